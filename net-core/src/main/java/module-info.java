@@ -1,0 +1,20 @@
+import java.net.spi.InetAddressResolverProvider;
+import org.jspecify.annotations.NullMarked;
+
+/** The hub, tasklets, channels and cooperative sockets. */
+@NullMarked
+@SuppressWarnings("module") // weft.http is built later, so the compiler cannot see it.
+module weft.core {
+    requires jdk.unsupported;
+    requires static org.jspecify;
+
+    exports weft;
+    exports weft.net;
+    exports weft.hub to
+            weft.http;
+
+    uses InetAddressResolverProvider;
+
+    provides InetAddressResolverProvider with
+            weft.net.dns.OffloadingResolverProvider;
+}

@@ -1,0 +1,163 @@
+package weft;
+
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import weft.hub.Cancellation.Region;
+import weft.hub.Fiber;
+import weft.hub.Outcome;
+import weft.hub.PinnedException;
+import weft.hub.Ring;
+import weft.hub.WaitQueue;
+
+/** Owns the tasklets spawned in it: it outlasts them all, and every failure of theirs comes out of it. */
+final class Scope {
+    private final Fiber host;
+    private final Region body;
+    private final Ring<Child<?>> ordinary = new Ring<>();
+    private final Ring<Child<?>> daemons = new Ring<>();
+    private final WaitQueue emptied = WaitQueue.internal("the tasklets of its scope");
+    private boolean closing;
+    private @Nullable Throwable failure;
+    private @Nullable Set<Throwable> reported;
+    /** What the host threw because it was itself cancelled. */
+    private @Nullable Throwable exit;
+
+    private Scope(Fiber host) {
+        this.host = host;
+        this.body = host.cancellation().enter();
+    }
+
+    /** Runs {@code work} in the calling fiber, as the body of a new scope. */
+    static <T extends @Nullable Object> T run(Fiber host, Callable<T> work) throws Exception {
+        Object outer = host.context();
+        Scope scope = new Scope(host);
+        host.setContext(scope);
+        Outcome<T> outcome = Outcome.of(work);
+        try {
+            scope.finish(outcome.failure());
+        } finally {
+            host.setContext(outer);
+        }
+        return outcome.get();
+    }
+
+    /** Spawns into the innermost scope of the calling tasklet. */
+    static <T extends @Nullable Object> Tasklet<T> spawn(Callable<T> work, boolean daemon) {
+        Fiber parent = Fiber.current("Weft.spawn");
+        if (!(parent.context() instanceof Scope scope)) {
+            throw new IllegalStateException(parent + " is one of Weft's own, and has no scope to spawn in");
+        }
+        Child<T> child = new Child<>(parent.hub(), scope, daemon, work);
+        (daemon ? scope.daemons : scope.ordinary).add(child);
+        if (scope.closing) {
+            child.kill();
+        }
+        return child;
+    }
+
+    /**
+     * What counts as a failure in an exception that ends a fiber's work: all of it, or if the fiber's cancellation
+     * caused it, only what went wrong while it unwound.
+     */
+    static @Nullable Throwable failureIn(Throwable thrown, Fiber fiber) {
+        if (!fiber.isCancelled() || !fiber.cancellation().caused(thrown)) {
+            return thrown;
+        }
+        Throwable failure = null;
+        for (Throwable suppressed : thrown.getSuppressed()) {
+            if (!fiber.cancellation().caused(suppressed)) {
+                failure = combine(failure, suppressed);
+            }
+        }
+        return failure;
+    }
+
+    /** The first failure, with the later one suppressed on it. */
+    @SuppressWarnings("ReferenceEquality")
+    static Throwable combine(@Nullable Throwable first, Throwable later) {
+        if (first == null) {
+            return later;
+        }
+        if (first != later) {
+            first.addSuppressed(later);
+        }
+        return first;
+    }
+
+    void ended(Child<?> child, @Nullable Throwable childFailure) {
+        (child.isDaemon() ? daemons : ordinary).remove(child);
+        if (childFailure != null) {
+            fail(childFailure);
+        }
+        if (ordinary.isEmpty() && (daemons.isEmpty() || !closing)) {
+            emptied.wakeAll();
+        }
+    }
+
+    private void finish(@Nullable Throwable thrownByBody) {
+        try (body) {
+            if (thrownByBody != null) {
+                unwind(thrownByBody);
+            }
+            while (!ordinary.isEmpty() && !closing) {
+                awaitEmptied();
+            }
+            killAll();
+            try (var _ = host.cancellation().shield()) {
+                while (!ordinary.isEmpty() || !daemons.isEmpty()) {
+                    awaitEmptied();
+                }
+            }
+        }
+        if (failure != null) {
+            throw Outcome.rethrow(failure);
+        }
+        if (exit != null) {
+            throw Outcome.rethrow(exit);
+        }
+    }
+
+    private void awaitEmptied() {
+        try {
+            host.await(emptied.place());
+        } catch (TaskletExit cancelled) {
+            exit = exit == null ? cancelled : exit;
+            killAll();
+        } catch (PinnedException pinned) {
+            killAll(); // They cannot have started, and now never will.
+            throw pinned;
+        }
+    }
+
+    private void unwind(Throwable thrown) {
+        Throwable real = failureIn(thrown, host);
+        if (real != null) {
+            fail(real);
+        } else {
+            exit = thrown;
+            killAll();
+        }
+    }
+
+    private void fail(Throwable cause) {
+        if (reported == null) {
+            reported = Collections.newSetFromMap(new IdentityHashMap<>());
+        }
+        if (reported.add(cause)) { // Whoever joins a failed tasklet throws its failure again.
+            failure = combine(failure, cause);
+        }
+        body.cancel();
+        killAll();
+    }
+
+    private void killAll() {
+        if (!closing) {
+            closing = true;
+            ordinary.toList().forEach(Child::kill);
+            daemons.toList().forEach(Child::kill);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+package weft;
+
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import weft.hub.Fiber;
+import weft.hub.Outcome;
+import weft.hub.PinnedException;
+import weft.hub.Timers;
+import weft.hub.Uninterruptibly;
+import weft.hub.Workers;
+
+/**
+ * Runs plain blocking code concurrently, on one thread.
+ *
+ * {@snippet :
+ * Weft.run(() -> {
+ *     Tasklet<String> a = Weft.spawn(() -> fetch("a"));
+ *     Tasklet<String> b = Weft.spawn(() -> fetch("b"));
+ *     return a.join() + b.join();
+ * });
+ * }
+ *
+ * <p>Only one tasklet of a hub runs at a time. It can <i>switch</i>, and let others run, in any call that does I/O,
+ * logs, locks or waits. The code between such calls is atomic.
+ *
+ * <p>Each method takes a lambda with or without a result. What the lambda throws comes out unwrapped.
+ */
+@SuppressWarnings("exports") // JSpecify is optional for users.
+public final class Weft {
+    /** Code without a result. */
+    @FunctionalInterface
+    public interface Action<X extends Exception> {
+        void run() throws X;
+    }
+
+    /** Code with a result. */
+    @FunctionalInterface
+    public interface Computation<T extends @Nullable Object, X extends Exception> {
+        T compute() throws X;
+    }
+
+    private Weft() {}
+
+    /**
+     * Runs a hub until {@code body} and the tasklets that it spawned have ended. In a tasklet, this is {@link #scope}.
+     *
+     * @throws Exception the first failure of the body or a tasklet, with later ones suppressed on it
+     * @throws InterruptedException if the caller is interrupted, once the tasklets have been killed and have ended
+     * @throws DeadlockException if every tasklet waits for another
+     */
+    public static <T extends @Nullable Object> T run(Callable<T> body) throws Exception {
+        return Fiber.currentOrNull() == null ? Root.run(body) : scope(body);
+    }
+
+    /** See {@link #run(Callable)}. */
+    public static void run(Action<?> body) throws Exception {
+        run(callable(body));
+    }
+
+    /**
+     * Runs {@code body} in this tasklet, waits for the tasklets spawned in it, and then kills its daemons. If the body
+     * or any of them fails, the others are killed.
+     *
+     * @throws Exception the first failure, with later ones suppressed on it
+     */
+    public static <T extends @Nullable Object> T scope(Callable<T> body) throws Exception {
+        return Scope.run(Fiber.current("Weft.scope"), body);
+    }
+
+    /** See {@link #scope(Callable)}. */
+    public static void scope(Action<?> body) throws Exception {
+        scope(callable(body));
+    }
+
+    /** Queues a new tasklet at the back, owned by the innermost scope. Does not switch. */
+    public static <T extends @Nullable Object> Tasklet<T> spawn(Callable<T> body) {
+        return Scope.spawn(body, false);
+    }
+
+    /** See {@link #spawn(Callable)}. */
+    public static Tasklet<@Nullable Void> spawn(Action<?> body) {
+        return spawn(callable(body));
+    }
+
+    /** Like {@link #spawn(Callable)}, but the scope kills the tasklet when its other work is done. */
+    public static <T extends @Nullable Object> Tasklet<T> spawnDaemon(Callable<T> body) {
+        return Scope.spawn(body, true);
+    }
+
+    /** See {@link #spawnDaemon(Callable)}. */
+    public static Tasklet<@Nullable Void> spawnDaemon(Action<?> body) {
+        return spawnDaemon(callable(body));
+    }
+
+    /** Goes to the back of the run queue. */
+    public static void schedule() {
+        Fiber fiber = Fiber.current("Weft.schedule");
+        fiber.yieldTurn();
+        fiber.exitIfCancelled();
+    }
+
+    /** Lets the other tasklets run for at least {@code duration}. */
+    public static void sleep(Duration duration) {
+        Fiber fiber = Fiber.current("Weft.sleep");
+        long nanos = Timers.nanos(duration);
+        try {
+            fiber.await(fiber.hub().timers().after(nanos));
+        } catch (PinnedException _) {
+            long start = System.nanoTime();
+            Uninterruptibly.run(() -> TimeUnit.NANOSECONDS.sleep(nanos - (System.nanoTime() - start)));
+        }
+    }
+
+    /**
+     * Runs {@code work} on one of 64 pool threads while the other tasklets go on. Use it for file I/O and long
+     * computation, which would stall them all. A kill interrupts the work, and does not wait for it. Outside a tasklet,
+     * the caller does the work itself.
+     */
+    public static <T extends @Nullable Object, X extends Exception> T offload(Computation<T, X> work) throws X {
+        try {
+            return Workers.OFFLOAD.call(work::compute);
+        } catch (Exception thrownByWork) {
+            throw Outcome.<X>rethrow(thrownByWork);
+        }
+    }
+
+    /** See {@link #offload(Computation)}. */
+    public static <X extends Exception> void offload(Action<X> work) throws X {
+        offload(computation(work));
+    }
+
+    /**
+     * Runs {@code body} in this tasklet, and stops it as a kill would once {@code limit} has passed. The tasklet is
+     * then fit to go on. Tasklets that the body spawned are stopped only if it opened a {@link #scope} for them.
+     *
+     * @throws TimeoutException if the body was stopped; its cause is what the body threw
+     */
+    public static <T extends @Nullable Object, X extends Exception> T timeout(Duration limit, Computation<T, X> body)
+            throws X, TimeoutException {
+        return Deadline.run(Fiber.current("Weft.timeout"), limit, body);
+    }
+
+    /** See {@link #timeout(Duration, Computation)}. */
+    public static <X extends Exception> void timeout(Duration limit, Action<X> body) throws X, TimeoutException {
+        timeout(limit, computation(body));
+    }
+
+    private static Callable<@Nullable Void> callable(Action<?> action) {
+        return () -> {
+            action.run();
+            return null;
+        };
+    }
+
+    private static <X extends Exception> Computation<@Nullable Void, X> computation(Action<X> action) {
+        return () -> {
+            action.run();
+            return null;
+        };
+    }
+}

@@ -1,0 +1,181 @@
+package weft.hub;
+
+import java.io.InterruptedIOException;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.FileLockInterruptionException;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weft.TaskletExit;
+
+/**
+ * Whether a fiber has been told to stop, and how it is told. A kill stops all of the fiber, while a failed scope or a
+ * time-out stops one {@link Region} of its stack. Either is sticky: it ends every wait until the fiber has left.
+ */
+public final class Cancellation {
+    private static final long FIRST_RETRY_NANOS = 500_000;
+    private static final int MOST_DOUBLINGS = 7;
+    private static final int DEEPEST_CAUSE = 100;
+
+    private final Fiber fiber;
+    private @Nullable Region innermost;
+    private boolean killed;
+    private boolean active;
+    private int interruptsSent;
+    private boolean ownsInterruptFlag;
+    private boolean interruptScheduled;
+
+    Cancellation(Fiber fiber) {
+        this.fiber = fiber;
+    }
+
+    /** Does not switch. */
+    public void kill() {
+        killed = true;
+        update();
+    }
+
+    /** Enters a region that can be cancelled by itself. */
+    public Region enter() {
+        return push(false);
+    }
+
+    /** Enters a region that no cancellation from outside it reaches. */
+    public Region shield() {
+        return push(true);
+    }
+
+    /** Whether this cancellation explains the exception, which is then no failure. */
+    public boolean caused(Throwable thrown) {
+        return active
+                && (anyCause(thrown, TaskletExit.class::isInstance) || (interruptsSent > 0 && blamesInterrupt(thrown)));
+    }
+
+    /** Whether the exception is one that an interrupt leads to. */
+    static boolean blamesInterrupt(Throwable thrown) {
+        return anyCause(thrown, cause -> switch (cause) {
+            case SocketTimeoutException _ -> false;
+            case InterruptedException _, InterruptedIOException _, FileLockInterruptionException _ -> true;
+            // The interrupt closed a channel or a socket, and a library may have touched it again since.
+            case ClosedChannelException _ -> true;
+            default -> cause.getClass() == SocketException.class;
+        });
+    }
+
+    boolean isActive() {
+        return active;
+    }
+
+    /** Ends the fiber's wait, if it is cancelled and in one. */
+    void deliver() {
+        if (!active) {
+            return;
+        }
+        if (fiber.isWaiting()) {
+            fiber.wake(null, false);
+        } else if (fiber.isAwayFromWeft() && !interruptScheduled) {
+            interruptScheduled = true;
+            if (interruptsSent == 0) {
+                interruptFromAnotherFiber();
+            } else {
+                // The last interrupt was swallowed. Back off, since lock() swallows them all.
+                long delay = FIRST_RETRY_NANOS << interruptsSent;
+                fiber.hub().ioTimers().schedule(delay, this::interruptFromAnotherFiber);
+            }
+        }
+    }
+
+    /** Delivers the cancellation as an interrupt, which is withdrawn when the cancellation ends. */
+    public void interrupt() {
+        interruptsSent = Math.min(interruptsSent + 1, MOST_DOUBLINGS);
+        ownsInterruptFlag |= !fiber.thread().isInterrupted();
+        fiber.thread().interrupt();
+    }
+
+    /** An interrupt may close a channel, which takes locks and can run user code: no job for the bare carrier. */
+    private void interruptFromAnotherFiber() {
+        fiber.hub().spawnService(() -> {
+            interruptScheduled = false;
+            if (active && fiber.isAwayFromWeft()) {
+                interrupt();
+            }
+        });
+    }
+
+    private Region push(boolean shield) {
+        Region region = new Region(innermost, shield);
+        innermost = region;
+        update();
+        return region;
+    }
+
+    private void update() {
+        active = reaches(innermost);
+        deliver();
+    }
+
+    private boolean reaches(@Nullable Region start) {
+        Region region = start;
+        while (region != null && !region.cancelled && !region.shield) {
+            region = region.outer;
+        }
+        return region == null ? killed : region.cancelled;
+    }
+
+    /** Called by the fiber itself, once it is out of the cancellation's reach. */
+    private void withdrawInterrupt() {
+        if (ownsInterruptFlag) {
+            ownsInterruptFlag = false;
+            Thread.interrupted();
+        }
+    }
+
+    private static boolean anyCause(Throwable thrown, Predicate<Throwable> test) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .limit(DEEPEST_CAUSE) // Causes can form a cycle.
+                .anyMatch(test);
+    }
+
+    /** A stretch of the fiber's stack. The fiber itself enters and closes regions, in nested order. */
+    public final class Region implements AutoCloseable {
+        private final @Nullable Region outer;
+        private final boolean shield;
+        private boolean cancelled;
+
+        private Region(@Nullable Region outer, boolean shield) {
+            this.outer = outer;
+            this.shield = shield;
+            if (shield) {
+                withdrawInterrupt();
+            }
+        }
+
+        /** Does not switch, and is harmless once the region is closed. */
+        public void cancel() {
+            cancelled = true;
+            update();
+        }
+
+        public boolean isCancelled() {
+            return cancelled;
+        }
+
+        /** Whether the fiber will still be cancelled when it has left this region. */
+        public boolean isCancelledFromOutside() {
+            return reaches(outer);
+        }
+
+        @Override
+        public void close() {
+            innermost = outer;
+            update();
+            if (!active && cancelled) {
+                withdrawInterrupt();
+                interruptsSent = 0;
+            }
+        }
+    }
+}

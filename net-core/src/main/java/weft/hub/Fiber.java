@@ -1,0 +1,311 @@
+package weft.hub;
+
+import java.util.StringJoiner;
+import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import weft.TaskletExit;
+
+/**
+ * The thread under a tasklet, and the one wait primitive.
+ *
+ * <p>A fiber is a virtual thread and that thread's scheduler. To wait, it yields, and its scheduler keeps the
+ * continuation back until a clause fires. That is cheaper than to park, and it cannot hang: where the thread is pinned
+ * to its carrier, the yield returns without a switch, and we know.
+ */
+public final class Fiber extends Ring.Node implements Executor {
+    /**
+     * <pre>
+     * state    the fiber is                                      it runs again when
+     * ACTIVE   running, queued, or in a wait that is not Weft's  the JDK submits it
+     * BACK     yielding, or queued inside a Weft call            its turn comes
+     * FRONT    yielding only to learn whether it can             at once
+     * HELD     waiting on clauses, yielded                       one fires, or it is cancelled
+     * PARKED   waiting on clauses, parked                        likewise, or it is interrupted
+     * ENDED    done                                              never
+     * </pre>
+     */
+    private enum State {
+        ACTIVE,
+        BACK,
+        FRONT,
+        HELD,
+        PARKED,
+        ENDED
+    }
+
+    private static final ThreadLocal<@Nullable Fiber> CURRENT = new ThreadLocal<>();
+    private static final int CALLS_PER_TURN = 64;
+
+    private final Hub hub;
+    private final Thread thread;
+    private final int id;
+    private @Nullable Runnable continuation;
+    private State state = State.ACTIVE;
+    private boolean switched;
+    private byte callsThisTurn;
+    private @Nullable Clause clauses;
+    private @Nullable Clause fired;
+    private @Nullable Cancellation cancellation;
+    private @Nullable Object context;
+
+    Fiber(Hub hub, int id, boolean inheritThreadLocals, Runnable body) {
+        this.hub = hub;
+        this.id = id;
+        this.thread = VirtualThreads.scheduledBy(this)
+                .inheritInheritableThreadLocals(inheritThreadLocals)
+                .unstarted(() -> {
+                    CURRENT.set(this);
+                    try {
+                        body.run();
+                    } catch (Throwable failure) {
+                        hub.fail(failure);
+                    } finally {
+                        state = State.ENDED;
+                        hub.ended(this);
+                    }
+                });
+    }
+
+    /** The fiber that is calling, or null on any other thread. */
+    public static @Nullable Fiber currentOrNull() {
+        return CURRENT.get();
+    }
+
+    /** The fiber that is calling. Elsewhere, an error says that {@code user} needs one. */
+    public static Fiber current(String user) {
+        Fiber fiber = CURRENT.get();
+        if (fiber == null) {
+            throw new IllegalStateException(user + " works only in a tasklet, but was used from "
+                    + describeCurrentThread() + ". Wrap the program in Weft.run(...)");
+        }
+        return fiber;
+    }
+
+    static String describeCurrentThread() {
+        Fiber fiber = CURRENT.get();
+        if (fiber != null) {
+            return fiber + " of " + fiber.hub;
+        }
+        Thread thread = Thread.currentThread();
+        return "thread '" + (thread.getName().isEmpty() ? "#" + thread.threadId() : thread.getName()) + "'";
+    }
+
+    public Hub hub() {
+        return hub;
+    }
+
+    /** What the layer above keeps with this fiber: its innermost scope. */
+    public @Nullable Object context() {
+        return context;
+    }
+
+    public void setContext(@Nullable Object context) {
+        this.context = context;
+    }
+
+    public Cancellation cancellation() {
+        if (cancellation == null) {
+            cancellation = new Cancellation(this);
+        }
+        return cancellation;
+    }
+
+    /**
+     * Waits until one of a chain of clauses fires, and returns it. A clause that has fired wins over a later kill, so
+     * what it carries is never lost. An interrupt does not end the wait, and is kept.
+     *
+     * @throws TaskletExit if the fiber is cancelled first
+     * @throws PinnedException if the fiber cannot leave its carrier
+     */
+    public Clause await(Clause chain) {
+        exitIfCancelled();
+        link(chain, State.HELD);
+        do {
+            if (!leaveCarrier()) {
+                throw abandonPinnedWait();
+            }
+        } while (state == State.HELD);
+        Clause winner = finishWait();
+        if (winner == null) {
+            throw new TaskletExit();
+        }
+        return winner;
+    }
+
+    /**
+     * Like {@link #await}, but waits as the JDK's sockets do: parked, and only until an interrupt. Cancellation counts
+     * as one. Returns null then, with the interrupt flag set.
+     */
+    public @Nullable Clause awaitInterruptibly(Clause chain) {
+        // Even a cancelled fiber switches here, so that a loop that swallows the exception cannot starve the hub.
+        if (!yieldAs(isCancelled() ? State.BACK : State.FRONT)) {
+            throw new PinnedException(chain.toString());
+        }
+        if (!isCancelled() && !thread.isInterrupted()) {
+            link(chain, State.PARKED);
+            while (state == State.PARKED && !thread.isInterrupted()) {
+                LockSupport.park(chain);
+            }
+            unlink();
+        }
+        Clause winner = finishWait();
+        if (winner == null && isCancelled()) {
+            cancellation().interrupt();
+        }
+        return winner;
+    }
+
+    /** Goes to the back of the run queue. */
+    public void yieldTurn() {
+        yieldAs(State.BACK);
+    }
+
+    /**
+     * For calls that may never have to wait, such as reads from a fast peer. Now and then this yields, and returns
+     * true: the caller should then check for cancellation, as a wait would have.
+     */
+    public boolean shareHub() {
+        return ++callsThisTurn >= CALLS_PER_TURN && yieldAs(State.BACK);
+    }
+
+    /** Raises a pending kill, except in a static initialiser, where an Error would spoil the class for good. */
+    public void exitIfCancelled() {
+        if (isCancelled() && PinnedException.runningInitialiser().isEmpty()) {
+            throw new TaskletExit();
+        }
+    }
+
+    public boolean isCancelled() {
+        return cancellation != null && cancellation.isActive();
+    }
+
+    /** The JDK calls this, on any thread, when a thread is ready to run. It must not block, throw, or run it. */
+    @Override
+    @SuppressWarnings("ReferenceEquality") // A virtual thread submits the same object every time.
+    public void execute(Runnable task) {
+        if (continuation == null) {
+            continuation = task;
+        }
+        if (task != continuation) {
+            VirtualThreads.runStray(task);
+        } else if (!hub.isCurrent()) {
+            hub.submit(() -> hub.enqueue(this, false));
+        } else if (state != State.HELD) {
+            hub.enqueue(this, state == State.FRONT);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return id == 0 ? "a tasklet of Weft's own" : "tasklet " + id;
+    }
+
+    Thread thread() {
+        return thread;
+    }
+
+    /** Runs the fiber until it next leaves the carrier. */
+    void resume() {
+        switched = true;
+        callsThisTurn = 0;
+        if (continuation != null) {
+            continuation.run();
+        }
+        if (cancellation != null) {
+            cancellation.deliver();
+        }
+    }
+
+    /** Ends the wait: for the given clause, or with null for a cancellation. */
+    void wake(@Nullable Clause winner, boolean first) {
+        boolean parked = state == State.PARKED;
+        unlink();
+        fired = winner;
+        state = State.BACK;
+        if (parked) {
+            LockSupport.unpark(thread);
+        } else {
+            hub.enqueue(this, first);
+        }
+    }
+
+    boolean isWaiting() {
+        return clauses != null;
+    }
+
+    /** Whether the fiber is off the carrier somewhere outside Weft, where only an interrupt reaches it. */
+    boolean isAwayFromWeft() {
+        return state == State.ACTIVE && switched && Thread.currentThread() != thread;
+    }
+
+    String describeWait() {
+        StringJoiner text = new StringJoiner(" or ");
+        for (Clause clause = clauses; clause != null; clause = clause.sibling) {
+            text.add(clause.toString());
+        }
+        return text.toString();
+    }
+
+    /** Returns false if the fiber is pinned. */
+    private boolean yieldAs(State how) {
+        state = how;
+        boolean left = leaveCarrier();
+        state = State.ACTIVE;
+        return left;
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // No hint to an unknown scheduler: the scheduler is this object.
+    private boolean leaveCarrier() {
+        switched = false;
+        Thread.yield();
+        boolean left = switched;
+        switched = true;
+        return left;
+    }
+
+    private void link(Clause chain, State how) {
+        clauses = chain;
+        state = how;
+        for (Clause clause = chain; clause != null; clause = clause.sibling) {
+            clause.waiter = this;
+            clause.link(hub);
+        }
+        hub.countStuck(isExternal(chain) ? 0 : 1);
+    }
+
+    private void unlink() {
+        if (clauses == null) {
+            return;
+        }
+        hub.countStuck(isExternal(clauses) ? 0 : -1);
+        for (Clause clause = clauses; clause != null; clause = clause.sibling) {
+            clause.waiter = null;
+            clause.unlink();
+        }
+        clauses = null;
+    }
+
+    private @Nullable Clause finishWait() {
+        Clause winner = fired;
+        fired = null;
+        state = State.ACTIVE;
+        return winner;
+    }
+
+    private PinnedException abandonPinnedWait() {
+        String wait = describeWait();
+        unlink();
+        state = State.ACTIVE;
+        return new PinnedException(wait);
+    }
+
+    private static boolean isExternal(Clause chain) {
+        for (Clause clause = chain; clause != null; clause = clause.sibling) {
+            if (clause.isExternal()) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,244 @@
+package weft.hub;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weft.DeadlockException;
+import weft.TaskletExit;
+
+/**
+ * The loop: one platform thread, the carrier, that runs fibers from a FIFO queue and polls sockets and timers in
+ * between. It ends when its main fiber has, and its services after that.
+ */
+public final class Hub {
+    /** How long fibers may keep the hub from polling. One poll costs well under a hundredth of this. */
+    private static final long POLL_INTERVAL_NANOS = 200_000;
+
+    private final String name;
+    private final Poller poller;
+    private final ArrayDeque<Fiber> runQueue = new ArrayDeque<>();
+    private final Ring<Fiber> fibers = new Ring<>();
+    private final Timers timers = new Timers();
+    private final Timers ioTimers = new Timers();
+    private final Fiber main;
+    private @Nullable Thread carrier;
+    private @Nullable Thread running;
+    private int lastFiberId;
+    private int stuckFibers;
+    private @Nullable Throwable failure;
+    private boolean deadlocked;
+    private volatile boolean ended;
+
+    private Hub(String name, Runnable body) {
+        this.name = name;
+        this.main = new Fiber(this, ++lastFiberId, true, body);
+        this.poller = openPoller();
+        fibers.add(main);
+        main.thread().start();
+    }
+
+    /**
+     * Runs {@code body} as the main fiber of a new hub, and returns when the hub has ended.
+     *
+     * @return what went wrong apart from the body: an interrupt of the caller, a deadlock, a failed service
+     */
+    public static @Nullable Throwable run(Runnable body) {
+        Thread caller = Thread.currentThread();
+        if (Thread.interrupted()) {
+            return new InterruptedException();
+        }
+        Hub hub = new Hub(caller.getName().isEmpty() ? "#" + caller.threadId() : caller.getName(), body);
+        if (!caller.isVirtual() && PinnedException.runningInitialiser().isPresent()) {
+            // Any other carrier would wait for the class that the caller is initialising.
+            hub.carry();
+        } else {
+            hub.carryOnNewThread();
+        }
+        return hub.failure;
+    }
+
+    /** The clock of {@code sleep} and {@code timeout}. While one of these is set, there is no deadlock. */
+    public Timers timers() {
+        return timers;
+    }
+
+    /** The clock of sockets and house-keeping, whose timers alone do not keep a program alive. */
+    public Timers ioTimers() {
+        return ioTimers;
+    }
+
+    /** Queues a new fiber at the back. Does not switch. */
+    public Fiber spawn(Runnable body) {
+        return start(new Fiber(this, ++lastFiberId, true, body));
+    }
+
+    /** Spawns a fiber of Weft's own, which is killed when the main fiber has ended, and whose failure is the hub's. */
+    public void spawnService(Runnable body) {
+        start(new Fiber(this, 0, false, body));
+    }
+
+    /** Runs {@code task} on the bare carrier, unless the hub ends first. For any thread, and never blocks. */
+    public void submit(Runnable task) {
+        poller.submit(task);
+    }
+
+    /** Whether the caller is this hub's carrier, bare or under a fiber. For any thread. */
+    public boolean isCurrent() {
+        // Another thread may read stale values here, but never itself.
+        Thread thread = Thread.currentThread();
+        return thread == running || thread == carrier;
+    }
+
+    /**
+     * Returns the calling fiber.
+     *
+     * @throws IllegalStateException naming {@code resident}, if the caller is not a fiber of this hub
+     */
+    public Fiber requireFiber(Object resident) {
+        Fiber fiber = Fiber.currentOrNull();
+        if (fiber == null || fiber.hub() != this) {
+            throw new IllegalStateException(
+                    resident + " belongs to " + this + ", but was used from " + Fiber.describeCurrentThread());
+        }
+        return fiber;
+    }
+
+    /** For any thread. */
+    public boolean hasEnded() {
+        return ended;
+    }
+
+    @Override
+    public String toString() {
+        return "hub '" + name + "'";
+    }
+
+    Poller poller() {
+        return poller;
+    }
+
+    void enqueue(Fiber fiber, boolean first) {
+        if (first) {
+            runQueue.addFirst(fiber);
+        } else {
+            runQueue.addLast(fiber);
+        }
+    }
+
+    /** Keeps count of the fibers that only another fiber or a timer can wake. */
+    void countStuck(int change) {
+        stuckFibers += change;
+    }
+
+    void ended(Fiber fiber) {
+        fibers.remove(fiber);
+        if (fiber == main) {
+            fibers.toList().forEach(service -> service.cancellation().kill());
+        }
+    }
+
+    void fail(Throwable cause) {
+        if (cause instanceof TaskletExit) {
+            return;
+        }
+        if (failure == null) {
+            failure = cause;
+        } else {
+            failure.addSuppressed(cause);
+        }
+        main.cancellation().kill();
+    }
+
+    private Fiber start(Fiber fiber) {
+        fibers.add(fiber);
+        fiber.thread().start();
+        return fiber;
+    }
+
+    /**
+     * The caller does not carry the hub itself, because the JDK erases a carrier's interrupt flag at every switch: most
+     * interrupts of a busy hub would be lost.
+     */
+    private void carryOnNewThread() {
+        Thread thread = Thread.ofPlatform().name("weft-hub-" + name).start(this::carry);
+        boolean interrupted = false;
+        while (thread.isAlive()) {
+            try {
+                thread.join();
+            } catch (InterruptedException e) {
+                interrupted = true;
+                submit(() -> main.cancellation().kill());
+            }
+        }
+        if (interrupted) {
+            Throwable other = failure;
+            failure = new InterruptedException();
+            if (other != null) {
+                failure.addSuppressed(other);
+            }
+        }
+    }
+
+    private void carry() {
+        carrier = Thread.currentThread();
+        try (poller) {
+            while (!fibers.isEmpty()) {
+                poll();
+                runFibers();
+            }
+        } catch (Throwable fatal) {
+            fail(fatal);
+        } finally {
+            ended = true;
+            carrier = null;
+        }
+    }
+
+    private void runFibers() {
+        long start = System.nanoTime();
+        for (Fiber fiber = runQueue.poll(); fiber != null; fiber = runQueue.poll()) {
+            running = fiber.thread();
+            fiber.resume();
+            running = null;
+            if (System.nanoTime() - start > POLL_INTERVAL_NANOS) {
+                return;
+            }
+        }
+    }
+
+    private void poll() throws IOException {
+        if (Thread.interrupted()) { // A set flag would make the selector spin.
+            fail(new InterruptedException());
+        }
+        if (runQueue.isEmpty() && stuckFibers == fibers.size() && timers.isEmpty() && !poller.hasTasks()) {
+            breakDeadlock();
+        }
+        poller.poll(runQueue.isEmpty() ? Math.min(timers.nanosUntilNext(), ioTimers.nanosUntilNext()) : 0);
+        ioTimers.fireDue();
+        timers.fireDue();
+    }
+
+    private void breakDeadlock() {
+        if (deadlocked) { // Even the clean-up is stuck, behind its shields.
+            fibers.toList().forEach(fiber -> fiber.wake(null, false));
+            return;
+        }
+        deadlocked = true;
+        List<String> waits = new ArrayList<>();
+        for (Fiber fiber : fibers.toList()) {
+            waits.add(fiber + " waits on " + fiber.describeWait());
+        }
+        fail(new DeadlockException("Deadlock on " + this + ":\n  " + String.join("\n  ", waits)));
+    }
+
+    private static Poller openPoller() {
+        try {
+            return new Poller();
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot open the hub's selector", e);
+        }
+    }
+}

@@ -1,0 +1,155 @@
+package weft.hub;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A binary heap of timers. A timer knows its index, so cancelling frees it at once. */
+public final class Timers {
+    /** Times are compared by subtraction, which holds while no two are 2^63 ns apart. This is 73 years. */
+    static final long FOREVER = Long.MAX_VALUE / 4;
+
+    private Timer[] heap = new Timer[16];
+    private int size;
+    private long sequence;
+
+    Timers() {}
+
+    /** The duration in nanoseconds, without overflow. */
+    public static long nanos(Duration duration) {
+        return TimeUnit.NANOSECONDS.convert(duration);
+    }
+
+    /** Runs {@code action} after the delay, on the bare carrier. */
+    public Timer schedule(long delayNanos, Runnable action) {
+        Timer timer = new Timer(System.nanoTime() + Math.clamp(delayNanos, 0, FOREVER), sequence++, action);
+        if (size == heap.length) {
+            heap = Arrays.copyOf(heap, size * 2);
+        }
+        siftUp(timer, size++);
+        return timer;
+    }
+
+    /** A clause that fires after the delay. */
+    public Clause after(long delayNanos) {
+        return new Alarm(delayNanos);
+    }
+
+    boolean isEmpty() {
+        return size == 0;
+    }
+
+    long nanosUntilNext() {
+        return size == 0 ? FOREVER : heap[0].deadline - System.nanoTime();
+    }
+
+    void fireDue() {
+        if (size == 0) {
+            return;
+        }
+        long now = System.nanoTime();
+        while (size > 0 && heap[0].deadline - now <= 0) {
+            Timer due = heap[0];
+            due.cancel();
+            due.action.run();
+        }
+    }
+
+    private void removeAt(int index) {
+        Timer last = heap[--size];
+        Arrays.fill(heap, size, size + 1, null);
+        if (index < size) {
+            siftDown(last, index);
+            siftUp(last, last.index);
+        }
+    }
+
+    private void siftUp(Timer timer, int from) {
+        int index = from;
+        while (index > 0 && timer.precedes(heap[(index - 1) / 2])) {
+            place(heap[(index - 1) / 2], index);
+            index = (index - 1) / 2;
+        }
+        place(timer, index);
+    }
+
+    private void siftDown(Timer timer, int from) {
+        int index = from;
+        for (int child = 2 * index + 1; child < size; child = 2 * index + 1) {
+            if (child + 1 < size && heap[child + 1].precedes(heap[child])) {
+                child++;
+            }
+            if (!heap[child].precedes(timer)) {
+                break;
+            }
+            place(heap[child], index);
+            index = child;
+        }
+        place(timer, index);
+    }
+
+    private void place(Timer timer, int index) {
+        heap[index] = timer;
+        timer.index = index;
+    }
+
+    /** An action that is due at a set time. */
+    public final class Timer {
+        private final long deadline;
+        private final long order;
+        private final Runnable action;
+        private int index = -1;
+
+        private Timer(long deadline, long order, Runnable action) {
+            this.deadline = deadline;
+            this.order = order;
+            this.action = action;
+        }
+
+        /** Returns false if the timer has fired or was cancelled before. */
+        public boolean cancel() {
+            if (index < 0) {
+                return false;
+            }
+            removeAt(index);
+            index = -1;
+            return true;
+        }
+
+        private boolean precedes(Timer other) {
+            return deadline == other.deadline ? order < other.order : deadline - other.deadline < 0;
+        }
+    }
+
+    private final class Alarm extends Clause implements Runnable {
+        private final long delayNanos;
+        private @Nullable Timer timer;
+
+        Alarm(long delayNanos) {
+            this.delayNanos = delayNanos;
+        }
+
+        @Override
+        protected void link(Hub hub) {
+            timer = schedule(delayNanos, this);
+        }
+
+        @Override
+        protected void unlink() {
+            if (timer != null) {
+                timer.cancel();
+            }
+        }
+
+        @Override
+        public void run() {
+            fire();
+        }
+
+        @Override
+        public String toString() {
+            return "a timer of " + Duration.ofNanos(delayNanos);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package weft.hub;
+
+import java.lang.System.Logger.Level;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import weft.TaskletExit;
+
+/** A bounded pool of daemon threads, for work that would stall a hub. For any thread. */
+public final class Workers {
+    /** The pool behind {@code Weft.offload}. */
+    public static final Workers OFFLOAD = new Workers("offload", 64);
+
+    private final String purpose;
+    private final ThreadPoolExecutor pool;
+
+    public Workers(String purpose, int threads) {
+        this.purpose = purpose;
+        this.pool = new ThreadPoolExecutor(
+                threads,
+                threads,
+                10,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                Thread.ofPlatform()
+                        .name("weft-" + purpose + "-", 1)
+                        .daemon()
+                        .inheritInheritableThreadLocals(false)
+                        .factory());
+        pool.allowCoreThreadTimeOut(true);
+    }
+
+    /**
+     * Has a pool thread do the work while the calling fiber waits. Any other caller does the work itself.
+     *
+     * @throws TaskletExit if the fiber is cancelled; the work is then interrupted, or never begun
+     */
+    public <T extends @Nullable Object> T call(Callable<T> work) throws Exception {
+        Fiber fiber = Fiber.currentOrNull();
+        if (fiber == null) {
+            return work.call();
+        }
+        fiber.exitIfCancelled();
+        Job<T> job = new Job<>(fiber.hub(), work);
+        pool.execute(job);
+        try {
+            if (!job.delivered) { // To submit takes a lock, and so may have switched.
+                fiber.await(job);
+            }
+        } catch (PinnedException _) {
+            Uninterruptibly.run(job.finished::await);
+        } catch (TaskletExit exit) {
+            job.abandon(exit);
+            throw exit;
+        }
+        return job.outcome().get();
+    }
+
+    /** Has a pool thread do work that must be done, whatever becomes of the caller. */
+    public Future<?> submit(Runnable work) {
+        return pool.submit(work);
+    }
+
+    private final class Job<T extends @Nullable Object> extends Clause implements Runnable {
+        private final Hub hub;
+        private final Callable<T> work;
+        private final CountDownLatch finished = new CountDownLatch(1);
+        private boolean delivered;
+        // Guarded by this.
+        private @Nullable Thread worker;
+        private @Nullable Outcome<T> outcome;
+        private boolean abandoned;
+
+        Job(Hub hub, Callable<T> work) {
+            this.hub = hub;
+            this.work = work;
+        }
+
+        @Override
+        public void run() {
+            if (!begin()) {
+                return;
+            }
+            Outcome<T> result = Outcome.of(work);
+            if (finish(result)) {
+                finished.countDown();
+                hub.submit(() -> {
+                    delivered = true;
+                    fire();
+                });
+            } else if (result instanceof Outcome.Failure(Throwable failure) && !Cancellation.blamesInterrupt(failure)) {
+                System.getLogger("weft").log(Level.WARNING, "Work failed after its tasklet had been killed", failure);
+            }
+        }
+
+        private synchronized boolean begin() {
+            worker = Thread.currentThread();
+            return !abandoned;
+        }
+
+        private synchronized boolean finish(Outcome<T> result) {
+            worker = null;
+            outcome = result;
+            return !abandoned;
+        }
+
+        synchronized void abandon(TaskletExit exit) {
+            abandoned = true;
+            if (worker != null) {
+                worker.interrupt();
+            } else if (outcome instanceof Outcome.Failure(Throwable failure)) {
+                exit.addSuppressed(failure);
+            }
+        }
+
+        synchronized Outcome<T> outcome() {
+            return Objects.requireNonNull(outcome);
+        }
+
+        @Override
+        protected void link(Hub unused) {}
+
+        @Override
+        protected void unlink() {}
+
+        @Override
+        protected boolean isExternal() {
+            return true;
+        }
+
+        @Override
+        public String toString() {
+            return "the " + purpose + " pool";
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package weft.net;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.SocketException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.util.Objects;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import weft.hub.Readiness;
+
+/** Blocking reads and writes on a non-blocking channel: one reader and one writer at a time. */
+final class Streams {
+    /** The JDK copies all of a heap buffer on every attempt, however little the socket takes. */
+    private static final int MOST_PER_CALL = 128 * 1024;
+
+    private final ClientSocketImpl socket;
+    private final Lock readTurn = new ReentrantLock();
+    private final Lock writeTurn = new ReentrantLock();
+    // Guarded by readTurn.
+    private boolean endOfStream;
+    private boolean drained;
+
+    Streams(ClientSocketImpl socket) {
+        this.socket = socket;
+    }
+
+    InputStream input() {
+        return new InputStream() {
+            @Override
+            public int read() throws IOException {
+                byte[] one = new byte[1];
+                return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+            }
+
+            @Override
+            public int read(byte[] bytes, int offset, int length) throws IOException {
+                Objects.checkFromIndexSize(offset, length, bytes.length);
+                return length == 0
+                        ? 0
+                        : Streams.this.read(ByteBuffer.wrap(bytes, offset, Math.min(length, MOST_PER_CALL)));
+            }
+
+            @Override
+            public int available() throws IOException {
+                return socket.available();
+            }
+        };
+    }
+
+    OutputStream output() {
+        return new OutputStream() {
+            @Override
+            public void write(int value) throws IOException {
+                write(new byte[] {(byte) value}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                Objects.checkFromIndexSize(offset, length, bytes.length);
+                if (length > 0) {
+                    Streams.this.write(bytes, offset, offset + length);
+                }
+            }
+        };
+    }
+
+    private int read(ByteBuffer buffer) throws IOException {
+        Patience patience = socket.patience("Read");
+        patience.takeTurn(readTurn);
+        try {
+            if (endOfStream) {
+                return -1;
+            }
+            Handle<SocketChannel> handle = socket.handle();
+            if (drained && Readiness.mayWaitUnasked()) {
+                // After a short read, another would nearly always find nothing, so ask the selector first.
+                handle.await(SelectionKey.OP_READ, patience.nanosLeftOrMoment());
+            } else {
+                Readiness.shareHub();
+            }
+            int count = handle.retry(SelectionKey.OP_READ, patience, channel -> unlessZero(channel.read(buffer)));
+            endOfStream = count < 0;
+            drained = buffer.hasRemaining();
+            return count;
+        } catch (IOException e) {
+            drained = false;
+            throw Handle.asSocketException(e);
+        } finally {
+            readTurn.unlock();
+        }
+    }
+
+    private void write(byte[] bytes, int start, int end) throws IOException {
+        Patience.ENDLESS.takeTurn(writeTurn);
+        try {
+            Handle<SocketChannel> handle = socket.handle();
+            for (int position = start; position < end; ) {
+                Readiness.shareHub();
+                ByteBuffer buffer = ByteBuffer.wrap(bytes, position, Math.min(end - position, MOST_PER_CALL));
+                position += handle.retry(SelectionKey.OP_WRITE, Patience.ENDLESS, channel -> tryWrite(channel, buffer));
+            }
+        } catch (IOException e) {
+            throw Handle.asSocketException(e);
+        } finally {
+            writeTurn.unlock();
+        }
+    }
+
+    private static @Nullable Integer tryWrite(SocketChannel channel, ByteBuffer buffer) throws IOException {
+        try {
+            return unlessZero(channel.write(buffer));
+        } catch (ClosedChannelException _) { // The handle holds the channel open, so only its output is shut.
+            throw new SocketException("Broken pipe");
+        }
+    }
+
+    private static @Nullable Integer unlessZero(int count) {
+        return count == 0 ? null : count;
+    }
+}

@@ -1,0 +1,42 @@
+package weft.net.dns;
+
+import java.io.InterruptedIOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.net.spi.InetAddressResolver;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import weft.TaskletExit;
+import weft.hub.Fiber;
+import weft.hub.Outcome;
+import weft.hub.Workers;
+
+/** Hands a tasklet's look-ups to a pool. Other threads pass straight through. */
+record OffloadingResolver(InetAddressResolver delegate) implements InetAddressResolver {
+    /** Apart from the offload pool, so that neither kind of work can starve the other. */
+    private static final Workers LOOKUPS = new Workers("lookup", 64);
+
+    @Override
+    public Stream<InetAddress> lookupByName(String host, LookupPolicy policy) throws UnknownHostException {
+        // A stream may be lazy, so drain it on the pool.
+        return offload(() -> delegate.lookupByName(host, policy).toList()).stream();
+    }
+
+    @Override
+    public String lookupByAddress(byte[] address) throws UnknownHostException {
+        return offload(() -> delegate.lookupByAddress(address));
+    }
+
+    private static <T> T offload(Callable<T> lookup) {
+        try {
+            return LOOKUPS.call(lookup);
+        } catch (TaskletExit exit) {
+            // InetAddress would cache a RuntimeException as a failed look-up, and an Error leaks its callers' pool
+            // slots. An IOException, though undeclared, passes through the one and is expected by the others.
+            Fiber.current("A look-up").cancellation().interrupt();
+            throw Outcome.rethrow(new InterruptedIOException("Look-up cancelled").initCause(exit));
+        } catch (Exception thrownByDelegate) {
+            throw Outcome.rethrow(thrownByDelegate);
+        }
+    }
+}
