@@ -12,6 +12,9 @@
 
   <modules>
     <module>net-core</module>
+    <module>http/client</module>
+    <module>http/cli</module>
+    <module>examples</module>
   </modules>
 
   <properties>
@@ -130,7 +133,7 @@
           </configuration>
         </plugin>
         <plugin>
-          <!-- The formatter runs inside Maven's JVM, which therefore has to be a JDK 25: see .ci/format. -->
+          <!-- The formatter runs inside Maven's JVM, which therefore has to be a JDK 25: see scripts/format. -->
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
           <version>3.11.0</version>
@@ -163,6 +166,41 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- With -Dweft.lib=DIR, gathers every jar that the programs need in that folder. -->
+      <id>gather</id>
+      <activation>
+        <property>
+          <name>weft.lib</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <outputDirectory>${weft.lib}</outputDirectory>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${weft.lib}</outputDirectory>
+                  <includeScope>runtime</includeScope>
+                  <excludeGroupIds>dev.weft</excludeGroupIds>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- Error Prone on all code, NullAway on the source. On unless -Dquick is given. -->
       <id>lint</id>

@@ -1,0 +1,58 @@
+package weft.examples;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** Runs an example by its name. */
+public final class Examples {
+    private interface Program {
+        void main(String[] args) throws Exception;
+    }
+
+    private record Example(String name, String arguments, String summary, Program program) {
+        String usage() {
+            return (name + " " + arguments).strip();
+        }
+    }
+
+    private static final List<Example> ALL = List.of(
+            new Example("spam-and-eggs", "[--serial]", "Two tasklets cook, and a channel serves", SpamAndEggs::main),
+            new Example(
+                    "reversed-md5",
+                    "[--serial] [URL...]",
+                    "Ordinary URL code, fetching all at once",
+                    ReversedMd5::main));
+
+    private Examples() {}
+
+    public static void main(String[] args) throws Exception {
+        if (args.length == 0 || isHelp(args[0])) {
+            ALL.forEach(example -> IO.println("%-36s%s".formatted(example.usage(), example.summary())));
+            return;
+        }
+        Example example = ALL.stream()
+                .filter(known -> known.name().equals(args[0]))
+                .findFirst()
+                .orElse(null);
+        if (example == null) {
+            exitWith("there is no example '" + args[0] + "'. `weft example` lists them");
+        } else if (args.length > 1 && isHelp(args[1])) {
+            IO.println("Usage: weft example " + example.usage() + "\n" + example.summary());
+        } else {
+            try {
+                example.program().main(Arrays.copyOfRange(args, 1, args.length));
+            } catch (UsageException e) {
+                exitWith(e.getMessage() + "\nUsage: weft example " + example.usage());
+            }
+        }
+    }
+
+    private static boolean isHelp(String argument) {
+        return argument.equals("--help") || argument.equals("-h");
+    }
+
+    private static void exitWith(String message) {
+        System.err.println("weft: " + message);
+        System.exit(2);
+    }
+}

@@ -1,0 +1,47 @@
+package weft.cli;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
+
+/** Ends the command with a message and an exit status, and without a stack trace. */
+final class Failure extends Exception {
+    static final int BAD_INPUT = 2;
+    static final int CANNOT_WRITE = 3;
+
+    private static final long serialVersionUID = 1;
+
+    private final int exitStatus;
+
+    private Failure(int exitStatus, String message) {
+        super(message);
+        this.exitStatus = exitStatus;
+    }
+
+    static Failure badInput(String message) {
+        return new Failure(BAD_INPUT, message);
+    }
+
+    static Failure cannotRead(Object source, IOException cause) {
+        return new Failure(BAD_INPUT, "cannot read " + source + ": " + reason(cause));
+    }
+
+    static Failure cannotWrite(Object target, IOException cause) {
+        return new Failure(CANNOT_WRITE, "cannot write " + target + ": " + reason(cause));
+    }
+
+    int exitStatus() {
+        return exitStatus;
+    }
+
+    private static @Nullable String reason(IOException cause) {
+        return switch (cause) {
+            case NoSuchFileException _ -> "no such file or folder";
+            case AccessDeniedException _ -> "permission denied";
+            case FileSystemException e when e.getReason() != null -> e.getReason();
+            default -> cause.getMessage();
+        };
+    }
+}

@@ -1,0 +1,34 @@
+package weft.http;
+
+import java.util.List;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
+
+/** Undoes the body's content codings, and holds the result to the size limit. */
+record Decoding(Step next) implements Step {
+    static final String ACCEPTED = "gzip, deflate";
+
+    @Override
+    public Reply send(Call call) throws FetchException {
+        Reply reply = next.send(call);
+        HttpFields headers = reply.headers();
+        List<String> codings = headers.contains(HttpHeader.CONTENT_ENCODING)
+                ? headers.getCSV(HttpHeader.CONTENT_ENCODING, false)
+                : List.of();
+        boolean chunked = headers.contains(HttpHeader.TRANSFER_ENCODING);
+        long length = chunked ? -1 : declaredLength(headers);
+        if (codings.isEmpty() && length >= 0 && length <= call.maxBodySize()) {
+            return reply; // The parser holds it to its length.
+        }
+        DecodedBody body = new DecodedBody(call, reply.body(), codings, chunked || length >= 0);
+        return reply.withBody(body, body::close);
+    }
+
+    private static long declaredLength(HttpFields headers) {
+        try {
+            return headers.getLongField(HttpHeader.CONTENT_LENGTH);
+        } catch (NumberFormatException _) {
+            return -1;
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package weft.http;
+
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A fetch that brought no whole response. An error status such as 404 is a response, and no exception. */
+public final class FetchException extends IOException {
+    /** What went wrong. {@link #toString} gives the code as the command line's records have it. */
+    public enum Code {
+        /** The text is no http or https URL. */
+        INVALID_URL,
+        /** The host's name could not be resolved. */
+        DNS,
+        /** There was no connection, or the server dropped it without a word. */
+        CONNECT,
+        /** The handshake failed, or the certificate was not trusted. */
+        TLS,
+        /** One of the three time-outs passed. */
+        TIMEOUT,
+        /** The answer was not HTTP. */
+        PROTOCOL,
+        /** The response broke off. */
+        TRUNCATED,
+        /** The body could not be decompressed. */
+        DECODE,
+        /** The decoded body is over the limit. */
+        TOO_LARGE,
+        /** The redirects did not end. */
+        TOO_MANY_REDIRECTS,
+        /** A redirect led somewhere that it is not safe to follow. */
+        BLOCKED;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    private static final long serialVersionUID = 1;
+
+    private final Code code;
+    private transient @Nullable Trail trail;
+
+    FetchException(Code code, String message) {
+        this(code, message, null);
+    }
+
+    FetchException(Code code, String message, @Nullable Throwable cause) {
+        super(message, cause);
+        this.code = code;
+    }
+
+    public Code code() {
+        return code;
+    }
+
+    /** How far the fetch got. It is known once the exception has left the {@link Fetcher}. */
+    public Trail trail() {
+        return Objects.requireNonNull(trail, "The fetch has not ended");
+    }
+
+    /** Whether another attempt may go better. */
+    boolean isNetworkFault() {
+        return code == Code.DNS || code == Code.CONNECT || code == Code.TIMEOUT || code == Code.TRUNCATED;
+    }
+
+    /** Whether this has left a fetcher already, as when a body handler's own fetch failed. */
+    boolean isFinal() {
+        return trail != null;
+    }
+
+    FetchException after(Trail finalTrail) {
+        trail = finalTrail;
+        return this;
+    }
+}

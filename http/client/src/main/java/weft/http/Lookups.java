@@ -1,0 +1,66 @@
+package weft.http;
+
+import java.net.InetAddress;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import weft.http.FetchException.Code;
+import weft.http.url.Url;
+import weft.hub.Fiber;
+import weft.hub.Hub;
+import weft.hub.Outcome;
+import weft.hub.WaitQueue;
+import weft.hub.Workers;
+
+/**
+ * Resolves host names on a pool, whichever resolver provider the JVM has picked. Requests to one host share one look-up,
+ * so a dead name holds a single thread.
+ */
+final class Lookups {
+    /** Large, because a look-up that has timed out keeps its thread until the system's resolver gives up. */
+    private static final Workers POOL = new Workers("fetch-lookup", 256);
+
+    private final Hub hub;
+    private final Map<String, Lookup> pending = new HashMap<>();
+
+    Lookups(Hub hub) {
+        this.hub = hub;
+    }
+
+    List<InetAddress> resolve(Fiber fiber, Url url, long timeoutNanos) throws FetchException {
+        if (url.hasLiteralAddress()) {
+            return List.of(InetAddress.ofLiteral(url.bareHost()));
+        }
+        Lookup lookup = pending.computeIfAbsent(url.host(), this::start);
+        fiber.await(lookup.done.place().or(hub.ioTimers().after(timeoutNanos)));
+        return switch (lookup.outcome) {
+            case Outcome.Value(InetAddress[] addresses) -> List.of(addresses);
+            case Outcome.Failure(Throwable cause) ->
+                throw new FetchException(Code.DNS, "Cannot resolve " + url.host(), cause);
+            case null -> throw new FetchException(Code.TIMEOUT, "Timed out while resolving " + url.host());
+        };
+    }
+
+    private Lookup start(String host) {
+        Lookup lookup = new Lookup();
+        hub.spawnService(() -> {
+            try {
+                // The outcome is a value to the pool, which would otherwise log a failure that nobody waits for.
+                lookup.outcome = POOL.call(() -> Outcome.of(() -> InetAddress.getAllByName(host)));
+            } catch (Exception e) {
+                lookup.outcome = new Outcome.Failure<>(e);
+            }
+            pending.remove(host);
+            lookup.done.wakeAll();
+        });
+        return lookup;
+    }
+
+    private static final class Lookup {
+        final WaitQueue done = WaitQueue.external("a look-up");
+
+        @Nullable
+        Outcome<InetAddress[]> outcome;
+    }
+}

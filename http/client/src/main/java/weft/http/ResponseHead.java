@@ -1,0 +1,61 @@
+package weft.http;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpFields;
+
+/** A response without its body: the last one, after any redirects. */
+public sealed class ResponseHead permits Response {
+    private final int status;
+    private final HttpFields fields;
+    private final Journal journal;
+
+    ResponseHead(int status, HttpFields fields, Journal journal) {
+        this.status = status;
+        this.fields = fields;
+        this.journal = journal;
+    }
+
+    ResponseHead(ResponseHead head) {
+        this(head.status, head.fields, head.journal);
+    }
+
+    public final int status() {
+        return status;
+    }
+
+    /** The URL that answered. */
+    public final String url() {
+        return String.valueOf(journal.url());
+    }
+
+    /** The first header of that name, in any letter case. */
+    public final Optional<String> header(String name) {
+        return Optional.ofNullable(fields.get(name));
+    }
+
+    /** The headers as they arrived, so with the length and coding of the undecoded body. Names are in lower case. */
+    public final Map<String, List<String>> headers() {
+        Map<String, List<String>> headers = new LinkedHashMap<>();
+        for (HttpField field : fields) {
+            headers.computeIfAbsent(field.getLowerCaseName(), _ -> new ArrayList<>(1))
+                    .add(Objects.requireNonNullElse(field.getValue(), ""));
+        }
+        return headers;
+    }
+
+    /** The redirects, attempts and time that the fetch took. */
+    public final Trail trail() {
+        return journal.trail();
+    }
+
+    @Override
+    public final String toString() {
+        return status + " from " + url();
+    }
+}

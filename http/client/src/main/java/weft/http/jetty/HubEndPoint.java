@@ -1,0 +1,151 @@
+package weft.http.jetty;
+
+import java.io.IOException;
+import java.net.SocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.util.concurrent.TimeoutException;
+import org.eclipse.jetty.io.AbstractEndPoint;
+import org.eclipse.jetty.io.Connection;
+import org.eclipse.jetty.util.BufferUtil;
+import org.jspecify.annotations.Nullable;
+import weft.hub.Descriptor;
+import weft.hub.Hub;
+import weft.hub.Watch;
+
+/** A connected socket on the hub's selector, as Jetty sees it. */
+final class HubEndPoint extends AbstractEndPoint {
+    /** After this many full reads in a row, a fast peer waits for the next poll like the rest. */
+    private static final int READS_PER_TURN = 16;
+
+    private final SocketChannel channel;
+    private final Descriptor descriptor;
+    private final Watch watch;
+    private final Pump pump;
+    private final Runnable onReadable;
+    private final Runnable onWritable;
+    private Runnable onClosed = () -> {};
+    private int readsLeft;
+
+    HubEndPoint(Hub hub, Pump pump, SocketChannel channel, Descriptor descriptor) throws ClosedChannelException {
+        super(pump);
+        this.channel = channel;
+        this.descriptor = descriptor;
+        this.watch = Watch.of(hub, descriptor);
+        this.pump = pump;
+        Runnable read = this::readable;
+        Runnable write = getWriteFlusher()::completeWrite;
+        this.onReadable = () -> pump.execute(read);
+        this.onWritable = () -> pump.execute(write);
+    }
+
+    void whenClosed(Runnable listener) {
+        onClosed = listener;
+    }
+
+    /** Unlike Jetty's own, this does not pass a reset off as the end of the stream, which may end a body. */
+    @Override
+    public int fill(ByteBuffer buffer) throws IOException {
+        if (isInputShutdown()) {
+            return -1;
+        }
+        if (readsLeft == 0) {
+            return 0;
+        }
+        int start = BufferUtil.flipToFill(buffer);
+        int count;
+        try {
+            count = channel.read(buffer);
+            // After a short read, another would nearly always find nothing, so wait for the selector.
+            readsLeft = buffer.hasRemaining() ? 0 : readsLeft - 1;
+        } finally {
+            BufferUtil.flipToFlush(buffer, start);
+        }
+        if (count > 0) {
+            notIdle();
+        } else if (count < 0) {
+            shutdownInput();
+        }
+        return count;
+    }
+
+    @Override
+    public boolean flush(ByteBuffer... buffers) throws IOException {
+        if (!isOpen()) {
+            throw new ClosedChannelException();
+        }
+        for (ByteBuffer buffer : buffers) {
+            if (BufferUtil.hasContent(buffer) && channel.write(buffer) > 0) {
+                notIdle();
+            }
+            if (BufferUtil.hasContent(buffer)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public Object getTransport() {
+        return channel;
+    }
+
+    @Override
+    public @Nullable SocketAddress getLocalSocketAddress() {
+        return channel.socket().getLocalSocketAddress();
+    }
+
+    @Override
+    public @Nullable SocketAddress getRemoteSocketAddress() {
+        return channel.socket().getRemoteSocketAddress();
+    }
+
+    @Override
+    public void onClose(@Nullable Throwable cause) {
+        super.onClose(cause);
+        Connection connection = getConnection();
+        if (connection != null) {
+            pump.execute(() -> connection.onClose(cause));
+        }
+        onClosed.run();
+    }
+
+    @Override
+    protected void needsFillInterest() {
+        watch.listen(SelectionKey.OP_READ, onReadable);
+    }
+
+    @Override
+    protected void onIncompleteFlush() {
+        watch.listen(SelectionKey.OP_WRITE, onWritable);
+    }
+
+    @Override
+    protected void doShutdownOutput() {
+        try {
+            channel.shutdownOutput();
+        } catch (IOException _) {
+            // The peer has gone already.
+        }
+    }
+
+    @Override
+    protected void doClose() {
+        descriptor.close();
+    }
+
+    /** While a slow reader holds the body back, it is not the server that is idle. */
+    @Override
+    protected void onIdleExpired(TimeoutException timeout) {
+        if (isFillInterested() || getWriteFlusher().isPending()) {
+            super.onIdleExpired(timeout);
+        }
+    }
+
+    private void readable() {
+        readsLeft = READS_PER_TURN;
+        getFillInterest().fillable();
+    }
+}

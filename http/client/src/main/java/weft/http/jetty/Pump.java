@@ -1,0 +1,61 @@
+package weft.http.jetty;
+
+import java.lang.System.Logger.Level;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.eclipse.jetty.util.component.AbstractLifeCycle;
+import org.eclipse.jetty.util.thread.Scheduler;
+import weft.hub.Fiber;
+import weft.hub.Hub;
+import weft.hub.WaitQueue;
+
+/**
+ * Jetty's executor and scheduler: one tasklet that runs its tasks in batches. Jetty's code takes locks and logs, so it
+ * must not run on the bare carrier, where sockets and timers fire.
+ */
+final class Pump extends AbstractLifeCycle implements Executor, Scheduler {
+    private final Hub hub;
+    private final Queue<Runnable> tasks = new ArrayDeque<>();
+    private final WaitQueue idle = WaitQueue.internal("work for the fetcher");
+    private boolean finished;
+
+    Pump(Hub hub) {
+        this.hub = hub;
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        tasks.add(task);
+        idle.wakeOne();
+    }
+
+    @Override
+    public Task schedule(Runnable task, long delay, TimeUnit unit) {
+        return hub.ioTimers().schedule(unit.toNanos(delay), () -> execute(task))::cancel;
+    }
+
+    /** Runs tasks in the calling fiber, until {@link #finish} or the end of the hub. */
+    void pump() {
+        Fiber fiber = Fiber.current("Jetty's executor");
+        while (!finished) {
+            Runnable task = tasks.poll();
+            if (task == null) {
+                fiber.await(idle.place());
+                continue;
+            }
+            try {
+                task.run();
+            } catch (RuntimeException e) { // One connection's trouble must not end the others.
+                System.getLogger("weft.http").log(Level.WARNING, "A task of Jetty's failed", e);
+            }
+            fiber.shareHub();
+        }
+    }
+
+    /** Ends {@link #pump} after the tasks that are queued now. */
+    void finish() {
+        execute(() -> finished = true);
+    }
+}

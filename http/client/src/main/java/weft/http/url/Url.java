@@ -1,0 +1,69 @@
+package weft.http.url;
+
+import java.util.Base64;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An http or https URL, in the form in which it is sent. It has no fragment.
+ *
+ * @param userInfo {@code user:password}, percent-encoded, or empty. {@link #toString} leaves it out
+ * @param host lower-case ASCII; an IPv6 address is in brackets
+ * @param query without its question mark
+ */
+public record Url(
+        boolean secure,
+        String userInfo,
+        String host,
+        int port,
+        String path,
+        @Nullable String query) {
+    public static Url parse(String text) throws InvalidUrlException {
+        return new UrlParser(text).parse(null);
+    }
+
+    /** Resolves a link or a redirect. */
+    public Url resolve(String reference) throws InvalidUrlException {
+        return new UrlParser(reference).parse(this);
+    }
+
+    public String scheme() {
+        return secure ? "https" : "http";
+    }
+
+    /** The host, and the port unless it is the scheme's own. */
+    public String authority() {
+        return port == defaultPort(secure) ? host : host + ":" + port;
+    }
+
+    public String origin() {
+        return scheme() + "://" + authority();
+    }
+
+    /** The host as the resolver and TLS take it: without brackets. */
+    public String bareHost() {
+        return host.startsWith("[") ? host.substring(1, host.length() - 1) : host;
+    }
+
+    public boolean hasLiteralAddress() {
+        return host.startsWith("[") || Ipv4.endsInNumber(host);
+    }
+
+    /** The value of an Authorization header for {@link #userInfo}. */
+    public String basicCredentials() {
+        String pair = userInfo.contains(":") ? userInfo : userInfo + ":";
+        return "Basic " + Base64.getEncoder().encodeToString(PercentEncoding.decode(pair));
+    }
+
+    public Url withUserInfo(String other) {
+        return new Url(secure, other, host, port, path, query);
+    }
+
+    @Override
+    public String toString() {
+        return query == null ? origin() + path : origin() + path + "?" + query;
+    }
+
+    static int defaultPort(boolean secure) {
+        return secure ? 443 : 80;
+    }
+}

@@ -1,0 +1,155 @@
+package weft.http.url;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The URL Standard's parser, for the two schemes that Weft fetches. It reads its text once, left to right. */
+final class UrlParser {
+    /** Eight times what most servers accept. */
+    static final int LONGEST = 65_536;
+
+    private final String text;
+    private int position;
+
+    UrlParser(String input) throws InvalidUrlException {
+        if (input.length() > LONGEST) {
+            throw tooLong();
+        }
+        String cleaned = input.trim().replace("\t", "").replace("\n", "").replace("\r", "");
+        int fragment = cleaned.indexOf('#');
+        this.text = fragment < 0 ? cleaned : cleaned.substring(0, fragment);
+    }
+
+    Url parse(@Nullable Url base) throws InvalidUrlException {
+        String scheme = readScheme();
+        boolean secure;
+        if (scheme == null) {
+            if (base == null) {
+                throw new InvalidUrlException("Not a URL: it does not start with http:// or https://");
+            }
+            secure = base.secure();
+        } else if (scheme.equalsIgnoreCase("https") || scheme.equalsIgnoreCase("http")) {
+            secure = scheme.length() == "https".length();
+        } else {
+            throw new InvalidUrlException("Only http and https URLs can be fetched", true);
+        }
+        boolean relative = base != null && base.secure() == secure && !(isSlash(position) && isSlash(position + 1));
+        Url url = base != null && relative ? readRelative(base) : readAbsolute(secure);
+        if (url.path().length() + (url.query() == null ? 0 : url.query().length()) > LONGEST) {
+            throw tooLong();
+        }
+        return url;
+    }
+
+    private @Nullable String readScheme() {
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c == ':' && i > 0) {
+                position = i + 1;
+                return text.substring(0, i);
+            }
+            boolean letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+            if (!letter && (i == 0 || "0123456789+-.".indexOf(c) < 0)) {
+                break;
+            }
+        }
+        return null;
+    }
+
+    private Url readAbsolute(boolean secure) throws InvalidUrlException {
+        while (isSlash(position)) {
+            position++;
+        }
+        String authority = readSegment();
+        int at = authority.lastIndexOf('@');
+        int colon = authority.indexOf(':', Math.max(at, authority.lastIndexOf(']')) + 1);
+        String userInfo = at < 0 ? "" : userInfo(authority.substring(0, at));
+        String host = Hosts.parse(authority.substring(at + 1, colon < 0 ? authority.length() : colon));
+        int port = port(colon < 0 ? "" : authority.substring(colon + 1), secure);
+        if (isSlash(position)) {
+            position++;
+        }
+        return new Url(secure, userInfo, host, port, readPath("/"), readQuery());
+    }
+
+    private Url readRelative(Url base) {
+        String path = base.path();
+        if (isSlash(position)) {
+            position++;
+            path = readPath("/");
+        } else if (position < text.length() && text.charAt(position) != '?') {
+            path = readPath(path.substring(0, path.lastIndexOf('/') + 1));
+        } else if (position == text.length()) {
+            return base;
+        }
+        return new Url(base.secure(), base.userInfo(), base.host(), base.port(), path, readQuery());
+    }
+
+    /** Reads segments onto {@code folder}, which ends in a slash, and resolves the dots among them. */
+    private String readPath(String folder) {
+        StringBuilder path = new StringBuilder(folder);
+        while (true) {
+            String segment = readSegment();
+            boolean last = !isSlash(position);
+            int dots = dots(segment);
+            if (dots == 0) {
+                path.append(PercentEncoding.PATH.encode(segment)).append(last ? "" : "/");
+            } else if (dots == 2 && path.length() > 1) {
+                path.setLength(path.lastIndexOf("/", path.length() - 2) + 1);
+            }
+            if (last) {
+                return path.toString();
+            }
+            position++;
+        }
+    }
+
+    private @Nullable String readQuery() {
+        return position < text.length() ? PercentEncoding.QUERY.encode(text.substring(position + 1)) : null;
+    }
+
+    private String readSegment() {
+        int start = position;
+        while (position < text.length() && !isSlash(position) && text.charAt(position) != '?') {
+            position++;
+        }
+        return text.substring(start, position);
+    }
+
+    private boolean isSlash(int index) {
+        return index < text.length() && (text.charAt(index) == '/' || text.charAt(index) == '\\');
+    }
+
+    private static int dots(String segment) {
+        if (!segment.startsWith(".") && !segment.startsWith("%")) {
+            return 0;
+        }
+        return switch (segment.toLowerCase(Locale.ROOT)) {
+            case ".", "%2e" -> 1;
+            case "..", ".%2e", "%2e.", "%2e%2e" -> 2;
+            default -> 0;
+        };
+    }
+
+    private static String userInfo(String raw) {
+        String[] parts = raw.split(":", 2);
+        String user = PercentEncoding.USER_INFO.encode(parts[0]);
+        return parts.length == 1 || parts[1].isEmpty() ? user : user + ":" + PercentEncoding.USER_INFO.encode(parts[1]);
+    }
+
+    private static int port(String digits, boolean secure) throws InvalidUrlException {
+        int port = digits.isEmpty() ? Url.defaultPort(secure) : 0;
+        for (int i = 0; i < digits.length(); i++) {
+            int digit = digits.charAt(i) - '0';
+            port = port * 10 + digit;
+            if (digit < 0 || digit > 9 || port > 65_535) {
+                throw new InvalidUrlException("The port is not a number from 0 to 65535");
+            }
+        }
+        return port;
+    }
+
+    private static InvalidUrlException tooLong() {
+        return new InvalidUrlException("The URL is longer than " + LONGEST + " characters");
+    }
+}

@@ -1,0 +1,84 @@
+package weft.http;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static weft.http.ScriptedServer.ok;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import weft.http.FetchException.Code;
+
+class DecodingTest extends FetcherFixture {
+    private static final String TEXT = "plain blocking code ".repeat(50);
+
+    private static String gzip(String text) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(bytes)) {
+            out.write(text.getBytes(ISO_8859_1));
+        }
+        return bytes.toString(ISO_8859_1);
+    }
+
+    private static String deflate(boolean wrapped) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (Deflater deflater = new Deflater(6, !wrapped);
+                OutputStream out = new DeflaterOutputStream(bytes, deflater)) {
+            out.write(TEXT.getBytes(ISO_8859_1));
+        }
+        return bytes.toString(ISO_8859_1);
+    }
+
+    private String coded(String coding, String body) {
+        return server.answer(ok(body, "Content-Encoding: " + coding));
+    }
+
+    @Test
+    void codingsAreUndone() throws Exception {
+        assertThat(get(coded("gzip", gzip(TEXT))).text()).isEqualTo(TEXT);
+        assertThat(get(coded("GZIP", gzip("warp") + gzip("weft"))).text()).isEqualTo("warpweft");
+        assertThat(get(coded("gzip", "")).text()).isEmpty();
+        assertThat(get(coded("deflate", deflate(true))).text()).isEqualTo(TEXT);
+        assertThat(get(coded("deflate", deflate(false))).text()).isEqualTo(TEXT);
+        assertThat(get(coded("deflate, gzip", gzip(deflate(true)))).text()).isEqualTo(TEXT);
+        assertThat(get(coded("utf-8", TEXT)).text()).isEqualTo(TEXT);
+    }
+
+    @Test
+    void spoiledBodyIsAnError() throws Exception {
+        String whole = gzip(TEXT);
+        String wrongChecksum = whole.substring(0, whole.length() - 8) + "12345678";
+        for (String body : List.of("not gzip", wrongChecksum, whole.substring(0, 30))) {
+            assertThat(failure(coded("gzip", body)).code()).isEqualTo(Code.DECODE);
+        }
+    }
+
+    @Test
+    void breakBetweenGzipMembersIsNoticed() throws Exception {
+        String url = server.answerAndHangUp(
+                "HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\nContent-Length: 9999\r\n\r\n" + gzip(TEXT));
+        assertThat(failure(url).code()).isEqualTo(Code.TRUNCATED);
+    }
+
+    @Test
+    void limitCountsDecodedBytes() throws Exception {
+        builder.maxBodySize(TEXT.length());
+        assertThat(get(coded("gzip", gzip(TEXT))).text()).isEqualTo(TEXT);
+        assertThat(failure(coded("gzip", gzip(TEXT + "!"))).code()).isEqualTo(Code.TOO_LARGE);
+        assertThat(failure(server.answer(ok(TEXT + "!"))).code()).isEqualTo(Code.TOO_LARGE);
+    }
+
+    @Test
+    void bodyInMemoryHasALowerLimitThanAStream() throws Exception {
+        builder.maxBodyInMemory(10);
+        String url = server.answer(ok(TEXT));
+        assertThat(failure(url).code()).isEqualTo(Code.TOO_LARGE);
+        withFetcher(http -> assertThat(http.<byte[]>stream(url, (_, body) -> body.readAllBytes()))
+                .hasSize(1000));
+    }
+}

@@ -1,0 +1,39 @@
+package weft.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import org.junit.jupiter.api.AutoClose;
+import weft.Weft;
+
+/** A server, and short ways to fetch from it. There are no retries unless a test asks for them. */
+abstract class FetcherFixture {
+    @AutoClose
+    final ScriptedServer server = new ScriptedServer();
+
+    final Fetcher.Builder builder = Fetcher.builder().retries(0);
+
+    interface Session {
+        void run(Fetcher http) throws Exception;
+    }
+
+    void withFetcher(Session session) throws Exception {
+        Weft.run(() -> {
+            try (Fetcher http = builder.build()) {
+                Weft.scope(() -> session.run(http));
+            }
+        });
+    }
+
+    Response get(String url) throws Exception {
+        try (Fetcher http = builder.build()) {
+            return Weft.run(() -> http.get(url));
+        }
+    }
+
+    FetchException failure(String url) {
+        Throwable thrown = catchThrowable(() -> get(url));
+        assertThat(thrown).isInstanceOf(FetchException.class);
+        return (FetchException) thrown;
+    }
+}

@@ -1,0 +1,123 @@
+package weft.http;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static weft.http.ScriptedServer.ok;
+import static weft.http.ScriptedServer.reply;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import weft.http.FetchException.Code;
+
+class ProtocolTest extends FetcherFixture {
+    private static final String OK = "HTTP/1.1 200 OK\r\n";
+
+    static Stream<String> quirkyButWhole() {
+        return Stream.of(
+                ok("weft"),
+                OK + "Transfer-Encoding: chunked\r\n\r\n2\r\nwe\r\n2\r\nft\r\n0\r\n\r\n",
+                OK + "Connection: close\r\n\r\nweft",
+                "HTTP/1.0 200 OK\n\nweft",
+                reply("200", "weft"),
+                ok("weft", "Content-Length: 4"),
+                ok("weft", "X-Note: one\r\n two"),
+                ok("weft", "X-Long: " + "a".repeat(100_000)),
+                "HTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\n" + ok("weft"),
+                "HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 199 Odd\r\n\r\n" + ok("weft"));
+    }
+
+    static Stream<Arguments> broken() {
+        return Stream.of(
+                Arguments.of(Code.CONNECT, ""),
+                Arguments.of(Code.PROTOCOL, "220 mail ready\r\n"),
+                Arguments.of(Code.PROTOCOL, ok("weft", "Content-Length: 3")),
+                Arguments.of(Code.PROTOCOL, ok("weft", "X-Endless: " + "a".repeat(300_000))),
+                Arguments.of(Code.TRUNCATED, OK + "Content-Length: 10\r\n\r\nweft"),
+                Arguments.of(Code.TRUNCATED, OK + "Transfer-Encoding: chunked\r\n\r\n4\r\nweft\r\n"));
+    }
+
+    @ParameterizedTest(name = "{index}")
+    @MethodSource("quirkyButWhole")
+    void putsUpWithWhatBrowsersDo(String answer) throws Exception {
+        Response response = get(server.answerAndHangUp(answer));
+        assertThat(response.status()).isEqualTo(200);
+        assertThat(response.text()).isEqualTo("weft");
+    }
+
+    @ParameterizedTest(name = "{index}: {0}")
+    @MethodSource("broken")
+    void brokenAnswerIsNeverASuccess(Code code, String answer) {
+        assertThat(failure(server.answerAndHangUp(answer)).code()).isEqualTo(code);
+    }
+
+    @Test
+    void resetIsNotTheEndOfABodyThatEndsAtClose() throws Exception {
+        CountDownLatch headSeen = new CountDownLatch(1);
+        String url = server.play(visit -> {
+            visit.send(OK + "\r\nhalf");
+            headSeen.await();
+            visit.reset();
+        });
+        withFetcher(http -> assertThatThrownBy(() -> http.stream(url, (_, body) -> {
+                    headSeen.countDown();
+                    return body.readAllBytes();
+                }))
+                .hasFieldOrPropertyWithValue("code", Code.TRUNCATED));
+    }
+
+    @Test
+    void errorStatusIsAResponse() throws Exception {
+        Response response = get(server.answer(reply("401 Unauthorized", "no", "X-A: 1", "x-a: Two")));
+        assertThat(response.status()).isEqualTo(401);
+        assertThat(response.text()).isEqualTo("no");
+        assertThat(response.headers()).containsEntry("x-a", List.of("1", "Two"));
+    }
+
+    @Test
+    void textIsInTheDeclaredCharset() throws Exception {
+        assertThat(get(server.answer(ok("café", "Content-Type: text/plain; charset=ISO-8859-1")))
+                        .text())
+                .isEqualTo("café");
+        assertThat(get(server.answer(ok("cafÃ©", "Content-Type: text/plain; charset=no such")))
+                        .text())
+                .isEqualTo("café");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/90%+off%20now", "/%", "/%u12/%E9", "//a/b", "/s?q=a|b&f[]=%", "/a;b=c/?"})
+    void targetGoesOutAsItIs(String target) throws Exception {
+        assertThat(get(server.url(target)).text()).isEqualTo(target);
+    }
+
+    @Test
+    void longestUrlCanBeSent() throws Exception {
+        String target = "/" + "a".repeat(65_000);
+        assertThat(get(server.url(target)).text()).isEqualTo(target);
+    }
+
+    @Test
+    void largeBodyArrivesWhole() throws Exception {
+        byte[] body = new byte[10_000_000];
+        new Random(1).nextBytes(body);
+        assertThat(Arrays.mismatch(
+                        get(server.answer(ok(new String(body, ISO_8859_1)))).bytes(), body))
+                .isEqualTo(-1);
+    }
+
+    @Test
+    void invalidUrlIsAnErrorWithNoAttempt() {
+        FetchException failure = failure("http://user:secret@/");
+        assertThat(failure.code()).isEqualTo(Code.INVALID_URL);
+        assertThat(failure.trail().attempts()).isZero();
+        assertThat(failure).hasMessageNotContaining("secret");
+    }
+}
