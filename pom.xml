@@ -15,6 +15,7 @@
     <module>http/client</module>
     <module>http/cli</module>
     <module>examples</module>
+    <module>it</module>
   </modules>
 
   <properties>

@@ -44,5 +44,5 @@ build_if_changed() (
   JAVA_HOME=$jdk mvn -B -q package -Dquick -Dmaven.test.skip -Dweft.output="$out" -Dweft.lib="$root/$out/new" \
     -pl "${modules//$'\n'/,}" </dev/null >"$out/build.log" 2>&1 ||
     { cat "$out/build.log" >&2; echo "weft: the build failed." >&2; exit 1; }
-  rm -rf "$out/lib" && mv "$out/new" "$out/lib"
+  rm -rf "${out:?}/lib" && mv "$out/new" "$out/lib"
 )

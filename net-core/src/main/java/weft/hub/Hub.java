@@ -106,6 +106,11 @@ public final class Hub {
         return fiber;
     }
 
+    /** How often this hub's selector has found a socket ready. It tells whether traffic really crosses the hub. */
+    public long socketEvents() {
+        return poller.socketEvents();
+    }
+
     /** For any thread. */
     public boolean hasEnded() {
         return ended;
@@ -197,16 +202,20 @@ public final class Hub {
         }
     }
 
+    /**
+     * Gives every queued fiber a turn, and goes on with those that follow while the next poll is not due. To poll sooner
+     * would only report sockets again whose readers are still in the queue.
+     */
     private void runFibers() {
         long start = System.nanoTime();
-        for (Fiber fiber = runQueue.poll(); fiber != null; fiber = runQueue.poll()) {
-            running = fiber.thread();
-            fiber.resume();
-            running = null;
-            if (System.nanoTime() - start > POLL_INTERVAL_NANOS) {
-                return;
+        do {
+            for (int turns = runQueue.size(); turns > 0; turns--) {
+                Fiber fiber = runQueue.remove();
+                running = fiber.thread();
+                fiber.resume();
+                running = null;
             }
-        }
+        } while (!runQueue.isEmpty() && System.nanoTime() - start < POLL_INTERVAL_NANOS);
     }
 
     private void poll() throws IOException {

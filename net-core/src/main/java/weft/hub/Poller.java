@@ -35,6 +35,7 @@ final class Poller implements Closeable {
     private final List<Watch> leaving = new ArrayList<>();
     private final Consumer<SelectionKey> dispatch = this::dispatch;
     private boolean wakeUpPending;
+    private long socketEvents;
     private volatile boolean closed;
 
     Poller() throws IOException {
@@ -64,6 +65,10 @@ final class Poller implements Closeable {
                 }
             }
         }
+    }
+
+    long socketEvents() {
+        return socketEvents;
     }
 
     boolean hasTasks() {
@@ -144,6 +149,7 @@ final class Poller implements Closeable {
 
     private void dispatch(SelectionKey key) {
         if (key.attachment() instanceof Watch watch) {
+            socketEvents++;
             watch.selected(key);
         } else {
             wakeUpPending = true;

@@ -40,17 +40,18 @@ final class Pump extends AbstractLifeCycle implements Executor, Scheduler {
     void pump() {
         Fiber fiber = Fiber.current("Jetty's executor");
         while (!finished) {
-            Runnable task = tasks.poll();
-            if (task == null) {
+            for (int batch = tasks.size(); batch > 0; batch--) {
+                try {
+                    tasks.remove().run();
+                } catch (RuntimeException e) { // One connection's trouble must not end the others.
+                    System.getLogger("weft.http").log(Level.WARNING, "A task of Jetty's failed", e);
+                }
+            }
+            if (!tasks.isEmpty()) {
+                fiber.yieldTurn();
+            } else if (!finished) {
                 fiber.await(idle.place());
-                continue;
             }
-            try {
-                task.run();
-            } catch (RuntimeException e) { // One connection's trouble must not end the others.
-                System.getLogger("weft.http").log(Level.WARNING, "A task of Jetty's failed", e);
-            }
-            fiber.shareHub();
         }
     }
 

@@ -1,0 +1,21 @@
+package weft.bench;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The entry point of {@code scripts/bench}. */
+@Command(
+        name = "scripts/bench",
+        subcommands = {FetchBenchmark.class, CommandLine.HelpCommand.class})
+public final class Bench {
+    private Bench() {}
+
+    public static void main(String[] args) {
+        System.exit(new CommandLine(new Bench())
+                .setExecutionExceptionHandler((e, command, _) -> {
+                    command.getErr().println("bench: " + e.getMessage());
+                    return 1;
+                })
+                .execute(args));
+    }
+}

@@ -1,0 +1,63 @@
+package weft.bench;
+
+import static java.time.Duration.ofMillis;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.io.file.PathUtils;
+
+/** nginx on loopback and on the second core, answering from memory. From a file, it is slower than the clients. */
+final class Nginx implements AutoCloseable {
+    private final Path folder = Files.createTempDirectory("weft-nginx");
+    private final int port = freePort();
+    private final Process process;
+
+    Nginx(String body) throws IOException, InterruptedException {
+        Files.writeString(folder.resolve("nginx.conf"), configuration(port, body));
+        String program = Files.isExecutable(Path.of("/usr/sbin/nginx")) ? "/usr/sbin/nginx" : "nginx";
+        process = Processes.start(1, List.of(program, "-p", folder + "/", "-e", "stderr", "-c", "nginx.conf"));
+        // nginx writes its pid once it listens.
+        for (int tries = 0; !Files.exists(folder.resolve("nginx.pid")); tries++) {
+            if (process.waitFor(ofMillis(50)) || tries == 200) {
+                close();
+                throw new IOException("nginx did not start. On Debian: apt-get install nginx");
+            }
+        }
+    }
+
+    String url() {
+        return "http://127.0.0.1:" + port + "/body";
+    }
+
+    @Override
+    public void close() throws IOException {
+        process.destroy();
+        process.onExit().join();
+        PathUtils.deleteDirectory(folder);
+    }
+
+    private static String configuration(int port, String body) {
+        return """
+            daemon off;
+            master_process off;
+            pid nginx.pid;
+            events { worker_connections 4096; }
+            http {
+                access_log off;
+                keepalive_requests 1000000000;
+                client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
+                server { listen 127.0.0.1:%d backlog=4096; return 200 "%s"; }
+            }
+            """.formatted(port, body);
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket probe = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+            return probe.getLocalPort();
+        }
+    }
+}
