@@ -2,66 +2,98 @@ package weft.bench;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
-/** Runs contestants in turn, round after round, so that a noisy spell on the machine hits them all. */
+/**
+ * Gives contestants the first core in short turns, and stops the others meanwhile. A round adds up to a second each. A shared
+ * machine's speed can double from one second to the next, so only rates from the same round are compared.
+ */
 final class Contest {
-    @Option(names = "--rounds", description = "Runs of each contestant (3).")
-    int rounds = 3;
+    @Option(names = "--warm-up", description = "Rounds before the measurement (${DEFAULT-VALUE}).")
+    int warmUp;
 
-    @Option(names = "--warm-up", description = "Seconds before the measurement (${DEFAULT-VALUE}).")
-    int warmUpSeconds;
+    @Option(names = "--rounds", description = "Rounds measured (${DEFAULT-VALUE}).")
+    int rounds;
 
-    @Option(names = "--seconds", description = "Seconds of measurement (5).")
-    int seconds = 5;
-
-    Contest(int warmUpSeconds) {
-        this.warmUpSeconds = warmUpSeconds;
+    Contest(int warmUp, int rounds) {
+        this.warmUp = warmUp;
+        this.rounds = rounds;
     }
 
-    /** The rates that one contestant reached, in rising order. */
+    /** A contestant's rate in each round. */
     record Score(String name, List<Double> rates) {
         double median() {
-            return (rates.get(rates.size() / 2) + rates.get((rates.size() - 1) / 2)) / 2;
-        }
-
-        @Override
-        public String toString() {
-            return String.format(
-                    Locale.ROOT, "%-28s%,12.0f  (%,.0f to %,.0f)", name, median(), rates.getFirst(), rates.getLast());
+            return quantile(rates, 0.5);
         }
     }
 
     /**
-     * Starts {@code program} on the first core for each contestant, with the arguments: warm-up, seconds, contestant and
-     * {@code extra}. The program prints its rate. Returns the scores in the contestants' order, having printed them.
+     * Starts {@code program}, which uses a {@link Meter}, with each contestant's name and then {@code extra} as its
+     * arguments. Prints the scores, and returns them in the contestants' order.
      */
     List<Score> run(String title, Class<?> program, List<? extends Enum<?>> contestants, String... extra)
             throws IOException, InterruptedException {
-        Map<Enum<?>, List<Double>> rates = new LinkedHashMap<>();
-        for (int round = 1; round <= rounds; round++) {
-            for (Enum<?> contestant : contestants) {
-                List<String> arguments = new ArrayList<>(List.of("" + warmUpSeconds, "" + seconds, contestant.name()));
-                arguments.addAll(List.of(extra));
-                double rate = Double.parseDouble(Processes.output(Processes.java(0, program, arguments)));
-                System.err.printf(Locale.ROOT, "round %d: %s, %,.0f%n", round, contestant, rate);
-                rates.computeIfAbsent(contestant, _ -> new ArrayList<>()).add(rate);
-            }
+        if (rounds < 1 || warmUp < 0) {
+            throw new IOException("--rounds must be at least 1, and --warm-up at least 0");
         }
-        List<Score> scores = new ArrayList<>();
-        rates.forEach((contestant, all) -> scores.add(
-                new Score(contestant.toString(), all.stream().sorted().toList())));
-        IO.println(title + ": median (range)");
-        scores.forEach(score -> IO.println("  " + score));
+        List<Score> scores = contestants.stream()
+                .map(each -> new Score(each.toString(), new ArrayList<>()))
+                .toList();
+        List<Process> processes = new ArrayList<>();
+        try {
+            for (int round = -warmUp; round < rounds; round++) {
+                System.err.print(round < 0 ? '-' : '+');
+                double[] rates = new double[contestants.size()];
+                for (int turn = 0; turn < Meter.TURNS_A_SECOND * rates.length; turn++) {
+                    int i = turn % rates.length;
+                    if (i == processes.size()) {
+                        processes.add(Processes.java(0, program, contestants.get(i).name(), extra));
+                    }
+                    rates[i] += takeTurn(processes.get(i)) / Meter.TURNS_A_SECOND;
+                }
+                for (int i = 0; i < rates.length && round >= 0; i++) {
+                    scores.get(i).rates().add(rates[i]);
+                }
+            }
+        } finally {
+            System.err.println();
+            processes.forEach(Process::destroyForcibly);
+        }
+        IO.println(title + ": median (quartiles)");
+        scores.forEach(score -> print(score.name(), "%,.0f", score.rates()));
         return scores;
     }
 
     static void printRatio(Score ours, Score peer) {
-        IO.println(String.format(
-                Locale.ROOT, "  %s / %s = %.2fx", ours.name(), peer.name(), ours.median() / peer.median()));
+        List<Double> ratios = IntStream.range(0, ours.rates().size())
+                .mapToObj(round -> ours.rates().get(round) / peer.rates().get(round))
+                .toList();
+        print(ours.name() + " / " + peer.name(), "%.2fx", ratios);
+    }
+
+    private static double takeTurn(Process process) throws IOException, InterruptedException {
+        Processes.signal(process, "CONT");
+        process.outputWriter().append('\n').flush();
+        String rate = process.inputReader().readLine();
+        if (rate == null) {
+            throw new IOException("a contestant failed");
+        }
+        Processes.signal(process, "STOP");
+        return Double.parseDouble(rate);
+    }
+
+    private static void print(String label, String format, List<Double> values) {
+        List<String> figures = Stream.of(0.5, 0.25, 0.75)
+                .map(share -> String.format(Locale.ROOT, format, quantile(values, share)))
+                .toList();
+        IO.println("  %-58s%12s  (%s to %s)".formatted(label, figures.get(0), figures.get(1), figures.get(2)));
+    }
+
+    private static double quantile(List<Double> values, double share) {
+        return values.stream().sorted().toList().get((int) Math.round(share * (values.size() - 1)));
     }
 }

@@ -1,7 +1,5 @@
 package weft.bench;
 
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -11,16 +9,14 @@ import weft.bench.Contest.Score;
 @Command(name = "fetch", description = "Fetcher beside the JVM's blocking HTTP clients, against nginx.")
 final class FetchBenchmark implements Callable<Integer> {
     @Mixin
-    Contest contest = new Contest(20);
+    Contest contest = new Contest(20, 15);
 
     @Override
     public Integer call() throws Exception {
         try (Nginx nginx = new Nginx(FetchContestant.BODY)) {
             List<Score> scores = contest.run(
                     "Requests a second", FetchContestant.class, List.of(FetchContestant.values()), nginx.url());
-            Score bestPeer =
-                    Collections.max(scores.subList(1, scores.size()), Comparator.comparingDouble(Score::median));
-            Contest.printRatio(scores.getFirst(), bestPeer);
+            scores.stream().skip(1).forEach(peer -> Contest.printRatio(scores.getFirst(), peer));
         }
         return 0;
     }

@@ -26,7 +26,7 @@ import org.eclipse.jetty.util.thread.VirtualThreadPool;
 import weft.Weft;
 import weft.http.Fetcher;
 
-/** The HTTP clients, each with room for every connection and with the fastest settings found for it. */
+/** The HTTP clients, each with room for every connection. */
 enum FetchContestant {
     WEFT("Weft's Fetcher") {
         @Override
@@ -38,20 +38,10 @@ enum FetchContestant {
             return () -> fetcher.get(url).bytes();
         }
     },
-    JETTY("Jetty") {
+    JETTY("stock Jetty") {
         @Override
         Callable<byte[]> client(String url) throws Exception {
-            HttpClient client = new HttpClient();
-            client.setMaxConnectionsPerDestination(CONNECTIONS);
-            client.setHttpCookieStore(new HttpCookieStore.Empty());
-            client.setExecutor(new VirtualThreadPool());
-            client.setByteBufferPool(new ArrayByteBufferPool(0, 2048, 65_536, CONNECTIONS));
-            client.getHttpClientTransport().setInvocationType(Invocable.InvocationType.NON_BLOCKING);
-            client.getHttpClientTransport()
-                    .setConnectionPoolFactory(destination -> new RandomConnectionPool(destination, CONNECTIONS, 1));
-            client.start();
-            URI uri = URI.create(url);
-            return () -> client.GET(uri).getContent();
+            return start(stockJetty(), url);
         }
     },
     OKHTTP("OkHttp") {
@@ -59,7 +49,7 @@ enum FetchContestant {
         Callable<byte[]> client(String url) {
             OkHttpClient client = new OkHttpClient.Builder()
                     .connectionPool(new ConnectionPool(CONNECTIONS, 5, TimeUnit.MINUTES))
-                    .readTimeout(Duration.ZERO) // Its watchdog costs it a third of its rate.
+                    .readTimeout(Duration.ZERO) // Spares it its watchdog thread.
                     .writeTimeout(Duration.ZERO)
                     .build();
             Request request = new Request.Builder().url(url).build();
@@ -93,6 +83,18 @@ enum FetchContestant {
             return () -> client.send(request, HttpResponse.BodyHandlers.ofByteArray())
                     .body();
         }
+    },
+    /** No longer stock: its callbacks run on its selector's thread, and both its pools are replaced. */
+    TUNED_JETTY("tuned Jetty") {
+        @Override
+        Callable<byte[]> client(String url) throws Exception {
+            HttpClient client = stockJetty();
+            client.setByteBufferPool(new ArrayByteBufferPool(0, 2048, 65_536, CONNECTIONS));
+            client.getHttpClientTransport().setInvocationType(Invocable.InvocationType.NON_BLOCKING);
+            client.getHttpClientTransport()
+                    .setConnectionPoolFactory(destination -> new RandomConnectionPool(destination, CONNECTIONS, 1));
+            return start(client, url);
+        }
     };
 
     static final String BODY = "0123456789abcdef".repeat(64);
@@ -107,10 +109,24 @@ enum FetchContestant {
 
     abstract Callable<byte[]> client(String url) throws Exception;
 
+    static HttpClient stockJetty() {
+        HttpClient client = new HttpClient();
+        client.setMaxConnectionsPerDestination(CONNECTIONS);
+        client.setHttpCookieStore(new HttpCookieStore.Empty());
+        client.setExecutor(new VirtualThreadPool());
+        return client;
+    }
+
+    static Callable<byte[]> start(HttpClient client, String url) throws Exception {
+        client.start();
+        URI uri = URI.create(url);
+        return () -> client.GET(uri).getContent();
+    }
+
     static void main(String[] args) throws Exception {
-        Meter meter = Meter.start(args);
-        FetchContestant contestant = valueOf(args[2]);
-        Callable<byte[]> client = contestant.client(args[3]);
+        Meter meter = Meter.start();
+        FetchContestant contestant = valueOf(args[0]);
+        Callable<byte[]> client = contestant.client(args[1]);
         byte[] expected = BODY.getBytes(US_ASCII);
         Runnable loop = () -> meter.repeat(() -> {
             if (!Arrays.equals(client.call(), expected)) {

@@ -1,27 +1,38 @@
 package weft.bench;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
+import java.time.Duration;
 import java.util.concurrent.atomic.LongAdder;
 import weft.Weft;
 
-/** Counts a contestant's work. After the warm-up and the measurement, it prints the rate and ends the JVM. */
+/**
+ * Counts a contestant's work. For each line on the standard input it measures one turn and prints the rate. At the end of
+ * the input it ends the JVM.
+ */
 final class Meter {
+    static final int TURNS_A_SECOND = 5;
+
+    /** Lets the backlog from while the process was stopped pass uncounted. */
+    private static final Duration SETTLING = ofMillis(25);
+
     private final LongAdder done = new LongAdder();
 
     private Meter() {}
 
-    /** Takes the times from the first two of {@link Contest}'s arguments. */
-    static Meter start(String[] args) {
+    static Meter start() {
         Thread.setDefaultUncaughtExceptionHandler((_, failure) -> abort(failure));
         Meter meter = new Meter();
         Thread.ofPlatform().start(() -> {
             try {
-                Thread.sleep(ofSeconds(Integer.parseInt(args[0])));
-                long before = meter.done.sum();
-                long start = System.nanoTime();
-                Thread.sleep(ofSeconds(Integer.parseInt(args[1])));
-                IO.println((meter.done.sum() - before) * 1e9 / (System.nanoTime() - start));
+                while (IO.readln() != null) {
+                    Thread.sleep(SETTLING);
+                    long before = meter.done.sum();
+                    long start = System.nanoTime();
+                    Thread.sleep(ofSeconds(1).dividedBy(TURNS_A_SECOND));
+                    IO.println((meter.done.sum() - before) * 1e9 / (System.nanoTime() - start));
+                }
                 System.exit(0);
             } catch (InterruptedException e) {
                 abort(e);
