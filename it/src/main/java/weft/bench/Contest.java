@@ -51,7 +51,8 @@ final class Contest {
                 for (int turn = 0; turn < Meter.TURNS_A_SECOND * rates.length; turn++) {
                     int i = turn % rates.length;
                     if (i == processes.size()) {
-                        processes.add(Processes.java(0, program, contestants.get(i).name(), extra));
+                        processes.add(
+                                Processes.java(0, program, contestants.get(i).name(), extra));
                     }
                     rates[i] += takeTurn(processes.get(i)) / Meter.TURNS_A_SECOND;
                 }

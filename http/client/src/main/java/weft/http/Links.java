@@ -9,13 +9,14 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weft.http.jetty.Link;
+import weft.http.url.Url;
 import weft.hub.Ring;
 
 /** A fetcher's open connections. Only so many stay idle, over all hosts, or a long list would use up descriptors. */
 final class Links {
     private final int mostIdle;
     private final Set<Link> open = new HashSet<>();
-    private final Map<String, ArrayDeque<Link>> idleByOrigin = new HashMap<>();
+    private final Map<Url.Origin, ArrayDeque<Link>> idleByOrigin = new HashMap<>();
     private final Ring<Link> idleByAge = new Ring<>();
     private boolean closed;
 
@@ -30,11 +31,11 @@ final class Links {
     }
 
     /** Takes charge of a new connection, which is in use. */
-    void adopt(String origin, Link link) {
+    void adopt(Link link) {
         open.add(link);
         link.whenClosed(() -> {
             open.remove(link);
-            forgetIdle(origin, link);
+            forgetIdle(link);
         });
         if (closed) {
             link.close();
@@ -44,10 +45,10 @@ final class Links {
 
     /** The idle connection that was used last, since a server is least likely to have closed that one. */
     @Nullable
-    Link take(String origin) {
+    Link take(Url.Origin origin) {
         for (var idle = idleByOrigin.get(origin); idle != null && !idle.isEmpty(); ) {
             Link link = idle.getLast();
-            forgetIdle(origin, link);
+            forgetIdle(link);
             if (link.isOpen()) {
                 return link;
             }
@@ -56,8 +57,8 @@ final class Links {
         return null;
     }
 
-    void keep(String origin, Link link) {
-        idleByOrigin.computeIfAbsent(origin, _ -> new ArrayDeque<>(2)).add(link);
+    void keep(Link link) {
+        idleByOrigin.computeIfAbsent(link.origin(), _ -> new ArrayDeque<>(2)).add(link);
         idleByAge.add(link);
         if (idleByAge.size() > mostIdle) {
             Objects.requireNonNull(idleByAge.first()).close();
@@ -69,11 +70,11 @@ final class Links {
         List.copyOf(open).forEach(Link::close);
     }
 
-    private void forgetIdle(String origin, Link link) {
+    private void forgetIdle(Link link) {
         idleByAge.remove(link);
-        ArrayDeque<Link> idle = idleByOrigin.get(origin);
+        ArrayDeque<Link> idle = idleByOrigin.get(link.origin());
         if (idle != null && idle.removeLastOccurrence(link) && idle.isEmpty()) {
-            idleByOrigin.remove(origin);
+            idleByOrigin.remove(link.origin());
         }
     }
 }

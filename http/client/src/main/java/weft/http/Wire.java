@@ -3,7 +3,7 @@ package weft.http;
 import javax.net.ssl.SSLException;
 import org.eclipse.jetty.client.Request;
 import org.eclipse.jetty.client.Response;
-import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.PreEncodedHttpField;
 import weft.http.FetchException.Code;
@@ -16,10 +16,10 @@ import weft.hub.Timers;
 
 /** The last step: sends the request on a kept-alive connection, or on a new one. */
 final class Wire implements Step {
-    private static final HttpFields USUAL_HEADERS = HttpFields.from(
-            new PreEncodedHttpField(HttpHeader.USER_AGENT, "Weft/0.1"),
-            new PreEncodedHttpField(HttpHeader.ACCEPT, "*/*"),
-            new PreEncodedHttpField(HttpHeader.ACCEPT_ENCODING, Decoding.ACCEPTED));
+    private static final HttpField USER_AGENT = new PreEncodedHttpField(HttpHeader.USER_AGENT, "Weft/0.1");
+    private static final HttpField ACCEPT = new PreEncodedHttpField(HttpHeader.ACCEPT, "*/*");
+    private static final HttpField ACCEPT_ENCODING =
+            new PreEncodedHttpField(HttpHeader.ACCEPT_ENCODING, Decoding.ACCEPTED);
 
     private final Settings settings;
     private final Links links;
@@ -36,14 +36,13 @@ final class Wire implements Step {
     @Override
     public Reply send(Call call) throws FetchException {
         links.checkOpen();
-        String origin = call.url().origin();
-        Link kept = links.take(origin);
+        Link kept = links.take(call.url().origin());
         if (kept != null && call.publicOnly() && !settings.isPublic().test(kept.peer())) {
-            links.keep(origin, kept);
+            links.keep(kept);
         } else if (kept != null) {
             Exchange exchange = new Exchange(call, kept);
             try {
-                return perform(exchange, call.url(), origin, kept, 0);
+                return perform(exchange, call.url(), kept, 0);
             } catch (FetchException e) {
                 // A server may close a kept-alive connection just as we use it. That is no failed attempt.
                 if (!exchange.heardNothing() || e.code() == Code.TIMEOUT) {
@@ -56,8 +55,8 @@ final class Wire implements Step {
         }
         long deadline = System.nanoTime() + Math.min(Timers.nanos(settings.connectTimeout()), Readiness.FOREVER);
         Link fresh = dialler.dial(call, deadline);
-        links.adopt(origin, fresh);
-        return perform(new Exchange(call, fresh), call.url(), origin, fresh, deadline);
+        links.adopt(fresh);
+        return perform(new Exchange(call, fresh), call.url(), fresh, deadline);
     }
 
     /** Closes every connection, which fails the requests in flight. */
@@ -74,22 +73,21 @@ final class Wire implements Step {
         }
     }
 
-    private Request request(Url url) {
-        return jetty.newRequest(url).headers(headers -> {
-            USUAL_HEADERS.forEach(headers::add);
+    private Request request(Url url, Link link) {
+        return jetty.newRequest(url, link).headers(headers -> {
+            headers.add(USER_AGENT).add(ACCEPT).add(ACCEPT_ENCODING);
             if (!url.userInfo().isEmpty()) {
                 headers.add(HttpHeader.AUTHORIZATION, url.basicCredentials());
             }
         });
     }
 
-    private Reply perform(Exchange exchange, Url url, String origin, Link link, long handshakeDeadline)
-            throws FetchException {
+    private Reply perform(Exchange exchange, Url url, Link link, long handshakeDeadline) throws FetchException {
         try {
-            Response head = exchange.send(request(url), handshakeDeadline);
+            Response head = exchange.send(request(url, link), handshakeDeadline);
             return new Reply(head.getStatus(), head.getHeaders(), link.peer(), exchange, () -> {
                 if (exchange.release()) {
-                    links.keep(origin, link);
+                    links.keep(link);
                 } else {
                     link.close();
                 }

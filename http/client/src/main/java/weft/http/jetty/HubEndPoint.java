@@ -28,6 +28,7 @@ final class HubEndPoint extends AbstractEndPoint {
     private final Runnable onWritable;
     private Runnable onClosed = () -> {};
     private int readsLeft;
+    private boolean deferred;
 
     HubEndPoint(Hub hub, Pump pump, SocketChannel channel, Descriptor descriptor) throws ClosedChannelException {
         super(pump);
@@ -71,10 +72,15 @@ final class HubEndPoint extends AbstractEndPoint {
         return count;
     }
 
+    /** A caller's write is left to the pump. System calls in a row are cheaper than the same ones far apart. */
     @Override
     public boolean flush(ByteBuffer... buffers) throws IOException {
         if (!isOpen()) {
             throw new ClosedChannelException();
+        }
+        if (!pump.isRunningTasks()) {
+            deferred = true;
+            return false;
         }
         for (ByteBuffer buffer : buffers) {
             if (BufferUtil.hasContent(buffer) && channel.write(buffer) > 0) {
@@ -119,7 +125,12 @@ final class HubEndPoint extends AbstractEndPoint {
 
     @Override
     protected void onIncompleteFlush() {
-        watch.listen(SelectionKey.OP_WRITE, onWritable);
+        if (deferred) {
+            deferred = false;
+            onWritable.run();
+        } else {
+            watch.listen(SelectionKey.OP_WRITE, onWritable);
+        }
     }
 
     @Override

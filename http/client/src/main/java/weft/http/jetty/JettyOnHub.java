@@ -22,7 +22,6 @@ import org.eclipse.jetty.client.transport.HttpDestination;
 import org.eclipse.jetty.http.HttpCompliance;
 import org.eclipse.jetty.http.HttpCookieStore;
 import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.io.ArrayByteBufferPool;
 import org.eclipse.jetty.io.ClientConnector;
 import org.eclipse.jetty.io.Transport;
 import org.eclipse.jetty.io.ssl.SslConnection;
@@ -95,8 +94,8 @@ public final class JettyOnHub {
         }
     }
 
-    public Request newRequest(Url url) {
-        return new VerbatimRequest(client, url);
+    public Request newRequest(Url url, Link link) {
+        return new VerbatimRequest(client, url, link.host());
     }
 
     /** Starts HTTP, and TLS if the URL asks for it, on a connected socket. */
@@ -118,7 +117,7 @@ public final class JettyOnHub {
             endPoint.close();
             throw new IOException(opened.exceptionNow());
         }
-        Link link = new Link(endPoint, opened.resultNow(), channel.socket().getInetAddress(), url.secure());
+        Link link = new Link(endPoint, opened.resultNow(), channel.socket().getInetAddress(), url);
         if (endPoint.getConnection() instanceof SslConnection secured) {
             secured.addHandshakeListener(link);
         }
@@ -132,7 +131,7 @@ public final class JettyOnHub {
         HttpClient client = new HttpClient(transport);
         client.setExecutor(pump);
         client.setScheduler(pump);
-        client.setByteBufferPool(new ArrayByteBufferPool(0, 2048, 65_536, 64));
+        client.setByteBufferPool(new Buffers());
         client.setHttpCompliance(LENIENT);
         client.setHttpCookieStore(new HttpCookieStore.Empty());
         client.setMaxRequestHeadersSize(MOST_HEADER_BYTES);

@@ -4,7 +4,11 @@ import java.net.InetAddress;
 import org.eclipse.jetty.client.Connection;
 import org.eclipse.jetty.client.Request;
 import org.eclipse.jetty.client.Response;
+import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.PreEncodedHttpField;
 import org.eclipse.jetty.io.ssl.SslHandshakeListener;
+import weft.http.url.Url;
 import weft.hub.Ring;
 
 /** One HTTP connection to an origin. It carries one request at a time. */
@@ -12,17 +16,29 @@ public final class Link extends Ring.Node implements SslHandshakeListener {
     private final HubEndPoint endPoint;
     private final Connection connection;
     private final InetAddress peer;
+    private final Url.Origin origin;
+    private final HttpField host;
     private boolean handshaking;
 
-    Link(HubEndPoint endPoint, Connection connection, InetAddress peer, boolean secure) {
+    Link(HubEndPoint endPoint, Connection connection, InetAddress peer, Url url) {
         this.endPoint = endPoint;
         this.connection = connection;
         this.peer = peer;
-        this.handshaking = secure;
+        this.origin = url.origin();
+        this.host = new PreEncodedHttpField(HttpHeader.HOST, url.authority());
+        this.handshaking = url.secure();
     }
 
     public void send(Request request, Response.CompleteListener listener) {
         connection.send(request, listener);
+    }
+
+    public Url.Origin origin() {
+        return origin;
+    }
+
+    HttpField host() {
+        return host;
     }
 
     public InetAddress peer() {

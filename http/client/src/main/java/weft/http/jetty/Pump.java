@@ -7,6 +7,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.jetty.util.component.AbstractLifeCycle;
 import org.eclipse.jetty.util.thread.Scheduler;
+import org.jspecify.annotations.Nullable;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.WaitQueue;
@@ -20,6 +21,7 @@ final class Pump extends AbstractLifeCycle implements Executor, Scheduler {
     private final Queue<Runnable> tasks = new ArrayDeque<>();
     private final WaitQueue idle = WaitQueue.internal("work for the fetcher");
     private boolean finished;
+    private @Nullable Thread thread;
 
     Pump(Hub hub) {
         this.hub = hub;
@@ -39,6 +41,7 @@ final class Pump extends AbstractLifeCycle implements Executor, Scheduler {
     /** Runs tasks in the calling fiber, until {@link #finish} or the end of the hub. */
     void pump() {
         Fiber fiber = Fiber.current("Jetty's executor");
+        thread = Thread.currentThread();
         while (!finished) {
             for (int batch = tasks.size(); batch > 0; batch--) {
                 try {
@@ -53,6 +56,10 @@ final class Pump extends AbstractLifeCycle implements Executor, Scheduler {
                 fiber.await(idle.place());
             }
         }
+    }
+
+    boolean isRunningTasks() {
+        return Thread.currentThread().equals(thread);
     }
 
     /** Ends {@link #pump} after the tasks that are queued now. */

@@ -25,13 +25,13 @@ final class VerbatimRequest extends HttpRequest {
     private final Url url;
     private final String path;
 
-    VerbatimRequest(HttpClient client, Url url) {
+    VerbatimRequest(HttpClient client, Url url, HttpField host) {
         super(client, new HttpConversation(), UNUSED);
         this.url = url;
         boolean stray =
                 url.path().contains("%") && STRAY_PERCENT.matcher(url.path()).find();
         this.path = stray ? url.path().replace('%', STAND_IN) : url.path();
-        addHeader(stray ? new PercentRestoringHost(url.authority()) : new HttpField(HttpHeader.HOST, url.authority()));
+        addHeader(stray ? new PercentRestoringHost(url.authority()) : host);
     }
 
     @Override

@@ -12,9 +12,23 @@ import java.util.Set;
 final class Hosts {
     private static final String FORBIDDEN = "#%/:<>?@[\\]^|";
 
+    private record Parsed(String raw, String host) {}
+
+    /** URLs tend to come in runs from one host. Threads may race for this, and each sees a whole record. */
+    private static Parsed last = new Parsed("localhost", "localhost");
+
     private Hosts() {}
 
     static String parse(String raw) throws InvalidUrlException {
+        Parsed parsed = last;
+        if (!parsed.raw.equals(raw)) {
+            parsed = new Parsed(raw, normalise(raw));
+            last = parsed;
+        }
+        return parsed.host;
+    }
+
+    private static String normalise(String raw) throws InvalidUrlException {
         if (raw.startsWith("[") && raw.endsWith("]")) {
             return "[" + Ipv6.normalise(raw.substring(1, raw.length() - 1)) + "]";
         }

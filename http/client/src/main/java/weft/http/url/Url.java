@@ -17,6 +17,9 @@ public record Url(
         int port,
         String path,
         @Nullable String query) {
+    /** What two URLs must share to share a connection, or a secret. */
+    public record Origin(boolean secure, String host, int port) {}
+
     public static Url parse(String text) throws InvalidUrlException {
         return new UrlParser(text).parse(null);
     }
@@ -35,8 +38,8 @@ public record Url(
         return port == defaultPort(secure) ? host : host + ":" + port;
     }
 
-    public String origin() {
-        return scheme() + "://" + authority();
+    public Origin origin() {
+        return new Origin(secure, host, port);
     }
 
     /** The host as the resolver and TLS take it: without brackets. */
@@ -60,7 +63,7 @@ public record Url(
 
     @Override
     public String toString() {
-        return query == null ? origin() + path : origin() + path + "?" + query;
+        return scheme() + "://" + authority() + path + (query == null ? "" : "?" + query);
     }
 
     static int defaultPort(boolean secure) {
