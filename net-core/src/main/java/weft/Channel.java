@@ -20,6 +20,8 @@ import weft.hub.Ring;
  * @param <T> the values, which cannot be null
  */
 public final class Channel<T> implements Iterable<T>, AutoCloseable {
+    private static final int SPARE_CALLS_PER_TURN = 100_000;
+
     private final Home home = new Home();
     private final int capacity;
     private final ArrayDeque<T> buffer = new ArrayDeque<>(0);
@@ -48,8 +50,7 @@ public final class Channel<T> implements Iterable<T>, AutoCloseable {
      */
     public void send(T value) {
         Objects.requireNonNull(value, "A channel cannot carry null");
-        Fiber fiber = home.enter(this);
-        fiber.exitIfCancelled();
+        Fiber fiber = enter();
         if (closed) {
             throw new ChannelClosedException(this);
         }
@@ -131,9 +132,18 @@ public final class Channel<T> implements Iterable<T>, AutoCloseable {
         return "Channel@" + Integer.toHexString(hashCode());
     }
 
-    private @Nullable T receiveOrNull() {
+    private Fiber enter() {
         Fiber fiber = home.enter(this);
+        if (capacity > 0) {
+            // A tasklet that feeds itself never has to wait. To fill the buffer and drain it once is not yet that.
+            fiber.shareHub(2L * Math.min(capacity, 1 << 24) + SPARE_CALLS_PER_TURN);
+        }
         fiber.exitIfCancelled();
+        return fiber;
+    }
+
+    private @Nullable T receiveOrNull() {
+        Fiber fiber = enter();
         T value = buffer.poll();
         Waiter sender = senders.first();
         if (sender != null) {

@@ -4,7 +4,9 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weft.hub.Cancellation;
 import weft.hub.Cancellation.Region;
 import weft.hub.Fiber;
 import weft.hub.Outcome;
@@ -67,7 +69,9 @@ final class Scope {
             return thrown;
         }
         Throwable failure = null;
-        for (Throwable suppressed : thrown.getSuppressed()) {
+        for (Throwable suppressed : Cancellation.causes(thrown)
+                .flatMap(cause -> Stream.of(cause.getSuppressed()))
+                .toList()) {
             if (!fiber.cancellation().caused(suppressed)) {
                 failure = combine(failure, suppressed);
             }
@@ -113,6 +117,7 @@ final class Scope {
             }
         }
         if (failure != null) {
+            host.cancellation().noteFailure(failure);
             throw Outcome.rethrow(failure);
         }
         if (exit != null) {

@@ -7,12 +7,20 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class KillTest {
     private final List<String> events = new ArrayList<>();
@@ -106,6 +114,48 @@ class KillTest {
                     }
                 }))
                 .doesNotThrowAnyException();
+    }
+
+    @Test
+    void failedCleanUpIsReportedThoughTheInterruptIsWrapped() {
+        assertThatThrownBy(() -> runAndKill(() -> {
+                    try (Closeable _ = () -> {
+                        throw new IOException("disk full");
+                    }) {
+                        Thread.sleep(ofHours(1));
+                    } catch (InterruptedException e) {
+                        throw new IllegalStateException(e);
+                    }
+                }))
+                .hasMessage("disk full");
+    }
+
+    static Stream<Weft.Action<?>> failuresThatLookLikeAKill() {
+        return Stream.of(() -> Weft.timeout(ofMillis(1), () -> Weft.sleep(ofHours(1))), () -> {
+            throw new SocketException("Connection reset");
+        });
+    }
+
+    @ParameterizedTest
+    @MethodSource("failuresThatLookLikeAKill")
+    void laterKillIsNotBlamedForAScopesFailure(Weft.Action<?> failing) {
+        CompletableFuture<Void> failed = new CompletableFuture<>();
+        CompletableFuture<Void> killed = new CompletableFuture<>();
+        assertThatThrownBy(() -> Weft.run(() -> {
+                    Tasklet<?> host = Weft.spawn(() -> Weft.scope(() -> {
+                        Weft.spawn(failing);
+                        try {
+                            Thread.sleep(ofHours(1));
+                        } finally {
+                            failed.complete(null);
+                            killed.join();
+                        }
+                    }));
+                    failed.get();
+                    host.kill();
+                    killed.complete(null);
+                }))
+                .isInstanceOfAny(TimeoutException.class, SocketException.class);
     }
 
     @Test

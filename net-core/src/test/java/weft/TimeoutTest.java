@@ -70,6 +70,18 @@ class TimeoutTest {
     }
 
     @Test
+    void timeoutReachesATaskletThatFeedsItself() {
+        Channel<String> work = new Channel<>(1);
+        assertThatThrownBy(() -> Weft.run(() -> Weft.timeout(SOON, () -> {
+                    while (true) {
+                        work.send("more");
+                        work.receive();
+                    }
+                })))
+                .isInstanceOf(TimeoutException.class);
+    }
+
+    @Test
     void realFailureAfterTheDeadlineIsNotHidden() {
         assertThatThrownBy(() -> Weft.run(() -> Weft.timeout(SOON, () -> {
                     try {

@@ -21,7 +21,8 @@ public final class Examples {
                     "reversed-md5",
                     "[--serial] [URL...]",
                     "Ordinary URL code, fetching all at once",
-                    ReversedMd5::main));
+                    ReversedMd5::main),
+            new Example("echo-server", "[--port N]", "A tasklet for each connection", EchoServer::main));
 
     private Examples() {}
 

@@ -6,7 +6,7 @@ import java.net.SocketTimeoutException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileLockInterruptionException;
 import java.util.Objects;
-import java.util.function.Predicate;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.TaskletExit;
@@ -22,6 +22,7 @@ public final class Cancellation {
 
     private final Fiber fiber;
     private @Nullable Region innermost;
+    private @Nullable Throwable knownFailure;
     private boolean killed;
     private boolean active;
     private int interruptsSent;
@@ -51,18 +52,27 @@ public final class Cancellation {
     /** Whether this cancellation explains the exception, which is then no failure. */
     public boolean caused(Throwable thrown) {
         return active
-                && (anyCause(thrown, TaskletExit.class::isInstance) || (interruptsSent > 0 && blamesInterrupt(thrown)));
+                && causes(thrown)
+                        .takeWhile(cause -> !cause.equals(knownFailure))
+                        .anyMatch(cause ->
+                                cause instanceof TaskletExit || (interruptsSent > 0 && followsInterrupt(cause)));
+    }
+
+    /** Notes a failure on its way out of this fiber, so that no cancellation that comes later is blamed for it. */
+    public void noteFailure(Throwable failure) {
+        knownFailure = failure;
+    }
+
+    /** The exception and its causes, down to a time-out: what lies under that was another cancellation's doing. */
+    public static Stream<Throwable> causes(Throwable thrown) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .limit(DEEPEST_CAUSE) // Causes can form a cycle.
+                .takeWhile(cause -> !(cause instanceof TimeoutException));
     }
 
     /** Whether the exception is one that an interrupt leads to. */
     static boolean blamesInterrupt(Throwable thrown) {
-        return anyCause(thrown, cause -> switch (cause) {
-            case SocketTimeoutException _ -> false;
-            case InterruptedException _, InterruptedIOException _, FileLockInterruptionException _ -> true;
-            // The interrupt closed a channel or a socket, and a library may have touched it again since.
-            case ClosedChannelException _ -> true;
-            default -> cause.getClass() == SocketException.class;
-        });
+        return causes(thrown).anyMatch(Cancellation::followsInterrupt);
     }
 
     boolean isActive() {
@@ -133,10 +143,14 @@ public final class Cancellation {
         }
     }
 
-    private static boolean anyCause(Throwable thrown, Predicate<Throwable> test) {
-        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
-                .limit(DEEPEST_CAUSE) // Causes can form a cycle.
-                .anyMatch(test);
+    private static boolean followsInterrupt(Throwable cause) {
+        return switch (cause) {
+            case SocketTimeoutException _ -> false;
+            case InterruptedException _, InterruptedIOException _, FileLockInterruptionException _ -> true;
+            // The interrupt closed a channel or a socket, and a library may have touched it again since.
+            case ClosedChannelException _ -> true;
+            default -> cause.getClass() == SocketException.class;
+        };
     }
 
     /** A stretch of the fiber's stack. The fiber itself enters and closes regions, in nested order. */

@@ -6,7 +6,6 @@ import java.nio.channels.SelectableChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -28,15 +27,22 @@ public final class Descriptor {
 
         /** Ends the waits on this selector, which lets go if the descriptor is closed. For any thread. */
         void wake();
+
+        /** Whether the selector has not run since {@link #markStalled}. */
+        default boolean isStalled() {
+            return false;
+        }
+
+        default void markStalled() {}
     }
 
     private static final int CLOSED = Integer.MIN_VALUE;
-    private static final long PATIENCE_SECONDS = 1;
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final SelectableChannel channel;
     private final AtomicInteger users = new AtomicInteger(1);
     private final AtomicReference<List<Registration>> registrations = new AtomicReference<>(List.of());
-    private volatile @Nullable CountDownLatch othersGone;
+    private volatile @Nullable Signal othersGone;
 
     /** Takes the channel over, and closes it on failure. */
     public Descriptor(SelectableChannel channel) throws IOException {
@@ -69,7 +75,7 @@ public final class Descriptor {
         if (count == CLOSED) {
             closeChannel();
         } else if (count == CLOSED + 1 && othersGone != null) {
-            othersGone.countDown();
+            othersGone.raise();
         }
     }
 
@@ -87,22 +93,29 @@ public final class Descriptor {
     }
 
     /**
-     * Like {@link #close}, but waits for the selectors, and then gives {@code closer} the job of closing the channel.
-     * A hub that is stalled is waited for only so long, and closes the channel when it gets to it.
+     * Like {@link #close}, but waits for the selectors, and then gives {@code closer} the job of closing the channel. So
+     * the port is free, and the peer has been told, when this returns. May switch.
+     *
+     * <p>A hub that is stalled is waited for once, and briefly. It closes the channel when it gets to it.
      */
     public void closeAndWait(Executor closer) {
         if (!markClosed()) {
             return;
         }
-        CountDownLatch latch = new CountDownLatch(1);
-        othersGone = latch;
-        wakeWaiters();
-        if (users.get() != CLOSED + 1) {
-            Uninterruptibly.run(() -> {
-                var _ = latch.await(PATIENCE_SECONDS, TimeUnit.SECONDS);
-            });
+        try {
+            Signal signal = new Signal("a socket to close");
+            othersGone = signal;
+            wakeWaiters();
+            if (users.get() != CLOSED + 1
+                    && registrations().stream().noneMatch(Registration::isStalled)
+                    && !signal.await(PATIENCE_NANOS)) {
+                registrations().forEach(Registration::markStalled);
+            }
+        } catch (PinnedException _) {
+            // The caller's own hub cannot run.
+        } finally {
+            closer.execute(this::release);
         }
-        closer.execute(this::release);
     }
 
     SelectableChannel channel() {

@@ -43,7 +43,7 @@ public final class Fiber extends Ring.Node implements Executor {
     private @Nullable Runnable continuation;
     private State state = State.ACTIVE;
     private boolean switched;
-    private byte callsThisTurn;
+    private int callsThisTurn;
     private @Nullable Clause clauses;
     private @Nullable Clause fired;
     private @Nullable Cancellation cancellation;
@@ -133,6 +133,18 @@ public final class Fiber extends Ring.Node implements Executor {
         return winner;
     }
 
+    /** Like {@link #await}, for a wait that is short and must finish. A cancellation takes effect afterwards. */
+    void awaitUncancellably(Clause chain) {
+        boolean interrupted = thread.isInterrupted();
+        try (var _ = cancellation().shield()) {
+            await(chain);
+        } finally {
+            if (interrupted && !thread.isInterrupted()) { // The shield withdrew it.
+                cancellation().interrupt();
+            }
+        }
+    }
+
     /**
      * Like {@link #await}, but waits as the JDK's sockets do: parked, and only until an interrupt. Cancellation counts
      * as one. Returns null then, with the interrupt flag set.
@@ -166,7 +178,12 @@ public final class Fiber extends Ring.Node implements Executor {
      * true: the caller should then check for cancellation, as a wait would have.
      */
     public boolean shareHub() {
-        return ++callsThisTurn >= CALLS_PER_TURN && yieldAs(State.BACK);
+        return shareHub(CALLS_PER_TURN);
+    }
+
+    /** Like {@link #shareHub()}, for calls so cheap that a turn can have more of them. */
+    public boolean shareHub(long callsPerTurn) {
+        return ++callsThisTurn >= callsPerTurn && yieldAs(State.BACK);
     }
 
     /** Raises a pending kill, except in a static initialiser, where an Error would spoil the class for good. */

@@ -25,6 +25,9 @@ import java.util.function.Consumer;
 final class Poller implements Closeable {
     private static final int TASKS_PER_POLL = 1024;
 
+    /** Set by a thread that has waited for this poller in vain, and cleared by the next poll. */
+    volatile boolean stalled;
+
     private final Selector selector;
     private final Pipe wakeUp;
     private final ByteBuffer scratch = ByteBuffer.allocateDirect(16);
@@ -93,6 +96,9 @@ final class Poller implements Closeable {
 
     /** Waits up to the given time for sockets or tasks, then tells the sockets' listeners and runs the tasks. */
     void poll(long timeoutNanos) throws IOException {
+        if (stalled) {
+            stalled = false;
+        }
         // A listener that applyChanges() tells may have work for the hub, so do not sleep on it.
         boolean mayBlock = !applyChanges() && timeoutNanos > 0;
         if (mayBlock) {

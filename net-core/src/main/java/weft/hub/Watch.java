@@ -71,6 +71,16 @@ public final class Watch extends Ring.Node implements Descriptor.Registration {
         }
     }
 
+    @Override
+    public boolean isStalled() {
+        return poller.stalled;
+    }
+
+    @Override
+    public void markStalled() {
+        poller.stalled = true;
+    }
+
     /** Forgets the listener, unless another has taken its place. */
     @SuppressWarnings("ReferenceEquality")
     void stopListening(Runnable listener) {

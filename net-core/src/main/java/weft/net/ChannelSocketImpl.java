@@ -9,7 +9,6 @@ import java.net.SocketOption;
 import java.net.StandardSocketOptions;
 import java.nio.channels.NetworkChannel;
 import java.nio.channels.SelectableChannel;
-import java.nio.channels.UnsupportedAddressTypeException;
 import org.jspecify.annotations.Nullable;
 import weft.hub.SharedPoller;
 
@@ -36,7 +35,11 @@ abstract class ChannelSocketImpl<C extends SelectableChannel & NetworkChannel> e
     }
 
     final void adopt(C channel) throws IOException {
+        Handle<C> previous = handle;
         handle = new Handle<>(channel);
+        if (previous != null) {
+            previous.close();
+        }
     }
 
     final Handle<C> handle() throws SocketException {
@@ -57,11 +60,7 @@ abstract class ChannelSocketImpl<C extends SelectableChannel & NetworkChannel> e
 
     /** Binds with {@code binder}, and records the address as the caller gave it, as the JDK does. */
     final void bindChannel(InetAddress host, Handle.Call<C, ?> binder) throws IOException {
-        try {
-            handle().use(binder);
-        } catch (UnsupportedAddressTypeException e) {
-            throw familyUnavailable(e);
-        }
+        handle().use(binder);
         address = host;
         localport = localAddress().getPort();
     }
@@ -69,10 +68,6 @@ abstract class ChannelSocketImpl<C extends SelectableChannel & NetworkChannel> e
     InetSocketAddress localAddress() throws IOException {
         InetSocketAddress local = (InetSocketAddress) handle().use(NetworkChannel::getLocalAddress);
         return local == null ? new InetSocketAddress(0) : local;
-    }
-
-    static SocketException familyUnavailable(UnsupportedAddressTypeException cause) {
-        return new SocketException("Protocol family unavailable", cause);
     }
 
     @Override

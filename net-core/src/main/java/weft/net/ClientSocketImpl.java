@@ -16,10 +16,11 @@ import java.net.SocketTimeoutException;
 import java.net.StandardSocketOptions;
 import java.net.UnknownHostException;
 import java.nio.channels.SocketChannel;
-import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Readiness;
@@ -38,6 +39,7 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
     private static volatile @Nullable Set<SocketOption<?>> supported;
 
     private final boolean mayUseProxy;
+    private final Lock connectTurn = new ReentrantLock();
     private final Streams streams = new Streams(this);
     /** The options set before the connect, for a tunnel to take over. Guarded by itself. */
     private final Map<Object, Setting> settings = new LinkedHashMap<>(0);
@@ -80,15 +82,21 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
         InetSocketAddress target = (InetSocketAddress) remote;
         Patience patience = Patience.of("Connect", timeoutMillis);
         try {
-            if (!mayUseProxy || !SocksRoute.tunnel(target, proxy -> connectThrough(proxy, target, patience))) {
-                connectDirectly(target, patience);
+            patience.takeTurn(connectTurn);
+            try {
+                if (connected) {
+                    throw new SocketException("Already connected");
+                }
+                if (!mayUseProxy || !SocksRoute.tunnel(target, proxy -> connectThrough(proxy, target, patience))) {
+                    connectDirectly(target, patience);
+                }
+            } finally {
+                connectTurn.unlock();
             }
         } catch (SocketTimeoutException e) {
             throw e;
         } catch (InterruptedIOException e) { // Socket translates this for its other calls, but not for connect.
             throw new SocketException("Closed by interrupt", e);
-        } catch (UnsupportedAddressTypeException e) {
-            throw familyUnavailable(e);
         }
     }
 
@@ -131,10 +139,11 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
         if (!connected) {
             throw new SocketException("Not connected");
         }
-        try {
-            apply(socket -> socket.sendUrgentData(data));
-        } catch (IOException e) {
-            throw Handle.asSocketException(e);
+        Socket socket = tunnel;
+        if (socket != null) {
+            socket.sendUrgentData(data);
+        } else {
+            streams.sendUrgent(data);
         }
     }
 
@@ -232,6 +241,10 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
         Handle<SocketChannel> handle = handle();
         Readiness.shareHub();
         if (!handle.use(channel -> channel.connect(new InetSocketAddress(host, target.getPort())))) {
+            if (!patience.limited() && Thread.currentThread().isVirtual()) {
+                // As in the JDK, this counts as blocking however soon it is over, so a pending interrupt ends it.
+                handle.await(Readiness.CONNECTED, patience.nanosLeft());
+            }
             handle.retry(Readiness.CONNECTED, patience, channel -> channel.finishConnect() ? channel : null);
         }
         established(host, target.getPort());

@@ -6,38 +6,23 @@ import java.util.concurrent.ExecutionException;
 import weft.hub.Workers;
 
 /**
- * Closes a client socket so that, by the time {@code close} returns, the peer has been told what the JDK's socket would
- * have told it.
- *
- * <pre>
- * linger   the peer gets    close returns
- * off      end of stream    at once; the selectors let go later
- * 0        a reset          once the selectors have let go, since only the real close resets
- * above 0  end of stream    likewise, and once the data is sent or the time is up
- * </pre>
+ * Closes a client socket as the JDK does. Unless linger is 0, which asks for a reset, the peer first gets the end of the
+ * stream. With linger above 0, the close then waits until the data is sent or the time is up.
  */
 final class Closing {
     private Closing() {}
 
     static void close(Handle<SocketChannel> handle, int lingerSeconds) {
-        if (lingerSeconds == 0) {
-            handle.closeAndWait(Runnable::run);
-        } else if (lingerSeconds > 0) {
-            handle.closeAndWait(realClose -> {
+        handle.closeAndWait(realClose -> {
+            if (lingerSeconds != 0) {
                 endOutput(handle.channel());
-                linger(realClose);
-            });
-        } else {
-            try {
-                handle.use(channel -> {
-                    handle.close(); // First, so that a blocked writer hears of a close and not of a broken pipe.
-                    endOutput(channel);
-                    return channel;
-                });
-            } catch (IOException _) {
-                // Another thread has closed it.
             }
-        }
+            if (lingerSeconds > 0) {
+                linger(realClose);
+            } else {
+                realClose.run();
+            }
+        });
     }
 
     private static void endOutput(SocketChannel channel) {

@@ -6,8 +6,11 @@ import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
+import java.nio.channels.AlreadyBoundException;
 import java.nio.channels.ClosedChannelException;
+import java.nio.channels.ConnectionPendingException;
 import java.nio.channels.SelectableChannel;
+import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Descriptor;
@@ -39,13 +42,6 @@ final class Handle<C extends SelectableChannel> {
         return new SocketException("Socket closed");
     }
 
-    /** Every failure of an open socket is a {@link SocketException}, which a channel's often is not. */
-    static IOException asSocketException(IOException e) {
-        return e instanceof SocketException || e instanceof InterruptedIOException
-                ? e
-                : new SocketException(e.getMessage(), e);
-    }
-
     /** For what a channel knows even when it is closed. */
     C channel() {
         return channel;
@@ -65,6 +61,10 @@ final class Handle<C extends SelectableChannel> {
             return call.on(channel);
         } catch (ClosedChannelException _) {
             throw closed();
+        } catch (AlreadyBoundException | ConnectionPendingException e) { // Two threads have raced.
+            throw new SocketException("Already bound", e);
+        } catch (UnsupportedAddressTypeException e) {
+            throw new SocketException("Protocol family unavailable", e);
         } catch (IOException e) {
             throw isOpen() ? e : closed();
         } finally {

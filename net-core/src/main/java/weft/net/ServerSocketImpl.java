@@ -23,6 +23,9 @@ import weft.hub.Readiness;
 
 /** A cooperative listening socket. */
 final class ServerSocketImpl extends ChannelSocketImpl<ServerSocketChannel> {
+    /** TCP keeps these bits of IP_TOS for itself. */
+    private static final int ECN_BITS = 3;
+
     private final Lock acceptTurn = new ReentrantLock();
     private volatile @Nullable InetSocketAddress requested;
     /** A server channel has no IP_TOS, so it is kept here, for the accepted sockets to inherit. */
@@ -72,7 +75,6 @@ final class ServerSocketImpl extends ChannelSocketImpl<ServerSocketChannel> {
         }
     }
 
-    /** Waits for the selectors to let go, so that the port refuses connections and is free when this returns. */
     @Override
     protected void close() {
         Handle<ServerSocketChannel> handle = handleIfCreated();
@@ -98,7 +100,7 @@ final class ServerSocketImpl extends ChannelSocketImpl<ServerSocketChannel> {
         if (!option.equals(StandardSocketOptions.IP_TOS)) {
             handle().use(channel -> channel.setOption(option, value));
         } else if (value instanceof Integer type && type >= 0 && type <= 255) {
-            typeOfService = type;
+            typeOfService = type & ~ECN_BITS;
         } else {
             throw new IllegalArgumentException("Invalid IP_TOS value");
         }

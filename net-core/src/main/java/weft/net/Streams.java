@@ -2,6 +2,7 @@ package weft.net;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
@@ -70,6 +71,31 @@ final class Streams {
         };
     }
 
+    /** As in the JDK, a full buffer blocks a platform thread, and is an error on a virtual one. */
+    void sendUrgent(int data) throws IOException {
+        writeTurn.lock();
+        try {
+            socket.handle().retry(SelectionKey.OP_WRITE, Patience.ENDLESS, channel -> {
+                try {
+                    channel.socket().sendUrgentData(data);
+                    return channel;
+                } catch (ClosedChannelException _) {
+                    throw new IOException("Broken pipe"); // The JDK's one bare IOException.
+                } catch (IOException e) {
+                    if (!"Socket buffer full".equals(e.getMessage())) {
+                        throw e;
+                    }
+                    if (Thread.currentThread().isVirtual()) {
+                        throw new SocketException("No buffer space available");
+                    }
+                    return null;
+                }
+            });
+        } finally {
+            writeTurn.unlock();
+        }
+    }
+
     private int read(ByteBuffer buffer) throws IOException {
         Patience patience = socket.patience("Read");
         patience.takeTurn(readTurn);
@@ -90,7 +116,7 @@ final class Streams {
             return count;
         } catch (IOException e) {
             drained = false;
-            throw Handle.asSocketException(e);
+            throw asSocketException(e);
         } finally {
             readTurn.unlock();
         }
@@ -106,7 +132,7 @@ final class Streams {
                 position += handle.retry(SelectionKey.OP_WRITE, Patience.ENDLESS, channel -> tryWrite(channel, buffer));
             }
         } catch (IOException e) {
-            throw Handle.asSocketException(e);
+            throw asSocketException(e);
         } finally {
             writeTurn.unlock();
         }
@@ -118,6 +144,13 @@ final class Streams {
         } catch (ClosedChannelException _) { // The handle holds the channel open, so only its output is shut.
             throw new SocketException("Broken pipe");
         }
+    }
+
+    /** Every failure of an open socket is a {@link SocketException}, which a channel's often is not. */
+    private static IOException asSocketException(IOException e) {
+        return e instanceof SocketException || e instanceof InterruptedIOException
+                ? e
+                : new SocketException(e.getMessage(), e);
     }
 
     private static @Nullable Integer unlessZero(int count) {

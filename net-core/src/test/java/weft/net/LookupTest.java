@@ -1,5 +1,6 @@
 package weft.net;
 
+import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +10,7 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import weft.Tasklet;
 import weft.Weft;
@@ -43,6 +45,26 @@ class LookupTest {
             gate.opened().countDown();
         });
         assertThat(resolved).containsExactly("quick.test", "slow.test");
+    }
+
+    @Test
+    void neitherAFloodOfOffloadsNorDeadNamesStarveALookUp() throws Exception {
+        List<Gate> dead = IntStream.range(0, 10)
+                .mapToObj(i -> StandInResolver.holdUp("dead" + i + ".test"))
+                .toList();
+        InetAddress found = Weft.run(() -> {
+            for (int i = 0; i < 500; i++) {
+                String name = "dead" + i % dead.size() + ".test";
+                Weft.spawnDaemon(() -> Weft.offload(() -> Thread.sleep(ofHours(1))));
+                Weft.spawnDaemon(() -> lookUp(name));
+            }
+            for (Gate gate : dead) {
+                gate.reached().await();
+            }
+            return lookUp("alive.test");
+        });
+        dead.forEach(gate -> gate.opened().countDown());
+        assertThat(found.isLoopbackAddress()).isTrue();
     }
 
     @Test

@@ -14,6 +14,8 @@ import weft.hub.Uninterruptibly;
 public final class StandInResolver extends InetAddressResolverProvider implements InetAddressResolver {
     private static final Map<String, Gate> GATES = new ConcurrentHashMap<>();
 
+    private String localHostName;
+
     /** Holds up the look-ups of one name. */
     record Gate(CountDownLatch reached, CountDownLatch opened) {}
 
@@ -23,6 +25,7 @@ public final class StandInResolver extends InetAddressResolverProvider implement
 
     @Override
     public InetAddressResolver get(Configuration configuration) {
+        localHostName = configuration.lookupLocalHostName();
         return this;
     }
 
@@ -41,7 +44,7 @@ public final class StandInResolver extends InetAddressResolverProvider implement
             gate.reached().countDown();
             Uninterruptibly.run(gate.opened()::await); // As getaddrinfo does.
         }
-        if (!host.endsWith(".test")) {
+        if (!host.endsWith(".test") && !host.equals(localHostName)) {
             throw new UnknownHostException(host);
         }
         return Stream.of(InetAddress.getByAddress(host, new byte[] {127, 0, 0, 1}));
