@@ -103,6 +103,14 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <executions>
+            <execution>
+              <id>default-testCompile</id>
+              <configuration>
+                <useModulePath>false</useModulePath>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <!-- Later versions read module-info.class with Maven's own JDK, which may be too old for it. -->
@@ -124,6 +132,8 @@
             <useModulePath>false</useModulePath>
             <!-- install() and the resolver are JVM-wide, so each test class gets a JVM of its own. -->
             <reuseForks>false</reuseForks>
+            <forkCount>2</forkCount>
+            <argLine>-XX:TieredStopAtLevel=1</argLine>
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <properties>
               <configurationParameters>
@@ -258,7 +268,6 @@
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
-                  <useModulePath>false</useModulePath>
                   <compilerArgs combine.children="append">
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=weft</arg>
                   </compilerArgs>

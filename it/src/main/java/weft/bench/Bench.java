@@ -6,7 +6,12 @@ import picocli.CommandLine.Command;
 /** The entry point of {@code scripts/bench}. */
 @Command(
         name = "scripts/bench",
-        subcommands = {FetchBenchmark.class, CommandLine.HelpCommand.class})
+        subcommands = {
+            FetchBenchmark.class,
+            SocketBenchmark.class,
+            ConnectionsBenchmark.class,
+            CommandLine.HelpCommand.class
+        })
 public final class Bench {
     private Bench() {}
 

@@ -41,16 +41,19 @@ final class Meter {
         return meter;
     }
 
-    void count() {
-        done.increment();
-    }
-
     /** Repeats one unit of work for the rest of the JVM's life. Any failure voids the run. */
     void repeat(Weft.Action<?> work) {
+        repeatUncounted(() -> {
+            work.run();
+            done.increment();
+        });
+    }
+
+    /** For the other side of a conversation. */
+    static void repeatUncounted(Weft.Action<?> work) {
         try {
             while (true) {
                 work.run();
-                count();
             }
         } catch (Exception e) {
             abort(e);

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.tomakehurst.wiremock.client.WireMock;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.security.MessageDigest;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
@@ -80,6 +83,33 @@ class ExamplesTest {
         assertThat(program.status()).isEqualTo(1);
         assertThat(program.out()).contains(md5("ba"));
         assertThat(program.err()).startsWith("Cannot fetch").hasLineCount(1);
+    }
+
+    @Test
+    void echoServerServesManyAtOnceAndSurvivesAReset() throws Exception {
+        Process server =
+                new ProcessBuilder(Program.command("weft.examples.Examples", "echo-server", "--port", "0")).start();
+        try {
+            int port = Integer.parseInt(server.inputReader().readLine().replaceAll(".*:", ""));
+            List<Socket> clients = new ArrayList<>();
+            for (int i = 0; i < 100; i++) {
+                clients.add(new Socket(InetAddress.ofLiteral("127.0.0.1"), port));
+            }
+            try (Socket rude = clients.removeFirst()) {
+                rude.setSoLinger(true, 0);
+            }
+            for (Socket client : clients.reversed()) {
+                try (client) {
+                    client.getOutputStream().write(client.toString().getBytes(UTF_8));
+                    client.shutdownOutput();
+                    assertThat(client.getInputStream()).hasContent(client.toString());
+                }
+            }
+            assertThat(Program.example("echo-server", "--port", "" + port).err())
+                    .contains("cannot listen on port " + port);
+        } finally {
+            server.destroy();
+        }
     }
 
     @Test

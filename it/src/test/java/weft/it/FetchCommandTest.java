@@ -151,7 +151,7 @@ class FetchCommandTest {
                 .withHeader("Link", "<http://u:hunter2@localhost/>")
                 .withHeader("X-Note", "a\u009bb"));
         Program program =
-                fetch(url.replace("//", "//u:hunter2@"), "http://u:hunter2/#@localhost", "u:hunter2@localhost");
+                fetch(url.replace("tp://", "\ttp://u:hunter2@"), "http://u:hunter2/#@localhost", "u:hunter2@localhost");
         assertThat(program.out() + program.err())
                 .doesNotContain("hunter2", "\u009b")
                 .contains("id=***; Path=/");

@@ -1,7 +1,6 @@
 package weft.it;
 
 import static com.github.tomakehurst.wiremock.client.WireMock.aResponse;
-import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,7 +8,6 @@ import com.github.tomakehurst.wiremock.client.WireMock;
 import com.github.tomakehurst.wiremock.http.Fault;
 import java.io.IOException;
 import java.net.URI;
-import java.util.concurrent.TimeoutException;
 import javax.net.ssl.HttpsURLConnection;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -63,9 +61,7 @@ class UrlConnectionTest {
     }
 
     @Test
-    void timeoutStopsARequest() {
-        String slow = site.serve(WireMock.ok().withFixedDelay(5000));
-        assertThatThrownBy(() -> Weft.run(() -> Weft.timeout(ofMillis(100), () -> fetch(slow))))
-                .isInstanceOf(TimeoutException.class);
+    void clientSurvivesKills() throws Exception {
+        Crowd.assertSurvivesKills(site, UrlConnectionTest::fetch);
     }
 }

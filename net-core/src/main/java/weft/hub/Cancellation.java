@@ -6,6 +6,7 @@ import java.net.SocketTimeoutException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileLockInterruptionException;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -148,7 +149,7 @@ public final class Cancellation {
             case SocketTimeoutException _ -> false;
             case InterruptedException _, InterruptedIOException _, FileLockInterruptionException _ -> true;
             // The interrupt closed a channel or a socket, and a library may have touched it again since.
-            case ClosedChannelException _ -> true;
+            case ClosedChannelException _, CancellationException _ -> true;
             default -> cause.getClass() == SocketException.class;
         };
     }

@@ -6,14 +6,19 @@ import java.util.regex.Pattern;
 /** Keeps passwords and cookie values out of what the command writes. */
 final class Secrets {
     private static final String HIDDEN = "***";
-    private static final Pattern USER_INFO = Pattern.compile("(?i)(https?:[/\\\\]*+|^//)[^/\\\\?#]{1,4096}@");
+    private static final Pattern USER_INFO = Pattern.compile("(?i)(https?:[/\\\\]*+|^//)[^/\\\\?#]{1,65536}@");
     private static final Pattern SCHEME = Pattern.compile("(?i)\\s*+[a-z][a-z0-9+.-]*+://");
 
     private Secrets() {}
 
     /** Hides the user name as well, which is often a token. */
     static String hideInUrls(String text) {
-        return text.indexOf('@') < 0 ? text : USER_INFO.matcher(text).replaceAll("$1" + HIDDEN + "@");
+        if (text.indexOf('@') < 0) {
+            return text;
+        }
+        // A URL means the same with tabs and line breaks anywhere in it.
+        Matcher userInfo = USER_INFO.matcher(text.replaceAll("[\t\r\n]", ""));
+        return userInfo.find() ? userInfo.replaceAll("$1" + HIDDEN + "@") : text;
     }
 
     /** A password may be just what broke the URL, so hide all that could be one. */

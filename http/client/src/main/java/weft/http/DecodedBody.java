@@ -15,6 +15,7 @@ import java.util.zip.InflaterInputStream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException.Code;
+import weft.hub.Fiber;
 
 /** A body as the user sees it. Nothing is decoded until it is read, and every failure is a {@link FetchException}. */
 final class DecodedBody extends BodyStream {
@@ -38,8 +39,9 @@ final class DecodedBody extends BodyStream {
 
     @Override
     int readSome(byte[] bytes, int offset, int length) throws FetchException {
-        if (call.fiber().shareHub()) { // A little input can decode to a great deal, with no wait in between.
-            call.fiber().exitIfCancelled();
+        Fiber reader = call.fiber().hub().requireFiber("A response body");
+        if (reader.shareHub()) { // A little input can decode to a great deal, with no wait in between.
+            reader.exitIfCancelled();
             call.journal().nanosLeft();
         }
         int count = decode(bytes, offset, length);
@@ -88,7 +90,7 @@ final class DecodedBody extends BodyStream {
         }
         InputStream stream = raw;
         for (String coding : codings.reversed()) {
-            stream = decoder(coding.toLowerCase(Locale.ROOT), stream);
+            stream = decoder(coding.strip().toLowerCase(Locale.ROOT), stream);
         }
         return stream;
     }

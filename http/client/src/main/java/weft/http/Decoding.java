@@ -1,6 +1,7 @@
 package weft.http;
 
 import java.util.List;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 
@@ -8,12 +9,16 @@ import org.eclipse.jetty.http.HttpHeader;
 record Decoding(Step next) implements Step {
     static final String ACCEPTED = "gzip, deflate";
 
+    /** Jetty's own list parser throws at the odd things that servers put in this header. */
+    private static final Pattern COMMA = Pattern.compile(",");
+
     @Override
     public Reply send(Call call) throws FetchException {
         Reply reply = next.send(call);
         HttpFields headers = reply.headers();
         List<String> codings = headers.contains(HttpHeader.CONTENT_ENCODING)
-                ? headers.getCSV(HttpHeader.CONTENT_ENCODING, false)
+                ? COMMA.splitAsStream(String.join(",", headers.getValuesList(HttpHeader.CONTENT_ENCODING)))
+                        .toList()
                 : List.of();
         boolean chunked = headers.contains(HttpHeader.TRANSFER_ENCODING);
         long length = chunked ? -1 : declaredLength(headers);

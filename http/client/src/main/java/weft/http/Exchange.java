@@ -12,7 +12,10 @@ import org.eclipse.jetty.client.HttpResponseException;
 import org.eclipse.jetty.client.Request;
 import org.eclipse.jetty.client.Response;
 import org.eclipse.jetty.client.Result;
+import org.eclipse.jetty.client.transport.HttpResponse;
 import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.Content;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException.Code;
@@ -25,7 +28,8 @@ import weft.hub.WaitQueue;
  * One request and its response, where Jetty's callbacks meet blocking code. Jetty's tasklet reads a little ahead of the
  * caller's, so a small response arrives whole and costs the caller a single wait.
  */
-final class Exchange extends BodyStream implements Response.ContentSourceListener, Response.CompleteListener, Runnable {
+final class Exchange extends BodyStream
+        implements Response.HeaderListener, Response.ContentSourceListener, Response.CompleteListener, Runnable {
     private static final int READ_AHEAD = 64 * 1024;
 
     private final Call call;
@@ -33,6 +37,7 @@ final class Exchange extends BodyStream implements Response.ContentSourceListene
     private final long receivedBefore;
     private final WaitQueue progress = WaitQueue.external("an HTTP response");
     private final ArrayDeque<byte[]> pieces = new ArrayDeque<>(2);
+    private final List<HttpField> codings = new ArrayList<>();
     private int consumedOfFirst;
     private int buffered;
     private @Nullable Response head;
@@ -119,8 +124,19 @@ final class Exchange extends BodyStream implements Response.ContentSourceListene
         return buffered;
     }
 
+    /** Jetty would parse a list of codings, and lose the exchange over an odd one. So it does not get to see any. */
+    @Override
+    public boolean onHeader(Response response, HttpField field) {
+        if (field.getHeader() != HttpHeader.CONTENT_ENCODING) {
+            return true;
+        }
+        codings.add(field);
+        return false;
+    }
+
     @Override
     public void onContentSource(Response response, Content.Source content) {
+        codings.forEach(((HttpResponse) response)::addHeader);
         head = response;
         source = content;
         run();
@@ -168,6 +184,7 @@ final class Exchange extends BodyStream implements Response.ContentSourceListene
 
     /** Returns false at the end of the body. */
     private boolean awaitContent() throws FetchException {
+        call.fiber().hub().requireFiber("A response body");
         if (released) {
             throw new IllegalStateException("A body can be read only while its handler runs");
         }
@@ -191,7 +208,7 @@ final class Exchange extends BodyStream implements Response.ContentSourceListene
         }
         Hub hub = call.fiber().hub();
         Clause timer = hub.ioTimers().after(Math.min(limitNanos, call.journal().nanosLeft()));
-        hub.requireFiber("A body").await(progress.place().or(timer));
+        hub.requireFiber("A response body").await(progress.place().or(timer));
     }
 
     private FetchException explain(Throwable cause) {

@@ -39,14 +39,19 @@ public final class Fetcher implements AutoCloseable {
         /**
          * Makes the result of the fetch.
          *
-         * @param body decoded, and readable until this returns. If it breaks off with a {@link FetchException} and a
+         * @param body decoded, and readable in this tasklet until this returns. If it breaks off with a {@link FetchException} and a
          *     retry is left, the handler is called again with a new one, and must start afresh
          */
         T handle(ResponseHead head, InputStream body) throws IOException;
     }
 
     /** What a fetcher needs on a hub. It goes with that hub. */
-    private record Engine(Hub hub, Wire wire, Retries steps) {}
+    private record Engine(Hub hub, Wire wire, Retries steps) {
+        void close() {
+            steps.close();
+            wire.close();
+        }
+    }
 
     private final Settings settings;
     private final Home home = new Home();
@@ -97,7 +102,7 @@ public final class Fetcher implements AutoCloseable {
         return fetch(url, settings.maxBodySize(), handler);
     }
 
-    /** Closes every connection. Requests still in flight fail. Works from any thread. */
+    /** Closes every connection. Fetches still under way throw IllegalStateException. Works from any thread. */
     @Override
     public void close() {
         closed = true;
@@ -106,15 +111,19 @@ public final class Fetcher implements AutoCloseable {
             return;
         }
         if (running.hub.isCurrent()) {
-            running.wire.close();
+            running.close();
         } else {
-            running.hub.submit(() -> running.hub.spawnService(running.wire::close));
+            running.hub.submit(() -> running.hub.spawnService(running::close));
         }
     }
 
     @Override
     public String toString() {
         return "Fetcher@" + Integer.toHexString(hashCode());
+    }
+
+    static IllegalStateException closedException() {
+        return new IllegalStateException("The fetcher is closed");
     }
 
     private <T extends @Nullable Object> T fetch(String url, long maxBodySize, BodyHandler<T> handler)
@@ -135,7 +144,7 @@ public final class Fetcher implements AutoCloseable {
 
     private Engine engineOn(Hub hub) {
         if (closed) {
-            throw new IllegalStateException("The fetcher is closed");
+            throw closedException();
         }
         Engine running = engine;
         return running != null && running.hub == hub ? running : startEngine(hub);

@@ -26,7 +26,7 @@ final class Links {
 
     void checkOpen() {
         if (closed) {
-            throw new IllegalStateException("The fetcher is closed");
+            throw Fetcher.closedException();
         }
     }
 

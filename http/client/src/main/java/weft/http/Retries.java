@@ -12,7 +12,8 @@ import org.eclipse.jetty.http.HttpDateTime;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
-import weft.Weft;
+import weft.hub.Timers;
+import weft.hub.WaitQueue;
 
 /** Tries a fetch again after a network fault or a passing error status. It spans the reading of the body too. */
 final class Retries {
@@ -23,6 +24,8 @@ final class Retries {
 
     private final int retries;
     private final Step next;
+    private final WaitQueue pausing = WaitQueue.external("the time for a retry");
+    private boolean closed;
 
     Retries(int retries, Step next) {
         this.retries = retries;
@@ -42,11 +45,26 @@ final class Retries {
                     return handler.handle(new ResponseHead(reply.status(), reply.headers(), journal), reply.body());
                 }
             } catch (FetchException e) {
+                checkOpen();
                 if (last || !e.isNetworkFault() || e.isFinal() || askedFor.compareTo(LONGEST_RETRY_AFTER) > 0) {
                     throw e;
                 }
             }
-            Weft.sleep(askedFor.plus(backOff(journal.attempts())));
+            checkOpen();
+            long pause = Timers.nanos(askedFor.plus(backOff(journal.attempts())));
+            call.fiber().await(pausing.place().or(call.fiber().hub().ioTimers().after(pause)));
+        }
+    }
+
+    /** Ends the pauses, since no further attempt can succeed. */
+    void close() {
+        closed = true;
+        pausing.wakeAll();
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw Fetcher.closedException();
         }
     }
 

@@ -1,6 +1,7 @@
 package weft.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weft.http.ScriptedServer.ok;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import weft.Weft;
 import weft.http.FetchException.Code;
 
 class ProtocolTest extends FetcherFixture {
@@ -72,6 +74,29 @@ class ProtocolTest extends FetcherFixture {
                     return body.readAllBytes();
                 }))
                 .hasFieldOrPropertyWithValue("code", Code.TRUNCATED));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Content-Encoding", "Content-Type", "Connection", "Retry-After", "Set-Cookie", "Location"})
+    void oddValueInAHeaderThatIsParsedSpoilsNothing(String name) throws Exception {
+        builder.retries(1).perHost(1).idleTimeout(ofSeconds(5));
+        List<String> values = List.of("", "\"x", "a; b = c", "a, \"b", "a, b; c = d", ",", "x; charset=\"", "-1", "ÿ");
+        withFetcher(http -> {
+            for (String value : values) {
+                String status = name.equals("Retry-After") ? "503 Busy" : "200 OK";
+                assertThat(http.get(server.answer(reply(status, "weft", name + ": " + value)))
+                                .text())
+                        .as(value)
+                        .isEqualTo("weft");
+            }
+        });
+    }
+
+    @Test
+    void bodyOfAnySizeRefusesToBeReadOffItsHub() throws Exception {
+        withFetcher(http -> assertThatThrownBy(
+                        () -> http.stream(server.url("/a"), (_, body) -> Weft.offload(body::readAllBytes)))
+                .hasMessageContaining("A response body belongs to hub"));
     }
 
     @Test

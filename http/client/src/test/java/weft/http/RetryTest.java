@@ -2,10 +2,12 @@ package weft.http;
 
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weft.http.ScriptedServer.ok;
 import static weft.http.ScriptedServer.reply;
 
 import org.junit.jupiter.api.Test;
+import weft.Weft;
 
 class RetryTest extends FetcherFixture {
     private String firstThenOk(ScriptedServer.Script first) {
@@ -53,6 +55,16 @@ class RetryTest extends FetcherFixture {
         builder.retries(1);
         assertThat(get(server.answer(reply("500 Oops", "sorry"))).text()).isEqualTo("sorry");
         assertThat(server.visits).hasSize(2);
+    }
+
+    @Test
+    void closeEndsThePauseBeforeARetry() throws Exception {
+        String url = firstThenOk(visit -> visit.send(reply("503 Busy", "", "Retry-After: 299", "Connection: close")));
+        withFetcher(http -> {
+            Weft.spawn(() -> assertThatThrownBy(() -> http.get(url)).hasMessage("The fetcher is closed"));
+            server.hangUps.acquire();
+            http.close();
+        });
     }
 
     @Test
