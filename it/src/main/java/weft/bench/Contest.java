@@ -19,7 +19,10 @@ final class Contest {
     @Option(names = "--rounds", description = "Rounds measured (${DEFAULT-VALUE}).")
     int rounds;
 
-    Contest(int warmUp, int rounds) {
+    private final List<String> jvmFlags;
+
+    Contest(int warmUp, int rounds, String... jvmFlags) {
+        this.jvmFlags = List.of(jvmFlags);
         this.warmUp = warmUp;
         this.rounds = rounds;
     }
@@ -51,8 +54,8 @@ final class Contest {
                 for (int turn = 0; turn < Meter.TURNS_A_SECOND * rates.length; turn++) {
                     int i = turn % rates.length;
                     if (i == processes.size()) {
-                        processes.add(
-                                Processes.java(0, program, contestants.get(i).name(), extra));
+                        processes.add(Processes.java(
+                                jvmFlags, program, contestants.get(i).name(), extra));
                     }
                     rates[i] += takeTurn(processes.get(i)) / Meter.TURNS_A_SECOND;
                 }

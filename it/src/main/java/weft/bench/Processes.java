@@ -20,10 +20,11 @@ final class Processes {
         return process;
     }
 
-    /** Every contestant gets the JVM's default flags, and any in JAVA_OPTS. */
-    static Process java(int core, Class<?> program, String contestant, String... extra) throws IOException {
+    /** A contestant on the first core. It gets the flags in JAVA_OPTS too. */
+    static Process java(List<String> flags, Class<?> program, String contestant, String... extra) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(flags);
         command.addAll(List.of("-cp", System.getProperty("java.class.path")));
         Pattern.compile("\\s+")
                 .splitAsStream(System.getenv().getOrDefault("JAVA_OPTS", ""))
@@ -32,7 +33,7 @@ final class Processes {
         command.add(program.getName());
         command.add(contestant);
         command.addAll(List.of(extra));
-        return start(core, command);
+        return start(0, command);
     }
 
     static void signal(Process process, String name) throws IOException, InterruptedException {

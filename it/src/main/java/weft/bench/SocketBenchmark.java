@@ -14,8 +14,9 @@ import weft.bench.Contest.Score;
 
 @Command(name = "sockets", description = "Cooperative sockets beside the JDK's: round trips, and bulk transfer.")
 final class SocketBenchmark implements Callable<Integer> {
+    /** Beside 128 busy threads on one core, a background compiler would need minutes to finish warming up. */
     @Mixin
-    Contest contest = new Contest(4, 7);
+    Contest contest = new Contest(3, 7, "-Xbatch");
 
     @Override
     public Integer call() throws Exception {
