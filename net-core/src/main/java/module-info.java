@@ -10,6 +10,7 @@ module weft.core {
 
     exports weft;
     exports weft.net;
+    exports weft.sync;
     exports weft.hub to
             weft.http;
 

@@ -1,5 +1,6 @@
 package weft;
 
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
@@ -9,44 +10,76 @@ import weft.hub.Outcome;
 import weft.hub.Ring;
 import weft.hub.WaitQueue;
 
-/** A tasklet: a fiber with a result, owned by a scope. */
+/** A tasklet: a fiber with a result, owned by a scope unless it is its hub's first. */
 final class Child<T extends @Nullable Object> extends Ring.Node implements Tasklet<T>, Runnable {
-    private final Scope owner;
+    private final @Nullable Scope owner;
     private final boolean daemon;
     private final Callable<T> body;
     private final Fiber fiber;
+    private boolean mustStart;
     private @Nullable WaitQueue joiners;
     /** Stays null if the tasklet is killed. */
     private @Nullable Outcome<T> outcome;
 
     private volatile boolean alive = true;
 
-    Child(Hub hub, Scope owner, boolean daemon, Callable<T> body) {
+    Child(Hub hub, @Nullable Scope owner, boolean daemon, Callable<T> body) {
         this.owner = owner;
         this.daemon = daemon;
         this.body = body;
         this.fiber = hub.spawn(this);
     }
 
+    /** The tasklet that the fiber runs. */
+    static Child<?> of(Fiber fiber) {
+        if (fiber.body() instanceof Child<?> tasklet) {
+            return tasklet;
+        }
+        throw new IllegalStateException(fiber + " cannot be used as a tasklet");
+    }
+
+    /** Has the body run even if a kill comes first, for a body that must tell someone of its end. */
+    Child<T> startEvenIfKilled() {
+        mustStart = true;
+        return this;
+    }
+
     @Override
     public void run() {
         fiber.setContext(owner);
         try {
-            if (!fiber.isCancelled()) {
+            if (mustStart || !fiber.isCancelled()) {
                 outcome = new Outcome.Value<>(body.call());
             }
         } catch (Throwable thrown) {
-            Throwable failure = Scope.failureIn(thrown, fiber);
-            if (failure != null) {
-                outcome = new Outcome.Failure<>(failure);
-            }
+            fail(Scope.failureIn(thrown, fiber));
         } finally {
-            alive = false;
-            if (joiners != null) {
-                joiners.wakeAll();
-            }
-            owner.ended(this, outcome == null ? null : outcome.failure());
+            end();
         }
+    }
+
+    private void fail(@Nullable Throwable failure) {
+        if (failure != null) {
+            outcome = new Outcome.Failure<>(Outcome.combine(failure(), failure));
+        }
+    }
+
+    private void end() {
+        if (fiber.isCancelled()) {
+            fail(fiber.cancellation().takeRaised());
+        }
+        alive = false;
+        if (joiners != null) {
+            joiners.wakeAll();
+        }
+        if (owner != null) {
+            owner.ended(this, failure());
+        }
+    }
+
+    @Nullable
+    Throwable failure() {
+        return outcome == null ? null : outcome.failure();
     }
 
     @Override
@@ -72,7 +105,7 @@ final class Child<T extends @Nullable Object> extends Ring.Node implements Taskl
             throw new IllegalStateException(this + " cannot wait for its own end");
         }
         if (joiners == null) {
-            joiners = WaitQueue.internal("the end of " + this);
+            joiners = WaitQueue.internal("the end of " + fiber);
         }
         caller.await(joiners.place());
     }
@@ -84,6 +117,73 @@ final class Child<T extends @Nullable Object> extends Ring.Node implements Taskl
         } else if (alive) {
             fiber.cancellation().kill();
         }
+    }
+
+    @Override
+    public void raise(Throwable exception) {
+        Objects.requireNonNull(exception);
+        if (exception instanceof TaskletExit) {
+            kill();
+        } else if (alive) {
+            Fiber caller = fiber.hub().requireFiber(this);
+            fiber.cancellation().raise(exception);
+            if (caller == fiber) {
+                fiber.exitIfCancelled();
+            }
+        }
+    }
+
+    @Override
+    public void pause() {
+        if (alive) {
+            Fiber caller = fiber.hub().requireFiber(this);
+            fiber.setPaused(!fiber.cancellation().isKilled());
+            if (caller == fiber) {
+                Weft.schedule();
+            }
+        }
+    }
+
+    @Override
+    public void resume() {
+        if (alive) {
+            fiber.hub().requireFiber(this);
+            fiber.setPaused(false);
+        }
+    }
+
+    @Override
+    public Tasklet<T> named(String name) {
+        fiber.thread().setName(name);
+        return this;
+    }
+
+    @Override
+    public String name() {
+        return fiber.name();
+    }
+
+    @Override
+    public State state() {
+        if (!alive) {
+            return switch (outcome) {
+                case Outcome.Value<T> _ -> State.DONE;
+                case Outcome.Failure<T> _ -> State.FAILED;
+                case null -> State.KILLED;
+            };
+        }
+        if (fiber.isPaused()) {
+            return State.PAUSED;
+        }
+        if (fiber.isRunning()) {
+            return State.RUNNING;
+        }
+        return fiber.isQueued() ? State.READY : State.WAITING;
+    }
+
+    @Override
+    public long runCount() {
+        return fiber.turns();
     }
 
     @Override

@@ -1,6 +1,6 @@
 package weft;
 
-/** Comes out of {@link Weft#run} when every tasklet waits for another. The message says who waits on what. */
+/** Comes out of {@link Weft#run} when every tasklet waits for another. The message says who waits on what, and where. */
 public final class DeadlockException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

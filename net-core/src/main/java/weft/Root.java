@@ -1,37 +1,27 @@
 package weft;
 
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Outcome;
 
-/** A hub's main fiber: the outermost scope, and the way back for its outcome. */
-final class Root<T extends @Nullable Object> implements Runnable {
-    private final Callable<T> body;
-    private @Nullable Outcome<T> outcome;
-    private @Nullable Throwable failure;
+/** A new hub with its main tasklet, which holds the outermost scope. */
+final class Root<T extends @Nullable Object> {
+    private final Hub hub;
+    private final Child<T> main;
 
-    private Root(Callable<T> body) {
-        this.body = body;
+    Root(Hub hub, Callable<T> body) {
+        this.hub = hub;
+        this.main = new Child<>(hub, null, false, () -> Scope.run(Fiber.current("Weft.run"), body));
     }
 
-    static <T extends @Nullable Object> T run(Callable<T> body) throws Exception {
-        Root<T> root = new Root<>(body);
-        Throwable hubFailure = Hub.run(root);
-        if (hubFailure != null) {
-            throw Outcome.rethrow(root.failure == null ? hubFailure : Scope.combine(hubFailure, root.failure));
+    T run() throws Exception {
+        Throwable hubFailure = hub.run();
+        if (hubFailure == null) {
+            return main.join();
         }
-        return Objects.requireNonNull(root.outcome).get();
-    }
-
-    @Override
-    public void run() {
-        Fiber fiber = Fiber.current("Weft.run");
-        outcome = Outcome.of(() -> Scope.run(fiber, body));
-        if (outcome instanceof Outcome.Failure(Throwable thrown)) {
-            failure = Scope.failureIn(thrown, fiber);
-        }
+        Throwable failure = main.failure();
+        throw Outcome.rethrow(failure == null ? hubFailure : Outcome.combine(hubFailure, failure));
     }
 }

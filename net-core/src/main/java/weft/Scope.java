@@ -47,7 +47,7 @@ final class Scope {
     }
 
     /** Spawns into the innermost scope of the calling tasklet. */
-    static <T extends @Nullable Object> Tasklet<T> spawn(Callable<T> work, boolean daemon) {
+    static <T extends @Nullable Object> Child<T> spawn(Callable<T> work, boolean daemon) {
         Fiber parent = Fiber.current("Weft.spawn");
         if (!(parent.context() instanceof Scope scope)) {
             throw new IllegalStateException(parent + " is one of Weft's own, and has no scope to spawn in");
@@ -73,22 +73,10 @@ final class Scope {
                 .flatMap(cause -> Stream.of(cause.getSuppressed()))
                 .toList()) {
             if (!fiber.cancellation().caused(suppressed)) {
-                failure = combine(failure, suppressed);
+                failure = Outcome.combine(failure, suppressed);
             }
         }
         return failure;
-    }
-
-    /** The first failure, with the later one suppressed on it. */
-    @SuppressWarnings("ReferenceEquality")
-    static Throwable combine(@Nullable Throwable first, Throwable later) {
-        if (first == null) {
-            return later;
-        }
-        if (first != later) {
-            first.addSuppressed(later);
-        }
-        return first;
     }
 
     void ended(Child<?> child, @Nullable Throwable childFailure) {
@@ -134,6 +122,8 @@ final class Scope {
         } catch (PinnedException pinned) {
             killAll(); // They cannot have started, and now never will.
             throw pinned;
+        } catch (Throwable raised) {
+            fail(raised);
         }
     }
 
@@ -152,7 +142,7 @@ final class Scope {
             reported = Collections.newSetFromMap(new IdentityHashMap<>());
         }
         if (reported.add(cause)) { // Whoever joins a failed tasklet throws its failure again.
-            failure = combine(failure, cause);
+            failure = Outcome.combine(failure, cause);
         }
         body.cancel();
         killAll();

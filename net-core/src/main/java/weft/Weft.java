@@ -5,6 +5,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import weft.hub.Dump;
 import weft.hub.Fiber;
 import weft.hub.Outcome;
 import weft.hub.PinnedException;
@@ -42,6 +43,12 @@ public final class Weft {
         T compute() throws X;
     }
 
+    /** Code that makes a result of an item. */
+    @FunctionalInterface
+    public interface Mapper<T extends @Nullable Object, R extends @Nullable Object, X extends Exception> {
+        R apply(T item) throws X;
+    }
+
     private Weft() {}
 
     /**
@@ -52,12 +59,17 @@ public final class Weft {
      * @throws DeadlockException if every tasklet waits for another
      */
     public static <T extends @Nullable Object> T run(Callable<T> body) throws Exception {
-        return Fiber.currentOrNull() == null ? Root.run(body) : scope(body);
+        return Fiber.currentOrNull() == null ? hub().run(body) : scope(body);
     }
 
     /** See {@link #run(Callable)}. */
     public static void run(Action<?> body) throws Exception {
         run(callable(body));
+    }
+
+    /** Sets up a hub with a name, a virtual clock or another stall threshold, or one that runs in the background. */
+    public static HubBuilder hub() {
+        return new HubBuilder();
     }
 
     /**
@@ -148,7 +160,80 @@ public final class Weft {
         timeout(limit, computation(body));
     }
 
-    private static Callable<@Nullable Void> callable(Action<?> action) {
+    /**
+     * Runs {@code body} out of the reach of kills, of time-outs set outside it, and of raised exceptions, which take
+     * effect afterwards. It is for clean-up that has to wait. Put a {@link #timeout} inside it.
+     */
+    public static <T extends @Nullable Object, X extends Exception> T shield(Computation<T, X> body) throws X {
+        try (var _ = Fiber.current("Weft.shield").cancellation().shield()) {
+            return body.compute();
+        }
+    }
+
+    /** See {@link #shield(Computation)}. */
+    public static <X extends Exception> void shield(Action<X> body) throws X {
+        shield(computation(body));
+    }
+
+    /**
+     * Runs {@code function} on a fresh stack, so that recursion through this call is limited only by the heap. The
+     * stack is a new tasklet's, in a scope of its own, so the call switches, and thread-locals and locks stay behind.
+     */
+    public static <T extends @Nullable Object, X extends Exception> T call(Computation<T, X> function) throws X {
+        try {
+            return scope(() -> Scope.<T>spawn(function::compute, false).join());
+        } catch (Exception thrownByFunction) {
+            throw Outcome.<X>rethrow(thrownByFunction);
+        }
+    }
+
+    /** See {@link #call(Computation)}. */
+    public static <X extends Exception> void call(Action<X> function) throws X {
+        call(computation(function));
+    }
+
+    /**
+     * Maps up to {@code limit} items at once, each in a tasklet, and yields the results in the order of the input. The
+     * input is read lazily: at most {@code limit} items ahead of the loop. The first failure kills the rest.
+     *
+     * @throws X not here, but in the loop; see {@link Generator}
+     */
+    public static <T extends @Nullable Object, R extends @Nullable Object, X extends Exception> Generator<R> map(
+            Iterable<T> input, int limit, Mapper<T, R, X> mapper) throws X {
+        return new Generator<R>(0, new ParallelMap<T, R>(input, limit, mapper)::inInputOrder);
+    }
+
+    /** Like {@link #map}, but yields each result as soon as it is ready. */
+    public static <T extends @Nullable Object, R extends @Nullable Object, X extends Exception>
+            Generator<R> mapUnordered(Iterable<T> input, int limit, Mapper<T, R, X> mapper) throws X {
+        return new Generator<R>(0, new ParallelMap<T, R>(input, limit, mapper)::inCompletionOrder);
+    }
+
+    /** The tasklet that is calling. */
+    public static Tasklet<?> current() {
+        return Child.of(Fiber.current("Weft.current"));
+    }
+
+    /** How many of this hub's tasklets could run now, the caller included. It takes time in proportion. */
+    public static int runnableCount() {
+        return Fiber.current("Weft.runnableCount").hub().runnableCount();
+    }
+
+    /** The time since this hub was made, on the clock of {@link #sleep}, which may be virtual. */
+    public static Duration elapsed() {
+        return Duration.ofNanos(Fiber.current("Weft.elapsed").hub().timers().now());
+    }
+
+    /**
+     * Lists each tasklet, what it waits on, and its stack, as a {@link DeadlockException} does. A tasklet gets its own
+     * hub's, without a switch. Any other thread gets those of every hub.
+     */
+    public static String dump() {
+        Fiber fiber = Fiber.currentOrNull();
+        return fiber == null ? Dump.ofAllHubs() : Dump.of(fiber.hub());
+    }
+
+    static Callable<@Nullable Void> callable(Action<?> action) {
         return () -> {
             action.run();
             return null;

@@ -15,6 +15,8 @@ import weft.TaskletExit;
 /**
  * Whether a fiber has been told to stop, and how it is told. A kill stops all of the fiber, while a failed scope or a
  * time-out stops one {@link Region} of its stack. Either is sticky: it ends every wait until the fiber has left.
+ *
+ * <p>An exception that is {@linkplain #raise raised} acts as a kill until a call of Weft's has thrown it.
  */
 public final class Cancellation {
     private static final long FIRST_RETRY_NANOS = 500_000;
@@ -24,6 +26,7 @@ public final class Cancellation {
     private final Fiber fiber;
     private @Nullable Region innermost;
     private @Nullable Throwable knownFailure;
+    private @Nullable Throwable raised;
     private boolean killed;
     private boolean active;
     private int interruptsSent;
@@ -37,7 +40,29 @@ public final class Cancellation {
     /** Does not switch. */
     public void kill() {
         killed = true;
+        fiber.setPaused(false);
         update();
+    }
+
+    public boolean isKilled() {
+        return killed;
+    }
+
+    /** Has the fiber throw the exception, once. Does not switch. */
+    public void raise(Throwable exception) {
+        raised = Outcome.combine(raised, exception);
+        update();
+    }
+
+    /** For the fiber itself: the raised exception that it has yet to throw, which from now on is its to throw. */
+    public @Nullable Throwable takeRaised() {
+        Throwable exception = raised;
+        if (exception != null) {
+            raised = null;
+            update();
+            calmDown();
+        }
+        return exception;
     }
 
     /** Enters a region that can be cancelled by itself. */
@@ -60,7 +85,7 @@ public final class Cancellation {
     }
 
     /** Notes a failure on its way out of this fiber, so that no cancellation that comes later is blamed for it. */
-    public void noteFailure(Throwable failure) {
+    public void noteFailure(@Nullable Throwable failure) {
         knownFailure = failure;
     }
 
@@ -74,6 +99,12 @@ public final class Cancellation {
     /** Whether the exception is one that an interrupt leads to. */
     static boolean blamesInterrupt(Throwable thrown) {
         return causes(thrown).anyMatch(Cancellation::followsInterrupt);
+    }
+
+    /** What a wait throws that has been cut short. */
+    Throwable takeExit() {
+        Throwable exception = isShielded() ? null : takeRaised();
+        return exception == null ? new TaskletExit() : exception;
     }
 
     boolean isActive() {
@@ -133,7 +164,22 @@ public final class Cancellation {
         while (region != null && !region.cancelled && !region.shield) {
             region = region.outer;
         }
-        return region == null ? killed : region.cancelled;
+        return region == null ? killed || raised != null : region.cancelled;
+    }
+
+    private boolean isShielded() {
+        Region region = innermost;
+        while (region != null && !region.shield) {
+            region = region.outer;
+        }
+        return region != null;
+    }
+
+    private void calmDown() {
+        if (!active) {
+            withdrawInterrupt();
+            interruptsSent = 0;
+        }
     }
 
     /** Called by the fiber itself, once it is out of the cancellation's reach. */
@@ -187,9 +233,8 @@ public final class Cancellation {
         public void close() {
             innermost = outer;
             update();
-            if (!active && cancelled) {
-                withdrawInterrupt();
-                interruptsSent = 0;
+            if (cancelled) {
+                calmDown();
             }
         }
     }

@@ -34,37 +34,40 @@ public final class Fiber extends Ring.Node implements Executor {
         ENDED
     }
 
+    /** The id of each of Weft's own fibers. */
+    static final long SERVICE = 0;
+
     private static final ThreadLocal<@Nullable Fiber> CURRENT = new ThreadLocal<>();
     private static final int CALLS_PER_TURN = 64;
 
     private final Hub hub;
     private final Thread thread;
-    private final int id;
+    private final long id;
+    private final Runnable body;
     private @Nullable Runnable continuation;
     private State state = State.ACTIVE;
     private boolean switched;
+    /** In the run queue, or benched. The JDK submits a thread again whenever someone has read its stack. */
+    private boolean queued;
+
+    private boolean paused;
+    /** Its turn came while it was paused. */
+    private boolean benched;
+
+    private long turns;
     private int callsThisTurn;
     private @Nullable Clause clauses;
     private @Nullable Clause fired;
     private @Nullable Cancellation cancellation;
     private @Nullable Object context;
 
-    Fiber(Hub hub, int id, boolean inheritThreadLocals, Runnable body) {
+    Fiber(Hub hub, long id, Runnable body) {
         this.hub = hub;
         this.id = id;
+        this.body = body;
         this.thread = VirtualThreads.scheduledBy(this)
-                .inheritInheritableThreadLocals(inheritThreadLocals)
-                .unstarted(() -> {
-                    CURRENT.set(this);
-                    try {
-                        body.run();
-                    } catch (Throwable failure) {
-                        hub.fail(failure);
-                    } finally {
-                        state = State.ENDED;
-                        hub.ended(this);
-                    }
-                });
+                .inheritInheritableThreadLocals(id != SERVICE)
+                .unstarted(this::live);
     }
 
     /** The fiber that is calling, or null on any other thread. */
@@ -95,6 +98,15 @@ public final class Fiber extends Ring.Node implements Executor {
         return hub;
     }
 
+    public Runnable body() {
+        return body;
+    }
+
+    /** Its name is the fiber's. */
+    public Thread thread() {
+        return thread;
+    }
+
     /** What the layer above keeps with this fiber: its innermost scope. */
     public @Nullable Object context() {
         return context;
@@ -115,22 +127,27 @@ public final class Fiber extends Ring.Node implements Executor {
      * Waits until one of a chain of clauses fires, and returns it. A clause that has fired wins over a later kill, so
      * what it carries is never lost. An interrupt does not end the wait, and is kept.
      *
-     * @throws TaskletExit if the fiber is cancelled first
+     * @throws TaskletExit if the fiber is cancelled first; or what was {@linkplain Cancellation#raise raised} in it
      * @throws PinnedException if the fiber cannot leave its carrier
      */
     public Clause await(Clause chain) {
         exitIfCancelled();
-        link(chain, State.HELD);
-        do {
-            if (!leaveCarrier()) {
-                throw abandonPinnedWait();
-            }
-        } while (state == State.HELD);
-        Clause winner = finishWait();
+        Clause winner = hold(chain);
         if (winner == null) {
-            throw new TaskletExit();
+            throw Outcome.rethrow(cancellation().takeExit());
         }
         return winner;
+    }
+
+    /** Like {@link #await}, for a caller that has something to lose. It only returns when cancelled or pinned. */
+    public void awaitUnlessCancelled(Clause chain) {
+        try {
+            if (!isCancelled()) {
+                hold(chain);
+            }
+        } catch (PinnedException _) {
+            // Nothing could have fired the clauses.
+        }
     }
 
     /** Like {@link #await}, for a wait that is short and must finish. A cancellation takes effect afterwards. */
@@ -189,7 +206,7 @@ public final class Fiber extends Ring.Node implements Executor {
     /** Raises a pending kill, except in a static initialiser, where an Error would spoil the class for good. */
     public void exitIfCancelled() {
         if (isCancelled() && PinnedException.runningInitialiser().isEmpty()) {
-            throw new TaskletExit();
+            throw Outcome.rethrow(cancellation().takeExit());
         }
     }
 
@@ -206,31 +223,84 @@ public final class Fiber extends Ring.Node implements Executor {
         }
         if (task != continuation) {
             VirtualThreads.runStray(task);
-        } else if (!hub.isCurrent()) {
-            hub.submit(() -> hub.enqueue(this, false));
-        } else if (state != State.HELD) {
-            hub.enqueue(this, state == State.FRONT);
+        } else if (hub.isCurrent()) {
+            enqueueUnlessHeld();
+        } else {
+            hub.submit(this::enqueueUnlessHeld);
         }
+    }
+
+    /** A paused fiber gets no turn, even when its wait has ended. */
+    public void setPaused(boolean wanted) {
+        paused = wanted && state != State.ENDED;
+        if (benched && !paused) {
+            benched = false;
+            hub.countStuck(-1);
+            hub.enqueue(this, false);
+        }
+    }
+
+    public boolean isPaused() {
+        return paused;
+    }
+
+    public boolean isRunning() {
+        return hub.running() == this;
+    }
+
+    public boolean isQueued() {
+        return queued;
+    }
+
+    /** How many turns the fiber has had. */
+    public long turns() {
+        return turns;
+    }
+
+    public String name() {
+        return thread.getName().isEmpty() ? "tasklet " + id : thread.getName();
     }
 
     @Override
     public String toString() {
-        return id == 0 ? "a tasklet of Weft's own" : "tasklet " + id;
+        if (isService()) {
+            return "a tasklet of Weft's own";
+        }
+        return thread.getName().isEmpty() ? name() : "tasklet '" + name() + "'";
     }
 
-    Thread thread() {
-        return thread;
+    boolean isService() {
+        return id == SERVICE;
+    }
+
+    boolean isRunnableTasklet() {
+        return !paused && !isService();
     }
 
     /** Runs the fiber until it next leaves the carrier. */
-    void resume() {
+    void takeTurn() {
+        if (paused) {
+            benched = true;
+            hub.countStuck(1);
+            return;
+        }
+        queued = false;
         switched = true;
         callsThisTurn = 0;
+        turns += state == State.FRONT ? 0 : 1;
         if (continuation != null) {
             continuation.run();
         }
         if (cancellation != null) {
             cancellation.deliver();
+        }
+    }
+
+    /** The last resort against a deadlock: it ends even a shielded wait. */
+    void abortWait() {
+        setPaused(false);
+        if (isWaiting()) {
+            wake(null, false);
         }
     }
 
@@ -243,7 +313,7 @@ public final class Fiber extends Ring.Node implements Executor {
         if (parked) {
             LockSupport.unpark(thread);
         } else {
-            hub.enqueue(this, first);
+            enqueue(first);
         }
     }
 
@@ -256,12 +326,58 @@ public final class Fiber extends Ring.Node implements Executor {
         return state == State.ACTIVE && switched && Thread.currentThread() != thread;
     }
 
-    String describeWait() {
+    String describeActivity() {
+        if (paused) {
+            return "is paused";
+        }
+        if (isRunning() || queued) {
+            return queued ? "is ready to run" : "is running";
+        }
+        return isWaiting() ? "waits on " + describeWait() : "waits outside Weft";
+    }
+
+    private void live() {
+        CURRENT.set(this);
+        try {
+            body.run();
+        } catch (Throwable failure) {
+            hub.fail(failure);
+        } finally {
+            state = State.ENDED;
+            paused = false;
+            hub.ended(this);
+        }
+    }
+
+    private void enqueueUnlessHeld() {
+        if (state != State.HELD) {
+            enqueue(state == State.FRONT);
+        }
+    }
+
+    private void enqueue(boolean first) {
+        if (!queued) {
+            queued = true;
+            hub.enqueue(this, first);
+        }
+    }
+
+    private String describeWait() {
         StringJoiner text = new StringJoiner(" or ");
         for (Clause clause = clauses; clause != null; clause = clause.sibling) {
             text.add(clause.toString());
         }
         return text.toString();
+    }
+
+    private @Nullable Clause hold(Clause chain) {
+        link(chain, State.HELD);
+        do {
+            if (!leaveCarrier()) {
+                throw abandonPinnedWait();
+            }
+        } while (state == State.HELD);
+        return finishWait();
     }
 
     /** Returns false if the fiber is pinned. */

@@ -2,9 +2,12 @@ package weft.hub;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import weft.DeadlockException;
 import weft.TaskletExit;
@@ -17,47 +20,46 @@ public final class Hub {
     /** How long fibers may keep the hub from polling. One poll costs well under a hundredth of this. */
     private static final long POLL_INTERVAL_NANOS = 200_000;
 
+    private static final Set<Hub> RUNNING = ConcurrentHashMap.newKeySet();
+
     private final String name;
-    private final Poller poller;
+    private final Poller poller = openPoller();
+    private final Watchdog watchdog;
     private final ArrayDeque<Fiber> runQueue = new ArrayDeque<>();
     private final Ring<Fiber> fibers = new Ring<>();
-    private final Timers timers = new Timers();
-    private final Timers ioTimers = new Timers();
-    private final Fiber main;
+    private final Timers timers;
+    private final Timers ioTimers = new Timers(false);
+    private @Nullable Fiber main;
     private @Nullable Thread carrier;
-    private @Nullable Thread running;
-    private int lastFiberId;
+    private @Nullable Fiber running;
+    private long lastFiberId;
     private int stuckFibers;
+    private boolean expectsWork;
     private @Nullable Throwable failure;
     private boolean deadlocked;
     private volatile boolean ended;
 
-    private Hub(String name, Runnable body) {
+    /** The caller must go on to {@link #spawn} the main fiber, and to {@link #run}. */
+    public Hub(String name, boolean virtualClock, Duration stallThreshold) {
         this.name = name;
-        this.main = new Fiber(this, ++lastFiberId, true, body);
-        this.poller = openPoller();
-        fibers.add(main);
-        main.thread().start();
+        this.timers = new Timers(virtualClock);
+        this.watchdog = new Watchdog(this, stallThreshold);
     }
 
     /**
-     * Runs {@code body} as the main fiber of a new hub, and returns when the hub has ended.
+     * Returns when the hub has ended.
      *
-     * @return what went wrong apart from the body: an interrupt of the caller, a deadlock, a failed service
+     * @return what went wrong apart from the main fiber: an interrupt of the caller, a deadlock, a failed service
      */
-    public static @Nullable Throwable run(Runnable body) {
-        Thread caller = Thread.currentThread();
-        if (Thread.interrupted()) {
-            return new InterruptedException();
-        }
-        Hub hub = new Hub(caller.getName().isEmpty() ? "#" + caller.threadId() : caller.getName(), body);
-        if (!caller.isVirtual() && PinnedException.runningInitialiser().isPresent()) {
+    public @Nullable Throwable run() {
+        if (!Thread.currentThread().isVirtual()
+                && PinnedException.runningInitialiser().isPresent()) {
             // Any other carrier would wait for the class that the caller is initialising.
-            hub.carry();
+            carry();
         } else {
-            hub.carryOnNewThread();
+            carryOnNewThread();
         }
-        return hub.failure;
+        return failure;
     }
 
     /** The clock of {@code sleep} and {@code timeout}. While one of these is set, there is no deadlock. */
@@ -70,14 +72,18 @@ public final class Hub {
         return ioTimers;
     }
 
-    /** Queues a new fiber at the back. Does not switch. */
+    /** Queues a new fiber at the back. The first is the main fiber. Does not switch. */
     public Fiber spawn(Runnable body) {
-        return start(new Fiber(this, ++lastFiberId, true, body));
+        Fiber fiber = new Fiber(this, ++lastFiberId, body);
+        if (main == null) {
+            main = fiber;
+        }
+        return start(fiber);
     }
 
     /** Spawns a fiber of Weft's own, which is killed when the main fiber has ended, and whose failure is the hub's. */
     public void spawnService(Runnable body) {
-        start(new Fiber(this, 0, false, body));
+        start(new Fiber(this, Fiber.SERVICE, body));
     }
 
     /** Runs {@code task} on the bare carrier, unless the hub ends first. For any thread, and never blocks. */
@@ -89,7 +95,18 @@ public final class Hub {
     public boolean isCurrent() {
         // Another thread may read stale values here, but never itself.
         Thread thread = Thread.currentThread();
-        return thread == running || thread == carrier;
+        Fiber fiber = running;
+        return thread == carrier || (fiber != null && thread == fiber.thread());
+    }
+
+    /** While other threads may bring work, fibers that all wait for each other are no deadlock. */
+    public void expectWork(boolean expected) {
+        expectsWork = expected;
+    }
+
+    /** The tasklets that could run now, with the one that does. */
+    public int runnableCount() {
+        return 1 + (int) runQueue.stream().filter(Fiber::isRunnableTasklet).count();
     }
 
     /**
@@ -119,6 +136,20 @@ public final class Hub {
     @Override
     public String toString() {
         return "hub '" + name + "'";
+    }
+
+    static List<Hub> allRunning() {
+        return List.copyOf(RUNNING);
+    }
+
+    List<Fiber> fibers() {
+        return fibers.toList();
+    }
+
+    /** For any thread, which may get a stale answer. */
+    @Nullable
+    Fiber running() {
+        return running;
     }
 
     Poller poller() {
@@ -154,7 +185,11 @@ public final class Hub {
         } else {
             failure.addSuppressed(cause);
         }
-        main.cancellation().kill();
+        killMain();
+    }
+
+    private void killMain() {
+        Objects.requireNonNull(main).cancellation().kill();
     }
 
     private Fiber start(Fiber fiber) {
@@ -175,7 +210,7 @@ public final class Hub {
                 thread.join();
             } catch (InterruptedException e) {
                 interrupted = true;
-                submit(() -> main.cancellation().kill());
+                submit(this::killMain);
             }
         }
         if (interrupted) {
@@ -189,7 +224,10 @@ public final class Hub {
 
     private void carry() {
         carrier = Thread.currentThread();
-        try (poller) {
+        RUNNING.add(this);
+        try (poller;
+                watchdog) {
+            watchdog.start();
             while (!fibers.isEmpty()) {
                 poll();
                 runFibers();
@@ -197,6 +235,7 @@ public final class Hub {
         } catch (Throwable fatal) {
             fail(fatal);
         } finally {
+            RUNNING.remove(this);
             ended = true;
             carrier = null;
         }
@@ -204,43 +243,50 @@ public final class Hub {
 
     /**
      * Gives every queued fiber a turn, and goes on with those that follow while the next poll is not due. To poll sooner
-     * would only report sockets again whose readers are still in the queue.
+     * would only report sockets again whose readers are still in the queue. Under a virtual clock there is one round,
+     * so that real time has no say in the order.
      */
     private void runFibers() {
         long start = System.nanoTime();
+        watchdog.hubIsBusy();
         do {
             for (int turns = runQueue.size(); turns > 0; turns--) {
                 Fiber fiber = runQueue.remove();
-                running = fiber.thread();
-                fiber.resume();
+                running = fiber;
+                fiber.takeTurn();
                 running = null;
             }
-        } while (!runQueue.isEmpty() && System.nanoTime() - start < POLL_INTERVAL_NANOS);
+        } while (!runQueue.isEmpty() && !timers.isVirtual() && System.nanoTime() - start < POLL_INTERVAL_NANOS);
+        watchdog.hubIsIdle();
     }
 
     private void poll() throws IOException {
         if (Thread.interrupted()) { // A set flag would make the selector spin.
             fail(new InterruptedException());
         }
-        if (runQueue.isEmpty() && stuckFibers == fibers.size() && timers.isEmpty() && !poller.hasTasks()) {
-            breakDeadlock();
+        if (runQueue.isEmpty() && stuckFibers == fibers.size() && !poller.hasTasks()) {
+            onlyTimeCanHelp();
         }
         poller.poll(runQueue.isEmpty() ? Math.min(timers.nanosUntilNext(), ioTimers.nanosUntilNext()) : 0);
         ioTimers.fireDue();
         timers.fireDue();
     }
 
+    private void onlyTimeCanHelp() {
+        if (timers.isEmpty() && !expectsWork) {
+            breakDeadlock();
+        } else if (!timers.isEmpty() && timers.isVirtual()) {
+            timers.jumpToNext();
+        }
+    }
+
     private void breakDeadlock() {
         if (deadlocked) { // Even the clean-up is stuck, behind its shields.
-            fibers.toList().forEach(fiber -> fiber.wake(null, false));
-            return;
+            fibers.toList().forEach(Fiber::abortWait);
+        } else {
+            deadlocked = true;
+            spawnService(() -> fail(new DeadlockException("Deadlock on " + Dump.of(this))));
         }
-        deadlocked = true;
-        List<String> waits = new ArrayList<>();
-        for (Fiber fiber : fibers.toList()) {
-            waits.add(fiber + " waits on " + fiber.describeWait());
-        }
-        fail(new DeadlockException("Deadlock on " + this + ":\n  " + String.join("\n  ", waits)));
     }
 
     private static Poller openPoller() {

@@ -19,6 +19,18 @@ public sealed interface Outcome<T extends @Nullable Object> {
         throw (X) thrown;
     }
 
+    /** The first failure, with the later one suppressed on it. */
+    @SuppressWarnings("ReferenceEquality")
+    static Throwable combine(@Nullable Throwable first, Throwable later) {
+        if (first == null) {
+            return later;
+        }
+        if (first != later) {
+            first.addSuppressed(later);
+        }
+        return first;
+    }
+
     /** Returns the value, or throws the failure unwrapped. */
     T get() throws Exception;
 

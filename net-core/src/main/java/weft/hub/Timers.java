@@ -10,20 +10,31 @@ public final class Timers {
     /** Times are compared by subtraction, which holds while no two are 2^63 ns apart. This is 73 years. */
     static final long FOREVER = Long.MAX_VALUE / 4;
 
+    private final boolean virtual;
+    private final long origin = System.nanoTime();
+    private long virtualNow;
     private Timer[] heap = new Timer[16];
     private int size;
     private long sequence;
 
-    Timers() {}
+    /** A virtual clock stands still until {@link #jumpToNext}. */
+    Timers(boolean virtual) {
+        this.virtual = virtual;
+    }
 
     /** The duration in nanoseconds, without overflow. */
     public static long nanos(Duration duration) {
         return TimeUnit.NANOSECONDS.convert(duration);
     }
 
+    /** The nanoseconds since this clock was made. */
+    public long now() {
+        return virtual ? virtualNow : System.nanoTime() - origin;
+    }
+
     /** Runs {@code action} after the delay, on the bare carrier. */
     public Timer schedule(long delayNanos, Runnable action) {
-        Timer timer = new Timer(System.nanoTime() + Math.clamp(delayNanos, 0, FOREVER), sequence++, action);
+        Timer timer = new Timer(now() + Math.clamp(delayNanos, 0, FOREVER), sequence++, action);
         if (size == heap.length) {
             heap = Arrays.copyOf(heap, size * 2);
         }
@@ -40,15 +51,25 @@ public final class Timers {
         return size == 0;
     }
 
+    boolean isVirtual() {
+        return virtual;
+    }
+
+    /** How long the hub may sleep, in real time. */
     long nanosUntilNext() {
-        return size == 0 ? FOREVER : heap[0].deadline - System.nanoTime();
+        long left = size == 0 ? FOREVER : heap[0].deadline - now();
+        return virtual && left > 0 ? FOREVER : left;
+    }
+
+    void jumpToNext() {
+        virtualNow = heap[0].deadline;
     }
 
     void fireDue() {
         if (size == 0) {
             return;
         }
-        long now = System.nanoTime();
+        long now = now();
         while (size > 0 && heap[0].deadline - now <= 0) {
             Timer due = heap[0];
             due.cancel();

@@ -1,5 +1,7 @@
 package weft.hub;
 
+import org.jspecify.annotations.Nullable;
+
 /** Fibers that wait for their turn, or for an event, in order of arrival. */
 public final class WaitQueue {
     private final Ring<Place> places = new Ring<>();
@@ -33,6 +35,16 @@ public final class WaitQueue {
             first.fire();
         }
         return first != null;
+    }
+
+    /** The fiber that has waited longest. */
+    public @Nullable Fiber first() {
+        Place first = places.first();
+        return first == null ? null : first.waiter;
+    }
+
+    public int size() {
+        return places.size();
     }
 
     public void wakeAll() {

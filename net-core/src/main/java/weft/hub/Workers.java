@@ -54,7 +54,7 @@ public final class Workers {
             }
         } catch (PinnedException _) {
             Uninterruptibly.run(job.finished::await);
-        } catch (TaskletExit exit) {
+        } catch (Throwable exit) {
             job.abandon(exit);
             throw exit;
         }
@@ -109,7 +109,7 @@ public final class Workers {
             return !abandoned;
         }
 
-        synchronized void abandon(TaskletExit exit) {
+        synchronized void abandon(Throwable exit) {
             abandoned = true;
             if (worker != null) {
                 worker.interrupt();

@@ -18,7 +18,7 @@ class TimersTest {
     @ValueSource(longs = {1, 2, 3})
     void timersThatSurviveRandomCancellingFireInTheOrderSet(long seed) {
         Random random = new Random(seed);
-        Timers timers = new Timers();
+        Timers timers = new Timers(false);
         Map<Integer, Timers.Timer> pending = new TreeMap<>();
         List<Integer> fired = new ArrayList<>();
         for (int i = 0; i < 2000; i++) {
@@ -39,7 +39,7 @@ class TimersTest {
 
     @Test
     void endlessDelayDoesNotOverflow() {
-        Timers timers = new Timers();
+        Timers timers = new Timers(false);
         timers.schedule(Timers.nanos(Duration.ofSeconds(Long.MAX_VALUE)), () -> {});
         assertThat(timers.nanosUntilNext()).isGreaterThan(Timers.nanos(Duration.ofDays(10_000)));
     }

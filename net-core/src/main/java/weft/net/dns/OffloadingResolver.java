@@ -7,6 +7,7 @@ import java.net.spi.InetAddressResolver;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import weft.TaskletExit;
+import weft.hub.Cancellation;
 import weft.hub.Fiber;
 import weft.hub.Outcome;
 import weft.hub.Workers;
@@ -29,14 +30,26 @@ record OffloadingResolver(InetAddressResolver delegate) implements InetAddressRe
 
     private static <T> T offload(Callable<T> lookup) {
         try {
-            return LOOKUPS.call(lookup);
-        } catch (TaskletExit exit) {
-            // InetAddress would cache a RuntimeException as a failed look-up, and an Error leaks its callers' pool
-            // slots. An IOException, though undeclared, passes through the one and is expected by the others.
-            Fiber.current("A look-up").cancellation().interrupt();
-            throw Outcome.rethrow(new InterruptedIOException("Look-up cancelled").initCause(exit));
-        } catch (Exception thrownByDelegate) {
-            throw Outcome.rethrow(thrownByDelegate);
+            return awaitOutcome(lookup).get();
+        } catch (Exception undeclared) {
+            throw Outcome.rethrow(undeclared);
+        }
+    }
+
+    /**
+     * InetAddress would cache a RuntimeException as a failed look-up, and an Error leaks its callers' pool slots. An
+     * IOException, though undeclared, passes through the one and is expected by the others.
+     */
+    private static <T> Outcome<T> awaitOutcome(Callable<T> lookup) throws InterruptedIOException {
+        try {
+            return LOOKUPS.call(() -> Outcome.of(lookup));
+        } catch (Throwable exit) {
+            Cancellation cancellation = Fiber.current("A look-up").cancellation();
+            if (!(exit instanceof TaskletExit)) {
+                cancellation.raise(exit); // For a later call to throw.
+            }
+            cancellation.interrupt();
+            throw new InterruptedIOException("Look-up cancelled");
         }
     }
 }

@@ -1,0 +1,210 @@
+package weft;
+
+import java.lang.System.Logger.Level;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weft.hub.Fiber;
+import weft.hub.Hub;
+import weft.hub.Outcome;
+import weft.hub.Uninterruptibly;
+import weft.hub.WaitQueue;
+
+/**
+ * A hub on a daemon thread, which lets an existing application use Weft. Every method works from any thread.
+ *
+ * {@snippet :
+ * try (BackgroundHub hub = Weft.hub().start()) {
+ *     CompletableFuture<String> page = hub.submit(() -> fetch("a"));
+ *     String other = hub.call(() -> fetch("b"));
+ * }
+ * }
+ *
+ * <p>Each piece of work is a tasklet with a scope of its own, so its failure goes to its future and harms no other.
+ */
+@SuppressWarnings("exports") // JSpecify is optional for users.
+public final class BackgroundHub implements AutoCloseable {
+    private final Hub hub;
+    private final Thread runner;
+    private final WaitQueue idle = WaitQueue.internal("work from other threads");
+    private final Queue<Job<?>> inbox = new ConcurrentLinkedQueue<>();
+    /** Written under the inbox's monitor, so that no job comes in after it. */
+    private volatile boolean closed;
+
+    private volatile @Nullable Throwable failure;
+
+    BackgroundHub(Hub hub) {
+        this.hub = hub;
+        hub.expectWork(true);
+        Root<@Nullable Void> root = new Root<>(hub, Weft.callable(this::serve));
+        this.runner = Thread.ofPlatform().name("weft-background").daemon().start(() -> runToTheEnd(root));
+    }
+
+    /**
+     * Queues the work as a tasklet. To cancel the future kills that tasklet, and a kill cancels the future.
+     *
+     * @throws RejectedExecutionException if the hub is closed
+     */
+    public <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> work) {
+        Job<T> job = new Job<>(work);
+        synchronized (inbox) {
+            if (closed) {
+                throw new RejectedExecutionException(hub + " is closed");
+            }
+            inbox.add(job);
+        }
+        hub.submit(idle::wakeAll);
+        return job;
+    }
+
+    /** See {@link #submit(Callable)}. */
+    public CompletableFuture<@Nullable Void> submit(Weft.Action<?> work) {
+        return submit(Weft.callable(work));
+    }
+
+    /**
+     * Submits the work, and waits for its result. What it throws comes out unwrapped.
+     *
+     * @throws InterruptedException if the caller is interrupted, which kills the work
+     */
+    public <T extends @Nullable Object> T call(Callable<T> work) throws Exception {
+        CompletableFuture<T> result = submit(work);
+        try {
+            return result.get();
+        } catch (ExecutionException e) {
+            throw Outcome.rethrow(Objects.requireNonNull(e.getCause()));
+        } finally {
+            result.cancel(true);
+        }
+    }
+
+    /** See {@link #call(Callable)}. */
+    public void call(Weft.Action<?> work) throws Exception {
+        call(Weft.callable(work));
+    }
+
+    /** Refuses further work, and kills what is under way. Does not wait: {@link #close} does. */
+    public void kill() {
+        refuseWork();
+        runner.interrupt();
+    }
+
+    /**
+     * Refuses further work, and waits for what is under way. An interrupt kills that, and is kept.
+     *
+     * @throws DeadlockException if what is left could only have been woken by further work
+     */
+    @Override
+    public void close() {
+        if (hub.isCurrent()) {
+            throw new IllegalStateException("A tasklet cannot wait for the end of its own " + hub + ". Use kill()");
+        }
+        refuseWork();
+        try {
+            runner.join();
+        } catch (InterruptedException _) {
+            kill();
+            Uninterruptibly.run(runner::join);
+            Thread.currentThread().interrupt();
+        }
+        Throwable thrown = failure;
+        failure = null;
+        if (thrown != null) {
+            throw Outcome.rethrow(thrown);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return hub.toString();
+    }
+
+    private void refuseWork() {
+        synchronized (inbox) {
+            closed = true;
+        }
+        hub.submit(idle::wakeAll);
+    }
+
+    private void serve() {
+        Fiber fiber = Fiber.current("A background hub");
+        fiber.thread().setName("inbox");
+        try {
+            while (!closed || !inbox.isEmpty()) {
+                Job<?> job = inbox.poll();
+                if (job == null) {
+                    fiber.await(idle.place());
+                } else {
+                    job.start();
+                    fiber.shareHub();
+                }
+            }
+        } finally {
+            hub.expectWork(false);
+        }
+    }
+
+    private void runToTheEnd(Root<?> root) {
+        try {
+            root.run();
+        } catch (InterruptedException killed) {
+            failure = Stream.of(killed.getSuppressed()).reduce(Outcome::combine).orElse(null);
+        } catch (Throwable thrown) {
+            failure = thrown;
+        } finally {
+            refuseWork();
+            inbox.forEach(job -> job.cancel(true));
+        }
+    }
+
+    private static final class Job<T extends @Nullable Object> extends CompletableFuture<T> {
+        private final Callable<T> work;
+        private volatile @Nullable Tasklet<?> tasklet;
+
+        Job(Callable<T> work) {
+            this.work = work;
+        }
+
+        @Override
+        public boolean cancel(boolean mayInterrupt) {
+            boolean cancelled = super.cancel(mayInterrupt);
+            Tasklet<?> started = tasklet;
+            if (cancelled && started != null) {
+                started.kill();
+            }
+            return cancelled;
+        }
+
+        void start() {
+            tasklet = Scope.spawn(Weft.callable(this::run), false).startEvenIfKilled();
+        }
+
+        private void run() {
+            Fiber fiber = Fiber.current("A background hub");
+            try {
+                fiber.exitIfCancelled();
+                if (!isDone()) {
+                    complete(Scope.run(fiber, work));
+                }
+            } catch (Throwable thrown) {
+                fail(Scope.failureIn(thrown, fiber));
+            }
+            if (fiber.isCancelled()) {
+                fail(fiber.cancellation().takeRaised());
+                super.cancel(true);
+            }
+        }
+
+        private void fail(@Nullable Throwable cause) {
+            if (cause != null && !completeExceptionally(cause)) {
+                System.getLogger("weft").log(Level.WARNING, "Work failed after its future was done", cause);
+            }
+        }
+    }
+}
