@@ -4,11 +4,11 @@ import java.lang.System.Logger.Level;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Fiber;
 import weft.hub.Hub;
@@ -31,6 +31,7 @@ import weft.hub.WaitQueue;
 @SuppressWarnings("exports") // JSpecify is optional for users.
 public final class BackgroundHub implements AutoCloseable {
     private final Hub hub;
+    private final Root<@Nullable Void> root;
     private final Thread runner;
     private final WaitQueue idle = WaitQueue.internal("work from other threads");
     private final Queue<Job<?>> inbox = new ConcurrentLinkedQueue<>();
@@ -42,8 +43,8 @@ public final class BackgroundHub implements AutoCloseable {
     BackgroundHub(Hub hub) {
         this.hub = hub;
         hub.expectWork(true);
-        Root<@Nullable Void> root = new Root<>(hub, Weft.callable(this::serve));
-        this.runner = Thread.ofPlatform().name("weft-background").daemon().start(() -> runToTheEnd(root));
+        this.root = new Root<>(hub, Weft.callable(this::serve));
+        this.runner = Thread.ofPlatform().name("weft-background").daemon().start(this::runToTheEnd);
     }
 
     /**
@@ -91,8 +92,8 @@ public final class BackgroundHub implements AutoCloseable {
 
     /** Refuses further work, and kills what is under way. Does not wait: {@link #close} does. */
     public void kill() {
+        root.kill(); // This comes first, or the hub might take work that waits for more for a deadlock.
         refuseWork();
-        runner.interrupt();
     }
 
     /**
@@ -150,11 +151,11 @@ public final class BackgroundHub implements AutoCloseable {
         }
     }
 
-    private void runToTheEnd(Root<?> root) {
+    private void runToTheEnd() {
         try {
             root.run();
-        } catch (InterruptedException killed) {
-            failure = Stream.of(killed.getSuppressed()).reduce(Outcome::combine).orElse(null);
+        } catch (CancellationException _) {
+            // It was killed.
         } catch (Throwable thrown) {
             failure = thrown;
         } finally {

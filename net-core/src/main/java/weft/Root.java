@@ -16,6 +16,11 @@ final class Root<T extends @Nullable Object> {
         this.main = new Child<>(hub, null, false, () -> Scope.run(Fiber.current("Weft.run"), body));
     }
 
+    /** For any thread. */
+    void kill() {
+        main.kill();
+    }
+
     T run() throws Exception {
         Throwable hubFailure = hub.run();
         if (hubFailure == null) {

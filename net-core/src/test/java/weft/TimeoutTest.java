@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
 
@@ -30,6 +31,8 @@ class TimeoutTest {
             assertThatThrownBy(() -> Weft.timeout(SOON, () -> Thread.sleep(NEVER)))
                     .isInstanceOf(TimeoutException.class)
                     .hasCauseInstanceOf(InterruptedException.class);
+            assertThatThrownBy(() -> Weft.timeout(SOON, () -> new LinkedBlockingQueue<String>().take()))
+                    .isInstanceOf(TimeoutException.class);
             Thread.sleep(SOON);
             Weft.sleep(SOON);
         });

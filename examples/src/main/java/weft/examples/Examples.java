@@ -22,7 +22,13 @@ public final class Examples {
                     "[--serial] [URL...]",
                     "Ordinary URL code, fetching all at once",
                     ReversedMd5::main),
-            new Example("echo-server", "[--port N]", "A tasklet for each connection", EchoServer::main));
+            new Example("echo-server", "[--port N]", "A tasklet for each connection", EchoServer::main),
+            new Example("columns", "", "Three tasklets take turns", Columns::main),
+            new Example("counter", "", "The order of a hand-over, and the end of a daemon", Counter::main),
+            new Example("pull-xml", "[FILE]", "SAX callbacks as a for loop", PullXml::main),
+            new Example("sniff-format", "FILE...", "Two parsers share one pass over a stream", SniffFormat::main),
+            new Example("factorial", "", "Recursion deeper than one stack", Factorial::main),
+            new Example("offload", "", "Calls that really block, off the hub and on it", Offload::main));
 
     private Examples() {}
 
@@ -39,11 +45,15 @@ public final class Examples {
             exitWith("there is no example '" + args[0] + "'. `weft example` lists them");
         } else if (args.length > 1 && isHelp(args[1])) {
             IO.println("Usage: weft example " + example.usage() + "\n" + example.summary());
+        } else if (args.length > 1 && example.arguments().isEmpty()) {
+            exitWith(example.name() + " takes no arguments");
         } else {
             try {
                 example.program().main(Arrays.copyOfRange(args, 1, args.length));
             } catch (UsageException e) {
                 exitWith(e.getMessage() + "\nUsage: weft example " + example.usage());
+            } catch (BadInputException e) {
+                exitWith(String.valueOf(e.getMessage()));
             }
         }
     }

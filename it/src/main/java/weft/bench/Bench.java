@@ -10,6 +10,8 @@ import picocli.CommandLine.Command;
             FetchBenchmark.class,
             SocketBenchmark.class,
             ConnectionsBenchmark.class,
+            ChannelBenchmark.class,
+            ParkedBenchmark.class,
             CommandLine.HelpCommand.class
         })
 public final class Bench {

@@ -129,13 +129,9 @@ final class ConnectionsBenchmark implements Callable<Integer> {
         served++;
     }
 
-    private static void report(String moment) {
-        for (int i = 0; i < 3; i++) {
-            System.gc();
-            Weft.sleep(ofMillis(200));
-        }
+    private static void report(String moment) throws InterruptedException {
+        long heap = Heap.settled();
         var system = (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
-        long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
         IO.println(String.format(
                 Locale.ROOT,
                 "%-44s%,8d descriptors%,10d KiB of heap",

@@ -45,8 +45,12 @@ final class Meter {
     void repeat(Weft.Action<?> work) {
         repeatUncounted(() -> {
             work.run();
-            done.increment();
+            count();
         });
+    }
+
+    void count() {
+        done.increment();
     }
 
     /** For the other side of a conversation. */

@@ -23,6 +23,8 @@ class JedisTest extends PoolContract {
         pool.setMaxTotal(POOL_SIZE);
         pool.setMaxIdle(POOL_SIZE);
         pool.setMaxWait(ofSeconds(20)); // With no limit, Commons Pool 2.13 spins while another borrower connects.
+        pool.setMinIdle(1); // A killed borrower cannot connect its replacement, so the pool's own thread must.
+        pool.setDurationBetweenEvictionRuns(Duration.ofMillis(200));
     }
 
     @AfterEach

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import weft.Channel;
@@ -75,6 +76,26 @@ abstract class PoolContract {
         });
         assertThat(victims).hasSize(TASKLETS / 40).noneMatch(Tasklet::isAlive);
         assertThat(onLoan()).isZero();
+        assertWholePoolCanBeBorrowed();
+    }
+
+    @Test
+    void waitersAreServedWhenEveryBorrowerIsKilled() throws Exception {
+        Weft.run(() -> {
+            CountDownLatch allBorrowed = new CountDownLatch(POOL_SIZE);
+            List<Tasklet<String>> victims = Stream.generate(() -> Weft.spawn(() -> {
+                        try (Loan loan = borrow()) {
+                            allBorrowed.countDown();
+                            return loan.echo("stale", Duration.ofSeconds(5));
+                        }
+                    }))
+                    .limit(POOL_SIZE)
+                    .toList();
+            allBorrowed.await();
+            IntStream.range(0, 50).forEach(i -> Weft.spawn(() -> assertEchoes("word" + i)));
+            Weft.schedule();
+            victims.forEach(Tasklet::kill);
+        });
         assertWholePoolCanBeBorrowed();
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -12,10 +13,13 @@ import java.net.Socket;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLServerSocket;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import weft.Tasklet;
 import weft.Weft;
 import weft.hub.Fiber;
 import weft.net.CooperativeSockets;
@@ -95,6 +99,25 @@ class SslSocketTest {
                             return client.getInputStream().read();
                         }))
                         .isInstanceOf(TimeoutException.class);
+            }
+        });
+    }
+
+    @Test
+    void closeEndsWhileAPeerOnTheSameHubStreams() throws Exception {
+        Weft.run(() -> {
+            try (ServerSocket server = listen()) {
+                Tasklet<Throwable> streamer = Weft.spawn(() -> catchThrowable(() -> {
+                    try (Socket peer = server.accept()) {
+                        while (true) {
+                            peer.getOutputStream().write(new byte[16_000]);
+                        }
+                    }
+                }));
+                try (Socket client = connect(server, false)) {
+                    client.getInputStream().skipNBytes(1 << 20);
+                }
+                assertThat(streamer.join()).isInstanceOf(IOException.class);
             }
         });
     }

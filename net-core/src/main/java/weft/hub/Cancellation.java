@@ -204,6 +204,9 @@ public final class Cancellation {
     public final class Region implements AutoCloseable {
         private final @Nullable Region outer;
         private final boolean shield;
+        /** A time-out inside a shield must not erase why an exception is on its way through the shield's caller. */
+        private final int interruptsBefore = interruptsSent;
+
         private boolean cancelled;
 
         private Region(@Nullable Region outer, boolean shield) {
@@ -211,6 +214,7 @@ public final class Cancellation {
             this.shield = shield;
             if (shield) {
                 withdrawInterrupt();
+                interruptsSent = 0;
             }
         }
 
@@ -232,6 +236,9 @@ public final class Cancellation {
         @Override
         public void close() {
             innermost = outer;
+            if (shield) {
+                interruptsSent = interruptsBefore;
+            }
             update();
             if (cancelled) {
                 calmDown();

@@ -26,6 +26,8 @@ public final class Readiness {
      */
     public static final int CONNECTED = SelectionKey.OP_CONNECT | SelectionKey.OP_WRITE;
 
+    private static final int POLLS_PER_TURN = 256;
+
     private Readiness() {}
 
     /**
@@ -60,6 +62,14 @@ public final class Readiness {
         if (fiber != null && fiber.shareHub() && fiber.isCancelled()) {
             fiber.cancellation().interrupt();
             throw new InterruptedIOException();
+        }
+    }
+
+    /** For a call that never waits, and that code may nevertheless poll in a loop. */
+    public static void shareHubRarely() {
+        Fiber fiber = Fiber.currentOrNull();
+        if (fiber != null) {
+            fiber.shareHub(POLLS_PER_TURN);
         }
     }
 

@@ -95,8 +95,8 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
             }
         } catch (SocketTimeoutException e) {
             throw e;
-        } catch (InterruptedIOException e) { // Socket translates this for its other calls, but not for connect.
-            throw new SocketException("Closed by interrupt", e);
+        } catch (InterruptedIOException _) { // Socket translates this for its other calls, but not for connect.
+            throw new SocketException("Closed by interrupt");
         }
     }
 

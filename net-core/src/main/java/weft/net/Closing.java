@@ -10,6 +10,8 @@ import weft.hub.Workers;
  * stream. With linger above 0, the close then waits until the data is sent or the time is up.
  */
 final class Closing {
+    private static final Workers LINGERERS = new Workers("linger", 256);
+
     private Closing() {}
 
     static void close(Handle<SocketChannel> handle, int lingerSeconds) {
@@ -42,7 +44,7 @@ final class Closing {
             return;
         }
         try {
-            Workers.OFFLOAD.submit(realClose).get();
+            LINGERERS.submit(realClose).get();
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         } catch (ExecutionException e) {

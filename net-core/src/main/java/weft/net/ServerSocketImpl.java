@@ -102,7 +102,7 @@ final class ServerSocketImpl extends ChannelSocketImpl<ServerSocketChannel> {
         } else if (value instanceof Integer type && type >= 0 && type <= 255) {
             typeOfService = type & ~ECN_BITS;
         } else {
-            throw new IllegalArgumentException("Invalid IP_TOS value");
+            throw new IllegalArgumentException(value == null ? "Invalid value 'null'" : "Invalid IP_TOS value");
         }
     }
 

@@ -67,7 +67,7 @@ final class SocksRoute {
                     throw e;
                 }
                 selector.connectFailed(uri, proxy.address(), cause);
-                unreachable = new SocketException("Can't connect to SOCKS proxy:" + cause.getMessage(), cause);
+                unreachable = new SocketException("Can't connect to SOCKS proxy:" + cause.getMessage());
             }
         }
         if (unreachable != null) {

@@ -20,11 +20,17 @@ final class Streams {
     /** The JDK copies all of a heap buffer on every attempt, however little the socket takes. */
     private static final int MOST_PER_CALL = 128 * 1024;
 
+    /** The kernel reports a reset once, and the JDK at every later read. */
+    private static final String RESET = "Connection reset";
+
     private final ClientSocketImpl socket;
     private final Lock readTurn = new ReentrantLock();
     private final Lock writeTurn = new ReentrantLock();
+    /** Bytes that {@code available()} has reported, and that nobody has read yet. Only a hint, so it may race. */
+    private int announced;
     // Guarded by readTurn.
     private boolean endOfStream;
+    private boolean reset;
     private boolean drained;
 
     Streams(ClientSocketImpl socket) {
@@ -49,7 +55,10 @@ final class Streams {
 
             @Override
             public int available() throws IOException {
-                return socket.available();
+                Readiness.shareHubRarely();
+                int count = socket.available();
+                announced = count;
+                return count;
             }
         };
     }
@@ -73,7 +82,7 @@ final class Streams {
 
     /** As in the JDK, a full buffer blocks a platform thread, and is an error on a virtual one. */
     void sendUrgent(int data) throws IOException {
-        writeTurn.lock();
+        Patience.ENDLESS.takeTurn(writeTurn);
         try {
             socket.handle().retry(SelectionKey.OP_WRITE, Patience.ENDLESS, channel -> {
                 try {
@@ -104,21 +113,34 @@ final class Streams {
                 return -1;
             }
             Handle<SocketChannel> handle = socket.handle();
-            if (drained && Readiness.mayWaitUnasked()) {
-                // After a short read, another would nearly always find nothing, so ask the selector first.
-                handle.await(SelectionKey.OP_READ, patience.nanosLeftOrMoment());
-            } else {
-                Readiness.shareHub();
+            if (reset && handle.isOpen()) {
+                throw new SocketException(RESET);
             }
+            giveWayBeforeRead(handle, patience);
             int count = handle.retry(SelectionKey.OP_READ, patience, channel -> unlessZero(channel.read(buffer)));
             endOfStream = count < 0;
             drained = buffer.hasRemaining();
+            announced = endOfStream ? 0 : Math.max(announced - count, 0);
             return count;
         } catch (IOException e) {
             drained = false;
+            reset |= RESET.equals(e.getMessage());
             throw asSocketException(e);
         } finally {
             readTurn.unlock();
+        }
+    }
+
+    /**
+     * Announced bytes are read without a switch. A loop that reads until none are available, as a TLS socket's close
+     * does, would otherwise let a peer on the same hub refill the socket for ever.
+     */
+    private void giveWayBeforeRead(Handle<SocketChannel> handle, Patience patience) throws IOException {
+        if (!Readiness.mayWaitUnasked() || (announced == 0 && !drained)) {
+            Readiness.shareHub();
+        } else if (announced == 0) {
+            // After a short read, another would nearly always find nothing, so ask the selector first.
+            handle.await(SelectionKey.OP_READ, patience.nanosLeftOrMoment());
         }
     }
 
@@ -150,7 +172,7 @@ final class Streams {
     private static IOException asSocketException(IOException e) {
         return e instanceof SocketException || e instanceof InterruptedIOException
                 ? e
-                : new SocketException(e.getMessage(), e);
+                : new SocketException(e.getMessage());
     }
 
     private static @Nullable Integer unlessZero(int count) {

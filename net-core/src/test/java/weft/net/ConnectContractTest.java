@@ -91,7 +91,7 @@ class ConnectContractTest extends ContractFixture {
     void connectTimesOut() throws IOException {
         SocketAddress unresponsive = sockets.unresponsive();
         Socket socket = sockets.unconnected();
-        assertThatThrownBy(() -> socket.connect(unresponsive, 1))
+        assertThatThrownBy(() -> socket.connect(unresponsive, 250))
                 .isExactlyInstanceOf(SocketTimeoutException.class)
                 .hasMessage("Connect timed out");
         assertThat(socket.isClosed()).isTrue();

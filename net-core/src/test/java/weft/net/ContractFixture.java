@@ -95,7 +95,10 @@ abstract class ContractFixture {
     }
 
     static void assertSocketException(String message, ThrowingCallable call) {
-        assertThatThrownBy(call).isExactlyInstanceOf(SocketException.class).hasMessage(message);
+        assertThatThrownBy(call)
+                .isExactlyInstanceOf(SocketException.class)
+                .hasMessage(message)
+                .hasNoCause();
     }
 
     static void reset(Socket socket) throws IOException {

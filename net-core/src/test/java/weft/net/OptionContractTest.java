@@ -100,6 +100,7 @@ class OptionContractTest extends ContractFixture {
         assertThatThrownBy(() -> server.setOption(TCP_NODELAY, true)).isInstanceOf(UnsupportedOperationException.class);
         assertThatThrownBy(() -> client.setOption(SO_RCVBUF, -1)).isInstanceOf(IllegalArgumentException.class);
         assertThatThrownBy(() -> client.setOption(SO_LINGER, null)).isInstanceOf(IllegalArgumentException.class);
-        assertThatThrownBy(() -> server.setOption(IP_TOS, 256)).isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> server.setOption(IP_TOS, 256)).hasMessage("Invalid IP_TOS value");
+        assertThatThrownBy(() -> server.setOption(IP_TOS, null)).hasMessage("Invalid value 'null'");
     }
 }

@@ -114,6 +114,14 @@ class StreamContractTest extends ContractFixture {
     }
 
     @Test
+    void resetOutlastsAShutdown() throws IOException {
+        reset(peer);
+        assertSocketException("Connection reset", in::read);
+        client.shutdownInput();
+        assertSocketException("Connection reset", in::read);
+    }
+
+    @Test
     void resetWakesAWriter() {
         var _ = onceBlocked(() -> reset(peer));
         assertThatThrownBy(() -> out.write(FLOOD)).isExactlyInstanceOf(SocketException.class);

@@ -154,4 +154,15 @@ class TaskletSocketTest {
         });
         assertThat(events).containsExactly("Socket closed");
     }
+
+    @Test
+    void loopThatPollsAvailableLetsTheWriterRun() throws Exception {
+        Weft.run(() -> {
+            Weft.spawn(() -> peer.getOutputStream().write(7));
+            while (client.getInputStream().available() == 0) {
+                Thread.onSpinWait();
+            }
+            assertThat(client.getInputStream().read()).isEqualTo(7);
+        });
+    }
 }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -75,7 +76,10 @@ final class FetchCommand implements Callable<Integer> {
         // The output comes last, so that no mistake in the rest costs the user the file that it replaces.
         try (Fetcher fetcher = network.fetcher();
                 RecordWriter writer = openOutput()) {
-            Weft.run(() -> new FetchRun(fetcher, network.concurrency, writer, summary).fetchAll(rows));
+            // A stall report is advice to a programmer, which the command's user could not act on.
+            Weft.hub()
+                    .stallThreshold(ChronoUnit.FOREVER.getDuration())
+                    .run(() -> new FetchRun(fetcher, network.concurrency, writer, summary).fetchAll(rows));
         }
         if (!quiet) {
             System.err.println(summary);
