@@ -203,9 +203,19 @@ public final class Channel<T> implements Iterable<T>, AutoCloseable {
         return Objects.requireNonNull(value, "A channel cannot carry null");
     }
 
+    /** Waits for a value, and adds those in the buffer. Only for a channel that carries no exceptions. */
+    Object[] receiveAllAtHand() {
+        T first = receiveOrNull();
+        if (first != null) {
+            buffer.addFirst(first);
+        }
+        Object[] values = buffer.toArray();
+        buffer.clear();
+        return values;
+    }
+
     /** Returns null once the channel is closed and empty. */
-    @Nullable
-    T receiveOrNull() {
+    private @Nullable T receiveOrNull() {
         Fiber fiber = enter();
         Object item = poll(fiber);
         if (item == null && !closed) {

@@ -1,9 +1,11 @@
 package weft;
 
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Fiber;
 import weft.hub.Outcome;
@@ -39,7 +41,10 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
     private @Nullable Throwable failure;
     private boolean cutShort;
     private boolean closed;
-    private @Nullable Object next;
+    /** Values are taken from the channel many at a time, which costs far less. */
+    private Object[] taken = {};
+
+    private int position;
 
     Generator(int buffer, Producer<T, ?> body) {
         this.values = new Channel<>(buffer).named("generator");
@@ -55,7 +60,7 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
         return of(0, producer);
     }
 
-    /** Like {@link #of(Producer)}, but the producer runs up to {@code buffer} values ahead, which saves switches. */
+    /** Like {@link #of(Producer)}, but the producer hands over up to {@code buffer} values at a time, which is faster. */
     public static <T extends @Nullable Object, X extends Exception> Generator<T> of(int buffer, Producer<T, X> producer)
             throws X {
         return new Generator<>(buffer, producer);
@@ -76,8 +81,8 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
                 if (!advance()) {
                     throw new NoSuchElementException("The generator has ended");
                 }
-                Object value = next;
-                next = null;
+                Object value = taken[position];
+                taken[position++] = NULL;
                 return value == NULL ? null : (T) value;
             }
         };
@@ -87,7 +92,7 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
     @Override
     public void close() {
         closed = true;
-        next = null;
+        position = taken.length;
         producer.kill();
         if (producer.isAlive()) {
             Weft.shield(producer::awaitEnd);
@@ -96,14 +101,21 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
     }
 
     private boolean advance() {
-        if (next == null && !closed) {
-            next = values.receiveOrNull();
-            if (next == null) {
-                throwFailure();
-                checkWhole();
-            }
+        return position < taken.length || (!closed && takeMore());
+    }
+
+    private boolean takeMore() {
+        Object[] more = values.receiveAllAtHand();
+        taken = position == taken.length
+                ? more
+                : Stream.concat(Arrays.stream(taken).skip(position), Arrays.stream(more))
+                        .toArray(); // Two loops share it.
+        position = 0;
+        if (taken.length == 0) {
+            throwFailure();
+            checkWhole();
         }
-        return next != null;
+        return taken.length > 0;
     }
 
     private void checkWhole() {

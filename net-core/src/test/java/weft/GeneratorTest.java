@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,5 +72,21 @@ class GeneratorTest extends HubFixture {
             words.forEach(events::add);
         }
         assertThat(events).containsExactly("late");
+    }
+
+    @Test
+    void loopsThatShareAGeneratorGetEachValueOnce() throws Exception {
+        Generator<Integer> numbers = Generator.of(8, out -> {
+            settle();
+            IntStream.range(0, 100).forEach(out::accept);
+        });
+        Weft.scope(() -> IntStream.range(0, 3)
+                .forEach(_ -> Weft.spawn(() -> numbers.forEach(number -> {
+                    events.add(number);
+                    sleep(1);
+                }))));
+        assertThat(events)
+                .containsExactlyInAnyOrderElementsOf(
+                        IntStream.range(0, 100).boxed().toList());
     }
 }

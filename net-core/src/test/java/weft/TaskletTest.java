@@ -132,4 +132,11 @@ class TaskletTest extends HubFixture {
     private static int depth(int n) {
         return n == 0 ? 0 : 1 + Weft.call(() -> depth(n - 1));
     }
+
+    @Test
+    void taskletMaySetItsOwnUncaughtExceptionHandler() {
+        Tasklet<?> self = Weft.current();
+        Thread.currentThread().setUncaughtExceptionHandler(null);
+        assertThat(Weft.current()).isSameAs(self);
+    }
 }

@@ -83,12 +83,16 @@ final class SniffFormat {
         StringBuilder line = new StringBuilder();
         for (int next = in.read(); next != '\n'; next = in.read()) {
             if (next < 0) {
-                return null; // This reader ends even the last line with a line break.
+                return line.isEmpty() ? null : withoutBom(line);
             }
             if (line.append((char) next).length() > LONGEST_LINE) {
                 throw new IOException("a line is over " + LONGEST_LINE + " characters long");
             }
         }
+        return withoutBom(line);
+    }
+
+    private static String withoutBom(StringBuilder line) {
         return line.toString().replace("\uFEFF", "");
     }
 }

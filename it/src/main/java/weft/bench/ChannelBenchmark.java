@@ -9,11 +9,11 @@ import weft.bench.Contest.Score;
 @Command(name = "channels", description = "Rendezvous ping-pong, and SAX as a loop, beside the JDK's queues.")
 final class ChannelBenchmark implements Callable<Integer> {
     @Mixin
-    Contest contest = new Contest(5, 9);
+    Contest contest = new Contest(5, 9, "--add-opens=java.base/java.lang=ALL-UNNAMED");
 
     @Override
     public Integer call() throws Exception {
-        compare("Round trips a second", PingPongContestant.class, PingPongContestant.values());
+        compare("Thousands of round trips a second", PingPongContestant.class, PingPongContestant.values());
         compare("Thousands of XML events a second", XmlContestant.class, XmlContestant.values());
         return 0;
     }

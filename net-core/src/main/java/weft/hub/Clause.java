@@ -1,5 +1,6 @@
 package weft.hub;
 
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,23 @@ public abstract class Clause extends Ring.Node {
         if (waiter != null) {
             waiter.wake(this, true);
         }
+    }
+
+    final boolean anyIsExternal() {
+        for (Clause clause = this; clause != null; clause = clause.sibling) {
+            if (clause.isExternal()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    final String describeAll() {
+        StringJoiner text = new StringJoiner(" or ");
+        for (Clause clause = this; clause != null; clause = clause.sibling) {
+            text.add(clause.toString());
+        }
+        return text.toString();
     }
 
     @Override

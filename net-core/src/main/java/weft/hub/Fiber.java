@@ -1,6 +1,5 @@
 package weft.hub;
 
-import java.util.StringJoiner;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +12,7 @@ import weft.TaskletExit;
  * continuation back until a clause fires. That is cheaper than to park, and it cannot hang: where the thread is pinned
  * to its carrier, the yield returns without a switch, and we know.
  */
-public final class Fiber extends Ring.Node implements Executor {
+public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtExceptionHandler {
     /**
      * <pre>
      * state    the fiber is                                      it runs again when
@@ -37,7 +36,6 @@ public final class Fiber extends Ring.Node implements Executor {
     /** The id of each of Weft's own fibers. */
     static final long SERVICE = 0;
 
-    private static final ThreadLocal<@Nullable Fiber> CURRENT = new ThreadLocal<>();
     private static final int CALLS_PER_TURN = 64;
 
     private final Hub hub;
@@ -67,17 +65,23 @@ public final class Fiber extends Ring.Node implements Executor {
         this.body = body;
         this.thread = VirtualThreads.scheduledBy(this)
                 .inheritInheritableThreadLocals(id != SERVICE)
+                .uncaughtExceptionHandler(this)
                 .unstarted(this::live);
     }
 
     /** The fiber that is calling, or null on any other thread. */
     public static @Nullable Fiber currentOrNull() {
-        return CURRENT.get();
+        // The handler leads from a thread to its fiber faster than a thread-local, and takes no memory.
+        Thread thread = Thread.currentThread();
+        if (thread.getUncaughtExceptionHandler() instanceof Fiber fiber && fiber.thread.equals(thread)) {
+            return fiber;
+        }
+        return thread.isVirtual() ? Hub.findCallingFiber() : null; // User code may have set its own handler.
     }
 
     /** The fiber that is calling. Elsewhere, an error says that {@code user} needs one. */
     public static Fiber current(String user) {
-        Fiber fiber = CURRENT.get();
+        Fiber fiber = currentOrNull();
         if (fiber == null) {
             throw new IllegalStateException(user + " works only in a tasklet, but was used from "
                     + describeCurrentThread() + ". Wrap the program in Weft.run(...)");
@@ -86,7 +90,7 @@ public final class Fiber extends Ring.Node implements Executor {
     }
 
     static String describeCurrentThread() {
-        Fiber fiber = CURRENT.get();
+        Fiber fiber = currentOrNull();
         if (fiber != null) {
             return fiber + " of " + fiber.hub;
         }
@@ -230,6 +234,11 @@ public final class Fiber extends Ring.Node implements Executor {
         }
     }
 
+    @Override
+    public void uncaughtException(Thread failed, Throwable failure) {
+        hub.fail(failure);
+    }
+
     /** A paused fiber gets no turn, even when its wait has ended. */
     public void setPaused(boolean wanted) {
         paused = wanted && state != State.ENDED;
@@ -333,15 +342,14 @@ public final class Fiber extends Ring.Node implements Executor {
         if (isRunning() || queued) {
             return queued ? "is ready to run" : "is running";
         }
-        return isWaiting() ? "waits on " + describeWait() : "waits outside Weft";
+        return clauses != null ? "waits on " + clauses.describeAll() : "waits outside Weft";
     }
 
     private void live() {
-        CURRENT.set(this);
         try {
             body.run();
         } catch (Throwable failure) {
-            hub.fail(failure);
+            uncaughtException(thread, failure);
         } finally {
             state = State.ENDED;
             paused = false;
@@ -362,19 +370,11 @@ public final class Fiber extends Ring.Node implements Executor {
         }
     }
 
-    private String describeWait() {
-        StringJoiner text = new StringJoiner(" or ");
-        for (Clause clause = clauses; clause != null; clause = clause.sibling) {
-            text.add(clause.toString());
-        }
-        return text.toString();
-    }
-
     private @Nullable Clause hold(Clause chain) {
         link(chain, State.HELD);
         do {
             if (!leaveCarrier()) {
-                throw abandonPinnedWait();
+                throw abandonPinnedWait(chain);
             }
         } while (state == State.HELD);
         return finishWait();
@@ -404,14 +404,14 @@ public final class Fiber extends Ring.Node implements Executor {
             clause.waiter = this;
             clause.link(hub);
         }
-        hub.countStuck(isExternal(chain) ? 0 : 1);
+        hub.countStuck(chain.anyIsExternal() ? 0 : 1);
     }
 
     private void unlink() {
         if (clauses == null) {
             return;
         }
-        hub.countStuck(isExternal(clauses) ? 0 : -1);
+        hub.countStuck(clauses.anyIsExternal() ? 0 : -1);
         for (Clause clause = clauses; clause != null; clause = clause.sibling) {
             clause.waiter = null;
             clause.unlink();
@@ -426,19 +426,9 @@ public final class Fiber extends Ring.Node implements Executor {
         return winner;
     }
 
-    private PinnedException abandonPinnedWait() {
-        String wait = describeWait();
+    private PinnedException abandonPinnedWait(Clause chain) {
         unlink();
         state = State.ACTIVE;
-        return new PinnedException(wait);
-    }
-
-    private static boolean isExternal(Clause chain) {
-        for (Clause clause = chain; clause != null; clause = clause.sibling) {
-            if (clause.isExternal()) {
-                return true;
-            }
-        }
-        return false;
+        return new PinnedException(chain.describeAll());
     }
 }

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 /** Ties an object without locks to the first hub that uses it, for as long as that hub lasts. */
 public final class Home {
     private final AtomicReference<@Nullable Hub> hub = new AtomicReference<>();
+    /** A plain copy, for the fast path. It is never set back to null. */
+    private @Nullable Hub likelyHub;
 
     /**
      * Returns the calling fiber.
@@ -13,9 +15,12 @@ public final class Home {
      * @throws IllegalStateException naming {@code resident}, if the caller is not a fiber of this home's hub
      */
     public Fiber enter(Object resident) {
-        Fiber fiber = Fiber.currentOrNull();
-        Hub owner = hub.getPlain();
-        return fiber != null && fiber.hub() == owner ? fiber : moveIn(resident);
+        Fiber fiber = likelyHub == null ? null : likelyHub.callingFiber();
+        if (fiber == null) {
+            fiber = moveIn(resident);
+            likelyHub = fiber.hub();
+        }
+        return fiber;
     }
 
     private Fiber moveIn(Object resident) {

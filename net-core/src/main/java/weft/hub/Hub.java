@@ -20,6 +20,9 @@ public final class Hub {
     /** How long fibers may keep the hub from polling. One poll costs well under a hundredth of this. */
     private static final long POLL_INTERVAL_NANOS = 200_000;
 
+    /** To read the clock costs a sixth of a switch. */
+    private static final int TURNS_PER_CLOCK_READING = 8;
+
     private static final Set<Hub> RUNNING = ConcurrentHashMap.newKeySet();
 
     private final String name;
@@ -93,10 +96,7 @@ public final class Hub {
 
     /** Whether the caller is this hub's carrier, bare or under a fiber. For any thread. */
     public boolean isCurrent() {
-        // Another thread may read stale values here, but never itself.
-        Thread thread = Thread.currentThread();
-        Fiber fiber = running;
-        return thread == carrier || (fiber != null && thread == fiber.thread());
+        return Thread.currentThread().equals(carrier) || callingFiber() != null;
     }
 
     /** While other threads may bring work, fibers that all wait for each other are no deadlock. */
@@ -115,8 +115,8 @@ public final class Hub {
      * @throws IllegalStateException naming {@code resident}, if the caller is not a fiber of this hub
      */
     public Fiber requireFiber(Object resident) {
-        Fiber fiber = Fiber.currentOrNull();
-        if (fiber == null || fiber.hub() != this) {
+        Fiber fiber = callingFiber();
+        if (fiber == null) {
             throw new IllegalStateException(
                     resident + " belongs to " + this + ", but was used from " + Fiber.describeCurrentThread());
         }
@@ -140,6 +140,25 @@ public final class Hub {
 
     static List<Hub> allRunning() {
         return List.copyOf(RUNNING);
+    }
+
+    /** Asks every hub for its {@link #callingFiber}. */
+    static @Nullable Fiber findCallingFiber() {
+        for (Hub hub : RUNNING) {
+            Fiber fiber = hub.callingFiber();
+            if (fiber != null) {
+                return fiber;
+            }
+        }
+        return null;
+    }
+
+    /** The calling fiber, if it is one of this hub's. Another thread may read a stale value, but never itself. */
+    @SuppressWarnings("ReferenceEquality")
+    @Nullable
+    Fiber callingFiber() {
+        Fiber fiber = running;
+        return fiber != null && fiber.thread() == Thread.currentThread() ? fiber : null;
     }
 
     List<Fiber> fibers() {
@@ -243,21 +262,29 @@ public final class Hub {
 
     /**
      * Gives every queued fiber a turn, and goes on with those that follow while the next poll is not due. To poll sooner
-     * would only report sockets again whose readers are still in the queue. Under a virtual clock there is one round,
-     * so that real time has no say in the order.
+     * would only report sockets again whose readers are still in the queue. Under a virtual clock only the count of
+     * turns decides, so that real time has no say in the order.
      */
     private void runFibers() {
         long start = System.nanoTime();
         watchdog.hubIsBusy();
         do {
-            for (int turns = runQueue.size(); turns > 0; turns--) {
-                Fiber fiber = runQueue.remove();
-                running = fiber;
-                fiber.takeTurn();
-                running = null;
+            for (int turns = 0; turns < TURNS_PER_CLOCK_READING && !runQueue.isEmpty(); ) {
+                turns += runRound();
             }
         } while (!runQueue.isEmpty() && !timers.isVirtual() && System.nanoTime() - start < POLL_INTERVAL_NANOS);
         watchdog.hubIsIdle();
+    }
+
+    private int runRound() {
+        int round = runQueue.size();
+        for (int turn = 0; turn < round; turn++) {
+            Fiber fiber = runQueue.remove();
+            running = fiber;
+            fiber.takeTurn();
+            running = null;
+        }
+        return round;
     }
 
     private void poll() throws IOException {
