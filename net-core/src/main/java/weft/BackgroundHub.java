@@ -48,7 +48,7 @@ public final class BackgroundHub implements AutoCloseable {
     }
 
     /**
-     * Queues the work as a tasklet. To cancel the future kills that tasklet, and a kill cancels the future.
+     * Queues the work as a tasklet. To cancel the future, or to complete it early, kills that tasklet, and a kill cancels the future.
      *
      * @throws RejectedExecutionException if the hub is closed
      */
@@ -75,13 +75,13 @@ public final class BackgroundHub implements AutoCloseable {
      * @throws InterruptedException if the caller is interrupted, which kills the work
      */
     public <T extends @Nullable Object> T call(Callable<T> work) throws Exception {
-        CompletableFuture<T> result = submit(work);
+        Job<T> job = (Job<T>) submit(work);
         try {
-            return result.get();
-        } catch (ExecutionException e) {
-            throw Outcome.rethrow(Objects.requireNonNull(e.getCause()));
+            return job.get();
+        } catch (ExecutionException | CancellationException wrapper) {
+            throw Outcome.rethrow(Objects.requireNonNullElse(job.thrown, wrapper));
         } finally {
-            result.cancel(true);
+            job.cancel(true);
         }
     }
 
@@ -166,45 +166,55 @@ public final class BackgroundHub implements AutoCloseable {
 
     private static final class Job<T extends @Nullable Object> extends CompletableFuture<T> {
         private final Callable<T> work;
-        private volatile @Nullable Tasklet<?> tasklet;
+        private volatile boolean workEnded;
+        private volatile @Nullable Throwable thrown;
 
         Job(Callable<T> work) {
             this.work = work;
         }
 
-        @Override
-        public boolean cancel(boolean mayInterrupt) {
-            boolean cancelled = super.cancel(mayInterrupt);
-            Tasklet<?> started = tasklet;
-            if (cancelled && started != null) {
-                started.kill();
-            }
-            return cancelled;
-        }
-
         void start() {
-            tasklet = Scope.spawn(Weft.callable(this::run), false).startEvenIfKilled();
+            Tasklet<?> tasklet = Scope.spawn(Weft.callable(this::run), false).startEvenIfKilled();
+            var _ = whenComplete((_, _) -> {
+                if (!workEnded) {
+                    tasklet.kill();
+                }
+            });
         }
 
+        /** The future's callbacks run in a scope too, so that what they spawn cannot fail the hub. */
         private void run() {
             Fiber fiber = Fiber.current("A background hub");
-            try {
+            Outcome<T> outcome = Outcome.of(() -> {
                 fiber.exitIfCancelled();
-                if (!isDone()) {
-                    complete(Scope.run(fiber, work));
-                }
-            } catch (Throwable thrown) {
-                fail(Scope.failureIn(thrown, fiber));
-            }
-            if (fiber.isCancelled()) {
-                fail(fiber.cancellation().takeRaised());
-                super.cancel(true);
+                return Scope.run(fiber, work);
+            });
+            workEnded = true;
+            try {
+                Weft.scope(() -> settle(outcome, fiber));
+            } catch (Throwable late) {
+                logLate(Scope.failureIn(late, fiber));
             }
         }
 
-        private void fail(@Nullable Throwable cause) {
-            if (cause != null && !completeExceptionally(cause)) {
-                System.getLogger("weft").log(Level.WARNING, "Work failed after its future was done", cause);
+        private void settle(Outcome<T> outcome, Fiber fiber) throws Exception {
+            Throwable failure = outcome.failure();
+            thrown = failure == null ? null : Scope.failureIn(failure, fiber);
+            if (thrown == null) {
+                thrown = fiber.cancellation().takeRaised();
+            }
+            if (thrown != null) {
+                logLate(completeExceptionally(thrown) ? null : thrown);
+            } else if (failure != null) {
+                cancel(true);
+            } else {
+                complete(outcome.get());
+            }
+        }
+
+        private static void logLate(@Nullable Throwable failure) {
+            if (failure != null) {
+                System.getLogger("weft").log(Level.WARNING, "Work failed after its future was done", failure);
             }
         }
     }

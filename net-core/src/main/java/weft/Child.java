@@ -4,6 +4,7 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
+import weft.Tasklet.State;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Outcome;
@@ -137,7 +138,7 @@ final class Child<T extends @Nullable Object> extends Ring.Node implements Taskl
     public void pause() {
         if (alive) {
             Fiber caller = fiber.hub().requireFiber(this);
-            fiber.setPaused(!fiber.cancellation().isKilled());
+            fiber.setPaused(!fiber.cancellation().mustUnwind());
             if (caller == fiber) {
                 Weft.schedule();
             }

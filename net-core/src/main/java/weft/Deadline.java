@@ -5,6 +5,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Cancellation.Region;
 import weft.hub.Fiber;
+import weft.hub.Outcome;
 import weft.hub.Timers;
 
 /** A time-out is a region of a fiber's stack that a timer cancels. */
@@ -20,6 +21,10 @@ final class Deadline {
         } catch (Throwable thrown) {
             if (!region.isCancelled() || !fiber.cancellation().caused(thrown) || region.isCancelledFromOutside()) {
                 throw thrown;
+            }
+            Throwable failure = thrown instanceof TaskletExit ? Scope.failureIn(thrown, fiber) : null;
+            if (failure != null) { // It came to light while the body unwound, as when a generator is closed.
+                throw Outcome.rethrow(failure);
             }
             TimeoutException timeout = new TimeoutException("Timed out after " + limit.toMillis() + " ms");
             timeout.initCause(thrown);

@@ -45,7 +45,7 @@ public sealed interface Tasklet<T extends @Nullable Object> permits Child {
     void raise(Throwable exception);
 
     /**
-     * Keeps the tasklet from running until {@link #resume} or {@link #kill}. What it waits for can still happen, and is
+     * Keeps the tasklet from running until {@link #resume}, a kill or a time-out. What it waits for can still happen, and is
      * kept for it. Switches only if a tasklet pauses itself.
      */
     void pause();

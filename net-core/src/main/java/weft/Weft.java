@@ -177,11 +177,12 @@ public final class Weft {
 
     /**
      * Runs {@code function} on a fresh stack, so that recursion through this call is limited only by the heap. The
-     * stack is a new tasklet's, in a scope of its own, so the call switches, and thread-locals and locks stay behind.
+     * stack is a new tasklet's, in a scope of its own, so the call switches. Thread-locals and locks stay behind, and so do a pause
+     * and a raised exception: the function goes on through the first, and is killed by the second.
      */
     public static <T extends @Nullable Object, X extends Exception> T call(Computation<T, X> function) throws X {
         try {
-            return scope(() -> Scope.<T>spawn(function::compute, false).join());
+            return FreshStack.call(function::compute);
         } catch (Exception thrownByFunction) {
             throw Outcome.<X>rethrow(thrownByFunction);
         }
@@ -194,19 +195,20 @@ public final class Weft {
 
     /**
      * Maps up to {@code limit} items at once, each in a tasklet, and yields the results in the order of the input. The
-     * input is read lazily: at most {@code limit} items ahead of the loop. The first failure kills the rest.
+     * input is read lazily: at most {@code limit} items ahead of the loop. The first failure kills the other
+     * mappers, and reaches the loop after the results that were due before it.
      *
      * @throws X not here, but in the loop; see {@link Generator}
      */
     public static <T extends @Nullable Object, R extends @Nullable Object, X extends Exception> Generator<R> map(
             Iterable<T> input, int limit, Mapper<T, R, X> mapper) throws X {
-        return new Generator<R>(0, new ParallelMap<T, R>(input, limit, mapper)::inInputOrder);
+        return new Generator<R>(0, new ParallelMap<T, R>(input, limit, mapper, true)::produce);
     }
 
     /** Like {@link #map}, but yields each result as soon as it is ready. */
     public static <T extends @Nullable Object, R extends @Nullable Object, X extends Exception>
             Generator<R> mapUnordered(Iterable<T> input, int limit, Mapper<T, R, X> mapper) throws X {
-        return new Generator<R>(0, new ParallelMap<T, R>(input, limit, mapper)::inCompletionOrder);
+        return new Generator<R>(0, new ParallelMap<T, R>(input, limit, mapper, false)::produce);
     }
 
     /** The tasklet that is calling. */

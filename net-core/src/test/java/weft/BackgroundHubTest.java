@@ -4,12 +4,18 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -87,5 +93,37 @@ class BackgroundHubTest {
         started.await();
         assertThat(Weft.dump()).contains("hub 'app':", "waits on a receive", "waitForEver(BackgroundHubTest.java:");
         work.cancel(true);
+    }
+
+    @Test
+    void futureThatTimesOutKillsTheWork() throws Exception {
+        CompletableFuture<?> work = hub.submit(this::waitForEver);
+        started.await();
+        assertThatThrownBy(work.orTimeout(1, TimeUnit.MILLISECONDS)::join).hasCauseInstanceOf(TimeoutException.class);
+        unwound.await();
+    }
+
+    @Test
+    void callThrowsExactlyWhatTheWorkDid() {
+        for (RuntimeException thrown :
+                List.of(new CancellationException(), new CompletionException(new IOException()))) {
+            Callable<String> work = () -> {
+                throw thrown;
+            };
+            assertThatThrownBy(() -> hub.call(work)).isSameAs(thrown);
+        }
+    }
+
+    @Test
+    void failureThatACallbackSpawnsSparesTheHub() throws Exception {
+        CompletableFuture<?> spawned = hub.submit(() -> started.await())
+                .thenRun(() -> Weft.spawn(() -> {
+                    unwound.countDown();
+                    throw new IOException("This is logged, as the test expects");
+                }));
+        started.countDown();
+        spawned.get();
+        unwound.await();
+        assertThat(hub.call(() -> "alive")).isEqualTo("alive");
     }
 }

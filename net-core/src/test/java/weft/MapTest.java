@@ -1,10 +1,12 @@
 package weft;
 
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,5 +75,43 @@ class MapTest extends HubFixture {
         assertThat(results.next()).isEqualTo(1);
         input.close();
         assertThat(results.hasNext()).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void resultsBeforeAFailureStillArrive(boolean ordered) {
+        Generator<Integer> results = map(ordered, List.of(6, 3, 2, 0), 4, n -> 6 / n);
+        settle();
+        assertThatThrownBy(() -> results.forEach(events::add)).isInstanceOf(ArithmeticException.class);
+        assertThat(events).containsExactly(1, 2, 3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void failureOfTheInputLetsTheItemsBeforeItFinish(boolean ordered) {
+        Generator<Integer> results = map(
+                ordered, () -> Stream.of("1", "2", "x").map(Integer::valueOf).iterator(), 4, this::take);
+        assertThatThrownBy(() -> results.forEach(events::add)).isInstanceOf(NumberFormatException.class);
+        assertThat(events).containsExactly(1, 2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void killedMapperDoesNotPassForNone(boolean ordered) {
+        Generator<Integer> results = map(ordered, List.of(1, 2), 1, n -> {
+            Weft.current().kill();
+            return take(n);
+        });
+        assertThatThrownBy(() -> results.forEach(events::add)).isInstanceOf(CancellationException.class);
+    }
+
+    @Test
+    void timeoutInASlowLoopDoesNotHideAMappersFailure() {
+        assertThatThrownBy(() -> Weft.timeout(ofSeconds(1), () -> {
+                    try (Generator<Integer> results = map(true, List.of(1, 1, 0), 3, n -> 1 / n)) {
+                        results.forEach(_ -> sleep(100));
+                    }
+                }))
+                .isInstanceOf(ArithmeticException.class);
     }
 }

@@ -139,4 +139,25 @@ class TaskletTest extends HubFixture {
         Thread.currentThread().setUncaughtExceptionHandler(null);
         assertThat(Weft.current()).isSameAs(self);
     }
+
+    @Test
+    void timeoutOrAFailureInItsScopeEndsAPause() {
+        assertTimesOut(() -> Weft.current().pause());
+        assertThatThrownBy(() -> Weft.scope(() -> {
+                    Weft.spawn(() -> Integer.parseInt("x"));
+                    Weft.current().pause();
+                }))
+                .isInstanceOf(NumberFormatException.class);
+    }
+
+    @Test
+    void callThatHasItsResultReturnsItThroughAKill() {
+        Channel<String> channel = new Channel<>(1);
+        Tasklet<?> caller = Weft.spawn(() -> events.add(Weft.call(() -> channel.receive())));
+        settle();
+        channel.send("egg");
+        caller.kill();
+        caller.awaitEnd();
+        assertThat(events).containsExactly("egg");
+    }
 }

@@ -3,7 +3,6 @@ package weft.examples;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UnsupportedEncodingException;
@@ -34,7 +33,7 @@ public final class PullXml {
             throw new UsageException("one file at most");
         }
         try (InputStream xml =
-                args.length == 0 ? new ByteArrayInputStream(SAMPLE.getBytes(UTF_8)) : new FileInputStream(args[0])) {
+                args.length == 0 ? new ByteArrayInputStream(SAMPLE.getBytes(UTF_8)) : OffloadedFile.open(args[0])) {
             Weft.run(() -> print(xml));
         } catch (SAXParseException e) {
             throw new BadInputException("line " + e.getLineNumber() + ": " + e.getMessage());
@@ -54,6 +53,9 @@ public final class PullXml {
                     case Start(String name) -> printAfter(text, "start " + name);
                     case Attribute(String name, String value) -> printAfter(text, "attribute " + name + "=" + value);
                     case End(String name) -> printAfter(text, "end " + name);
+                }
+                if (System.out.checkError()) {
+                    return; // The reader has gone. To close the generator stops the parser.
                 }
             }
         }

@@ -2,8 +2,6 @@ package weft.examples;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.FileDescriptor;
-import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,8 +32,7 @@ final class SniffFormat {
         }
         List<String> problems = new ArrayList<>();
         for (String file : files) {
-            try (InputStream bytes =
-                    file.equals("-") ? new FileInputStream(FileDescriptor.in) : new FileInputStream(file)) {
+            try (InputStream bytes = OffloadedFile.open(file)) {
                 LineNumberReader in = new LineNumberReader(new InputStreamReader(bytes, UTF_8));
                 List<String> formats = Weft.run(() -> new SniffFormat().sniff(in));
                 IO.println(Printable.of(file) + ": " + (formats.isEmpty() ? "unknown" : String.join(" or ", formats)));
@@ -54,7 +51,7 @@ final class SniffFormat {
         Weft.schedule();
         // Each parser waits for a line, so a send runs it at once, and returns when it has dealt with the line.
         for (int count = 0; left.size() > 1 || (left.size() == 1 && count < ENOUGH_LINES); count++) {
-            String line = Weft.offload(() -> readLine(in));
+            String line = readLine(in);
             if (line == null) {
                 left.values().forEach(Channel::close);
                 Weft.schedule();
@@ -78,7 +75,7 @@ final class SniffFormat {
         });
     }
 
-    /** Unlike the JDK's, this does not fill the heap from a file that has no line breaks. */
+    /** Unlike the JDK's, this breaks an endless line, and so does not fill the heap. */
     private static @Nullable String readLine(LineNumberReader in) throws IOException {
         StringBuilder line = new StringBuilder();
         for (int next = in.read(); next != '\n'; next = in.read()) {
@@ -86,7 +83,7 @@ final class SniffFormat {
                 return line.isEmpty() ? null : withoutBom(line);
             }
             if (line.append((char) next).length() > LONGEST_LINE) {
-                throw new IOException("a line is over " + LONGEST_LINE + " characters long");
+                break;
             }
         }
         return withoutBom(line);

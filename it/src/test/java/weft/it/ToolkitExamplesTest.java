@@ -139,6 +139,7 @@ class ToolkitExamplesTest {
         expected.put(file("prose", "Some words\n".repeat(9)), "unknown");
         expected.put(file("three-lines", "a\nb\nc\n"), "unknown");
         expected.put(file("blank", "\n".repeat(9)), "unknown");
+        expected.put("/dev/zero", "unknown");
         expected.put(file("empty", ""), "unknown");
         List<String> command = Program.command("weft.examples.Examples", "sniff-format");
         command.addAll(expected.keySet());
@@ -159,11 +160,9 @@ class ToolkitExamplesTest {
     @Test
     void unreadableFileIsNamedAndTheRestAreSniffed() throws Exception {
         String good = file("good", ATOM);
-        Program program = Program.example("sniff-format", "missing", file("one-line", "x".repeat(100_000)), good);
+        Program program = Program.example("sniff-format", "missing", good);
         assertThat(program.lines()).containsExactly(good + ": PDB");
-        assertThat(program.err())
-                .contains("cannot read missing", "one-line (a line is over")
-                .hasLineCount(1);
+        assertThat(program.err()).contains("cannot read missing").hasLineCount(1);
         assertThat(program.status()).isEqualTo(2);
     }
 }

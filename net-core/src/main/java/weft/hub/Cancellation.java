@@ -44,8 +44,9 @@ public final class Cancellation {
         update();
     }
 
-    public boolean isKilled() {
-        return killed;
+    /** Whether the fiber has been told to unwind, which no pause may hold up. */
+    public boolean mustUnwind() {
+        return killed || (active && raised == null);
     }
 
     /** Has the fiber throw the exception, once. Does not switch. */
@@ -222,6 +223,9 @@ public final class Cancellation {
         public void cancel() {
             cancelled = true;
             update();
+            if (active) {
+                fiber.setPaused(false);
+            }
         }
 
         public boolean isCancelled() {

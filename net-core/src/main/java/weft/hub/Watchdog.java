@@ -86,7 +86,7 @@ final class Watchdog implements AutoCloseable {
 
     private @Nullable Turn currentTurn() {
         Fiber fiber = hub.running();
-        return fiber == null ? null : new Turn(fiber, fiber.turns());
+        return fiber == null || fiber.isService() ? null : new Turn(fiber, fiber.turns());
     }
 
     private void report(Turn turn) {

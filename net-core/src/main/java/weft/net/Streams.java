@@ -168,7 +168,7 @@ final class Streams {
         }
     }
 
-    /** Every failure of an open socket is a {@link SocketException}, which a channel's often is not. */
+    /** Every failure of an open socket is a {@link SocketException}, which a channel's often is not. The JDK's has no cause. */
     private static IOException asSocketException(IOException e) {
         return e instanceof SocketException || e instanceof InterruptedIOException
                 ? e

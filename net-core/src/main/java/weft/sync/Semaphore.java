@@ -20,7 +20,17 @@ public final class Semaphore {
         if (!tryAcquire()) {
             waiting.park();
         }
-        return this::release;
+        return new Held() {
+            private boolean released;
+
+            @Override
+            public void close() {
+                if (!released) {
+                    released = true;
+                    release();
+                }
+            }
+        };
     }
 
     /** Takes a permit if there is one. Does not switch. */

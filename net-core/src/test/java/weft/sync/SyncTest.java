@@ -69,6 +69,9 @@ class SyncTest extends HubFixture {
         assertThat(semaphore.tryAcquire()).isFalse();
         tasklets.forEach(Tasklet::awaitEnd);
         assertThat(events).containsExactly("0 at 1", "1 at 1", "2 at 2");
+        Held permit = semaphore.acquire();
+        permit.close();
+        permit.close();
         assertThat(semaphore.available()).isEqualTo(2);
     }
 
