@@ -2,11 +2,14 @@ import org.jspecify.annotations.NullMarked;
 
 /** A blocking HTTP fetcher: Jetty's client, running on the hub. */
 @NullMarked
-@SuppressWarnings("requires-automatic") // ICU names its module in the manifest only.
+@SuppressWarnings("requires-automatic") // ICU and the Brotli decoder, "dec", have no module descriptor.
 module weft.http {
     requires transitive weft.core;
     requires com.ibm.icu;
+    requires com.github.luben.zstd_jni;
+    requires dec;
     requires org.eclipse.jetty.client;
+    requires org.eclipse.jetty.http2.client.transport;
     requires static org.jspecify;
 
     exports weft.http;

@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
         name = "scripts/bench",
         subcommands = {
             FetchBenchmark.class,
+            ListBenchmark.class,
             SocketBenchmark.class,
             ConnectionsBenchmark.class,
             ChannelBenchmark.class,

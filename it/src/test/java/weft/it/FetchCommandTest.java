@@ -1,64 +1,25 @@
 package weft.it;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.github.tomakehurst.wiremock.client.WireMock;
-import java.io.IOException;
+import java.net.URI;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class FetchCommandTest {
-    @AutoClose
-    private static final Site SITE = new Site();
-
-    @TempDir
-    Path folder;
-
-    private static Program fetch(byte[] input, String... args) throws Exception {
-        List<String> command = Program.command("weft.cli.Main", "fetch");
-        command.addAll(List.of(args));
-        return Program.run(command, input);
-    }
-
-    private static Program fetch(String... args) throws Exception {
-        return fetch(new byte[0], args);
-    }
-
-    /** The records, in the order of their rows. */
-    private static List<JsonNode> records(String lines) throws IOException {
-        List<JsonNode> records = new ArrayList<>();
-        for (String line : lines.lines().toList()) {
-            records.add(new ObjectMapper().readTree(line));
-        }
-        records.sort(Comparator.comparingInt(record -> record.get("row").asInt()));
-        return records;
-    }
-
-    private static List<String> column(Program program, String pointer) throws IOException {
-        return records(program.out()).stream()
-                .map(record -> record.at(pointer).asText())
-                .toList();
-    }
-
-    private static void assertRefused(Program program, int status, String message) {
-        assertThat(program.status()).isEqualTo(status);
-        assertThat(program.err()).contains(message).doesNotContain("\tat ");
-    }
-
+class FetchCommandTest extends CommandFixture {
     @Test
     void recordHasEveryField() throws Exception {
         String target =
@@ -195,5 +156,56 @@ class FetchCommandTest {
                 SITE.serve(WireMock.ok("x".repeat(1024))),
                 SITE.serve(WireMock.ok("x".repeat(1025))));
         assertThat(column(program, "/error/code")).containsExactly("", "too_large");
+    }
+
+    @Test
+    void tableKeepsItsOtherCellsAsText() throws Exception {
+        String url = SITE.serve(WireMock.ok());
+        Program program = fetch(("Stock\r\nsku;link\r\n007;" + url + "\r\n008;\r\n").getBytes(UTF_16), "-i", "-");
+        assertThat(program.out()).contains("\"columns\":{\"sku\":\"007\"}");
+        assertThat(column(program, "/error/code")).containsExactly("", "invalid_url");
+        assertThat(program.err()).contains("Line 2 was taken for the header");
+    }
+
+    @Test
+    void secretHeadersGoToTheFirstHostOrThoseNamed() throws Exception {
+        String url = SITE.serve(WireMock.ok()
+                .withTransformers("response-template")
+                .withHeader("X-Echo", "is {{request.headers.X-Key}}"));
+        String named = url.replace("127.0.0.1", "named.invalid");
+        String resolve = "--resolve=named.invalid:" + URI.create(url).getPort() + ":127.0.0.1";
+        Program program = fetch("-H", "X-Key: hunter2hunter2", resolve, "no url", url, named);
+        assertThat(column(program, "/error/code")).containsExactly("invalid_url", "", "blocked");
+        assertThat(program.out()).contains("is ***", "--header-host").doesNotContain("hunter2");
+        assertThat(column(fetch("-H", "X-Key: k", "--header-host=NAMED.invalid", resolve, url, named), "/error/code"))
+                .containsExactly("blocked", "");
+        assertRefused(fetch("-H", "hunter2", url), 2, "'Name: value'");
+        assertRefused(fetch("-x", "ftp://x", url), 2, "--proxy");
+    }
+
+    @Test
+    void closedPipeEndsTheRunQuietly() throws Exception {
+        List<String> command = new ArrayList<>(List.of("bash", "-c", "yes 'no url' | \"$@\" | head -1", "bash"));
+        command.addAll(command("--plain", "-i", "-"));
+        Program program = Program.run(command, new byte[0]);
+        assertThat(program.lines()).hasSize(1);
+        assertThat(program.err()).isEmpty();
+    }
+
+    @Test
+    void terminalGetsABarThatIsErasedBeforeTheSummary() throws Exception {
+        List<String> command = command(SITE.serve(WireMock.ok().withFixedDelay(700)));
+        command.add(1, "-Dweft.stderr.terminal=true");
+        assertThat(Program.run(command, new byte[0]).err()).contains("\r\033[K[---", "] 0/1", "\r\033[K1 row in");
+    }
+
+    @Test
+    void completionScriptKnowsTheOptions() throws Exception {
+        String script = Program.run(Program.command("weft.cli.Main", "completion"), new byte[0])
+                .out();
+        assertThat(script).contains("--retry-failed", "example");
+        assertThat(Program.run(List.of("bash"), (script + "complete -p weft").getBytes(UTF_8))
+                        .out())
+                .contains("_complete_weft");
     }
 }

@@ -19,13 +19,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 import weft.Weft;
 import weft.http.FetchException.Code;
 import weft.http.Fetcher;
+import weft.http.FetcherBuilder;
 import weft.http.Response;
 
 class FetcherTest {
     @AutoClose
     private static final Site SITE = new Site();
 
-    private final Fetcher.Builder builder =
+    private final FetcherBuilder builder =
             Fetcher.builder().retries(0).concurrency(300).perHost(300);
 
     private Response get(String url) throws Exception {
@@ -53,7 +54,8 @@ class FetcherTest {
                 .build()) {
             assertThat(Crowd.fetchAll(
                             SITE.crowd(100), url -> http.get(SITE.secure(url)).text()))
-                    .isGreaterThanOrEqualTo(100);
+                    .as("socket events, of which one can serve many HTTP/2 streams")
+                    .isPositive();
         }
     }
 

@@ -49,10 +49,16 @@ final class Site implements AutoCloseable {
         return url.replace("http://127.0.0.1:" + wireMock.port(), "https://localhost:" + wireMock.httpsPort());
     }
 
+    /** Changes what a URL of {@link #serve} gives. */
+    void change(String url, ResponseDefinitionBuilder response) {
+        wireMock.stubFor(
+                WireMock.any(WireMock.urlPathEqualTo(URI.create(url).getPath())).willReturn(response));
+    }
+
     /** Returns the URL that gives this response. */
     String serve(ResponseDefinitionBuilder response) {
         String path = "/" + stubs.incrementAndGet();
-        wireMock.stubFor(WireMock.get(path).willReturn(response));
+        change(url(path), response);
         return url(path);
     }
 

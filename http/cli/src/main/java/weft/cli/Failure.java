@@ -1,15 +1,18 @@
 package weft.cli;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import org.jspecify.annotations.Nullable;
 
 /** Ends the command with a message and an exit status, and without a stack trace. */
-final class Failure extends Exception {
+final class Failure extends RuntimeException {
     static final int BAD_INPUT = 2;
     static final int CANNOT_WRITE = 3;
+    static final int INTERRUPTED = 130;
 
     private static final long serialVersionUID = 1;
 
@@ -32,14 +35,25 @@ final class Failure extends Exception {
         return new Failure(CANNOT_WRITE, "cannot write " + target + ": " + reason(cause));
     }
 
+    /** The reader of a pipe has had enough, which is no news to the user. */
+    static Failure closedPipe() {
+        return new Failure(CANNOT_WRITE, "");
+    }
+
+    static Failure cannotWrite(String message) {
+        return new Failure(CANNOT_WRITE, message);
+    }
+
     int exitStatus() {
         return exitStatus;
     }
 
-    private static @Nullable String reason(IOException cause) {
+    static @Nullable String reason(IOException cause) {
         return switch (cause) {
             case NoSuchFileException _ -> "no such file or folder";
             case AccessDeniedException _ -> "permission denied";
+            case FileAlreadyExistsException e -> e.getFile() + " is in the way";
+            case FileNotFoundException e -> String.valueOf(e.getMessage()).replaceFirst("(?s).*\\((.*)\\)", "$1");
             case FileSystemException e when e.getReason() != null -> e.getReason();
             default -> cause.getMessage();
         };

@@ -1,24 +1,24 @@
 package weft.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.nio.charset.Charset;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import weft.Weft;
 import weft.http.Fetcher;
+import weft.http.FetcherBuilder;
+import weft.http.url.Url;
 
 @Command(
         name = "fetch",
@@ -30,81 +30,124 @@ import weft.http.Fetcher;
         footer = {
             "  weft fetch https://example.com/ example.org/about",
             "  weft fetch -i urls.txt -o records.jsonl --concurrency 200",
+            "  weft fetch -i products.csv -o records.jsonl --dir images --resume",
+            "  weft fetch -i urls.txt -o records.jsonl --retry-failed",
+            "  weft fetch -i urls.txt --warc pages.warc.gz --delay 1",
             "",
             "Exit status: 0 every row got a status below 400; 1 some did not; 2 bad usage or",
             "input; 3 the output could not be written; 130 interrupted."
         })
 final class FetchCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "URL", description = "URLs to fetch. One without a scheme means https.")
-    List<String> urls = new ArrayList<>();
+    /** Rows held back for busy hosts, in a temporary file, while others are sought further down the list. */
+    private static final int LOOK_AHEAD = 2_000_000;
+
+    @Mixin
+    ListOptions list = new ListOptions();
+
+    @Mixin
+    OutputOptions output = new OutputOptions();
 
     @Option(
-            names = {"-i", "--input"},
-            paramLabel = "FILE",
-            description = "A list with one URL to a line, or - for standard input.")
-    @Nullable
-    Path input;
-
-    @Option(names = "--encoding", paramLabel = "NAME", description = "The list's encoding (UTF-8, or what a BOM says).")
-    Charset encoding = UTF_8;
-
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FILE",
-            description = "Where the records go (standard output).")
-    @Nullable
-    Path output;
-
-    @Option(names = "--overwrite", description = "Replace the output if it exists.")
-    boolean overwrite;
+            names = {"-I", "--head"},
+            description = "Ask for the headers alone.")
+    boolean head;
 
     @Option(
             names = {"-q", "--quiet"},
-            description = "Print no summary.")
+            description = "Show no progress and no summary.")
     boolean quiet;
 
     @Mixin
     NetworkOptions network = new NetworkOptions();
 
+    private final Summary summary = new Summary();
+    private @Nullable String firstHost;
+    private @Nullable FutureTask<OptionalLong> counting;
+
     @Override
     public Integer call() throws Exception {
-        if (urls.isEmpty() && input == null) {
-            throw Failure.badInput("nothing to fetch. Give some URLs, or a list with -i FILE");
+        list.check();
+        output.check(list.input);
+        Secrets secrets = new Secrets();
+        FetcherBuilder builder =
+                network.builder(secrets, host -> host.equals(firstHost)).lookAhead(LOOK_AHEAD);
+        if (output.resumes()) {
+            list.makeRepeatable();
         }
-        Summary summary = new Summary();
-        Rows rows = Rows.open(urls, input, encoding);
-        // The output comes last, so that no mistake in the rest costs the user the file that it replaces.
-        try (Fetcher fetcher = network.fetcher();
-                RecordWriter writer = openOutput()) {
-            // A stall report is advice to a programmer, which the command's user could not act on.
-            Weft.hub()
-                    .stallThreshold(ChronoUnit.FOREVER.getDuration())
-                    .run(() -> new FetchRun(fetcher, network.concurrency, writer, summary).fetchAll(rows));
+        Rows firstPass = list.rows();
+        try (Interruption interruption = new Interruption()) {
+            // The outputs come last, so that no mistake in the rest costs the user the files that they replace.
+            Outputs outputs = openOutputs(secrets, firstPass);
+            outputs.archive().ifPresent(builder::wireStep);
+            Rows rows = output.resumes() ? list.rows() : firstPass;
+            boolean finished = fetch(rows, builder, outputs, () -> total(firstPass), interruption);
+            if (!quiet) {
+                System.err.println(summary.report(notes(rows, finished)));
+            }
+            if (rows.failure().isPresent()) {
+                throw rows.failure().get();
+            }
+            return finished ? summary.exitStatus() : Failure.INTERRUPTED;
         }
-        if (!quiet) {
-            System.err.println(summary);
-        }
-        if (rows.failure().isPresent()) {
-            throw rows.failure().get();
-        }
-        return summary.allSucceeded() ? 0 : 1;
     }
 
-    private RecordWriter openOutput() throws Failure {
-        if (output == null || output.toString().equals("-")) {
-            return new RecordWriter(new FileOutputStream(FileDescriptor.out), "the standard output");
-        }
+    private Outputs openOutputs(Secrets secrets, Rows firstPass) {
         try {
-            boolean exists = Files.isRegularFile(output);
-            if (exists && input != null && Files.exists(input) && Files.isSameFile(input, output)) {
-                throw Failure.badInput(output + " is both the list and the output");
-            }
-            if (exists && !overwrite) {
-                throw Failure.badInput(output + " exists. Pass --overwrite to replace it");
-            }
-            return new RecordWriter(Files.newOutputStream(output), output.toString());
+            return new Outputs(output, secrets, output.resumes() ? firstPass : null, summary);
         } catch (IOException e) {
-            throw Failure.cannotWrite(output, e);
+            throw Failure.cannotRead("the earlier run's files", e);
         }
+    }
+
+    /** Returns false if the run was interrupted. */
+    private boolean fetch(
+            Rows rows, FetcherBuilder builder, Outputs outputs, Supplier<OptionalLong> total, Interruption interruption)
+            throws Exception {
+        boolean live = Boolean.getBoolean("weft.stderr.terminal")
+                && (output.records() != null || !Boolean.getBoolean("weft.stdout.terminal"));
+        try (outputs;
+                Fetcher fetcher = builder.build();
+                var _ = quiet ? null : new Progress(summary, total, fetcher::isWaitingForNetwork, live).start()) {
+            FetchRun run = new FetchRun(fetcher, head ? "HEAD" : "GET", outputs, summary);
+            return interruption.run(() -> run.fetchAll(() -> pending(rows, outputs)));
+        } catch (IOException e) {
+            throw Failure.cannotWrite("a temporary file in " + System.getProperty("java.io.tmpdir"), e);
+        }
+    }
+
+    /** The first host is the list's, even where its row is done already. */
+    private Iterator<Row> pending(Rows rows, Outputs outputs) {
+        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(rows, Spliterator.ORDERED), false)
+                .filter(row -> {
+                    firstHost = firstHost != null
+                            ? firstHost
+                            : row.parsed().map(Url::host).orElse(null);
+                    return !outputs.isDone(row);
+                })
+                .iterator();
+    }
+
+    /** A file is counted on a thread of its own, from when the count is first wanted. */
+    private OptionalLong total(Rows firstPass) {
+        if (firstPass.total().isEmpty() && list.isFile() && counting == null) {
+            counting = new FutureTask<>(() -> {
+                Rows pass = list.rows();
+                pass.forEachRemaining(_ -> {});
+                return pass.total();
+            });
+            Thread.ofPlatform().daemon().start(counting);
+        }
+        return counting != null && counting.state() == Future.State.SUCCESS ? counting.resultNow() : firstPass.total();
+    }
+
+    private List<String> notes(Rows rows, boolean finished) {
+        List<String> notes = new ArrayList<>(rows.notes());
+        if (output.dir == null && output.warc == null && !head) {
+            notes.add("The bodies were not kept. --dir or --warc keeps them.");
+        }
+        if (!finished) {
+            notes.add(output.records() == null ? "Interrupted." : "Interrupted. --resume goes on from here.");
+        }
+        return notes;
     }
 }

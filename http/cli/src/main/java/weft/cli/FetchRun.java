@@ -5,91 +5,92 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.ArrayList;
-import java.util.HexFormat;
+import java.time.Duration;
 import java.util.List;
 import weft.Channel;
 import weft.Weft;
 import weft.http.FetchException;
 import weft.http.Fetcher;
+import weft.http.Request;
 import weft.http.ResponseHead;
+import weft.http.Results;
 
-/**
- * A tasklet for each row, and one that writes the records. Reading and writing are offloaded.
- *
- * <p>A row holds a place in the window from when it is read until its record is written, so neither a long list nor a
- * slow output fills the memory.
- */
+/** Fetches the rows, and has one tasklet write their records. When that falls behind, the fetching waits. */
 final class FetchRun {
-    /** Rows read ahead of those in flight, so that a busy host does not hold up the rows behind it. */
-    private static final int LOOK_AHEAD = 10_000;
+    private static final int BATCH = 512;
+    private static final Duration LINGER = Duration.ofMillis(20);
+    /** So many bodies in a row that cannot be stored mean a full disk, not an odd name. */
+    private static final int MOST_WRITE_ERRORS = 10;
 
     private final Fetcher fetcher;
-    private final RecordWriter writer;
+    private final String method;
+    private final Outputs outputs;
     private final Summary summary;
-    private final Channel<Row> window;
-    private final Channel<Boolean> resultsWaiting = new Channel<>(1);
-    private List<Result> results = new ArrayList<>();
+    private int writeErrors;
 
-    FetchRun(Fetcher fetcher, int concurrency, RecordWriter writer, Summary summary) {
+    FetchRun(Fetcher fetcher, String method, Outputs outputs, Summary summary) {
         this.fetcher = fetcher;
-        this.writer = writer;
+        this.method = method;
+        this.outputs = outputs;
         this.summary = summary;
-        this.window = new Channel<>(concurrency + LOOK_AHEAD);
     }
 
-    void fetchAll(Rows rows) throws Exception {
-        Weft.spawn(this::writeResults);
-        Weft.scope(() -> {
-            for (List<Row> batch = Weft.offload(rows::next); !batch.isEmpty(); batch = Weft.offload(rows::next)) {
-                for (Row row : batch) {
-                    window.send(row);
-                    Weft.spawn(() -> report(fetch(row)));
-                }
-            }
-        });
-        resultsWaiting.close();
+    void fetchAll(Iterable<Row> rows) {
+        try (Channel<Result> finished = new Channel<>(BATCH);
+                Results<Result> results = fetcher.map(rows, Row::url, this::fetch)) {
+            Weft.spawn(() -> write(finished));
+            finished.sendAll(results);
+        }
     }
 
     private Result fetch(Row row) throws IOException {
         try {
-            return fetcher.stream(row.url(), (head, body) -> digest(row, head, body));
+            return fetcher.stream(Request.of(method, row.url()), (head, body) -> read(row, head, body));
         } catch (FetchException e) {
             return new Result.Failed(row, e);
         }
     }
 
-    private void report(Result result) {
-        results.add(result);
-        if (results.size() == 1) {
-            resultsWaiting.send(true);
+    private Result read(Row row, ResponseHead head, InputStream body) throws IOException {
+        BodyStore store = head.status() / 100 == 2 && !method.equals("HEAD") ? outputs.bodies() : null;
+        MessageDigest digest = Digests.sha256();
+        try (Spool spool = store == null ? null : store.newSpool()) {
+            long bytes = body.transferTo(
+                    new DigestOutputStream(spool == null ? OutputStream.nullOutputStream() : spool, digest));
+            String sha256 = Digests.hex(digest.digest());
+            String file = store == null || spool == null
+                    ? null
+                    : store.keep(
+                            spool,
+                            row.parsed().orElseThrow(),
+                            head.header("Content-Type").orElse(""),
+                            sha256);
+            return new Result.Answered(row, head, bytes, sha256, file);
         }
     }
 
-    private void writeResults() throws Failure {
-        for (var _ : resultsWaiting) {
-            List<Result> batch = results;
-            results = new ArrayList<>();
-            Weft.offload(() -> writer.write(batch));
-            for (Result result : batch) {
-                summary.count(result);
-                window.receive();
+    private void write(Channel<Result> finished) {
+        while (true) {
+            List<Result> batch = finished.receiveBatch(BATCH, LINGER);
+            if (batch.isEmpty()) {
+                return;
             }
+            Disk.work(() -> {
+                outputs.write(batch);
+                batch.forEach(result -> summary.count(result.ending()));
+            });
+            batch.forEach(this::stopIfNothingCanBeStored);
         }
     }
 
-    private static Result digest(Row row, ResponseHead head, InputStream body) throws IOException {
-        MessageDigest sha256 = newSha256();
-        long bytes = body.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), sha256));
-        return new Result.Answered(row, head, bytes, HexFormat.of().formatHex(sha256.digest()));
-    }
-
-    private static MessageDigest newSha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("Every JVM has SHA-256", e);
+    private void stopIfNothingCanBeStored(Result result) {
+        if (result instanceof Result.Answered answered && answered.file() != null) {
+            writeErrors = 0;
+        } else if (result instanceof Result.Failed(var _, FetchException error)
+                && error.code() == FetchException.Code.WRITE
+                && ++writeErrors == MOST_WRITE_ERRORS) {
+            throw Failure.cannotWrite("stopped after " + writeErrors + " errors in a row. " + error.getMessage()
+                    + ". Mend that, and go on with --resume");
         }
     }
 }

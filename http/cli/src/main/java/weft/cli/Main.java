@@ -1,7 +1,10 @@
 package weft.cli;
 
+import java.util.stream.Stream;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -11,7 +14,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "weft",
         description = "Plain blocking Java, run concurrently on one thread.",
-        subcommands = FetchCommand.class,
+        subcommands = {FetchCommand.class, Main.Completion.class},
         footer = {
             "  example [NAME [ARG...]]    Run an example, or list them.",
             "  run Program.java [ARG...]  Run a source file with Weft on the class path."
@@ -36,7 +39,7 @@ public final class Main {
 
     private static int badUsage(ParameterException e, String[] args) {
         CommandLine command = e.getCommandLine();
-        command.getErr().println("weft: " + Secrets.hideInUrls(String.valueOf(e.getMessage())));
+        say(Secrets.hideInUrls(String.valueOf(e.getMessage())));
         command.getErr().println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
         return Failure.BAD_INPUT;
     }
@@ -45,7 +48,24 @@ public final class Main {
         if (!(e instanceof Failure failure)) {
             throw e;
         }
-        command.getErr().println("weft: " + failure.getMessage());
+        if (!String.valueOf(failure.getMessage()).isEmpty()) {
+            say(String.valueOf(failure.getMessage()));
+        }
         return failure.exitStatus();
+    }
+
+    /** A message may quote a list, whose text must not steer the terminal. */
+    static void say(String message) {
+        System.err.println("weft: " + message.replaceAll("[\\p{Cc}&&[^\n]]", "?"));
+    }
+
+    @Command(name = "completion", description = "Print a script for bash or zsh: source <(weft completion)")
+    static final class Completion implements Runnable {
+        @Override
+        public void run() {
+            CommandLine weft = new CommandLine(new Main());
+            Stream.of("example", "run").forEach(name -> weft.addSubcommand(name, CommandSpec.create()));
+            System.out.print(AutoComplete.bash("weft", weft));
+        }
     }
 }

@@ -3,12 +3,18 @@ package weft.cli;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
 
+import com.sun.management.UnixOperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import weft.http.Fetcher;
+import weft.http.FetcherBuilder;
 
 /** The options that become a {@link Fetcher}. */
 final class NetworkOptions {
@@ -25,6 +31,13 @@ final class NetworkOptions {
             converter = Values.Positive.class,
             description = "Requests in flight to one host (6).")
     int perHost = 6;
+
+    @Option(
+            names = "--delay",
+            paramLabel = "TIME",
+            converter = Values.Pause.class,
+            description = "The least time between requests to one host (0).")
+    Duration delay = Duration.ZERO;
 
     @Option(
             names = "--connect-timeout",
@@ -44,7 +57,7 @@ final class NetworkOptions {
             names = {"-m", "--max-time"},
             paramLabel = "TIME",
             converter = Values.Time.class,
-            description = "For one attempt, without time spent queued (1h).")
+            description = "For one attempt, without time spent queued or writing (1h).")
     Duration maxTime = ofHours(1);
 
     @Option(
@@ -77,21 +90,97 @@ final class NetworkOptions {
             description = "Do not verify certificates or host names.")
     boolean insecure;
 
-    Fetcher fetcher() throws Failure, GeneralSecurityException {
-        Fetcher.Builder builder = Fetcher.builder()
-                .concurrency(concurrency)
+    @Option(
+            names = {"-H", "--header"},
+            paramLabel = "HEADER",
+            description =
+                    "'Name: value' for every request, or @FILE for one to a line. Most are secret: see --header-host.")
+    List<String> headers = new ArrayList<>();
+
+    @Option(
+            names = "--header-host",
+            paramLabel = "HOST",
+            description =
+                    "A host that gets the secret headers, or * for all (the first URL's). Rows on others are blocked.")
+    List<String> headerHosts = new ArrayList<>();
+
+    @Option(
+            names = {"-A", "--user-agent"},
+            paramLabel = "TEXT",
+            description = "The User-Agent header.")
+    @Nullable
+    String userAgent;
+
+    @Option(names = "--keep-cookies", description = "Keep cookies from row to row, and not only through redirects.")
+    boolean keepCookies;
+
+    @Option(
+            names = {"-x", "--proxy"},
+            paramLabel = "PROXY",
+            description =
+                    "[http|socks5|socks5h://][user:password@]host[:port] (http_proxy, https_proxy, all_proxy, no_proxy).")
+    @Nullable
+    String proxy;
+
+    @Option(
+            names = "--resolve",
+            paramLabel = "HOST:PORT:ADDRESS",
+            description = "Use this address, or several with commas, for the host or for *.")
+    List<String> resolved = new ArrayList<>();
+
+    /** Tells {@code secrets} of the user's headers. */
+    FetcherBuilder builder(Secrets secrets, Predicate<String> isFirstHost) throws GeneralSecurityException {
+        FetcherBuilder builder = Fetcher.builder()
+                .concurrency(affordableConcurrency())
                 .perHost(perHost)
+                .delay(delay)
                 .connectTimeout(connectTimeout)
                 .idleTimeout(idleTimeout)
                 .timeout(maxTime)
                 .retries(retries)
                 .maxRedirects(maxRedirects)
-                .maxBodySize(maxFileSize);
+                .maxBodySize(maxFileSize)
+                .headerHosts(isFirstHost);
         if (insecure) {
             builder.sslContext(Trust.anyone());
         } else if (trusted != null) {
             builder.sslContext(Trust.only(trusted));
         }
-        return builder.build();
+        if (keepCookies) {
+            builder.cookieJar();
+        }
+        apply("-H", () -> CurlSyntax.addHeaders(headers, userAgent, builder, secrets));
+        apply("--resolve", () -> resolved.forEach(entry -> CurlSyntax.addResolved(entry, builder)));
+        if (!headerHosts.isEmpty()) {
+            apply(
+                    "--header-host",
+                    () -> builder.headerHosts(String.join(",", headerHosts).split(",", 0)));
+        }
+        apply(
+                "--proxy",
+                () -> (proxy == null ? builder : builder.proxy(proxy)).build().close());
+        return builder;
+    }
+
+    /** To run out of descriptors would give good rows errors. */
+    private int affordableConcurrency() {
+        if (concurrency > 64
+                && ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system) {
+            long affordable =
+                    Math.max(1, (system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount() - 64) / 3);
+            if (affordable < concurrency) {
+                Main.say("the limit on open files allows --concurrency " + affordable + ". `ulimit -n` raises it");
+                return (int) affordable;
+            }
+        }
+        return concurrency;
+    }
+
+    private static void apply(String option, Runnable setting) {
+        try {
+            setting.run();
+        } catch (IllegalArgumentException e) {
+            throw Failure.badInput(option + ": " + e.getMessage());
+        }
     }
 }

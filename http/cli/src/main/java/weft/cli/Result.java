@@ -1,5 +1,6 @@
 package weft.cli;
 
+import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.ResponseHead;
 import weft.http.Trail;
@@ -10,11 +11,27 @@ sealed interface Result {
 
     Trail trail();
 
-    /** A whole response came, whatever its status. */
-    record Answered(Row row, ResponseHead head, long bytes, String sha256) implements Result {
+    Ending ending();
+
+    /**
+     * A whole response came, whatever its status.
+     *
+     * @param file where the body is, within the folder of bodies
+     */
+    record Answered(
+            Row row,
+            ResponseHead head,
+            long bytes,
+            String sha256,
+            @Nullable String file) implements Result {
         @Override
         public Trail trail() {
             return head.trail();
+        }
+
+        @Override
+        public Ending ending() {
+            return new Ending(head.status(), null, head.url());
         }
     }
 
@@ -23,6 +40,11 @@ sealed interface Result {
         @Override
         public Trail trail() {
             return error.trail();
+        }
+
+        @Override
+        public Ending ending() {
+            return new Ending(0, error.code().toString(), trail().url());
         }
     }
 }

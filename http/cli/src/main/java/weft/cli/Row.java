@@ -1,29 +1,41 @@
 package weft.cli;
 
-import java.util.regex.Pattern;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import weft.http.url.InvalidUrlException;
+import weft.http.url.ListedUrl;
+import weft.http.url.Url;
 
 /**
  * One thing to fetch.
  *
  * @param number counts data rows from 1
  * @param input as the user wrote it
+ * @param columns the row's other cells: a name, its text, the next name, and so on
  */
-record Row(long number, String input) {
-    private static final Pattern PADDING = Pattern.compile("^[\\h\\uFEFF\\u200B]++|(?<![\\h\\u200B])[\\h\\u200B]++$");
-
-    /** {@code localhost}, a full IP address or a dotted name, then perhaps a port, then the end of the authority. */
-    private static final Pattern STARTS_WITH_HOST =
-            Pattern.compile("(?i)(localhost|\\[[\\p{XDigit}:.]++]|(\\d{1,3}\\.){3}\\d{1,3}"
-                    + "|([\\p{L}\\p{M}\\p{N}_-]++\\.){1,127}\\p{L}[\\p{L}\\p{M}\\p{N}-]*+\\.?)(:\\d++)?([/?#]|$)");
-
-    /** What to ask the fetcher for. A missing scheme means https. */
+record Row(long number, String input, List<String> columns) implements Serializable {
+    /** What to ask the fetcher for. */
     String url() {
-        String text = trim(input);
-        return STARTS_WITH_HOST.matcher(text).lookingAt() ? "https://" + text : text;
+        return ListedUrl.complete(input);
     }
 
-    /** Drops the white space that comes along with a copied URL, the invisible kinds too. */
-    static String trim(String text) {
-        return PADDING.matcher(text).replaceAll("");
+    Optional<Url> parsed() {
+        try {
+            return Optional.of(Url.parse(url()));
+        } catch (InvalidUrlException _) {
+            return Optional.empty();
+        }
+    }
+
+    /** The row as its record has it, without passwords. */
+    Row shown() {
+        boolean broken = input.indexOf('@') >= 0 && parsed().isEmpty();
+        return new Row(
+                number,
+                broken ? Secrets.hideInBrokenUrl(input) : Secrets.hideInUrls(input),
+                columns.isEmpty()
+                        ? columns
+                        : columns.stream().map(Secrets::hideInUrls).toList());
     }
 }

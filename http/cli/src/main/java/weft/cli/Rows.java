@@ -1,92 +1,52 @@
 package weft.cli;
 
-import java.io.BufferedReader;
-import java.io.FileInputStream;
-import java.io.FileNotFoundException;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.nio.charset.Charset;
-import java.nio.charset.CodingErrorAction;
-import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
+import weft.Weft;
+import weft.cli.Lines.Line;
+import weft.http.url.ListedUrl;
 
-/** The rows to fetch: the arguments, and then the list, which is read only as it is needed. */
-final class Rows {
-    private static final int BATCH = 512;
-    /** Longer than any URL that the fetcher takes, so that what is cut off here could not have been fetched. */
-    private static final int LONGEST_LINE = 70_000;
-    /** Stands for bytes that do not fit the encoding. No text holds this character. */
-    private static final String MISFIT = "\uFFFF";
+/** One pass over the rows to fetch: the arguments, and then the list, which is read only as it is needed. */
+final class Rows implements Iterator<Row> {
+    private static final int BATCH = 1024;
+    private static final Cells ONE_CELL = new Cells('\t');
 
-    private static final Pattern NO_DATA = Pattern.compile("#.*+|[,;|\\h]*+", Pattern.DOTALL);
+    private final Lines lines;
+    private final Layout layout;
+    private final ArrayDeque<Row> ahead = new ArrayDeque<>();
+    private volatile long count;
+    private volatile long comments;
+    private volatile boolean ended;
+    private volatile @Nullable Failure failure;
 
-    private final Iterator<String> arguments;
-    private final Reader list;
-    private final String name;
-    private long rows;
-    private long lines;
-    private boolean afterReturn;
-    private @Nullable Failure failure;
-
-    private Rows(List<String> arguments, Reader list, String name) {
-        this.arguments = arguments.iterator();
-        this.list = list;
-        this.name = name;
+    Rows(List<String> arguments, Lines lines, Layout layout) {
+        this.lines = lines;
+        this.layout = layout;
+        arguments.forEach(argument -> add(argument, List.of()));
     }
 
-    static Rows open(List<String> arguments, @Nullable Path list, Charset encoding) throws Failure {
-        if (list == null) {
-            return new Rows(arguments, Reader.nullReader(), "");
+    /** In a tasklet, the reading is offloaded. The rows end early at a {@link #failure}. */
+    @Override
+    public boolean hasNext() {
+        if (ahead.isEmpty() && !ended) {
+            Weft.offload(this::readSome);
         }
-        boolean piped = list.toString().equals("-");
-        String name = piped ? "the standard input" : list.toString();
-        try {
-            BOMInputStream bytes = BOMInputStream.builder()
-                    .setInputStream(piped ? System.in : new FileInputStream(list.toFile()))
-                    .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                    .get();
-            Charset charset = bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : encoding;
-            var decoder = charset.newDecoder()
-                    .onMalformedInput(CodingErrorAction.REPLACE)
-                    .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                    .replaceWith(MISFIT);
-            return new Rows(arguments, new BufferedReader(new InputStreamReader(bytes, decoder)), name);
-        } catch (FileNotFoundException e) {
-            throw Failure.badInput("cannot read " + e.getMessage());
-        } catch (IOException e) {
-            throw Failure.cannotRead(name, e);
-        }
+        return !ahead.isEmpty();
     }
 
-    /** Blocks for one row, and adds those that are at hand. Empty at the end, and after {@link #failure}. */
-    List<Row> next() {
-        List<Row> batch = new ArrayList<>();
-        arguments.forEachRemaining(argument -> batch.add(new Row(++rows, argument)));
-        try {
-            while (failure == null && batch.size() < BATCH && (batch.isEmpty() || list.ready())) {
-                String line = readLine();
-                if (line == null) {
-                    break;
-                }
-                if (line.contains(MISFIT) || line.contains("\0")) {
-                    failure = Failure.badInput("line " + lines + " of " + name
-                            + " is not text in the expected encoding. Name the right one with --encoding");
-                } else if (!NO_DATA.matcher(Row.trim(line)).matches()) {
-                    batch.add(new Row(++rows, line));
-                }
-            }
-        } catch (IOException e) {
-            failure = Failure.cannotRead(name, e);
-        }
-        return batch;
+    @Override
+    public Row next() {
+        return hasNext() ? ahead.remove() : ahead.element();
+    }
+
+    /** Known once the list has been read to its end. For any thread. */
+    OptionalLong total() {
+        return ended ? OptionalLong.of(count) : OptionalLong.empty();
     }
 
     /** Why the list ended early, if it did. The rows before that point are good. */
@@ -94,20 +54,78 @@ final class Rows {
         return Optional.ofNullable(failure);
     }
 
-    private @Nullable String readLine() throws IOException {
-        StringBuilder line = new StringBuilder();
-        for (int c = list.read(); c >= 0; c = list.read()) {
-            boolean secondHalfOfBreak = afterReturn && c == '\n';
-            afterReturn = c == '\r';
-            if (c == '\r' || c == '\n') {
-                lines += secondHalfOfBreak ? 0 : 1;
-                return line.toString();
-            }
-            if (line.length() < LONGEST_LINE) {
-                line.append((char) c);
-            }
+    /** What was not taken for rows, apart from blank lines. */
+    List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        long header = layout.firstDataLine() - 1;
+        if (header > 0) {
+            notes.add("Line " + header + " was taken for the header"
+                    + (header > 1 ? ", and what is above it for a title." : "."));
         }
-        lines++;
-        return line.isEmpty() ? null : line.toString();
+        if (comments > 0) {
+            notes.add(comments + (comments == 1 ? " comment was" : " comments were") + " skipped.");
+        }
+        return notes;
+    }
+
+    /** Blocks for one row, and adds those that are at hand. */
+    private void readSome() {
+        try {
+            while (!ended && (ahead.isEmpty() || (ahead.size() < BATCH && lines.isReady()))) {
+                Line line = lines.next();
+                ended = line == null;
+                if (line != null && line.number() >= layout.firstDataLine()) {
+                    take(line);
+                }
+            }
+        } catch (Failure e) {
+            failure = e;
+            ended = true;
+        }
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // One thread writes at a time.
+    private void take(Line line) {
+        Cells cells = layout.cells();
+        if (Layout.isBlank(line.text())) {
+            return;
+        }
+        if (Layout.isComment(line.text()) && !layout.hashIsData()) {
+            comments++;
+        } else if (cells == null) {
+            add(unquoted(line), List.of());
+        } else {
+            List<String> row = cells.read(line, () -> insideOfCell(lines.next(), cells));
+            if (row == null) {
+                throw Failure.badInput(
+                        "line " + line.number() + " of " + lines.name() + " opens a quote that is not closed");
+            }
+            add(layout.urlColumn() < row.size() ? row.get(layout.urlColumn()) : "", layout.columnsOf(row));
+        }
+    }
+
+    /** A stray quote must not swallow the rows after it, up to the next quote. */
+    private @Nullable Line insideOfCell(@Nullable Line line, Cells cells) {
+        List<String> alone = line == null ? null : cells.read(line, () -> null);
+        boolean isRow = alone != null
+                && alone.size() >= Math.max(layout.names().size(), layout.urlColumn() + 1)
+                && alone.size() > 1
+                && Layout.urlScore(alone.get(layout.urlColumn())) > 0
+                && line != null
+                && line.text().chars().filter(each -> each == '"').count() % 2 == 0;
+        return isRow ? null : line;
+    }
+
+    /** A spreadsheet of one column quotes the URLs that hold commas. */
+    private static String unquoted(Line line) {
+        String text = ListedUrl.trim(line.text());
+        List<String> cell =
+                text.startsWith("\"") && text.endsWith("\"") ? ONE_CELL.read(new Line(0, text), () -> null) : null;
+        return cell != null && cell.size() == 1 ? cell.getFirst() : line.text();
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate")
+    private void add(String input, List<String> columns) {
+        ahead.add(new Row(++count, input, columns));
     }
 }

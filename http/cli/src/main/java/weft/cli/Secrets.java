@@ -1,15 +1,36 @@
 package weft.cli;
 
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import weft.http.Request;
 
-/** Keeps passwords and cookie values out of what the command writes. */
+/** Keeps passwords, secret headers and cookie values out of what the command writes. */
 final class Secrets {
     private static final String HIDDEN = "***";
     private static final Pattern USER_INFO = Pattern.compile("(?i)(https?:[/\\\\]*+|^//)[^/\\\\?#]{1,65536}@");
     private static final Pattern SCHEME = Pattern.compile("(?i)\\s*+[a-z][a-z0-9+.-]*+://");
 
-    private Secrets() {}
+    /** A value shorter than this would be found in innocent text. */
+    private static final int SHORTEST_SOUGHT = 8;
+
+    private final Set<String> names = new HashSet<>(Set.of("authorization", "proxy-authorization", "cookie"));
+    private final List<String> values = new ArrayList<>();
+
+    /** Notes a header that the user gave, since a server may repeat it. */
+    void add(String name, String value) {
+        if (Request.isSecret(name)) {
+            names.add(name.toLowerCase(Locale.ROOT));
+            String token = value.substring(value.lastIndexOf(' ') + 1);
+            if (token.length() >= SHORTEST_SOUGHT && !name.matches("(?i)host|origin|content-type")) {
+                values.add(token);
+            }
+        }
+    }
 
     /** Hides the user name as well, which is often a token. */
     static String hideInUrls(String text) {
@@ -31,10 +52,19 @@ final class Secrets {
         return (scheme.lookingAt() ? scheme.group() : "") + HIDDEN + text.substring(at);
     }
 
-    static String hideInHeader(String name, String value) {
-        if (!name.startsWith("set-cookie")) {
-            return hideInUrls(value);
+    /** The name is in lower case. */
+    String hideInHeader(String name, String value) {
+        if (names.contains(name) && !name.matches("content-type|connection")) {
+            return HIDDEN;
         }
+        String shown = name.startsWith("set-cookie") ? hideInCookie(value) : hideInUrls(value);
+        for (String secret : values) {
+            shown = shown.replace(secret, HIDDEN);
+        }
+        return shown;
+    }
+
+    private static String hideInCookie(String value) {
         int end = value.contains(";") ? value.indexOf(';') : value.length();
         return value.substring(0, value.indexOf('=', 0, end) + 1) + HIDDEN + value.substring(end);
     }

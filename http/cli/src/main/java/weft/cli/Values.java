@@ -42,6 +42,13 @@ final class Values {
         }
     }
 
+    static final class Pause implements ITypeConverter<Duration> {
+        @Override
+        public Duration convert(String text) {
+            return text.matches("0+(\\.0*)?(ms|s)?") ? Duration.ZERO : new Time().convert(text);
+        }
+    }
+
     static final class Size implements ITypeConverter<Long> {
         private static final Map<String, Long> BYTES =
                 Map.of("", 1L, "k", 1L << 10, "m", 1L << 20, "g", 1L << 30, "t", 1L << 40);

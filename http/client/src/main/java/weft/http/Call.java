@@ -1,17 +1,66 @@
 package weft.http;
 
+import weft.http.FetchException.Code;
+import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
 import weft.hub.Fiber;
 
-/**
- * One request, on its way down the steps.
- *
- * @param fiber the tasklet that waits for it
- * @param publicOnly whether a public server sent us here, so that only a public address may be connected to
- * @param maxBodySize in decoded bytes
- */
-record Call(Url url, Fiber fiber, Journal journal, boolean publicOnly, long maxBodySize) {
-    Call redirectedTo(Url target, boolean fromPublic) {
-        return new Call(target, fiber, journal, publicOnly || fromPublic, maxBodySize);
+/** One request, on its way down the {@linkplain Step steps}. */
+public final class Call {
+    private final Request request;
+    private final Url target;
+    private final Journal journal;
+    private final boolean publicOnly;
+
+    Call(Request request, Url target, Journal journal, boolean publicOnly) {
+        this.request = request;
+        this.target = target;
+        this.journal = journal;
+        this.publicOnly = publicOnly;
+    }
+
+    static Url parse(String url) throws FetchException {
+        try {
+            return Url.parse(url);
+        } catch (InvalidUrlException e) {
+            throw new FetchException(Code.INVALID_URL, String.valueOf(e.getMessage()));
+        }
+    }
+
+    public Request request() {
+        return request;
+    }
+
+    /** The URL as it is sent, so without a password or a fragment. */
+    public String url() {
+        return target.toString();
+    }
+
+    /** The same call with another request. */
+    public Call with(Request other) throws FetchException {
+        if (other.url().equals(request.url())) {
+            return new Call(other, target, journal, publicOnly);
+        }
+        Url moved = parse(other.url());
+        journal.moved(moved);
+        return new Call(other, moved, journal, publicOnly);
+    }
+
+    Url target() {
+        return target;
+    }
+
+    Journal journal() {
+        return journal;
+    }
+
+    /** The tasklet that waits for it. */
+    Fiber fiber() {
+        return journal.fiber();
+    }
+
+    /** Whether a public server sent us here, so that only a public address may be connected to. */
+    boolean publicOnly() {
+        return publicOnly;
     }
 }

@@ -6,27 +6,39 @@ import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 
 /** Undoes the body's content codings, and holds the result to the size limit. */
-record Decoding(Step next) implements Step {
-    static final String ACCEPTED = "gzip, deflate";
+final class Decoding implements Step {
+    private static final int MOST_CODINGS = 5;
 
     /** Jetty's own list parser throws at the odd things that servers put in this header. */
     private static final Pattern COMMA = Pattern.compile(",");
 
     @Override
-    public Reply send(Call call) throws FetchException {
-        Reply reply = next.send(call);
-        HttpFields headers = reply.headers();
-        List<String> codings = headers.contains(HttpHeader.CONTENT_ENCODING)
-                ? COMMA.splitAsStream(String.join(",", headers.getValuesList(HttpHeader.CONTENT_ENCODING)))
-                        .toList()
-                : List.of();
-        boolean chunked = headers.contains(HttpHeader.TRANSFER_ENCODING);
-        long length = chunked ? -1 : declaredLength(headers);
-        if (codings.isEmpty() && length >= 0 && length <= call.maxBodySize()) {
-            return reply; // The parser holds it to its length.
+    public Reply send(Call call, Rest rest) throws FetchException {
+        Reply reply = rest.send(call);
+        HttpFields headers = reply.fields();
+        long limit = call.journal().maxBodySize();
+        long length = declaredLength(headers);
+        boolean framed = length >= 0 || reply.isHttp2() || headers.contains(HttpHeader.TRANSFER_ENCODING);
+        if (!headers.contains(HttpHeader.CONTENT_ENCODING)) {
+            if (length >= 0 && length <= limit && !reply.isHttp2()) {
+                return reply; // The parser holds it to its length.
+            }
+            if (length > limit
+                    && reply.status() / 100 == 2
+                    && !call.request().method().equals("HEAD")) {
+                reply.close();
+                throw DecodedBody.tooLarge(limit);
+            }
         }
-        DecodedBody body = new DecodedBody(call, reply.body(), codings, chunked || length >= 0);
-        return reply.withBody(body, body::close);
+        List<String> codings =
+                List.of(COMMA.split(String.join(",", headers.getValuesList(HttpHeader.CONTENT_ENCODING)), -1));
+        // Each layer is held to the limit, or an inner one could be made to chew through terabytes of nothing.
+        Reply decoded = reply;
+        for (String coding : codings.size() > MOST_CODINGS ? List.of(Decoders.TOO_MANY) : codings.reversed()) {
+            DecodedBody body = new DecodedBody(call, decoded.body(), coding, framed);
+            decoded = decoded.withBody(body, body::close);
+        }
+        return decoded;
     }
 
     private static long declaredLength(HttpFields headers) {

@@ -2,92 +2,128 @@ package weft.http;
 
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.SocketException;
-import java.net.SocketTimeoutException;
-import java.net.StandardSocketOptions;
-import java.nio.channels.SocketChannel;
-import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.List;
-import java.util.Objects;
+import javax.net.ssl.SSLException;
 import weft.http.FetchException.Code;
 import weft.http.jetty.JettyOnHub;
 import weft.http.jetty.Link;
 import weft.http.url.Url;
-import weft.hub.Clause;
-import weft.hub.Descriptor;
+import weft.hub.Fiber;
 import weft.hub.Hub;
-import weft.hub.Readiness;
 
 /** Opens connections, in the tasklet that needs them. */
 final class Dialler {
-    private final Hub hub;
     private final Settings settings;
     private final JettyOnHub jetty;
     private final Lookups lookups;
 
     Dialler(Hub hub, Settings settings, JettyOnHub jetty) {
-        this.hub = hub;
         this.settings = settings;
         this.jetty = jetty;
-        this.lookups = new Lookups(hub);
+        this.lookups = new Lookups(hub, settings.resolved());
     }
 
-    /** Tries the host's addresses in turn. Each gets an equal share of the time that is left. */
-    Link dial(Call call, long deadline) throws FetchException {
-        Url url = call.url();
-        List<InetAddress> addresses = allowed(call, lookups.resolve(call.fiber(), url, nanosLeft(call, deadline)));
-        IOException failure = null;
-        for (int i = 0; i < addresses.size(); i++) {
-            long share = nanosLeft(call, deadline) / (addresses.size() - i);
-            try {
-                return connect(call, new InetSocketAddress(addresses.get(i), url.port()), share);
-            } catch (IOException e) {
-                failure = e;
-            }
+    Route dial(Call call, boolean offerHttp2) throws FetchException {
+        Url url = call.target();
+        Throwable noTls = url.secure() ? jetty.prepareTls() : null;
+        if (noTls != null) {
+            throw new FetchException(Code.TLS, "Cannot set up TLS: " + noTls.getMessage(), noTls);
         }
-        throw new FetchException(
-                failure instanceof SocketTimeoutException ? Code.TIMEOUT : Code.CONNECT,
-                "Cannot connect to " + url.authority() + ": "
-                        + Objects.requireNonNull(failure).getMessage(),
-                failure);
+        Dial dial = Dial.of(call, settings.connectTimeout());
+        Proxies.Proxy proxy = settings.proxies().proxyFor(url);
+        if (proxy == null) {
+            Plug plug = AddressRace.connect(dial, url, allowedAddresses(dial));
+            return new Route(
+                    start(dial, plug, offerHttp2),
+                    plug.address(),
+                    settings.isPublic().test(plug.address()),
+                    null);
+        }
+        InetAddress target =
+                proxy.kind() == Proxies.Kind.SOCKS5 ? allowedAddresses(dial).getFirst() : null;
+        boolean isPublic = target != null ? settings.isPublic().test(target) : looksPublic(url);
+        if (call.publicOnly() && !isPublic) {
+            throw blocked();
+        }
+        Plug plug = AddressRace.connect(dial, proxy.url(), lookups.resolve(dial, proxy.url()));
+        boolean forwarding = proxy.kind() == Proxies.Kind.HTTP && !url.secure();
+        if (!forwarding) {
+            Tunnel.open(dial, plug, proxy, target);
+        }
+        return new Route(start(dial, plug, offerHttp2), null, isPublic, forwarding ? proxy.url() : null);
     }
 
-    private List<InetAddress> allowed(Call call, List<InetAddress> addresses) throws FetchException {
-        if (!call.publicOnly()) {
-            return addresses;
+    /** Whether a connection for another tasklet's call can be opened. Nothing is sent on it. */
+    boolean canReach(Call other, Fiber prober) {
+        Journal journal = new Journal(prober, settings.connectTimeout(), 0);
+        try {
+            dial(new Call(other.request(), other.target(), journal, other.publicOnly()), false)
+                    .link()
+                    .close();
+            return true;
+        } catch (FetchException e) {
+            return !e.isNetworkFault();
         }
-        List<InetAddress> allowed =
-                addresses.stream().filter(settings.isPublic()).toList();
+    }
+
+    private List<InetAddress> allowedAddresses(Dial dial) throws FetchException {
+        List<InetAddress> addresses = lookups.resolve(dial, dial.call().target());
+        List<InetAddress> allowed = dial.call().publicOnly()
+                ? addresses.stream().filter(settings.isPublic()).toList()
+                : addresses;
         if (allowed.isEmpty()) {
-            throw new FetchException(Code.BLOCKED, "A public server redirected to a local or private address");
+            throw blocked();
         }
         return allowed;
     }
 
-    private Link connect(Call call, InetSocketAddress address, long nanos) throws IOException {
-        SocketChannel channel = SocketChannel.open();
-        Descriptor descriptor = new Descriptor(channel);
+    /** A proxy resolves the name, so only the URL itself can be judged. */
+    private boolean looksPublic(Url url) {
+        if (url.hasLiteralAddress()) {
+            return settings.isPublic().test(InetAddress.ofLiteral(url.bareHost()));
+        }
+        return !url.host().matches("(.*\\.)?localhost\\.?");
+    }
+
+    private Link start(Dial dial, Plug plug, boolean offerHttp2) throws FetchException {
+        Link link = open(dial.call().target(), plug, offerHttp2);
         try {
-            channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
-            if (!channel.connect(address) && !channel.finishConnect()) {
-                Clause connected = Readiness.clause(hub, descriptor, Readiness.CONNECTED);
-                call.fiber().await(connected.or(hub.ioTimers().after(nanos)));
-                if (!channel.finishConnect()) {
-                    throw new SocketTimeoutException("Timed out");
-                }
+            while (!link.isSettled()) {
+                dial.await(link.settling(), "making the TLS handshake");
             }
-            return jetty.open(call.url(), channel, descriptor);
-        } catch (UnsupportedAddressTypeException e) {
-            descriptor.close();
-            throw new SocketException("This JVM has no IPv6", e);
+            Throwable failure = link.failure();
+            if (failure != null) {
+                throw handshakeFailed(failure);
+            }
+            return link;
         } catch (Throwable failedOrKilled) {
-            descriptor.close();
+            link.close();
             throw failedOrKilled;
         }
     }
 
-    private static long nanosLeft(Call call, long deadline) throws FetchException {
-        return Math.min(deadline - System.nanoTime(), call.journal().nanosLeft());
+    private Link open(Url url, Plug plug, boolean offerHttp2) throws FetchException {
+        try {
+            return jetty.open(url, plug.channel(), plug.descriptor(), offerHttp2);
+        } catch (IOException | RuntimeException e) {
+            plug.close();
+            throw new FetchException(
+                    url.secure() ? Code.TLS : Code.CONNECT, "Cannot use the connection: " + e.getMessage(), e);
+        }
+    }
+
+    /** A connection that merely breaks during the handshake is worth a retry. */
+    private static FetchException handshakeFailed(Throwable cause) {
+        boolean broke = !(cause instanceof SSLException)
+                || cause.getCause() instanceof SocketException
+                || String.valueOf(cause.getMessage()).matches("Abruptly closed.*|Closed during handshake");
+        return broke
+                ? new FetchException(Code.CONNECT, "The server closed the connection during the handshake", cause)
+                : new FetchException(Code.TLS, "TLS failed: " + cause.getMessage(), cause);
+    }
+
+    private static FetchException blocked() {
+        return new FetchException(Code.BLOCKED, "A public server redirected to a local or private address");
     }
 }

@@ -6,12 +6,13 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.CancellationException;
 import javax.net.ssl.SSLException;
 import org.eclipse.jetty.client.HttpResponseException;
 import org.eclipse.jetty.client.Request;
 import org.eclipse.jetty.client.Response;
 import org.eclipse.jetty.client.Result;
+import org.eclipse.jetty.client.RetryableRequestException;
 import org.eclipse.jetty.client.transport.HttpResponse;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpField;
@@ -20,8 +21,6 @@ import org.eclipse.jetty.io.Content;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException.Code;
 import weft.http.jetty.Link;
-import weft.hub.Clause;
-import weft.hub.Hub;
 import weft.hub.WaitQueue;
 
 /**
@@ -29,11 +28,19 @@ import weft.hub.WaitQueue;
  * caller's, so a small response arrives whole and costs the caller a single wait.
  */
 final class Exchange extends BodyStream
-        implements Response.HeaderListener, Response.ContentSourceListener, Response.CompleteListener, Runnable {
+        implements Request.CommitListener,
+                Request.ContentListener,
+                Response.HeaderListener,
+                Response.ContentSourceListener,
+                Response.SuccessListener,
+                Response.FailureListener,
+                Response.CompleteListener,
+                Runnable {
     private static final int READ_AHEAD = 64 * 1024;
 
     private final Call call;
     private final Link link;
+    private final Pace pace;
     private final long receivedBefore;
     private final WaitQueue progress = WaitQueue.external("an HTTP response");
     private final ArrayDeque<byte[]> pieces = new ArrayDeque<>(2);
@@ -45,39 +52,44 @@ final class Exchange extends BodyStream
     private boolean paused;
     private boolean complete;
     private boolean released;
+    private boolean succeeded;
+    private boolean silent;
+    private long contentReceived;
+    private @Nullable Request request;
     private @Nullable Throwable failure;
 
-    Exchange(Call call, Link link) {
+    Exchange(Call call, Link link, Settings settings) {
         this.call = call;
         this.link = link;
         this.receivedBefore = link.bytesReceived();
+        this.pace = new Pace(settings);
     }
 
-    /**
-     * Sends the request, and waits for the head of the response.
-     *
-     * @param handshakeDeadline when a TLS handshake that is still going on has taken too long
-     */
-    Response send(Request request, long handshakeDeadline) throws FetchException {
-        link.send(request, this);
+    /** Sends the request, and waits for the head of the response. */
+    Response send(Request outgoing) throws FetchException {
+        request = outgoing.onRequestCommit(this);
+        link.send(outgoing.getBody() == null ? outgoing : outgoing.onRequestContent(this), this);
         while (head == null) {
-            long limit = link.isHandshaking() ? handshakeDeadline - System.nanoTime() : Long.MAX_VALUE;
-            if (limit <= 0) {
-                throw new FetchException(Code.TIMEOUT, "The TLS handshake timed out");
-            }
-            awaitProgress(limit);
+            awaitProgress();
         }
         return head;
     }
 
-    boolean heardNothing() {
-        return link.bytesReceived() == receivedBefore;
+    /** Whether an HTTP/2 server has said that it did not act on the request. */
+    boolean wasRefused() {
+        return failure instanceof RetryableRequestException;
     }
 
     /** Ends the caller's use of this exchange, and returns whether the connection can carry another. */
     boolean release() {
         released = true;
-        return complete && head != null && head.getStatus() != 101 && link.isOpen();
+        if (!link.isHttp2()) {
+            return succeeded && head != null && head.getStatus() != 101;
+        }
+        if (!succeeded && request != null) {
+            var _ = request.abort(new CancellationException());
+        }
+        return !silent; // Otherwise the retry might go down the same dead connection.
     }
 
     @Override
@@ -167,10 +179,39 @@ final class Exchange extends BodyStream
     }
 
     @Override
-    public void onComplete(Result result) {
-        failure = result.getResponseFailure();
-        complete = failure == null;
+    public void onCommit(Request sent) {
+        if (!released) {
+            call.journal().sent();
+        }
+    }
+
+    @Override
+    public void onContent(Request sent, ByteBuffer slice) {
+        pace.sentSome();
         progress.wakeOne();
+    }
+
+    /** A server can have answered in full before it has read all of the request. */
+    @Override
+    public void onSuccess(Response response) {
+        complete = true;
+        progress.wakeOne();
+    }
+
+    @Override
+    public void onFailure(Response response, Throwable cause) {
+        failure = cause;
+        progress.wakeOne();
+    }
+
+    @Override
+    public void onComplete(Result result) {
+        succeeded = result.isSucceeded();
+    }
+
+    /** Over HTTP/1 this counts the head too, which a server can drip as well. */
+    private long bytesReceived() {
+        return link.isHttp2() ? contentReceived + (head == null ? 0 : 1) : link.bytesReceived() - receivedBefore;
     }
 
     private void keep(ByteBuffer content) {
@@ -179,6 +220,7 @@ final class Exchange extends BodyStream
             content.get(piece);
             pieces.add(piece);
             buffered += piece.length;
+            contentReceived += piece.length;
         }
     }
 
@@ -196,35 +238,32 @@ final class Exchange extends BodyStream
                 paused = false;
                 Objects.requireNonNull(source).demand(this);
             } else {
-                awaitProgress(Long.MAX_VALUE);
+                awaitProgress();
             }
         }
         return true;
     }
 
-    private void awaitProgress(long limitNanos) throws FetchException {
+    private void awaitProgress() throws FetchException {
         if (failure != null) {
             throw explain(failure);
         }
-        Hub hub = call.fiber().hub();
-        Clause timer = hub.ioTimers().after(Math.min(limitNanos, call.journal().nanosLeft()));
-        hub.requireFiber("A response body").await(progress.place().or(timer));
+        silent = pace.isSilent(bytesReceived());
+        pace.waited(call.journal().await(progress.place(), pace.patience(bytesReceived())));
     }
 
     private FetchException explain(Throwable cause) {
-        if (cause instanceof TimeoutException) {
-            return new FetchException(Code.TIMEOUT, "The server has sent nothing for too long", cause);
-        }
         if (cause instanceof HttpResponseException && cause.getCause() instanceof HttpException violation) {
             return new FetchException(Code.PROTOCOL, "The answer is not valid HTTP: " + violation.getReason(), cause);
         }
         if (cause instanceof SSLException && head == null) {
             return new FetchException(Code.TLS, "TLS failed: " + cause.getMessage(), cause);
         }
-        if (!(cause instanceof IOException)) {
-            return new FetchException(Code.PROTOCOL, "The exchange failed: " + cause, cause);
+        if (!(cause instanceof IOException) && !wasRefused()) {
+            return new FetchException(
+                    Code.PROTOCOL, "The exchange failed: " + cause.getClass().getSimpleName(), cause);
         }
-        return heardNothing()
+        return bytesReceived() == 0
                 ? new FetchException(Code.CONNECT, "The server closed the connection without an answer", cause)
                 : new FetchException(Code.TRUNCATED, "The connection ended before the response did", cause);
     }

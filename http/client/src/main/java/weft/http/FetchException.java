@@ -17,7 +17,7 @@ public final class FetchException extends IOException {
         CONNECT,
         /** The handshake failed, or the certificate was not trusted. */
         TLS,
-        /** One of the three time-outs passed. */
+        /** A time-out passed, or the transfer was too slow. */
         TIMEOUT,
         /** The answer was not HTTP. */
         PROTOCOL,
@@ -29,8 +29,10 @@ public final class FetchException extends IOException {
         TOO_LARGE,
         /** The redirects did not end. */
         TOO_MANY_REDIRECTS,
-        /** A redirect led somewhere that it is not safe to follow. */
-        BLOCKED;
+        /** A redirect led somewhere unsafe, or a secret header would have gone to a host that is not meant to have it. */
+        BLOCKED,
+        /** The body could not be stored. This is for a body handler or a step to throw. */
+        WRITE;
 
         @Override
         public String toString() {
@@ -43,11 +45,12 @@ public final class FetchException extends IOException {
     private final Code code;
     private transient @Nullable Trail trail;
 
-    FetchException(Code code, String message) {
+    public FetchException(Code code, String message) {
         this(code, message, null);
     }
 
-    FetchException(Code code, String message, @Nullable Throwable cause) {
+    @SuppressWarnings("exports") // JSpecify is optional for users.
+    public FetchException(Code code, String message, @Nullable Throwable cause) {
         super(message, cause);
         this.code = code;
     }

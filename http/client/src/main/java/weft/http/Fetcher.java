@@ -1,26 +1,26 @@
 package weft.http;
 
-import static java.time.Duration.ofHours;
-import static java.time.Duration.ofSeconds;
-
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetAddress;
+import java.io.Serializable;
 import java.net.URI;
-import java.time.Duration;
-import java.util.Objects;
-import java.util.function.Predicate;
-import javax.net.ssl.SSLContext;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
-import weft.http.FetchException.Code;
-import weft.http.url.InvalidUrlException;
-import weft.http.url.Url;
+import weft.Generator;
+import weft.Weft;
+import weft.http.url.ListedUrl;
 import weft.hub.Fiber;
-import weft.hub.Home;
 import weft.hub.Hub;
+import weft.hub.Outcome;
 
 /**
- * Fetches URLs with blocking calls. A call blocks only its own tasklet, so to fetch many at once, spawn many.
+ * Fetches URLs with blocking calls. A call blocks only its own tasklet, so to fetch many at once, spawn many, or use
+ * {@link #fetchAll}.
  *
  * {@snippet :
  * try (Fetcher http = Fetcher.create()) {
@@ -28,8 +28,8 @@ import weft.hub.Hub;
  * }
  * }
  *
- * <p>To kill a tasklet aborts its request and frees its slot. A fetcher belongs to the first hub that uses it, for as
- * long as that hub runs.
+ * <p>To kill a tasklet aborts its request and frees its slot. Any other thread may call too: the fetcher then runs a hub
+ * of its own, and an interrupt ends the call with a {@link CancellationException}. Limits and connections are per hub.
  */
 @SuppressWarnings("exports") // JSpecify is optional for users.
 public final class Fetcher implements AutoCloseable {
@@ -37,55 +37,37 @@ public final class Fetcher implements AutoCloseable {
     @FunctionalInterface
     public interface BodyHandler<T extends @Nullable Object> {
         /**
-         * Makes the result of the fetch.
+         * Makes the result of the fetch, on the caller's own tasklet or thread.
          *
-         * @param body decoded, and readable in this tasklet until this returns. If it breaks off with a {@link FetchException} and a
+         * @param body decoded, and readable until this returns. If it breaks off with a {@link FetchException} and a
          *     retry is left, the handler is called again with a new one, and must start afresh
          */
         T handle(ResponseHead head, InputStream body) throws IOException;
     }
 
-    /** What a fetcher needs on a hub. It goes with that hub. */
-    private record Engine(Hub hub, Wire wire, Retries steps) {
-        void close() {
-            steps.close();
-            wire.close();
-        }
-    }
+    private record Numbered(long index, String url) implements Serializable {}
 
     private final Settings settings;
-    private final Home home = new Home();
-    private volatile @Nullable Engine engine;
+    private final Map<Hub, Engine> engines = new ConcurrentHashMap<>();
+    private final OwnHub ownHub = new OwnHub();
     private volatile boolean closed;
 
-    private Fetcher(Settings settings) {
+    Fetcher(Settings settings) {
         this.settings = settings;
     }
 
-    /** A fetcher with the defaults that {@link Builder} lists. */
+    /** A fetcher with the defaults that {@link FetcherBuilder} lists. */
     public static Fetcher create() {
         return builder().build();
     }
 
-    public static Builder builder() {
-        return new Builder();
+    public static FetcherBuilder builder() {
+        return new FetcherBuilder();
     }
 
-    /**
-     * Fetches a URL, following redirects, and reads its body into memory.
-     *
-     * @param url an http or https URL, in any form that a browser takes
-     * @throws FetchException if no whole response came
-     */
+    /** Short for {@code send(Request.get(url))}. */
     public Response get(String url) throws FetchException {
-        try {
-            long limit = Math.min(settings.maxBodySize(), settings.maxBodyInMemory());
-            return fetch(url, limit, (head, body) -> new Response(head, body.readAllBytes()));
-        } catch (FetchException e) {
-            throw e;
-        } catch (IOException e) {
-            throw new AssertionError("A body throws only FetchException", e);
-        }
+        return send(Request.get(url));
     }
 
     /** See {@link #get(String)}. */
@@ -94,191 +76,117 @@ public final class Fetcher implements AutoCloseable {
     }
 
     /**
-     * Like {@link #get(String)}, but hands the body over as a stream. The server is read only as fast as that is.
+     * Sends a request, follows redirects, and reads the body into memory.
+     *
+     * @throws FetchException if no whole response came
+     */
+    public Response send(Request request) throws FetchException {
+        Fiber fiber = Fiber.currentOrNull();
+        if (fiber == null) {
+            return ownHub.call(() -> send(request));
+        }
+        long limit = Math.min(settings.maxBodySize(), settings.maxBodyInMemory());
+        try {
+            return engineOn(fiber.hub())
+                    .fetch(fiber, request, limit, (head, body) -> new Response(head, body.readAllBytes()));
+        } catch (IOException e) { // Only a step of the user's, or Tasklet.raise, brings another than FetchException.
+            throw Outcome.rethrow(e);
+        }
+    }
+
+    /** Short for {@code stream(Request.get(url), handler)}. */
+    public <T extends @Nullable Object> T stream(String url, BodyHandler<T> handler) throws IOException {
+        return stream(Request.get(url), handler);
+    }
+
+    /**
+     * Like {@link #send}, but hands the body over as a stream. The server is read only as fast as that is.
      *
      * @throws IOException a {@link FetchException}, or what the handler throws
      */
-    public <T extends @Nullable Object> T stream(String url, BodyHandler<T> handler) throws IOException {
-        return fetch(url, settings.maxBodySize(), handler);
+    public <T extends @Nullable Object> T stream(Request request, BodyHandler<T> handler) throws IOException {
+        Fiber fiber = Fiber.currentOrNull();
+        return fiber == null
+                ? ownHub.stream(this, request, handler)
+                : engineOn(fiber.hub()).fetch(fiber, request, settings.maxBodySize(), handler);
     }
 
-    /** Closes every connection. Fetches still under way throw IllegalStateException. Works from any thread. */
+    /** Gets every URL of a list, which {@link #map} schedules. A URL without a scheme means https. */
+    public Results<Fetched> fetchAll(Iterable<String> urls) {
+        AtomicLong count = new AtomicLong();
+        Iterable<Numbered> numbered = () -> StreamSupport.stream(urls.spliterator(), false)
+                .map(url -> new Numbered(count.getAndIncrement(), url))
+                .iterator();
+        return map(numbered, item -> ListedUrl.complete(item.url()), item -> {
+            try {
+                return new Fetched(item.index(), item.url(), get(ListedUrl.complete(item.url())), null);
+            } catch (FetchException e) {
+                return new Fetched(item.index(), item.url(), null, e);
+            }
+        });
+    }
+
+    /**
+     * Runs {@code work}, which fetches with this fetcher, for each item. The hosts take turns, so that a slow one holds
+     * up no other, and if the network drops, the work waits for it. The items are read lazily.
+     *
+     * <p>The input and the work run in tasklets. What they throw ends the rest, and comes out of the loop.
+     *
+     * @param items serializable, because those past the first 10,000 that are held back wait in a file
+     * @param urlOf the first URL that the work will fetch
+     */
+    public <T extends Serializable, R> Results<R> map(
+            Iterable<T> items, Function<T, String> urlOf, Weft.Mapper<T, R, ?> work) {
+        Fiber fiber = Fiber.currentOrNull();
+        if (fiber == null) {
+            return ownHub.relay(() -> map(items, urlOf, work));
+        }
+        Batch<T, R> batch = new Batch<>(settings, engineOn(fiber.hub()), urlOf, work);
+        Generator<R> results = Generator.of(out -> batch.run(items, out));
+        return new Results<>(results.iterator(), results::close);
+    }
+
+    /** Whether a {@link #map} has paused, because no host can be reached. */
+    public boolean isWaitingForNetwork() {
+        return engines.values().stream().anyMatch(engine -> engine.outages().isPaused());
+    }
+
+    /** Closes every connection. Fetches still under way throw IllegalStateException. */
     @Override
     public void close() {
         closed = true;
-        Engine running = engine;
-        if (running == null) {
-            return;
-        }
-        if (running.hub.isCurrent()) {
-            running.close();
-        } else {
-            running.hub.submit(() -> running.hub.spawnService(running::close));
-        }
-    }
-
-    @Override
-    public String toString() {
-        return "Fetcher@" + Integer.toHexString(hashCode());
+        engines.forEach((hub, engine) -> {
+            if (hub.isCurrent()) {
+                engine.close();
+            } else {
+                hub.submit(() -> hub.spawnService(engine::close));
+            }
+        });
+        ownHub.close();
     }
 
     static IllegalStateException closedException() {
         return new IllegalStateException("The fetcher is closed");
     }
 
-    private <T extends @Nullable Object> T fetch(String url, long maxBodySize, BodyHandler<T> handler)
-            throws IOException {
-        Fiber fiber = home.enter(this);
-        fiber.exitIfCancelled();
-        Retries steps = engineOn(fiber.hub()).steps;
-        Journal journal = new Journal(settings.timeout());
-        try {
-            T result = steps.fetch(new Call(parse(url), fiber, journal, false, maxBodySize), handler);
-            journal.end();
-            return result;
-        } catch (FetchException e) {
-            journal.end();
-            throw e.isFinal() ? e : e.after(journal.trail());
-        }
-    }
-
     private Engine engineOn(Hub hub) {
-        if (closed) {
-            throw closedException();
+        Engine engine = engines.get(hub);
+        if (engine == null && !closed) {
+            engine = startEngine(hub);
         }
-        Engine running = engine;
-        return running != null && running.hub == hub ? running : startEngine(hub);
-    }
-
-    /** Synchronized because Jetty logs as it starts, and so may switch. */
-    private synchronized Engine startEngine(Hub hub) {
-        if (engine == null || engine.hub != hub) {
-            Wire wire = new Wire(hub, settings);
-            Step steps = new Limits(settings.concurrency(), settings.perHost(), wire);
-            steps = new Redirects(settings.maxRedirects(), settings.isPublic(), steps);
-            steps = new Decoding(steps);
-            engine = new Engine(hub, wire, new Retries(settings.retries(), steps));
+        if (engine == null || closed) {
+            throw closedException();
         }
         return engine;
     }
 
-    private static Url parse(String url) throws FetchException {
-        try {
-            return Url.parse(url);
-        } catch (InvalidUrlException e) {
-            throw new FetchException(Code.INVALID_URL, String.valueOf(e.getMessage()));
+    /** Jetty logs as it starts, and so may switch. Another tasklet, or a close, may then have come first. */
+    private Engine startEngine(Hub hub) {
+        Engine fresh = new Engine(hub, settings, ended -> engines.remove(hub, ended));
+        Engine other = engines.putIfAbsent(hub, fresh);
+        if (other != null || closed) {
+            fresh.close();
         }
-    }
-
-    /** A fetcher's limits. Each method gives its default. */
-    public static final class Builder {
-        private int concurrency = 64;
-        private int perHost = 6;
-        private Duration connectTimeout = ofSeconds(10);
-        private Duration idleTimeout = ofSeconds(30);
-        private Duration timeout = ofHours(1);
-        private int retries = 2;
-        private int maxRedirects = 20;
-        private long maxBodySize = 10L << 30;
-        private int maxBodyInMemory = 128 << 20;
-        private @Nullable SSLContext sslContext;
-        private Predicate<InetAddress> isPublic = Addresses::isPublic;
-
-        private Builder() {}
-
-        /** Requests in flight, and also idle connections kept: 64. */
-        public Builder concurrency(int requests) {
-            concurrency = (int) atLeast(1, requests, "concurrency");
-            return this;
-        }
-
-        /** Requests in flight to one name or address, whatever the port: 6. */
-        public Builder perHost(int requests) {
-            perHost = (int) atLeast(1, requests, "perHost");
-            return this;
-        }
-
-        /** For the look-up, the connection and the TLS handshake together: 10 seconds. */
-        public Builder connectTimeout(Duration limit) {
-            connectTimeout = positive(limit, "connectTimeout");
-            return this;
-        }
-
-        /** How long a server may be silent, and how long an idle connection is kept: 30 seconds. */
-        public Builder idleTimeout(Duration limit) {
-            idleTimeout = positive(limit, "idleTimeout");
-            return this;
-        }
-
-        /** For one attempt with its redirects and its body, but without time spent queued: 1 hour. */
-        public Builder timeout(Duration limit) {
-            timeout = positive(limit, "timeout");
-            return this;
-        }
-
-        /** Further attempts after a network fault, or after status 408, 429, 500, 502, 503 or 504: 2. */
-        public Builder retries(int count) {
-            retries = (int) atLeast(0, count, "retries");
-            return this;
-        }
-
-        /** Redirects followed in one attempt: 20. */
-        public Builder maxRedirects(int count) {
-            maxRedirects = (int) atLeast(0, count, "maxRedirects");
-            return this;
-        }
-
-        /** The decoded size of any body: 10 GiB. */
-        public Builder maxBodySize(long bytes) {
-            maxBodySize = atLeast(0, bytes, "maxBodySize");
-            return this;
-        }
-
-        /** The decoded size of a body that {@link Fetcher#get} holds in memory: 128 MiB. */
-        public Builder maxBodyInMemory(int bytes) {
-            maxBodyInMemory = (int) atLeast(0, bytes, "maxBodyInMemory");
-            return this;
-        }
-
-        /** Whom to trust, and which client certificate to show: the JVM's default context. */
-        public Builder sslContext(SSLContext context) {
-            sslContext = Objects.requireNonNull(context);
-            return this;
-        }
-
-        /** Lets a test pass a loopback server off as a public one. */
-        Builder publicAddresses(Predicate<InetAddress> classifier) {
-            isPublic = classifier;
-            return this;
-        }
-
-        public Fetcher build() {
-            return new Fetcher(new Settings(
-                    concurrency,
-                    perHost,
-                    connectTimeout,
-                    idleTimeout,
-                    timeout,
-                    retries,
-                    maxRedirects,
-                    maxBodySize,
-                    maxBodyInMemory,
-                    sslContext,
-                    isPublic));
-        }
-
-        private static long atLeast(int least, long value, String name) {
-            if (value < least) {
-                throw new IllegalArgumentException(name + " must be at least " + least + ", but is " + value);
-            }
-            return value;
-        }
-
-        private static Duration positive(Duration value, String name) {
-            if (!value.isPositive()) {
-                throw new IllegalArgumentException(name + " must be positive, but is " + value);
-            }
-            return value;
-        }
+        return other != null ? other : fresh;
     }
 }

@@ -7,31 +7,60 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException.Code;
 import weft.http.url.Url;
-import weft.hub.Readiness;
+import weft.hub.Clause;
+import weft.hub.Fiber;
+import weft.hub.Hub;
 import weft.hub.Timers;
 
-/** What changes in the course of one fetch: where it has been, and how much time its present attempt has left. */
+/**
+ * What belongs to one fetch: where it has been, and how much time its present attempt has left. Only waits for the network
+ * use that time up, so neither a queue nor a slow reader does.
+ */
 final class Journal {
+    /** Those of the present chain of redirects. */
+    @Nullable
+    CookieJar cookies;
+
+    private final Fiber fiber;
     private final long nanosPerAttempt;
+    private final long maxBodySize;
     private @Nullable Url url;
     private List<String> redirects = List.of();
+    private Runnable onSent = () -> {};
     private int attempts;
-    private long deadline;
+    private long nanosLeft;
     private boolean started;
     private long startedMillis;
     private long startedNanos;
     private long endedNanos;
     private boolean ended;
 
-    Journal(Duration timeout) {
-        this.nanosPerAttempt = Math.min(Timers.nanos(timeout), Readiness.FOREVER);
+    Journal(Fiber fiber, Duration timeout, long maxBodySize) {
+        this.fiber = fiber;
+        this.nanosPerAttempt = Timers.nanos(timeout);
+        this.nanosLeft = nanosPerAttempt;
+        this.maxBodySize = maxBodySize;
+    }
+
+    Fiber fiber() {
+        return fiber;
+    }
+
+    /** In decoded bytes. */
+    long maxBodySize() {
+        return maxBodySize;
     }
 
     void beginAttempt(Url first) {
         url = first;
         redirects = List.of();
+        cookies = null;
         attempts++;
-        deadline = System.nanoTime() + nanosPerAttempt;
+        restartClock();
+    }
+
+    void restartClock() {
+        nanosLeft = nanosPerAttempt;
     }
 
     void redirected(Url target) {
@@ -39,32 +68,41 @@ final class Journal {
             redirects = new ArrayList<>();
         }
         redirects.add(String.valueOf(url));
+        moved(target);
+    }
+
+    void moved(Url target) {
         url = target;
     }
 
-    /** Notes that a request has its turn. The time that it queued for it does not count. */
-    void admitted(long queuedNanos) {
-        deadline += queuedNanos;
-        if (!started) {
-            started = true;
-            startedMillis = System.currentTimeMillis();
-            startedNanos = System.nanoTime();
+    /** Notes that a request has its turn. */
+    void admitted(Runnable whenSent) {
+        onSent = whenSent;
+        start();
+    }
+
+    void sent() {
+        onSent.run();
+    }
+
+    /** Waits for the network, for at most the limit, and returns how long that took. */
+    long await(Clause network, long limitNanos) throws FetchException {
+        if (nanosLeft <= 0) {
+            throw new FetchException(Code.TIMEOUT, "Not finished after " + nanosPerAttempt / 1_000_000 + " ms");
         }
+        long start = System.nanoTime();
+        Hub hub = fiber.hub();
+        hub.requireFiber("A response body")
+                .await(hub.ioTimers().after(Math.min(limitNanos, nanosLeft)).or(network));
+        long waited = System.nanoTime() - start;
+        nanosLeft -= waited;
+        return waited;
     }
 
     void end() {
-        admitted(0);
+        start();
         ended = true;
         endedNanos = System.nanoTime();
-    }
-
-    /** The time that this attempt has left, which is never zero or less. */
-    long nanosLeft() throws FetchException {
-        long left = deadline - System.nanoTime();
-        if (left <= 0) {
-            throw new FetchException(Code.TIMEOUT, "Not finished after " + nanosPerAttempt / 1_000_000 + " ms");
-        }
-        return left;
     }
 
     int attempts() {
@@ -77,11 +115,20 @@ final class Journal {
     }
 
     Trail trail() {
+        start();
         return new Trail(
                 url == null ? null : url.toString(),
                 List.copyOf(redirects),
                 attempts,
                 Instant.ofEpochMilli(startedMillis),
                 Duration.ofNanos((ended ? endedNanos : System.nanoTime()) - startedNanos));
+    }
+
+    private void start() {
+        if (!started) {
+            started = true;
+            startedMillis = System.currentTimeMillis();
+            startedNanos = System.nanoTime();
+        }
     }
 }

@@ -1,81 +1,168 @@
 package weft.http;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import weft.hub.Fiber;
-import weft.hub.WaitQueue;
+import weft.hub.Hub;
+import weft.hub.Readiness;
+import weft.hub.Timers;
 
-/** Keeps the requests in flight within the overall and the per-host limit. The rest wait here, in order. */
+/**
+ * Keeps the requests in flight within the overall and the per-host limit, and away from a host that is due a pause. The
+ * rest wait here, in order. Whoever waits for a host holds no overall slot, which another host could use.
+ */
 final class Limits implements Step {
+    private final Hub hub;
+    private final Pauses pauses;
     private final Slots overall;
     private final int perHost;
-    private final Map<String, Slots> hosts = new HashMap<>();
-    private final Step next;
+    private final long delayNanos;
+    private final Map<String, Host> hosts = new HashMap<>();
+    private final List<Consumer<String>> listeners = new ArrayList<>();
 
-    Limits(int concurrency, int perHost, Step next) {
-        this.overall = new Slots(concurrency, "a free slot of the fetcher");
-        this.perHost = perHost;
-        this.next = next;
+    Limits(Hub hub, Settings settings, Pauses pauses) {
+        this.hub = hub;
+        this.pauses = pauses;
+        this.overall = new Slots(settings.concurrency(), "a free slot of the fetcher");
+        this.perHost = settings.perHost();
+        this.delayNanos = Math.min(Timers.nanos(settings.delay()), Readiness.FOREVER);
     }
 
     @Override
-    public Reply send(Call call) throws FetchException {
-        String name = call.url().host();
-        Slots host = hosts.computeIfAbsent(name, _ -> new Slots(perHost, "a free slot for its host"));
-        // The host first, so that a queue for one host holds no slot that another could use.
-        long queued = host.take(call.fiber());
+    public Reply send(Call call, Rest rest) throws FetchException {
+        Ticket ticket = new Ticket(hosts.computeIfAbsent(call.target().host(), Host::new));
         try {
-            queued += overall.take(call.fiber());
-        } catch (Throwable killed) {
-            leave(name, host);
-            throw killed;
-        }
-        Runnable release = () -> {
-            overall.giveBack();
-            leave(name, host);
-        };
-        try {
-            call.journal().admitted(queued);
-            Reply reply = next.send(call);
-            return reply.withBody(reply.body(), release);
-        } catch (Throwable failure) {
-            release.run();
-            throw failure;
+            ticket.awaitTurn(call.fiber());
+            call.journal().admitted(ticket::sent);
+            Reply reply = rest.send(call);
+            ticket.host.rest(Retries.pauseAskedBy(reply).toNanos());
+            return new Reply(reply.head(), reply.body(), () -> {
+                try (ticket) {
+                    reply.close();
+                }
+            });
+        } catch (Throwable failedOrKilled) {
+            ticket.close();
+            throw failedOrKilled;
         }
     }
 
-    private void leave(String name, Slots host) {
-        host.giveBack();
-        if (host.taken == 0) {
-            hosts.remove(name);
-        }
+    /** How many more requests could start at once, over all hosts. */
+    int room() {
+        return overall.room();
     }
 
-    /** A semaphore that hands a slot straight to the next waiter, so that none can be overtaken. */
-    private static final class Slots {
-        private final int size;
-        private final WaitQueue waiters;
-        private int taken;
+    int roomAt(String host) {
+        Host known = hosts.get(host);
+        return known == null ? perHost : known.slots.room();
+    }
 
-        Slots(int size, String subject) {
-            this.size = size;
-            this.waiters = WaitQueue.internal(subject);
+    /** The listeners are told the host whenever a slot may have become free. They must not switch. */
+    List<Consumer<String>> listeners() {
+        return listeners;
+    }
+
+    private final class Host {
+        final String name;
+        final Slots slots = new Slots(perHost, "a free slot for its host");
+        /** With a delay, this is held until the request is written, since a connection can take any time to open. */
+        final Slots pen = new Slots(1, "the request before it to be sent");
+
+        boolean resting;
+        long restEnds;
+
+        Host(String name) {
+            this.name = name;
         }
 
-        /** Returns how long that took, in nanoseconds. */
-        long take(Fiber fiber) {
-            if (taken < size) {
-                taken++;
-                return 0;
+        void rest(long nanos) {
+            if (nanos > restLeft()) {
+                restEnds = System.nanoTime() + nanos;
+                if (!resting) {
+                    resting = true;
+                    endRestInTime();
+                }
             }
-            long start = System.nanoTime();
-            fiber.await(waiters.place());
-            return System.nanoTime() - start;
         }
 
-        void giveBack() {
-            if (!waiters.wakeOne()) {
-                taken--;
+        long restLeft() {
+            return resting ? Math.max(0, restEnds - System.nanoTime()) : 0;
+        }
+
+        void forgetIfUnused() {
+            if (slots.isUnused() && !resting) {
+                hosts.remove(name, this);
+            }
+        }
+
+        private void endRestInTime() {
+            long left = restLeft();
+            resting = left > 0;
+            if (resting) {
+                hub.ioTimers().schedule(left, this::endRestInTime);
+            }
+            forgetIfUnused();
+        }
+    }
+
+    /** What one request holds. */
+    private final class Ticket implements AutoCloseable {
+        final Host host;
+        boolean hasHostSlot;
+        boolean hasPen;
+        boolean hasOverallSlot;
+
+        Ticket(Host host) {
+            this.host = host;
+        }
+
+        void awaitTurn(Fiber fiber) {
+            host.slots.take(fiber);
+            hasHostSlot = true;
+            if (delayNanos > 0) {
+                host.pen.take(fiber);
+                hasPen = true;
+            }
+            while (!hasOverallSlot) {
+                for (long left = host.restLeft(); left > 0; left = host.restLeft()) {
+                    pauses.pause(fiber, left);
+                }
+                overall.take(fiber);
+                hasOverallSlot = host.restLeft() == 0; // A Retry-After may have come meanwhile.
+                if (!hasOverallSlot) {
+                    overall.giveBack();
+                    tellListeners();
+                }
+            }
+        }
+
+        void sent() {
+            if (hasPen) {
+                hasPen = false;
+                host.rest(hasOverallSlot ? delayNanos : 0);
+                host.pen.giveBack();
+            }
+        }
+
+        @Override
+        public void close() {
+            sent();
+            if (hasOverallSlot) {
+                overall.giveBack();
+            }
+            if (hasHostSlot) {
+                host.slots.giveBack();
+            }
+            host.forgetIfUnused();
+            tellListeners();
+        }
+
+        private void tellListeners() {
+            for (Consumer<String> listener : listeners) {
+                listener.accept(host.name);
             }
         }
     }

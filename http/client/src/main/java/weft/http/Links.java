@@ -5,76 +5,222 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import weft.http.jetty.JettyOnHub;
 import weft.http.jetty.Link;
 import weft.http.url.Url;
 import weft.hub.Ring;
+import weft.hub.Timers;
+import weft.hub.WaitQueue;
 
-/** A fetcher's open connections. Only so many stay idle, over all hosts, or a long list would use up descriptors. */
+/** A fetcher's open connections. Only so many stay open, over all hosts, or a long list would use up descriptors. */
 final class Links {
-    private final int mostIdle;
-    private final Set<Link> open = new HashSet<>();
-    private final Map<Url.Origin, ArrayDeque<Link>> idleByOrigin = new HashMap<>();
-    private final Ring<Link> idleByAge = new Ring<>();
+    /** @param http2 whether the server is offered it */
+    record Key(Url.Origin origin, boolean http2) {}
+
+    /** Opens a connection. */
+    interface Opener<T> {
+        T open() throws FetchException;
+    }
+
+    private final int mostOpen;
+    private final long idleNanos;
+    private final Set<Pooled> open = new HashSet<>();
+    private final Map<Key, Pool> pools = new HashMap<>();
+    private final Ring<Pooled> idleByAge = new Ring<>();
+    private boolean sweepDue;
     private boolean closed;
 
-    Links(int mostIdle) {
-        this.mostIdle = mostIdle;
+    Links(Settings settings) {
+        this.mostOpen = (int) Math.min(2L * settings.concurrency(), Integer.MAX_VALUE);
+        this.idleNanos = Timers.nanos(settings.idleTimeout());
     }
 
-    void checkOpen() {
-        if (closed) {
-            throw Fetcher.closedException();
-        }
-    }
-
-    /** Takes charge of a new connection, which is in use. */
-    void adopt(Link link) {
-        open.add(link);
-        link.whenClosed(() -> {
-            open.remove(link);
-            forgetIdle(link);
-        });
-        if (closed) {
-            link.close();
-            checkOpen();
-        }
-    }
-
-    /** The idle connection that was used last, since a server is least likely to have closed that one. */
+    /**
+     * A connection that has room, if there is one. While the first to a server is being opened, this waits for it, since
+     * over HTTP/2 one is enough.
+     *
+     * @param evenIdle false after one was found closed, when the others that have lain idle probably are too
+     */
     @Nullable
-    Link take(Url.Origin origin) {
-        for (var idle = idleByOrigin.get(origin); idle != null && !idle.isEmpty(); ) {
-            Link link = idle.getLast();
-            forgetIdle(link);
-            if (link.isOpen()) {
-                return link;
-            }
-            link.close();
+    Pooled take(Key key, Call call, boolean evenIdle) throws FetchException {
+        checkOpen();
+        Pool pool = pools.get(key);
+        Pooled pooled = pool == null ? null : pool.take(call, evenIdle);
+        if (pool != null && pooled == null && key.http2() && pool.opening > 0 && !pool.speaksHttp1) {
+            call.journal().await(pool.opened.place(), Long.MAX_VALUE);
+            checkOpen();
+            return pool.take(call, evenIdle);
         }
-        return null;
+        return pooled;
     }
 
-    void keep(Link link) {
-        idleByOrigin.computeIfAbsent(link.origin(), _ -> new ArrayDeque<>(2)).add(link);
-        idleByAge.add(link);
-        if (idleByAge.size() > mostIdle) {
-            Objects.requireNonNull(idleByAge.first()).close();
+    /** Opens a connection, which the caller is the first to use. */
+    Pooled open(Key key, Opener<Route> opener) throws FetchException {
+        Pool pool = pools.computeIfAbsent(key, Pool::new);
+        pool.opening++;
+        try {
+            Pooled pooled = new Pooled(pool, opener.open());
+            pool.adopt(pooled);
+            Pooled oldest = idleByAge.first();
+            if (open.size() > mostOpen && oldest != null) {
+                oldest.close();
+            }
+            if (closed) {
+                pooled.close();
+                checkOpen();
+            }
+            return pooled;
+        } finally {
+            pool.opening--;
+            pool.opened.wakeAll();
+            pool.forgetIfUnused();
+        }
+    }
+
+    void giveBack(Pooled pooled, boolean reusable, JettyOnHub clock) {
+        pooled.users--;
+        if (reusable && pooled.link().isOpen()) {
+            pooled.pool.list(pooled);
+            if (pooled.users == 0) {
+                pooled.idleSince = System.nanoTime();
+                idleByAge.add(pooled);
+                if (!sweepDue) {
+                    sweep(clock);
+                }
+            }
+        } else if (pooled.users == 0) {
+            pooled.close();
         }
     }
 
     void close() {
         closed = true;
-        List.copyOf(open).forEach(Link::close);
+        List.copyOf(open).forEach(Pooled::close);
     }
 
-    private void forgetIdle(Link link) {
-        idleByAge.remove(link);
-        ArrayDeque<Link> idle = idleByOrigin.get(link.origin());
-        if (idle != null && idle.removeLastOccurrence(link) && idle.isEmpty()) {
-            idleByOrigin.remove(link.origin());
+    private void checkOpen() {
+        if (closed) {
+            throw Fetcher.closedException();
+        }
+    }
+
+    /** Closes what has been idle for too long, and comes back for the next. */
+    private void sweep(JettyOnHub clock) {
+        sweepDue = true;
+        for (Pooled oldest = idleByAge.first(); oldest != null; oldest = idleByAge.first()) {
+            long left = idleNanos - (System.nanoTime() - oldest.idleSince);
+            if (left > 0) {
+                clock.schedule(() -> sweep(clock), left);
+                return;
+            }
+            oldest.close();
+        }
+        sweepDue = false;
+    }
+
+    /** A connection, with its use. */
+    final class Pooled extends Ring.Node {
+        private final Pool pool;
+        private final Route route;
+        private int users = 1;
+        private boolean listed;
+        private long idleSince;
+
+        private Pooled(Pool pool, Route route) {
+            this.pool = pool;
+            this.route = route;
+        }
+
+        Route route() {
+            return route;
+        }
+
+        Link link() {
+            return route.link();
+        }
+
+        private void close() {
+            forget();
+            link().close();
+        }
+
+        private void forget() {
+            if (open.remove(this)) {
+                idleByAge.remove(this);
+                pool.unlist(this);
+                pool.members--;
+                pool.forgetIfUnused();
+            }
+        }
+    }
+
+    /** The connections to one server. */
+    private final class Pool {
+        final Key key;
+        final ArrayDeque<Pooled> withRoom = new ArrayDeque<>(2);
+        final WaitQueue opened = WaitQueue.external("a connection that it may share");
+        int members;
+        int opening;
+        boolean speaksHttp1;
+
+        Pool(Key key) {
+            this.key = key;
+        }
+
+        void adopt(Pooled pooled) {
+            open.add(pooled);
+            members++;
+            speaksHttp1 = !pooled.link().isHttp2();
+            pooled.link().whenClosed(pooled::forget);
+            if (pooled.link().capacity() > 1) {
+                list(pooled);
+            }
+        }
+
+        /** The one that was used last, since a server is least likely to have closed that. */
+        @Nullable
+        Pooled take(Call call, boolean evenIdle) {
+            for (Pooled last = withRoom.peekLast(); last != null; last = withRoom.peekLast()) {
+                if (last.link().isOpen() && last.users < last.link().capacity()) {
+                    boolean allowed = (last.route.isPublic() || !call.publicOnly()) && (evenIdle || !speaksHttp1);
+                    return allowed ? use(last) : null;
+                }
+                unlist(last);
+                if (last.users == 0) {
+                    last.close();
+                }
+            }
+            return null;
+        }
+
+        Pooled use(Pooled pooled) {
+            idleByAge.remove(pooled);
+            if (++pooled.users >= pooled.link().capacity()) {
+                unlist(pooled);
+            }
+            return pooled;
+        }
+
+        void list(Pooled pooled) {
+            if (!pooled.listed) {
+                pooled.listed = true;
+                withRoom.add(pooled);
+            }
+        }
+
+        void unlist(Pooled pooled) {
+            if (pooled.listed) {
+                pooled.listed = false;
+                withRoom.removeLastOccurrence(pooled);
+            }
+        }
+
+        void forgetIfUnused() {
+            if (members == 0 && opening == 0) {
+                pools.remove(key, this);
+            }
         }
     }
 }

@@ -7,7 +7,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException.Code;
 import weft.http.url.Url;
-import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Outcome;
 import weft.hub.WaitQueue;
@@ -22,23 +21,30 @@ final class Lookups {
     private static final Workers POOL = new Workers("fetch-lookup", 256);
 
     private final Hub hub;
+    private final Map<String, List<InetAddress>> given;
     private final Map<String, Lookup> pending = new HashMap<>();
 
-    Lookups(Hub hub) {
+    Lookups(Hub hub, Map<String, List<InetAddress>> given) {
         this.hub = hub;
+        this.given = given;
     }
 
-    List<InetAddress> resolve(Fiber fiber, Url url, long timeoutNanos) throws FetchException {
+    List<InetAddress> resolve(Dial dial, Url url) throws FetchException {
+        List<InetAddress> known = given.getOrDefault(url.host() + ":" + url.port(), given.get("*:" + url.port()));
+        if (known != null) {
+            return known;
+        }
         if (url.hasLiteralAddress()) {
             return List.of(InetAddress.ofLiteral(url.bareHost()));
         }
         Lookup lookup = pending.computeIfAbsent(url.host(), this::start);
-        fiber.await(lookup.done.place().or(hub.ioTimers().after(timeoutNanos)));
+        while (lookup.outcome == null) {
+            dial.await(lookup.done.place(), "resolving " + url.host());
+        }
         return switch (lookup.outcome) {
             case Outcome.Value(InetAddress[] addresses) -> List.of(addresses);
             case Outcome.Failure(Throwable cause) ->
                 throw new FetchException(Code.DNS, "Cannot resolve " + url.host(), cause);
-            case null -> throw new FetchException(Code.TIMEOUT, "Timed out while resolving " + url.host());
         };
     }
 

@@ -1,7 +1,5 @@
 package weft.http;
 
-import java.net.InetAddress;
-import java.util.function.Predicate;
 import org.eclipse.jetty.http.HttpHeader;
 import weft.http.FetchException.Code;
 import weft.http.url.InvalidUrlException;
@@ -9,13 +7,13 @@ import weft.http.url.PercentEncoding;
 import weft.http.url.Url;
 
 /** Follows redirects, as far as that is safe. */
-record Redirects(int limit, Predicate<InetAddress> isPublic, Step next) implements Step {
+record Redirects(int limit) implements Step {
     @Override
-    public Reply send(Call first) throws FetchException {
+    public Reply send(Call first, Rest rest) throws FetchException {
         Call call = first;
         for (int followed = 0; ; followed++) {
-            Reply reply = next.send(call);
-            String location = isRedirect(reply.status()) ? reply.headers().get(HttpHeader.LOCATION) : null;
+            Reply reply = rest.send(call);
+            String location = isRedirect(reply.status()) ? reply.fields().get(HttpHeader.LOCATION) : null;
             if (location == null || location.isEmpty()) {
                 return reply;
             }
@@ -23,19 +21,40 @@ record Redirects(int limit, Predicate<InetAddress> isPublic, Step next) implemen
             if (followed == limit) {
                 throw new FetchException(Code.TOO_MANY_REDIRECTS, "Still redirected after " + limit + " redirects");
             }
-            call = call.redirectedTo(target(call.url(), location), isPublic.test(reply.peer()));
-            call.journal().redirected(call.url());
+            call = follow(call, reply, resolve(call.target(), location));
         }
     }
 
-    private static boolean isRedirect(int status) {
+    static boolean isRedirect(int status) {
         return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
     }
 
-    private static Url target(Url from, String location) throws FetchException {
+    private static Call follow(Call call, Reply reply, Url location) {
+        Url target = location;
+        Request request = call.request().url(target.toString());
+        if (becomesGet(request.method(), reply.status())) {
+            request = request.asGet();
+        }
+        if (!sharesSecrets(call.target(), target)) {
+            request = request.keeping(name -> !Request.isSecret(name));
+        } else if (target.userInfo().isEmpty()) {
+            target = target.withUserInfo(call.target().userInfo());
+        }
+        call.journal().redirected(target);
+        return new Call(
+                request,
+                target,
+                call.journal(),
+                call.publicOnly() || reply.head().fromPublic());
+    }
+
+    private static boolean becomesGet(String method, int status) {
+        return status == 303 ? !method.equals("HEAD") : status < 303 && method.equals("POST");
+    }
+
+    private static Url resolve(Url from, String location) throws FetchException {
         try {
-            Url to = from.resolve(PercentEncoding.escapeHighBytes(location));
-            return to.userInfo().isEmpty() && sharesSecrets(from, to) ? to.withUserInfo(from.userInfo()) : to;
+            return from.resolve(PercentEncoding.escapeHighBytes(location));
         } catch (InvalidUrlException e) {
             throw e.hasOtherScheme()
                     ? new FetchException(Code.BLOCKED, "Redirected to a scheme other than http and https")

@@ -1,27 +1,97 @@
 package weft.http;
 
+import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.net.InetAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.eclipse.jetty.http.HttpFields;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One response, on its way up the steps. Its body has yet to be read, and it holds its connection and its slot until it
- * is closed.
+ * One response, on its way up the {@linkplain Step steps}. Its body has yet to be read, and it holds its connection and
+ * its slot until it is closed.
  */
-record Reply(int status, HttpFields headers, InetAddress peer, InputStream body, Runnable release)
-        implements AutoCloseable {
-    Reply withBody(InputStream other, Runnable alsoRelease) {
-        return new Reply(status, headers, peer, other, () -> {
+public final class Reply implements AutoCloseable {
+    /** A reply that is {@code fromPublic} may not redirect to a private address. */
+    record Head(
+            int status,
+            String reason,
+            HttpFields fields,
+            boolean http2,
+            @Nullable InetAddress peer,
+            boolean fromPublic) {}
+
+    private final Head head;
+    private final InputStream body;
+    private final Runnable release;
+    private boolean closed;
+
+    Reply(Head head, InputStream body, Runnable release) {
+        this.head = head;
+        this.body = body;
+        this.release = release;
+    }
+
+    /** A reply from no server, as a cache gives. It may redirect only to public addresses. */
+    public static Reply of(int status, Map<String, List<String>> headers, byte[] body) {
+        HttpFields.Mutable fields = HttpFields.build();
+        headers.forEach((name, values) -> values.forEach(value -> fields.add(name, value)));
+        return new Reply(new Head(status, "", fields, false, null, true), new ByteArrayInputStream(body), () -> {});
+    }
+
+    public int status() {
+        return head.status();
+    }
+
+    /** The words after the status, if there were any. */
+    public String reason() {
+        return head.reason();
+    }
+
+    /** Names are in lower case. */
+    public Map<String, List<String>> headers() {
+        return Fields.toMap(head.fields());
+    }
+
+    public boolean isHttp2() {
+        return head.http2();
+    }
+
+    /** The server's address, unless a proxy or a step stood in for it. */
+    public Optional<InetAddress> peer() {
+        return Optional.ofNullable(head.peer());
+    }
+
+    public InputStream body() {
+        return body;
+    }
+
+    /** A reply with another body, to be passed on in place of this. {@code onClose} runs while this is still open. */
+    public Reply withBody(InputStream other, Runnable onClose) {
+        return new Reply(head, other, () -> {
             try {
-                release.run();
+                onClose.run();
             } finally {
-                alsoRelease.run();
+                close();
             }
         });
     }
 
     @Override
     public void close() {
-        release.run();
+        if (!closed) {
+            closed = true;
+            release.run();
+        }
+    }
+
+    Head head() {
+        return head;
+    }
+
+    HttpFields fields() {
+        return head.fields();
     }
 }

@@ -1,12 +1,8 @@
 package weft.http;
 
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 
 /** A response without its body: the last one, after any redirects. */
@@ -29,6 +25,11 @@ public sealed class ResponseHead permits Response {
         return status;
     }
 
+    /** Whether a status is one of those that are retried, since they may be over soon. */
+    public static boolean isRetryable(int status) {
+        return Retries.isPassing(status);
+    }
+
     /** The URL that answered. */
     public final String url() {
         return String.valueOf(journal.url());
@@ -41,12 +42,7 @@ public sealed class ResponseHead permits Response {
 
     /** The headers as they arrived, so with the length and coding of the undecoded body. Names are in lower case. */
     public final Map<String, List<String>> headers() {
-        Map<String, List<String>> headers = new LinkedHashMap<>();
-        for (HttpField field : fields) {
-            headers.computeIfAbsent(field.getLowerCaseName(), _ -> new ArrayList<>(1))
-                    .add(Objects.requireNonNullElse(field.getValue(), ""));
-        }
-        return headers;
+        return Fields.toMap(fields);
     }
 
     /** The redirects, attempts and time that the fetch took. */

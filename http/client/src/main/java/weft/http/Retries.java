@@ -12,8 +12,6 @@ import org.eclipse.jetty.http.HttpDateTime;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
-import weft.hub.Timers;
-import weft.hub.WaitQueue;
 
 /** Tries a fetch again after a network fault or a passing error status. It spans the reading of the body too. */
 final class Retries {
@@ -23,48 +21,43 @@ final class Retries {
     private static final Duration LONGEST_RETRY_AFTER = ofMinutes(5);
 
     private final int retries;
-    private final Step next;
-    private final WaitQueue pausing = WaitQueue.external("the time for a retry");
-    private boolean closed;
+    private final Pauses pauses;
+    private final Step.Rest rest;
 
-    Retries(int retries, Step next) {
+    Retries(int retries, Pauses pauses, Step.Rest rest) {
         this.retries = retries;
-        this.next = next;
+        this.pauses = pauses;
+        this.rest = rest;
+    }
+
+    /** How long the reply asks for its host to be left alone. Too long a time is recorded, not waited for. */
+    static Duration pauseAskedBy(Reply reply) {
+        Duration asked = isPassing(reply.status()) ? retryAfter(reply.fields()) : Duration.ZERO;
+        return asked.compareTo(LONGEST_RETRY_AFTER) > 0 ? Duration.ZERO : asked;
+    }
+
+    static boolean isPassing(int status) {
+        return status >= 400 && PASSING.contains(status);
     }
 
     <T extends @Nullable Object> T fetch(Call call, Fetcher.BodyHandler<T> handler) throws IOException {
         Journal journal = call.journal();
         while (true) {
-            journal.beginAttempt(call.url());
-            boolean last = journal.attempts() > retries;
-            Duration askedFor = Duration.ZERO;
-            try (Reply reply = next.send(call)) {
-                boolean again = !last && PASSING.contains(reply.status());
-                askedFor = again ? retryAfter(reply.headers()) : askedFor;
-                if (!again || askedFor.compareTo(LONGEST_RETRY_AFTER) > 0) {
-                    return handler.handle(new ResponseHead(reply.status(), reply.headers(), journal), reply.body());
+            journal.beginAttempt(call.target());
+            boolean last = journal.attempts() > retries || !call.request().isIdempotent();
+            try (Reply reply = rest.send(call)) {
+                boolean passing = isPassing(reply.status());
+                last |= passing && retryAfter(reply.fields()).compareTo(LONGEST_RETRY_AFTER) > 0;
+                if (last || !passing) {
+                    return handler.handle(new ResponseHead(reply.status(), reply.fields(), journal), reply.body());
                 }
             } catch (FetchException e) {
-                checkOpen();
-                if (last || !e.isNetworkFault() || e.isFinal() || askedFor.compareTo(LONGEST_RETRY_AFTER) > 0) {
+                pauses.checkOpen();
+                if (last || !e.isNetworkFault() || e.isFinal()) {
                     throw e;
                 }
             }
-            checkOpen();
-            long pause = Timers.nanos(askedFor.plus(backOff(journal.attempts())));
-            call.fiber().await(pausing.place().or(call.fiber().hub().ioTimers().after(pause)));
-        }
-    }
-
-    /** Ends the pauses, since no further attempt can succeed. */
-    void close() {
-        closed = true;
-        pausing.wakeAll();
-    }
-
-    private void checkOpen() {
-        if (closed) {
-            throw Fetcher.closedException();
+            pauses.pause(call.fiber(), backOff(journal.attempts()).toNanos()); // Limits sees to a Retry-After.
         }
     }
 

@@ -2,20 +2,32 @@ package weft.http;
 
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Fetcher.Builder}'s choices, fixed. */
+/** A {@link FetcherBuilder}'s choices, fixed. */
 record Settings(
         int concurrency,
         int perHost,
+        Duration delay,
+        int lookAhead,
         Duration connectTimeout,
         Duration idleTimeout,
         Duration timeout,
+        long leastBytes,
+        Duration leastBytesWindow,
         int retries,
         int maxRedirects,
         long maxBodySize,
         int maxBodyInMemory,
+        DefaultHeaders headers,
+        @Nullable CookieJar cookieJar,
+        List<Step> steps,
+        List<Step> wireSteps,
+        Proxies proxies,
+        Map<String, List<InetAddress>> resolved,
         @Nullable SSLContext sslContext,
         Predicate<InetAddress> isPublic) {}

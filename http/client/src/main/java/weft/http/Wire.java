@@ -1,100 +1,103 @@
 package weft.http;
 
-import javax.net.ssl.SSLException;
-import org.eclipse.jetty.client.Request;
-import org.eclipse.jetty.client.Response;
-import org.eclipse.jetty.http.HttpField;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.eclipse.jetty.client.ByteBufferRequestContent;
+import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
-import org.eclipse.jetty.http.PreEncodedHttpField;
 import weft.http.FetchException.Code;
 import weft.http.jetty.JettyOnHub;
-import weft.http.jetty.Link;
 import weft.http.url.Url;
-import weft.hub.Hub;
-import weft.hub.Readiness;
-import weft.hub.Timers;
 
-/** The last step: sends the request on a kept-alive connection, or on a new one. */
-final class Wire implements Step {
-    private static final HttpField USER_AGENT = new PreEncodedHttpField(HttpHeader.USER_AGENT, "Weft/0.1");
-    private static final HttpField ACCEPT = new PreEncodedHttpField(HttpHeader.ACCEPT, "*/*");
-    private static final HttpField ACCEPT_ENCODING =
-            new PreEncodedHttpField(HttpHeader.ACCEPT_ENCODING, Decoding.ACCEPTED);
+/** The end of the steps: sends the request on a kept-alive connection, or on a new one. */
+final class Wire implements Step.Rest {
+    /** A body goes out in slices, so that its progress shows. */
+    private static final int SLICE = 64 * 1024;
 
     private final Settings settings;
     private final Links links;
     private final JettyOnHub jetty;
     private final Dialler dialler;
+    private final Outages outages;
 
-    Wire(Hub hub, Settings settings) {
+    Wire(Settings settings, Links links, JettyOnHub jetty, Dialler dialler, Outages outages) {
         this.settings = settings;
-        this.links = new Links(settings.concurrency());
-        this.jetty = new JettyOnHub(hub, settings.sslContext(), settings.idleTimeout(), links::close);
-        this.dialler = new Dialler(hub, settings, jetty);
+        this.links = links;
+        this.jetty = jetty;
+        this.dialler = dialler;
+        this.outages = outages;
     }
 
     @Override
     public Reply send(Call call) throws FetchException {
-        links.checkOpen();
-        Link kept = links.take(call.url().origin());
-        if (kept != null && call.publicOnly() && !settings.isPublic().test(kept.peer())) {
-            links.keep(kept);
-        } else if (kept != null) {
-            Exchange exchange = new Exchange(call, kept);
+        Links.Key key = new Links.Key(call.target().origin(), mayUseHttp2(call));
+        for (boolean first = true; ; first = false) {
+            Links.Pooled kept = links.take(key, call, first);
+            Links.Pooled pooled = kept != null
+                    ? kept
+                    : outages.outlast(call, () -> links.open(key, () -> dialler.dial(call, key.http2())));
+            Exchange exchange = new Exchange(call, pooled.link(), settings);
             try {
-                return perform(exchange, call.url(), kept, 0);
+                return perform(call, exchange, pooled);
             } catch (FetchException e) {
                 // A server may close a kept-alive connection just as we use it. That is no failed attempt.
-                if (!exchange.heardNothing() || e.code() == Code.TIMEOUT) {
+                boolean stale = (kept != null || pooled.link().isHttp2())
+                        && e.code() == Code.CONNECT
+                        && call.request().isIdempotent();
+                if (!first || !(stale || exchange.wasRefused())) {
                     throw e;
                 }
             }
         }
-        if (call.url().secure()) {
-            prepareTls();
-        }
-        long deadline = System.nanoTime() + Math.min(Timers.nanos(settings.connectTimeout()), Readiness.FOREVER);
-        Link fresh = dialler.dial(call, deadline);
-        links.adopt(fresh);
-        return perform(new Exchange(call, fresh), call.url(), fresh, deadline);
     }
 
-    /** Closes every connection, which fails the requests in flight. */
-    void close() {
-        links.close();
-        jetty.stop();
+    private static boolean mayUseHttp2(Call call) {
+        return call.target().secure()
+                && JettyOnHub.suitsHttp2(call.target())
+                && !call.request().fields().contains(HttpHeader.HOST);
     }
 
-    private void prepareTls() throws FetchException {
+    private Reply perform(Call call, Exchange exchange, Links.Pooled pooled) throws FetchException {
+        Runnable release = () -> links.giveBack(pooled, exchange.release(), jetty);
         try {
-            jetty.prepareTls();
-        } catch (SSLException e) {
-            throw new FetchException(Code.TLS, "Cannot set up TLS: " + e.getMessage(), e);
-        }
-    }
-
-    private Request request(Url url, Link link) {
-        return jetty.newRequest(url, link).headers(headers -> {
-            headers.add(USER_AGENT).add(ACCEPT).add(ACCEPT_ENCODING);
-            if (!url.userInfo().isEmpty()) {
-                headers.add(HttpHeader.AUTHORIZATION, url.basicCredentials());
-            }
-        });
-    }
-
-    private Reply perform(Exchange exchange, Url url, Link link, long handshakeDeadline) throws FetchException {
-        try {
-            Response head = exchange.send(request(url, link), handshakeDeadline);
-            return new Reply(head.getStatus(), head.getHeaders(), link.peer(), exchange, () -> {
-                if (exchange.release()) {
-                    links.keep(link);
-                } else {
-                    link.close();
-                }
-            });
+            Route route = pooled.route();
+            var head = exchange.send(request(call, route));
+            outages.reached(call);
+            return new Reply(
+                    new Reply.Head(
+                            head.getStatus(),
+                            Objects.requireNonNullElse(head.getReason(), ""),
+                            head.getHeaders(),
+                            route.link().isHttp2(),
+                            route.peer(),
+                            route.isPublic()),
+                    exchange,
+                    release);
         } catch (Throwable failedOrKilled) {
-            link.close();
+            release.run();
             throw failedOrKilled;
         }
+    }
+
+    private org.eclipse.jetty.client.Request request(Call call, Route route) {
+        Url url = call.target();
+        Url proxy = route.forwardingProxy();
+        HttpFields headers = call.request().allFields();
+        var request = jetty.newRequest(url, route.link(), headers, proxy != null)
+                .method(call.request().method());
+        if (!url.userInfo().isEmpty() && !headers.contains(HttpHeader.AUTHORIZATION)) {
+            request.headers(all -> all.add(HttpHeader.AUTHORIZATION, url.basicCredentials()));
+        }
+        if (proxy != null && !proxy.userInfo().isEmpty()) {
+            request.headers(all -> all.put(HttpHeader.PROXY_AUTHORIZATION, proxy.basicCredentials()));
+        }
+        if (call.request().hasBody()) {
+            byte[] body = call.request().body();
+            request.body(new ByteBufferRequestContent(IntStream.range(0, Math.ceilDiv(body.length, SLICE))
+                    .mapToObj(i -> ByteBuffer.wrap(body, i * SLICE, Math.min(SLICE, body.length - i * SLICE)))
+                    .toArray(ByteBuffer[]::new)));
+        }
+        return request;
     }
 }

@@ -10,8 +10,14 @@ import static weft.http.ScriptedServer.ok;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import weft.Channel;
 import weft.DeadlockException;
 import weft.Tasklet;
@@ -163,5 +169,55 @@ class ConnectionTest extends FetcherFixture {
                     new Channel<String>().receive();
                 }))
                 .isInstanceOf(DeadlockException.class);
+    }
+
+    @Test
+    void silentAddressCostsNoTimeout() throws Exception {
+        builder.connectTimeout(Duration.ofHours(1));
+        List<SocketChannel> fillers = new ArrayList<>();
+        try (ServerSocket full = new ServerSocket(server.port(), 1, InetAddress.ofLiteral("127.0.0.9"))) {
+            for (int i = 0; i < 4; i++) {
+                fillers.add(SocketChannel.open());
+                fillers.getLast().configureBlocking(false);
+                fillers.getLast().connect(full.getLocalSocketAddress());
+            }
+            assertThat(get(ScriptedServer.on("two", server.url("/a"))).text()).isEqualTo("/a");
+        } finally {
+            for (SocketChannel filler : fillers) {
+                filler.close();
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"HTTP/1.1 200 OK\r\nX-Drip: ", "HTTP/1.1 200 OK\r\n\r\n"})
+    void transferThatIsTooSlowTimesOut(String start) {
+        builder.leastSpeed(1000, ofMillis(200));
+        FetchException failure = failure(server.play(visit -> {
+            for (visit.send(start); ; visit.send(".")) {
+                Thread.sleep(10);
+            }
+        }));
+        assertThat(failure.code() + " " + failure.getMessage()).isEqualTo("timeout The server sends too slowly");
+    }
+
+    @Test
+    void timeThatTheReaderTakesDoesNotCount() throws Exception {
+        builder.timeout(Duration.ofSeconds(1));
+        String url = server.answer(ScriptedServer.ok("x".repeat(500_000)));
+        withFetcher(http -> assertThat(http.<byte[]>stream(url, (_, body) -> {
+                    Weft.sleep(ofMillis(1100));
+                    return body.readAllBytes();
+                }))
+                .hasSize(500_000));
+    }
+
+    @Test
+    void idleConnectionIsClosedInTime() throws Exception {
+        builder.idleTimeout(ofMillis(500));
+        withFetcher(http -> {
+            assertThat(http.get(server.url("/")).status()).isEqualTo(200);
+            server.hangUps.acquire();
+        });
     }
 }

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static weft.http.ScriptedServer.ok;
 
+import com.github.luben.zstd.Zstd;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.GZIPOutputStream;
@@ -80,5 +82,24 @@ class DecodingTest extends FetcherFixture {
         assertThat(failure(url).code()).isEqualTo(Code.TOO_LARGE);
         withFetcher(http -> assertThat(http.<byte[]>stream(url, (_, body) -> body.readAllBytes()))
                 .hasSize(1000));
+    }
+
+    @Test
+    void brotliAndZstdAreUndoneAndTheirDamageIsNoticed() throws Exception {
+        String zstd = new String(Zstd.compress("weft".getBytes(ISO_8859_1)), ISO_8859_1);
+        for (var coded : Map.of("br", "\213\001\200weft\003", "zstd", zstd).entrySet()) {
+            String header = "Content-Encoding: " + coded.getKey();
+            assertThat(get(server.answer(ok(coded.getValue(), header))).text()).isEqualTo("weft");
+            assertThat(failure(server.answer(ok(coded.getValue().substring(0, 5), header)))
+                            .code())
+                    .isEqualTo(Code.DECODE);
+            assertThat(failure(server.answer(ok("not at all compressed", header)))
+                            .code())
+                    .isEqualTo(Code.DECODE);
+            assertThat(failure(server.answerAndHangUp(
+                                    ok(coded.getValue(), header).replace("weft", "w")))
+                            .code())
+                    .isEqualTo(Code.TRUNCATED);
+        }
     }
 }

@@ -3,6 +3,7 @@ package weft.http;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import weft.Weft;
 
@@ -11,7 +12,7 @@ abstract class FetcherFixture {
     @AutoClose
     final ScriptedServer server = new ScriptedServer();
 
-    final Fetcher.Builder builder = Fetcher.builder().retries(0);
+    final FetcherBuilder builder = Fetcher.builder().environment(Map.of()).retries(0);
 
     interface Session {
         void run(Fetcher http) throws Exception;

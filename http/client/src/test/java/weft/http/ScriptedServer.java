@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.CharBuffer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,7 +28,13 @@ final class ScriptedServer implements AutoCloseable {
     }
 
     /** One request. */
-    record Visit(String target, Map<String, String> headers, int nthOnConnection, Socket socket) {
+    record Visit(
+            String method,
+            String target,
+            Map<String, String> headers,
+            String body,
+            int nthOnConnection,
+            Socket socket) {
         void send(String bytes) throws IOException {
             socket.getOutputStream().write(bytes.getBytes(ISO_8859_1));
         }
@@ -54,8 +61,12 @@ final class ScriptedServer implements AutoCloseable {
     }
 
     ScriptedServer(String address) {
+        this(address, 0);
+    }
+
+    ScriptedServer(String address, int port) {
         try {
-            listener = new ServerSocket(0, 1024, InetAddress.ofLiteral(address));
+            listener = new ServerSocket(port, 1024, InetAddress.ofLiteral(address));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -91,6 +102,17 @@ final class ScriptedServer implements AutoCloseable {
         return "http://" + listener.getInetAddress().getHostAddress() + ":" + port() + path;
     }
 
+    /** The same URL under a name of the {@link StandInResolver}'s. */
+    static String on(String name, String url) {
+        return url.replace("127.0.0.1", name + ".test");
+    }
+
+    List<String> header(String name) {
+        return visits.stream()
+                .map(visit -> visit.headers().getOrDefault(name, "-"))
+                .toList();
+    }
+
     /** Returns the URL at which the script plays. */
     String play(Script script) {
         String path = "/" + scripts.size();
@@ -123,7 +145,14 @@ final class ScriptedServer implements AutoCloseable {
                         .takeWhile(header -> !header.isEmpty())
                         .map(header -> header.split(": ", 2))
                         .collect(Collectors.toMap(parts -> parts[0].toLowerCase(Locale.ROOT), parts -> parts[1]));
-                Visit visit = new Visit(line.split(" ", 3)[1], headers, ++served, socket);
+                CharBuffer body = CharBuffer.allocate(Integer.parseInt(headers.getOrDefault("content-length", "0")));
+                while (body.hasRemaining()) {
+                    if (in.read(body) < 0) {
+                        return;
+                    }
+                }
+                String[] words = line.split(" ", 3);
+                Visit visit = new Visit(words[0], words[1], headers, body.flip().toString(), ++served, socket);
                 visits.add(visit);
                 scripts.getOrDefault(visit.target(), echo -> echo.send(ok(echo.target())))
                         .answer(visit);

@@ -6,7 +6,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
-import java.util.concurrent.TimeoutException;
 import org.eclipse.jetty.io.AbstractEndPoint;
 import org.eclipse.jetty.io.Connection;
 import org.eclipse.jetty.util.BufferUtil;
@@ -24,18 +23,22 @@ final class HubEndPoint extends AbstractEndPoint {
     private final Descriptor descriptor;
     private final Watch watch;
     private final Pump pump;
+    private final @Nullable HeadTidier tidier;
     private final Runnable onReadable;
     private final Runnable onWritable;
     private Runnable onClosed = () -> {};
     private int readsLeft;
     private boolean deferred;
 
-    HubEndPoint(Hub hub, Pump pump, SocketChannel channel, Descriptor descriptor) throws ClosedChannelException {
+    /** It has no idle time-out, since only an exchange knows whose silence it is. Under TLS it has no tidier. */
+    HubEndPoint(Hub hub, Pump pump, SocketChannel channel, Descriptor descriptor, @Nullable HeadTidier tidier)
+            throws ClosedChannelException {
         super(pump);
         this.channel = channel;
         this.descriptor = descriptor;
         this.watch = Watch.of(hub, descriptor);
         this.pump = pump;
+        this.tidier = tidier;
         Runnable read = this::readable;
         Runnable write = getWriteFlusher()::completeWrite;
         this.onReadable = () -> pump.execute(read);
@@ -46,9 +49,13 @@ final class HubEndPoint extends AbstractEndPoint {
         onClosed = listener;
     }
 
-    /** Unlike Jetty's own, this does not pass a reset off as the end of the stream, which may end a body. */
     @Override
     public int fill(ByteBuffer buffer) throws IOException {
+        return tidier == null ? read(buffer) : tidier.fill(buffer, this::read);
+    }
+
+    /** Unlike Jetty's own, this does not pass a reset off as the end of the stream, which may end a body. */
+    private int read(ByteBuffer buffer) throws IOException {
         if (isInputShutdown()) {
             return -1;
         }
@@ -64,9 +71,7 @@ final class HubEndPoint extends AbstractEndPoint {
         } finally {
             BufferUtil.flipToFlush(buffer, start);
         }
-        if (count > 0) {
-            notIdle();
-        } else if (count < 0) {
+        if (count < 0) {
             shutdownInput();
         }
         return count;
@@ -83,8 +88,8 @@ final class HubEndPoint extends AbstractEndPoint {
             return false;
         }
         for (ByteBuffer buffer : buffers) {
-            if (BufferUtil.hasContent(buffer) && channel.write(buffer) > 0) {
-                notIdle();
+            if (BufferUtil.hasContent(buffer)) {
+                channel.write(buffer);
             }
             if (BufferUtil.hasContent(buffer)) {
                 return false;
@@ -145,14 +150,6 @@ final class HubEndPoint extends AbstractEndPoint {
     @Override
     protected void doClose() {
         descriptor.close();
-    }
-
-    /** While a slow reader holds the body back, it is not the server that is idle. */
-    @Override
-    protected void onIdleExpired(TimeoutException timeout) {
-        if (isFillInterested() || getWriteFlusher().isPending()) {
-            super.onIdleExpired(timeout);
-        }
     }
 
     private void readable() {

@@ -1,17 +1,16 @@
 package weft.http.jetty;
 
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.SocketAddress;
 import java.nio.channels.SocketChannel;
-import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.Future;
+import java.util.SequencedMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLException;
 import org.eclipse.jetty.client.Connection;
+import org.eclipse.jetty.client.Destination;
 import org.eclipse.jetty.client.EarlyHintsProtocolHandler;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.client.Origin;
@@ -21,50 +20,43 @@ import org.eclipse.jetty.client.transport.HttpClientTransportOverHTTP;
 import org.eclipse.jetty.client.transport.HttpDestination;
 import org.eclipse.jetty.http.HttpCompliance;
 import org.eclipse.jetty.http.HttpCookieStore;
+import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.http2.HTTP2Connection;
+import org.eclipse.jetty.http2.client.HTTP2Client;
+import org.eclipse.jetty.http2.client.transport.ClientConnectionFactoryOverHTTP2;
+import org.eclipse.jetty.io.ClientConnectionFactory;
 import org.eclipse.jetty.io.ClientConnector;
-import org.eclipse.jetty.io.Transport;
-import org.eclipse.jetty.io.ssl.SslConnection;
 import org.eclipse.jetty.util.Promise;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.eclipse.jetty.util.thread.Invocable;
 import org.jspecify.annotations.Nullable;
-import weft.Weft;
 import weft.http.url.Url;
 import weft.hub.Descriptor;
 import weft.hub.Hub;
 
 /**
- * A Jetty client that does nothing but speak HTTP and TLS over sockets that it is given. Queueing, pooling, redirects
- * and decoding are left to the caller's tasklet, where a kill can reach them.
+ * A Jetty client that does nothing but speak HTTP and TLS over sockets that it is given. Queueing, pooling, time-outs,
+ * redirects and decoding are left to the caller's tasklet, where a kill can reach them.
  */
 public final class JettyOnHub {
-    private static final int MOST_HEADER_BYTES = 256 * 1024;
-
-    /** What browsers put up with. Two different lengths are still an error. */
-    private static final HttpCompliance LENIENT = HttpCompliance.RFC7230.with(
-            "BROWSER",
-            HttpCompliance.Violation.MULTILINE_FIELD_VALUE,
-            HttpCompliance.Violation.MULTIPLE_CONTENT_LENGTHS,
-            HttpCompliance.Violation.TRANSFER_ENCODING_WITH_CONTENT_LENGTH,
-            HttpCompliance.Violation.WHITESPACE_AFTER_FIELD_NAME,
-            HttpCompliance.Violation.NO_COLON_AFTER_FIELD_NAME,
-            HttpCompliance.Violation.LF_CHUNK_TERMINATION);
+    /** The most that a server can send ahead of a slow reader, on one HTTP/2 stream. */
+    private static final int STREAM_WINDOW = 1 << 20;
 
     private final Hub hub;
     private final Pump pump;
+    private final Tls tls;
     private final HttpClient client;
-    private final SslContextFactory.Client tls = new SslContextFactory.Client();
-    private final @Nullable SSLContext sslContext;
-    private final Duration idleTimeout;
+    private @Nullable ClientConnectionFactoryOverHTTP2 http2;
 
     /** Starts the client. {@code cleanUp} runs in its tasklet, after {@link #stop} or at the end of the hub. */
-    public JettyOnHub(Hub hub, @Nullable SSLContext sslContext, Duration idleTimeout, Runnable cleanUp) {
+    public JettyOnHub(Hub hub, @Nullable SSLContext sslContext, Runnable cleanUp) {
+        Buffers buffers = new Buffers();
         this.hub = hub;
         this.pump = new Pump(hub);
-        this.sslContext = sslContext;
-        this.idleTimeout = idleTimeout;
-        this.client = startClient(pump, tls);
+        this.tls = new Tls(sslContext, buffers, pump);
+        this.client = startClient(pump, buffers, tls.factory);
         hub.spawnService(() -> {
             try {
                 pump.pump();
@@ -75,68 +67,95 @@ public final class JettyOnHub {
         });
     }
 
+    /** Whether the URL can go out over HTTP/2 as it is. */
+    public static boolean suitsHttp2(Url url) {
+        return !VerbatimRequest.hasStrayPercent(url);
+    }
+
     public void stop() {
         pump.finish();
     }
 
-    /** Loads the trust store, off the hub, unless that is done. Plain HTTP never pays for it. May switch. */
-    public void prepareTls() throws SSLException {
-        if (tls.isStarted()) {
-            return;
-        }
-        try {
-            Weft.offload(() -> {
-                tls.setSslContext(sslContext != null ? sslContext : SSLContext.getDefault());
-                tls.start();
-            });
-        } catch (Exception e) {
-            throw new SSLException(e.getMessage(), e);
-        }
+    /** Runs the task in Jetty's tasklet, after the delay. */
+    public void schedule(Runnable task, long nanos) {
+        pump.schedule(task, nanos, TimeUnit.NANOSECONDS);
     }
 
-    public Request newRequest(Url url, Link link) {
-        return new VerbatimRequest(client, url, link.host());
+    /** To be called before a secure link is opened. Returns why TLS cannot be had, if so. May switch. */
+    public @Nullable Throwable prepareTls() {
+        return tls.prepare();
     }
 
-    /** Starts HTTP, and TLS if the URL asks for it, on a connected socket. */
-    public Link open(Url url, SocketChannel channel, Descriptor descriptor) throws IOException {
-        HubEndPoint endPoint = new HubEndPoint(hub, pump, channel, descriptor);
-        endPoint.setIdleTimeout(Math.max(1, TimeUnit.MILLISECONDS.convert(idleTimeout)));
-        Origin origin = new Origin(
-                url.scheme(),
-                new Origin.Address(url.host(), url.port()),
-                null,
-                HttpClientTransportOverHTTP.HTTP11,
-                new Connected(endPoint, InetSocketAddress.createUnresolved(url.bareHost(), url.port())));
-        // A destination of its own, which the client does not know and so does not keep for ever.
-        HttpDestination destination = new HttpDestination(client, origin);
-        LifeCycle.start(destination);
-        Promise.Completable<Connection> opened = new Promise.Completable<>();
-        destination.newConnection(opened);
-        if (opened.state() != Future.State.SUCCESS) {
-            endPoint.close();
-            throw new IOException(opened.exceptionNow());
-        }
-        Link link = new Link(endPoint, opened.resultNow(), channel.socket().getInetAddress(), url);
-        if (endPoint.getConnection() instanceof SslConnection secured) {
-            secured.addHandshakeListener(link);
+    /** A request for a forwarding proxy has the whole URL as its target. */
+    public Request newRequest(Url url, Link link, HttpFields headers, boolean forProxy) {
+        return new VerbatimRequest(client, url, link, headers, forProxy);
+    }
+
+    /** Starts HTTP, and TLS if the URL asks for it, on a connected socket. Does not wait for the handshakes. */
+    public Link open(Url url, SocketChannel channel, Descriptor descriptor, boolean offerHttp2) throws IOException {
+        HeadTidier tidier = new HeadTidier();
+        HubEndPoint endPoint = new HubEndPoint(hub, pump, channel, descriptor, url.secure() ? null : tidier);
+        Link link = new Link(endPoint, tidier, url);
+        Map<String, Object> state = stateFor(url, link);
+        if (url.secure()) {
+            SequencedMap<String, ClientConnectionFactory> protocols = new LinkedHashMap<>();
+            if (offerHttp2) {
+                protocols.put("h2", (secured, _) -> http2().newConnection(secured, state));
+            }
+            protocols.put("http/1.1", client.getHttpClientTransport());
+            endPoint.setConnection(tls.connection(endPoint, tidier, url, protocols, state));
+            endPoint.onOpen();
+            pump.execute(endPoint.getConnection()::onOpen); // It writes.
+        } else {
+            endPoint.setConnection(client.getHttpClientTransport().newConnection(endPoint, state));
+            endPoint.onOpen();
+            endPoint.getConnection().onOpen();
         }
         return link;
     }
 
-    private static HttpClient startClient(Pump pump, SslContextFactory.Client tls) {
+    /** What Jetty's connection factories expect to find. */
+    private Map<String, Object> stateFor(Url url, Link link) {
+        // A destination of its own, which the client does not know and so does not keep for ever.
+        HttpDestination destination = new HttpDestination(client, new Origin(url.scheme(), url.host(), url.port()));
+        LifeCycle.start(destination);
+        Map<String, Object> state = new HashMap<>();
+        Consumer<Connection> opened = connection -> link.opened(
+                connection,
+                state.get(HTTP2Connection.class.getName()) instanceof HTTP2Connection h2 ? h2.getSession() : null);
+        state.put(Destination.CONTEXT_KEY, destination);
+        state.put(Connection.PROMISE_CONTEXT_KEY, Promise.from(opened, link::failed));
+        state.put(ClientConnector.CONNECTION_PROMISE_CONTEXT_KEY, Promise.from(_ -> {}, link::failed));
+        return state;
+    }
+
+    private ClientConnectionFactory http2() {
+        if (http2 == null) {
+            HTTP2Client settings = new HTTP2Client(new Threadless(tls.factory));
+            settings.setInitialStreamRecvWindow(STREAM_WINDOW);
+            settings.setInitialSessionRecvWindow(1 << 30); // So that one slow reader holds up no other.
+            settings.setMaxConcurrentPushedStreams(0);
+            http2 = new ClientConnectionFactoryOverHTTP2(settings);
+            http2.setHttpClient(client);
+        }
+        return http2;
+    }
+
+    private static HttpClient startClient(Pump pump, Buffers buffers, SslContextFactory.Client tls) {
         HttpClientTransportOverHTTP transport = new HttpClientTransportOverHTTP(new Threadless(tls));
         transport.setHeaderCacheSize(0); // It would cost each connection more memory than all the rest.
         transport.setHeaderCacheCaseSensitive(true);
+        transport.setInvocationType(Invocable.InvocationType.NON_BLOCKING);
         HttpClient client = new HttpClient(transport);
         client.setExecutor(pump);
         client.setScheduler(pump);
-        client.setByteBufferPool(new Buffers());
-        client.setHttpCompliance(LENIENT);
+        client.setByteBufferPool(buffers);
+        client.setHttpCompliance(HttpCompliance.RFC7230.with("BROWSER", HttpCompliance.Violation.LF_CHUNK_TERMINATION));
         client.setHttpCookieStore(new HttpCookieStore.Empty());
-        client.setMaxRequestHeadersSize(MOST_HEADER_BYTES);
-        client.setMaxResponseHeadersSize(MOST_HEADER_BYTES);
+        client.setMaxRequestHeadersSize(Heads.MOST_BYTES);
+        client.setMaxResponseHeadersSize(Heads.MOST_BYTES);
         client.setUserAgentField(null);
+        client.setDefaultRequestContentType(null);
         LifeCycle.start(client);
         // These are filled in by start().
         client.getContentDecoderFactories().clear();
@@ -145,7 +164,7 @@ public final class JettyOnHub {
         return client;
     }
 
-    /** A connector that starts no selector, and leaves TLS to {@link #prepareTls}. */
+    /** A connector that starts no selector, and leaves TLS to {@link Tls}. */
     private static final class Threadless extends ClientConnector {
         private final SslContextFactory.Client tls;
 
@@ -166,22 +185,6 @@ public final class JettyOnHub {
 
         @Override
         protected void doStop() {}
-    }
-
-    /** A transport whose "connect" hands Jetty a socket that is connected already. */
-    private record Connected(HubEndPoint endPoint, InetSocketAddress server) implements Transport {
-        @Override
-        public void connect(@Nullable SocketAddress unused, Map<String, Object> context) {
-            context.put(ClientConnector.REMOTE_SOCKET_ADDRESS_CONTEXT_KEY, server); // The name that TLS verifies.
-            try {
-                org.eclipse.jetty.io.Connection connection = newConnection(endPoint, context);
-                endPoint.setConnection(connection);
-                endPoint.onOpen();
-                connection.onOpen();
-            } catch (IOException | RuntimeException e) {
-                ((Promise<?>) Objects.requireNonNull(context.get(Connection.PROMISE_CONTEXT_KEY))).failed(e);
-            }
-        }
     }
 
     private static final class SkipInterimResponses extends EarlyHintsProtocolHandler {

@@ -3,10 +3,10 @@ package weft.http.jetty;
 import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
 import java.util.Queue;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.jetty.util.component.AbstractLifeCycle;
 import org.eclipse.jetty.util.thread.Scheduler;
+import org.eclipse.jetty.util.thread.TryExecutor;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Fiber;
 import weft.hub.Hub;
@@ -16,7 +16,7 @@ import weft.hub.WaitQueue;
  * Jetty's executor and scheduler: one tasklet that runs its tasks in batches. Jetty's code takes locks and logs, so it
  * must not run on the bare carrier, where sockets and timers fire.
  */
-final class Pump extends AbstractLifeCycle implements Executor, Scheduler {
+final class Pump extends AbstractLifeCycle implements TryExecutor, Scheduler {
     private final Hub hub;
     private final Queue<Runnable> tasks = new ArrayDeque<>();
     private final WaitQueue idle = WaitQueue.internal("work for the fetcher");
@@ -31,6 +31,13 @@ final class Pump extends AbstractLifeCycle implements Executor, Scheduler {
     public void execute(Runnable task) {
         tasks.add(task);
         idle.wakeOne();
+    }
+
+    /** If this refused, Jetty would start a thread for HTTP/2's urgent tasks. */
+    @Override
+    public boolean tryExecute(Runnable task) {
+        execute(task);
+        return true;
     }
 
     @Override

@@ -7,6 +7,7 @@ import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.client.transport.HttpConversation;
 import org.eclipse.jetty.client.transport.HttpRequest;
 import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpVersion;
 import org.eclipse.jetty.http.PreEncodedHttpField;
@@ -15,23 +16,52 @@ import weft.http.url.Url;
 
 /** A request whose target goes out as it is. Jetty's own passes it through {@link URI}, which is stricter than the web. */
 final class VerbatimRequest extends HttpRequest {
-    /** The connection is chosen already, so nothing reads this. */
+    /** The getters below stand in for every part of this. */
     private static final URI UNUSED = URI.create("http://localhost");
 
-    private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
+    private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})|%00");
     /** A byte that no parsed URL holds. */
     private static final char STAND_IN = 0x7F;
 
     private final Url url;
     private final String path;
 
-    VerbatimRequest(HttpClient client, Url url, HttpField host) {
+    VerbatimRequest(HttpClient client, Url url, Link link, HttpFields headers, boolean forProxy) {
         super(client, new HttpConversation(), UNUSED);
         this.url = url;
-        boolean stray =
-                url.path().contains("%") && STRAY_PERCENT.matcher(url.path()).find();
-        this.path = stray ? url.path().replace('%', STAND_IN) : url.path();
-        addHeader(stray ? new PercentRestoringHost(url.authority()) : host);
+        boolean stray = hasStrayPercent(url);
+        this.path = (forProxy ? "http://" + url.authority() : "")
+                + (stray ? url.path().replace('%', STAND_IN) : url.path());
+        String host = headers.get(HttpHeader.HOST);
+        if (stray || host != null) {
+            addHeader(new PercentRestoringHost(host != null ? host : url.authority()));
+        } else if (!link.isHttp2()) {
+            addHeader(link.host());
+        }
+        for (HttpField field : headers) {
+            if (field.getHeader() != HttpHeader.HOST) {
+                addHeader(field);
+            }
+        }
+    }
+
+    static boolean hasStrayPercent(Url url) {
+        return url.path().contains("%") && STRAY_PERCENT.matcher(url.path()).find();
+    }
+
+    @Override
+    public String getScheme() {
+        return url.scheme();
+    }
+
+    @Override
+    public String getHost() {
+        return url.host();
+    }
+
+    @Override
+    public int getPort() {
+        return url.port();
     }
 
     @Override

@@ -52,7 +52,7 @@ public enum PercentEncoding {
         return encoded.toString();
     }
 
-    static byte[] decode(String text) {
+    public static byte[] decode(String text) {
         byte[] bytes = text.getBytes(UTF_8);
         ByteArrayOutputStream decoded = new ByteArrayOutputStream(bytes.length);
         for (int i = 0; i < bytes.length; i++) {

@@ -3,66 +3,96 @@ package weft.cli;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonStreamContext;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.ResponseHead;
 import weft.http.Trail;
 
-/** Writes results as JSON Lines. docs/fetch.md describes the fields. */
-final class RecordWriter implements AutoCloseable {
+/** Records as JSON Lines. docs/fetch.md describes the fields. */
+final class RecordFormat {
     private static final JsonFactory JSON = new JsonFactoryBuilder()
             .rootValueSeparator("")
             .characterEscapes(new EscapeControls())
             .build();
 
-    private final OutputStream out;
-    private final String name;
+    /** A record as it is read back. */
+    record Stored(Row row, Ending ending, @Nullable String file) {}
 
-    RecordWriter(OutputStream out, String name) {
-        this.out = out;
-        this.name = name;
+    private final Secrets secrets;
+
+    RecordFormat(Secrets secrets) {
+        this.secrets = secrets;
     }
 
-    /** Makes one write of whole lines, so that an interrupted run leaves no torn record. */
-    void write(List<Result> results) throws Failure {
-        try {
-            ByteArrayOutputStream lines = new ByteArrayOutputStream();
-            try (JsonGenerator json = JSON.createGenerator(lines)) {
-                for (Result result : results) {
-                    write(result, json);
+    byte[] lines(List<Result> results) {
+        ByteArrayOutputStream lines = new ByteArrayOutputStream(512 * results.size());
+        try (JsonGenerator json = JSON.createGenerator(lines)) {
+            for (Result result : results) {
+                write(result, json);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return lines.toByteArray();
+    }
+
+    /** Returns null if the line is no record. */
+    static @Nullable Stored parse(String line) {
+        Map<String, String> fields = new HashMap<>();
+        List<String> columns = new ArrayList<>();
+        try (JsonParser json = JSON.createParser(line)) {
+            for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
+                String within = enclosingField(json);
+                if (token.isStructStart() && "headers".equals(within)) {
+                    json.skipChildren();
+                } else if (token.isScalarValue() && "columns".equals(within)) {
+                    Collections.addAll(columns, json.currentName(), json.getText());
+                } else if (token.isScalarValue() && token != JsonToken.VALUE_NULL) {
+                    fields.put(within + "/" + json.currentName(), json.getText());
                 }
             }
-            lines.writeTo(out);
-        } catch (IOException e) {
-            throw Failure.cannotWrite(name, e);
+            return new Stored(
+                    new Row(
+                            Long.parseLong(fields.getOrDefault("/row", "")),
+                            fields.getOrDefault("/input", ""),
+                            columns),
+                    new Ending(
+                            Integer.parseInt(fields.getOrDefault("/status", "0")),
+                            fields.get("error/code"),
+                            fields.get("/url")),
+                    fields.get("/file"));
+        } catch (IOException | NumberFormatException _) {
+            return null;
         }
     }
 
-    @Override
-    public void close() throws Failure {
-        try {
-            out.close();
-        } catch (IOException e) {
-            throw Failure.cannotWrite(name, e);
-        }
+    private static String enclosingField(JsonParser json) {
+        JsonStreamContext parent = json.getParsingContext().getParent();
+        return parent == null ? "" : Objects.requireNonNullElse(parent.getCurrentName(), "");
     }
 
-    private static void write(Result result, JsonGenerator json) throws IOException {
+    private void write(Result result, JsonGenerator json) throws IOException {
         Trail trail = result.trail();
-        String input = result.row().input();
+        Row row = result.row().shown();
         json.writeStartObject();
         json.writeNumberField("row", result.row().number());
-        json.writeStringField(
-                "input", trail.url() == null ? Secrets.hideInBrokenUrl(input) : Secrets.hideInUrls(input));
+        json.writeStringField("input", row.input());
         json.writeStringField("url", trail.url());
         switch (result) {
             case Result.Answered answered -> writeResponse(answered, json);
@@ -73,14 +103,17 @@ final class RecordWriter implements AutoCloseable {
         json.writeStringField(
                 "fetched_at", trail.started().truncatedTo(ChronoUnit.SECONDS).toString());
         json.writeNumberField("elapsed_ms", trail.elapsed().toMillis());
-        json.writeNullField("file");
+        json.writeStringField("file", result instanceof Result.Answered answered ? answered.file() : null);
         json.writeObjectFieldStart("columns");
+        for (int i = 0; i < row.columns().size(); i += 2) {
+            json.writeStringField(row.columns().get(i), row.columns().get(i + 1));
+        }
         json.writeEndObject();
         json.writeEndObject();
         json.writeRaw('\n');
     }
 
-    private static void writeResponse(Result.Answered answered, JsonGenerator json) throws IOException {
+    private void writeResponse(Result.Answered answered, JsonGenerator json) throws IOException {
         ResponseHead head = answered.head();
         json.writeNumberField("status", head.status());
         json.writeNullField("error");
@@ -93,7 +126,7 @@ final class RecordWriter implements AutoCloseable {
             writeStrings(
                     name,
                     header.getValue().stream()
-                            .map(value -> Secrets.hideInHeader(name, value))
+                            .map(value -> secrets.hideInHeader(name, value))
                             .toList(),
                     json);
         }

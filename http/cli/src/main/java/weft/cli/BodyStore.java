@@ -1,0 +1,90 @@
+package weft.cli;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weft.http.FetchException;
+import weft.http.url.Url;
+
+/** The folder of {@code --dir}. A body gets its name by a rename, and only when it is whole. */
+final class BodyStore {
+    private final Path root;
+    /** With {@code --overwrite}, what is older than this is an earlier run's, and may go. */
+    private final Instant replaceableBefore;
+
+    BodyStore(Path root, boolean overwrite) {
+        this.root = root;
+        this.replaceableBefore = overwrite ? Instant.now().minusMillis(20) : Instant.MIN; // File times lag by a tick.
+        try {
+            if (!Files.isDirectory(root)) {
+                Files.createDirectories(root);
+            }
+            Spool.sweep(root);
+        } catch (IOException e) {
+            throw Failure.cannotWrite(root, e);
+        }
+    }
+
+    Spool newSpool() {
+        return new Spool(root);
+    }
+
+    boolean has(String file) {
+        return root.resolve(file).toFile().isFile();
+    }
+
+    /** Returns the body's name within the folder. */
+    String keep(Spool body, Url url, String contentType, String sha256) throws FetchException {
+        try {
+            return Disk.work(() -> {
+                try {
+                    return place(body.toFile(), FileNames.of(url, contentType), sha256);
+                } finally {
+                    body.delete();
+                }
+            });
+        } catch (IOException e) {
+            throw Spool.cannotStore(e);
+        }
+    }
+
+    /** A URL can be listed twice, or have been fetched before. The same bytes share a file, and others get their own. */
+    private String place(Path body, String name, String sha256) throws IOException {
+        makeFolders(root.resolve(name).getParent());
+        for (String candidate : List.of(name, FileNames.tagged(name, sha256))) {
+            Path target = root.resolve(candidate);
+            if (moveIfFree(body, target)
+                    || (Files.isRegularFile(target, NOFOLLOW_LINKS) && Files.mismatch(body, target) < 0)) {
+                return candidate;
+            }
+        }
+        throw new FileAlreadyExistsException(name);
+    }
+
+    private synchronized boolean moveIfFree(Path body, Path target) throws IOException {
+        boolean free = !Files.exists(target, NOFOLLOW_LINKS)
+                || (Files.isRegularFile(target, NOFOLLOW_LINKS)
+                        && Files.getLastModifiedTime(target).toInstant().isBefore(replaceableBefore));
+        if (free) {
+            Files.move(body, target, StandardCopyOption.ATOMIC_MOVE);
+        }
+        return free;
+    }
+
+    /** Follows no link, which could lead out of the folder. */
+    private synchronized void makeFolders(@Nullable Path folder) throws IOException {
+        if (folder != null && !folder.equals(root)) {
+            makeFolders(folder.getParent());
+            if (!Files.isDirectory(folder, NOFOLLOW_LINKS)) {
+                Files.createDirectory(folder);
+            }
+        }
+    }
+}

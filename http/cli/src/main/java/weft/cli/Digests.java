@@ -1,0 +1,31 @@
+package weft.cli;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/** The hashes that every JVM has. */
+final class Digests {
+    private Digests() {}
+
+    static MessageDigest sha256() {
+        return named("SHA-256");
+    }
+
+    /** Only for archives, whose tools all expect it. */
+    static MessageDigest sha1() {
+        return named("SHA-1");
+    }
+
+    static String hex(byte[] digest) {
+        return HexFormat.of().formatHex(digest);
+    }
+
+    private static MessageDigest named(String algorithm) {
+        try {
+            return MessageDigest.getInstance(algorithm);
+        } catch (NoSuchAlgorithmException e) {
+            throw new AssertionError(e);
+        }
+    }
+}

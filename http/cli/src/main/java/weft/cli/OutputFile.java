@@ -1,0 +1,95 @@
+package weft.cli;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A file that only grows, by whole pieces, and that no other run can use meanwhile. It may be a pipe or a device too. */
+final class OutputFile implements AutoCloseable {
+    /** Writes one piece. */
+    interface Piece {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    private final FileOutputStream out;
+    private final Object name;
+    private final boolean regular;
+
+    private OutputFile(FileOutputStream out, Object name, boolean regular) {
+        this.out = out;
+        this.name = name;
+        this.regular = regular;
+    }
+
+    static OutputFile standardOutput() {
+        return new OutputFile(new FileOutputStream(FileDescriptor.out), "the standard output", false);
+    }
+
+    /** Opens the file, and changes nothing in it. */
+    static OutputFile open(Path path) {
+        try {
+            OutputFile file =
+                    new OutputFile(new FileOutputStream(path.toFile(), true), path, Files.isRegularFile(path));
+            if (file.regular && file.isLockedByAnother()) {
+                file.close();
+                throw Failure.badInput(path + " is being written by another run");
+            }
+            return file;
+        } catch (IOException e) {
+            throw Failure.cannotWrite(path, e);
+        }
+    }
+
+    void truncate(long size) {
+        try {
+            if (regular) {
+                out.getChannel().truncate(size);
+            }
+        } catch (IOException e) {
+            throw Failure.cannotWrite(name, e);
+        }
+    }
+
+    /** If the disk fills up, the file is left as it was. */
+    void append(Piece piece) {
+        long before = -1;
+        try {
+            before = regular ? out.getChannel().size() : -1;
+            piece.writeTo(out);
+        } catch (IOException e) {
+            if (before >= 0) {
+                truncate(before);
+            }
+            throw !regular && isPipe() ? Failure.closedPipe() : Failure.cannotWrite(name, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            out.close();
+        } catch (IOException e) {
+            throw Failure.cannotWrite(name, e);
+        }
+    }
+
+    private boolean isLockedByAnother() {
+        try {
+            return out.getChannel().tryLock() == null;
+        } catch (IOException _) {
+            return false; // Some network file systems have no locks.
+        }
+    }
+
+    /** The message of a broken pipe depends on the locale, but a pipe never has a position. */
+    private boolean isPipe() {
+        try {
+            return out.getChannel().position() < 0;
+        } catch (IOException _) {
+            return true;
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package weft.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weft.cli.RecordFormat.Stored;
+
+/**
+ * All that a run writes. A row's body and its archive records are written before its record, so that whenever the run is
+ * cut off, no record points to something that is missing.
+ */
+final class Outputs implements AutoCloseable {
+    private final OutputOptions options;
+    private final RecordFormat format;
+    private final Resumption earlier = new Resumption();
+    private final @Nullable BodyStore bodies;
+    private final List<OutputFile> files = new ArrayList<>();
+    private final OutputFile records;
+    private @Nullable OutputFile replacements;
+    private @Nullable Archive archive;
+
+    /** @param wholeList a pass over the list, if the run resumes */
+    Outputs(OutputOptions options, Secrets secrets, @Nullable Rows wholeList, Summary summary) throws IOException {
+        this.options = options;
+        this.format = new RecordFormat(secrets);
+        Path path = options.records();
+        Path warc = options.warc;
+        // Nothing is changed until it is sure that no other run is at work, and that the files are this list's.
+        Stream.of(path, warc)
+                .filter(file -> file != null && Files.isRegularFile(file))
+                .forEach(file -> OutputFile.open(file).close());
+        long recordsSize = path != null && wholeList != null ? Resumption.check(new RecordFile(path), wholeList) : 0;
+        ArchiveScan archived = warc != null && wholeList != null ? ArchiveScan.of(warc) : null;
+
+        this.bodies = options.dir == null ? null : new BodyStore(options.dir.toAbsolutePath(), options.overwrite);
+        if (warc != null) {
+            archive = new Archive(open(warc, archived == null ? 0 : archived.wholeSize()), warc, secrets);
+            archive.start();
+        }
+        if (path != null && wholeList != null) {
+            this.records = resume(new RecordFile(path), recordsSize, archived, summary);
+        } else if (path != null) {
+            Files.deleteIfExists(new RecordFile(path).replacements().path());
+            this.records = open(path, 0);
+        } else {
+            this.records = OutputFile.standardOutput();
+        }
+    }
+
+    Optional<Archive> archive() {
+        return Optional.ofNullable(archive);
+    }
+
+    @Nullable
+    BodyStore bodies() {
+        return bodies;
+    }
+
+    boolean isDone(Row row) {
+        return earlier.isDone(row);
+    }
+
+    /** Blocks. Makes one write of whole lines to each file. */
+    void write(List<Result> results) {
+        results.stream()
+                .collect(Collectors.groupingBy(result -> earlier.replaces(result.row())))
+                .forEach((replacing, some) -> {
+                    byte[] lines = format.lines(some);
+                    Objects.requireNonNull(replacing ? replacements : records).append(out -> out.write(lines));
+                });
+    }
+
+    @Override
+    public void close() {
+        files.forEach(OutputFile::close);
+        Path path = options.records();
+        if (path != null && replacements != null) {
+            new RecordFile(path).merge();
+        }
+    }
+
+    private OutputFile resume(RecordFile file, long wholeSize, @Nullable ArchiveScan archived, Summary summary)
+            throws IOException {
+        try (OutputFile torn = OutputFile.open(file.path())) {
+            torn.truncate(wholeSize);
+        }
+        file.merge();
+        earlier.load(file, stored -> isToBeReplaced(stored, archived), summary::countEarlier);
+        if (earlier.replacesAny()) {
+            replacements = open(file.replacements().path(), 0);
+        }
+        return open(file.path(), Long.MAX_VALUE);
+    }
+
+    /** A row is not done while what its record promises is missing. */
+    private boolean isToBeReplaced(Stored stored, @Nullable ArchiveScan archived) {
+        Ending ending = stored.ending();
+        return (options.retryFailed && ending.isRetryable())
+                || ending.isWriteError()
+                || (bodies != null && stored.file() != null && !bodies.has(stored.file()))
+                || (archived != null && ending.error() == null && !archived.has(String.valueOf(ending.url())));
+    }
+
+    private OutputFile open(Path path, long keptBytes) {
+        OutputFile file = OutputFile.open(path);
+        files.add(file);
+        file.truncate(keptBytes);
+        return file;
+    }
+}

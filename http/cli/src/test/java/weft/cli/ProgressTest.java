@@ -1,0 +1,40 @@
+package weft.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.Test;
+
+class ProgressTest {
+    private final Summary.Counts counts = new Summary.Counts(250_000, 0, 1200);
+
+    @Test
+    void lineHasRateFailuresAndTimeLeft() {
+        assertThat(Progress.line(counts, OptionalLong.of(1_000_000), 200, true))
+                .isEqualTo("[####------------] 250,000/1,000,000  200/s  1,200 failed  1:02:30 left");
+        assertThat(Progress.line(counts, OptionalLong.empty(), 0, false))
+                .isEqualTo("250,000 rows  0.0/s  1,200 failed");
+    }
+
+    @Test
+    void summaryCountsByStatusErrorAndHost() {
+        Summary summary = new Summary();
+        summary.countEarlier(new Ending(200, null, "http://a.test/"));
+        summary.count(new Ending(404, null, "http://a.test/"));
+        summary.count(new Ending(0, "dns", "http://b.test/1"));
+        summary.count(new Ending(0, "dns", "http://b.test/2"));
+        assertThat(summary.report(List.of())
+                        .replaceFirst("in \\S+ s", "in time")
+                        .lines()
+                        .map(String::strip))
+                .containsExactly(
+                        "4 rows in time, 3 failed. 1 were done before.",
+                        "1  status 200",
+                        "1  status 404",
+                        "2  error dns",
+                        "Most failures:",
+                        "2  b.test",
+                        "1  a.test");
+    }
+}

@@ -1,0 +1,86 @@
+package weft.http;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weft.http.jetty.JettyOnHub;
+import weft.hub.Fiber;
+import weft.hub.Hub;
+
+/** What a fetcher needs on one hub. It goes with that hub. */
+final class Engine {
+    private final Settings settings;
+    private final Pauses pauses;
+    private final Limits limits;
+    private final Outages outages;
+    private final Links links;
+    private final JettyOnHub jetty;
+    private final Retries retries;
+
+    Engine(Hub hub, Settings settings, Consumer<Engine> onEnd) {
+        this.settings = settings;
+        this.pauses = new Pauses();
+        this.limits = new Limits(hub, settings, pauses);
+        this.links = new Links(settings);
+        this.jetty = new JettyOnHub(hub, settings.sslContext(), () -> {
+            links.close();
+            onEnd.accept(this);
+        });
+        Dialler dialler = new Dialler(hub, settings, jetty);
+        this.outages = new Outages(dialler::canReach, pauses, Outages.Patience.DEFAULT);
+        this.retries = new Retries(
+                settings.retries(), pauses, chain(steps(), new Wire(settings, links, jetty, dialler, outages)));
+    }
+
+    /** The client, from the caller down to the wire. Each retry runs down it afresh. */
+    private List<Step> steps() {
+        List<Step> steps = new ArrayList<>(settings.steps());
+        steps.add(settings.headers());
+        steps.add(new Decoding());
+        steps.add(new Redirects(settings.maxRedirects()));
+        steps.add(new Cookies(settings.cookieJar()));
+        steps.addAll(settings.wireSteps());
+        steps.add(limits);
+        return steps;
+    }
+
+    <T extends @Nullable Object> T fetch(Fiber fiber, Request request, long maxBodySize, Fetcher.BodyHandler<T> handler)
+            throws IOException {
+        fiber.exitIfCancelled();
+        Journal journal = new Journal(fiber, settings.timeout(), maxBodySize);
+        try {
+            T result = retries.fetch(new Call(request, Call.parse(request.url()), journal, false), handler);
+            journal.end();
+            return result;
+        } catch (FetchException e) {
+            journal.end();
+            throw e.isFinal() ? e : e.after(journal.trail());
+        }
+    }
+
+    Limits limits() {
+        return limits;
+    }
+
+    Outages outages() {
+        return outages;
+    }
+
+    /** Fails the fetches under way. */
+    void close() {
+        pauses.close();
+        links.close();
+        jetty.stop();
+    }
+
+    private static Step.Rest chain(List<Step> steps, Step.Rest last) {
+        Step.Rest chain = last;
+        for (Step step : steps.reversed()) {
+            Step.Rest rest = chain;
+            chain = call -> step.send(call, rest);
+        }
+        return chain;
+    }
+}

@@ -1,0 +1,257 @@
+package weft.http;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import org.eclipse.jetty.http.HttpFields;
+import org.jspecify.annotations.Nullable;
+import weft.http.url.InvalidUrlException;
+import weft.http.url.Url;
+
+/** A fetcher's settings. Each method gives its default. */
+public final class FetcherBuilder {
+    private int concurrency = 64;
+    private int perHost = 6;
+    private Duration connectTimeout = ofSeconds(10);
+    private Duration idleTimeout = ofSeconds(30);
+    private Duration timeout = ofHours(1);
+    private int retries = 2;
+    private int maxRedirects = 20;
+    private long maxBodySize = 10L << 30;
+    private int maxBodyInMemory = 128 << 20;
+    private Duration delay = Duration.ZERO;
+    private int lookAhead = Batch.NEAR;
+    private long leastBytes = 60 * 1000;
+    private Duration leastBytesWindow = ofMinutes(1);
+    private final HttpFields.Mutable headers = HttpFields.build();
+    private final Set<String> omittedHeaders = new HashSet<>();
+    private @Nullable Predicate<String> headerHosts;
+    private boolean cookieJar;
+    private final List<Step> steps = new ArrayList<>();
+    private final List<Step> wireSteps = new ArrayList<>();
+    private @Nullable String proxy;
+    private Map<String, String> environment = System.getenv();
+    private final Map<String, List<InetAddress>> resolved = new HashMap<>();
+    private @Nullable SSLContext sslContext;
+    private Predicate<InetAddress> isPublic = Addresses::isPublic;
+
+    FetcherBuilder() {}
+
+    /** Requests in flight: 64. Up to twice as many connections stay open. */
+    public FetcherBuilder concurrency(int requests) {
+        concurrency = (int) atLeast(1, requests, "concurrency");
+        return this;
+    }
+
+    /** Requests in flight to one name or address, whatever the port: 6. */
+    public FetcherBuilder perHost(int requests) {
+        perHost = (int) atLeast(1, requests, "perHost");
+        return this;
+    }
+
+    /** The least time between requests to one host: none. */
+    public FetcherBuilder delay(Duration least) {
+        delay = least.isZero() ? least : positive(least, "delay");
+        return this;
+    }
+
+    /**
+     * How many items {@link Fetcher#fetchAll} may hold back for busy hosts, while it looks for others: 10,000. Any
+     * more than that wait in a temporary file.
+     */
+    public FetcherBuilder lookAhead(int items) {
+        lookAhead = (int) atLeast(1, items, "lookAhead");
+        return this;
+    }
+
+    /** For the look-up, the connection and the TLS handshake together: 10 seconds. */
+    public FetcherBuilder connectTimeout(Duration limit) {
+        connectTimeout = positive(limit, "connectTimeout");
+        return this;
+    }
+
+    /** How long a server may be silent, and how long an idle connection is kept: 30 seconds. */
+    public FetcherBuilder idleTimeout(Duration limit) {
+        idleTimeout = positive(limit, "idleTimeout");
+        return this;
+    }
+
+    /** For one attempt with its redirects and its body, counting only the waits for the network: 1 hour. */
+    public FetcherBuilder timeout(Duration limit) {
+        timeout = positive(limit, "timeout");
+        return this;
+    }
+
+    /** A response that has begun times out if it brings fewer bytes in such a time: 60,000 in a minute. */
+    public FetcherBuilder leastSpeed(long bytes, Duration window) {
+        leastBytes = atLeast(0, bytes, "leastSpeed");
+        leastBytesWindow = positive(window, "leastSpeed's window");
+        return this;
+    }
+
+    /** Further attempts of an idempotent request, after a network fault or status 408, 429, 500 or 502 to 504: 2. */
+    public FetcherBuilder retries(int count) {
+        retries = (int) atLeast(0, count, "retries");
+        return this;
+    }
+
+    /** Redirects followed in one attempt: 20. */
+    public FetcherBuilder maxRedirects(int count) {
+        maxRedirects = (int) atLeast(0, count, "maxRedirects");
+        return this;
+    }
+
+    /** The decoded size of any body: 10 GiB. */
+    public FetcherBuilder maxBodySize(long bytes) {
+        maxBodySize = atLeast(0, bytes, "maxBodySize");
+        return this;
+    }
+
+    /** The decoded size of a body that {@link Fetcher#get} holds in memory: 128 MiB. */
+    public FetcherBuilder maxBodyInMemory(int bytes) {
+        maxBodyInMemory = (int) atLeast(0, bytes, "maxBodyInMemory");
+        return this;
+    }
+
+    /**
+     * Adds a header to every request, in place of the fetcher's own of that name. While there is a {@linkplain
+     * Request#isSecret secret} one, only the {@link #headerHosts} can be fetched.
+     */
+    public FetcherBuilder header(String name, String value) {
+        headers.add(Fields.checked(name, value));
+        return this;
+    }
+
+    /** Leaves out one of the fetcher's own headers: User-Agent, Accept or Accept-Encoding. */
+    public FetcherBuilder withoutHeader(String name) {
+        omittedHeaders.add(name.toLowerCase(Locale.ROOT));
+        return this;
+    }
+
+    /** The hosts that get the secret headers, or "*" for all: the host of the first URL that is fetched. */
+    public FetcherBuilder headerHosts(String... hosts) {
+        Set<String> named = Stream.of(hosts).map(FetcherBuilder::host).collect(Collectors.toUnmodifiableSet());
+        return headerHosts(host -> named.contains("*") || named.contains(host));
+    }
+
+    /** Like {@link #headerHosts(String...)}. The test gets the host in lower-case ASCII, and without its port. */
+    public FetcherBuilder headerHosts(Predicate<String> test) {
+        headerHosts = Objects.requireNonNull(test);
+        return this;
+    }
+
+    /** Keeps cookies from fetch to fetch, in memory. By default they last for one chain of redirects. */
+    public FetcherBuilder cookieJar() {
+        cookieJar = true;
+        return this;
+    }
+
+    /** Adds a step that sees each attempt: the request before any redirect, and the final reply, decoded. */
+    public FetcherBuilder step(Step step) {
+        steps.add(Objects.requireNonNull(step));
+        return this;
+    }
+
+    /** Adds a step that sees every request and reply, undecoded. A header that it adds follows any redirect. */
+    public FetcherBuilder wireStep(Step step) {
+        wireSteps.add(Objects.requireNonNull(step));
+        return this;
+    }
+
+    /**
+     * The proxy, as {@code [http|socks5|socks5h://][user:password@]host[:port]}, or "" for none. By default it is
+     * what curl's variables say: http_proxy, https_proxy and all_proxy. The hosts in no_proxy go direct either way.
+     */
+    public FetcherBuilder proxy(String url) {
+        proxy = Objects.requireNonNull(url);
+        return this;
+    }
+
+    /** Connects to these addresses for that host, or for "*", on that port, and makes no look-up. */
+    public FetcherBuilder resolve(String host, int port, InetAddress... addresses) {
+        atLeast(1, addresses.length, "The number of addresses");
+        resolved.put(host(host) + ":" + port, List.of(addresses));
+        return this;
+    }
+
+    /** Whom to trust, and which client certificate to show: the JVM's default context. */
+    public FetcherBuilder sslContext(SSLContext context) {
+        sslContext = Objects.requireNonNull(context);
+        return this;
+    }
+
+    /** Lets a test pass a loopback server off as a public one. */
+    FetcherBuilder publicAddresses(Predicate<InetAddress> classifier) {
+        isPublic = classifier;
+        return this;
+    }
+
+    /** Lets a test set the proxy variables. */
+    FetcherBuilder environment(Map<String, String> variables) {
+        environment = variables;
+        return this;
+    }
+
+    /** Throws IllegalArgumentException if the proxy, or a variable that names it, cannot be used. */
+    public Fetcher build() {
+        return new Fetcher(new Settings(
+                concurrency,
+                perHost,
+                delay,
+                lookAhead,
+                connectTimeout,
+                idleTimeout,
+                timeout,
+                leastBytes,
+                leastBytesWindow,
+                retries,
+                maxRedirects,
+                maxBodySize,
+                maxBodyInMemory,
+                new DefaultHeaders(headers, omittedHeaders, headerHosts),
+                cookieJar ? new CookieJar() : null,
+                List.copyOf(steps),
+                List.copyOf(wireSteps),
+                new Proxies(proxy, environment),
+                Map.copyOf(resolved),
+                sslContext,
+                isPublic));
+    }
+
+    private static String host(String text) {
+        try {
+            return Url.parse(text.contains("://") ? text : "http://" + text).host();
+        } catch (InvalidUrlException e) {
+            throw new IllegalArgumentException("Not a host: " + e.getMessage(), e);
+        }
+    }
+
+    private static long atLeast(int least, long value, String name) {
+        if (value < least) {
+            throw new IllegalArgumentException(name + " must be at least " + least + ", but is " + value);
+        }
+        return value;
+    }
+
+    private static Duration positive(Duration value, String name) {
+        if (!value.isPositive()) {
+            throw new IllegalArgumentException(name + " must be positive, but is " + value);
+        }
+        return value;
+    }
+}

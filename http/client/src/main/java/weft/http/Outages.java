@@ -1,0 +1,129 @@
+package weft.http;
+
+import java.net.ConnectException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import weft.hub.Fiber;
+import weft.hub.WaitQueue;
+
+/**
+ * Keeps a batch from burning through its list while the network is down. When many hosts in a row cannot be reached, one
+ * tasklet probes, and the others wait with their slots. A host that answered before tells an outage from a run of dead
+ * hosts. If the network comes back, the waiting calls have lost no attempt.
+ */
+final class Outages {
+    static final int HOSTS_IN_A_ROW = 20;
+
+    private static final int WITNESSES = 4;
+
+    /** @param unsure applies where no host has answered yet, or where hosts actively refuse */
+    record Patience(Duration sure, Duration unsure, Duration betweenProbes) {
+        static final Patience DEFAULT =
+                new Patience(Duration.ofMinutes(10), Duration.ofSeconds(30), Duration.ofSeconds(1));
+    }
+
+    private final BiPredicate<Call, Fiber> canReach;
+    private final Pauses pauses;
+    private final Patience patience;
+    private final ArrayDeque<Call> witnesses = new ArrayDeque<>();
+    private final Map<String, Call> unreached = new HashMap<>();
+    private final WaitQueue verdict = WaitQueue.external("the network to come back");
+    private int batches;
+    private int recoveries;
+    private boolean probing;
+    private boolean givenUp;
+    private volatile boolean paused;
+
+    Outages(BiPredicate<Call, Fiber> canReach, Pauses pauses, Patience patience) {
+        this.canReach = canReach;
+        this.pauses = pauses;
+        this.patience = patience;
+    }
+
+    /** Only a batch waits. A program that makes single calls expects their time-outs to hold. */
+    void countBatches(int change) {
+        batches += change;
+    }
+
+    /** For any thread. */
+    boolean isPaused() {
+        return paused;
+    }
+
+    void reached(Call call) {
+        givenUp = false;
+        if (!unreached.isEmpty()) {
+            unreached.clear();
+        }
+        Call latest = witnesses.peekLast();
+        if (batches > 0
+                && (latest == null
+                        || !latest.target().host().equals(call.target().host()))) {
+            witnesses.add(call);
+            if (witnesses.size() > WITNESSES) {
+                witnesses.remove();
+            }
+        }
+    }
+
+    <T> T outlast(Call call, Links.Opener<T> dial) throws FetchException {
+        while (true) {
+            awaitVerdict(call);
+            int before = recoveries;
+            try {
+                return dial.open();
+            } catch (FetchException e) {
+                if (!e.isNetworkFault()) {
+                    throw e;
+                }
+                if (batches > 0 && !probing && !givenUp && recoveries == before) {
+                    unreached.put(call.target().host(), call);
+                    if (unreached.size() >= HOSTS_IN_A_ROW) {
+                        probe(call.fiber(), witnesses.isEmpty() || e.getCause() instanceof ConnectException);
+                    }
+                }
+                awaitVerdict(call);
+                if (recoveries == before) {
+                    throw e;
+                }
+                call.journal().restartClock();
+            }
+        }
+    }
+
+    private void awaitVerdict(Call call) {
+        while (probing) {
+            call.fiber().await(verdict.place());
+        }
+    }
+
+    private void probe(Fiber fiber, boolean unsure) {
+        List<Call> suspects = List.copyOf(unreached.values());
+        long limit = (unsure ? patience.unsure : patience.sure).toNanos();
+        long start = System.nanoTime();
+        probing = true;
+        try {
+            boolean up = witnessAnswers(fiber);
+            for (int round = 0; !up && System.nanoTime() - start < limit; round++) {
+                paused = true;
+                pauses.pause(fiber, patience.betweenProbes.toNanos());
+                up = witnessAnswers(fiber) || canReach.test(suspects.get(round % suspects.size()), fiber);
+            }
+            recoveries += up && paused ? 1 : 0;
+            givenUp = !up;
+            unreached.clear();
+        } finally {
+            probing = false;
+            paused = false;
+            verdict.wakeAll();
+        }
+    }
+
+    private boolean witnessAnswers(Fiber fiber) {
+        return List.copyOf(witnesses).reversed().stream().anyMatch(witness -> canReach.test(witness, fiber));
+    }
+}

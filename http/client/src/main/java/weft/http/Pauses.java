@@ -1,0 +1,27 @@
+package weft.http;
+
+import weft.hub.Fiber;
+import weft.hub.WaitQueue;
+
+/** Waits in real time, which end early when the fetcher closes. */
+final class Pauses {
+    private final WaitQueue pausing = WaitQueue.external("the time for a request");
+    private boolean closed;
+
+    void pause(Fiber fiber, long nanos) {
+        checkOpen();
+        fiber.await(pausing.place().or(fiber.hub().ioTimers().after(nanos)));
+        checkOpen();
+    }
+
+    void checkOpen() {
+        if (closed) {
+            throw Fetcher.closedException();
+        }
+    }
+
+    void close() {
+        closed = true;
+        pausing.wakeAll();
+    }
+}

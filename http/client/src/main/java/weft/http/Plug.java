@@ -1,0 +1,47 @@
+package weft.http;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketException;
+import java.net.StandardSocketOptions;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.SocketChannel;
+import java.nio.channels.UnsupportedAddressTypeException;
+import weft.http.FetchException.Code;
+import weft.hub.Clause;
+import weft.hub.Descriptor;
+import weft.hub.Readiness;
+
+/** A socket on the hub, before Jetty has it. */
+record Plug(SocketChannel channel, Descriptor descriptor, InetAddress address) implements AutoCloseable {
+    /** Begins to connect. */
+    static Plug open(InetAddress address, int port) throws IOException {
+        SocketChannel channel = SocketChannel.open();
+        Plug plug = new Plug(channel, new Descriptor(channel), address);
+        try {
+            channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
+            channel.connect(new InetSocketAddress(address, port));
+            return plug;
+        } catch (UnsupportedAddressTypeException e) {
+            plug.close();
+            throw new SocketException("This JVM has no IPv6", e);
+        } catch (IOException e) {
+            plug.close();
+            throw e;
+        }
+    }
+
+    Clause ready(Dial dial, int operation) throws FetchException {
+        try {
+            return Readiness.clause(dial.call().fiber().hub(), descriptor, operation);
+        } catch (ClosedChannelException e) {
+            throw new FetchException(Code.CONNECT, "The socket has closed", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        descriptor.close();
+    }
+}

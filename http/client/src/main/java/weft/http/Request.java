@@ -1,0 +1,132 @@
+package weft.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to ask a server. It is immutable: each method returns a changed copy.
+ *
+ * {@snippet :
+ * Request.of("POST", url).header("X-Api-Key", key).body("application/json", "{}")
+ * }
+ */
+public final class Request {
+    private static final Set<String> IDEMPOTENT = Set.of("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE");
+    private static final Set<String> OPEN_HEADERS = Set.of("user-agent", "referer", "range", "from", "cache-control");
+
+    private final String method;
+    private final String url;
+    private final HttpFields fields;
+    private final @Nullable Body body;
+
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    record Body(HttpField type, byte[] bytes) {}
+
+    private Request(String method, String url, HttpFields fields, @Nullable Body body) {
+        this.method = method;
+        this.url = Objects.requireNonNull(url);
+        this.fields = fields;
+        this.body = body;
+    }
+
+    /** The URL may be in any form that a browser takes. A bad one is an error when the request is sent. */
+    public static Request get(String url) {
+        return new Request("GET", url, HttpFields.EMPTY, null);
+    }
+
+    /** A request with any method but CONNECT. It is sent in upper case. */
+    public static Request of(String method, String url) {
+        if (!Fields.isToken(method) || method.equalsIgnoreCase("CONNECT")) {
+            throw new IllegalArgumentException("A method must be one word, such as POST, and not CONNECT");
+        }
+        return new Request(method.toUpperCase(Locale.ROOT), url, HttpFields.EMPTY, null);
+    }
+
+    /** Whether a header of this name stays within its origin at a redirect. All but a few harmless ones do. */
+    public static boolean isSecret(String headerName) {
+        String name = headerName.toLowerCase(Locale.ROOT);
+        return !name.startsWith("accept") && !OPEN_HEADERS.contains(name);
+    }
+
+    /** Adds a header, which takes the place of the fetcher's own of that name. The value is sent as UTF-8. */
+    public Request header(String name, String value) {
+        return withFields(
+                HttpFields.build(fields).add(Fields.checked(name, value)).asImmutable());
+    }
+
+    /** Sets the body. The array is not copied, and is sent again after a retry or a 307. */
+    public Request body(String contentType, byte[] bytes) {
+        return new Request(method, url, fields, new Body(Fields.checked("Content-Type", contentType), bytes));
+    }
+
+    /** Sets the body to the text, in UTF-8. */
+    public Request body(String contentType, String text) {
+        return body(contentType, text.getBytes(UTF_8));
+    }
+
+    /** The body itself, not a copy. It is empty if there is none. */
+    public byte[] body() {
+        return body == null ? new byte[0] : body.bytes();
+    }
+
+    public String method() {
+        return method;
+    }
+
+    public String url() {
+        return url;
+    }
+
+    /** The same request, headers and all, to another URL. */
+    public Request url(String other) {
+        return new Request(method, other, fields, body);
+    }
+
+    /** Names are in lower case. */
+    public Map<String, List<String>> headers() {
+        return Fields.toMap(allFields());
+    }
+
+    HttpFields fields() {
+        return fields;
+    }
+
+    /** With the body's type, which follows the body at a redirect and so is kept apart. */
+    HttpFields allFields() {
+        return body == null || fields.contains(HttpHeader.CONTENT_TYPE)
+                ? fields
+                : HttpFields.build(fields).add(body.type());
+    }
+
+    Request withFields(HttpFields other) {
+        return new Request(method, url, other, body);
+    }
+
+    boolean hasBody() {
+        return body != null;
+    }
+
+    boolean isIdempotent() {
+        return IDEMPOTENT.contains(method);
+    }
+
+    Request asGet() {
+        return new Request("GET", url, fields, null).keeping(name -> !name.startsWith("content-"));
+    }
+
+    Request keeping(Predicate<String> lowerCaseName) {
+        return withFields(HttpFields.from(fields.stream()
+                .filter(field -> lowerCaseName.test(field.getLowerCaseName()))
+                .toArray(HttpField[]::new)));
+    }
+}

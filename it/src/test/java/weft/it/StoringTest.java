@@ -1,0 +1,114 @@
+package weft.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.github.tomakehurst.wiremock.client.WireMock;
+import com.github.tomakehurst.wiremock.http.Fault;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StoringTest extends CommandFixture {
+    @Test
+    void folderGetsTheWholeSuccessfulBodiesAndNothingElse() throws Exception {
+        String small = SITE.serve(WireMock.okForContentType("text/html", "small"));
+        String large = SITE.serve(WireMock.ok("x".repeat(3_000_000)));
+        String tooLarge = SITE.serve(WireMock.ok("x".repeat(5_000_000)));
+        String changing = SITE.serve(WireMock.ok("{{randomValue type='UUID'}}").withTransformers("response-template"));
+        String missing = SITE.serve(WireMock.notFound().withBody("no"));
+        List<JsonNode> records = records(fetch(
+                        "--dir",
+                        file("d"),
+                        "--max-filesize=4M",
+                        small,
+                        small,
+                        small + "?A",
+                        large,
+                        changing,
+                        changing,
+                        tooLarge,
+                        missing)
+                .out());
+        for (JsonNode record : records.subList(0, 6)) {
+            assertStored(record, file("d"));
+        }
+        assertThat(records.subList(6, 8)).allMatch(record -> record.get("file").isNull());
+        try (Stream<Path> files = Files.walk(folder)) {
+            assertThat(files.filter(Files::isRegularFile)).hasSize(5);
+        }
+    }
+
+    @Test
+    void earlierBodyIsReplacedOnlyOnRequest() throws Exception {
+        String url = SITE.serve(WireMock.ok("old"));
+        Path first = Path.of(
+                file("d"), column(fetch("--dir", file("d"), url), "/file").getFirst());
+        SITE.change(url, WireMock.ok("new"));
+        assertStored(records(fetch("--dir", file("d"), url).out()).getFirst(), file("d"));
+        assertThat(first).hasContent("old");
+        assertThat(fetch("--dir", file("d"), "--overwrite", url).status()).isZero();
+        assertThat(first).hasContent("new");
+    }
+
+    @Test
+    void linkInTheFolderLeadsNoFileOut() throws Exception {
+        String url = SITE.serve(WireMock.ok("x"));
+        Path outside = Files.createDirectory(folder.resolve("outside"));
+        Files.createSymbolicLink(
+                Files.createDirectory(folder.resolve("d"))
+                        .resolve("127.0.0.1~http~" + URI.create(url).getPort()),
+                outside);
+        Program program = fetch("--dir", file("d"), url);
+        assertThat(column(program, "/error/code")).containsExactly("write");
+        assertThat(program.status()).isEqualTo(3);
+        assertThat(outside).isEmptyDirectory();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a.warc", "a.warc.gz"})
+    void archiveIsValidAndHasEveryHopAndNoSecret(String name) throws Exception {
+        String end = SITE.serve(WireMock.ok("the end ".repeat(100)));
+        String hop = SITE.serve(WireMock.temporaryRedirect(end)
+                .withHeader("Set-Cookie", "id=hunter2")
+                .withBody("moved"));
+        Program program = fetch(
+                "-k",
+                "--warc",
+                file(name),
+                "-H",
+                "X-Key: hunter2",
+                "--header-host=*",
+                "--retry=1",
+                hop.replace("//", "//u:hunter2@") + "?a=%C3%A9",
+                SITE.secure(end),
+                SITE.serve(WireMock.ok("x".repeat(1_000_000)).withHeader("Content-Encoding", "identity")),
+                SITE.serve(WireMock.serviceUnavailable()),
+                SITE.serve(WireMock.aResponse().withFault(Fault.MALFORMED_RESPONSE_CHUNK)));
+        assertThat(column(program, "/status")).containsExactly("200", "200", "200", "503", "null");
+        String archive = validated(file(name));
+        assertThat(archive)
+                .contains("moved", "cookie: ***", "x-key: ***", "WARC-Protocol: h2", "content-encoding: gzip")
+                .doesNotContain("hunter2");
+        assertThat(archive.lines().filter(line -> line.matches("WARC-Type: (request|response)")))
+                .hasSize(2 * 6);
+    }
+
+    @Test
+    void headRequestsArchiveButStoreNoBody() throws Exception {
+        Program program = fetch(
+                "-I",
+                "--dir",
+                file("d"),
+                "--warc",
+                file("a.warc"),
+                SITE.serve(WireMock.ok("abc").withHeader("Content-Length", "3")));
+        assertThat(program.out()).contains("\"bytes\":0,", "\"file\":null");
+        assertThat(validated(file("a.warc"))).contains("HEAD /");
+    }
+}
