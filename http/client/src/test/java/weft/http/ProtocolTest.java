@@ -155,4 +155,18 @@ class ProtocolTest extends FetcherFixture {
         assertThat(failure.trail().attempts()).isZero();
         assertThat(failure).hasMessageNotContaining("secret");
     }
+
+    @Test
+    void answerCutAtAnyByteIsTruncated() throws Exception {
+        withFetcher(http -> {
+            for (String whole : List.of(ok("weft"), OK + "Transfer-Encoding: chunked\r\n\r\n4\r\nweft\r\n0")) {
+                for (int length = 1; length < whole.length(); length++) {
+                    String url = server.answerAndHangUp(whole.substring(0, length));
+                    assertThatThrownBy(() -> http.get(url))
+                            .as(whole.substring(0, length))
+                            .hasFieldOrPropertyWithValue("code", Code.TRUNCATED);
+                }
+            }
+        });
+    }
 }

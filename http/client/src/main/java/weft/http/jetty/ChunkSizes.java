@@ -9,6 +9,11 @@ final class ChunkSizes {
     private int digits;
     private boolean dropping;
     private long dataLeft;
+    private boolean sawLast;
+
+    boolean sawLast() {
+        return sawLast;
+    }
 
     /** Tidies the buffer in place, from an index on. */
     void tidy(ByteBuffer bytes, int from) {
@@ -30,7 +35,8 @@ final class ChunkSizes {
 
     private boolean keepsFraming(byte each) {
         if (each == '\n') {
-            dataLeft = digits > 0 && size == 0 ? Long.MAX_VALUE : size; // After the last chunk, all passes.
+            sawLast = digits > 0 && size == 0;
+            dataLeft = sawLast ? Long.MAX_VALUE : size; // After the last chunk, all passes.
             size = 0;
             digits = 0;
             dropping = false;

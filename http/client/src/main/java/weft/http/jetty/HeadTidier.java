@@ -2,6 +2,7 @@ package weft.http.jetty;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -41,6 +42,10 @@ final class HeadTidier {
         while (!tidied.hasRemaining()) {
             int count = source.fill(buffer);
             received += Math.max(count, 0);
+            if (count < 0 && isCutShort()) {
+                throw new EOFException(
+                        "The response broke off"); // Jetty would call it malformed, which is not retried.
+            }
             Heads.Clean clean = expectsHead && count > 0 && gathered.isEmpty() ? Heads.findClean(buffer) : null;
             if (clean != null) {
                 expectsHead = false;
@@ -62,6 +67,10 @@ final class HeadTidier {
             release(searched, count < 0);
         }
         return BufferUtil.append(buffer, tidied);
+    }
+
+    private boolean isCutShort() {
+        return chunks != null ? !chunks.sawLast() : !gathered.isEmpty() && Heads.startsWell(gathered);
     }
 
     /** Passes on each head that is whole. What can never be a head goes on as it is, for Jetty to refuse. */

@@ -76,6 +76,10 @@ final class Heads {
         return -1;
     }
 
+    static boolean startsWell(StringBuilder start) {
+        return "HTTP/".startsWith(start.substring(0, Math.min(start.length(), 5)));
+    }
+
     static boolean isHopeless(StringBuilder start) {
         return start.length() >= LONGEST_START
                 && !start.substring(0, LONGEST_START).toUpperCase(Locale.ROOT).contains("HTTP");

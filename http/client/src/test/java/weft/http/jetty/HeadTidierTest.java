@@ -36,7 +36,7 @@ class HeadTidierTest {
             "\177",
             ";",
             "@");
-    private static final String BODY = "\r\n\r\nbody\r\n\r\n";
+    private static final String BODY = "\r\n\r\n0\r\n\r\n";
 
     private static String tidy(String answer, int mostPerRead) throws IOException {
         ByteBuffer source = ISO_8859_1.encode(answer);
