@@ -155,4 +155,14 @@ class ResumeTest extends CommandFixture {
         assertThat(output).hasContent("precious");
         assertRefused(fetch("--resume", url), 2, "-o FILE");
     }
+
+    @Test
+    void bodiesThatWereNotKeptAreFetchedOnceTheyAreWanted() throws Exception {
+        writeList(Stream.of(SITE.serve(WireMock.ok("x"))));
+        assertThat(fetch("-i", list.toString(), "-o", output.toString(), "--warc", file("a.warc.gz"))
+                        .status())
+                .isZero();
+        assertThat(run("--resume").status()).isZero();
+        assertAllAccountedFor(1);
+    }
 }

@@ -74,7 +74,7 @@ class StoringTest extends CommandFixture {
     @ValueSource(strings = {"a.warc", "a.warc.gz"})
     void archiveIsValidAndHasEveryHopAndNoSecret(String name) throws Exception {
         String end = SITE.serve(WireMock.ok("the end ".repeat(100)));
-        String hop = SITE.serve(WireMock.temporaryRedirect(end)
+        String hop = SITE.serve(WireMock.temporaryRedirect(end + "?key=hunter2hunter2")
                 .withHeader("Set-Cookie", "id=hunter2")
                 .withBody("moved"));
         Program program = fetch(
@@ -82,7 +82,7 @@ class StoringTest extends CommandFixture {
                 "--warc",
                 file(name),
                 "-H",
-                "X-Key: hunter2",
+                "X-Key: hunter2hunter2",
                 "--header-host=*",
                 "--retry=1",
                 hop.replace("//", "//u:hunter2@") + "?a=%C3%A9",
@@ -91,6 +91,7 @@ class StoringTest extends CommandFixture {
                 SITE.serve(WireMock.serviceUnavailable()),
                 SITE.serve(WireMock.aResponse().withFault(Fault.MALFORMED_RESPONSE_CHUNK)));
         assertThat(column(program, "/status")).containsExactly("200", "200", "200", "503", "null");
+        assertThat(program.out()).doesNotContain("hunter2");
         String archive = validated(file(name));
         assertThat(archive)
                 .contains("moved", "cookie: ***", "x-key: ***", "WARC-Protocol: h2", "content-encoding: gzip")

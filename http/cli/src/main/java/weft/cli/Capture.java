@@ -33,6 +33,7 @@ final class Capture extends InputStream {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     private final Call call;
+    private final String url;
     private final Reply reply;
     private final Spool body;
     private final Secrets secrets;
@@ -44,6 +45,7 @@ final class Capture extends InputStream {
 
     Capture(Call call, Reply reply, Spool body, Secrets secrets) {
         this.call = call;
+        this.url = secrets.hideValues(call.url());
         this.reply = reply;
         this.body = body;
         this.secrets = secrets;
@@ -90,7 +92,7 @@ final class Capture extends InputStream {
     void writeTo(WarcWriter archive) throws IOException {
         byte[] head = responseHead();
         try (InputStream block = new SequenceInputStream(new ByteArrayInputStream(head), body.read())) {
-            WarcResponse.Builder builder = new WarcResponse.Builder(call.url())
+            WarcResponse.Builder builder = new WarcResponse.Builder(url)
                     .version(MessageVersion.WARC_1_1)
                     .date(date)
                     .payloadDigest(new WarcDigest(digest))
@@ -98,7 +100,7 @@ final class Capture extends InputStream {
                     .body(MediaType.HTTP_RESPONSE, Channels.newChannel(block), head.length + body.size());
             reply.peer().ifPresent(builder::ipAddress);
             WarcResponse response = (whole ? builder : builder.truncated(WarcTruncationReason.UNSPECIFIED)).build();
-            archive.write(new WarcRequest.Builder(call.url())
+            archive.write(new WarcRequest.Builder(url)
                     .version(MessageVersion.WARC_1_1)
                     .date(date)
                     .concurrentTo(response.id())
@@ -109,7 +111,7 @@ final class Capture extends InputStream {
     }
 
     private byte[] requestHead() {
-        String[] parts = call.url().split("/", 4);
+        String[] parts = url.split("/", 4);
         Map<String, List<String>> headers = new LinkedHashMap<>(Map.of("host", List.of(parts[2])));
         headers.putAll(call.request().headers());
         return head(call.request().method() + " /" + parts[3] + " HTTP/1.1", headers);

@@ -3,7 +3,10 @@ package weft.cli;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -16,16 +19,14 @@ final class Cells {
 
     private final char separator;
     private final Pattern splitter;
-    private final CsvReader.CsvReaderBuilder csv;
+    private final CsvReader.CsvReaderBuilder strict;
+    private final CsvReader.CsvReaderBuilder lenient;
 
     Cells(char separator) {
         this.separator = separator;
         this.splitter = Pattern.compile(String.valueOf(separator), Pattern.LITERAL);
-        this.csv = CsvReader.builder()
-                .fieldSeparator(separator)
-                .allowExtraFields(true)
-                .allowMissingFields(true)
-                .allowExtraCharsAfterClosingQuote(true);
+        this.strict = dialect(separator);
+        this.lenient = dialect(separator).allowExtraCharsAfterClosingQuote(true);
     }
 
     char separator() {
@@ -33,26 +34,40 @@ final class Cells {
     }
 
     /**
-     * The row that starts with the line, or null if a quote in it is never closed.
-     *
-     * @param more the lines after it, and then null. It may end early at one that cannot be the inside of a cell
+     * The row that starts with the line, or null if a quote in it is not closed properly. The lines after it are then put
+     * back, the last first. Between tabs, such a quote is just text.
      */
     @Nullable
-    List<String> read(Line first, Supplier<@Nullable Line> more) {
+    List<String> read(Line first, Supplier<@Nullable Line> more, Consumer<Line> putBack) {
         if (first.text().indexOf('"') < 0) {
             return split(first.text());
         }
-        StringBuilder text = new StringBuilder(first.text());
-        List<String> cells = parseIfWhole(text);
-        for (int lines = 1; cells == null && lines < MOST_LINES && text.length() < Lines.LONGEST; lines++) {
-            Line next = more.get();
-            if (next == null) {
-                break;
+        ArrayDeque<Line> taken = new ArrayDeque<>();
+        try {
+            StringBuilder text = new StringBuilder(first.text());
+            List<String> cells = parseIfWhole(separator == '\t' ? strict : lenient, text);
+            while (cells == null && taken.size() < MOST_LINES && text.length() < Lines.LONGEST) {
+                Line next = more.get();
+                if (next == null) {
+                    break;
+                }
+                taken.push(next);
+                text.append('\n').append(next.text());
+                cells = next.text().indexOf('"') < 0 ? null : parseIfWhole(strict, text);
             }
-            text.append('\n').append(next.text());
-            cells = next.text().indexOf('"') < 0 ? null : parseIfWhole(text);
+            if (cells != null) {
+                return cells;
+            }
+        } catch (CsvParseException _) {
+            // Text follows the closing quote, so a stray quote has swallowed rows up to the next one.
         }
-        return cells;
+        taken.forEach(putBack);
+        return separator == '\t' ? split(first.text()) : null;
+    }
+
+    /** For a line that has to stand alone. */
+    List<String> readAlone(Line line) {
+        return Objects.requireNonNullElseGet(read(line, () -> null, _ -> {}), () -> split(line.text()));
     }
 
     /** Pays no heed to quotes. */
@@ -61,12 +76,17 @@ final class Cells {
     }
 
     /** The parser takes an open quote at the end of its input, so it is given one more row for that to swallow. */
-    private @Nullable List<String> parseIfWhole(StringBuilder text) {
+    private static @Nullable List<String> parseIfWhole(CsvReader.CsvReaderBuilder csv, StringBuilder text) {
         try (Stream<CsvRecord> rows = csv.ofCsvRecord(text + "\n.").stream()) {
             List<CsvRecord> all = rows.toList();
             return all.size() > 1 ? all.getFirst().getFields() : null;
-        } catch (CsvParseException _) {
-            return null;
         }
+    }
+
+    private static CsvReader.CsvReaderBuilder dialect(char separator) {
+        return CsvReader.builder()
+                .fieldSeparator(separator)
+                .allowExtraFields(true)
+                .allowMissingFields(true);
     }
 }

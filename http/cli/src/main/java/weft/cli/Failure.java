@@ -44,6 +44,10 @@ final class Failure extends RuntimeException {
         return new Failure(CANNOT_WRITE, message);
     }
 
+    Failure followedBy(String advice) {
+        return String.valueOf(getMessage()).isEmpty() ? this : new Failure(exitStatus, getMessage() + ". " + advice);
+    }
+
     int exitStatus() {
         return exitStatus;
     }

@@ -48,11 +48,6 @@ final class FetchCommand implements Callable<Integer> {
     OutputOptions output = new OutputOptions();
 
     @Option(
-            names = {"-I", "--head"},
-            description = "Ask for the headers alone.")
-    boolean head;
-
-    @Option(
             names = {"-q", "--quiet"},
             description = "Show no progress and no summary.")
     boolean quiet;
@@ -75,7 +70,12 @@ final class FetchCommand implements Callable<Integer> {
             list.makeRepeatable();
         }
         Rows firstPass = list.rows();
-        try (Interruption interruption = new Interruption()) {
+        if (!firstPass.hasNext() && firstPass.failure().isPresent()) {
+            throw firstPass.failure().get();
+        }
+        try (Interruption interruption = new Interruption();
+                var _ = RunLock.on(output.records());
+                var _ = RunLock.on(output.warc)) {
             // The outputs come last, so that no mistake in the rest costs the user the files that they replace.
             Outputs outputs = openOutputs(secrets, firstPass);
             outputs.archive().ifPresent(builder::wireStep);
@@ -108,10 +108,12 @@ final class FetchCommand implements Callable<Integer> {
         try (outputs;
                 Fetcher fetcher = builder.build();
                 var _ = quiet ? null : new Progress(summary, total, fetcher::isWaitingForNetwork, live).start()) {
-            FetchRun run = new FetchRun(fetcher, head ? "HEAD" : "GET", outputs, summary);
+            FetchRun run = new FetchRun(fetcher, output.head ? "HEAD" : "GET", outputs, summary);
             return interruption.run(() -> run.fetchAll(() -> pending(rows, outputs)));
         } catch (IOException e) {
             throw Failure.cannotWrite("a temporary file in " + System.getProperty("java.io.tmpdir"), e);
+        } catch (Failure e) {
+            throw output.records() == null ? e : e.followedBy("Mend that, and go on with --resume");
         }
     }
 
@@ -142,7 +144,7 @@ final class FetchCommand implements Callable<Integer> {
 
     private List<String> notes(Rows rows, boolean finished) {
         List<String> notes = new ArrayList<>(rows.notes());
-        if (output.dir == null && output.warc == null && !head) {
+        if (output.dir == null && output.warc == null && !output.head) {
             notes.add("The bodies were not kept. --dir or --warc keeps them.");
         }
         if (!finished) {

@@ -52,7 +52,7 @@ final class FetchRun {
     }
 
     private Result read(Row row, ResponseHead head, InputStream body) throws IOException {
-        BodyStore store = head.status() / 100 == 2 && !method.equals("HEAD") ? outputs.bodies() : null;
+        BodyStore store = outputs.storeFor(head.status());
         MessageDigest digest = Digests.sha256();
         try (Spool spool = store == null ? null : store.newSpool()) {
             long bytes = body.transferTo(
@@ -89,8 +89,7 @@ final class FetchRun {
         } else if (result instanceof Result.Failed(var _, FetchException error)
                 && error.code() == FetchException.Code.WRITE
                 && ++writeErrors == MOST_WRITE_ERRORS) {
-            throw Failure.cannotWrite("stopped after " + writeErrors + " errors in a row. " + error.getMessage()
-                    + ". Mend that, and go on with --resume");
+            throw Failure.cannotWrite("stopped after " + writeErrors + " errors in a row. " + error.getMessage());
         }
     }
 }

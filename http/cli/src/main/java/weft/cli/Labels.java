@@ -32,31 +32,46 @@ final class Labels {
 
     private Labels() {}
 
-    /** Whether the cell is a few words that name a column of URLs. */
-    static boolean namesUrls(String cell) {
-        List<String> words = WORD_BREAK
+    /** How surely a cell names a column of URLs: 2 for the word alone, 1 for a phrase, such as "Image links", or 0. */
+    static int urlLabelScore(String cell) {
+        List<String> words = words(cell);
+        if (words.isEmpty()
+                || words.size() > 3
+                || isDenial(cell)
+                || cell.matches("(?is).*(/|\\.(?!ur[li]$|href$)).*")) {
+            return 0;
+        }
+        boolean names = URL_WORDS.contains(words.getLast().replaceFirst("(?<!s)s$", ""))
+                || words.getFirst().matches("(url|uri|link)s?");
+        return !names ? 0 : words.size() == 1 ? 2 : 1;
+    }
+
+    /** How well a row above the first URL does as the header of a table so wide; 0 if it cannot be. */
+    static int headerScore(List<String> row, int urlColumn, int width) {
+        String label = urlColumn < row.size() ? row.get(urlColumn).strip() : "";
+        long filled = row.stream().filter(cell -> !cell.isBlank()).count();
+        int names = urlLabelScore(label);
+        if (filled < Math.min(2, width)) {
+            return names;
+        }
+        boolean words =
+                row.stream().noneMatch(cell -> DATA.matcher(cell.strip()).matches());
+        if (names == 0 && !(words && width > 1 && !isDenial(label) && label.matches("[^/.]+"))) {
+            return 0;
+        }
+        return names == 2 ? 5 : filled >= width || names == 1 ? 4 : 3;
+    }
+
+    private static boolean isDenial(String cell) {
+        return words(cell).stream().anyMatch(DENIALS::contains);
+    }
+
+    private static List<String> words(String cell) {
+        return WORD_BREAK
                 .splitAsStream(cell)
                 .filter(word -> !word.isEmpty())
                 .map(word -> word.toLowerCase(Locale.ROOT))
                 .toList();
-        return words.size() <= 3
-                && !cell.matches("(?s).*[/.].*")
-                && words.stream().noneMatch(DENIALS::contains)
-                && words.stream().anyMatch(word -> URL_WORDS.contains(word.replaceFirst("(?<!s)s$", "")));
-    }
-
-    /** How well a row above the first URL does as the header; 0 if it cannot be. */
-    static int headerScore(List<String> row, int urlColumn) {
-        String label = urlColumn < row.size() ? row.get(urlColumn).strip() : "";
-        boolean full = row.stream().filter(cell -> !cell.isBlank()).count() >= 2;
-        if (namesUrls(label)) {
-            return full ? 3 : 1;
-        }
-        boolean words =
-                row.stream().noneMatch(cell -> DATA.matcher(cell.strip()).matches());
-        boolean denial =
-                WORD_BREAK.splitAsStream(label.toLowerCase(Locale.ROOT)).anyMatch(DENIALS::contains);
-        return full && words && !denial && label.matches("[^/.]+") ? 2 : 0;
     }
 
     /** A column whose name is blank or taken goes by its number. */

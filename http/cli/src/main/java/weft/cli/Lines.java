@@ -75,6 +75,10 @@ final class Lines {
         return sample;
     }
 
+    void putBack(Line line) {
+        ahead.push(line);
+    }
+
     /** Whether {@link #next} would return without a read. */
     boolean isReady() {
         return !ahead.isEmpty();

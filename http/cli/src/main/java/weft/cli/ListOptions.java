@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -38,10 +39,22 @@ final class ListOptions {
     @Nullable
     String urlColumn;
 
+    @Option(
+            names = "--header-line",
+            paramLabel = "N",
+            converter = Values.Count.class,
+            description = "The header's line, or 0 for none (found by content).")
+    @Nullable
+    Integer headerLine;
+
     @Option(names = "--plain", description = "Take each line whole, as one URL.")
     boolean plain;
 
-    @Option(names = "--encoding", paramLabel = "NAME", description = "The list's encoding (UTF-8, or what a BOM says).")
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            converter = Values.Encoding.class,
+            description = "The list's encoding (UTF-8, or what a BOM says).")
     Charset encoding = UTF_8;
 
     /** A pipe's contents, where they have to be read twice. */
@@ -77,7 +90,11 @@ final class ListOptions {
     Rows rows() throws InterruptedException {
         try {
             Lines lines = new Lines(bytes(), name(), encoding);
-            return new Rows(urls, lines, Sniffer.sniff(lines, plain, urlColumn));
+            return new Rows(
+                    urls,
+                    lines,
+                    new Sniffer(plain, urlColumn, headerLine == null ? OptionalInt.empty() : OptionalInt.of(headerLine))
+                            .sniff(lines));
         } catch (IOException e) {
             throw Failure.cannotRead(name(), e);
         }

@@ -7,7 +7,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A file that only grows, by whole pieces, and that no other run can use meanwhile. It may be a pipe or a device too. */
+/** A file that only grows, by whole pieces. It may be a pipe or a device too. */
 final class OutputFile implements AutoCloseable {
     /** Writes one piece. */
     interface Piece {
@@ -31,13 +31,7 @@ final class OutputFile implements AutoCloseable {
     /** Opens the file, and changes nothing in it. */
     static OutputFile open(Path path) {
         try {
-            OutputFile file =
-                    new OutputFile(new FileOutputStream(path.toFile(), true), path, Files.isRegularFile(path));
-            if (file.regular && file.isLockedByAnother()) {
-                file.close();
-                throw Failure.badInput(path + " is being written by another run");
-            }
-            return file;
+            return new OutputFile(new FileOutputStream(path.toFile(), true), path, Files.isRegularFile(path));
         } catch (IOException e) {
             throw Failure.cannotWrite(path, e);
         }
@@ -73,14 +67,6 @@ final class OutputFile implements AutoCloseable {
             out.close();
         } catch (IOException e) {
             throw Failure.cannotWrite(name, e);
-        }
-    }
-
-    private boolean isLockedByAnother() {
-        try {
-            return out.getChannel().tryLock() == null;
-        } catch (IOException _) {
-            return false; // Some network file systems have no locks.
         }
     }
 

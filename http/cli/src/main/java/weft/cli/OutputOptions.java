@@ -28,6 +28,11 @@ final class OutputOptions {
     @Nullable
     Path warc;
 
+    @Option(
+            names = {"-I", "--head"},
+            description = "Ask for the headers alone.")
+    boolean head;
+
     @Option(names = "--resume", description = "Fetch only the rows that have no record in the output yet.")
     boolean resume;
 
@@ -45,6 +50,10 @@ final class OutputOptions {
         return String.valueOf(output).equals("-") ? null : output;
     }
 
+    boolean keepsBodyOf(int status) {
+        return status / 100 == 2 && !head;
+    }
+
     boolean resumes() {
         return resume || retryFailed;
     }
@@ -57,6 +66,9 @@ final class OutputOptions {
         }
         if (resumes() && (records == null || (Files.exists(records) && !Files.isRegularFile(records)))) {
             throw Failure.badInput("to resume needs the file of records: -o FILE");
+        }
+        if (String.valueOf(warc).equals("-")) {
+            throw Failure.badInput("--warc needs the name of a file");
         }
         refuseIfSame(list, records, "the list and the output");
         refuseIfSame(list, warc, "the list and the archive");

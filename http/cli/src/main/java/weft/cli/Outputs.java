@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.cli.RecordFormat.Stored;
 
@@ -32,10 +31,7 @@ final class Outputs implements AutoCloseable {
         this.format = new RecordFormat(secrets);
         Path path = options.records();
         Path warc = options.warc;
-        // Nothing is changed until it is sure that no other run is at work, and that the files are this list's.
-        Stream.of(path, warc)
-                .filter(file -> file != null && Files.isRegularFile(file))
-                .forEach(file -> OutputFile.open(file).close());
+        // Nothing is changed until it is sure that the files are this list's.
         long recordsSize = path != null && wholeList != null ? Resumption.check(new RecordFile(path), wholeList) : 0;
         ArchiveScan archived = warc != null && wholeList != null ? ArchiveScan.of(warc) : null;
 
@@ -58,9 +54,10 @@ final class Outputs implements AutoCloseable {
         return Optional.ofNullable(archive);
     }
 
+    /** Where the body of such a response goes, if anywhere. */
     @Nullable
-    BodyStore bodies() {
-        return bodies;
+    BodyStore storeFor(int status) {
+        return options.keepsBodyOf(status) ? bodies : null;
     }
 
     boolean isDone(Row row) {
@@ -104,7 +101,9 @@ final class Outputs implements AutoCloseable {
         Ending ending = stored.ending();
         return (options.retryFailed && ending.isRetryable())
                 || ending.isWriteError()
-                || (bodies != null && stored.file() != null && !bodies.has(stored.file()))
+                || (bodies != null
+                        && options.keepsBodyOf(ending.status())
+                        && (stored.file() == null || !bodies.has(stored.file())))
                 || (archived != null && ending.error() == null && !archived.has(String.valueOf(ending.url())));
     }
 

@@ -93,12 +93,13 @@ final class RecordFormat {
         json.writeStartObject();
         json.writeNumberField("row", result.row().number());
         json.writeStringField("input", row.input());
-        json.writeStringField("url", trail.url());
+        json.writeStringField("url", trail.url() == null ? null : secrets.hideValues(trail.url()));
         switch (result) {
             case Result.Answered answered -> writeResponse(answered, json);
             case Result.Failed failed -> writeError(failed.error(), json);
         }
-        writeStrings("redirects", trail.redirects(), json);
+        writeStrings(
+                "redirects", trail.redirects().stream().map(secrets::hideValues).toList(), json);
         json.writeNumberField("attempts", trail.attempts());
         json.writeStringField(
                 "fetched_at", trail.started().truncatedTo(ChronoUnit.SECONDS).toString());

@@ -60,7 +60,7 @@ final class Rows implements Iterator<Row> {
         long header = layout.firstDataLine() - 1;
         if (header > 0) {
             notes.add("Line " + header + " was taken for the header"
-                    + (header > 1 ? ", and what is above it for a title." : "."));
+                    + (header > 1 ? ", and what is above it for a title." : ".") + " --header-line changes that.");
         }
         if (comments > 0) {
             notes.add(comments + (comments == 1 ? " comment was" : " comments were") + " skipped.");
@@ -90,12 +90,12 @@ final class Rows implements Iterator<Row> {
         if (Layout.isBlank(line.text())) {
             return;
         }
-        if (Layout.isComment(line.text()) && !layout.hashIsData()) {
+        if (Layout.isComment(line, cells)) {
             comments++;
         } else if (cells == null) {
             add(unquoted(line), List.of());
         } else {
-            List<String> row = cells.read(line, () -> insideOfCell(lines.next(), cells));
+            List<String> row = cells.read(line, lines::next, lines::putBack);
             if (row == null) {
                 throw Failure.badInput(
                         "line " + line.number() + " of " + lines.name() + " opens a quote that is not closed");
@@ -104,24 +104,11 @@ final class Rows implements Iterator<Row> {
         }
     }
 
-    /** A stray quote must not swallow the rows after it, up to the next quote. */
-    private @Nullable Line insideOfCell(@Nullable Line line, Cells cells) {
-        List<String> alone = line == null ? null : cells.read(line, () -> null);
-        boolean isRow = alone != null
-                && alone.size() >= Math.max(layout.names().size(), layout.urlColumn() + 1)
-                && alone.size() > 1
-                && Layout.urlScore(alone.get(layout.urlColumn())) > 0
-                && line != null
-                && line.text().chars().filter(each -> each == '"').count() % 2 == 0;
-        return isRow ? null : line;
-    }
-
     /** A spreadsheet of one column quotes the URLs that hold commas. */
     private static String unquoted(Line line) {
         String text = ListedUrl.trim(line.text());
-        List<String> cell =
-                text.startsWith("\"") && text.endsWith("\"") ? ONE_CELL.read(new Line(0, text), () -> null) : null;
-        return cell != null && cell.size() == 1 ? cell.getFirst() : line.text();
+        List<String> cell = text.startsWith("\"") ? ONE_CELL.readAlone(new Line(0, text)) : List.of();
+        return cell.size() == 1 ? cell.getFirst() : line.text();
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate")

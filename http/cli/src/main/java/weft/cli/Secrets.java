@@ -12,11 +12,17 @@ import weft.http.Request;
 /** Keeps passwords, secret headers and cookie values out of what the command writes. */
 final class Secrets {
     private static final String HIDDEN = "***";
-    private static final Pattern USER_INFO = Pattern.compile("(?i)(https?:[/\\\\]*+|^//)[^/\\\\?#]{1,65536}@");
+    private static final Pattern USER_INFO = Pattern.compile("(?i)(https?:[/\\\\]*+|://|^//)[^/\\\\?#]{1,65536}@");
     private static final Pattern SCHEME = Pattern.compile("(?i)\\s*+[a-z][a-z0-9+.-]*+://");
 
     /** A value shorter than this would be found in innocent text. */
     private static final int SHORTEST_SOUGHT = 8;
+
+    /** Their values are ordinary words, which must not be blotted out wherever they occur. */
+    private static final Pattern BLAND_HEADERS =
+            Pattern.compile("(?i)host|origin|content-type|connection|pragma|priority|te|x-requested-with|(sec|if)-.*");
+    /** Between a header's words, and after a cookie's name. */
+    private static final Pattern TOKEN_BREAK = Pattern.compile("(^|[ ;,]+)([\\w.-]+=(?=[^=]))?\"?|\"");
 
     private final Set<String> names = new HashSet<>(Set.of("authorization", "proxy-authorization", "cookie"));
     private final List<String> values = new ArrayList<>();
@@ -25,11 +31,22 @@ final class Secrets {
     void add(String name, String value) {
         if (Request.isSecret(name)) {
             names.add(name.toLowerCase(Locale.ROOT));
-            String token = value.substring(value.lastIndexOf(' ') + 1);
-            if (token.length() >= SHORTEST_SOUGHT && !name.matches("(?i)host|origin|content-type")) {
-                values.add(token);
+            if (!BLAND_HEADERS.matcher(name).matches()) {
+                TOKEN_BREAK
+                        .splitAsStream(value)
+                        .filter(token -> token.length() >= SHORTEST_SOUGHT)
+                        .forEach(values::add);
             }
         }
+    }
+
+    /** For a URL that a server has sent us to, or a header of its own. */
+    String hideValues(String text) {
+        String shown = text;
+        for (String secret : values) {
+            shown = shown.replace(secret, HIDDEN);
+        }
+        return shown;
     }
 
     /** Hides the user name as well, which is often a token. */
@@ -57,11 +74,7 @@ final class Secrets {
         if (names.contains(name) && !name.matches("content-type|connection")) {
             return HIDDEN;
         }
-        String shown = name.startsWith("set-cookie") ? hideInCookie(value) : hideInUrls(value);
-        for (String secret : values) {
-            shown = shown.replace(secret, HIDDEN);
-        }
-        return shown;
+        return hideValues(name.startsWith("set-cookie") ? hideInCookie(value) : hideInUrls(value));
     }
 
     private static String hideInCookie(String value) {

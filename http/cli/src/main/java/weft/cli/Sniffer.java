@@ -2,71 +2,71 @@ package weft.cli;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weft.cli.Lines.Line;
 
-/** Finds a list's layout from its first lines. docs/lists.md gives the rules. */
-final class Sniffer {
+/**
+ * Finds a list's layout from its first lines, as far as the user has not said. docs/lists.md gives the rules.
+ *
+ * @param headerLine 0 for none
+ */
+record Sniffer(boolean plain, @Nullable String urlColumn, OptionalInt headerLine) {
     private static final int SAMPLE = 200;
     private static final String SEPARATORS = "\t;,|";
     private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=([\t;,|])\"?");
     private static final Pattern CELL_BREAK = Pattern.compile("[\t;,|\"]");
 
-    private Sniffer() {}
-
-    static Layout sniff(Lines lines, boolean plain, @Nullable String urlColumn) throws InterruptedException {
+    Layout sniff(Lines lines) throws InterruptedException {
         List<Line> sample = lines.sample(SAMPLE, some -> some.stream().anyMatch(Sniffer::holdsUrl));
-        sample = sample.subList(
-                0,
-                Math.min(
-                        sample.size(),
-                        SAMPLE
-                                + (int) sample.stream()
-                                        .takeWhile(line -> !holdsUrl(line))
-                                        .count()));
+        sample = sample.subList(0, Math.min(sample.size(), SAMPLE + top(sample).size()));
         if (plain || sample.isEmpty()) {
             return plainList(sample);
         }
         Matcher hint = EXCEL_HINT.matcher(sample.getFirst().text());
         if (hint.matches()) {
-            Layout table = new TableGuess(hint.group(1).charAt(0), sample.subList(1, sample.size()))
+            Layout table = new TableGuess(hint.group(1).charAt(0), sample.subList(1, sample.size()), headerLine)
                     .layout(urlColumn, lines.name());
-            return new Layout(
-                    table.cells(),
-                    table.urlColumn(),
-                    table.names(),
-                    Math.max(2, table.firstDataLine()),
-                    table.hashIsData());
+            return new Layout(table.cells(), table.urlColumn(), table.names(), Math.max(2, table.firstDataLine()));
         }
-        TableGuess best = bestGuess(sample, urlColumn);
-        boolean table = urlColumn != null
-                || switch (best.evidence()) {
-                    case NONE -> false;
-                    case REGULAR -> plainList(sample).firstDataLine() == 1 && isRegularListATable(best, lines.name());
-                    case CONTENT, POSITION, HEADER -> true;
-                };
-        return table ? best.layout(urlColumn, lines.name()) : plainList(sample);
+        TableGuess best = bestGuess(sample);
+        return urlColumn != null || isTable(best, sample, lines.name())
+                ? best.layout(urlColumn, lines.name())
+                : plainList(sample);
     }
 
-    private static TableGuess bestGuess(List<Line> sample, @Nullable String urlColumn) {
+    private TableGuess bestGuess(List<Line> sample) {
         Comparator<TableGuess> byName =
                 Comparator.comparing(guess -> urlColumn != null && guess.hasColumnNamed(urlColumn));
         return SEPARATORS
                 .chars()
-                .mapToObj(separator -> new TableGuess((char) separator, sample))
+                .mapToObj(separator -> new TableGuess((char) separator, sample, headerLine))
                 .max(byName.thenComparing(TableGuess::evidence)
                         .thenComparingLong(guess -> urlColumn == null ? 0 : guess.splitRows()))
                 .orElseThrow();
     }
 
-    private static boolean isRegularListATable(TableGuess guess, String name) {
-        if (name.matches("(?is).*\\.[ct]sv")) {
-            return true;
-        }
+    private static boolean isTable(TableGuess guess, List<Line> sample, String name) {
+        boolean oneColumn = top(sample).stream().anyMatch(line -> headerScore(line) == 2);
+        boolean namedAsTable = name.matches("(?is).*\\.[ct]sv");
+        return switch (guess.evidence()) {
+            case NONE -> false;
+            case RAGGED -> !oneColumn && namedAsTable && !guess.separatorsSuitUrls();
+            case REGULAR -> {
+                if (!oneColumn && !namedAsTable) {
+                    refuseUnlessPlain(guess, name);
+                }
+                yield !oneColumn && namedAsTable;
+            }
+            case CONTENT, POSITION, HEADER -> true;
+        };
+    }
+
+    private static void refuseUnlessPlain(TableGuess guess, String name) {
         if (name.matches("(?is).*\\.(txt|list|lst|urls)") || guess.urlRowCount() < 3 || guess.separatorsSuitUrls()) {
-            return false;
+            return;
         }
         throw Failure.badInput(
                 "every row of " + name + " has '" + guess.separator()
@@ -74,18 +74,25 @@ final class Sniffer {
     }
 
     /** Only a line that says so is a header here, since any other may be a row whose URL is missing. */
-    private static Layout plainList(List<Line> sample) {
-        List<Line> top = sample.stream().takeWhile(line -> !holdsUrl(line)).toList();
-        long header = top.stream()
-                .filter(line -> !Layout.isComment(line.text()) && Labels.namesUrls(line.text()))
-                .mapToLong(Line::number)
-                .max()
-                .orElse(0);
-        return new Layout(null, 0, List.of(), header + 1, false);
+    private Layout plainList(List<Line> sample) {
+        long guessed = top(sample).stream()
+                .filter(line -> headerScore(line) > 0)
+                .max(Comparator.comparingInt(Sniffer::headerScore))
+                .map(Line::number)
+                .orElse(0L);
+        return new Layout(null, 0, List.of(), 1 + (headerLine.isPresent() ? headerLine.getAsInt() : guessed));
+    }
+
+    private static int headerScore(Line line) {
+        return Layout.isComment(line, null) ? 0 : Labels.urlLabelScore(line.text());
+    }
+
+    private static List<Line> top(List<Line> sample) {
+        return sample.stream().takeWhile(line -> !holdsUrl(line)).toList();
     }
 
     private static boolean holdsUrl(Line line) {
-        return !Layout.isComment(line.text())
+        return !Layout.isComment(line, null)
                 && CELL_BREAK.splitAsStream(line.text()).anyMatch(cell -> Layout.urlScore(cell) > 0);
     }
 }

@@ -3,10 +3,11 @@ package weft.cli;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,6 +20,8 @@ final class TableGuess {
     /** Why the list would be this table, weakest first. */
     enum Evidence {
         NONE,
+        /** Every row is a URL and then some separators. */
+        RAGGED,
         /** Every row is a URL and then as many separators, which could all belong to the URL. */
         REGULAR,
         /** The cells after the URL are not what a URL would hold. */
@@ -40,29 +43,26 @@ final class TableGuess {
 
     private final Cells cells;
     private final List<SampleRow> rows = new ArrayList<>();
-    private final boolean hashIsData;
     private final List<SampleRow> urlRows;
+    private final OptionalInt headerLine;
 
-    TableGuess(char separator, List<Line> sample) {
+    /** The header's line is given if the user has named it, with 0 for none. */
+    TableGuess(char separator, List<Line> sample, OptionalInt headerLine) {
         this.cells = new Cells(separator);
-        for (Iterator<Line> lines = sample.iterator(); lines.hasNext(); ) {
-            Line line = lines.next();
-            boolean commented = Layout.isComment(line.text());
-            ArrayDeque<Line> taken = new ArrayDeque<>(List.of(line));
-            List<String> row = cells.read(
-                    line, () -> !commented && lines.hasNext() && taken.add(lines.next()) ? taken.getLast() : null);
-            if (!Layout.isBlank(line.text())) {
-                rows.add(new SampleRow(
-                        line, taken.getLast().number(), row != null ? row : cells.split(line.text()), commented));
+        this.headerLine = headerLine;
+        for (ArrayDeque<Line> lines = new ArrayDeque<>(sample); !lines.isEmpty(); ) {
+            Line line = lines.remove();
+            boolean commented = Layout.isComment(line, cells);
+            List<String> row = commented ? null : cells.read(line, lines::poll, lines::push);
+            long lastLine = lines.isEmpty()
+                    ? sample.getLast().number()
+                    : lines.element().number() - 1;
+            if (!Layout.isBlank(line.text()) && line.number() >= headerLine.orElse(0)) {
+                rows.add(new SampleRow(line, lastLine, row != null ? row : cells.readAlone(line), commented));
             }
         }
-        this.hashIsData = rows.stream()
-                        .filter(SampleRow::hasUrl)
-                        .allMatch(row -> row.start.text().matches("#\\w.*"))
-                && rows.stream().anyMatch(SampleRow::hasUrl);
-        this.urlRows = rows.stream()
-                .filter(row -> row.hasUrl() && (hashIsData || !row.commented))
-                .toList();
+        this.urlRows =
+                rows.stream().filter(row -> row.hasUrl() && !row.commented).toList();
     }
 
     char separator() {
@@ -94,11 +94,14 @@ final class TableGuess {
         if (most(split, this::cannotBeOneUrl)) {
             return Evidence.CONTENT;
         }
-        return urlRows.stream()
+        if (split.size() < urlRows.size()) {
+            return Evidence.NONE;
+        }
+        return split.stream()
                         .allMatch(row ->
                                 row.cells.size() == split.getFirst().cells.size())
                 ? Evidence.REGULAR
-                : Evidence.NONE;
+                : Evidence.RAGGED;
     }
 
     /** Whether the separators stand where URLs often have them: in a query, in a folder's name, or in a map's position. */
@@ -123,7 +126,7 @@ final class TableGuess {
                             .collect(Collectors.joining(" and "))
                     + ". Choose one with --url-column");
         }
-        return new Layout(cells, column, names, header == null ? 1 : header.lastLine + 1, hashIsData);
+        return new Layout(cells, column, names, header == null ? 1 : header.lastLine + 1);
     }
 
     /** The columns that are at least half as full of URLs as the best. */
@@ -156,27 +159,34 @@ final class TableGuess {
     }
 
     private Optional<SampleRow> headerNaming(String wanted) {
-        return wanted.matches("\\d+")
-                ? Optional.empty()
-                : top().filter(row -> indexOf(wanted, row) >= 0).findFirst();
+        return mayBeHeader(row -> row.cells.stream().anyMatch(cell -> Layout.urlScore(cell) == 3))
+                .filter(row -> !wanted.matches("\\d+") && indexOf(wanted, row) >= 0)
+                .findFirst();
     }
 
     boolean hasColumnNamed(String wanted) {
         return headerNaming(wanted).isPresent();
     }
 
+    /** Of equals the first, since to take a row for the header would lose it, and those above it. */
     private @Nullable SampleRow header(int urlColumn) {
-        return top().filter(row -> Labels.headerScore(row.cells, urlColumn) > 0)
-                .max(Comparator.comparingInt(row -> Labels.headerScore(row.cells, urlColumn)))
+        int width = Math.max(2, width(urlRows));
+        ToIntFunction<SampleRow> score =
+                row -> headerLine.isPresent() ? 1 : Labels.headerScore(row.cells, urlColumn, width);
+        return mayBeHeader(row -> Layout.urlScore(row.cell(urlColumn)) > 0)
+                .filter(row -> score.applyAsInt(row) > 0)
+                .max(Comparator.comparingInt(score))
                 .orElse(null);
     }
 
-    /** The rows above the first URL. A column named # makes no comment of its header. */
-    private Stream<SampleRow> top() {
+    /** A column named # makes no comment of its header. */
+    private Stream<SampleRow> mayBeHeader(Predicate<SampleRow> isData) {
+        if (headerLine.isPresent()) {
+            return rows.stream().filter(row -> row.start.number() == headerLine.getAsInt());
+        }
         return rows.stream()
-                .filter(row ->
-                        hashIsData || !row.commented || row.cell(0).strip().equals("#"))
-                .takeWhile(row -> !row.hasUrl());
+                .filter(row -> !row.commented || row.cell(0).strip().equals("#"))
+                .takeWhile(isData.negate());
     }
 
     private boolean cannotBeOneUrl(SampleRow row) {

@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
@@ -46,6 +47,18 @@ final class Values {
         @Override
         public Duration convert(String text) {
             return text.matches("0+(\\.0*)?(ms|s)?") ? Duration.ZERO : new Time().convert(text);
+        }
+    }
+
+    static final class Encoding implements ITypeConverter<Charset> {
+        @Override
+        public Charset convert(String name) {
+            try {
+                return Charset.forName(name);
+            } catch (IllegalArgumentException _) {
+                throw new TypeConversionException(
+                        "'" + name + "' is not an encoding, such as UTF-16LE or windows-1252");
+            }
         }
     }
 

@@ -8,6 +8,7 @@ import java.io.ByteArrayInputStream;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -19,13 +20,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** In the cases, A and B stand for two URLs. */
 class ListTest {
-    private static Rows open(String name, String text, String urlColumn) throws Exception {
+    private OptionalInt headerLine = OptionalInt.empty();
+
+    private Rows open(String name, String text, String urlColumn) throws Exception {
         byte[] bytes = text.replaceAll("\\b([AB])\\b", "http://h.test/$1").getBytes(UTF_8);
         Lines lines = new Lines(new ByteArrayInputStream(bytes), name, UTF_8);
-        return new Rows(List.of(), lines, Sniffer.sniff(lines, false, urlColumn));
+        return new Rows(List.of(), lines, new Sniffer(false, urlColumn, headerLine).sniff(lines));
     }
 
-    private static String read(String name, String text, String urlColumn) throws Exception {
+    private String read(String name, String text, String urlColumn) throws Exception {
         Rows rows = open(name, text, urlColumn);
         StringJoiner all = new StringJoiner(" / ");
         rows.forEachRemaining(row -> all.add(row.input() + (row.columns().isEmpty() ? "" : " " + row.columns())));
@@ -53,7 +56,7 @@ class ListTest {
                 Arguments.of("\"sku\",\"url\"\n\"007\",\"A\"\n\"\",\"\"\n\"008\",\"B\"", table),
                 Arguments.of("Link report,\n\"Made in March, 2026\",\n,\nsku,url\n007,A\n008,B", table),
                 Arguments.of("sep=;\nsku;url\n007;A\n008;B", table),
-                Arguments.of("# it's \"odd\nsku,url\n007,A\n#009,B\n008,B", table),
+                Arguments.of("# it's \"odd\nsku,url\n007,A\n# 009,B\n008,B", table),
                 Arguments.of("007,A\n008,B", "A [1, 007] / B [1, 008]"),
                 Arguments.of("006,n/a\n007,A", "n/a [1, 006] / A [1, 007]"),
                 Arguments.of("sku,url\n005,\n006\n007,A", " [sku, 005] /  [sku, 006] / A [sku, 007]"),
@@ -72,6 +75,20 @@ class ListTest {
                         "A [n, 1] / line 3 of the pipe opens a quote that is not closed"),
                 Arguments.of("A\n" + "x".repeat(2 << 20), "A / line 2 of the pipe is longer than 1048576 characters"),
                 Arguments.of("PK\3\4\0", "line 1 of the pipe is from a workbook or an archive. Save the list as CSV"),
+                Arguments.of(
+                        "Name,Photo\nAnn,\nBob,see website\nCy,A",
+                        " [Name, Ann] / see website [Name, Bob] / A [Name, Cy]"),
+                Arguments.of("url\nn/a\nsite closed\nB", "n/a / site closed / B"),
+                Arguments.of("n,url\n1,A\n#2,B\n#REF!,", "A [n, 1] / B [n, #2] /  [n, #REF!]"),
+                Arguments.of("url,n\nA,1\n#B,2", "A [n, 1]"),
+                Arguments.of("url,note\nA,\"see\nB, slow\nend\"", "A [note, see\nB, slow\nend]"),
+                Arguments.of("url,size\nA,\"5 inch\nB,7\" wide", "line 2 of the pipe opens a quote that is not closed"),
+                Arguments.of(
+                        "url\tt\nA\t\"Hi\" live\nB\t\"open\nA\tx", "A [t, \"Hi\" live] / B [t, \"open] / A [t, x]"),
+                Arguments.of("stock.xlsx\nuser.name,user.url\nAnn,A", "A [user.name, Ann]"),
+                Arguments.of(
+                        "file,url\n" + "p.jpg,\n".repeat(9) + "p.jpg,A",
+                        " [file, p.jpg] / ".repeat(9) + "A [file, p.jpg]"),
                 Arguments.of("", ""));
     }
 
@@ -107,7 +124,7 @@ class ListTest {
             PipedInputStream pipe = new PipedInputStream(writer);
             writer.write("http://h.test/1\n".getBytes(UTF_8));
             Lines lines = new Lines(pipe, "the pipe", UTF_8);
-            Rows rows = new Rows(List.of(), lines, Sniffer.sniff(lines, false, null));
+            Rows rows = new Rows(List.of(), lines, new Sniffer(false, null, headerLine).sniff(lines));
             assertThat(rows.next().number()).isEqualTo(1);
             writer.write("http://h.test/2\n".getBytes(UTF_8));
             assertThat(rows.next().input()).isEqualTo("http://h.test/2");
@@ -132,5 +149,20 @@ class ListTest {
                 assertThat(refused).hasMessageContaining("--url-column");
             }
         }
+    }
+
+    @Test
+    void csvFileIsATableEvenIfRaggedOrTitled() throws Exception {
+        assertThat(read("a.csv", "A,red,1\nB,blue", null)).isEqualTo("A [2, red, 3, 1] / B [2, blue]");
+        assertThat(read("a.csv", "Product links\nA,1\nB,2", null)).isEqualTo("A [2, 1] / B [2, 2]");
+    }
+
+    @Test
+    void headerLineOverridesTheGuess() throws Exception {
+        String text = "Ann,pending\nName,Image\nCy,A";
+        headerLine = OptionalInt.of(2);
+        assertThat(read("x", text, null)).isEqualTo("A [Name, Cy]");
+        headerLine = OptionalInt.of(0);
+        assertThat(read("x", text, null)).isEqualTo("pending [1, Ann] / Image [1, Name] / A [1, Cy]");
     }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +60,6 @@ final class Batch<T extends Serializable, R> {
     void run(Iterable<T> input, Consumer<R> out) {
         Consumer<String> onFreeSlot = host -> wakeStarter(lanes.get(host));
         engine.limits().listeners().add(onFreeSlot);
-        engine.outages().countBatches(1);
         try (backlog) {
             Weft.scope(() -> {
                 Weft.spawn(() -> read(input.iterator()));
@@ -68,7 +68,6 @@ final class Batch<T extends Serializable, R> {
         } catch (Exception thrownByInputOrWork) {
             throw Outcome.rethrow(thrownByInputOrWork);
         } finally {
-            engine.outages().countBatches(-1);
             engine.limits().listeners().remove(onFreeSlot);
         }
     }
@@ -139,7 +138,7 @@ final class Batch<T extends Serializable, R> {
         lane.yetToRun--;
         unseen--;
         wakeStarter(lane);
-        R result = work.apply(item);
+        R result = Objects.requireNonNull(Outages.patiently(() -> work.apply(item)), "The work must return a result");
         unseen++;
         out.accept(result);
         unseen--;

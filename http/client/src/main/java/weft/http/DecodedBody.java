@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException.Code;
 import weft.hub.Fiber;
@@ -71,7 +72,11 @@ final class DecodedBody extends BodyStream {
             source.rethrowFailure();
             throw source.ended && !framed && (e instanceof EOFException || !coding.contains("gzip"))
                     ? new FetchException(Code.TRUNCATED, "The compressed body ends early", e)
-                    : new FetchException(Code.DECODE, "Cannot decompress the body: " + e.getMessage(), e);
+                    : new FetchException(
+                            Code.DECODE,
+                            "Cannot decompress the body: "
+                                    + Objects.requireNonNullElse(e.getMessage(), "it ends early"),
+                            e);
         }
     }
 

@@ -37,7 +37,7 @@ final class DefaultHeaders implements Step {
         if (secret && !mayHaveSecrets.test(host)) {
             throw new FetchException(
                     Code.BLOCKED,
-                    "The secret headers are not meant for " + host + ". Name it with --header-host, or headerHosts()");
+                    "The secret headers are not meant for " + host + ". Name it as a header host (--header-host)");
         }
         return rest.send(
                 call.with(call.request().withFields(under(call.request().fields()))));

@@ -36,12 +36,13 @@ final class Engine {
 
     /** The client, from the caller down to the wire. Each retry runs down it afresh. */
     private List<Step> steps() {
-        List<Step> steps = new ArrayList<>(settings.steps());
+        List<Step> steps = new ArrayList<>();
+        settings.steps().forEach(step -> steps.add(guarded(step)));
         steps.add(settings.headers());
         steps.add(new Decoding());
         steps.add(new Redirects(settings.maxRedirects()));
         steps.add(new Cookies(settings.cookieJar()));
-        steps.addAll(settings.wireSteps());
+        settings.wireSteps().forEach(step -> steps.add(guarded(step)));
         steps.add(limits);
         return steps;
     }
@@ -73,6 +74,28 @@ final class Engine {
         pauses.close();
         links.close();
         jetty.stop();
+    }
+
+    /** A step of the user's that throws, or is killed, while it has a reply must not keep that reply's slot. */
+    private static Step guarded(Step step) {
+        return (call, rest) -> {
+            List<Reply> replies = new ArrayList<>(1);
+            try {
+                Reply passedOn = step.send(call, next -> {
+                    Reply reply = rest.send(next);
+                    replies.add(reply);
+                    return reply;
+                });
+                replies.add(passedOn);
+                return new Reply(
+                        passedOn.head(),
+                        passedOn.body(),
+                        () -> replies.reversed().forEach(Reply::close));
+            } catch (Throwable failedOrKilled) {
+                replies.forEach(Reply::close);
+                throw failedOrKilled;
+            }
+        };
     }
 
     private static Step.Rest chain(List<Step> steps, Step.Rest last) {

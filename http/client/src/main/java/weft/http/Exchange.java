@@ -80,6 +80,10 @@ final class Exchange extends BodyStream
         return failure instanceof RetryableRequestException;
     }
 
+    boolean wantsHttp1() {
+        return link.isHttp2() && failure != null && "http_1_1_required_error".equals(failure.getMessage());
+    }
+
     /** Ends the caller's use of this exchange, and returns whether the connection can carry another. */
     boolean release() {
         released = true;
@@ -261,7 +265,9 @@ final class Exchange extends BodyStream
         }
         if (!(cause instanceof IOException) && !wasRefused()) {
             return new FetchException(
-                    Code.PROTOCOL, "The exchange failed: " + cause.getClass().getSimpleName(), cause);
+                    Code.PROTOCOL,
+                    "The answer is not valid HTTP: " + cause.getClass().getSimpleName(),
+                    cause);
         }
         return bytesReceived() == 0
                 ? new FetchException(Code.CONNECT, "The server closed the connection without an answer", cause)

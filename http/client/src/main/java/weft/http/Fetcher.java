@@ -155,6 +155,7 @@ public final class Fetcher implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
+        ownHub.close();
         engines.forEach((hub, engine) -> {
             if (hub.isCurrent()) {
                 engine.close();
@@ -162,7 +163,6 @@ public final class Fetcher implements AutoCloseable {
                 hub.submit(() -> hub.spawnService(engine::close));
             }
         });
-        ownHub.close();
     }
 
     static IllegalStateException closedException() {

@@ -38,27 +38,35 @@ final class Links {
     }
 
     /**
-     * A connection that has room, if there is one. While the first to a server is being opened, this waits for it, since
-     * over HTTP/2 one is enough.
+     * A connection that has room, if there is one.
      *
      * @param evenIdle false after one was found closed, when the others that have lain idle probably are too
      */
     @Nullable
-    Pooled take(Key key, Call call, boolean evenIdle) throws FetchException {
+    Pooled take(Key key, Call call, boolean evenIdle) {
         checkOpen();
         Pool pool = pools.get(key);
-        Pooled pooled = pool == null ? null : pool.take(call, evenIdle);
-        if (pool != null && pooled == null && key.http2() && pool.opening > 0 && !pool.speaksHttp1) {
-            call.journal().await(pool.opened.place(), Long.MAX_VALUE);
-            checkOpen();
-            return pool.take(call, evenIdle);
-        }
-        return pooled;
+        return pool == null ? null : pool.take(call, evenIdle);
     }
 
-    /** Opens a connection, which the caller is the first to use. */
-    Pooled open(Key key, Opener<Route> opener) throws FetchException {
+    /** While a connection that may speak HTTP/2 is being opened, this waits for that, and shares it or its failure. */
+    Pooled open(Key key, Call call, Opener<Route> opener) throws FetchException {
+        Pooled shared = take(key, call, false);
+        Pool pool = pools.get(key);
+        if (shared == null && pool != null && key.http2() && pool.opening > 0 && !pool.speaksHttp1) {
+            call.journal().await(pool.opened.place(), Long.MAX_VALUE);
+            shared = take(key, call, true);
+            FetchException failure = pool.failure;
+            if (shared == null && failure != null && failure.isNetworkFault()) {
+                throw new FetchException(failure.code(), String.valueOf(failure.getMessage()), failure.getCause());
+            }
+        }
+        return shared != null ? shared : openOwn(key, opener);
+    }
+
+    private Pooled openOwn(Key key, Opener<Route> opener) throws FetchException {
         Pool pool = pools.computeIfAbsent(key, Pool::new);
+        FetchException failure = null;
         pool.opening++;
         try {
             Pooled pooled = new Pooled(pool, opener.open());
@@ -72,7 +80,11 @@ final class Links {
                 checkOpen();
             }
             return pooled;
+        } catch (FetchException e) {
+            failure = e;
+            throw e;
         } finally {
+            pool.failure = failure;
             pool.opening--;
             pool.opened.wakeAll();
             pool.forgetIfUnused();
@@ -81,7 +93,8 @@ final class Links {
 
     void giveBack(Pooled pooled, boolean reusable, JettyOnHub clock) {
         pooled.users--;
-        if (reusable && pooled.link().isOpen()) {
+        pooled.retired |= !reusable;
+        if (!pooled.retired && pooled.link().isOpen()) {
             pooled.pool.list(pooled);
             if (pooled.users == 0) {
                 pooled.idleSince = System.nanoTime();
@@ -92,6 +105,8 @@ final class Links {
             }
         } else if (pooled.users == 0) {
             pooled.close();
+        } else {
+            pooled.pool.unlist(pooled);
         }
     }
 
@@ -126,6 +141,7 @@ final class Links {
         private final Route route;
         private int users = 1;
         private boolean listed;
+        private boolean retired;
         private long idleSince;
 
         private Pooled(Pool pool, Route route) {
@@ -163,6 +179,10 @@ final class Links {
         final WaitQueue opened = WaitQueue.external("a connection that it may share");
         int members;
         int opening;
+        /** Of the last opening to end. */
+        @Nullable
+        FetchException failure;
+
         boolean speaksHttp1;
 
         Pool(Key key) {

@@ -6,7 +6,9 @@ import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 import weft.hub.Fiber;
 import weft.hub.WaitQueue;
 
@@ -19,6 +21,7 @@ final class Outages {
     static final int HOSTS_IN_A_ROW = 20;
 
     private static final int WITNESSES = 4;
+    private static final ScopedValue<Boolean> PATIENT = ScopedValue.newInstance();
 
     /** @param unsure applies where no host has answered yet, or where hosts actively refuse */
     record Patience(Duration sure, Duration unsure, Duration betweenProbes) {
@@ -31,8 +34,8 @@ final class Outages {
     private final Patience patience;
     private final ArrayDeque<Call> witnesses = new ArrayDeque<>();
     private final Map<String, Call> unreached = new HashMap<>();
+    private final ArrayDeque<Call> untried = new ArrayDeque<>();
     private final WaitQueue verdict = WaitQueue.external("the network to come back");
-    private int batches;
     private int recoveries;
     private boolean probing;
     private boolean givenUp;
@@ -44,9 +47,9 @@ final class Outages {
         this.patience = patience;
     }
 
-    /** Only a batch waits. A program that makes single calls expects their time-outs to hold. */
-    void countBatches(int change) {
-        batches += change;
+    /** Only a batch's work waits. A program that makes single calls expects their time-outs to hold. */
+    static <T extends @Nullable Object> T patiently(ScopedValue.CallableOp<T, Exception> work) throws Exception {
+        return ScopedValue.where(PATIENT, true).call(work);
     }
 
     /** For any thread. */
@@ -60,9 +63,7 @@ final class Outages {
             unreached.clear();
         }
         Call latest = witnesses.peekLast();
-        if (batches > 0
-                && (latest == null
-                        || !latest.target().host().equals(call.target().host()))) {
+        if (latest == null || !latest.target().host().equals(call.target().host())) {
             witnesses.add(call);
             if (witnesses.size() > WITNESSES) {
                 witnesses.remove();
@@ -71,7 +72,13 @@ final class Outages {
     }
 
     <T> T outlast(Call call, Links.Opener<T> dial) throws FetchException {
+        if (!PATIENT.isBound()) {
+            return dial.open();
+        }
         while (true) {
+            if (probing) {
+                untried.add(call);
+            }
             awaitVerdict(call);
             int before = recoveries;
             try {
@@ -80,7 +87,7 @@ final class Outages {
                 if (!e.isNetworkFault()) {
                     throw e;
                 }
-                if (batches > 0 && !probing && !givenUp && recoveries == before) {
+                if (!probing && !givenUp && recoveries == before) {
                     unreached.put(call.target().host(), call);
                     if (unreached.size() >= HOSTS_IN_A_ROW) {
                         probe(call.fiber(), witnesses.isEmpty() || e.getCause() instanceof ConnectException);
@@ -110,13 +117,17 @@ final class Outages {
             boolean up = witnessAnswers(fiber);
             for (int round = 0; !up && System.nanoTime() - start < limit; round++) {
                 paused = true;
-                pauses.pause(fiber, patience.betweenProbes.toNanos());
-                up = witnessAnswers(fiber) || canReach.test(suspects.get(round % suspects.size()), fiber);
+                if (untried.isEmpty()) {
+                    pauses.pause(fiber, patience.betweenProbes.toNanos());
+                }
+                Call next = Objects.requireNonNullElse(untried.poll(), suspects.get(round % suspects.size()));
+                up = witnessAnswers(fiber) || canReach.test(next, fiber);
             }
             recoveries += up && paused ? 1 : 0;
             givenUp = !up;
             unreached.clear();
         } finally {
+            untried.clear();
             probing = false;
             paused = false;
             verdict.wakeAll();

@@ -56,8 +56,12 @@ final class OwnHub {
             try (relayed;
                     Results<R> results = source.get()) {
                 relayed.sendAll(results);
-                return true;
+            } catch (IllegalStateException e) {
+                if (!closed) { // Otherwise nobody may be left to hear of it.
+                    throw e;
+                }
             }
+            return true;
         });
         Iterator<R> results = Stream.generate(() -> producer.isCancelled() && !closed
                         ? List.<R>of()
@@ -77,7 +81,10 @@ final class OwnHub {
 
     /** Throws what ended the producer, unless that was the caller's own close. Returns false. */
     private boolean checkEnd(CompletableFuture<?> producer) {
-        if (closed || !producer.isCancelled()) {
+        if (closed) {
+            throw Fetcher.closedException();
+        }
+        if (!producer.isCancelled()) {
             var _ = await(producer);
         }
         return false;

@@ -31,25 +31,40 @@ final class Wire implements Step.Rest {
 
     @Override
     public Reply send(Call call) throws FetchException {
-        Links.Key key = new Links.Key(call.target().origin(), mayUseHttp2(call));
-        for (boolean first = true; ; first = false) {
-            Links.Pooled kept = links.take(key, call, first);
+        boolean http2 = mayUseHttp2(call);
+        boolean resent = false;
+        for (int refusals = 0; ; ) {
+            Links.Key key = new Links.Key(call.target().origin(), http2);
+            Links.Pooled kept = links.take(key, call, !resent);
             Links.Pooled pooled = kept != null
                     ? kept
-                    : outages.outlast(call, () -> links.open(key, () -> dialler.dial(call, key.http2())));
+                    : outages.outlast(call, () -> links.open(key, call, () -> dialler.dial(call, key.http2())));
             Exchange exchange = new Exchange(call, pooled.link(), settings);
             try {
                 return perform(call, exchange, pooled);
-            } catch (FetchException e) {
-                // A server may close a kept-alive connection just as we use it. That is no failed attempt.
-                boolean stale = (kept != null || pooled.link().isHttp2())
-                        && e.code() == Code.CONNECT
-                        && call.request().isIdempotent();
-                if (!first || !(stale || exchange.wasRefused())) {
+            } catch (FetchException e) { // None of these three is a failed attempt.
+                if (exchange.wantsHttp1()) {
+                    http2 = false;
+                } else if (exchange.wasRefused() && refusals < mostRefusals()) {
+                    refusals++;
+                } else if (!resent && (kept != null || pooled.link().isHttp2()) && isStale(call, e)) {
+                    resent = true;
+                } else {
                     throw e;
                 }
             }
         }
+    }
+
+    /** A server that takes only a request or two on each connection refuses all the host's others each time. */
+    private long mostRefusals() {
+        return 10 + 2L * settings.perHost();
+    }
+
+    /** A server may close a kept-alive connection just as we use it, or have left junk on it. */
+    private static boolean isStale(Call call, FetchException e) {
+        return (e.code() == Code.CONNECT || e.code() == Code.PROTOCOL)
+                && call.request().isIdempotent();
     }
 
     private static boolean mayUseHttp2(Call call) {

@@ -39,6 +39,7 @@ class ProtocolTest extends FetcherFixture {
                 OK + "Transfer-Encoding: chunked\n\n4\nweft\n0\n\n",
                 ok("weft", "Transfer-Encoding: identity"),
                 ok("weft", "Bad Name: x", "no colon", ": no name", "Spaced : x", "X-Bell: \007\0", "Host: a b"),
+                OK + "Transfer-Encoding: chunked\r\n\r\n4\r\nweft\r\n0\r\nbare\r\n\r\n",
                 ok("weft") + "and more",
                 "\r\n" + ok("weft").replace("HTTP/1.1 ", "http/1.7   "),
                 ok("weft", "X-Note: one\r\n two"),
@@ -168,5 +169,20 @@ class ProtocolTest extends FetcherFixture {
                 }
             }
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Charset=ISO-8859-1", "a=b;CHARSET=\"latin1\""})
+    void charsetIsFoundInAnyLetterCase(String parameters) throws Exception {
+        assertThat(get(server.answer(ok("é", "Content-Type: text/html; " + parameters)))
+                        .text())
+                .isEqualTo("é");
+    }
+
+    @Test
+    void junkLeftOnAKeptConnectionCostsNoAttempt() throws Exception {
+        String url = server.play(visit -> visit.send(visit.nthOnConnection() == 1 ? ok("weft") : "late junk\r\n"));
+        withFetcher(
+                http -> assertThat(http.get(url).text() + http.get(url).text()).isEqualTo("weftweft"));
     }
 }

@@ -9,9 +9,13 @@ import static weft.http.ScriptedServer.redirect;
 import static weft.http.ScriptedServer.reply;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -154,5 +158,48 @@ class RequestTest extends FetcherFixture {
             fetch.raise(raised);
             assertThat(fetch.join()).isSameAs(raised);
         });
+    }
+
+    @Test
+    void stepThatIsKilledOrDropsItsReplyKeepsNoSlot() throws Exception {
+        builder.perHost(1).step((call, rest) -> {
+            rest.send(call);
+            if (call.url().endsWith("kill")) {
+                Weft.current().kill();
+                Weft.schedule();
+            }
+            return Reply.of(204, Map.of(), new byte[0]);
+        });
+        withFetcher(http -> {
+            Weft.spawn(() -> http.get(server.url("/kill"))).awaitEnd();
+            assertThat(List.of(
+                            http.get(server.url("/")).status(),
+                            http.get(server.url("/")).status()))
+                    .containsOnly(204);
+        });
+    }
+
+    @Test
+    void bodyDoesNotWaitForAContinue() throws Exception {
+        withFetcher(http -> http.send(Request.of("POST", server.url("/"))
+                .header("Expect", "100-continue")
+                .body("a/b", "egg")));
+        assertThat(server.visits.getFirst().body()).isEqualTo("egg");
+    }
+
+    @Test
+    void answerThatComesBeforeTheBodyIsSentIsNotLost() throws Exception {
+        try (ServerSocket impatient = new ServerSocket(0, 0, InetAddress.ofLiteral("127.0.0.1"))) {
+            Thread.ofPlatform().daemon().start(new FutureTask<>(() -> {
+                try (Socket client = impatient.accept()) {
+                    client.getInputStream().skipNBytes(500_000);
+                    client.getOutputStream().write(reply("413 Too Large", "no").getBytes(UTF_8));
+                    return null;
+                }
+            }));
+            Request upload = Request.of("POST", "http://127.0.0.1:" + impatient.getLocalPort())
+                    .body("a/b", new byte[30 << 20]);
+            withFetcher(http -> assertThat(http.send(upload).status()).isEqualTo(413));
+        }
     }
 }

@@ -186,18 +186,32 @@ class SchedulingTest extends FetcherFixture {
                 (_, _) -> probes.incrementAndGet() < 0,
                 new Pauses(),
                 new Outages.Patience(ofHours(1), ofMillis(1), ofMillis(5)));
-        outages.countBatches(1);
         Weft.run(() -> {
             for (int i = 0; i < 100; i++) {
                 String url = "http://dead" + i + ".invalid/";
                 Call call = new Call(
                         Request.get(url), Url.parse(url), new Journal(Fiber.current("The test"), ofHours(1), 0), false);
-                assertThatThrownBy(() -> outages.outlast(call, () -> {
-                            throw new FetchException(Code.DNS, "dead");
-                        }))
+                Links.Opener<String> dead = () -> {
+                    throw new FetchException(Code.DNS, "dead");
+                };
+                assertThatThrownBy(() -> Outages.patiently(() -> outages.outlast(call, dead)))
                         .hasMessage("dead");
             }
         });
         assertThat(probes.get()).isLessThanOrEqualTo(1);
+    }
+
+    @Test
+    void singleCallGoesOnWhileABatchWaitsForTheNetwork() throws Exception {
+        withFetcher(http -> {
+            http.fetchAll(IntStream.range(0, 40)
+                    .mapToObj(i -> "http://dead" + i + ".invalid/")
+                    .toList());
+            while (!http.isWaitingForNetwork()) {
+                Weft.sleep(ofMillis(10));
+            }
+            assertThat(http.get(server.url("/")).status()).isEqualTo(200);
+            assertThat(http.isWaitingForNetwork()).isTrue();
+        });
     }
 }

@@ -29,6 +29,7 @@ final class HubEndPoint extends AbstractEndPoint {
     private Runnable onClosed = () -> {};
     private int readsLeft;
     private boolean deferred;
+    private @Nullable IOException writeFailure;
 
     /** It has no idle time-out, since only an exchange knows whose silence it is. Under TLS it has no tidier. */
     HubEndPoint(Hub hub, Pump pump, SocketChannel channel, Descriptor descriptor, @Nullable HeadTidier tidier)
@@ -71,6 +72,9 @@ final class HubEndPoint extends AbstractEndPoint {
         } finally {
             BufferUtil.flipToFlush(buffer, start);
         }
+        if (count < 0 && writeFailure != null) {
+            throw writeFailure;
+        }
         if (count < 0) {
             shutdownInput();
         }
@@ -89,7 +93,7 @@ final class HubEndPoint extends AbstractEndPoint {
         }
         for (ByteBuffer buffer : buffers) {
             if (BufferUtil.hasContent(buffer)) {
-                channel.write(buffer);
+                write(buffer);
             }
             if (BufferUtil.hasContent(buffer)) {
                 return false;
@@ -150,6 +154,16 @@ final class HubEndPoint extends AbstractEndPoint {
     @Override
     protected void doClose() {
         descriptor.close();
+    }
+
+    /** A server may answer and hang up before it has read the request. So a failure waits until that answer is read. */
+    private void write(ByteBuffer buffer) {
+        try {
+            channel.write(buffer);
+        } catch (IOException e) {
+            writeFailure = e;
+            buffer.position(buffer.limit());
+        }
     }
 
     private void readable() {

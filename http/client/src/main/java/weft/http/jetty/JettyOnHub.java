@@ -150,7 +150,10 @@ public final class JettyOnHub {
         client.setExecutor(pump);
         client.setScheduler(pump);
         client.setByteBufferPool(buffers);
-        client.setHttpCompliance(HttpCompliance.RFC7230.with("BROWSER", HttpCompliance.Violation.LF_CHUNK_TERMINATION));
+        client.setHttpCompliance(HttpCompliance.RFC7230.with(
+                "BROWSER",
+                HttpCompliance.Violation.LF_CHUNK_TERMINATION,
+                HttpCompliance.Violation.NO_COLON_AFTER_FIELD_NAME));
         client.setHttpCookieStore(new HttpCookieStore.Empty());
         client.setMaxRequestHeadersSize(Heads.MOST_BYTES);
         client.setMaxResponseHeadersSize(Heads.MOST_BYTES);

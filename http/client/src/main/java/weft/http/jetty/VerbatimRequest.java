@@ -39,7 +39,8 @@ final class VerbatimRequest extends HttpRequest {
             addHeader(link.host());
         }
         for (HttpField field : headers) {
-            if (field.getHeader() != HttpHeader.HOST) {
+            // The body is at hand, so it goes out without asking.
+            if (field.getHeader() != HttpHeader.HOST && field.getHeader() != HttpHeader.EXPECT) {
                 addHeader(field);
             }
         }
