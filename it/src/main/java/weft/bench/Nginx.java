@@ -45,10 +45,11 @@ final class Nginx implements AutoCloseable {
             daemon off;
             master_process off;
             pid nginx.pid;
-            events { worker_connections 4096; }
+            events { worker_connections 16384; }
             http {
                 access_log off;
                 keepalive_requests 1000000000;
+                keepalive_timeout 1h; client_header_timeout 1h;
                 client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
                 server { listen 127.0.0.1:%d backlog=4096; return 200 "%s"; }
             }
