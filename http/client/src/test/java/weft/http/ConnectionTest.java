@@ -53,8 +53,8 @@ class ConnectionTest extends FetcherFixture {
     }
 
     @Test
-    void idleConnectionsAreBoundedOverAllHosts() throws Exception {
-        builder.concurrency(2);
+    void openConnectionsAreBoundedToTwiceTheConcurrency() throws Exception {
+        builder.concurrency(1).idleTimeout(Duration.ofHours(1));
         withFetcher(http -> {
             for (int host = 0; host < 10; host++) {
                 http.get("http://host" + host + ".test:" + server.port());
