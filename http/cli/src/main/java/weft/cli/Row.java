@@ -3,7 +3,6 @@ package weft.cli;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
-import weft.http.url.InvalidUrlException;
 import weft.http.url.ListedUrl;
 import weft.http.url.Url;
 
@@ -21,11 +20,7 @@ record Row(long number, String input, List<String> columns) implements Serializa
     }
 
     Optional<Url> parsed() {
-        try {
-            return Optional.of(Url.parse(url()));
-        } catch (InvalidUrlException _) {
-            return Optional.empty();
-        }
+        return Url.tryParse(url());
     }
 
     /** The row as its record has it, without passwords. */

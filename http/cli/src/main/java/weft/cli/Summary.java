@@ -5,9 +5,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import weft.http.url.Url;
 
 /** Counts the rows by how they ended. For any thread. */
 final class Summary {
@@ -41,7 +43,7 @@ final class Summary {
         writeError |= ending.isWriteError();
         if (ending.failed()) {
             failed++;
-            new Row(0, String.valueOf(ending.url()), List.of()).parsed().ifPresent(url -> blame(url.host()));
+            Optional.ofNullable(ending.url()).flatMap(Url::tryParse).ifPresent(url -> blame(url.host()));
         }
     }
 

@@ -12,7 +12,6 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weft.ParkingLot;
 import weft.Weft;
-import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
 import weft.hub.Outcome;
 
@@ -161,11 +160,7 @@ final class Batch<T extends Serializable, R> {
     }
 
     private String hostOf(T item) {
-        try {
-            return Url.parse(urlOf.apply(item)).host();
-        } catch (InvalidUrlException _) {
-            return "";
-        }
+        return Url.tryParse(urlOf.apply(item)).map(Url::host).orElse("");
     }
 
     private final class Lane {

@@ -1,6 +1,7 @@
 package weft.http.url;
 
 import java.util.Base64;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,15 @@ public record Url(
 
     public static Url parse(String text) throws InvalidUrlException {
         return new UrlParser(text).parse(null);
+    }
+
+    /** For a caller that has no use for the reason why a text is no URL. */
+    public static Optional<Url> tryParse(String text) {
+        try {
+            return Optional.of(parse(text));
+        } catch (InvalidUrlException _) {
+            return Optional.empty();
+        }
     }
 
     /** Resolves a link or a redirect. */
