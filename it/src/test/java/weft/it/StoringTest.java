@@ -112,4 +112,13 @@ class StoringTest extends CommandFixture {
         assertThat(program.out()).contains("\"bytes\":0,", "\"file\":null");
         assertThat(validated(file("a.warc"))).contains("HEAD /");
     }
+
+    @Test
+    void secretThatSpansMostOfAUrlDoesNotBreakTheArchive() throws Exception {
+        String url = SITE.serve(WireMock.ok());
+        assertThat(fetch("--warc", file("a.warc"), "-H", "X-Source: " + url.substring("http:".length()), url)
+                        .status())
+                .isZero();
+        assertThat(validated(file("a.warc"))).contains("GET /", "x-source: ***");
+    }
 }

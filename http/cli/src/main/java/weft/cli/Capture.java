@@ -111,10 +111,10 @@ final class Capture extends InputStream {
     }
 
     private byte[] requestHead() {
-        String[] parts = url.split("/", 4);
+        String[] parts = call.url().split("/", 4);
         Map<String, List<String>> headers = new LinkedHashMap<>(Map.of("host", List.of(parts[2])));
         headers.putAll(call.request().headers());
-        return head(call.request().method() + " /" + parts[3] + " HTTP/1.1", headers);
+        return head(call.request().method() + " " + secrets.hideValues("/" + parts[3]) + " HTTP/1.1", headers);
     }
 
     /** The body is stored without its chunks, so a header that would mislead a reader about its framing is renamed. */

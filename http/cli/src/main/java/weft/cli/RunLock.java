@@ -5,6 +5,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ record RunLock(Path path, FileChannel channel) implements AutoCloseable {
         }
         RunLock lock = null;
         try {
+            FileUtils.createParentDirectories(output.toAbsolutePath().toFile()); // --dir has yet to make it.
             Path path = Path.of((Files.exists(output) ? output.toRealPath() : output) + ".lock");
             lock = new RunLock(path, FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE));
             if (lock.channel.tryLock() == null) {
