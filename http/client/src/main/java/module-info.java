@@ -2,7 +2,8 @@ import org.jspecify.annotations.NullMarked;
 
 /** A blocking HTTP fetcher: Jetty's client, running on the hub. */
 @NullMarked
-@SuppressWarnings("requires-automatic") // ICU and the Brotli decoder, "dec", have no module descriptor.
+// ICU and the Brotli decoder, "dec", have no module descriptor, and weft.crawl is built later.
+@SuppressWarnings({"requires-automatic", "module"})
 module weft.http {
     requires transitive weft.core;
     requires com.ibm.icu;
@@ -13,4 +14,6 @@ module weft.http {
     requires static org.jspecify;
 
     exports weft.http;
+    exports weft.http.url to
+            weft.crawl;
 }

@@ -46,6 +46,11 @@ public final class Call {
         return new Call(other, moved, journal, publicOnly);
     }
 
+    /** Has {@code action} run once the request is written, which a new connection can put off. It must not block. */
+    public void whenSent(Runnable action) {
+        journal.whenSent(action);
+    }
+
     Url target() {
         return target;
     }
@@ -61,6 +66,6 @@ public final class Call {
 
     /** Whether a public server sent us here, so that only a public address may be connected to. */
     boolean publicOnly() {
-        return publicOnly;
+        return publicOnly || request.isPublicOnly();
     }
 }

@@ -5,6 +5,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.PreEncodedHttpField;
@@ -14,6 +15,7 @@ import weft.http.FetchException.Code;
 /** Adds the fetcher's headers to those of the request, and keeps its secret ones from hosts that were not named. */
 final class DefaultHeaders implements Step {
     private final HttpFields fields;
+    private final HttpFields open;
     private final boolean secret;
     private final Predicate<String> mayHaveSecrets;
 
@@ -27,27 +29,31 @@ final class DefaultHeaders implements Step {
                 .filter(own -> !given.contains(own.getName()) && !omitted.contains(own.getLowerCaseName()))
                 .forEach(all::add);
         this.fields = all.add(given).asImmutable();
-        this.secret = given.stream().anyMatch(field -> Request.isSecret(field.getName()));
+        this.open = HttpFields.from(fields.stream()
+                .filter(field -> !Request.isSecret(field.getName()))
+                .toArray(HttpField[]::new));
+        this.secret = open.size() < fields.size();
         this.mayHaveSecrets = hosts != null ? hosts : onlyTheFirst();
     }
 
     @Override
     public Reply send(Call call, Rest rest) throws FetchException {
         String host = call.target().host();
-        if (secret && !mayHaveSecrets.test(host)) {
+        boolean secretless = call.request().isSecretless();
+        if (secret && !secretless && !mayHaveSecrets.test(host)) {
             throw new FetchException(
                     Code.BLOCKED,
                     "The secret headers are not meant for " + host + ". Name it as a header host (--header-host)");
         }
         return rest.send(
-                call.with(call.request().withFields(under(call.request().fields()))));
+                call.with(call.request().withFields(under(call.request().fields(), secretless ? open : fields))));
     }
 
-    private HttpFields under(HttpFields own) {
+    private static HttpFields under(HttpFields own, HttpFields defaults) {
         if (own.size() == 0) {
-            return fields;
+            return defaults;
         }
-        HttpFields.Mutable all = HttpFields.build(fields);
+        HttpFields.Mutable all = HttpFields.build(defaults);
         if (own.contains(HttpHeader.RANGE)) { // A part of a compressed body could not be decoded.
             all.put(HttpHeader.ACCEPT_ENCODING, "identity");
         }

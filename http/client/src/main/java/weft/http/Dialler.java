@@ -124,6 +124,6 @@ final class Dialler {
     }
 
     private static FetchException blocked() {
-        return new FetchException(Code.BLOCKED, "A public server redirected to a local or private address");
+        return new FetchException(Code.BLOCKED, "A public server pointed to a local or private address");
     }
 }

@@ -26,7 +26,7 @@ final class Journal {
     private final long maxBodySize;
     private @Nullable Url url;
     private List<String> redirects = List.of();
-    private Runnable onSent = () -> {};
+    private final List<Runnable> onSent = new ArrayList<>(1);
     private int attempts;
     private long nanosLeft;
     private boolean started;
@@ -55,6 +55,7 @@ final class Journal {
         url = first;
         redirects = List.of();
         cookies = null;
+        onSent.clear();
         attempts++;
         restartClock();
     }
@@ -76,13 +77,17 @@ final class Journal {
     }
 
     /** Notes that a request has its turn. */
-    void admitted(Runnable whenSent) {
-        onSent = whenSent;
+    void admitted() {
         start();
     }
 
+    void whenSent(Runnable action) {
+        onSent.add(action);
+    }
+
     void sent() {
-        onSent.run();
+        onSent.forEach(Runnable::run);
+        onSent.clear();
     }
 
     /** Waits for the network, for at most the limit, and returns how long that took. */

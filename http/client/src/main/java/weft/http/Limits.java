@@ -36,9 +36,10 @@ final class Limits implements Step {
         Ticket ticket = new Ticket(hosts.computeIfAbsent(call.target().host(), Host::new));
         try {
             ticket.awaitTurn(call.fiber());
-            call.journal().admitted(ticket::sent);
+            call.journal().admitted();
+            call.whenSent(ticket::sent);
             Reply reply = rest.send(call);
-            ticket.host.rest(Retries.pauseAskedBy(reply).toNanos());
+            ticket.host.rest(reply.retryAfter().toNanos());
             return new Reply(reply.head(), reply.body(), () -> {
                 try (ticket) {
                     reply.close();

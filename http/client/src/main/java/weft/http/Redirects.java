@@ -35,17 +35,13 @@ record Redirects(int limit) implements Step {
         if (becomesGet(request.method(), reply.status())) {
             request = request.asGet();
         }
-        if (!sharesSecrets(call.target(), target)) {
+        if (!call.target().sharesSecretsWith(target)) {
             request = request.keeping(name -> !Request.isSecret(name));
         } else if (target.userInfo().isEmpty()) {
             target = target.withUserInfo(call.target().userInfo());
         }
         call.journal().redirected(target);
-        return new Call(
-                request,
-                target,
-                call.journal(),
-                call.publicOnly() || reply.head().fromPublic());
+        return new Call(request, target, call.journal(), call.publicOnly() || reply.isFromPublic());
     }
 
     private static boolean becomesGet(String method, int status) {
@@ -60,11 +56,5 @@ record Redirects(int limit) implements Step {
                     ? new FetchException(Code.BLOCKED, "Redirected to a scheme other than http and https")
                     : new FetchException(Code.PROTOCOL, "Redirected to an invalid URL. " + e.getMessage());
         }
-    }
-
-    /** Credentials stay within their origin, or go from http to https on the same host. */
-    private static boolean sharesSecrets(Url from, Url to) {
-        return from.origin().equals(to.origin())
-                || (!from.secure() && to.secure() && from.host().equals(to.host()));
     }
 }

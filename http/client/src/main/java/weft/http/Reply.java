@@ -3,6 +3,7 @@ package weft.http;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.net.InetAddress;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,6 +63,16 @@ public final class Reply implements AutoCloseable {
     /** The server's address, unless a proxy or a step stood in for it. */
     public Optional<InetAddress> peer() {
         return Optional.ofNullable(head.peer());
+    }
+
+    /** Whether the server is on the internet, rather than at a local or private address. */
+    public boolean isFromPublic() {
+        return head.fromPublic();
+    }
+
+    /** How long a retryable status asks for its host to be left alone. Over five minutes counts as zero. */
+    public Duration retryAfter() {
+        return Retries.pauseAskedBy(this);
     }
 
     public InputStream body() {

@@ -28,20 +28,25 @@ public final class Request {
     private final String url;
     private final HttpFields fields;
     private final @Nullable Body body;
+    private final boolean publicOnly;
+    private final boolean secretless;
 
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record Body(HttpField type, byte[] bytes) {}
 
-    private Request(String method, String url, HttpFields fields, @Nullable Body body) {
+    private Request(
+            String method, String url, HttpFields fields, @Nullable Body body, boolean publicOnly, boolean secretless) {
         this.method = method;
         this.url = Objects.requireNonNull(url);
         this.fields = fields;
         this.body = body;
+        this.publicOnly = publicOnly;
+        this.secretless = secretless;
     }
 
     /** The URL may be in any form that a browser takes. A bad one is an error when the request is sent. */
     public static Request get(String url) {
-        return new Request("GET", url, HttpFields.EMPTY, null);
+        return new Request("GET", url, HttpFields.EMPTY, null, false, false);
     }
 
     /** A request with any method but CONNECT. It is sent in upper case. */
@@ -49,7 +54,7 @@ public final class Request {
         if (!Fields.isToken(method) || method.equalsIgnoreCase("CONNECT")) {
             throw new IllegalArgumentException("A method must be one word, such as POST, and not CONNECT");
         }
-        return new Request(method.toUpperCase(Locale.ROOT), url, HttpFields.EMPTY, null);
+        return new Request(method.toUpperCase(Locale.ROOT), url, HttpFields.EMPTY, null, false, false);
     }
 
     /** Whether a header of this name stays within its origin at a redirect. All but a few harmless ones do. */
@@ -66,7 +71,13 @@ public final class Request {
 
     /** Sets the body. The array is not copied, and is sent again after a retry or a 307. */
     public Request body(String contentType, byte[] bytes) {
-        return new Request(method, url, fields, new Body(Fields.checked("Content-Type", contentType), bytes));
+        return new Request(
+                method,
+                url,
+                fields,
+                new Body(Fields.checked("Content-Type", contentType), bytes),
+                publicOnly,
+                secretless);
     }
 
     /** Sets the body to the text, in UTF-8. */
@@ -89,7 +100,17 @@ public final class Request {
 
     /** The same request, headers and all, to another URL. */
     public Request url(String other) {
-        return new Request(method, other, fields, body);
+        return new Request(method, other, fields, body, publicOnly, secretless);
+    }
+
+    /** For a link that a {@linkplain Reply#isFromPublic public server} gave: a local or private address is blocked. */
+    public Request publicOnly() {
+        return new Request(method, url, fields, body, true, secretless);
+    }
+
+    /** For a link that leaves its origin: the fetcher adds none of its secret headers, and so blocks no host. */
+    public Request withoutSecrets() {
+        return new Request(method, url, fields, body, publicOnly, true);
     }
 
     /** Names are in lower case. */
@@ -109,7 +130,15 @@ public final class Request {
     }
 
     Request withFields(HttpFields other) {
-        return new Request(method, url, other, body);
+        return new Request(method, url, other, body, publicOnly, secretless);
+    }
+
+    boolean isPublicOnly() {
+        return publicOnly;
+    }
+
+    boolean isSecretless() {
+        return secretless;
     }
 
     boolean hasBody() {
@@ -121,7 +150,8 @@ public final class Request {
     }
 
     Request asGet() {
-        return new Request("GET", url, fields, null).keeping(name -> !name.startsWith("content-"));
+        return new Request("GET", url, fields, null, publicOnly, secretless)
+                .keeping(name -> !name.startsWith("content-"));
     }
 
     Request keeping(Predicate<String> lowerCaseName) {

@@ -1,12 +1,16 @@
 package weft.http;
 
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpFields;
 
 /** A response without its body: the last one, after any redirects. */
 public sealed class ResponseHead permits Response {
+    private static final Pattern CHARSET = Pattern.compile("(?i);\\s*charset\\s*=\\s*[\"']?([\\w.:+-]+)");
+
     private final int status;
     private final HttpFields fields;
     private final Journal journal;
@@ -43,6 +47,13 @@ public sealed class ResponseHead permits Response {
     /** The headers as they arrived, so with the length and coding of the undecoded body. Names are in lower case. */
     public final Map<String, List<String>> headers() {
         return Fields.toMap(fields);
+    }
+
+    /** The charset that Content-Type names, if Java knows it. */
+    public final Optional<Charset> charset() {
+        return header("Content-Type")
+                .flatMap(type -> CHARSET.matcher(type).results().findFirst())
+                .map(name -> Charset.forName(name.group(1), null));
     }
 
     /** The redirects, attempts and time that the fetch took. */

@@ -202,4 +202,23 @@ class RequestTest extends FetcherFixture {
             withFetcher(http -> assertThat(http.send(upload).status()).isEqualTo(413));
         }
     }
+
+    @Test
+    void requestWithoutSecretsGoesToAnyHostAndCarriesNone() throws Exception {
+        builder.header("X-Key", "secret").header("From", "me@example.com").headerHosts("other.test");
+        withFetcher(http -> http.send(Request.get(server.url("/")).withoutSecrets()));
+        assertThat(server.header("x-key")).containsExactly("-");
+        assertThat(server.header("from")).containsExactly("me@example.com");
+    }
+
+    @Test
+    void publicOnlyRequestReachesNoLocalServer() throws Exception {
+        withFetcher(http -> {
+            http.get(server.url("/first"));
+            assertThatThrownBy(
+                            () -> http.send(Request.get(server.url("/second")).publicOnly()))
+                    .hasMessageContaining("local or private");
+        });
+        assertThat(server.visits).hasSize(1);
+    }
 }

@@ -3,6 +3,7 @@ package weft.http.url;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.nio.charset.Charset;
 import java.util.HexFormat;
 
 /** Which characters each part of a URL escapes, beside controls, spaces and all that is not ASCII. */
@@ -31,6 +32,11 @@ public enum PercentEncoding {
 
     /** Escapes that are already there stay as they are, and so does a stray percent sign. */
     String encode(String text) {
+        return encode(text, UTF_8);
+    }
+
+    /** What the charset lacks is sent as a character reference. */
+    String encode(String text, Charset charset) {
         int clean = 0;
         while (clean < text.length() && isLiteral(text.charAt(clean))) {
             clean++;
@@ -45,8 +51,13 @@ public enum PercentEncoding {
                 return;
             }
             int scalar = Character.getType(c) == Character.SURROGATE ? 0xFFFD : c;
-            for (byte part : Character.toString(scalar).getBytes(UTF_8)) {
-                encoded.append(escape(part));
+            String letter = Character.toString(scalar);
+            if (!charset.equals(UTF_8) && !charset.newEncoder().canEncode(letter)) {
+                encoded.append("%26%23").append(scalar).append("%3B");
+                return;
+            }
+            for (byte part : letter.getBytes(charset)) {
+                encoded.append(part > 0 && isLiteral(part) ? Character.toString(part) : escape(part));
             }
         });
         return encoded.toString();

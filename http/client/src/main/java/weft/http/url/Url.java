@@ -1,5 +1,8 @@
 package weft.http.url;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.Charset;
 import java.util.Base64;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +25,7 @@ public record Url(
     public record Origin(boolean secure, String host, int port) {}
 
     public static Url parse(String text) throws InvalidUrlException {
-        return new UrlParser(text).parse(null);
+        return new UrlParser(text, UTF_8).parse(null);
     }
 
     /** For a caller that has no use for the reason why a text is no URL. */
@@ -36,7 +39,17 @@ public record Url(
 
     /** Resolves a link or a redirect. */
     public Url resolve(String reference) throws InvalidUrlException {
-        return new UrlParser(reference).parse(this);
+        return resolve(reference, UTF_8);
+    }
+
+    /** Resolves a link of a page in that charset, in which a browser sends the query. */
+    public Url resolve(String reference, Charset pageCharset) throws InvalidUrlException {
+        return new UrlParser(reference, pageCharset).parse(this);
+    }
+
+    /** Credentials stay within their origin, or go from http to https on the same host. */
+    public boolean sharesSecretsWith(Url next) {
+        return origin().equals(next.origin()) || (!secure && next.secure && host.equals(next.host));
     }
 
     public String scheme() {

@@ -1,5 +1,8 @@
 package weft.http.url;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.Charset;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -9,9 +12,11 @@ final class UrlParser {
     static final int LONGEST = 65_536;
 
     private final String text;
+    private final Charset queryCharset;
     private int position;
 
-    UrlParser(String input) throws InvalidUrlException {
+    UrlParser(String input, Charset pageCharset) throws InvalidUrlException {
+        this.queryCharset = pageCharset.name().contains("UTF-") || !pageCharset.canEncode() ? UTF_8 : pageCharset;
         if (input.length() > LONGEST) {
             throw tooLong();
         }
@@ -105,7 +110,9 @@ final class UrlParser {
     }
 
     private @Nullable String readQuery() {
-        return position < text.length() ? PercentEncoding.QUERY.encode(text.substring(position + 1)) : null;
+        return position < text.length()
+                ? PercentEncoding.QUERY.encode(text.substring(position + 1), queryCharset)
+                : null;
     }
 
     private String readSegment() {
