@@ -13,6 +13,7 @@
   <modules>
     <module>net-core</module>
     <module>http/client</module>
+    <module>http/crawl</module>
     <module>http/cli</module>
     <module>examples</module>
     <module>it</module>
@@ -37,6 +38,11 @@
       <dependency>
         <groupId>dev.weft</groupId>
         <artifactId>weft-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weft</groupId>
+        <artifactId>weft-crawl</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -3,7 +3,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** The hub, tasklets, channels and cooperative sockets. */
 @NullMarked
-@SuppressWarnings("module") // weft.http is built later, so the compiler cannot see it.
+@SuppressWarnings("module") // Those that get weft.hub are built later, so the compiler cannot see them.
 module weft.core {
     requires jdk.unsupported;
     requires static org.jspecify;
@@ -12,7 +12,8 @@ module weft.core {
     exports weft.net;
     exports weft.sync;
     exports weft.hub to
-            weft.http;
+            weft.http,
+            weft.crawl;
 
     uses InetAddressResolverProvider;
 

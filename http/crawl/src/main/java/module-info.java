@@ -1,0 +1,19 @@
+import org.jspecify.annotations.NullMarked;
+
+/** A polite crawler that survives being killed, on SQLite or PostgreSQL. */
+@NullMarked
+@SuppressWarnings("requires-automatic") // crawler-commons and the PostgreSQL driver have no module descriptor.
+module weft.crawl {
+    requires transitive weft.http;
+    requires crawler.commons;
+    requires java.sql;
+    requires org.jsoup;
+    requires org.postgresql.jdbc;
+    requires org.xerial.sqlitejdbc;
+    requires static org.jspecify;
+
+    exports weft.crawl;
+
+    opens weft.crawl.driver to
+            org.postgresql.jdbc;
+}

@@ -1,0 +1,66 @@
+package weft.crawl;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import weft.Weft;
+
+/**
+ * Crawls some sites, politely, into a database. If it is killed, the same crawler goes on from where that was.
+ *
+ * {@snippet :
+ * Status status = Crawler.builder().seeds("https://example.com/").database("example.db").build().run();
+ * }
+ */
+public final class Crawler {
+    /** Keeps a copy of each page somewhere else. After a kill, it may get a page again. */
+    @FunctionalInterface
+    public interface Keeper {
+        /**
+         * Runs in a tasklet, and returns the copy's name, which becomes {@link Page#file}.
+         *
+         * @throws IOException to fail the task, which the next run takes up again. Ten in a row end the crawl
+         */
+        String keep(Page page) throws IOException;
+    }
+
+    /** The URLs that this crawler has finished, and how many of them failed. */
+    public record Progress(long done, long failed) {}
+
+    private final Plan plan;
+    private final AtomicReference<Progress> progress = new AtomicReference<>(new Progress(0, 0));
+
+    Crawler(Plan plan) {
+        this.plan = plan;
+    }
+
+    public static CrawlerBuilder builder() {
+        return new CrawlerBuilder();
+    }
+
+    /**
+     * Crawls until no task is new or working. It runs on the caller's hub, or on one of its own. A kill or an interrupt
+     * stops it, after it has stored what it had read.
+     *
+     * @throws CrawlException if the database is refused, or fails
+     */
+    public Status run() throws Exception {
+        return run(() -> {});
+    }
+
+    /** Like {@link #run()}. {@code onStart} runs once the database has accepted the crawler, before any request. */
+    public Status run(Weft.Action<?> onStart) throws Exception {
+        return Weft.run(() -> new Run(plan, this::count).crawl(onStart));
+    }
+
+    /** For any thread. */
+    public Progress progress() {
+        return Objects.requireNonNull(progress.get());
+    }
+
+    private void count(List<Outcome> outcomes) {
+        long failed = outcomes.stream().filter(Outcome.Failed.class::isInstance).count();
+        progress.updateAndGet(before -> new Progress(before.done + outcomes.size(), before.failed + failed));
+    }
+}

@@ -1,0 +1,38 @@
+package weft.crawl;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weft.http.FetcherBuilder;
+import weft.http.url.InvalidUrlException;
+import weft.http.url.ListedUrl;
+import weft.http.url.Url;
+
+/** What a {@link CrawlerBuilder} was told. */
+record Plan(
+        String database,
+        List<Url> seeds,
+        Map<Rules.Name, Set<String>> rules,
+        boolean addSeeds,
+        boolean refresh,
+        boolean retryFailed,
+        boolean follow,
+        int concurrency,
+        int perHost,
+        Duration delay,
+        int maxPageSize,
+        Duration lease,
+        List<Consumer<FetcherBuilder>> network,
+        Crawler.@Nullable Keeper keeper) {
+    /** Takes a URL as people type it. */
+    static Url seed(String text) {
+        try {
+            return Url.parse(ListedUrl.complete(text));
+        } catch (InvalidUrlException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package weft.crawl;
+
+import java.nio.charset.Charset;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** The queries behind status and export. */
+final class Reports {
+    private static final long RATE_MILLIS = 60_000;
+    private static final int CHUNK_ROWS = 256;
+    private static final int CHUNK_BYTES = 4 << 20;
+
+    private static final String ERRORS = """
+        SELECT cause, urls, url, coalesce(message, '') FROM (
+            SELECT coalesce(error, CAST(status AS text)) AS cause, count(*) AS urls, min(id) AS first
+            FROM task WHERE state = 'failed' GROUP BY 1) AS causes
+        JOIN task ON id = first ORDER BY urls DESC, cause""";
+
+    /** A URL that one page's link was skipped for may have become a task through another's. */
+    private static final String SKIPS = """
+        SELECT reason, count(*), min(url), '' FROM (
+            SELECT reason, url FROM skip WHERE NOT EXISTS (SELECT 1 FROM task WHERE task.key = skip.key)
+            UNION ALL SELECT skip, url FROM task WHERE skip IS NOT NULL AND state = 'done') AS skips
+        GROUP BY reason ORDER BY 2 DESC, reason""";
+
+    /** Some pages, and the id that the next come after. */
+    record Chunk(List<Page> pages, long lastId) {}
+
+    private Reports() {}
+
+    static Status status(Sql sql) throws SQLException {
+        Map<String, Long> states = new HashMap<>();
+        sql.forEach(
+                "SELECT state, count(*) FROM task GROUP BY state", row -> states.put(row.getString(1), row.getLong(2)));
+        long last = sql.number("SELECT max(finished_at) FROM task");
+        long first = sql.number("SELECT min(finished_at) FROM task WHERE finished_at >= ?", last - RATE_MILLIS);
+        long since = sql.number("SELECT count(*) FROM task WHERE finished_at > ?", first);
+        return new Status(
+                sql.number("SELECT pages FROM crawl"),
+                states.getOrDefault("new", 0L),
+                states.getOrDefault("working", 0L),
+                states.getOrDefault("done", 0L),
+                states.getOrDefault("failed", 0L),
+                since * 1000.0 / Math.max(1, last - first),
+                last == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(last)),
+                sql.list(ERRORS, Reports::count),
+                sql.list(SKIPS, Reports::count));
+    }
+
+    /** The sizes come first, since a driver holds all of a query's rows at once. */
+    static Chunk pagesAfter(Sql sql, long id) throws SQLException {
+        long lastId = id;
+        long bytes = 0;
+        for (long[] row : sql.list(
+                "SELECT id, length(raw) FROM page WHERE id > ? ORDER BY id LIMIT " + CHUNK_ROWS,
+                each -> new long[] {each.getLong(1), each.getLong(2)},
+                id)) {
+            lastId = bytes < CHUNK_BYTES ? row[0] : lastId;
+            bytes += row[1];
+        }
+        return new Chunk(
+                sql.list("SELECT * FROM page WHERE id > ? AND id <= ? ORDER BY id", Reports::page, id, lastId), lastId);
+    }
+
+    private static Status.Count count(ResultSet row) throws SQLException {
+        return new Status.Count(row.getString(1), row.getLong(2), row.getString(3), row.getString(4));
+    }
+
+    private static Page page(ResultSet row) throws SQLException {
+        return new Page(
+                row.getString("url"),
+                row.getInt("status"),
+                row.getString("title"),
+                row.getString("text"),
+                Objects.requireNonNullElse(row.getBytes("raw"), new byte[0]),
+                row.getString("content_type"),
+                Charset.forName(row.getString("charset")),
+                row.getInt("depth"),
+                Instant.ofEpochMilli(row.getLong("fetched_at")),
+                row.getString("file"));
+    }
+}

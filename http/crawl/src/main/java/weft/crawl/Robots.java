@@ -1,0 +1,136 @@
+package weft.crawl;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import weft.Weft;
+import weft.crawl.read.RobotsFile;
+import weft.http.Call;
+import weft.http.FetchException;
+import weft.http.Fetcher;
+import weft.http.Reply;
+import weft.http.ResponseHead;
+import weft.http.url.Url;
+import weft.sync.Mutex;
+
+/** Fetches and remembers each origin's robots.txt. */
+final class Robots {
+    private static final String ERROR = "robots";
+    private static final Duration KEPT = Duration.ofDays(1);
+    private static final Duration FAILURE_KEPT = Duration.ofMinutes(1);
+    private static final Duration LONGEST_DELAY = Duration.ofMinutes(5);
+    private static final Pattern PRODUCT = Pattern.compile("[A-Za-z_-]+");
+
+    /** What an origin allows. */
+    sealed interface Policy {}
+
+    /** @param robotNames ours: Weft, and the first word of the User-Agent */
+    record Known(RobotsFile file, Set<String> robotNames) implements Policy {}
+
+    /** Nothing may be fetched. */
+    record Unknown(String error, String why) implements Policy {}
+
+    private record Key(Url.Origin origin, boolean publicOnly) {}
+
+    private static final class Entry {
+        final Mutex fetching = new Mutex();
+
+        @Nullable
+        Policy policy;
+
+        Duration expires = Duration.ZERO;
+    }
+
+    private final Fetcher fetcher;
+    private final Credentials credentials;
+    private final Turns turns;
+    private final Map<Key, Entry> entries = new HashMap<>();
+
+    Robots(Fetcher fetcher, Credentials credentials, Turns turns) {
+        this.fetcher = fetcher;
+        this.credentials = credentials;
+        this.turns = turns;
+    }
+
+    Policy policyFor(Url url, boolean publicOnly) {
+        Entry entry = entries.computeIfAbsent(new Key(url.origin(), publicOnly), _ -> new Entry());
+        try (var _ = entry.fetching.lock()) {
+            if (entry.policy == null || Weft.elapsed().compareTo(entry.expires) > 0) {
+                Policy fresh =
+                        fetch(new Url(url.secure(), "", url.host(), url.port(), "/robots.txt", null), publicOnly);
+                entry.policy = fresh instanceof Unknown && entry.policy instanceof Known old ? old : fresh;
+                entry.expires = Weft.elapsed().plus(fresh instanceof Known ? KEPT : FAILURE_KEPT);
+            }
+            return entry.policy;
+        }
+    }
+
+    private Policy fetch(Url url, boolean publicOnly) {
+        Names names = new Names();
+        byte[] body;
+        try {
+            body = Gate.fetch(fetcher, credentials.request(url, publicOnly), names, Robots::body);
+        } catch (IOException e) {
+            FetchException.Code code = e instanceof FetchException fault ? fault.code() : null;
+            if (code == FetchException.Code.BLOCKED) {
+                return new Unknown(code.toString(), String.valueOf(e.getMessage()));
+            }
+            if (code != FetchException.Code.TOO_MANY_REDIRECTS) {
+                return new Unknown(
+                        ERROR,
+                        url + " is unreachable" + (code == null ? "" : " (" + code + ")")
+                                + ", so nothing may be fetched: " + e.getMessage());
+            }
+            body = new byte[0];
+        }
+        return read(body, url, names.ours);
+    }
+
+    /** A 4xx says that there is no file. A 5xx leaves it open, and so do 408 and 429. */
+    private static byte[] body(ResponseHead head, InputStream body) throws IOException {
+        if (head.status() >= 500 || ResponseHead.isRetryable(head.status())) {
+            throw new IOException("status " + head.status());
+        }
+        byte[] bytes = body.readNBytes(RobotsFile.LARGEST);
+        return head.status() / 100 == 2 ? bytes : new byte[0];
+    }
+
+    private Policy read(byte[] body, Url url, Set<String> names) {
+        RobotsFile file = Weft.offload(() -> new RobotsFile(body, url, names));
+        if (file.crawlDelay().compareTo(LONGEST_DELAY) > 0) {
+            return new Unknown(
+                    ERROR,
+                    url + " asks for " + file.crawlDelay().toSeconds() + " s between requests, and the limit is "
+                            + LONGEST_DELAY.toSeconds());
+        }
+        turns.slowDown(url.host(), file.crawlDelay());
+        return new Known(file, names);
+    }
+
+    /** Learns the User-Agent from the request, however it was set. */
+    private static final class Names implements Gate.Escort {
+        final Set<String> ours = new HashSet<>(Set.of("weft"));
+
+        @Override
+        public Call before(Call call, Url url) {
+            for (String agent : call.request().headers().getOrDefault("user-agent", List.of())) {
+                PRODUCT.matcher(agent)
+                        .results()
+                        .findFirst()
+                        .ifPresent(word -> ours.add(word.group().toLowerCase(Locale.ROOT)));
+            }
+            return call;
+        }
+
+        @Override
+        public void after(Reply reply) {}
+    }
+}

@@ -1,0 +1,2 @@
+/** What the PostgreSQL driver loads by name. */
+package weft.crawl.driver;

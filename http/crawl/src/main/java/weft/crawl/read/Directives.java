@@ -1,0 +1,54 @@
+package weft.crawl.read;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What a page asks of robots, in its meta tags and X-Robots-Tag headers. */
+public final class Directives {
+    /** A directive, perhaps after the name of the robot that it and the following ones are for. */
+    private static final Pattern ENTRY = Pattern.compile("\\s*(?:(?!max-|unavailable_after)([\\w-]+)\\s*:)?(.*)");
+
+    private final Set<String> robotNames;
+    private boolean noindex;
+    private boolean nofollow;
+
+    /** The names are ours, in lower case. */
+    public Directives(Set<String> robotNames, List<String> headers) {
+        this.robotNames = robotNames;
+        headers.forEach(this::add);
+    }
+
+    void addMeta(String name, String content) {
+        String robot = name.strip().toLowerCase(Locale.ROOT);
+        if (robot.equals("robots") || robotNames.contains(robot)) {
+            add(content);
+        }
+    }
+
+    boolean noindex() {
+        return noindex;
+    }
+
+    List<Link> appliedTo(List<Link> links) {
+        return nofollow ? links.stream().map(Link::asNofollow).toList() : links;
+    }
+
+    private void add(String directives) {
+        boolean forUs = true;
+        for (String each :
+                directives.toLowerCase(Locale.ROOT).replaceAll("\\s", " ").split("[,;]", -1)) {
+            Matcher entry = ENTRY.matcher(each);
+            if (entry.lookingAt()) {
+                forUs = entry.group(1) == null ? forUs : robotNames.contains(entry.group(1));
+                List<String> words = List.of(entry.group(2).split(" "));
+                noindex |= forUs
+                        && (words.contains("noindex") || entry.group(2).strip().equals("none"));
+                nofollow |= forUs
+                        && (words.contains("nofollow") || entry.group(2).strip().equals("none"));
+            }
+        }
+    }
+}
