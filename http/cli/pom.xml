@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.weft</groupId>
-      <artifactId>weft-http</artifactId>
+      <artifactId>weft-crawl</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -19,12 +19,16 @@ final class CurlSyntax {
 
     private CurlSyntax() {}
 
-    static void addHeaders(List<String> headers, @Nullable String userAgent, FetcherBuilder builder, Secrets secrets) {
+    static List<String> headerLines(List<String> headers, @Nullable String userAgent) {
         List<String> lines =
                 new ArrayList<>(headers.stream().flatMap(CurlSyntax::expand).toList());
         if (userAgent != null && lines.stream().noneMatch(line -> line.matches("(?is)user-agent[:;].*"))) {
             lines.add("User-Agent:" + userAgent);
         }
+        return lines;
+    }
+
+    static void addHeaders(List<String> lines, FetcherBuilder builder, Secrets secrets) {
         for (String line : lines) {
             String[] parts = line.split(":", 2);
             if (parts.length == 2 && parts[1].isBlank()) {

@@ -7,6 +7,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import org.jspecify.annotations.Nullable;
+import weft.crawl.CrawlException;
 
 /** Ends the command with a message and an exit status, and without a stack trace. */
 final class Failure extends RuntimeException {
@@ -42,6 +43,12 @@ final class Failure extends RuntimeException {
 
     static Failure cannotWrite(String message) {
         return new Failure(CANNOT_WRITE, message);
+    }
+
+    static Failure of(CrawlException cause) {
+        return new Failure(
+                cause.reason() == CrawlException.Reason.STORAGE ? CANNOT_WRITE : BAD_INPUT,
+                String.valueOf(cause.getMessage()));
     }
 
     Failure followedBy(String advice) {

@@ -1,6 +1,7 @@
 package weft.cli;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -53,7 +54,7 @@ final class FetchCommand implements Callable<Integer> {
     boolean quiet;
 
     @Mixin
-    NetworkOptions network = new NetworkOptions();
+    NetworkOptions network = new NetworkOptions(6, Duration.ZERO, 10L << 30);
 
     private final Summary summary = new Summary();
     private @Nullable String firstHost;
@@ -64,8 +65,14 @@ final class FetchCommand implements Callable<Integer> {
         list.check();
         output.check(list.input);
         Secrets secrets = new Secrets();
-        FetcherBuilder builder =
-                network.builder(secrets, host -> host.equals(firstHost)).lookAhead(LOOK_AHEAD);
+        FetcherBuilder builder = Fetcher.builder()
+                .concurrency(network.affordableConcurrency())
+                .perHost(network.perHost)
+                .delay(network.delay)
+                .maxBodySize(network.maxFileSize)
+                .headerHosts(host -> host.equals(firstHost))
+                .lookAhead(LOOK_AHEAD);
+        network.setUp(secrets).accept(builder);
         if (output.resumes()) {
             list.makeRepeatable();
         }
@@ -107,7 +114,9 @@ final class FetchCommand implements Callable<Integer> {
                 && (output.records() != null || !Boolean.getBoolean("weft.stdout.terminal"));
         try (outputs;
                 Fetcher fetcher = builder.build();
-                var _ = quiet ? null : new Progress(summary, total, fetcher::isWaitingForNetwork, live).start()) {
+                var _ = quiet
+                        ? null
+                        : new Progress(summary::counts, "rows", total, fetcher::isWaitingForNetwork, live).start()) {
             FetchRun run = new FetchRun(fetcher, output.head ? "HEAD" : "GET", outputs, summary);
             return interruption.run(() -> run.fetchAll(() -> pending(rows, outputs)));
         } catch (IOException e) {

@@ -9,12 +9,19 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import weft.crawl.CrawlException;
 
 /** The entry point. The launcher handles {@code example} and {@code run} itself. */
 @Command(
         name = "weft",
         description = "Plain blocking Java, run concurrently on one thread.",
-        subcommands = {FetchCommand.class, Main.Completion.class},
+        subcommands = {
+            FetchCommand.class,
+            CrawlCommand.class,
+            StatusCommand.class,
+            ExportCommand.class,
+            Main.Completion.class
+        },
         footer = {
             "  example [NAME [ARG...]]    Run an example, or list them.",
             "  run Program.java [ARG...]  Run a source file with Weft on the class path."
@@ -39,13 +46,13 @@ public final class Main {
 
     private static int badUsage(ParameterException e, String[] args) {
         CommandLine command = e.getCommandLine();
-        say(Secrets.hideInUrls(String.valueOf(e.getMessage())));
+        say(Secrets.hideInUrls(String.valueOf(e.getMessage())).replaceAll("(?i)(password=)[^&\\s']*", "$1***"));
         command.getErr().println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
         return Failure.BAD_INPUT;
     }
 
     private static int failed(Exception e, CommandLine command, ParseResult unused) throws Exception {
-        if (!(e instanceof Failure failure)) {
+        if (!((e instanceof CrawlException crawl ? Failure.of(crawl) : e) instanceof Failure failure)) {
             throw e;
         }
         if (!String.valueOf(failure.getMessage()).isEmpty()) {
@@ -56,7 +63,11 @@ public final class Main {
 
     /** A message may quote a list, whose text must not steer the terminal. */
     static void say(String message) {
-        System.err.println("weft: " + message.replaceAll("[\\p{Cc}&&[^\n]]", "?"));
+        System.err.println("weft: " + printable(message));
+    }
+
+    static String printable(String text) {
+        return text.replaceAll("[\\p{Cc}&&[^\n]]", "?");
     }
 
     @Command(name = "completion", description = "Print a script for bash or zsh: source <(weft completion)")

@@ -10,7 +10,9 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Optional;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import weft.http.Fetcher;
@@ -29,15 +31,15 @@ final class NetworkOptions {
             names = "--per-host",
             paramLabel = "N",
             converter = Values.Positive.class,
-            description = "Requests in flight to one host (6).")
-    int perHost = 6;
+            description = "Requests in flight to one host (6; in a crawl, 2).")
+    int perHost;
 
     @Option(
             names = "--delay",
             paramLabel = "TIME",
             converter = Values.Pause.class,
-            description = "The least time between requests to one host (0).")
-    Duration delay = Duration.ZERO;
+            description = "The least time between requests to one host (0; in a crawl, 1).")
+    Duration delay;
 
     @Option(
             names = "--connect-timeout",
@@ -78,8 +80,8 @@ final class NetworkOptions {
             names = "--max-filesize",
             paramLabel = "SIZE",
             converter = Values.Size.class,
-            description = "The largest decoded body (10G). In bytes, or with K, M, G or T.")
-    long maxFileSize = 10L << 30;
+            description = "The largest decoded body (10G; in a crawl, 16M). In bytes, or with K, M, G or T.")
+    long maxFileSize;
 
     @Option(names = "--cacert", paramLabel = "FILE", description = "Trust only the certificates in this PEM file.")
     @Nullable
@@ -101,7 +103,7 @@ final class NetworkOptions {
             names = "--header-host",
             paramLabel = "HOST",
             description =
-                    "A host that gets the secret headers, or * for all (the first URL's). Rows on others are blocked.")
+                    "A host that gets the secret headers, or * for all (the first URL's). URLs on others are blocked.")
     List<String> headerHosts = new ArrayList<>();
 
     @Option(
@@ -111,7 +113,7 @@ final class NetworkOptions {
     @Nullable
     String userAgent;
 
-    @Option(names = "--keep-cookies", description = "Keep cookies from row to row, and not only through redirects.")
+    @Option(names = "--keep-cookies", description = "Keep cookies from URL to URL, and not only through redirects.")
     boolean keepCookies;
 
     @Option(
@@ -128,42 +130,46 @@ final class NetworkOptions {
             description = "Use this address, or several with commas, for the host or for *.")
     List<String> resolved = new ArrayList<>();
 
-    /** Tells {@code secrets} of the user's headers. */
-    FetcherBuilder builder(Secrets secrets, Predicate<String> isFirstHost) throws GeneralSecurityException {
-        FetcherBuilder builder = Fetcher.builder()
-                .concurrency(affordableConcurrency())
-                .perHost(perHost)
-                .delay(delay)
-                .connectTimeout(connectTimeout)
-                .idleTimeout(idleTimeout)
-                .timeout(maxTime)
-                .retries(retries)
-                .maxRedirects(maxRedirects)
-                .maxBodySize(maxFileSize)
-                .headerHosts(isFirstHost);
-        if (insecure) {
-            builder.sslContext(Trust.anyone());
-        } else if (trusted != null) {
-            builder.sslContext(Trust.only(trusted));
-        }
-        if (keepCookies) {
-            builder.cookieJar();
-        }
-        apply("-H", () -> CurlSyntax.addHeaders(headers, userAgent, builder, secrets));
-        apply("--resolve", () -> resolved.forEach(entry -> CurlSyntax.addResolved(entry, builder)));
-        if (!headerHosts.isEmpty()) {
-            apply(
-                    "--header-host",
-                    () -> builder.headerHosts(String.join(",", headerHosts).split(",", 0)));
-        }
-        apply(
-                "--proxy",
-                () -> (proxy == null ? builder : builder.proxy(proxy)).build().close());
-        return builder;
+    NetworkOptions(int perHost, Duration delay, long maxFileSize) {
+        this.perHost = perHost;
+        this.delay = delay;
+        this.maxFileSize = maxFileSize;
+    }
+
+    /**
+     * Checks the options, and reads their files once. The result sets all but the limits on requests and size, which a
+     * crawler keeps itself. It tells {@code secrets} of the user's headers.
+     */
+    Consumer<FetcherBuilder> setUp(Secrets secrets) throws GeneralSecurityException {
+        SSLContext trust = insecure ? Trust.anyone() : trusted == null ? null : Trust.only(trusted);
+        List<String> lines = CurlSyntax.headerLines(headers, userAgent);
+        Consumer<FetcherBuilder> setUp = builder -> {
+            builder.connectTimeout(connectTimeout)
+                    .idleTimeout(idleTimeout)
+                    .timeout(maxTime)
+                    .retries(retries)
+                    .maxRedirects(maxRedirects);
+            Optional.ofNullable(trust).ifPresent(builder::sslContext);
+            Optional.ofNullable(proxy).ifPresent(builder::proxy);
+            if (keepCookies) {
+                builder.cookieJar();
+            }
+            apply("-H", () -> CurlSyntax.addHeaders(lines, builder, secrets));
+            apply("--resolve", () -> resolved.forEach(entry -> CurlSyntax.addResolved(entry, builder)));
+            if (!headerHosts.isEmpty()) {
+                apply(
+                        "--header-host",
+                        () -> builder.headerHosts(String.join(",", headerHosts).split(",", 0)));
+            }
+        };
+        FetcherBuilder trial = Fetcher.builder();
+        setUp.accept(trial);
+        apply("--proxy", () -> trial.build().close());
+        return setUp;
     }
 
     /** To run out of descriptors would give good rows errors. */
-    private int affordableConcurrency() {
+    int affordableConcurrency() {
         if (concurrency > 64
                 && ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system) {
             long affordable =

@@ -90,7 +90,7 @@ final class OutputOptions {
         }
     }
 
-    private static void refuseIfSame(@Nullable Path one, @Nullable Path other, String roles) {
+    static void refuseIfSame(@Nullable Path one, @Nullable Path other, String roles) {
         if (one != null && other != null && isSame(one, other)) {
             throw Failure.badInput(other + " is both " + roles);
         }

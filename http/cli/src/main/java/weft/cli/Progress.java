@@ -21,7 +21,8 @@ final class Progress implements AutoCloseable {
 
     private record Reading(long nanos, long done) {}
 
-    private final Summary summary;
+    private final Supplier<Summary.Counts> source;
+    private final String unit;
     private final Supplier<OptionalLong> total;
     private final BooleanSupplier offline;
     private final boolean live;
@@ -31,8 +32,14 @@ final class Progress implements AutoCloseable {
             Thread.ofPlatform().name("weft-progress").daemon().unstarted(this::show);
 
     /** @param live whether to draw a bar in place, rather than print a line now and then */
-    Progress(Summary summary, Supplier<OptionalLong> total, BooleanSupplier offline, boolean live) {
-        this.summary = summary;
+    Progress(
+            Supplier<Summary.Counts> source,
+            String unit,
+            Supplier<OptionalLong> total,
+            BooleanSupplier offline,
+            boolean live) {
+        this.source = source;
+        this.unit = unit;
         this.total = total;
         this.offline = offline;
         this.live = live;
@@ -44,14 +51,14 @@ final class Progress implements AutoCloseable {
     }
 
     /** At most 80 columns wide, for lists of under a hundred million rows. */
-    static String line(Summary.Counts counts, OptionalLong total, double perSecond, boolean withBar) {
+    static String line(Summary.Counts counts, String unit, OptionalLong total, double perSecond, boolean withBar) {
         String rest = String.format(
                 Locale.ROOT,
                 perSecond < 10 ? "  %.1f/s  %,d failed" : "  %,.0f/s  %,d failed",
                 perSecond,
                 counts.failed());
         if (total.isEmpty()) {
-            return String.format(Locale.ROOT, "%,d rows", counts.done()) + rest;
+            return String.format(Locale.ROOT, "%,d %s", counts.done(), unit) + rest;
         }
         long all = Math.max(total.getAsLong(), Math.max(counts.done(), 1));
         int filled = (int) (BAR * counts.done() / all);
@@ -76,12 +83,12 @@ final class Progress implements AutoCloseable {
 
     private void show() {
         try {
-            rate(summary.counts().done());
+            rate(source.get().done());
             while (!closed.await((live ? BETWEEN_FRAMES : BETWEEN_LINES).toMillis(), TimeUnit.MILLISECONDS)) {
-                Summary.Counts counts = summary.counts();
+                Summary.Counts counts = source.get();
                 String line = offline.getAsBoolean()
                         ? "No host can be reached. Waiting for the network..."
-                        : line(counts, total.get(), rate(counts.done()), live);
+                        : line(counts, unit, total.get(), rate(counts.done()), live);
                 System.err.print(live ? ERASE_LINE + line : line + System.lineSeparator());
             }
         } catch (InterruptedException _) {

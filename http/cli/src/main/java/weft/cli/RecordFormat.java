@@ -1,17 +1,10 @@
 package weft.cli;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.SerializableString;
-import com.fasterxml.jackson.core.io.CharacterEscapes;
-import com.fasterxml.jackson.core.io.SerializedString;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,11 +19,6 @@ import weft.http.Trail;
 
 /** Records as JSON Lines. docs/fetch.md describes the fields. */
 final class RecordFormat {
-    private static final JsonFactory JSON = new JsonFactoryBuilder()
-            .rootValueSeparator("")
-            .characterEscapes(new EscapeControls())
-            .build();
-
     /** A record as it is read back. */
     record Stored(Row row, Ending ending, @Nullable String file) {}
 
@@ -41,22 +29,14 @@ final class RecordFormat {
     }
 
     byte[] lines(List<Result> results) {
-        ByteArrayOutputStream lines = new ByteArrayOutputStream(512 * results.size());
-        try (JsonGenerator json = JSON.createGenerator(lines)) {
-            for (Result result : results) {
-                write(result, json);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return lines.toByteArray();
+        return JsonLines.of(results, this::write);
     }
 
     /** Returns null if the line is no record. */
     static @Nullable Stored parse(String line) {
         Map<String, String> fields = new HashMap<>();
         List<String> columns = new ArrayList<>();
-        try (JsonParser json = JSON.createParser(line)) {
+        try (JsonParser json = JsonLines.FACTORY.createParser(line)) {
             for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
                 String within = enclosingField(json);
                 if (token.isStructStart() && "headers".equals(within)) {
@@ -111,7 +91,6 @@ final class RecordFormat {
         }
         json.writeEndObject();
         json.writeEndObject();
-        json.writeRaw('\n');
     }
 
     private void writeResponse(Result.Answered answered, JsonGenerator json) throws IOException {
@@ -153,23 +132,5 @@ final class RecordFormat {
             json.writeString(value);
         }
         json.writeEndArray();
-    }
-
-    /** JSON escapes only the C0 controls. A terminal obeys the others too, and some readers break lines at them. */
-    private static final class EscapeControls extends CharacterEscapes {
-        private static final long serialVersionUID = 1;
-
-        @Override
-        public int[] getEscapeCodesForAscii() {
-            int[] codes = standardAsciiEscapesForJSON();
-            codes[0x7F] = ESCAPE_STANDARD;
-            return codes;
-        }
-
-        @Override
-        public @Nullable SerializableString getEscapeSequence(int c) {
-            boolean unsafe = Character.isISOControl(c) || c == 0x2028 || c == 0x2029;
-            return unsafe ? new SerializedString("\\u%04X".formatted(c)) : null;
-        }
     }
 }

@@ -1,8 +1,7 @@
 package weft.cli;
 
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -25,7 +24,7 @@ final class Secrets {
     private static final Pattern TOKEN_BREAK = Pattern.compile("(^|[ ;,]+)([\\w.-]+=(?=[^=]))?\"?|\"");
 
     private final Set<String> names = new HashSet<>(Set.of("authorization", "proxy-authorization", "cookie"));
-    private final List<String> values = new ArrayList<>();
+    private final Set<String> values = new LinkedHashSet<>();
 
     /** Notes a header that the user gave, since a server may repeat it. */
     void add(String name, String value) {

@@ -91,7 +91,7 @@ final class Summary {
                 .limit(hosts);
     }
 
-    private static String line(long count, String what) {
+    static String line(long count, String what) {
         return String.format(Locale.ROOT, "%,11d  %s", count, what);
     }
 }

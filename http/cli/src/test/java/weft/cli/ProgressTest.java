@@ -11,9 +11,9 @@ class ProgressTest {
 
     @Test
     void lineHasRateFailuresAndTimeLeft() {
-        assertThat(Progress.line(counts, OptionalLong.of(1_000_000), 200, true))
+        assertThat(Progress.line(counts, "rows", OptionalLong.of(1_000_000), 200, true))
                 .isEqualTo("[####------------] 250,000/1,000,000  200/s  1,200 failed  1:02:30 left");
-        assertThat(Progress.line(counts, OptionalLong.empty(), 0, false))
+        assertThat(Progress.line(counts, "rows", OptionalLong.empty(), 0, false))
                 .isEqualTo("250,000 rows  0.0/s  1,200 failed");
     }
 

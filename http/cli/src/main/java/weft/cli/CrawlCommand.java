@@ -1,0 +1,148 @@
+package weft.cli;
+
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.OptionalLong;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import weft.crawl.CrawlDatabase;
+import weft.crawl.CrawlException;
+import weft.crawl.Crawler;
+import weft.crawl.CrawlerBuilder;
+import weft.crawl.Status;
+
+@Command(
+        name = "crawl",
+        description = "Crawl sites into a database. The same command resumes.",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        usageHelpAutoWidth = true,
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  weft crawl https://example.com/ --db example.db",
+            "  weft crawl news.example.com --list-pattern /section/ --page-pattern /story/",
+            "  weft crawl --db example.db --refresh",
+            "  weft crawl https://example.com/ --db postgresql://weft@db.internal/crawl",
+            "",
+            "Exit status: 0 all went well; 1 some URL failed, or no page was stored; 2 bad usage",
+            "or database; 3 an output could not be written; 130 interrupted."
+        })
+final class CrawlCommand implements Callable<Integer> {
+    private static final int LARGEST_PAGE = 256 << 20;
+
+    @Mixin
+    DatabaseOption database = new DatabaseOption();
+
+    @Mixin
+    ScopeOptions scope = new ScopeOptions();
+
+    @Option(names = "--refresh", description = "Read the list pages again, and fetch what is new or changed.")
+    boolean refresh;
+
+    @Option(names = "--retry-failed", description = "Fetch again the URLs with an error or a retryable status.")
+    boolean retryFailed;
+
+    @Option(names = "--follow", description = "Do not end, but wait for seeds that are added later.")
+    boolean follow;
+
+    @Mixin
+    CrawlFiles files = new CrawlFiles();
+
+    @Option(
+            names = {"-q", "--quiet"},
+            description = "Show no progress and no summary.")
+    boolean quiet;
+
+    @Mixin
+    NetworkOptions network = new NetworkOptions(2, Duration.ofSeconds(1), 16 << 20);
+
+    private final Secrets secrets = new Secrets();
+
+    @Override
+    public Integer call() throws Exception {
+        Crawler crawler = crawler();
+        try (Interruption interruption = new Interruption();
+                var _ = RunLock.on(files.warc);
+                CrawlFiles outputs = files) {
+            long wholeSize = outputs.check(database);
+            AtomicReference<@Nullable Status> result = new AtomicReference<>();
+            try (var _ = quiet ? null : progressOf(crawler).start()) {
+                interruption.run(() ->
+                        result.set(crawler.run(() -> Disk.work(() -> outputs.open(wholeSize, secrets)))));
+            }
+            return report(result.get());
+        } catch (CrawlException e) {
+            if (e.reason() != CrawlException.Reason.BUSY || !scope.addSeeds) {
+                throw e;
+            }
+            return handOverSeeds();
+        }
+    }
+
+    private Crawler crawler() throws GeneralSecurityException {
+        if (network.maxFileSize > LARGEST_PAGE) {
+            throw Failure.badInput("--max-filesize: a page is held in memory, so the most is 256M");
+        }
+        CrawlerBuilder builder = Crawler.builder()
+                .database(database.location)
+                .concurrency(network.affordableConcurrency())
+                .perHost(network.perHost)
+                .delay(network.delay)
+                .maxPageSize((int) network.maxFileSize);
+        builder.fetcher(network.setUp(secrets));
+        scope.applyTo(builder);
+        files.applyTo(builder);
+        if (refresh) {
+            builder.refresh();
+        }
+        if (retryFailed) {
+            builder.retryFailed();
+        }
+        if (follow) {
+            builder.follow();
+        }
+        return builder.build();
+    }
+
+    private static Progress progressOf(Crawler crawler) {
+        return new Progress(
+                () -> new Summary.Counts(
+                        crawler.progress().done(), 0, crawler.progress().failed()),
+                "URLs",
+                OptionalLong::empty,
+                () -> false,
+                Boolean.getBoolean("weft.stderr.terminal"));
+    }
+
+    private int handOverSeeds() {
+        try (CrawlDatabase running = CrawlDatabase.open(database.location)) {
+            running.addSeeds(scope.seeds.toArray(String[]::new));
+        }
+        if (!quiet) {
+            System.err.println("The seeds were added to the crawl that is running.");
+        }
+        return 0;
+    }
+
+    /** @param status null if the crawl was interrupted */
+    private int report(@Nullable Status status) {
+        if (status == null) {
+            if (!quiet) {
+                System.err.println("Interrupted. The same command goes on from here.");
+            }
+            return Failure.INTERRUPTED;
+        }
+        if (status.pages() == 0) {
+            Main.say(secrets.hideValues("no page was stored." + StatusText.whyNoPages(status)));
+        } else if (!quiet) {
+            System.err.println(secrets.hideValues(StatusText.of(status)));
+        }
+        boolean writeError =
+                status.errors().stream().anyMatch(count -> count.cause().equals("write"));
+        return writeError ? Failure.CANNOT_WRITE : status.pages() == 0 || status.failed() > 0 ? 1 : 0;
+    }
+}

@@ -1,0 +1,91 @@
+package weft.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import weft.crawl.CrawlerBuilder;
+
+/** The options that say which URLs a crawl takes. */
+final class ScopeOptions {
+    @Parameters(
+            paramLabel = "URL",
+            description = "A seed. Without any, the crawl in the database goes on under its own rules.")
+    List<String> seeds = new ArrayList<>();
+
+    @Option(
+            names = "--depth",
+            paramLabel = "N",
+            converter = Values.Count.class,
+            description = "Follow at most so many links from a seed.")
+    @Nullable
+    Integer depth;
+
+    @Option(names = "--max-pages", paramLabel = "N", description = "Stop when the database holds so many pages.")
+    @Nullable
+    Long maxPages;
+
+    @Option(
+            names = "--include",
+            paramLabel = "REGEX",
+            description = "Fetch only the links that match one of these, anywhere in the URL.")
+    List<String> includes = new ArrayList<>();
+
+    @Option(names = "--exclude", paramLabel = "REGEX", description = "Fetch no link that matches.")
+    List<String> excludes = new ArrayList<>();
+
+    @Option(
+            names = "--list-pattern",
+            paramLabel = "REGEX",
+            description = "Take links only from the pages that match, and from seeds, sitemaps and feeds.")
+    List<String> listPatterns = new ArrayList<>();
+
+    @Option(names = "--page-pattern", paramLabel = "REGEX", description = "Store only the pages that match.")
+    List<String> pagePatterns = new ArrayList<>();
+
+    @Option(names = "--follow-repeats", description = "Go on through runs of pages that bring no new text.")
+    boolean followRepeats;
+
+    @Option(
+            names = "--add-seeds",
+            description = "Add the URLs to the crawl in the database, even of other sites, or while it runs.")
+    boolean addSeeds;
+
+    void applyTo(CrawlerBuilder builder) {
+        for (String seed : seeds) {
+            try {
+                builder.seeds(seed);
+            } catch (IllegalArgumentException e) {
+                throw Failure.badInput("cannot crawl '" + Secrets.hideInBrokenUrl(seed) + "': " + e.getMessage());
+            }
+        }
+        if (maxPages != null && maxPages < 1) {
+            throw Failure.badInput("--max-pages must be at least 1");
+        }
+        Optional.ofNullable(depth).ifPresent(builder::depth);
+        Optional.ofNullable(maxPages).ifPresent(builder::maxPages);
+        addPatterns("--include", includes, builder::include);
+        addPatterns("--exclude", excludes, builder::exclude);
+        addPatterns("--list-pattern", listPatterns, builder::listPattern);
+        addPatterns("--page-pattern", pagePatterns, builder::pagePattern);
+        if (followRepeats) {
+            builder.followRepeats();
+        }
+        if (addSeeds) {
+            builder.addSeeds();
+        }
+    }
+
+    private static void addPatterns(String option, List<String> patterns, Consumer<String> add) {
+        try {
+            patterns.forEach(add);
+        } catch (PatternSyntaxException e) {
+            throw Failure.badInput(
+                    option + ": '" + e.getPattern() + "' is not a regular expression: " + e.getDescription());
+        }
+    }
+}
