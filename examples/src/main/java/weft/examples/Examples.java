@@ -28,7 +28,8 @@ public final class Examples {
             new Example("pull-xml", "[FILE]", "SAX callbacks as a for loop", PullXml::main),
             new Example("sniff-format", "FILE...", "Two parsers share one pass over a stream", SniffFormat::main),
             new Example("factorial", "", "Recursion deeper than one stack", Factorial::main),
-            new Example("offload", "", "Calls that really block, off the hub and on it", Offload::main));
+            new Example("offload", "", "Calls that really block, off the hub and on it", Offload::main),
+            new Example("crawler-waits", "", "Idle workers poll, or wait to be told", CrawlerWaits::main));
 
     private Examples() {}
 

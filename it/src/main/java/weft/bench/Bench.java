@@ -9,6 +9,9 @@ import picocli.CommandLine.Command;
         subcommands = {
             FetchBenchmark.class,
             ListBenchmark.class,
+            CrawlBenchmark.class,
+            SharedCrawlBenchmark.class,
+            RealSiteBenchmark.class,
             SocketBenchmark.class,
             ConnectionsBenchmark.class,
             ChannelBenchmark.class,

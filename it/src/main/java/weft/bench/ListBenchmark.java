@@ -1,6 +1,7 @@
 package weft.bench;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static weft.bench.Processes.require;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -137,12 +138,6 @@ final class ListBenchmark implements Callable<Integer> {
             return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(ISO_8859_1)));
         } catch (NoSuchAlgorithmException e) {
             throw new AssertionError(e);
-        }
-    }
-
-    private static void require(boolean holds, String otherwise) {
-        if (!holds) {
-            throw new IllegalStateException(otherwise);
         }
     }
 }

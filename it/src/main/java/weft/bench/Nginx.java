@@ -8,16 +8,30 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.apache.commons.io.file.PathUtils;
 
-/** nginx on loopback and on the second core, answering from memory. From a file, it is slower than the clients. */
+/** nginx on loopback and on the second core. */
 final class Nginx implements AutoCloseable {
     private final Path folder = Files.createTempDirectory("weft-nginx");
     private final int port = freePort();
     private final Process process;
 
+    /** Answers from memory. From a file, it is slower than the fetchers. */
     Nginx(String body) throws IOException, InterruptedException {
-        Files.writeString(folder.resolve("nginx.conf"), configuration(port, body));
+        this(port -> configuration(port, "return 200 \"" + body + "\";"));
+    }
+
+    /** Serves the files in a folder. */
+    Nginx(Path root) throws IOException, InterruptedException {
+        this(port -> configuration(
+                port,
+                "root \"" + root
+                        + "\"; types { text/html html; text/xml xml; } default_type application/octet-stream;"));
+    }
+
+    private Nginx(IntFunction<String> configuration) throws IOException, InterruptedException {
+        Files.writeString(folder.resolve("nginx.conf"), configuration.apply(port));
         String program = Files.isExecutable(Path.of("/usr/sbin/nginx")) ? "/usr/sbin/nginx" : "nginx";
         process = Processes.start(1, List.of(program, "-p", folder + "/", "-e", "stderr", "-c", "nginx.conf"));
         // nginx writes its pid once it listens.
@@ -29,8 +43,12 @@ final class Nginx implements AutoCloseable {
         }
     }
 
+    String origin() {
+        return "http://127.0.0.1:" + port;
+    }
+
     String url() {
-        return "http://127.0.0.1:" + port + "/body";
+        return origin() + "/body";
     }
 
     @Override
@@ -40,7 +58,7 @@ final class Nginx implements AutoCloseable {
         PathUtils.deleteDirectory(folder);
     }
 
-    private static String configuration(int port, String body) {
+    private static String configuration(int port, String answer) {
         return """
             daemon off;
             master_process off;
@@ -51,12 +69,12 @@ final class Nginx implements AutoCloseable {
                 keepalive_requests 1000000000;
                 keepalive_timeout 1h; client_header_timeout 1h;
                 client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
-                server { listen 127.0.0.1:%d backlog=4096; return 200 "%s"; }
+                server { listen 127.0.0.1:%d backlog=4096; %s }
             }
-            """.formatted(port, body);
+            """.formatted(port, answer);
     }
 
-    private static int freePort() throws IOException {
+    static int freePort() throws IOException {
         try (ServerSocket probe = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
             return probe.getLocalPort();
         }

@@ -2,6 +2,7 @@ package weft.bench;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -13,9 +14,12 @@ final class Processes {
     static Process start(int core, List<String> command) throws IOException {
         List<String> pinned = new ArrayList<>(List.of("taskset", "-c", String.valueOf(core)));
         pinned.addAll(command);
-        Process process = new ProcessBuilder(pinned)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
+        return start(new ProcessBuilder(pinned));
+    }
+
+    /** On any core. */
+    static Process start(ProcessBuilder builder) throws IOException {
+        Process process = builder.redirectError(ProcessBuilder.Redirect.INHERIT).start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
         return process;
     }
@@ -40,5 +44,37 @@ final class Processes {
         new ProcessBuilder("bash", "-c", "kill -" + name + " " + process.pid())
                 .start()
                 .waitFor();
+    }
+
+    /** The command {@code weft}, with a 256 MB heap. */
+    static List<String> weft(String... args) {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx256m",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                "weft.cli.Main"));
+        command.addAll(List.of(args));
+        return command;
+    }
+
+    /** Runs a command on the first core, and returns the seconds that it took. */
+    static double time(List<String> command) throws IOException, InterruptedException {
+        long start = System.nanoTime();
+        await(start(0, command));
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    static void await(Process process) throws InterruptedException {
+        boolean ended = process.waitFor(Duration.ofMinutes(30));
+        process.destroyForcibly();
+        require(ended, "a process did not end");
+    }
+
+    static void require(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new IllegalStateException(otherwise);
+        }
     }
 }

@@ -119,4 +119,13 @@ class ExamplesTest {
         assertThat(wrong.status()).isEqualTo(2);
         assertThat(wrong.err()).contains("no example 'ham'").hasLineCount(1);
     }
+
+    @Test
+    void crawlerWaitsDelayNoTaskUnlessTheyPoll() throws Exception {
+        List<String> lines = Program.example("crawler-waits").lines();
+        assertThat(lines.get(1)).matches("poll with sleep +200 +[1-9]\\d+ +[1-9].*");
+        assertThat(lines.get(2)).matches("condition variable +200 +20 +0.0 ms.*");
+        assertThat(lines.get(3)).matches("semaphore +200 +0 +0.0 ms.*");
+        assertThat(lines.get(4)).isEqualTo("All three found the same pages.");
+    }
 }

@@ -1,0 +1,100 @@
+package weft.bench;
+
+import static weft.bench.Processes.require;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Whole processes on the first core, one after the other, and nginx on the second. */
+@Command(name = "crawl", description = "weft crawl beside Scrapy and wget2, on a generated site.")
+final class CrawlBenchmark implements Callable<Integer> {
+    /** It keeps what Weft keeps: the title, the text and the bytes. */
+    private static final String SPIDER = """
+        import scrapy
+        from scrapy.linkextractors import LinkExtractor
+
+        class Site(scrapy.Spider):
+            name = "site"
+            links = LinkExtractor()
+            custom_settings = {
+                "CONCURRENT_REQUESTS": 16, "CONCURRENT_REQUESTS_PER_DOMAIN": 16, "ROBOTSTXT_OBEY": True,
+                "LOG_LEVEL": "ERROR", "TELNETCONSOLE_ENABLED": False, "HTTPPROXY_ENABLED": False,
+                "COOKIES_ENABLED": False, "REFERER_ENABLED": False, "REQUEST_FINGERPRINTER_IMPLEMENTATION": "2.7"}
+
+            def start_requests(self):
+                yield scrapy.Request(self.seed)
+
+            def parse(self, response):
+                yield {"url": response.url, "title": response.xpath("string(//title)").get(),
+                       "text": response.xpath("normalize-space(//body)").get(), "raw": response.text}
+                for link in self.links.extract_links(response):
+                    yield scrapy.Request(link.url)
+        """;
+
+    @Option(names = "--pages", description = "The size of the site (${DEFAULT-VALUE}).")
+    int pages = 100_000;
+
+    @Override
+    public Integer call() throws Exception {
+        Path folder = Files.createTempDirectory("weft-crawl");
+        GeneratedSite site = new GeneratedSite(pages);
+        try {
+            site.writeTo(folder.resolve("site"));
+            try (Nginx nginx = new Nginx(folder.resolve("site"))) {
+                String seed = nginx.origin() + GeneratedSite.pathOf(0);
+                double weft = Processes.time(Processes.weft(
+                        "crawl", seed, "-q", "--db=" + folder + "/crawl.db", "--delay=0", "--per-host=16", "--proxy="));
+                print("Weft", weft, weft);
+                printCosts(site.check(folder + "/crawl.db", nginx.origin()));
+                print("wget2 -r", wget(seed, folder.resolve("wget")), weft);
+                print("Scrapy", scrapy(seed, folder), weft);
+            }
+        } finally {
+            PathUtils.deleteDirectory(folder);
+        }
+        return 0;
+    }
+
+    private double wget(String seed, Path folder) throws Exception {
+        double seconds = Processes.time(List.of(
+                "wget2", "-r", "-l", "0", "-q", "--no-proxy", "--max-threads=16", "-P", folder.toString(), seed));
+        require(PathUtils.countDirectory(folder).getFileCounter().get() >= pages, "wget2 missed pages");
+        return seconds;
+    }
+
+    private double scrapy(String seed, Path folder) throws Exception {
+        Path spider = Files.writeString(folder.resolve("spider.py"), SPIDER);
+        double seconds = Processes.time(
+                List.of("scrapy", "runspider", spider.toString(), "-a", "seed=" + seed, "-o", folder + "/items.jsonl"));
+        try (Stream<String> items = Files.lines(folder.resolve("items.jsonl"))) {
+            require(items.count() == pages, "Scrapy missed pages");
+        }
+        return seconds;
+    }
+
+    private void print(String name, double seconds, double weftSeconds) {
+        IO.println(String.format(
+                Locale.ROOT,
+                "%-10s%7.1f s%,8.0f pages/s   Weft is %.2fx",
+                name,
+                seconds,
+                pages / seconds,
+                seconds / weftSeconds));
+    }
+
+    private static void printCosts(long[] millis) {
+        int tenth = millis.length / 10;
+        IO.println("  Microseconds for a page, in each tenth: "
+                + IntStream.range(0, 10)
+                        .mapToObj(i -> 1000 * (millis[(i + 1) * tenth - 1] - millis[i * tenth]) / tenth)
+                        .toList());
+    }
+}

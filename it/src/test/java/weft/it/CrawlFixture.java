@@ -1,0 +1,87 @@
+package weft.it;
+
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+import weft.crawl.CrawlDatabase;
+import weft.crawl.Crawler;
+import weft.crawl.CrawlerBuilder;
+import weft.crawl.Page;
+import weft.crawl.Status;
+
+/** The contract of the stores: each test of a subclass runs on both. There is no delay, and no retry. */
+@ParameterizedClass
+@EnumSource(Backend.class)
+abstract class CrawlFixture {
+    @Parameter
+    Backend backend;
+
+    @AutoClose
+    final WebSite site = new WebSite();
+
+    @TempDir
+    Path folder;
+
+    String location;
+
+    @BeforeEach
+    void makeLocation() throws SQLException {
+        location = backend.newLocation(folder);
+    }
+
+    CrawlerBuilder crawler(String... seedTargets) {
+        return Crawler.builder()
+                .database(location)
+                .seeds(Stream.of(seedTargets).map(site::url).toArray(String[]::new))
+                .delay(Duration.ZERO)
+                .fetcher(http -> http.retries(0).proxy(""));
+    }
+
+    static Status run(CrawlerBuilder crawler) throws Exception {
+        return crawler.build().run();
+    }
+
+    Status crawl() throws Exception {
+        return run(crawler("/"));
+    }
+
+    List<Page> pages() {
+        try (CrawlDatabase database = CrawlDatabase.open(location)) {
+            return database.pages().toList();
+        }
+    }
+
+    List<String> stored() {
+        return pages().stream()
+                .map(page -> page.url().replace(site.url(""), ""))
+                .toList();
+    }
+
+    Status status() {
+        try (CrawlDatabase database = CrawlDatabase.open(location)) {
+            return database.status();
+        }
+    }
+
+    static Map<String, Long> counts(List<Status.Count> counts) {
+        return counts.stream().collect(Collectors.toMap(Status.Count::cause, Status.Count::urls));
+    }
+
+    /** The test's own time-out bounds it. */
+    static void waitUntil(Callable<Boolean> condition) throws Exception {
+        while (!condition.call()) {
+            Thread.sleep(20);
+        }
+    }
+}
