@@ -26,7 +26,7 @@ final class CrawlBenchmark implements Callable<Integer> {
             links = LinkExtractor()
             custom_settings = {
                 "CONCURRENT_REQUESTS": 16, "CONCURRENT_REQUESTS_PER_DOMAIN": 16, "ROBOTSTXT_OBEY": True,
-                "LOG_LEVEL": "ERROR", "TELNETCONSOLE_ENABLED": False, "HTTPPROXY_ENABLED": False,
+                "TELNETCONSOLE_ENABLED": False, "HTTPPROXY_ENABLED": False,
                 "COOKIES_ENABLED": False, "REFERER_ENABLED": False, "REQUEST_FINGERPRINTER_IMPLEMENTATION": "2.7"}
 
             def start_requests(self):
@@ -72,8 +72,15 @@ final class CrawlBenchmark implements Callable<Integer> {
 
     private double scrapy(String seed, Path folder) throws Exception {
         Path spider = Files.writeString(folder.resolve("spider.py"), SPIDER);
-        double seconds = Processes.time(
-                List.of("scrapy", "runspider", spider.toString(), "-a", "seed=" + seed, "-o", folder + "/items.jsonl"));
+        double seconds = Processes.time(List.of(
+                "scrapy",
+                "runspider",
+                "--loglevel=ERROR",
+                spider.toString(),
+                "-a",
+                "seed=" + seed,
+                "-o",
+                folder + "/items.jsonl"));
         try (Stream<String> items = Files.lines(folder.resolve("items.jsonl"))) {
             require(items.count() == pages, "Scrapy missed pages");
         }

@@ -65,7 +65,7 @@ final class Nginx implements AutoCloseable {
             pid nginx.pid;
             events { worker_connections 16384; }
             http {
-                access_log off;
+                access_log off; log_not_found off;
                 keepalive_requests 1000000000;
                 keepalive_timeout 1h; client_header_timeout 1h;
                 client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
