@@ -9,6 +9,7 @@ module weft.core {
     requires static org.jspecify;
 
     exports weft;
+    exports weft.flow;
     exports weft.net;
     exports weft.sync;
     exports weft.hub to

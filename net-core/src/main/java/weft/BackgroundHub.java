@@ -193,13 +193,13 @@ public final class BackgroundHub implements AutoCloseable {
             try {
                 Weft.scope(() -> settle(outcome, fiber));
             } catch (Throwable late) {
-                logLate(Scope.failureIn(late, fiber));
+                logLate(fiber.cancellation().failureIn(late));
             }
         }
 
         private void settle(Outcome<T> outcome, Fiber fiber) throws Exception {
             Throwable failure = outcome.failure();
-            thrown = failure == null ? null : Scope.failureIn(failure, fiber);
+            thrown = failure == null ? null : fiber.cancellation().failureIn(failure);
             if (thrown == null) {
                 thrown = fiber.cancellation().takeRaised();
             }

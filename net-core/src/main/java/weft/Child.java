@@ -53,7 +53,7 @@ final class Child<T extends @Nullable Object> extends Ring.Node implements Taskl
                 outcome = new Outcome.Value<>(body.call());
             }
         } catch (Throwable thrown) {
-            fail(Scope.failureIn(thrown, fiber));
+            fail(fiber.cancellation().failureIn(thrown));
         } finally {
             end();
         }

@@ -22,7 +22,8 @@ final class Deadline {
             if (!region.isCancelled() || !fiber.cancellation().caused(thrown) || region.isCancelledFromOutside()) {
                 throw thrown;
             }
-            Throwable failure = thrown instanceof TaskletExit ? Scope.failureIn(thrown, fiber) : null;
+            Throwable failure =
+                    thrown instanceof TaskletExit ? fiber.cancellation().failureIn(thrown) : null;
             if (failure != null) { // It came to light while the body unwound, as when a generator is closed.
                 throw Outcome.rethrow(failure);
             }

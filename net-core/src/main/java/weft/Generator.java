@@ -140,7 +140,7 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
             fiber.exitIfCancelled();
             Weft.scope(() -> body.produce(value -> values.send(value == null ? NULL : value)));
         } catch (Throwable thrown) {
-            failure = Scope.failureIn(thrown, fiber);
+            failure = fiber.cancellation().failureIn(thrown);
             cutShort = failure == null;
         }
         try {

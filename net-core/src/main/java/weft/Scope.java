@@ -4,9 +4,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import weft.hub.Cancellation;
 import weft.hub.Cancellation.Region;
 import weft.hub.Fiber;
 import weft.hub.Outcome;
@@ -60,25 +58,6 @@ final class Scope {
         return child;
     }
 
-    /**
-     * What counts as a failure in an exception that ends a fiber's work: all of it, or if the fiber's cancellation
-     * caused it, only what went wrong while it unwound.
-     */
-    static @Nullable Throwable failureIn(Throwable thrown, Fiber fiber) {
-        if (!fiber.isCancelled() || !fiber.cancellation().caused(thrown)) {
-            return thrown;
-        }
-        Throwable failure = null;
-        for (Throwable suppressed : Cancellation.causes(thrown)
-                .flatMap(cause -> Stream.of(cause.getSuppressed()))
-                .toList()) {
-            if (!fiber.cancellation().caused(suppressed)) {
-                failure = Outcome.combine(failure, suppressed);
-            }
-        }
-        return failure;
-    }
-
     void ended(Child<?> child, @Nullable Throwable childFailure) {
         (child.isDaemon() ? daemons : ordinary).remove(child);
         if (childFailure != null) {
@@ -128,7 +107,7 @@ final class Scope {
     }
 
     private void unwind(Throwable thrown) {
-        Throwable real = failureIn(thrown, host);
+        Throwable real = host.cancellation().failureIn(thrown);
         if (real != null) {
             fail(real);
         } else {

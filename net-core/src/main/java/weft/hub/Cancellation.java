@@ -85,6 +85,25 @@ public final class Cancellation {
                                 cause instanceof TaskletExit || (interruptsSent > 0 && followsInterrupt(cause)));
     }
 
+    /**
+     * What counts as a failure in an exception that ends a fiber's work: all of it, or if the fiber's cancellation
+     * caused it, only what went wrong while it unwound.
+     */
+    public @Nullable Throwable failureIn(Throwable thrown) {
+        if (!caused(thrown)) {
+            return thrown;
+        }
+        Throwable failure = null;
+        for (Throwable suppressed : causes(thrown)
+                .flatMap(cause -> Stream.of(cause.getSuppressed()))
+                .toList()) {
+            if (!caused(suppressed)) {
+                failure = Outcome.combine(failure, suppressed);
+            }
+        }
+        return failure;
+    }
+
     /** Notes a failure on its way out of this fiber, so that no cancellation that comes later is blamed for it. */
     public void noteFailure(@Nullable Throwable failure) {
         knownFailure = failure;
