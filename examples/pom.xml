@@ -15,7 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.weft</groupId>
-      <artifactId>weft-net-core</artifactId>
+      <artifactId>weft-http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jsoup</groupId>
+      <artifactId>jsoup</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -29,13 +29,25 @@ public final class Examples {
             new Example("sniff-format", "FILE...", "Two parsers share one pass over a stream", SniffFormat::main),
             new Example("factorial", "", "Recursion deeper than one stack", Factorial::main),
             new Example("offload", "", "Calls that really block, off the hub and on it", Offload::main),
-            new Example("crawler-waits", "", "Idle workers poll, or wait to be told", CrawlerWaits::main));
+            new Example("crawler-waits", "", "Idle workers poll, or wait to be told", CrawlerWaits::main),
+            new Example(
+                    "snapshot", "[--dir DIR] URL...", "A flow: pages, their assets, and a manifest", Snapshot::main),
+            new Example(
+                    "tube-server",
+                    "[--port N] [--listen ADDRESS]",
+                    "A job server with beanstalkd's protocol, in memory only",
+                    TubeServer::main),
+            new Example(
+                    "batch-worker",
+                    "[--port N] [--tube NAME] [--jobs N] [--linger SECONDS] [--batches N]",
+                    "Takes a tube-server's jobs in batches, without polling",
+                    BatchWorker::main));
 
     private Examples() {}
 
     public static void main(String[] args) throws Exception {
         if (args.length == 0 || isHelp(args[0])) {
-            ALL.forEach(example -> IO.println("%-36s%s".formatted(example.usage(), example.summary())));
+            ALL.forEach(example -> IO.println("%-16s%s".formatted(example.name(), example.summary())));
             return;
         }
         Example example = ALL.stream()

@@ -5,28 +5,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.eclipse.jetty.http.HttpFields;
 
 /** A response without its body: the last one, after any redirects. */
 public sealed class ResponseHead permits Response {
     private static final Pattern CHARSET = Pattern.compile("(?i);\\s*charset\\s*=\\s*[\"']?([\\w.:+-]+)");
 
-    private final int status;
-    private final HttpFields fields;
+    private final Reply.Head head;
     private final Journal journal;
 
-    ResponseHead(int status, HttpFields fields, Journal journal) {
-        this.status = status;
-        this.fields = fields;
+    ResponseHead(Reply.Head head, Journal journal) {
+        this.head = head;
         this.journal = journal;
     }
 
-    ResponseHead(ResponseHead head) {
-        this(head.status, head.fields, head.journal);
+    ResponseHead(ResponseHead other) {
+        this(other.head, other.journal);
     }
 
     public final int status() {
-        return status;
+        return head.status();
     }
 
     /** Whether a status is one of those that are retried, since they may be over soon. */
@@ -41,12 +38,12 @@ public sealed class ResponseHead permits Response {
 
     /** The first header of that name, in any letter case. */
     public final Optional<String> header(String name) {
-        return Optional.ofNullable(fields.get(name));
+        return Optional.ofNullable(head.fields().get(name));
     }
 
     /** The headers as they arrived, so with the length and coding of the undecoded body. Names are in lower case. */
     public final Map<String, List<String>> headers() {
-        return Fields.toMap(fields);
+        return Fields.toMap(head.fields());
     }
 
     /** The charset that Content-Type names, if Java knows it. */
@@ -56,6 +53,11 @@ public sealed class ResponseHead permits Response {
                 .map(name -> Charset.forName(name.group(1), null));
     }
 
+    /** Whether the server is on the internet. Its links should then be fetched {@link Request#publicOnly}. */
+    public final boolean isFromPublic() {
+        return head.fromPublic();
+    }
+
     /** The redirects, attempts and time that the fetch took. */
     public final Trail trail() {
         return journal.trail();
@@ -63,6 +65,6 @@ public sealed class ResponseHead permits Response {
 
     @Override
     public final String toString() {
-        return status + " from " + url();
+        return status() + " from " + url();
     }
 }

@@ -49,7 +49,7 @@ final class Retries {
                 boolean passing = isPassing(reply.status());
                 last |= passing && retryAfter(reply.fields()).compareTo(LONGEST_RETRY_AFTER) > 0;
                 if (last || !passing) {
-                    return handler.handle(new ResponseHead(reply.status(), reply.fields(), journal), reply.body());
+                    return handler.handle(new ResponseHead(reply.head(), journal), reply.body());
                 }
             } catch (FetchException e) {
                 pauses.checkOpen();
