@@ -15,6 +15,8 @@ import picocli.CommandLine.Command;
             SocketBenchmark.class,
             ConnectionsBenchmark.class,
             ChannelBenchmark.class,
+            FlowBenchmark.class,
+            TubeBenchmark.class,
             ParkedBenchmark.class,
             CommandLine.HelpCommand.class
         })

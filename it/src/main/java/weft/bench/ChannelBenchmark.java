@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import weft.bench.Contest.Score;
 
 @Command(name = "channels", description = "Rendezvous ping-pong, and SAX as a loop, beside the JDK's queues.")
 final class ChannelBenchmark implements Callable<Integer> {
@@ -13,13 +12,9 @@ final class ChannelBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        compare("Thousands of round trips a second", PingPongContestant.class, PingPongContestant.values());
-        compare("Thousands of XML events a second", XmlContestant.class, XmlContestant.values());
+        contest.compare(
+                "Thousands of round trips a second", PingPongContestant.class, List.of(PingPongContestant.values()));
+        contest.compare("Thousands of XML events a second", XmlContestant.class, List.of(XmlContestant.values()));
         return 0;
-    }
-
-    private void compare(String title, Class<?> program, Enum<?>[] contestants) throws Exception {
-        List<Score> scores = contest.run(title, program, List.of(contestants));
-        scores.stream().skip(1).forEach(peer -> Contest.printRatio(scores.getFirst(), peer));
     }
 }

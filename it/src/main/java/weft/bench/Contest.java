@@ -72,6 +72,13 @@ final class Contest {
         return scores;
     }
 
+    /** Like {@link #run}, and prints how the first contestant compares with each other one. */
+    void compare(String title, Class<?> program, List<? extends Enum<?>> contestants, String... extra)
+            throws IOException, InterruptedException {
+        List<Score> scores = run(title, program, contestants, extra);
+        scores.stream().skip(1).forEach(peer -> printRatio(scores.getFirst(), peer));
+    }
+
     static void printRatio(Score ours, Score peer) {
         List<Double> ratios = IntStream.range(0, ours.rates().size())
                 .mapToObj(round -> ours.rates().get(round) / peer.rates().get(round))

@@ -53,6 +53,10 @@ final class Meter {
         done.increment();
     }
 
+    void count(int units) {
+        done.add(units);
+    }
+
     /** For the other side of a conversation. */
     static void repeatUncounted(Weft.Action<?> work) {
         try {

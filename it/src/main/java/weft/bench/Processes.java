@@ -26,17 +26,15 @@ final class Processes {
 
     /** A contestant on the first core. It gets the flags in JAVA_OPTS too. */
     static Process java(List<String> flags, Class<?> program, String contestant, String... extra) throws IOException {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(flags);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-        Pattern.compile("\\s+")
-                .splitAsStream(System.getenv().getOrDefault("JAVA_OPTS", ""))
-                .filter(option -> !option.isEmpty())
-                .forEach(command::add);
-        command.add(program.getName());
-        command.add(contestant);
+        List<String> command = javaCommand(program.getName(), contestant);
         command.addAll(List.of(extra));
+        command.addAll(
+                1,
+                Pattern.compile("\\s+")
+                        .splitAsStream(System.getenv().getOrDefault("JAVA_OPTS", ""))
+                        .filter(option -> !option.isEmpty())
+                        .toList());
+        command.addAll(1, flags);
         return start(0, command);
     }
 
@@ -48,13 +46,17 @@ final class Processes {
 
     /** The command {@code weft}, with a 256 MB heap. */
     static List<String> weft(String... args) {
+        List<String> command = javaCommand("weft.cli.Main", args);
+        command.addAll(1, List.of("-Xmx256m", "--enable-native-access=ALL-UNNAMED"));
+        return command;
+    }
+
+    static List<String> javaCommand(String mainClass, String... args) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx256m",
-                "--enable-native-access=ALL-UNNAMED",
                 "-cp",
                 System.getProperty("java.class.path"),
-                "weft.cli.Main"));
+                mainClass));
         command.addAll(List.of(args));
         return command;
     }
