@@ -96,7 +96,7 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
         try {
             work.run();
         } catch (Throwable thrown) {
-            Throwable real = Scope.failureIn(thrown, Fiber.current("Weft.map"));
+            Throwable real = Fiber.current("Weft.map").cancellation().failureIn(thrown);
             failure = real == null ? failure : Outcome.combine(failure, real);
         }
     }

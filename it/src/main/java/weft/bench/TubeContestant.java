@@ -7,7 +7,6 @@ import static weft.bench.Processes.require;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.lang.ref.Reference;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.util.ArrayList;
@@ -25,9 +24,9 @@ enum TubeContestant {
     private static final String BODY = "j".repeat(100);
 
     /** A socket that nothing refers to closes. */
-private static final List<Socket> WAITERS = new ArrayList<>();
+    private static final List<Socket> WAITERS = new ArrayList<>();
 
-private final String label;
+    private final String label;
     private final String idleWait;
 
     TubeContestant(String label, String idleWait) {
@@ -39,14 +38,13 @@ private final String label;
         TubeContestant server = valueOf(args[0]);
         int port = Integer.parseInt(args[server == WEFT ? 1 : 2]);
         Weft.run(() -> {
-            
             for (int i = Integer.parseInt(args[3]); i > 0; i--) {
                 WAITERS.add(connect(port));
                 WAITERS.getLast().getOutputStream().write((server.idleWait + "\r\n").getBytes(US_ASCII));
             }
             Meter meter = Meter.start();
             IntStream.range(0, 32).forEach(tube -> Weft.spawn(() -> work(connect(port), "tube" + tube, meter)));
-});
+        });
     }
 
     private static void work(Socket socket, String tube, Meter meter) throws IOException {
