@@ -15,10 +15,11 @@ final class LongQueue {
     }
 
     void add(long value) {
-        if (size() == ring.length) {
+        if (tail - head == ring.length) {
             grow();
         }
-        ring[tail++ & (ring.length - 1)] = value;
+        long[] slots = ring;
+        slots[tail++ & (slots.length - 1)] = value;
     }
 
     long remove() {

@@ -6,10 +6,8 @@ import static weft.flow.graph.EpochState.HELD;
 import static weft.flow.graph.EpochState.RELEASED;
 import static weft.flow.graph.EpochState.SILENT;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,7 +28,7 @@ public final class Scheduler {
     private final Graph graph;
     private final Tables tables;
     private final Throttle[] throttles;
-    private final List<Throttle> ordered = new ArrayList<>();
+    private final Throttle[] ordered;
     private final LongQueue ready = new LongQueue();
     private final LongQueue ended = new LongQueue();
     private final LongQueue unused = new LongQueue();
@@ -40,6 +38,9 @@ public final class Scheduler {
 
     private final EpochState roots = new EpochState(NONE, 0);
     private EpochState[] epochs = {};
+
+    /** The root epochs that have expired, and not yet ended. */
+    private int expiring;
 
     /** A step's limit or order. */
     private static final class Throttle {
@@ -67,7 +68,7 @@ public final class Scheduler {
         this.throttles = IntStream.range(0, graph.size())
                 .mapToObj(step -> new Throttle(graph, step, roots))
                 .toArray(Throttle[]::new);
-        Stream.of(throttles).filter(throttle -> throttle.ordered).forEach(ordered::add);
+        this.ordered = Stream.of(throttles).filter(throttle -> throttle.ordered).toArray(Throttle[]::new);
     }
 
     public static int epochOf(long job) {
@@ -87,8 +88,7 @@ public final class Scheduler {
         epoch.later = roots;
         roots.earlier.later = epoch;
         roots.earlier = epoch;
-        for (int i = 0; i < ordered.size(); i++) {
-            Throttle throttle = ordered.get(i);
+        for (Throttle throttle : ordered) {
             throttle.turn = throttle.turn.number == NONE ? epoch : throttle.turn;
         }
         decide(epoch, Graph.INPUT, true);
@@ -100,7 +100,7 @@ public final class Scheduler {
     public long nextReady() {
         while (!ready.isEmpty()) {
             long job = ready.remove();
-            if (!epochs[epochOf(job)].root.expired) {
+            if (expiring == 0 || !epochs[epochOf(job)].root.expired) {
                 return job;
             }
             done(job, false);
@@ -112,7 +112,7 @@ public final class Scheduler {
         EpochState epoch = epochs[epochOf(job)];
         int step = stepOf(job);
         if (epoch.states[step] != RELEASED) {
-            throw new IllegalStateException("'" + graph.name(step) + "' is not running in epoch " + epoch.number);
+            throw notRunning(job);
         }
         if (tables.special[step]) {
             freeSlot(throttles[step]);
@@ -150,6 +150,7 @@ public final class Scheduler {
         EpochState epoch = epochs[root];
         if (!epoch.expired) {
             epoch.expired = true;
+            expiring++;
             Set<Throttle> holding = new HashSet<>();
             dropHeld(epoch, holding);
             for (Throttle throttle : holding) {
@@ -193,9 +194,17 @@ public final class Scheduler {
     }
 
     private void decide(EpochState epoch, int step, boolean emitted) {
-        epoch.states[step] = emitted ? EMITTED : SILENT;
+        int[] states = epoch.states;
+        states[step] = emitted ? EMITTED : SILENT;
         for (int edge : tables.edges[step]) {
-            resolve(epoch, edge >> 1, emitted || (edge & 1) != 0);
+            int target = edge >> 2;
+            if (!emitted || (edge & Tables.TO_SPECIAL) != 0) {
+                resolve(epoch, target, emitted || (edge & Tables.OPTIONAL) != 0);
+            } else if (--states[target] == 0) {
+                release(epoch, target);
+            } else if (states[target] == DOOMED) {
+                falling.add(job(epoch, target));
+            }
         }
         if (tables.special[step]) {
             decideSpecial(epoch, step, emitted);
@@ -270,22 +279,27 @@ public final class Scheduler {
             resolve(epoch.parent, tables.gathers[epoch.source], true);
             return;
         }
-        for (int i = 0; i < ordered.size(); i++) {
-            Throttle throttle = ordered.get(i);
+        for (Throttle throttle : ordered) {
             throttle.turn = throttle.turn.number == epoch.number ? epoch.later : throttle.turn;
         }
         epoch.earlier.later = epoch.later;
         epoch.later.earlier = epoch.earlier;
+        expiring -= epoch.expired ? 1 : 0;
         ended.add(epoch.number);
     }
 
     private void settle() {
+        if (!falling.isEmpty() || ordered.length > 0) {
+            skipAndPassTurns();
+        }
+    }
+
+    private void skipAndPassTurns() {
         while (!falling.isEmpty()) {
             long job = falling.remove();
             decide(epochs[epochOf(job)], stepOf(job), false);
         }
-        for (int i = 0; i < ordered.size(); i++) {
-            Throttle throttle = ordered.get(i);
+        for (Throttle throttle : ordered) {
             while (throttle.turn.number != NONE && passesTurn(throttle, throttle.turn, 0)) {
                 throttle.turn = throttle.turn.later;
             }
@@ -322,6 +336,10 @@ public final class Scheduler {
                 dropHeld(child, holding);
             }
         }
+    }
+
+    private IllegalStateException notRunning(long job) {
+        return new IllegalStateException("'" + graph.name(stepOf(job)) + "' is not running in epoch " + epochOf(job));
     }
 
     private static long job(EpochState epoch, int step) {

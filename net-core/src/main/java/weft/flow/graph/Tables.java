@@ -13,10 +13,13 @@ final class Tables {
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record SideEdge(int from, int to, boolean optional, int[] path) {}
 
+    static final int OPTIONAL = 1;
+    static final int TO_SPECIAL = 2;
+
     /** How many inputs each step waits for. */
     final int[] inputCounts;
 
-    /** The edges within an epoch. Each is its target, doubled, plus 1 if it is optional. */
+    /** The edges within an epoch, packed: the target times 4, and the two bits above. */
     final int[][] edges;
 
     final SideEdge[][] sideEdgesFrom;
@@ -45,13 +48,18 @@ final class Tables {
         stepCounts = new int[size];
         elements = new int[size];
         special = new boolean[size];
+        for (int id = 0; id < size; id++) {
+            special[id] = isSpecial(steps.get(id), graph);
+        }
         List<SideEdge> sideEdges = new ArrayList<>();
         for (int id = 0; id < size; id++) {
             Graph.Step step = steps.get(id);
             stepCounts[step.source]++;
             edges[id] = step.outputs.stream()
                     .filter(edge -> graph.source(edge.step()) == step.source)
-                    .mapToInt(edge -> 2 * edge.step() + (edge.optional() ? 1 : 0))
+                    .mapToInt(edge -> 4 * edge.step()
+                            + (edge.optional() ? OPTIONAL : 0)
+                            + (special[edge.step()] ? TO_SPECIAL : 0))
                     .toArray();
             for (Graph.Edge edge : step.outputs) {
                 if (graph.source(edge.step()) != step.source) {
@@ -63,10 +71,6 @@ final class Tables {
                 elements[step.split] = id;
                 elements[step.gather] = id;
             }
-            special[id] = step.ordered
-                    || step.limit != Integer.MAX_VALUE
-                    || step.split != Graph.NONE
-                    || edges[id].length < step.outputs.size();
         }
         sideEdgesFrom = grouped(sideEdges, SideEdge::from, size);
         sideEdgesInto = grouped(sideEdges, edge -> graph.source(edge.to), size);
@@ -77,5 +81,12 @@ final class Tables {
         return IntStream.range(0, size)
                 .mapToObj(id -> groups.getOrDefault(id, List.of()).toArray(SideEdge[]::new))
                 .toArray(SideEdge[][]::new);
+    }
+
+    private static boolean isSpecial(Graph.Step step, Graph graph) {
+        return step.ordered
+                || step.limit != Integer.MAX_VALUE
+                || step.split != Graph.NONE
+                || step.outputs.stream().anyMatch(edge -> graph.source(edge.step()) != step.source);
     }
 }
