@@ -41,7 +41,7 @@ final class Decoding implements Step {
         return decoded;
     }
 
-    private static long declaredLength(HttpFields headers) {
+    static long declaredLength(HttpFields headers) {
         try {
             return headers.getLongField(HttpHeader.CONTENT_LENGTH);
         } catch (NumberFormatException _) {

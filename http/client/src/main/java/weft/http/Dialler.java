@@ -2,21 +2,23 @@ package weft.http;
 
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.SocketException;
 import java.util.List;
-import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLEngine;
 import weft.http.FetchException.Code;
 import weft.http.jetty.JettyOnHub;
 import weft.http.jetty.Link;
 import weft.http.url.Url;
+import weft.hub.Clause;
 import weft.hub.Fiber;
 import weft.hub.Hub;
+import weft.sync.Semaphore;
 
 /** Opens connections, in the tasklet that needs them. */
 final class Dialler {
     private final Settings settings;
     private final JettyOnHub jetty;
     private final Lookups lookups;
+    private final Semaphore cores = new Semaphore(Runtime.getRuntime().availableProcessors());
 
     Dialler(Hub hub, Settings settings, JettyOnHub jetty) {
         this.settings = settings;
@@ -26,10 +28,6 @@ final class Dialler {
 
     Route dial(Call call, boolean offerHttp2) throws FetchException {
         Url url = call.target();
-        Throwable noTls = url.secure() ? jetty.prepareTls() : null;
-        if (noTls != null) {
-            throw new FetchException(Code.TLS, "Cannot set up TLS: " + noTls.getMessage(), noTls);
-        }
         Dial dial = Dial.of(call, settings.connectTimeout());
         Proxies.Proxy proxy = settings.proxies().proxyFor(url);
         if (proxy == null) {
@@ -87,40 +85,30 @@ final class Dialler {
     }
 
     private Link start(Dial dial, Plug plug, boolean offerHttp2) throws FetchException {
-        Link link = open(dial.call().target(), plug, offerHttp2);
+        Url url = dial.call().target();
         try {
-            while (!link.isSettled()) {
-                dial.await(link.settling(), "making the TLS handshake");
-            }
-            Throwable failure = link.failure();
-            if (failure != null) {
-                throw handshakeFailed(failure);
+            Link link = url.secure()
+                    ? startSecure(dial, plug, offerHttp2)
+                    : jetty.open(url, plug.channel(), plug.descriptor());
+            for (Clause opening = link.opening(); opening != null; opening = link.opening()) {
+                dial.await(opening, "starting HTTP/2");
             }
             return link;
+        } catch (IOException e) {
+            plug.close();
+            throw e instanceof FetchException known
+                    ? known
+                    : new FetchException(Code.CONNECT, "Cannot use the connection: " + e.getMessage(), e);
         } catch (Throwable failedOrKilled) {
-            link.close();
+            plug.close();
             throw failedOrKilled;
         }
     }
 
-    private Link open(Url url, Plug plug, boolean offerHttp2) throws FetchException {
-        try {
-            return jetty.open(url, plug.channel(), plug.descriptor(), offerHttp2);
-        } catch (IOException | RuntimeException e) {
-            plug.close();
-            throw new FetchException(
-                    url.secure() ? Code.TLS : Code.CONNECT, "Cannot use the connection: " + e.getMessage(), e);
-        }
-    }
-
-    /** A connection that merely breaks during the handshake is worth a retry. */
-    private static FetchException handshakeFailed(Throwable cause) {
-        boolean broke = !(cause instanceof SSLException)
-                || cause.getCause() instanceof SocketException
-                || String.valueOf(cause.getMessage()).matches("Abruptly closed.*|Closed during handshake");
-        return broke
-                ? new FetchException(Code.CONNECT, "The server closed the connection during the handshake", cause)
-                : new FetchException(Code.TLS, "TLS failed: " + cause.getMessage(), cause);
+    private Link startSecure(Dial dial, Plug plug, boolean offerHttp2) throws IOException {
+        Handshake handshake = new Handshake(dial, plug, cores);
+        SSLEngine engine = handshake.perform(settings.sslContext(), offerHttp2);
+        return jetty.openSecure(dial.call().target(), plug.channel(), plug.descriptor(), engine, handshake.unread());
     }
 
     private static FetchException blocked() {

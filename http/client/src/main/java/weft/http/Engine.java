@@ -24,7 +24,7 @@ final class Engine {
         this.pauses = new Pauses();
         this.limits = new Limits(hub, settings, pauses);
         this.links = new Links(settings);
-        this.jetty = new JettyOnHub(hub, settings.sslContext(), () -> {
+        this.jetty = new JettyOnHub(hub, () -> {
             links.close();
             onEnd.accept(this);
         });

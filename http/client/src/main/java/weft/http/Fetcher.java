@@ -180,7 +180,7 @@ public final class Fetcher implements AutoCloseable {
         return engine;
     }
 
-    /** Jetty logs as it starts, and so may switch. Another tasklet, or a close, may then have come first. */
+    /** Jetty logs as it loads, and so may switch. Another tasklet, or a close, may then have come first. */
     private Engine startEngine(Hub hub) {
         Engine fresh = new Engine(hub, settings, ended -> engines.remove(hub, ended));
         Engine other = engines.putIfAbsent(hub, fresh);

@@ -1,20 +1,15 @@
 package weft.http;
 
-import java.nio.ByteBuffer;
-import java.util.Objects;
-import java.util.stream.IntStream;
-import org.eclipse.jetty.client.ByteBufferRequestContent;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
+import org.jspecify.annotations.Nullable;
 import weft.http.FetchException.Code;
 import weft.http.jetty.JettyOnHub;
+import weft.http.jetty.Message;
 import weft.http.url.Url;
 
 /** The end of the steps: sends the request on a kept-alive connection, or on a new one. */
 final class Wire implements Step.Rest {
-    /** A body goes out in slices, so that its progress shows. */
-    private static final int SLICE = 64 * 1024;
-
     private final Settings settings;
     private final Links links;
     private final JettyOnHub jetty;
@@ -39,7 +34,7 @@ final class Wire implements Step.Rest {
             Links.Pooled pooled = kept != null
                     ? kept
                     : outages.outlast(call, () -> links.open(key, call, () -> dialler.dial(call, key.http2())));
-            Exchange exchange = new Exchange(call, pooled.link(), settings);
+            Exchange exchange = new Exchange(call, pooled.route(), settings);
             try {
                 return perform(call, exchange, pooled);
             } catch (FetchException e) { // None of these three is a failed attempt.
@@ -77,42 +72,25 @@ final class Wire implements Step.Rest {
         Runnable release = () -> links.giveBack(pooled, exchange.release(), jetty);
         try {
             Route route = pooled.route();
-            var head = exchange.send(request(call, route));
+            Reply.Head head = exchange.send(message(call, route.forwardingProxy()));
             outages.reached(call);
-            return new Reply(
-                    new Reply.Head(
-                            head.getStatus(),
-                            Objects.requireNonNullElse(head.getReason(), ""),
-                            head.getHeaders(),
-                            route.link().isHttp2(),
-                            route.peer(),
-                            route.isPublic()),
-                    exchange,
-                    release);
+            return new Reply(head, exchange, release);
         } catch (Throwable failedOrKilled) {
             release.run();
             throw failedOrKilled;
         }
     }
 
-    private org.eclipse.jetty.client.Request request(Call call, Route route) {
+    private static Message message(Call call, @Nullable Url proxy) {
         Url url = call.target();
-        Url proxy = route.forwardingProxy();
-        HttpFields headers = call.request().allFields();
-        var request = jetty.newRequest(url, route.link(), headers, proxy != null)
-                .method(call.request().method());
+        Request request = call.request();
+        HttpFields headers = request.allFields();
         if (!url.userInfo().isEmpty() && !headers.contains(HttpHeader.AUTHORIZATION)) {
-            request.headers(all -> all.add(HttpHeader.AUTHORIZATION, url.basicCredentials()));
+            headers = HttpFields.build(headers).add(HttpHeader.AUTHORIZATION, url.basicCredentials());
         }
         if (proxy != null && !proxy.userInfo().isEmpty()) {
-            request.headers(all -> all.put(HttpHeader.PROXY_AUTHORIZATION, proxy.basicCredentials()));
+            headers = HttpFields.build(headers).put(HttpHeader.PROXY_AUTHORIZATION, proxy.basicCredentials());
         }
-        if (call.request().hasBody()) {
-            byte[] body = call.request().body();
-            request.body(new ByteBufferRequestContent(IntStream.range(0, Math.ceilDiv(body.length, SLICE))
-                    .mapToObj(i -> ByteBuffer.wrap(body, i * SLICE, Math.min(SLICE, body.length - i * SLICE)))
-                    .toArray(ByteBuffer[]::new)));
-        }
-        return request;
+        return new Message(request.method(), url, headers, request.hasBody() ? request.body() : null, proxy != null);
     }
 }

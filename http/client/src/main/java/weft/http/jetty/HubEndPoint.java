@@ -23,7 +23,7 @@ final class HubEndPoint extends AbstractEndPoint {
     private final Descriptor descriptor;
     private final Watch watch;
     private final Pump pump;
-    private final @Nullable HeadTidier tidier;
+
     private final Runnable onReadable;
     private final Runnable onWritable;
     private Runnable onClosed = () -> {};
@@ -31,15 +31,14 @@ final class HubEndPoint extends AbstractEndPoint {
     private boolean deferred;
     private @Nullable IOException writeFailure;
 
-    /** It has no idle time-out, since only an exchange knows whose silence it is. Under TLS it has no tidier. */
-    HubEndPoint(Hub hub, Pump pump, SocketChannel channel, Descriptor descriptor, @Nullable HeadTidier tidier)
-            throws ClosedChannelException {
+    /** It has no idle time-out, since only an exchange knows whose silence it is. */
+    HubEndPoint(Hub hub, Pump pump, SocketChannel channel, Descriptor descriptor) throws ClosedChannelException {
         super(pump);
         this.channel = channel;
         this.descriptor = descriptor;
         this.watch = Watch.of(hub, descriptor);
         this.pump = pump;
-        this.tidier = tidier;
+
         Runnable read = this::readable;
         Runnable write = getWriteFlusher()::completeWrite;
         this.onReadable = () -> pump.execute(read);
@@ -50,13 +49,9 @@ final class HubEndPoint extends AbstractEndPoint {
         onClosed = listener;
     }
 
+    /** Unlike Jetty's own, this does not pass a reset off as the end of the stream, which may end a body. */
     @Override
     public int fill(ByteBuffer buffer) throws IOException {
-        return tidier == null ? read(buffer) : tidier.fill(buffer, this::read);
-    }
-
-    /** Unlike Jetty's own, this does not pass a reset off as the end of the stream, which may end a body. */
-    private int read(ByteBuffer buffer) throws IOException {
         if (isInputShutdown()) {
             return -1;
         }

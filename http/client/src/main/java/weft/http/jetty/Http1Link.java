@@ -1,0 +1,171 @@
+package weft.http.jetty;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.io.AbstractConnection;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.io.RetainableByteBuffer;
+import org.eclipse.jetty.util.BufferUtil;
+import org.jspecify.annotations.Nullable;
+import weft.http.url.Url;
+
+/** HTTP/1, with Jetty's parser straight on its end point. Its exchanges, which nothing here needs, cost a third more. */
+final class Http1Link extends Link {
+    private static final int READ_SIZE = 64 * 1024;
+
+    private final EndPoint endPoint;
+    private final Pump pump;
+    private final Buffers buffers;
+    private final RequestWriter writer;
+    private final ResponseReader reader = new ResponseReader();
+    private final HeadTidier tidier = new HeadTidier();
+    private final HeadTidier.Source source;
+    private final Reading reading;
+    private @Nullable Turn turn;
+    private boolean paused;
+
+    /** @param endPoint the socket, or TLS on it */
+    Http1Link(HubEndPoint socket, EndPoint endPoint, Url origin, Pump pump, Buffers buffers) {
+        super(socket);
+        this.endPoint = endPoint;
+        this.pump = pump;
+        this.buffers = buffers;
+        this.writer = new RequestWriter(endPoint, origin, buffers);
+        this.source = endPoint::fill;
+        this.reading = new Reading();
+    }
+
+    AbstractConnection connection() {
+        return reading;
+    }
+
+    /** The write is left to the pump. System calls in a row are cheaper than the same ones far apart. */
+    @Override
+    public Transfer send(Message message, Receiver receiver) {
+        Turn next = new Turn(message, receiver);
+        turn = next;
+        pump.execute(next);
+        return next;
+    }
+
+    @Override
+    public int capacity() {
+        return 1;
+    }
+
+    @Override
+    public void close() {
+        abort(new ClosedChannelException());
+    }
+
+    private void abort(Throwable cause) {
+        if (turn != null && !turn.answered) {
+            turn.answered = true;
+            turn.receiver.fail(cause);
+        }
+        endPoint.close();
+        super.close();
+    }
+
+    /** Returns whether to wait for more. */
+    private boolean read(ByteBuffer buffer) throws IOException {
+        while (true) {
+            Turn current = turn;
+            int count = tidier.fill(buffer, source);
+            if (count == 0) {
+                return true;
+            }
+            if (current == null || !current.begun || current.answered) {
+                throw new EOFException("The server has closed, or spoken out of turn");
+            }
+            if (reader.parse(buffer, count < 0)) {
+                current.answered = true;
+                current.reusable = count > 0 && !buffer.hasRemaining() && reader.isPersistent();
+                current.receiver.complete();
+                BufferUtil.clear(buffer);
+            } else if (current.receiver.isFull()) {
+                paused = true;
+                return false;
+            }
+        }
+    }
+
+    private final class Reading extends AbstractConnection.NonBlocking {
+        Reading() {
+            super(endPoint, pump);
+        }
+
+        @Override
+        public void onOpen() {
+            super.onOpen();
+            fillInterested();
+        }
+
+        @Override
+        public void onFillable() {
+            RetainableByteBuffer buffer = buffers.acquire(READ_SIZE, true);
+            try {
+                if (read(buffer.getByteBuffer())) {
+                    fillInterested();
+                }
+            } catch (IOException | RuntimeException e) {
+                abort(e);
+            } finally {
+                buffer.release();
+            }
+        }
+
+        @Override
+        public void onFillInterestedFailed(Throwable cause) {
+            abort(cause);
+        }
+    }
+
+    /** One request's use of the connection. */
+    private final class Turn implements Transfer, Runnable {
+        final Message message;
+        final Receiver receiver;
+        final long receivedBefore = tidier.bytesReceived();
+        boolean begun;
+        boolean answered;
+        boolean reusable;
+
+        Turn(Message message, Receiver receiver) {
+            this.message = message;
+            this.receiver = receiver;
+        }
+
+        @Override
+        public void run() {
+            if (!answered) {
+                begun = true;
+                tidier.expectHead();
+                reader.expect(receiver, message.method().equals("HEAD"));
+                writer.write(message, receiver, Http1Link.this::abort);
+            }
+        }
+
+        @Override
+        public long bytesReceived() {
+            return tidier.bytesReceived() - receivedBefore;
+        }
+
+        @Override
+        public void resume() {
+            if (paused) {
+                paused = false;
+                pump.execute(reading::onFillable);
+            }
+        }
+
+        @Override
+        public boolean release() {
+            answered = true;
+            turn = null;
+            return reusable && writer.isIdle() && !message.headers().contains(HttpHeader.CONNECTION, "close");
+        }
+    }
+}

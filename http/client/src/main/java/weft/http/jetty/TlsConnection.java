@@ -1,0 +1,47 @@
+package weft.http.jetty;
+
+import java.nio.ByteBuffer;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLEngineResult;
+import javax.net.ssl.SSLException;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.io.ssl.SslConnection;
+
+/** Jetty's TLS, on an engine whose handshake is over. */
+final class TlsConnection extends SslConnection {
+    /** As Jetty's own client allows. */
+    private static final int MOST_RENEGOTIATIONS = 5;
+
+    private boolean toldOfHandshake;
+
+    private TlsConnection(HubEndPoint socket, SSLEngine engine, Buffers buffers, Pump pump) {
+        super(buffers, pump, null, socket, engine, true, true);
+    }
+
+    /** Returns the end point that has the plain text. */
+    static EndPoint on(HubEndPoint socket, SSLEngine engine, ByteBuffer unread, Buffers buffers, Pump pump) {
+        TlsConnection connection = new TlsConnection(socket, engine, buffers, pump);
+        connection.setRenegotiationAllowed(true);
+        connection.setRenegotiationLimit(MOST_RENEGOTIATIONS);
+        if (unread.hasRemaining()) {
+            connection.onUpgradeTo(unread);
+        }
+        socket.setConnection(connection);
+        return connection.getSslEndPoint();
+    }
+
+    /** Until Jetty has seen a handshake finish, it takes any failure for the handshake's. A client writes first. */
+    @Override
+    protected SSLEngineResult wrap(SSLEngine engine, ByteBuffer[] input, ByteBuffer output) throws SSLException {
+        SSLEngineResult result = super.wrap(engine, input, output);
+        if (toldOfHandshake || result.getStatus() != SSLEngineResult.Status.OK) {
+            return result;
+        }
+        toldOfHandshake = true;
+        return new SSLEngineResult(
+                result.getStatus(),
+                SSLEngineResult.HandshakeStatus.FINISHED,
+                result.bytesConsumed(),
+                result.bytesProduced());
+    }
+}
