@@ -42,7 +42,11 @@
       <groupId>org.apache.httpcomponents.client5</groupId>
       <artifactId>httpclient5</artifactId>
       <version>5.6.5</version>
-      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.asynchttpclient</groupId>
+      <artifactId>async-http-client</artifactId>
+      <version>3.0.14</version>
     </dependency>
     <dependency>
       <groupId>redis.clients</groupId>

@@ -19,6 +19,9 @@ final class Contest {
     @Option(names = "--rounds", description = "Rounds measured (${DEFAULT-VALUE}).")
     int rounds;
 
+    /** It must be far longer than one unit of work. */
+    int turnMillis = 200;
+
     private final List<String> jvmFlags;
 
     Contest(int warmUp, int rounds, String... jvmFlags) {
@@ -27,10 +30,20 @@ final class Contest {
         this.rounds = rounds;
     }
 
-    /** A contestant's rate in each round. */
-    record Score(String name, List<Double> rates) {
+    /** A contestant's rate in each round, its p99 latency in each turn, and its megabytes at the end. */
+    record Score(String name, List<Double> rates, List<Double> p99s, double liveHeap, double resident) {
         double median() {
             return quantile(rates, 0.5);
+        }
+
+        double p99Millis() {
+            return quantile(p99s, 0.5);
+        }
+
+        List<Double> ratiosTo(Score peer) {
+            return IntStream.range(0, rates.size())
+                    .mapToObj(round -> rates.get(round) / peer.rates.get(round))
+                    .toList();
         }
     }
 
@@ -43,29 +56,25 @@ final class Contest {
         if (rounds < 1 || warmUp < 0) {
             throw new IOException("--rounds must be at least 1, and --warm-up at least 0");
         }
-        List<Score> scores = contestants.stream()
-                .map(each -> new Score(each.toString(), new ArrayList<>()))
-                .toList();
-        List<Process> processes = new ArrayList<>();
+        List<Runner> runners = new ArrayList<>();
+        List<Score> scores = new ArrayList<>();
         try {
-            for (int round = -warmUp; round < rounds; round++) {
+            for (Enum<?> each : contestants) {
+                runners.add(new Runner(each.toString(), Processes.java(jvmFlags, program, each.name(), extra)));
+                runners.getLast().ask(String.valueOf(Math.max(turnMillis, warmUp * 500)));
+            }
+            // Most of the warm-up was one long turn, so that connections open without a pause.
+            for (int round = -warmUp / 4; round < rounds; round++) {
                 System.err.print(round < 0 ? '-' : '+');
-                double[] rates = new double[contestants.size()];
-                for (int turn = 0; turn < Meter.TURNS_A_SECOND * rates.length; turn++) {
-                    int i = turn % rates.length;
-                    if (i == processes.size()) {
-                        processes.add(Processes.java(
-                                jvmFlags, program, contestants.get(i).name(), extra));
-                    }
-                    rates[i] += takeTurn(processes.get(i)) / Meter.TURNS_A_SECOND;
-                }
-                for (int i = 0; i < rates.length && round >= 0; i++) {
-                    scores.get(i).rates().add(rates[i]);
-                }
+                playRound(runners, round >= 0);
+            }
+            for (Runner runner : runners) {
+                double[] memory = runner.ask("");
+                scores.add(new Score(runner.name, runner.rates, runner.p99s, memory[0], memory[1]));
             }
         } finally {
             System.err.println();
-            processes.forEach(Process::destroyForcibly);
+            runners.forEach(runner -> runner.process.destroyForcibly());
         }
         IO.println(title + ": median (quartiles)");
         scores.forEach(score -> print(score.name(), "%,.0f", score.rates()));
@@ -73,28 +82,35 @@ final class Contest {
     }
 
     /** Like {@link #run}, and prints how the first contestant compares with each other one. */
-    void compare(String title, Class<?> program, List<? extends Enum<?>> contestants, String... extra)
+    List<Score> compare(String title, Class<?> program, List<? extends Enum<?>> contestants, String... extra)
             throws IOException, InterruptedException {
         List<Score> scores = run(title, program, contestants, extra);
         scores.stream().skip(1).forEach(peer -> printRatio(scores.getFirst(), peer));
+        return scores;
     }
 
     static void printRatio(Score ours, Score peer) {
-        List<Double> ratios = IntStream.range(0, ours.rates().size())
-                .mapToObj(round -> ours.rates().get(round) / peer.rates().get(round))
-                .toList();
-        print(ours.name() + " / " + peer.name(), "%.2fx", ratios);
+        print(ours.name() + " / " + peer.name(), "%.2fx", ours.ratiosTo(peer));
     }
 
-    private static double takeTurn(Process process) throws IOException, InterruptedException {
-        Processes.signal(process, "CONT");
-        process.outputWriter().append('\n').flush();
-        String rate = process.inputReader().readLine();
-        if (rate == null) {
-            throw new IOException("a contestant failed");
+    static double quantile(List<Double> values, double share) {
+        return values.stream().sorted().toList().get((int) Math.round(share * (values.size() - 1)));
+    }
+
+    private void playRound(List<Runner> runners, boolean measured) throws IOException, InterruptedException {
+        int turns = 1000 / turnMillis;
+        double[] rates = new double[runners.size()];
+        for (int turn = 0; turn < turns * rates.length; turn++) {
+            int i = turn % rates.length;
+            double[] reading = runners.get(i).ask(String.valueOf(turnMillis));
+            rates[i] += reading[0] / turns;
+            if (measured) {
+                runners.get(i).p99s.add(reading[1]);
+            }
         }
-        Processes.signal(process, "STOP");
-        return Double.parseDouble(rate);
+        for (int i = 0; i < rates.length && measured; i++) {
+            runners.get(i).rates.add(rates[i]);
+        }
     }
 
     private static void print(String label, String format, List<Double> values) {
@@ -104,7 +120,20 @@ final class Contest {
         IO.println("  %-58s%12s  (%s to %s)".formatted(label, figures.get(0), figures.get(1), figures.get(2)));
     }
 
-    private static double quantile(List<Double> values, double share) {
-        return values.stream().sorted().toList().get((int) Math.round(share * (values.size() - 1)));
+    private record Runner(String name, Process process, List<Double> rates, List<Double> p99s) {
+        Runner(String name, Process process) {
+            this(name, process, new ArrayList<>(), new ArrayList<>());
+        }
+
+        double[] ask(String line) throws IOException, InterruptedException {
+            Processes.signal(process, "CONT");
+            process.outputWriter().append(line).append('\n').flush();
+            String answer = process.inputReader().readLine();
+            if (answer == null) {
+                throw new IOException(name + " failed");
+            }
+            Processes.signal(process, "STOP");
+            return Stream.of(answer.split(" ")).mapToDouble(Double::parseDouble).toArray();
+        }
     }
 }

@@ -1,23 +1,95 @@
 package weft.bench;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import weft.bench.Contest.Score;
 
-@Command(name = "fetch", description = "Fetcher beside the JVM's blocking HTTP clients, against nginx.")
+@Command(name = "fetch", description = "Fetcher beside the JVM's other clients, and weft fetch beside curl and wget2.")
 final class FetchBenchmark implements Callable<Integer> {
+    enum Part {
+        PLAIN,
+        TLS,
+        HTTP2,
+        LARGE,
+        DELAYED,
+        COMMAND,
+        HANDSHAKES,
+        STALLS
+    }
+
     @Mixin
-    Contest contest = new Contest(20, 15);
+    Contest contest = new Contest(16, 7);
+
+    @Option(names = "--only", split = ",", description = "Some of: ${COMPLETION-CANDIDATES}.")
+    List<Part> parts = List.of(Part.values());
+
+    @Option(names = "--chart", description = "Draw the ratios in this SVG file.")
+    @Nullable
+    Path chartFile;
+
+    private final Chart chart = new Chart();
 
     @Override
     public Integer call() throws Exception {
-        try (Nginx nginx = new Nginx(FetchContestant.BODY)) {
-            List<Score> scores = contest.run(
-                    "Requests a second", FetchContestant.class, List.of(FetchContestant.values()), nginx.url());
-            scores.stream().skip(1).forEach(peer -> Contest.printRatio(scores.getFirst(), peer));
+        Path folder = Files.createTempDirectory("weft-fetch");
+        try (Nginx nginx = new Nginx(folder)) {
+            Files.write(folder.resolve("large"), Work.LARGE.body());
+            for (Part part : parts) {
+                switch (part) {
+                    case COMMAND -> new WholeProcesses(nginx, folder, chart).compareLists();
+                    case HANDSHAKES -> new WholeProcesses(nginx, folder, chart).compareHandshakes();
+                    case STALLS -> HubDelays.measure(nginx, folder);
+                    default -> compare(Work.valueOf(part.name()), nginx);
+                }
+            }
+        } finally {
+            PathUtils.deleteDirectory(folder);
+        }
+        if (chartFile != null) {
+            chart.write(chartFile);
         }
         return 0;
+    }
+
+    private void compare(Work work, Nginx nginx) throws Exception {
+        contest.turnMillis = work == Work.DELAYED ? 1000 : 200;
+        List<FetchContestant> contestants = work.contestants();
+        List<Score> scores = contest.compare(
+                "Requests a second, " + work.title,
+                FetchContestant.class,
+                contestants,
+                work.name(),
+                work.url(nginx),
+                nginx.certificate().toString());
+        scores.forEach(score -> IO.println(String.format(
+                Locale.ROOT,
+                "  %-24sp99%8.1f ms%6.0f MB of live heap%6.0f MB resident",
+                score.name(),
+                score.p99Millis(),
+                score.liveHeap(),
+                score.resident())));
+        Map<Boolean, List<Score>> blocking = scores.stream()
+                .skip(1)
+                .collect(Collectors.partitioningBy(
+                        score -> contestants.get(scores.indexOf(score)).isBlockingPeer()));
+        Stream<Score> best =
+                blocking.getOrDefault(true, List.of()).stream().max(Comparator.comparingDouble(Score::median)).stream();
+        Stream.concat(best, blocking.getOrDefault(false, List.of()).stream())
+                .forEach(peer -> chart.add(
+                        work.title,
+                        peer.name(),
+                        Contest.quantile(scores.getFirst().ratiosTo(peer), 0.5)));
     }
 }

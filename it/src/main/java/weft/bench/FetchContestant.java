@@ -1,105 +1,36 @@
 package weft.bench;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static weft.bench.Processes.require;
 
 import java.io.IOException;
-import java.io.InputStream;
+import java.net.Socket;
 import java.net.URI;
-import java.net.URL;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import okhttp3.ConnectionPool;
-import okhttp3.OkHttpClient;
-import okhttp3.Request;
-import org.eclipse.jetty.client.HttpClient;
-import org.eclipse.jetty.client.RandomConnectionPool;
-import org.eclipse.jetty.http.HttpCookieStore;
-import org.eclipse.jetty.io.ArrayByteBufferPool;
-import org.eclipse.jetty.util.thread.Invocable;
-import org.eclipse.jetty.util.thread.VirtualThreadPool;
+import javax.net.ssl.X509TrustManager;
+import org.asynchttpclient.AsyncHttpClient;
+import org.asynchttpclient.Dsl;
+import org.asynchttpclient.ListenableFuture;
+import org.asynchttpclient.Request;
+import org.asynchttpclient.Response;
 import weft.Weft;
 import weft.http.Fetcher;
+import weft.net.CooperativeSockets;
 
-/** The HTTP clients, each with room for every connection. */
+/** The HTTP clients. Each keeps so many requests in flight, and compares every body. */
 enum FetchContestant {
-    WEFT("Weft's Fetcher") {
-        @Override
-        Callable<byte[]> client(String url) {
-            Fetcher fetcher = Fetcher.builder()
-                    .concurrency(CONNECTIONS)
-                    .perHost(CONNECTIONS)
-                    .build();
-            return () -> fetcher.get(url).bytes();
-        }
-    },
-    JETTY("stock Jetty") {
-        @Override
-        Callable<byte[]> client(String url) throws Exception {
-            return start(stockJetty(), url);
-        }
-    },
-    OKHTTP("OkHttp") {
-        @Override
-        Callable<byte[]> client(String url) {
-            OkHttpClient client = new OkHttpClient.Builder()
-                    .connectionPool(new ConnectionPool(CONNECTIONS, 5, TimeUnit.MINUTES))
-                    .readTimeout(Duration.ZERO) // Spares it its watchdog thread.
-                    .writeTimeout(Duration.ZERO)
-                    .build();
-            Request request = new Request.Builder().url(url).build();
-            return () -> {
-                try (okhttp3.Response response = client.newCall(request).execute()) {
-                    return response.body().bytes();
-                }
-            };
-        }
-    },
-    URL_CONNECTION("HttpURLConnection") {
-        @Override
-        Callable<byte[]> client(String url) throws IOException {
-            System.setProperty("http.maxConnections", String.valueOf(CONNECTIONS));
-            URL parsed = URI.create(url).toURL();
-            return () -> {
-                try (InputStream body = parsed.openStream()) {
-                    return body.readAllBytes();
-                }
-            };
-        }
-    },
-    JAVA_NET_HTTP("java.net.http") {
-        @Override
-        Callable<byte[]> client(String url) {
-            var client = java.net.http.HttpClient.newBuilder()
-                    .version(java.net.http.HttpClient.Version.HTTP_1_1)
-                    .executor(Executors.newVirtualThreadPerTaskExecutor())
-                    .build();
-            HttpRequest request = HttpRequest.newBuilder(URI.create(url)).build();
-            return () -> client.send(request, HttpResponse.BodyHandlers.ofByteArray())
-                    .body();
-        }
-    },
-    /** No longer stock: its callbacks run on its selector's thread, and both its pools are replaced. */
-    TUNED_JETTY("tuned Jetty") {
-        @Override
-        Callable<byte[]> client(String url) throws Exception {
-            HttpClient client = stockJetty();
-            client.setByteBufferPool(new ArrayByteBufferPool(0, 2048, 65_536, CONNECTIONS));
-            client.getHttpClientTransport().setInvocationType(Invocable.InvocationType.NON_BLOCKING);
-            client.getHttpClientTransport()
-                    .setConnectionPoolFactory(destination -> new RandomConnectionPool(destination, CONNECTIONS, 1));
-            return start(client, url);
-        }
-    };
-
-    static final String BODY = "0123456789abcdef".repeat(64);
-
-    private static final int CONNECTIONS = 256;
+    WEFT("Weft"),
+    JETTY("Jetty"),
+    OKHTTP("OkHttp"),
+    APACHE("Apache HttpClient 5"),
+    URL_CONNECTION("HttpURLConnection"),
+    JAVA_NET_HTTP("java.net.http"),
+    ASYNC_HTTP_CLIENT("AsyncHttpClient"),
+    BARE_SOCKETS("Bare sockets");
 
     private final String label;
 
@@ -107,36 +38,102 @@ enum FetchContestant {
         this.label = label;
     }
 
-    abstract Callable<byte[]> client(String url) throws Exception;
-
-    static HttpClient stockJetty() {
-        HttpClient client = new HttpClient();
-        client.setMaxConnectionsPerDestination(CONNECTIONS);
-        client.setHttpCookieStore(new HttpCookieStore.Empty());
-        client.setExecutor(new VirtualThreadPool());
-        return client;
+    boolean isBlockingPeer() {
+        return this != WEFT && this != ASYNC_HTTP_CLIENT && this != BARE_SOCKETS;
     }
 
-    static Callable<byte[]> start(HttpClient client, String url) throws Exception {
-        client.start();
-        URI uri = URI.create(url);
-        return () -> client.GET(uri).getContent();
-    }
-
+    /** The arguments are the contestant, the work, the URL and the server's certificate. */
     static void main(String[] args) throws Exception {
-        Meter meter = Meter.start();
-        FetchContestant contestant = valueOf(args[0]);
-        Callable<byte[]> client = contestant.client(args[1]);
-        byte[] expected = BODY.getBytes(US_ASCII);
-        Runnable loop = () -> meter.repeat(() -> {
-            if (!Arrays.equals(client.call(), expected)) {
-                throw new IOException("Wrong body");
+        Work work = Work.valueOf(args[1]);
+        URI url = URI.create(args[2]);
+        X509TrustManager trust = Nginx.trust(Path.of(args[3]));
+        Load load = new Load(work, work.body(), Meter.start());
+        switch (valueOf(args[0])) {
+            case WEFT -> {
+                Fetcher fetcher = Fetcher.builder()
+                        .concurrency(work.inFlight)
+                        .perHost(work.inFlight)
+                        .proxy("")
+                        .connectTimeout(Duration.ofMinutes(10))
+                        .build();
+                load.onTasklets(() -> () -> fetcher.get(args[2]).bytes());
             }
-        });
-        if (contestant == WEFT) {
-            Weft.run(() -> IntStream.range(0, CONNECTIONS).forEach(_ -> Weft.spawn(loop::run)));
-        } else {
-            IntStream.range(0, CONNECTIONS).forEach(_ -> Thread.startVirtualThread(loop));
+            case JETTY -> load.onVirtualThreads(Peers.jetty(work, url));
+            case OKHTTP -> load.onVirtualThreads(Peers.okHttp(work, url, trust));
+            case APACHE -> load.onVirtualThreads(Peers.apache(work, url));
+            case URL_CONNECTION -> load.onVirtualThreads(Peers.urlConnection(work, url));
+            case JAVA_NET_HTTP -> load.onVirtualThreads(Peers.javaNetHttp(work, url));
+            case ASYNC_HTTP_CLIENT -> load.withCallbacks(url);
+            case BARE_SOCKETS -> load.onTasklets(() -> bareSocket(url, load.expected));
+        }
+    }
+
+    /** The limit: it parses nothing, and takes the response to have ended when its last bytes are the body. */
+    private static Callable<byte[]> bareSocket(URI url, byte[] body) throws IOException {
+        Socket socket = CooperativeSockets.factory().createSocket(url.getHost(), url.getPort());
+        byte[] request =
+                ("GET " + url.getPath() + " HTTP/1.1\r\nHost: " + url.getAuthority() + "\r\n\r\n").getBytes(US_ASCII);
+        byte[] response = new byte[2 * body.length];
+        return () -> {
+            socket.getOutputStream().write(request);
+            for (int end = 0;
+                    end < body.length || !Arrays.equals(response, end - body.length, end, body, 0, body.length); ) {
+                int count = socket.getInputStream().read(response, end, response.length - end);
+                require(count > 0, "a body is wrong");
+                end += count;
+            }
+            return body;
+        };
+    }
+
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    private record Load(Work work, byte[] expected, Meter meter) {
+        void onTasklets(Callable<Callable<byte[]>> clients) throws Exception {
+            Weft.hub()
+                    .stallThreshold(Duration.ofDays(1))
+                    .run(() ->
+                            IntStream.range(0, work.inFlight).forEach(_ -> Weft.spawn(() -> repeat(clients.call()))));
+        }
+
+        /** The first request comes alone, so that the others find a connection to share. */
+        void onVirtualThreads(Callable<byte[]> client) throws Exception {
+            client.call();
+            IntStream.range(0, work.inFlight).forEach(_ -> Thread.startVirtualThread(() -> repeat(client)));
+        }
+
+        void withCallbacks(URI url) {
+            AsyncHttpClient client = Dsl.asyncHttpClient(Dsl.config()
+                    .setIoThreadsCount(1)
+                    .setCookieStore(null)
+                    .setRequestTimeout(Duration.ofMillis(-1))
+                    .setReadTimeout(Duration.ofMillis(-1))
+                    .setConnectTimeout(Duration.ofMinutes(10))
+                    .setValidateResponseHeaders(false));
+            Request request = Dsl.get(url.toString()).build();
+            IntStream.range(0, work.inFlight).forEach(_ -> chain(client, request));
+        }
+
+        private void chain(AsyncHttpClient client, Request request) {
+            long start = System.nanoTime();
+            ListenableFuture<Response> answer = client.executeRequest(request);
+            var _ = answer.addListener(
+                    () -> Meter.once(() -> {
+                        check(answer.get().getResponseBodyAsBytes(), start);
+                        chain(client, request);
+                    }),
+                    null);
+        }
+
+        private void repeat(Callable<byte[]> client) {
+            Meter.repeatUncounted(() -> {
+                long start = System.nanoTime();
+                check(client.call(), start);
+            });
+        }
+
+        private void check(byte[] body, long start) {
+            require(Arrays.equals(body, expected), "a body is wrong");
+            meter.countSince(start);
         }
     }
 

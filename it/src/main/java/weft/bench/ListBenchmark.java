@@ -3,8 +3,6 @@ package weft.bench;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static weft.bench.Processes.require;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -91,7 +89,7 @@ final class ListBenchmark implements Callable<Integer> {
             long residentKib = 0;
             for (int tick = 1; !weft.waitFor(Duration.ofMillis(100)); tick++) {
                 require(System.nanoTime() - start < PATIENCE.toNanos(), "the run did not end");
-                residentKib = Math.max(residentKib, peakResidentKib(weft));
+                residentKib = Math.max(residentKib, Processes.peakResidentKib(weft.toHandle()));
                 if (tick % 30 == 0) {
                     new ProcessBuilder(bin + "/jcmd", String.valueOf(weft.pid()), "GC.run").start();
                 }
@@ -123,17 +121,7 @@ final class ListBenchmark implements Callable<Integer> {
         return record.group(3);
     }
 
-    private static long peakResidentKib(Process process) {
-        try (Stream<String> status = Files.lines(Path.of("/proc/" + process.pid() + "/status"))) {
-            return status.filter(line -> line.startsWith("VmHWM"))
-                    .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-                    .sum();
-        } catch (IOException | UncheckedIOException _) {
-            return 0; // It has just ended.
-        }
-    }
-
-    private static String sha256(String text) {
+    static String sha256(String text) {
         try {
             return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(ISO_8859_1)));
         } catch (NoSuchAlgorithmException e) {

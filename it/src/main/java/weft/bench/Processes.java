@@ -1,23 +1,28 @@
 package weft.bench;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Child processes, each pinned to one core. */
 final class Processes {
     private Processes() {}
 
     static Process start(int core, List<String> command) throws IOException {
-        List<String> pinned = new ArrayList<>(List.of("taskset", "-c", String.valueOf(core)));
-        pinned.addAll(command);
-        return start(new ProcessBuilder(pinned));
+        return start(pinned(core, command));
     }
 
-    /** On any core. */
+    static ProcessBuilder pinned(int core, List<String> command) {
+        return new ProcessBuilder(Stream.concat(Stream.of("taskset", "-c", String.valueOf(core)), command.stream())
+                .toList());
+    }
+
     static Process start(ProcessBuilder builder) throws IOException {
         Process process = builder.redirectError(ProcessBuilder.Redirect.INHERIT).start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
@@ -77,6 +82,16 @@ final class Processes {
     static void require(boolean holds, String otherwise) {
         if (!holds) {
             throw new IllegalStateException(otherwise);
+        }
+    }
+
+    static long peakResidentKib(ProcessHandle process) {
+        try (Stream<String> status = Files.lines(Path.of("/proc/" + process.pid() + "/status"))) {
+            return status.filter(line -> line.startsWith("VmHWM"))
+                    .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+                    .sum();
+        } catch (IOException | UncheckedIOException _) {
+            return 0; // It has just ended.
         }
     }
 }
