@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.StringReader;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.util.List;
 import java.util.Properties;
@@ -27,7 +26,8 @@ final class BatchWorker {
     }
 
     static void main(String[] args) throws Exception {
-        Options options = new Options(args, "--port", "--tube", "--jobs", "--linger", "--batches").withoutWords();
+        Options options =
+                new Options(args, "--host", "--port", "--tube", "--jobs", "--linger", "--batches").withoutWords();
         int port = options.number("--port", TubeServer.PORT, 1, 65_535);
         int jobs = options.number("--jobs", 10, 1, 1_000_000);
         int linger = options.number("--linger", 5, 0, 1_000_000);
@@ -36,7 +36,7 @@ final class BatchWorker {
         if (!tube.matches("[!-~]+")) {
             throw new UsageException("a tube's name is one word");
         }
-        try (Socket socket = new Socket(InetAddress.ofLiteral("127.0.0.1"), port)) {
+        try (Socket socket = new Socket(options.text("--host", "127.0.0.1"), port)) {
             BatchWorker worker = new BatchWorker(socket);
             worker.ask("watch " + tube, "WATCHING");
             worker.ask("ignore default", "WATCHING", "NOT_IGNORED");
@@ -76,11 +76,14 @@ final class BatchWorker {
     }
 
     /** The printing stands for a resource that is dear to open, such as a mail server's connection. */
-    private void drain() throws IOException {
+    private void drain() throws IOException, BadInputException {
         IO.println("open");
         try {
             for (List<String> job = reserve(); job.size() > 1; job = reserve()) {
                 IO.println("  job " + job.get(1) + ": " + Printable.of(body(job)));
+                if (System.out.checkError()) {
+                    throw new BadInputException("cannot print job " + job.get(1) + ", which stays in its tube");
+                }
                 ask("delete " + job.get(1), "DELETED", "NOT_FOUND");
             }
         } finally {

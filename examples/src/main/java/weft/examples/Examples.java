@@ -39,7 +39,7 @@ public final class Examples {
                     TubeServer::main),
             new Example(
                     "batch-worker",
-                    "[--port N] [--tube NAME] [--jobs N] [--linger SECONDS] [--batches N]",
+                    "[--host HOST] [--port N] [--tube NAME] [--jobs N] [--linger SECONDS] [--batches N]",
                     "Takes a tube-server's jobs in batches, without polling",
                     BatchWorker::main));
 

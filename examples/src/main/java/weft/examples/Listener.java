@@ -25,7 +25,9 @@ final class Listener {
             ServerSocket server = new ServerSocket(port, BACKLOG, InetAddress.ofLiteral(address));
             IO.println("Listening on " + address + ":" + server.getLocalPort());
             return server;
-        } catch (SocketException | IllegalArgumentException e) {
+        } catch (IllegalArgumentException _) {
+            throw new UsageException("--listen takes an IP address, such as 127.0.0.1 or 0.0.0.0");
+        } catch (SocketException e) {
             throw new UsageException(
                     "cannot listen on port " + port + ": " + Printable.of(String.valueOf(e.getMessage())));
         }

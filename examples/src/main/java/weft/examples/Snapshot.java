@@ -1,13 +1,12 @@
 package weft.examples;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,8 +16,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jsoup.Jsoup;
-import org.jsoup.nodes.Document;
-import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 import weft.Generator;
 import weft.Weft;
@@ -35,21 +32,12 @@ import weft.http.Response;
  * What a style sheet itself refers to is not saved.
  */
 final class Snapshot {
-    private static final String ASSETS = "img[src], link[rel~=(?i)stylesheet][href]";
     private static final Pattern EXTENSION =
             Pattern.compile("(?i)(?:image/|text/(?=css))(css|png|jpeg|gif|webp|avif|svg)");
 
     private record Wanted(int number, String url) {}
 
-    private record Page(Path folder, Response response, Document html) {
-        List<String> assets() {
-            return html.select(ASSETS).stream()
-                    .map(Snapshot::target)
-                    .filter(url -> url.matches("(?is)https?:.*"))
-                    .distinct()
-                    .toList();
-        }
-    }
+    private record Page(Path folder, Response response, SavedPage content) {}
 
     private record Asset(String url, String file) {}
 
@@ -76,9 +64,12 @@ final class Snapshot {
         try (Fetcher http = Fetcher.create()) {
             Files.createDirectories(root);
             Snapshot snapshot = new Snapshot(http, root);
-            Weft.run(() -> snapshot.take(IntStream.range(0, urls.size())
-                    .mapToObj(i -> new Wanted(i + 1, urls.get(i)))
-                    .toList()));
+            // To load the HTTP client can take longer than the default.
+            Weft.hub()
+                    .stallThreshold(Duration.ofSeconds(5))
+                    .run(() -> snapshot.take(IntStream.range(0, urls.size())
+                            .mapToObj(i -> new Wanted(i + 1, urls.get(i)))
+                            .toList()));
             if (!snapshot.whole) {
                 System.exit(1);
             }
@@ -89,11 +80,12 @@ final class Snapshot {
 
     private void take(List<Wanted> pages) throws Exception {
         Flow<Wanted, String> flow = Flow.of(wanted -> {
-            Node<Page> page = wanted.then(this::fetchPage);
+            Node<Page> page = wanted.then(this::fetchPage).named("page");
             Node<List<Asset>> assets = page.each(
-                    Page::assets, url -> url.join(page, this::saveAsset).limit(16));
-            Node<String> saved = page.join(assets, Snapshot::savePage);
-            return wanted.join(saved.optional(), this::list).ordered();
+                    each -> each.content.assets(),
+                    url -> url.join(page, this::saveAsset).named("asset").limit(16));
+            Node<String> saved = page.join(assets, Snapshot::savePage).named("save");
+            return wanted.join(saved.optional(), this::list).named("manifest").ordered();
         });
         try (Generator<Epoch<Wanted, String>> epochs = flow.run(pages, 8)) {
             for (Epoch<Wanted, String> epoch : epochs) {
@@ -119,10 +111,10 @@ final class Snapshot {
         return Weft.offload(() -> new Page(
                 Files.createDirectory(root.resolve(String.valueOf(wanted.number))),
                 response,
-                Jsoup.parse(
+                new SavedPage(Jsoup.parse(
                         new ByteArrayInputStream(response.bytes()),
                         response.charset().map(Charset::name).orElse(null),
-                        response.url())));
+                        response.url()))));
     }
 
     /** The file's name is ours, so that no server chooses it. */
@@ -138,20 +130,12 @@ final class Snapshot {
         return new Asset(url, file);
     }
 
-    /** Points the page at the copies, and its other links at where they led. Returns its part of the manifest's line. */
+    /** Returns the page's part of the manifest's line. */
     private static String savePage(Page page, List<Asset> assets) throws IOException {
         Map<String, String> copies = assets.stream().collect(Collectors.toMap(Asset::url, Asset::file));
         return Weft.offload(() -> {
-            int wanted = page.assets().size();
-            page.html.select("a[href]:not([href^=#])").forEach(link -> link.attr("href", link.absUrl("href")));
-            for (Element element : page.html.select(ASSETS)) {
-                element.removeAttr("srcset")
-                        .attr(attribute(element), copies.getOrDefault(target(element), target(element)));
-            }
-            page.html.select("base").remove();
-            page.html.outputSettings().prettyPrint(false);
-            page.html.charset(UTF_8);
-            Files.writeString(page.folder.resolve("index.html"), page.html.outerHtml());
+            int wanted = page.content.assets().size();
+            Files.writeString(page.folder.resolve("index.html"), page.content.pointedAt(copies));
             return page.folder.getFileName() + "/index.html\t" + assets.size() + "\t" + wanted;
         });
     }
@@ -184,13 +168,5 @@ final class Snapshot {
 
     private static String shown(String url) {
         return Printable.of(url.replaceFirst("//[^/?#]*@", "//***@"));
-    }
-
-    private static String target(Element asset) {
-        return asset.absUrl(attribute(asset));
-    }
-
-    private static String attribute(Element asset) {
-        return asset.nameIs("img") ? "src" : "href";
     }
 }

@@ -52,4 +52,23 @@ class SnapshotTest {
                         .err())
                 .contains("exists");
     }
+
+    @Test
+    void savedPageNeedsNothingFromItsOldFolder() throws Exception {
+        site.put("/a.svg", typed("image/svg+xml", "SVG")).put("/", typed("text/html", """
+  <picture><source srcset=b.webp><img src=a.svg#one crossorigin integrity=x></picture><img src=a.svg#two>
+  <img src=""><script src=j.js></script><form action=f></form><a href=#top></a>"""));
+        Path dir = folder.resolve("out");
+        assertThat(Program.example("snapshot", "--dir", dir.toString(), site.url("/"))
+                        .out())
+                .endsWith("\t1\t1\n");
+        assertThat(dir.resolve("1/index.html"))
+                .content()
+                .contains(
+                        "<picture><img src=\"1.svg#one\"></picture><img src=\"1.svg#two\">",
+                        "<img src=\"\">",
+                        site.url("/j.js"),
+                        site.url("/f"),
+                        "\"#top\"");
+    }
 }

@@ -153,4 +153,28 @@ class TubeWaitTest {
                         .lines())
                 .containsExactly("open", "  job 1: x", "close");
     }
+
+    @Test
+    void hangUpBehindMuchPipeliningIsSeen() throws Exception {
+        waiter.send("wait-tube-stats 0 awaited");
+        producer.askUntil("list-tubes", "- awaited");
+        waiter.socket().getOutputStream().write(new byte[300 << 10]);
+        waiter.socket().close();
+        producer.askUntil("stats-tube awaited", "NOT_FOUND");
+    }
+
+    @Test
+    void batchWorkerKeepsJobThatItCouldNotPrint() throws Exception {
+        Process worker = new ProcessBuilder(Program.command(
+                        "weft.examples.Examples", "batch-worker", "--port", "" + server.port, "--jobs=1"))
+                .start();
+        try {
+            worker.getInputStream().close();
+            put("default");
+            assertThat(worker.waitFor()).isEqualTo(2);
+            producer.askUntil("stats-job 1", "state: ready");
+        } finally {
+            worker.destroyForcibly();
+        }
+    }
 }

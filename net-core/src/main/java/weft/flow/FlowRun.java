@@ -33,6 +33,7 @@ final class FlowRun<I, O> {
     private final Condition news = new Condition();
     private int inFlight;
     private boolean inputsEnded;
+    private boolean closed;
     private @Nullable Exception inputFailure;
 
     /** What a root epoch and its subepochs share. */
@@ -91,14 +92,18 @@ final class FlowRun<I, O> {
     void run(Iterable<? extends I> inputs, int size, Consumer<Epoch<I, O>> out) {
         Semaphore window = new Semaphore(size);
         Weft.spawn(() -> feed(inputs, window)).named("flow input");
-        while (!inputsEnded || inFlight > 0) {
-            if (ended.isEmpty()) {
-                news.await();
-            } else {
-                out.accept(ended.remove());
-                inFlight--;
-                window.release();
+        try {
+            while (!inputsEnded || inFlight > 0) {
+                if (ended.isEmpty()) {
+                    news.await();
+                } else {
+                    out.accept(ended.remove());
+                    inFlight--;
+                    window.release();
+                }
             }
+        } finally {
+            closed = true;
         }
         if (inputFailure != null) {
             throw Outcome.rethrow(inputFailure);
@@ -158,10 +163,10 @@ final class FlowRun<I, O> {
             }
         } catch (Exception | TaskletExit thrown) {
             Throwable failure = Fiber.current("A step").cancellation().failureIn(thrown);
-            if (failure instanceof Exception exception) {
+            if (failure instanceof Exception exception && !closed) {
                 fail(root, job, exception);
             } else if (failure != null && !(failure instanceof TaskletExit)) {
-                throw Outcome.rethrow(failure);
+                throw Outcome.rethrow(failure); // An Error; or no loop is left to take a failed epoch.
             } else if (root.failure == null) {
                 fail(root, job, new CancellationException("The step was killed"));
             }

@@ -82,7 +82,12 @@ public sealed class Node<T> {
                         "each",
                         value -> {
                             Collection<? extends E> all = elements.apply(value);
-                            return all == null ? null : List.copyOf(all);
+                            return all == null
+                                    ? null
+                                    : all.stream()
+                                            .map(one ->
+                                                    Objects.requireNonNull(one, "An element of an each cannot be null"))
+                                            .toList();
                         },
                         true)
                 .step;

@@ -47,6 +47,7 @@ final class Wiring {
 
     /** Returns the node's step. */
     int own(Node<?> node) {
+        Objects.requireNonNull(node, "A flow is wired of nodes, and null is none");
         if (!equals(node.wiring)) {
             throw new IllegalArgumentException("That node belongs to another flow");
         }

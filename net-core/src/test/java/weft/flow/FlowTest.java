@@ -163,4 +163,29 @@ class FlowTest {
         });
         assertThatThrownBy(() -> leaked.getLast().then(x -> x)).hasMessageContaining("has been built");
     }
+
+    @Test
+    void failureInCleanUpComesOutOfClose() {
+        Flow<Integer, Integer> flow = Flow.of(n -> n.then(x -> {
+            try {
+                return after(9, x);
+            } catch (TaskletExit _) {
+                throw new IOException("clean-up");
+            }
+        }));
+        assertThatThrownBy(() -> Weft.hub().virtualClock().run(() -> {
+                    try (var _ = flow.run(upTo(1), 1)) {
+                        after(1, 0);
+                    }
+                }))
+                .hasMessage("clean-up");
+    }
+
+    @Test
+    void nullElementOrNodeIsNamed() throws Exception {
+        assertThat(run(upTo(1), 1, (Node<Integer> n) -> n.each(x -> Arrays.asList(x, null), element -> element))
+                        .toString())
+                .contains("An element of an each cannot be null");
+        assertThatThrownBy(() -> Flow.of(_ -> null)).hasMessageContaining("null is none");
+    }
 }

@@ -173,7 +173,7 @@ final class Session {
 
     /** Returns when the wait is over, the time is up, or the client has hung up. */
     private void await(BooleanSupplier over, long deadline) {
-        while (!over.getAsBoolean() && !wire.hasEnded() && Alarms.now() < deadline) {
+        while (!over.getAsBoolean() && !wire.isPastWaiting() && Alarms.now() < deadline) {
             try (var _ = wire.lookOut(client.news)) {
                 Alarms.await(client.news, deadline);
             }

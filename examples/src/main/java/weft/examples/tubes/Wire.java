@@ -18,7 +18,7 @@ import weft.sync.Held;
 final class Wire {
     private static final int CHUNK = 2048;
 
-    /** How much is read ahead during a wait. A hang-up behind more than this is seen when the wait ends. */
+    /** How much is read ahead during a wait. More would hide a hang-up, so it ends the wait. */
     private static final int MOST_AHEAD = 256 << 10;
 
     private final InputStream in;
@@ -79,8 +79,9 @@ final class Wire {
         out.flush();
     }
 
-    boolean hasEnded() {
-        return ended;
+    /** Whether the client has hung up, or might have without our seeing it. */
+    boolean isPastWaiting() {
+        return ended || end - start >= MOST_AHEAD;
     }
 
     /**
@@ -92,11 +93,11 @@ final class Wire {
         if (!lookingOut) {
             lookingOut = true;
             Weft.spawnDaemon(() -> {
-                while (onHangUp != null && !ended && end - start < MOST_AHEAD) {
+                while (onHangUp != null && !isPastWaiting()) {
                     receive();
                 }
                 lookingOut = false;
-                if (ended && onHangUp != null) {
+                if (onHangUp != null) {
                     onHangUp.signal();
                 }
             });

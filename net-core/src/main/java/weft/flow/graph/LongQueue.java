@@ -10,10 +10,6 @@ final class LongQueue {
         return head == tail;
     }
 
-    int size() {
-        return tail - head;
-    }
-
     void add(long value) {
         if (tail - head == ring.length) {
             grow();

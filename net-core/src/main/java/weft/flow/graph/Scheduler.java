@@ -7,8 +7,8 @@ import static weft.flow.graph.EpochState.RELEASED;
 import static weft.flow.graph.EpochState.SILENT;
 
 import java.util.Arrays;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.LinkedHashSet;
+import java.util.SequencedSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -47,7 +47,7 @@ public final class Scheduler {
         final int step;
         final boolean ordered;
         final int[] path;
-        final LongQueue held = new LongQueue();
+        final SequencedSet<Long> held = new LinkedHashSet<>();
         int free;
 
         /** The root epoch whose turn it is, or the ring's head if all have passed. */
@@ -151,16 +151,7 @@ public final class Scheduler {
         if (!epoch.expired) {
             epoch.expired = true;
             expiring++;
-            Set<Throttle> holding = new HashSet<>();
-            dropHeld(epoch, holding);
-            for (Throttle throttle : holding) {
-                for (int left = throttle.held.size(); left > 0; left--) {
-                    long job = throttle.held.remove();
-                    if (!epochs[epochOf(job)].root.expired) {
-                        throttle.held.add(job);
-                    }
-                }
-            }
+            dropHeld(epoch);
             settle();
         }
     }
@@ -263,7 +254,7 @@ public final class Scheduler {
 
     private void freeSlot(Throttle throttle) {
         if (!throttle.held.isEmpty()) {
-            release(epochs[epochOf(throttle.held.remove())], throttle.step);
+            release(epochs[epochOf(throttle.held.removeFirst())], throttle.step);
         } else if (!throttle.ordered) {
             throttle.free++;
         }
@@ -326,14 +317,14 @@ public final class Scheduler {
                 && (epoch.root.expired || epoch.isDecided(graph.steps.get(element).split));
     }
 
-    private void dropHeld(EpochState epoch, Set<Throttle> holding) {
+    private void dropHeld(EpochState epoch) {
         for (int step = 0; step < epoch.states.length; step++) {
             if (epoch.states[step] == HELD) {
                 falling.add(job(epoch, step));
-                holding.add(throttles[step]);
+                throttles[step].held.remove(job(epoch, step));
             }
             for (EpochState child : epoch.children(step)) {
-                dropHeld(child, holding);
+                dropHeld(child);
             }
         }
     }
