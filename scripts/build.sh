@@ -1,25 +1,11 @@
 # shellcheck shell=bash
-# Shared by the launcher and the other scripts.
+# Shared by the launcher and the other scripts, which have set $root.
+# shellcheck disable=SC2154
 
-# find_jdk prints the home of a JDK 25, or says how to get one and fails.
-find_jdk() {
-  local home on_path
-  on_path=$(command -v javac) && on_path=$(dirname "$(dirname "$(readlink -f "$on_path")")")
-  for home in "${JAVA_HOME:-}" "$on_path" /usr/lib/jvm/* /usr/java/* /opt/java/* \
-    /Library/Java/JavaVirtualMachines/*/Contents/Home /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
-    ~/Library/Java/JavaVirtualMachines/*/Contents/Home ~/.sdkman/candidates/java/* ~/.jdks/*; do
-    if [ -x "$home/bin/javac" ] && grep -qs '^JAVA_VERSION="25[."]' "$home/release"; then
-      echo "$home"
-      return
-    fi
-  done
-  echo "weft: found no JDK 25. Install one (for example from https://adoptium.net), or point JAVA_HOME at yours." >&2
-  return 1
-}
+. "$root/dist/bin/find-jdk.sh"
 
 # build_if_changed NAME FOLDER... leaves the jars of the modules under those folders in target/NAME/lib.
-# It prints nothing unless the build fails. The caller has set $root and $jdk.
-# shellcheck disable=SC2154
+# It prints nothing unless the build fails. The caller has set $jdk.
 build_if_changed() (
   cd "$root" || exit
   out=target/$1

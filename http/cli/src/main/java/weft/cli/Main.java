@@ -37,11 +37,15 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        System.exit(new CommandLine(new Main())
+        System.exit(run(args));
+    }
+
+    static int run(String... args) {
+        return new CommandLine(new Main())
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler(Main::badUsage)
                 .setExecutionExceptionHandler(Main::failed)
-                .execute(args));
+                .execute(args);
     }
 
     private static int badUsage(ParameterException e, String[] args) {

@@ -1,0 +1,3 @@
+module adopter {
+    requires weft.http;
+}
