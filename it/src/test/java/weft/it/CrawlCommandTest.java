@@ -72,6 +72,8 @@ class CrawlCommandTest extends CrawlFixture {
             waitUntil(() -> site.hits.size() == 2);
             if (backend == Backend.SQLITE) {
                 CommandFixture.assertRefused(weft("crawl"), 2, "another crawl is running");
+                CommandFixture.assertRefused(
+                        weft("crawl", site.url("/later"), "--add-seeds", "--depth=1"), 2, "no other rules");
             }
             assertThat(weft("crawl", site.url("/later"), "--add-seeds", "--delay=0")
                             .status())

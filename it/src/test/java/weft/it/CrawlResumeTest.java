@@ -163,4 +163,53 @@ class CrawlResumeTest extends CrawlFixture {
                 ? List.of(folder.toFile().list()) + Files.readString(Path.of(location), ISO_8859_1)
                 : backend.execute(location, "SELECT schema_to_xml(current_schema(), true, false, '')");
     }
+
+    @Test
+    void refreshRecoversFromMaintenanceWhichDoesNotWidenTheCrawl() throws Exception {
+        try (WebSite other = new WebSite().page("/", "/help").page("/help")) {
+            site.page("/", "/a", "/b").page("/a").page("/b");
+            crawl();
+            site.put("/", redirect(other.url("/")))
+                    .put("/a", typed("text/plain", "Down"))
+                    .put("/b", redirect(other.url("/")));
+            run(crawler().refresh());
+            site.page("/", "/a", "/b")
+                    .page("/a", "/new")
+                    .page("/b")
+                    .page("/new")
+                    .page("/newer");
+            assertThat(counts(run(crawler().refresh()).skips())).containsOnlyKeys("off_site");
+            site.page("/b", "/newer");
+            run(crawler().refresh());
+            assertThat(stored()).contains("/new", "/newer");
+            assertThat(other.takeTargets()).doesNotContain("/help");
+        }
+    }
+
+    @Test
+    void retryFailedTakesDenials() throws Exception {
+        site.page("/", "/a", "/b").put("/a", WebSite.status(401)).put("/b", WebSite.status(403));
+        crawl();
+        site.page("/a").page("/b");
+        assertThat(run(crawler().retryFailed()).pages()).isEqualTo(3);
+    }
+
+    @Test
+    void seedThatWasMistypedOrForbiddenHoldsNothingUp() throws Exception {
+        try (WebSite other = new WebSite()) {
+            assertThat(run(crawler().seeds(other.url("/"))).failed()).isOne();
+        }
+        site.page("/").robots("User-agent: *\nDisallow: /");
+        assertThat(crawl().failed()).isZero();
+        site.robots("");
+        assertThat(crawl().pages()).isOne();
+    }
+
+    @Test
+    void seedThatFailsStillBringsItsSitemaps() throws Exception {
+        site.robots("Sitemap: " + site.url("/map.txt"))
+                .put("/map.txt", typed("text/plain", site.url("/a")))
+                .page("/a");
+        assertThat(crawl().pages()).isOne();
+    }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static weft.it.WebSite.html;
 import static weft.it.WebSite.wordFor;
 
+import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -72,5 +73,32 @@ class CrawlTrapsTest extends CrawlFixture {
         assertThat(run(crawler("/").maxPageSize(limit)).skipped(Skip.TOO_LARGE)).isOne();
         assertThat(pages().getLast().raw()).hasSize(limit);
         assertThat(run(crawler("/").retryFailed()).pages()).isEqualTo(3);
+    }
+
+    @Test
+    void calendarsWithRequestIdsOrPlainUrlsEnd() throws Exception {
+        site.page("/", "/calendar?n=1", "/events?n=1").otherwise = target -> {
+            int n = Integer.parseInt(target.replaceAll("\\D", ""));
+            YearMonth month = YearMonth.of(2030, 1).plusMonths(n);
+            return html(
+                    target.startsWith("/events")
+                            ? "None in " + month.getMonth() + " " + month.getYear()
+                            : "Request a" + Long.toHexString(n * 0x9E3779B97F4A7C15L),
+                    "?n=" + (n + 1));
+        };
+        assertThat(crawl().pages()).isBetween(200L, 220L);
+    }
+
+    @Test
+    void galleryAndDatedLogAreCrawledWhole() throws Exception {
+        LocalDate first = LocalDate.of(2024, 1, 1);
+        site.page("/", "/view?id=0", "/log/" + first);
+        for (int i = 0; i < 150; i++) {
+            site.put("/view?id=" + i, html("<img src='/image?id=" + i + "'>", "?id=" + (i + 1)));
+            site.put(
+                    "/log/" + first.plusDays(i),
+                    html("High " + i % 29 + " Low " + i % 7, "/log/" + first.plusDays(i + 1)));
+        }
+        assertThat(crawl().pages()).isEqualTo(301);
     }
 }

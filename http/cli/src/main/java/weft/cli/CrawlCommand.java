@@ -28,8 +28,8 @@ import weft.crawl.Status;
             "  weft crawl --db example.db --refresh",
             "  weft crawl https://example.com/ --db postgresql://weft@db.internal/crawl",
             "",
-            "Exit status: 0 all went well; 1 some URL failed, or no page was stored; 2 bad usage",
-            "or database; 3 an output could not be written; 130 interrupted."
+            "Exit status: 0 all went well; 1 some URL failed, or no page was stored; 2 bad",
+            "usage or database; 3 an output could not be written; 130 interrupted."
         })
 final class CrawlCommand implements Callable<Integer> {
     private static final int LARGEST_PAGE = 256 << 20;
@@ -43,7 +43,9 @@ final class CrawlCommand implements Callable<Integer> {
     @Option(names = "--refresh", description = "Read the list pages again, and fetch what is new or changed.")
     boolean refresh;
 
-    @Option(names = "--retry-failed", description = "Fetch again the URLs with an error or a retryable status.")
+    @Option(
+            names = "--retry-failed",
+            description = "Fetch again the URLs with an error, a denial or a retryable status.")
     boolean retryFailed;
 
     @Option(names = "--follow", description = "Do not end, but wait for seeds that are added later.")
@@ -119,11 +121,15 @@ final class CrawlCommand implements Callable<Integer> {
     }
 
     private int handOverSeeds() {
+        if (scope.setsRules() || refresh || retryFailed) {
+            throw Failure.badInput(
+                    "a crawl is running, which can take seeds but no other rules. Leave those out, or stop it first");
+        }
         try (CrawlDatabase running = CrawlDatabase.open(database.location)) {
             running.addSeeds(scope.seeds.toArray(String[]::new));
         }
         if (!quiet) {
-            System.err.println("The seeds were added to the crawl that is running.");
+            System.err.println("The seeds were added to the crawl that is running, under its own options.");
         }
         return 0;
     }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -78,6 +79,13 @@ final class ScopeOptions {
         if (addSeeds) {
             builder.addSeeds();
         }
+    }
+
+    boolean setsRules() {
+        return depth != null
+                || maxPages != null
+                || followRepeats
+                || !Stream.of(includes, excludes, listPatterns, pagePatterns).allMatch(List::isEmpty);
     }
 
     private static void addPatterns(String option, List<String> patterns, Consumer<String> add) {

@@ -2,6 +2,7 @@ package weft.cli;
 
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import weft.crawl.Skip;
 import weft.crawl.Status;
 
 /** A crawl's counts, for people. */
@@ -47,6 +48,9 @@ final class StatusText {
                 .forEach(count ->
                         append(text, (count.message().isEmpty() ? "status " : "error ") + count.cause(), count));
         status.skips().forEach(count -> append(text, "skipped, " + count.cause(), count));
+        if (status.skipped(Skip.NO_NEW_TEXT) > 0) {
+            text.append("\nIf the pages without new text are wanted, --follow-repeats goes on through them.");
+        }
         return Main.printable(text.toString());
     }
 

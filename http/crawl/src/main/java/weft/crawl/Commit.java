@@ -15,7 +15,7 @@ final class Commit {
     /** Every outcome is one row of this, so that the counts say whose round had passed. A null keeps the old value. */
     private static final String END = """
         UPDATE task SET state = ?, status = ?, error = ?, message = ?,
-            skip = CASE WHEN ? THEN skip ELSE ? END, roles = coalesce(?, roles),
+            skip = CASE WHEN ? AND skip = 'noindex' THEN skip ELSE ? END, roles = coalesce(?, roles),
             answered_by = coalesce(?, answered_by),
             etag = CASE WHEN ? THEN ? ELSE etag END, last_modified = CASE WHEN ? THEN ? ELSE last_modified END,
             round = round + 1, finished_at = ?
@@ -51,7 +51,8 @@ final class Commit {
             switch (outcome) {
                 case Outcome.Failed failed -> ends.add(row(outcome, "failed", failed.status(), null, null, null));
                 case Outcome.Skipped skipped ->
-                    ends.add(row(outcome, "done", 0, skipped.skip(), skipped.roles(), null));
+                    ends.add(row(
+                            outcome, "done", 0, skipped.skip(), skipped.roles() == 0 ? null : skipped.roles(), null));
                 case Outcome.Unchanged _ -> ends.add(row(outcome, "done", 304, null, null, null));
                 case Outcome.Read read ->
                     ends.add(row(

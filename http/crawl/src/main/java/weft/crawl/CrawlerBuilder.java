@@ -100,7 +100,7 @@ public final class CrawlerBuilder {
         return this;
     }
 
-    /** Fetches again the URLs with an error or a retryable status, and those that were too large. */
+    /** Fetches again the URLs with an error, a denial (401, 403, 407) or a retryable status, and those that were too large. */
     public CrawlerBuilder retryFailed() {
         retryFailed = true;
         return this;

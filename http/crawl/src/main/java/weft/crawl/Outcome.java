@@ -9,18 +9,32 @@ import weft.crawl.read.Link;
 sealed interface Outcome {
     Task task();
 
+    /** A seed that was not read still brings the sitemaps of its robots.txt. */
+    sealed interface Unread extends Outcome {
+        boolean fromPublic();
+
+        List<Link> sitemaps();
+    }
+
     /** It has an error code and a message, or else an HTTP status. */
     record Failed(
             Task task,
             int status,
             @Nullable String error,
-            @Nullable String message) implements Outcome {}
+            @Nullable String message,
+            boolean fromPublic,
+            List<Link> sitemaps)
+            implements Unread {
+        Failed(Task task, String error, @Nullable String message) {
+            this(task, 0, error, message, task.publicOnly(), List.of());
+        }
+    }
 
     /** The roles are those in which a later visit could do no better. */
     record Skipped(Task task, Skip skip, int roles) implements Outcome {}
 
-    /** The server said 304. A seed still brings the sitemaps of its robots.txt. */
-    record Unchanged(Task task, boolean fromPublic, List<Link> links) implements Outcome {}
+    /** The server said 304. */
+    record Unchanged(Task task, boolean fromPublic, List<Link> sitemaps) implements Unread {}
 
     /**
      * A page, a sitemap or a feed.

@@ -16,6 +16,9 @@ final class Setup {
     private static final int CHUNK = 1000;
     private static final String REOPEN = "UPDATE task SET state = 'new', round = round + 1";
 
+    /** Credentials are not stored, so a run may have lacked them. */
+    private static final Set<Integer> DENIALS = Set.of(401, 403, 407);
+
     private final Sql sql;
     private final Object database;
 
@@ -31,10 +34,14 @@ final class Setup {
         if (old.sites().isEmpty() && sites.isEmpty() && !plan.follow()) {
             throw CrawlException.refused(database + " has no seeds yet. Name a URL to start from");
         }
-        if (!plan.addSeeds()) {
-            refuseOtherSites(old, sites);
-        }
         Map<Rules.Name, Set<String>> entries = old.withSites(sites);
+        if (!plan.addSeeds() && !old.sites().containsAll(sites)) {
+            if (sql.exists("SELECT 1 FROM task WHERE state <> 'failed' OR roles <> 0")) {
+                refuseOtherSites(old, sites);
+            }
+            sql.update("DELETE FROM task"); // Nothing was ever read, so the old seeds were most likely mistyped.
+            entries.put(Rules.Name.SITE, Set.copyOf(sites));
+        }
         if (!sites.isEmpty() && !plan.addSeeds()) {
             entries.keySet().retainAll(Set.of(Rules.Name.SITE));
         }
@@ -75,18 +82,19 @@ final class Setup {
 
     private void reopenEnded(Plan plan) throws SQLException {
         // None of these was the page's own doing, and each may be mended by now.
-        StringBuilder which = new StringBuilder("error IN ('robots', 'blocked', 'write')");
+        StringBuilder which =
+                new StringBuilder("error IN ('robots', 'blocked', 'write') OR (kind = 0 AND skip = 'robots')");
         if (plan.retryFailed()) {
             String statuses = IntStream.range(400, 600)
-                    .filter(ResponseHead::isRetryable)
+                    .filter(status -> ResponseHead.isRetryable(status) || DENIALS.contains(status))
                     .mapToObj(Integer::toString)
                     .collect(Collectors.joining(", "));
             which.append(" OR error IS NOT NULL OR status IN (" + statuses + ") OR skip = 'too_large'");
         }
         if (plan.refresh()) {
-            which.append(
-                    " OR (roles & " + Rules.LIST + " <> 0 AND (skip IS NULL OR skip = 'noindex')) OR skip = 'robots'");
-            which.append(" OR (state = 'failed' AND kind < " + Link.Kind.PLAIN.rank() + ")");
+            // A skip may have been a maintenance page, so what has been read before gets another chance.
+            which.append(" OR (roles & " + Rules.LIST + " <> 0 AND (skip IS NULL OR answered_by IS NOT NULL))");
+            which.append(" OR skip = 'robots' OR kind < " + Link.Kind.PLAIN.rank());
         }
         sql.update(REOPEN + " WHERE state IN ('done', 'failed') AND (" + which + ")");
     }

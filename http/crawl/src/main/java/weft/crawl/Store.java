@@ -144,7 +144,8 @@ final class Store {
         commit.endRedirectTargets(reads);
 
         List<String> seedSites = reads.stream()
-                .filter(read -> read.task().kind() == Link.Kind.SEED)
+                .filter(read -> read.task().kind() == Link.Kind.SEED
+                        && read.task().validators() == null) // Later, it may be to a sign-on page.
                 .map(read -> read.source().url().authority())
                 .toList();
         Rules current =
@@ -169,8 +170,10 @@ final class Store {
             read.links().forEach(link -> intake.add(link, read.task().depth() + 1, read.fromPublic(), ancestry));
         }
         for (Outcome outcome : ended) {
-            if (outcome instanceof Outcome.Unchanged(Task task, boolean fromPublic, List<Link> links)) {
-                links.forEach(link -> intake.add(link, task.depth() + 1, fromPublic, Task.Ancestry.NONE));
+            if (outcome instanceof Outcome.Unread unread) {
+                unread.sitemaps()
+                        .forEach(link ->
+                                intake.add(link, unread.task().depth() + 1, unread.fromPublic(), Task.Ancestry.NONE));
             }
         }
         repeats.flush();

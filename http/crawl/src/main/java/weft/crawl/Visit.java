@@ -41,7 +41,7 @@ final class Visit implements Gate.Escort {
             return new Outcome.Skipped(task, skip, 0);
         }
         return switch (robots.policyFor(next, first ? task.publicOnly() : fromPublic)) {
-            case Robots.Unknown(String error, String why) -> new Outcome.Failed(task, 0, error, why);
+            case Robots.Unknown(String error, String why) -> new Outcome.Failed(task, error, why);
             case Robots.Known known -> {
                 policy = known;
                 yield known.file().allows(next) ? null : new Outcome.Skipped(task, Skip.ROBOTS, 0);

@@ -111,7 +111,9 @@ final class Visitor {
             if (visit.isUnchangedBy(status)) {
                 return new Outcome.Unchanged(task, visit.isFromPublic(), visit.sitemaps());
             }
-            return status >= 400 ? new Outcome.Failed(task, status, null, null) : skipped(Skip.NOT_HTML);
+            return status >= 400
+                    ? new Outcome.Failed(task, status, null, null, visit.isFromPublic(), visit.sitemaps())
+                    : skipped(Skip.NOT_HTML);
         }
 
         private Outcome read(ResponseHead head, Format format, byte[] body) {
@@ -165,7 +167,7 @@ final class Visitor {
                         html != null && html.noindex(),
                         page);
             } catch (IOException e) {
-                return new Outcome.Failed(task, 0, FetchException.Code.WRITE.toString(), e.getMessage());
+                return new Outcome.Failed(task, FetchException.Code.WRITE.toString(), e.getMessage());
             }
         }
 
@@ -177,7 +179,7 @@ final class Visitor {
             FetchException.Code code = e instanceof FetchException fault ? fault.code() : FetchException.Code.DECODE;
             return code == FetchException.Code.TOO_LARGE
                     ? skipped(Skip.TOO_LARGE)
-                    : new Outcome.Failed(task, 0, code.toString(), e.getMessage());
+                    : new Outcome.Failed(task, code.toString(), e.getMessage());
         }
 
         @Override

@@ -88,8 +88,7 @@ final class HtmlReader {
         switch (element.normalName()) {
             case "a", "area" -> refer(element, "href", Link.Kind.PLAIN);
             case "frame", "iframe" -> refer(element, "src", Link.Kind.PLAIN);
-            case "img", "video", "audio", "source" ->
-                media.append(' ').append(element.attr("src").split("\\?", 2)[0]);
+            case "img", "video", "audio", "source" -> media.append(' ').append(element.attr("src"));
             case "base" -> base = base == null && element.hasAttr("href") ? element.attr("href") : base;
             case "link" -> visitLink(element);
             case "meta" -> visitMeta(element);
