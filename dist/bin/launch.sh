@@ -21,8 +21,12 @@ launch() {
       ;;
   esac
 
+  # Most runs are over before the compilers pay off, so these have them start later and inline less.
+  tuning=(-XX:CompileThresholdScaling=3 -XX:C1MaxInlineSize=10 -XX:FreqInlineSize=50 -XX:InlineSmallCode=500)
+  tuning+=(-XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining)
+  # Jetty lists every locale as it loads. Only the crawler has a use for them.
+  [ "${1:-}" != fetch ] || tuning+=(-Djava.locale.providers=SPI)
   # The commands keep little alive, so the simplest collector is the fastest. A JVM refuses to be given two.
-  tuning=(-XX:-UsePerfData)
   if [[ "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}" != *-XX:+Use*GC* ]]; then
     tuning+=(-XX:+UseSerialGC)
     if find_cache; then tuning+=("-XX:AOTCache=$cache"); fi

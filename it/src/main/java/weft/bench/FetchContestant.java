@@ -42,10 +42,12 @@ enum FetchContestant {
         return this != WEFT && this != ASYNC_HTTP_CLIENT && this != BARE_SOCKETS;
     }
 
-    /** The arguments are the contestant, the work, the URL and the server's certificate. */
+    /** The arguments are the contestant, the work, one URL or one for each contestant, and the server's certificate. */
     static void main(String[] args) throws Exception {
         Work work = Work.valueOf(args[1]);
-        URI url = URI.create(args[2]);
+        String[] urls = args[2].split(" ", -1);
+String address = urls[work.contestants().indexOf(valueOf(args[0])) % urls.length];
+URI url = URI.create(address);
         X509TrustManager trust = Nginx.trust(Path.of(args[3]));
         Load load = new Load(work, work.body(), Meter.start());
         switch (valueOf(args[0])) {
@@ -56,7 +58,7 @@ enum FetchContestant {
                         .proxy("")
                         .connectTimeout(Duration.ofMinutes(10))
                         .build();
-                load.onTasklets(() -> () -> fetcher.get(args[2]).bytes());
+                load.onTasklets(() -> () -> fetcher.get(address).bytes());
             }
             case JETTY -> load.onVirtualThreads(Peers.jetty(work, url));
             case OKHTTP -> load.onVirtualThreads(Peers.okHttp(work, url, trust));

@@ -1,4 +1,5 @@
 package weft.cli;
+import java.util.List;
 
 import java.util.stream.Stream;
 import picocli.AutoComplete;
@@ -15,18 +16,13 @@ import weft.crawl.CrawlException;
 @Command(
         name = "weft",
         description = "Plain blocking Java, run concurrently on one thread.",
-        subcommands = {
-            FetchCommand.class,
-            CrawlCommand.class,
-            StatusCommand.class,
-            ExportCommand.class,
-            Main.Completion.class
-        },
         footer = {
             "  example [NAME [ARG...]]    Run an example, or list them.",
             "  run Program.java [ARG...]  Run a source file with Weft on the class path."
         })
 public final class Main {
+private static final List<Class<?>> COMMANDS = List.of(FetchCommand.class, CrawlCommand.class, StatusCommand.class, ExportCommand.class, Completion.class);
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -41,14 +37,24 @@ public final class Main {
     }
 
     static int run(String... args) {
-        return new CommandLine(new Main())
+        return parserFor(args.length > 0 ? args[0] : "")
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler(Main::badUsage)
                 .setExecutionExceptionHandler(Main::failed)
                 .execute(args);
     }
 
-    private static int badUsage(ParameterException e, String[] args) {
+    /** picocli takes a good part of a short run, so it is shown only the command that is named, and no types but ours. */
+private static CommandLine parserFor(String name) {
+ System.setProperty("picocli.disable.closures", "true");
+ System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+ List<Class<?>> named = COMMANDS.stream().filter(command -> command.getAnnotation(Command.class).name().equals(name)).toList();
+ CommandLine weft = new CommandLine(new Main());
+ (named.isEmpty() ? COMMANDS : named).forEach(weft::addSubcommand);
+ return weft;
+}
+
+private static int badUsage(ParameterException e, String[] args) {
         CommandLine command = e.getCommandLine();
         say(Secrets.hideInUrls(String.valueOf(e.getMessage())).replaceAll("(?i)(password=)[^&\\s']*", "$1***"));
         command.getErr().println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
@@ -78,7 +84,7 @@ public final class Main {
     static final class Completion implements Runnable {
         @Override
         public void run() {
-            CommandLine weft = new CommandLine(new Main());
+            CommandLine weft = parserFor("");
             Stream.of("example", "run").forEach(name -> weft.addSubcommand(name, CommandSpec.create()));
             System.out.print(AutoComplete.bash("weft", weft));
         }

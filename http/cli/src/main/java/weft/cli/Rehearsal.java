@@ -11,9 +11,9 @@ import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.apache.commons.io.file.PathUtils;
 
-/** The run from which the launcher's AOT cache learns what to load and what to compile. It talks only to itself. */
+/** The run from which the launcher's AOT cache learns what to load. It talks only to itself. */
 final class Rehearsal {
-    private static final int ROWS = 10_000;
+    private static final int ROWS = 500;
     private static final byte[] RESPONSE =
             ("HTTP/1.1 200 OK\r\nServer: weft\r\nDate: Thu, 01 Jan 2026 00:00:00 GMT\r\nContent-Type: text/html\r\n"
                             + "Connection: keep-alive\r\nContent-Length: 1000\r\n\r\n" + "<p>text</p>".repeat(90)

@@ -22,6 +22,9 @@ import weft.hub.WaitQueue;
 final class Exchange extends BodyStream implements Receiver {
     private static final int READ_AHEAD = 64 * 1024;
 
+/** Until the caller shows how it reads, so that little has to be copied if it wants the body whole. */
+private static final int FIRST_READ_AHEAD = 8 * 1024;
+
     /** A declared length is believed up to this, when room is made for a whole body. */
     private static final int MOST_BELIEVED = 4 << 20;
 
@@ -37,7 +40,7 @@ final class Exchange extends BodyStream implements Receiver {
 
     private int start;
     private int end;
-    private int readAhead = READ_AHEAD;
+    private int readAhead = FIRST_READ_AHEAD;
     private @Nullable Transfer transfer;
     private Reply.@Nullable Head head;
     private boolean complete;
@@ -80,7 +83,8 @@ final class Exchange extends BodyStream implements Receiver {
     @Override
     int readSome(byte[] bytes, int offset, int length) throws FetchException {
         checkReader();
-        while (start == end) {
+readAhead = READ_AHEAD;
+while (start == end) {
             if (complete) {
                 return -1;
             }
@@ -198,7 +202,7 @@ final class Exchange extends BodyStream implements Receiver {
         if (failure != null) {
             throw explain(failure, current.bytesReceived());
         }
-        if (complete || (start < end && readAhead == READ_AHEAD)) {
+        if (complete || (start < end && readAhead <= READ_AHEAD)) {
             return;
         }
         silent = pace.isSilent(current.bytesReceived());

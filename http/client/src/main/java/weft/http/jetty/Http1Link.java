@@ -12,9 +12,10 @@ import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
 import weft.http.url.Url;
 
-/** HTTP/1, with Jetty's parser straight on its end point. Its exchanges, which nothing here needs, cost a third more. */
+/** HTTP/1, with Jetty's parser straight on its end point. The client's exchanges would only add cost. */
 final class Http1Link extends Link {
-    private static final int READ_SIZE = 64 * 1024;
+    private static final int FIRST_READ_SIZE = 16 * 1024;
+private static final int READ_SIZE = 128 * 1024;
 
     private final EndPoint endPoint;
     private final Pump pump;
@@ -106,7 +107,8 @@ final class Http1Link extends Link {
 
         @Override
         public void onFillable() {
-            RetainableByteBuffer buffer = buffers.acquire(READ_SIZE, true);
+            int size = turn == null || turn.bytesReceived() == 0 ? FIRST_READ_SIZE : READ_SIZE;
+RetainableByteBuffer buffer = buffers.acquire(size, true);
             try {
                 if (read(buffer.getByteBuffer())) {
                     fillInterested();

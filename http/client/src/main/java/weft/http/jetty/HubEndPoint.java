@@ -19,7 +19,10 @@ final class HubEndPoint extends AbstractEndPoint {
     /** After this many full reads in a row, a fast peer waits for the next poll like the rest. */
     private static final int READS_PER_TURN = 16;
 
-    private final SocketChannel channel;
+    /** A read of this size is part of a stream, of which more has probably come meanwhile. */
+private static final int STREAMING = 32 * 1024;
+
+private final SocketChannel channel;
     private final Descriptor descriptor;
     private final Watch watch;
     private final Pump pump;
@@ -62,8 +65,9 @@ final class HubEndPoint extends AbstractEndPoint {
         int count;
         try {
             count = channel.read(buffer);
+pump.countRead(count);
             // After a short read, another would nearly always find nothing, so wait for the selector.
-            readsLeft = buffer.hasRemaining() ? 0 : readsLeft - 1;
+            readsLeft = buffer.hasRemaining() && count < STREAMING ? 0 : readsLeft - 1;
         } finally {
             BufferUtil.flipToFlush(buffer, start);
         }

@@ -17,10 +17,14 @@ import weft.hub.WaitQueue;
  * must not run on the bare carrier, where sockets and timers fire.
  */
 final class Pump extends AbstractLifeCycle implements TryExecutor, Scheduler {
-    private final Hub hub;
+    /** Readers get their turn after so many bytes, while those are still in the processor's cache. */
+private static final int BYTES_PER_BATCH = 512 * 1024;
+
+private final Hub hub;
     private final Queue<Runnable> tasks = new ArrayDeque<>();
     private final WaitQueue idle = WaitQueue.internal("work for the fetcher");
-    private boolean finished;
+    private long bytesRead;
+private boolean finished;
     private @Nullable Thread thread;
 
     Pump(Hub hub) {
@@ -50,7 +54,8 @@ final class Pump extends AbstractLifeCycle implements TryExecutor, Scheduler {
         Fiber fiber = Fiber.current("Jetty's executor");
         thread = Thread.currentThread();
         while (!finished) {
-            for (int batch = tasks.size(); batch > 0; batch--) {
+            bytesRead = 0;
+for (int batch = tasks.size(); batch > 0 && bytesRead < BYTES_PER_BATCH; batch--) {
                 try {
                     tasks.remove().run();
                 } catch (RuntimeException e) { // One connection's trouble must not end the others.
@@ -65,7 +70,9 @@ final class Pump extends AbstractLifeCycle implements TryExecutor, Scheduler {
         }
     }
 
-    boolean isRunningTasks() {
+    void countRead(int bytes) { bytesRead += bytes; }
+
+boolean isRunningTasks() {
         return Thread.currentThread().equals(thread);
     }
 
