@@ -12,7 +12,7 @@
 
   <artifactId>weft-http</artifactId>
   <name>Weft HTTP</name>
-  <description>A blocking HTTP fetcher: Jetty's client, running on the hub.</description>
+  <description>A blocking HTTP fetcher: Jetty's protocols, running on the hub.</description>
 
   <dependencies>
     <dependency>

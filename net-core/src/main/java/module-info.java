@@ -3,7 +3,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** The hub, tasklets, channels and cooperative sockets. */
 @NullMarked
-@SuppressWarnings("module") // Those that get weft.hub are built later, so the compiler cannot see them.
+@SuppressWarnings("module") // weft.http is built later, so the compiler cannot see it.
 module weft.core {
     requires jdk.unsupported;
     requires static org.jspecify;
@@ -13,8 +13,7 @@ module weft.core {
     exports weft.net;
     exports weft.sync;
     exports weft.hub to
-            weft.http,
-            weft.crawl;
+            weft.http;
 
     uses InetAddressResolverProvider;
 

@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** A blocking HTTP fetcher: Jetty's client, running on the hub. */
+/** A blocking HTTP fetcher: Jetty's protocols, running on the hub. */
 @NullMarked
 // ICU and the Brotli decoder, "dec", have no module descriptor, and weft.crawl is built later.
 @SuppressWarnings({"requires-automatic", "module"})

@@ -157,7 +157,7 @@ public final class Channel<T> implements Iterable<T>, AutoCloseable {
     }
 
     /** Whether {@link #close} has been called. There may still be values to receive. */
-    public boolean isClosed() {
+    boolean isClosed() {
         home.enter(this);
         return closed;
     }

@@ -1,8 +1,8 @@
 package weft.bench;
-import java.util.ArrayList;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -30,8 +30,9 @@ final class FetchBenchmark implements Callable<Integer> {
         STALLS
     }
 
+    /** The flag has a full collection leave no dead space, which would count as live heap. */
     @Mixin
-    Contest contest = new Contest(16, 7);
+    Contest contest = new Contest(24, 7, "-XX:MarkSweepDeadRatio=0");
 
     @Option(names = "--only", split = ",", description = "Some of: ${COMPLETION-CANDIDATES}.")
     List<Part> parts = List.of(Part.values());
@@ -67,8 +68,10 @@ final class FetchBenchmark implements Callable<Integer> {
     private void compare(Work work, Nginx nginx) throws Exception {
         contest.turnMillis = work == Work.DELAYED ? 1000 : 200;
         List<FetchContestant> contestants = work.contestants();
-        List<Score> scores = work == Work.DELAYED ? raceOnOwnServers(work, nginx, new ArrayList<>()) : race(work, nginx, List.of(work.url(nginx)));
-scores.forEach(score -> IO.println(String.format(
+        List<Score> scores = work == Work.DELAYED
+                ? raceOnOwnServers(work, nginx, new ArrayList<>())
+                : race(work, nginx, List.of(work.url(nginx)));
+        scores.forEach(score -> IO.println(String.format(
                 Locale.ROOT,
                 "  %-24sp99%8.1f ms%6.0f MB of live heap%6.0f MB resident",
                 score.name(),
@@ -88,16 +91,24 @@ scores.forEach(score -> IO.println(String.format(
                         Contest.quantile(scores.getFirst().ratiosTo(peer), 0.5)));
     }
 
-/** All the contestants' connections together would use up one server's descriptors, and its clients' ports. */
-private List<Score> raceOnOwnServers(Work work, Nginx first, List<String> urls) throws Exception {
- if (urls.size() == work.contestants().size()) { return race(work, first, urls); }
- try (Nginx own = new Nginx(first.certificate().resolveSibling("none"))) {
-  urls.add(work.url(own));
-  return raceOnOwnServers(work, first, urls);
- }
-}
+    /** All the contestants' connections together would use up one server's descriptors, and its clients' ports. */
+    private List<Score> raceOnOwnServers(Work work, Nginx first, List<String> urls) throws Exception {
+        if (urls.size() == work.contestants().size()) {
+            return race(work, first, urls);
+        }
+        try (Nginx own = new Nginx(first.certificate().resolveSibling("none"))) {
+            urls.add(work.url(own));
+            return raceOnOwnServers(work, first, urls);
+        }
+    }
 
-private List<Score> race(Work work, Nginx nginx, List<String> urls) throws Exception {
- return contest.compare("Requests a second, " + work.title, FetchContestant.class, work.contestants(), work.name(), String.join(" ", urls), nginx.certificate().toString());
-}
+    private List<Score> race(Work work, Nginx nginx, List<String> urls) throws Exception {
+        return contest.compare(
+                "Requests a second, " + work.title,
+                FetchContestant.class,
+                work.contestants(),
+                work.name(),
+                String.join(" ", urls),
+                nginx.certificate().toString());
+    }
 }

@@ -46,8 +46,8 @@ enum FetchContestant {
     static void main(String[] args) throws Exception {
         Work work = Work.valueOf(args[1]);
         String[] urls = args[2].split(" ", -1);
-String address = urls[work.contestants().indexOf(valueOf(args[0])) % urls.length];
-URI url = URI.create(address);
+        String address = urls[work.contestants().indexOf(valueOf(args[0])) % urls.length];
+        URI url = URI.create(address);
         X509TrustManager trust = Nginx.trust(Path.of(args[3]));
         Load load = new Load(work, work.body(), Meter.start());
         switch (valueOf(args[0])) {

@@ -51,7 +51,7 @@ public final class Mutex {
     }
 
     /** Whether the calling tasklet has the lock. */
-    public boolean isHeldByCaller() {
+    private boolean isHeldByCaller() {
         return Weft.current().equals(holder);
     }
 

@@ -114,7 +114,7 @@ class SyncTest extends HubFixture {
                 }
             });
             assertTimesOut(condition::await);
-            assertThat(mutex.isHeldByCaller()).isTrue();
+            assertThatThrownBy(mutex::lock).isInstanceOf(IllegalStateException.class); // The caller has it back.
             assertThat(seconds()).isEqualTo(5);
         }
     }

@@ -1,6 +1,6 @@
 package weft.cli;
-import java.util.List;
 
+import java.util.List;
 import java.util.stream.Stream;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -21,7 +21,8 @@ import weft.crawl.CrawlException;
             "  run Program.java [ARG...]  Run a source file with Weft on the class path."
         })
 public final class Main {
-private static final List<Class<?>> COMMANDS = List.of(FetchCommand.class, CrawlCommand.class, StatusCommand.class, ExportCommand.class, Completion.class);
+    private static final List<Class<?>> COMMANDS =
+            List.of(FetchCommand.class, CrawlCommand.class, StatusCommand.class, ExportCommand.class, Completion.class);
 
     @Option(
             names = {"-h", "--help"},
@@ -45,16 +46,18 @@ private static final List<Class<?>> COMMANDS = List.of(FetchCommand.class, Crawl
     }
 
     /** picocli takes a good part of a short run, so it is shown only the command that is named, and no types but ours. */
-private static CommandLine parserFor(String name) {
- System.setProperty("picocli.disable.closures", "true");
- System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
- List<Class<?>> named = COMMANDS.stream().filter(command -> command.getAnnotation(Command.class).name().equals(name)).toList();
- CommandLine weft = new CommandLine(new Main());
- (named.isEmpty() ? COMMANDS : named).forEach(weft::addSubcommand);
- return weft;
-}
+    private static CommandLine parserFor(String name) {
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(command -> command.getAnnotation(Command.class).name().equals(name))
+                .toList();
+        CommandLine weft = new CommandLine(new Main());
+        (named.isEmpty() ? COMMANDS : named).forEach(weft::addSubcommand);
+        return weft;
+    }
 
-private static int badUsage(ParameterException e, String[] args) {
+    private static int badUsage(ParameterException e, String[] args) {
         CommandLine command = e.getCommandLine();
         say(Secrets.hideInUrls(String.valueOf(e.getMessage())).replaceAll("(?i)(password=)[^&\\s']*", "$1***"));
         command.getErr().println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");

@@ -22,8 +22,8 @@ import weft.hub.WaitQueue;
 final class Exchange extends BodyStream implements Receiver {
     private static final int READ_AHEAD = 64 * 1024;
 
-/** Until the caller shows how it reads, so that little has to be copied if it wants the body whole. */
-private static final int FIRST_READ_AHEAD = 8 * 1024;
+    /** Until the caller shows how it reads, so that little has to be copied if it wants the body whole. */
+    private static final int FIRST_READ_AHEAD = 8 * 1024;
 
     /** A declared length is believed up to this, when room is made for a whole body. */
     private static final int MOST_BELIEVED = 4 << 20;
@@ -83,8 +83,8 @@ private static final int FIRST_READ_AHEAD = 8 * 1024;
     @Override
     int readSome(byte[] bytes, int offset, int length) throws FetchException {
         checkReader();
-readAhead = READ_AHEAD;
-while (start == end) {
+        readAhead = READ_AHEAD;
+        while (start == end) {
             if (complete) {
                 return -1;
             }

@@ -15,7 +15,7 @@ import weft.http.url.Url;
 /** HTTP/1, with Jetty's parser straight on its end point. The client's exchanges would only add cost. */
 final class Http1Link extends Link {
     private static final int FIRST_READ_SIZE = 16 * 1024;
-private static final int READ_SIZE = 128 * 1024;
+    private static final int READ_SIZE = 128 * 1024;
 
     private final EndPoint endPoint;
     private final Pump pump;
@@ -108,7 +108,7 @@ private static final int READ_SIZE = 128 * 1024;
         @Override
         public void onFillable() {
             int size = turn == null || turn.bytesReceived() == 0 ? FIRST_READ_SIZE : READ_SIZE;
-RetainableByteBuffer buffer = buffers.acquire(size, true);
+            RetainableByteBuffer buffer = buffers.acquire(size, true);
             try {
                 if (read(buffer.getByteBuffer())) {
                     fillInterested();

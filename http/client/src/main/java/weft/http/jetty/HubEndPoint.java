@@ -20,9 +20,9 @@ final class HubEndPoint extends AbstractEndPoint {
     private static final int READS_PER_TURN = 16;
 
     /** A read of this size is part of a stream, of which more has probably come meanwhile. */
-private static final int STREAMING = 32 * 1024;
+    private static final int STREAMING = 32 * 1024;
 
-private final SocketChannel channel;
+    private final SocketChannel channel;
     private final Descriptor descriptor;
     private final Watch watch;
     private final Pump pump;
@@ -65,7 +65,7 @@ private final SocketChannel channel;
         int count;
         try {
             count = channel.read(buffer);
-pump.countRead(count);
+            pump.countRead(count);
             // After a short read, another would nearly always find nothing, so wait for the selector.
             readsLeft = buffer.hasRemaining() && count < STREAMING ? 0 : readsLeft - 1;
         } finally {

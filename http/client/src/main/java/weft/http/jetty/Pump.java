@@ -18,13 +18,13 @@ import weft.hub.WaitQueue;
  */
 final class Pump extends AbstractLifeCycle implements TryExecutor, Scheduler {
     /** Readers get their turn after so many bytes, while those are still in the processor's cache. */
-private static final int BYTES_PER_BATCH = 512 * 1024;
+    private static final int BYTES_PER_BATCH = 512 * 1024;
 
-private final Hub hub;
+    private final Hub hub;
     private final Queue<Runnable> tasks = new ArrayDeque<>();
     private final WaitQueue idle = WaitQueue.internal("work for the fetcher");
     private long bytesRead;
-private boolean finished;
+    private boolean finished;
     private @Nullable Thread thread;
 
     Pump(Hub hub) {
@@ -55,7 +55,7 @@ private boolean finished;
         thread = Thread.currentThread();
         while (!finished) {
             bytesRead = 0;
-for (int batch = tasks.size(); batch > 0 && bytesRead < BYTES_PER_BATCH; batch--) {
+            for (int batch = tasks.size(); batch > 0 && bytesRead < BYTES_PER_BATCH; batch--) {
                 try {
                     tasks.remove().run();
                 } catch (RuntimeException e) { // One connection's trouble must not end the others.
@@ -70,9 +70,11 @@ for (int batch = tasks.size(); batch > 0 && bytesRead < BYTES_PER_BATCH; batch--
         }
     }
 
-    void countRead(int bytes) { bytesRead += bytes; }
+    void countRead(int bytes) {
+        bytesRead += bytes;
+    }
 
-boolean isRunningTasks() {
+    boolean isRunningTasks() {
         return Thread.currentThread().equals(thread);
     }
 

@@ -1,0 +1,57 @@
+package weft.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ImportsTest {
+    /** A package may use only those before it. */
+    private static final List<String> LAYERS = List.of(
+            "weft.hub",
+            "weft",
+            "weft.sync",
+            "weft.net",
+            "weft.net.dns",
+            "weft.flow.graph",
+            "weft.flow",
+            "weft.http.url",
+            "weft.http.jetty",
+            "weft.http",
+            "weft.crawl.driver",
+            "weft.crawl.read",
+            "weft.crawl",
+            "weft.cli",
+            "weft.examples.tubes",
+            "weft.examples",
+            "weft.bench");
+
+    /** The hub throws these, and users catch them. */
+    private static final Set<String> FOR_ALL = Set.of("TaskletExit", "DeadlockException");
+
+    private static final Pattern IMPORT = Pattern.compile("(?m)^import (?:static )?(weft(?:\\.[a-z]+)*)\\.(\\w+)");
+
+    @ParameterizedTest
+    @ValueSource(strings = {"net-core", "http/client", "http/crawl", "http/cli", "examples", "it"})
+    void importsPointOneWay(String module) throws IOException {
+        Path root = Path.of("..", module, "src/main/java");
+        try (Stream<Path> files = Files.walk(root.resolve("weft"))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                String own = root.relativize(file.getParent()).toString().replace('/', '.');
+                assertThat(IMPORT.matcher(Files.readString(file))
+                                .results()
+                                .filter(used -> !FOR_ALL.contains(used.group(2)))
+                                .map(used -> used.group(1)))
+                        .as("%s", file)
+                        .isSubsetOf(LAYERS.subList(0, LAYERS.indexOf(own) + 1));
+            }
+        }
+    }
+}
