@@ -6,10 +6,17 @@ import java.util.HexFormat;
 
 /** The hashes that every JVM has. */
 final class Digests {
+    private static final MessageDigest SHA_256 = named("SHA-256");
+
     private Digests() {}
 
+    /** To look one up costs more than to hash a small body. */
     static MessageDigest sha256() {
-        return named("SHA-256");
+        try {
+            return (MessageDigest) SHA_256.clone();
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
     }
 
     /** Only for archives, whose tools all expect it. */

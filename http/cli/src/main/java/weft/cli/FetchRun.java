@@ -23,14 +23,14 @@ final class FetchRun {
     private static final int MOST_WRITE_ERRORS = 10;
 
     private final Fetcher fetcher;
-    private final String method;
+    private final Request template;
     private final Outputs outputs;
     private final Summary summary;
     private int writeErrors;
 
     FetchRun(Fetcher fetcher, String method, Outputs outputs, Summary summary) {
         this.fetcher = fetcher;
-        this.method = method;
+        this.template = Request.of(method, "");
         this.outputs = outputs;
         this.summary = summary;
     }
@@ -45,7 +45,7 @@ final class FetchRun {
 
     private Result fetch(Row row) throws IOException {
         try {
-            return fetcher.stream(Request.of(method, row.url()), (head, body) -> read(row, head, body));
+            return fetcher.stream(template.url(row.url()), (head, body) -> read(row, head, body));
         } catch (FetchException e) {
             return new Result.Failed(row, e);
         }

@@ -5,24 +5,27 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
-import java.time.temporal.ChronoUnit;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.ResponseHead;
 import weft.http.Trail;
 
-/** Records as JSON Lines. docs/fetch.md describes the fields. */
+/** Records as JSON Lines. docs/fetch.md describes the fields. For one thread at a time. */
 final class RecordFormat {
     /** A record as it is read back. */
     record Stored(Row row, Ending ending, @Nullable String file) {}
 
     private final Secrets secrets;
+    private long lastSecond = Long.MIN_VALUE;
+    private String lastSecondText = "";
 
     RecordFormat(Secrets secrets) {
         this.secrets = secrets;
@@ -78,11 +81,9 @@ final class RecordFormat {
             case Result.Answered answered -> writeResponse(answered, json);
             case Result.Failed failed -> writeError(failed.error(), json);
         }
-        writeStrings(
-                "redirects", trail.redirects().stream().map(secrets::hideValues).toList(), json);
+        writeStrings("redirects", trail.redirects(), secrets::hideValues, json);
         json.writeNumberField("attempts", trail.attempts());
-        json.writeStringField(
-                "fetched_at", trail.started().truncatedTo(ChronoUnit.SECONDS).toString());
+        json.writeStringField("fetched_at", toTheSecond(trail.started()));
         json.writeNumberField("elapsed_ms", trail.elapsed().toMillis());
         json.writeStringField("file", result instanceof Result.Answered answered ? answered.file() : null);
         json.writeObjectFieldStart("columns");
@@ -91,6 +92,15 @@ final class RecordFormat {
         }
         json.writeEndObject();
         json.writeEndObject();
+    }
+
+    /** Thousands of records share a second, and to format one is slow. */
+    private String toTheSecond(Instant time) {
+        if (time.getEpochSecond() != lastSecond) {
+            lastSecond = time.getEpochSecond();
+            lastSecondText = Instant.ofEpochSecond(lastSecond).toString();
+        }
+        return lastSecondText;
     }
 
     private void writeResponse(Result.Answered answered, JsonGenerator json) throws IOException {
@@ -103,12 +113,7 @@ final class RecordFormat {
         json.writeObjectFieldStart("headers");
         for (Map.Entry<String, List<String>> header : head.headers().entrySet()) {
             String name = header.getKey();
-            writeStrings(
-                    name,
-                    header.getValue().stream()
-                            .map(value -> secrets.hideInHeader(name, value))
-                            .toList(),
-                    json);
+            writeStrings(name, header.getValue(), value -> secrets.hideInHeader(name, value), json);
         }
         json.writeEndObject();
     }
@@ -126,10 +131,11 @@ final class RecordFormat {
         json.writeEndObject();
     }
 
-    private static void writeStrings(String field, List<String> values, JsonGenerator json) throws IOException {
+    private static void writeStrings(String field, List<String> values, UnaryOperator<String> hide, JsonGenerator json)
+            throws IOException {
         json.writeArrayFieldStart(field);
         for (String value : values) {
-            json.writeString(value);
+            json.writeString(hide.apply(value));
         }
         json.writeEndArray();
     }

@@ -18,18 +18,16 @@ final class Decoding implements Step {
         HttpFields headers = reply.fields();
         long limit = call.journal().maxBodySize();
         long length = declaredLength(headers);
-        boolean framed = length >= 0 || reply.isHttp2() || headers.contains(HttpHeader.TRANSFER_ENCODING);
         if (!headers.contains(HttpHeader.CONTENT_ENCODING)) {
-            if (length >= 0 && length <= limit && !reply.isHttp2()) {
-                return reply; // The parser holds it to its length.
-            }
             if (length > limit
                     && reply.status() / 100 == 2
                     && !call.request().method().equals("HEAD")) {
                 reply.close();
                 throw DecodedBody.tooLarge(limit);
             }
+            return reply; // The exchange holds it to the limit.
         }
+        boolean framed = length >= 0 || reply.isHttp2() || headers.contains(HttpHeader.TRANSFER_ENCODING);
         List<String> codings =
                 List.of(COMMA.split(String.join(",", headers.getValuesList(HttpHeader.CONTENT_ENCODING)), -1));
         // Each layer is held to the limit, or an inner one could be made to chew through terabytes of nothing.

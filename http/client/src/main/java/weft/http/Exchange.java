@@ -1,6 +1,7 @@
 package weft.http;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -8,6 +9,7 @@ import java.util.Objects;
 import javax.net.ssl.SSLException;
 import org.eclipse.jetty.client.RetryableRequestException;
 import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException.Code;
 import weft.http.jetty.Message;
@@ -41,6 +43,7 @@ final class Exchange extends BodyStream implements Receiver {
     private int start;
     private int end;
     private int readAhead = FIRST_READ_AHEAD;
+    private long bytesAllowed;
     private @Nullable Transfer transfer;
     private Reply.@Nullable Head head;
     private boolean complete;
@@ -82,13 +85,8 @@ final class Exchange extends BodyStream implements Receiver {
 
     @Override
     int readSome(byte[] bytes, int offset, int length) throws FetchException {
-        checkReader();
-        readAhead = READ_AHEAD;
-        while (start == end) {
-            if (complete) {
-                return -1;
-            }
-            awaitProgress();
+        if (!awaitSome()) {
+            return -1;
         }
         int count = Math.min(length, end - start);
         System.arraycopy(buffer, start, bytes, offset, count);
@@ -109,6 +107,24 @@ final class Exchange extends BodyStream implements Receiver {
         start = 0;
         end = 0;
         return all;
+    }
+
+    /** Lends out what has arrived, with no copy. More may arrive while {@code out} blocks, and goes to another array. */
+    @Override
+    public long transferTo(OutputStream out) throws IOException {
+        long total = 0;
+        while (awaitSome()) {
+            byte[] lent = buffer;
+            int from = start;
+            int count = end - start;
+            buffer = NOTHING;
+            start = 0;
+            end = 0;
+            out.write(lent, from, count);
+            total += count;
+            buffer = end == 0 ? lent : buffer;
+        }
+        return total;
     }
 
     @Override
@@ -132,17 +148,24 @@ final class Exchange extends BodyStream implements Receiver {
     @Override
     public void head(int status, String reason, HttpFields fields) {
         head = new Reply.Head(status, reason, fields, route.link().isHttp2(), route.peer(), route.isPublic());
+        // An encoded body is measured as it is decoded.
+        bytesAllowed = fields.contains(HttpHeader.CONTENT_ENCODING)
+                ? Long.MAX_VALUE
+                : call.journal().maxBodySize();
         progress.wakeOne();
     }
 
     @Override
     public void content(ByteBuffer bytes) {
         int count = bytes.remaining();
+        bytesAllowed -= count;
         try {
-            if (count > buffer.length - end) {
-                makeRoom(Math.addExact(end - start, count));
-            }
-            if (failure == null) {
+            if (bytesAllowed < 0) {
+                fail(DecodedBody.tooLarge(call.journal().maxBodySize()));
+            } else if (failure == null) {
+                if (count > buffer.length - end) {
+                    makeRoom(Math.addExact(end - start, count));
+                }
                 bytes.get(buffer, end, count);
                 end += count;
             }
@@ -187,6 +210,16 @@ final class Exchange extends BodyStream implements Receiver {
         start = 0;
     }
 
+    /** Returns false at the end of the body. */
+    private boolean awaitSome() throws FetchException {
+        checkReader();
+        readAhead = READ_AHEAD;
+        while (start == end && !complete) {
+            awaitProgress();
+        }
+        return start < end;
+    }
+
     private void checkReader() {
         call.fiber().hub().requireFiber("A response body");
         if (released) {
@@ -210,6 +243,9 @@ final class Exchange extends BodyStream implements Receiver {
     }
 
     private FetchException explain(Throwable cause, long bytesReceived) {
+        if (cause instanceof FetchException known) {
+            return known;
+        }
         if (cause instanceof OutOfMemoryError) {
             return new FetchException(Code.TOO_LARGE, "The body does not fit in the heap", cause);
         }

@@ -1,9 +1,11 @@
 package weft.http;
 
 import java.io.IOException;
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
+import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
@@ -17,7 +19,10 @@ import weft.hub.Readiness;
 record Plug(SocketChannel channel, Descriptor descriptor, InetAddress address) implements AutoCloseable {
     /** Begins to connect. */
     static Plug open(InetAddress address, int port) throws IOException {
-        SocketChannel channel = SocketChannel.open();
+        // The default is an IPv6 socket, through which IPv4 takes a longer way in the kernel.
+        SocketChannel channel = address instanceof Inet4Address
+                ? SocketChannel.open(StandardProtocolFamily.INET)
+                : SocketChannel.open();
         Plug plug = new Plug(channel, new Descriptor(channel), address);
         try {
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);

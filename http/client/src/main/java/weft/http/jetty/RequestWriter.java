@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpGenerator;
 import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.PreEncodedHttpField;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.io.RetainableByteBuffer;
 import org.eclipse.jetty.util.BufferUtil;
@@ -31,7 +32,7 @@ final class RequestWriter {
 
     RequestWriter(EndPoint endPoint, Url origin, Buffers buffers) {
         this.endPoint = endPoint;
-        this.host = new HttpField(HttpHeader.HOST, origin.authority());
+        this.host = new PreEncodedHttpField(HttpHeader.HOST, origin.authority());
         this.buffers = buffers;
     }
 
