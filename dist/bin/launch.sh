@@ -22,7 +22,8 @@ launch() {
   esac
 
   # Most runs are over before the compilers pay off, so these have them start later and inline less.
-  tuning=(-XX:CompileThresholdScaling=3 -XX:C1MaxInlineSize=10 -XX:FreqInlineSize=50 -XX:InlineSmallCode=500)
+  tuning=(-XX:CompileThresholdScaling=3 -XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=500)
+  tuning+=(-XX:C1MaxInlineSize=10 -XX:FreqInlineSize=50 -XX:InlineSmallCode=500)
   tuning+=(-XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining)
   # Jetty lists every locale as it loads. Only the crawler has a use for them.
   [ "${1:-}" != fetch ] || tuning+=(-Djava.locale.providers=SPI)

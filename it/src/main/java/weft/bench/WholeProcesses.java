@@ -18,6 +18,9 @@ import org.apache.commons.io.FileUtils;
 /** The launcher beside curl and wget2, from start to exit, with 64 requests in flight. Each writes to a file, which is checked. */
 record WholeProcesses(Nginx nginx, Path folder, Chart chart) {
     private static final int HOSTS = 5000;
+    private static final int ROUNDS = 3;
+    private static final String CURL =
+            "curl -s -Z --parallel-max 64 --parallel-immediate --no-progress-meter --noproxy * ";
 
     /** The program that the time of one URL is compared with. */
     static final class Hello {
@@ -33,21 +36,17 @@ record WholeProcesses(Nginx nginx, Path folder, Chart chart) {
         compareOneUrl();
         for (int rows : List.of(100_000, 1_000_000)) {
             List<String> urls = list(rows, row -> nginx.origin() + "/small/" + row);
-            double weft = weft(urls);
+            List<Double> weft = new ArrayList<>();
+            List<Double> curl = new ArrayList<>();
+            List<Double> wget = new ArrayList<>();
+            for (int round = 0; round < ROUNDS; round++) {
+                weft.add(weft(urls));
+                curl.add(bodies(rows, CURL + nginx.origin() + "/small/[1-" + rows + "]"));
+                wget.add(bodies(rows, "wget2 -q --no-proxy --max-threads=64 -O - -i " + folder.resolve("list")));
+            }
             String work = String.format(Locale.ROOT, "weft fetch, %,d URLs", rows);
-            report(
-                    work,
-                    weft,
-                    "curl -Z",
-                    bodies(
-                            rows,
-                            "curl -s -Z --parallel-max 64 --parallel-immediate --no-progress-meter --noproxy * "
-                                    + nginx.origin() + "/small/[1-" + rows + "]"));
-            report(
-                    work,
-                    weft,
-                    "wget2",
-                    bodies(rows, "wget2 -q --no-proxy --max-threads=64 -O - -i " + folder.resolve("list")));
+            report(work, Contest.quantile(weft, 0.5), "curl -Z", Contest.quantile(curl, 0.5));
+            report(work, Contest.quantile(weft, 0.5), "wget2", Contest.quantile(wget, 0.5));
         }
     }
 
@@ -62,7 +61,7 @@ record WholeProcesses(Nginx nginx, Path folder, Chart chart) {
                 "curl -Z",
                 bodies(
                         HOSTS,
-                        "curl -s -Z --parallel-max 64 --parallel-immediate --no-progress-meter --noproxy * "
+                        CURL
                                 + String.join(" ", options) + " https://h[1-" + HOSTS + "].bench.test:"
                                 + nginx.tlsPort() + "/small"));
     }
@@ -77,7 +76,7 @@ record WholeProcesses(Nginx nginx, Path folder, Chart chart) {
                 System.getProperty("java.home") + "/bin/java", "-cp", classes.toString(), Hello.class.getName());
         List<Double> weft = new ArrayList<>();
         List<Double> hello = new ArrayList<>();
-        for (int i = 0; i < 11; i++) {
+        for (int i = 0; i < 21; i++) {
             weft.add(weft(List.of("one")));
             hello.add(time(java));
         }
