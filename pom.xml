@@ -219,9 +219,35 @@
             </executions>
           </plugin>
           <plugin>
+            <!-- The Javadoc plugin would read a module with Maven's own JDK, which may be too old. So it gets none. -->
+            <artifactId>maven-resources-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>copy-resources</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/documented</outputDirectory>
+                  <resources>
+                    <resource>
+                      <directory>src/main/java</directory>
+                      <excludes>
+                        <exclude>module-info.java</exclude>
+                      </excludes>
+                    </resource>
+                  </resources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
+              <legacyMode>true</legacyMode>
+              <excludePackageNames>*.hub:*.dns:*.graph:*.jetty:*.url:*.read:*.driver</excludePackageNames>
+              <sourcepath>${project.build.directory}/documented</sourcepath>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
               <detectOfflineLinks>false</detectOfflineLinks>

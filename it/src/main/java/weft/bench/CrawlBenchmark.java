@@ -50,8 +50,19 @@ final class CrawlBenchmark implements Callable<Integer> {
             site.writeTo(folder.resolve("site"));
             try (Nginx nginx = new Nginx(folder.resolve("site"))) {
                 String seed = nginx.origin() + GeneratedSite.pathOf(0);
-                double weft = Processes.time(Processes.weft(
-                        "crawl", seed, "-q", "--db=" + folder + "/crawl.db", "--delay=0", "--per-host=16", "--proxy="));
+                String launcher = System.getProperty("weft.launcher");
+                Processes.time(List.of("bash", "-c", "\"$0\" --help >/dev/null", launcher)); // It builds.
+                double weft = Processes.time(List.of(
+                        "env",
+                        "JAVA_OPTS=-Xmx256m",
+                        launcher,
+                        "crawl",
+                        seed,
+                        "-q",
+                        "--db=" + folder + "/crawl.db",
+                        "--delay=0",
+                        "--per-host=16",
+                        "--proxy="));
                 print("Weft", weft, weft);
                 printCosts(site.check(folder + "/crawl.db", nginx.origin()));
                 print("wget2 -r", wget(seed, folder.resolve("wget")), weft);
