@@ -4,10 +4,11 @@
 
 # launch ARG... becomes the JVM.
 launch() {
-  local jars=("$lib"/*.jar) java tuning cache
+  local jars=("$lib"/*.jar) java tuning cache chosen
+  [[ $lib != *:* ]] || { echo "weft: Java cannot run from a path with a colon in it: $lib" >&2; exit 2; }
   java=("$jdk/bin/java" --enable-native-access=ALL-UNNAMED -cp "$(IFS=: && echo "${jars[*]}")")
   # The JVM's own warnings would go to the standard output, among the records.
-  java+=(-Xlog:disable "-Xlog:all=warning,aot*=off,cds*=off:stderr")
+  java+=(-XX:+DisplayVMOutputToStderr -Xlog:disable "-Xlog:all=warning,aot*=off,cds*=off:stderr")
   # The JVM cannot tell which of its streams is a terminal.
   [ ! -t 1 ] || java+=(-Dweft.stdout.terminal=true)
   [ ! -t 2 ] || [ "${TERM:-}" = dumb ] || java+=(-Dweft.stderr.terminal=true)
@@ -28,9 +29,12 @@ launch() {
   # Jetty lists every locale as it loads. Only the crawler has a use for them.
   [ "${1:-}" != fetch ] || tuning+=(-Djava.locale.providers=SPI)
   # The commands keep little alive, so the simplest collector is the fastest. A JVM refuses to be given two.
-  if [[ "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}" != *-XX:+Use*GC* ]]; then
+  chosen="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
+  if [[ ! $chosen =~ -XX:\+Use[[:alnum:]]+GC ]]; then
     tuning+=(-XX:+UseSerialGC)
-    if find_cache; then tuning+=("-XX:AOTCache=$cache"); fi
+    if [[ ! $chosen =~ -Xshare|-XX:[+]?(Shared|ArchiveClasses|DumpLoaded|AutoCreateShared) ]] && find_cache; then
+      tuning+=("-XX:AOTCache=$cache")
+    fi
   fi
   # shellcheck disable=SC2086
   exec "${java[@]}" "${tuning[@]}" ${JAVA_OPTS:-} weft.cli.Main "$@"
@@ -46,8 +50,11 @@ find_cache() {
   cache=$folder/${key%% *}.aot
   if [ ! -e "$cache" ] && mkdir -p "$folder" 2>/dev/null && [ -w "$folder" ]; then
     [ ! -t 2 ] || echo "weft: preparing quick starts, once..." >&2
+    trap 'rm -f "$cache.$$"*; exit 130' INT
+    trap 'rm -f "$cache.$$"*; exit 143' TERM HUP
     "${java[@]}" "${tuning[@]}" "-XX:AOTCacheOutput=$cache.$$" weft.cli.Rehearsal </dev/null >/dev/null 2>&1 || : >"$cache.$$"
     mv -f "$cache.$$" "$cache" 2>/dev/null || true
+    trap - INT TERM HUP
   fi
   [ -s "$cache" ]
 }

@@ -1,6 +1,7 @@
 package weft.it;
 
 import static com.github.tomakehurst.wiremock.client.WireMock.aResponse;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,10 +9,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.tomakehurst.wiremock.client.WireMock;
 import com.github.tomakehurst.wiremock.http.Fault;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -135,5 +141,29 @@ class FetcherTest {
                 .isEqualTo("drop by drop");
         builder.timeout(ofMillis(300));
         assertFails(SITE.serve(WireMock.ok("drop by drop").withChunkedDribbleDelay(12, 6000)), Code.TIMEOUT);
+    }
+
+    @Test
+    void tlsMayEndWithoutItsGoodbyeButNotInsideRecord() throws Exception {
+        builder.sslContext(TestCertificate.context());
+        assertThat(get(serveTlsAndThen(new byte[0])).text()).isEqualTo("half");
+        assertFails(serveTlsAndThen(new byte[] {23, 3, 3, 0, 100, 1}), Code.TRUNCATED);
+    }
+
+    /** Serves one body that ends at the close, and then bytes beneath TLS. */
+    private static String serveTlsAndThen(byte[] raw) throws IOException {
+        ServerSocket listener = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"));
+        Thread.ofPlatform().daemon().start(new FutureTask<>(() -> {
+            try (listener;
+                    Socket plain = listener.accept()) {
+                Socket tls = TestCertificate.context().getSocketFactory().createSocket(plain, null, false);
+                var _ = tls.getInputStream().read(new byte[4096]);
+                tls.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\nhalf".getBytes(UTF_8));
+                plain.getOutputStream().write(raw);
+                plain.shutdownOutput();
+                return plain.getInputStream().readAllBytes();
+            }
+        }));
+        return "https://localhost:" + listener.getLocalPort();
     }
 }

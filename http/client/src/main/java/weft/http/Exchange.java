@@ -1,5 +1,6 @@
 package weft.http;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.ProtocolException;
@@ -252,7 +253,7 @@ final class Exchange extends BodyStream implements Receiver {
         if (cause instanceof ProtocolException) {
             return new FetchException(Code.PROTOCOL, "The answer is not valid HTTP: " + cause.getMessage(), cause);
         }
-        if (cause instanceof SSLException && head == null) {
+        if (cause instanceof SSLException && head == null && !(cause.getCause() instanceof EOFException)) {
             return new FetchException(Code.TLS, "TLS failed: " + cause.getMessage(), cause);
         }
         if (!(cause instanceof IOException) && !wasRefused()) {
@@ -263,6 +264,6 @@ final class Exchange extends BodyStream implements Receiver {
         }
         return bytesReceived == 0
                 ? new FetchException(Code.CONNECT, "The server closed the connection without an answer", cause)
-                : new FetchException(Code.TRUNCATED, "The connection ended before the response did", cause);
+                : new FetchException(Code.TRUNCATED, "The response broke off", cause);
     }
 }

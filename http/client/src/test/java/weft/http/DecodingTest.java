@@ -102,4 +102,12 @@ class DecodingTest extends FetcherFixture {
                     .isEqualTo(Code.TRUNCATED);
         }
     }
+
+    @Test
+    void transferCodingIsUndoneToo() throws Exception {
+        String body = gzip(deflate(true));
+        String answer = "HTTP/1.1 200 OK\r\nTransfer-Encoding: GZIP, chunked\r\nContent-Encoding: deflate\r\n\r\n"
+                + Integer.toHexString(body.length()) + "\r\n" + body + "\r\n0\r\n\r\n";
+        assertThat(get(server.answer(answer)).text()).isEqualTo(TEXT);
+    }
 }

@@ -27,6 +27,7 @@ final class Heads {
     private static final Pattern FIELD = Pattern.compile("([\\w!#$%&'*+.^`|~-]++)[ \t]*+:(.*+)", Pattern.DOTALL);
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cntrl}&&[^\t]]");
     private static final Pattern COMMA = Pattern.compile(",");
+    private static final Set<String> COMPRESSIONS = Set.of("gzip", "x-gzip", "deflate", "br", "zstd");
     private static final int MOST_DIGITS = 18;
 
     private Heads() {}
@@ -103,7 +104,7 @@ final class Heads {
         List<String> lines = new ArrayList<>();
         lines.add((old ? "HTTP/1.0 " : "HTTP/1.1 ") + status.group(3) + " " + clean(status.group(4)));
         Set<Long> lengths = new LinkedHashSet<>();
-        boolean chunked = false;
+        List<String> transferCodings = new ArrayList<>();
         for (String line :
                 FOLD.matcher(head.substring(status.end())).replaceAll(" ").split("\n", 0)) {
             Matcher field = FIELD.matcher(line);
@@ -114,11 +115,15 @@ final class Heads {
                     items(field.group(2))
                             .filter(item -> item.matches("\\+?\\d{1," + MOST_DIGITS + "}"))
                             .forEach(item -> lengths.add(Long.valueOf(item)));
-                case "transfer-encoding" -> chunked |= items(field.group(2)).anyMatch("chunked"::equalsIgnoreCase);
+                case "transfer-encoding" ->
+                    items(field.group(2).toLowerCase(Locale.ROOT)).forEach(transferCodings::add);
                 default -> lines.add(name + ": " + clean(field.group(2)));
             }
         }
-        if (chunked) {
+        transferCodings.stream()
+                .filter(COMPRESSIONS::contains)
+                .forEach(coding -> lines.add("Content-Encoding: " + coding));
+        if (transferCodings.contains("chunked")) {
             lines.add("Transfer-Encoding: chunked");
         } else {
             lengths.forEach(length -> lines.add("Content-Length: " + length));

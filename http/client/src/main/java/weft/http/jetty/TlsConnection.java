@@ -1,5 +1,6 @@
 package weft.http.jetty;
 
+import java.io.EOFException;
 import java.nio.ByteBuffer;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
@@ -43,5 +44,17 @@ final class TlsConnection extends SslConnection {
                 SSLEngineResult.HandshakeStatus.FINISHED,
                 result.bytesConsumed(),
                 result.bytesProduced());
+    }
+
+    /** Many servers hang up without TLS's goodbye, which Jetty lets pass. Half a record, though, proves a cut. */
+    @Override
+    protected SSLEngineResult unwrap(SSLEngine engine, ByteBuffer input, ByteBuffer output) throws SSLException {
+        SSLEngineResult result = super.unwrap(engine, input, output);
+        if (result.getStatus() == SSLEngineResult.Status.BUFFER_UNDERFLOW
+                && input.hasRemaining()
+                && getEndPoint().isInputShutdown()) {
+            throw new SSLException("a record broke off", new EOFException());
+        }
+        return result;
     }
 }
