@@ -85,13 +85,16 @@ class TubeTranscriptTest {
         """);
     }
 
+    /** beanstalkd now and then loses the timer of a job's time to run, until its holder speaks. So the holder asks. */
     @Test
     void delaysPausesAndTimesToRunPass() throws Exception {
         play("""
         a put 0 1 2 1|x => INSERTED 1
         a reserve => RESERVED 1 1|x
         a reserve => DEADLINE_SOON
-        b reserve => RESERVED 1 1|x
+        b reserve
+        a stats-job 1 ..> timeouts: 1
+        b => RESERVED 1 1|x
         a delete 1 => NOT_FOUND
         a stats-job 1 ~> timeouts: 1, reserves: 2
         a pause-tube default 1000 => PAUSED

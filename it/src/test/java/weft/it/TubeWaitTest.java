@@ -177,4 +177,10 @@ class TubeWaitTest {
             worker.destroyForcibly();
         }
     }
+
+    @Test
+    void jobOfSilentHolderReturnsAfterItsTimeToRun() throws Exception {
+        producer.ask("put 0 0 1 1|x");
+        assertThat(List.of(producer.ask("reserve"), waiter.ask("reserve"))).containsOnly("RESERVED 1 1|x");
+    }
 }
