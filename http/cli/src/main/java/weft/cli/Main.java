@@ -65,9 +65,11 @@ public final class Main {
     }
 
     private static int failed(Exception e, CommandLine command, ParseResult unused) throws Exception {
-        if (!((e instanceof CrawlException crawl ? Failure.of(crawl) : e) instanceof Failure failure)) {
-            throw e;
-        }
+        Failure failure = switch (e) {
+            case Failure known -> known;
+            case CrawlException crawl -> Failure.of(crawl);
+            default -> throw e;
+        };
         if (!String.valueOf(failure.getMessage()).isEmpty()) {
             say(String.valueOf(failure.getMessage()));
         }

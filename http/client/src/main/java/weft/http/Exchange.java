@@ -104,9 +104,7 @@ final class Exchange extends BodyStream implements Receiver {
             awaitProgress();
         }
         byte[] all = start == 0 && end == buffer.length ? buffer : Arrays.copyOfRange(buffer, start, end);
-        buffer = NOTHING;
-        start = 0;
-        end = 0;
+        giveUpBuffer();
         return all;
     }
 
@@ -118,9 +116,7 @@ final class Exchange extends BodyStream implements Receiver {
             byte[] lent = buffer;
             int from = start;
             int count = end - start;
-            buffer = NOTHING;
-            start = 0;
-            end = 0;
+            giveUpBuffer();
             out.write(lent, from, count);
             total += count;
             buffer = end == 0 ? lent : buffer;
@@ -195,20 +191,30 @@ final class Exchange extends BodyStream implements Receiver {
     }
 
     private void makeRoom(int needed) {
-        byte[] target = buffer;
-        if (needed > buffer.length) {
-            long declared = readAhead > READ_AHEAD
-                    ? Decoding.declaredLength(Objects.requireNonNull(head).fields())
-                    : -1;
-            long doubled = Math.min(2L * buffer.length, Integer.MAX_VALUE - 8);
-            target = new byte
-                    [Math.max(needed, (int)
-                            (declared < needed ? doubled : Math.min(declared, Math.max(doubled, MOST_BELIEVED))))];
-        }
+        byte[] target = needed > buffer.length ? new byte[Math.max(needed, nextCapacity(needed))] : buffer;
         System.arraycopy(buffer, start, target, 0, end - start);
         buffer = target;
         end -= start;
         start = 0;
+    }
+
+    /** Double, or for a body that is wanted whole, as much of its declared length as is believed. */
+    private int nextCapacity(int needed) {
+        int doubled = (int) Math.min(2L * buffer.length, Integer.MAX_VALUE - 8);
+        long declared = isWantedWhole()
+                ? Decoding.declaredLength(Objects.requireNonNull(head).fields())
+                : -1;
+        return declared < needed ? doubled : (int) Math.min(declared, Math.max(doubled, MOST_BELIEVED));
+    }
+
+    private boolean isWantedWhole() {
+        return readAhead > READ_AHEAD;
+    }
+
+    private void giveUpBuffer() {
+        buffer = NOTHING;
+        start = 0;
+        end = 0;
     }
 
     /** Returns false at the end of the body. */
@@ -231,12 +237,12 @@ final class Exchange extends BodyStream implements Receiver {
     private void awaitProgress() throws FetchException {
         Transfer current = Objects.requireNonNull(transfer);
         if (failure == null) {
-            current.resume();
-        } // Over HTTP/2, that may deliver at once.
+            current.resume(); // Over HTTP/2, this may deliver at once.
+        }
         if (failure != null) {
             throw explain(failure, current.bytesReceived());
         }
-        if (complete || (start < end && readAhead <= READ_AHEAD)) {
+        if (complete || (start < end && !isWantedWhole())) {
             return;
         }
         silent = pace.isSilent(current.bytesReceived());
