@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.List;
+import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.url.Url;
@@ -42,10 +43,35 @@ final class BodyStore {
 
     /** Returns the body's name within the folder. */
     String keep(Spool body, Url url, String contentType, String sha256) throws FetchException {
+        return store(body, file -> place(file, FileNames.of(url, contentType), sha256));
+    }
+
+    /**
+     * Like {@link #keep}, for a page that has changed: its earlier copy, and no other file, gives way to the new body.
+     * At every moment one of the two is there, whole.
+     *
+     * @param earlier the name that was returned for that copy
+     */
+    String replace(Spool body, Url url, String contentType, String sha256, String earlier) throws FetchException {
+        return store(body, file -> {
+            String name = FileNames.of(url, contentType);
+            if (name.equals(earlier) && isOwnFile(earlier)) {
+                Files.move(file, root.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+                return name;
+            }
+            String placed = place(file, name, sha256);
+            if (!placed.equals(earlier) && isOwnFile(earlier)) {
+                Files.deleteIfExists(root.resolve(earlier));
+            }
+            return placed;
+        });
+    }
+
+    private static String store(Spool body, IOFunction<Path, String> naming) throws FetchException {
         try {
             return Disk.work(() -> {
                 try {
-                    return place(body.toFile(), FileNames.of(url, contentType), sha256);
+                    return naming.apply(body.toFile());
                 } finally {
                     body.delete();
                 }
@@ -53,6 +79,15 @@ final class BodyStore {
         } catch (IOException e) {
             throw Spool.cannotStore(e);
         }
+    }
+
+    /** Whether the name leads to a file within the folder, through no link. */
+    private boolean isOwnFile(String name) throws IOException {
+        Path folder = root.toRealPath();
+        Path file = folder.resolve(name);
+        return file.startsWith(folder)
+                && Files.isRegularFile(file, NOFOLLOW_LINKS)
+                && file.toRealPath().equals(file);
     }
 
     /** A URL can be listed twice, or have been fetched before. The same bytes share a file, and others get their own. */
