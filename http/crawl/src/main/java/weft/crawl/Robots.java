@@ -6,12 +6,11 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
+import weft.crawl.read.RobotNames;
 import weft.crawl.read.RobotsFile;
 import weft.http.Call;
 import weft.http.FetchException;
@@ -27,12 +26,11 @@ final class Robots {
     private static final Duration KEPT = Duration.ofDays(1);
     private static final Duration FAILURE_KEPT = Duration.ofMinutes(1);
     private static final Duration LONGEST_DELAY = Duration.ofMinutes(5);
-    private static final Pattern PRODUCT = Pattern.compile("[A-Za-z_-]+");
 
     /** What an origin allows. */
     sealed interface Policy {}
 
-    /** @param robotNames ours: Weft, and the first word of the User-Agent */
+    /** @param robotNames ours: Weft, and the robots that the User-Agent names */
     record Known(RobotsFile file, Set<String> robotNames) implements Policy {}
 
     /** Nothing may be fetched. */
@@ -122,10 +120,7 @@ final class Robots {
         @Override
         public Call before(Call call, Url url) {
             for (String agent : call.request().headers().getOrDefault("user-agent", List.of())) {
-                PRODUCT.matcher(agent)
-                        .results()
-                        .findFirst()
-                        .ifPresent(word -> ours.add(word.group().toLowerCase(Locale.ROOT)));
+                ours.addAll(RobotNames.in(agent));
             }
             return call;
         }

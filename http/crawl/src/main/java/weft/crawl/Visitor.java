@@ -11,7 +11,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
-import weft.crawl.read.Directives;
 import weft.crawl.read.Format;
 import weft.crawl.read.Link;
 import weft.crawl.read.Reading;
@@ -88,8 +87,7 @@ final class Visitor {
         }
 
         private Supplier<Outcome> receive(ResponseHead head, InputStream body) throws IOException {
-            Format format = Format.of(
-                    head.header("Content-Type").orElse(""), visit.source().url(), task.kind());
+            Format format = Format.of(head.headers(), visit.source().url(), task.kind());
             if (head.status() / 100 != 2 || format == Format.OTHER) {
                 if (isSmall(head)) {
                     var _ = body.readNBytes(WORTH_DRAINING + 1);
@@ -118,11 +116,10 @@ final class Visitor {
 
         private Outcome read(ResponseHead head, Format format, byte[] body) {
             Link source = visit.source();
-            Directives directives =
-                    new Directives(visit.robotNames(), head.headers().getOrDefault("x-robots-tag", List.of()));
             Reading reading;
             try (var _ = (body.length > LARGE ? largeParser : parsers).acquire()) {
-                reading = Weft.offload(() -> format.read(body, head.charset().orElse(null), source.url(), directives));
+                reading = Weft.offload(
+                        () -> format.read(body, head.headers(), source.url(), visit.robotNames(), plan.maxPageSize()));
             } catch (IOException e) {
                 return failure(e);
             } catch (OutOfMemoryError _) {

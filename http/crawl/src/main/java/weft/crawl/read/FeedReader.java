@@ -63,7 +63,7 @@ final class FeedReader {
 
     private static Reading reading(List<Link> links, Url url, Directives directives) {
         String content = links.stream().map(link -> link.url().toString()).collect(Collectors.joining(" "));
-        return new Reading(null, directives.appliedTo(links), Fingerprint.of(content, url, ""));
+        return new Reading(null, directives.appliedTo(links), null, Fingerprint.of(content, url, ""));
     }
 
     private static long changedAt(Element entry) {

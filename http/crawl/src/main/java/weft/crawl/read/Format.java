@@ -6,7 +6,10 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +35,9 @@ public enum Format {
     private static final Pattern FEED_START =
             Pattern.compile("(\u00EF\u00BB\u00BF)?(\\s|<[?!][^>]*+>)*+<(urlset|sitemapindex|rss|feed|rdf:RDF)\\b");
 
-    public static Format of(String contentType, Url url, Link.Kind kind) {
-        String type = contentType.split("[;,]", 2)[0].strip().toLowerCase(Locale.ROOT);
+    /** @param headers the response's, by their names in lower case */
+    public static Format of(Map<String, List<String>> headers, Url url, Link.Kind kind) {
+        String type = contentType(headers).split("[;,]", 2)[0].strip().toLowerCase(Locale.ROOT);
         if (type.equals("text/html") || type.equals("application/xhtml+xml")) {
             return HTML;
         }
@@ -45,13 +49,27 @@ public enum Format {
         return type.isEmpty() ? UNTYPED : OTHER;
     }
 
+    private static String contentType(Map<String, List<String>> headers) {
+        return headers.getOrDefault("content-type", List.of("")).getFirst();
+    }
+
+    /** The most heap that {@link #read} and its result take, beside the body itself. */
+    public long memoryNeeded(long bodyLength) {
+        return (1 << 20) + 8 * bodyLength;
+    }
+
     /**
      * Returns null if the body is no page, sitemap or feed after all.
      *
-     * @throws FetchException if it unzips to over the limit
+     * @param maxPageSize holds if what was taken for a feed turns out to be a page
+     * @throws FetchException if the body is over its limit
      */
-    public @Nullable Reading read(byte[] body, @Nullable Charset declared, Url url, Directives directives)
+    public @Nullable Reading read(
+            byte[] body, Map<String, List<String>> headers, Url url, Set<String> robotNames, int maxPageSize)
             throws IOException {
+        Directives directives = new Directives(robotNames, headers.getOrDefault("x-robots-tag", List.of()));
+        String[] charset = contentType(headers).split("(?i);\\s*charset=[\"']?", 2);
+        Charset declared = charset.length == 2 ? Charset.forName(charset[1].split("[\"';]", 2)[0], null) : null;
         String start = new String(body, 0, Math.min(body.length, 1024), ISO_8859_1);
         if (this == FEED && start.startsWith("\037\213")) {
             return readFeed(gunzip(body), url, directives);

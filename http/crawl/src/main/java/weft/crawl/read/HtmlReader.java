@@ -81,6 +81,7 @@ final class HtmlReader {
         return new Reading(
                 new Reading.Html(title, text, charset, directives.noindex()),
                 directives.appliedTo(links),
+                null,
                 Fingerprint.of(title + " " + text + media, url, language));
     }
 

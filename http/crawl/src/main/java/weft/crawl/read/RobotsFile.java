@@ -53,6 +53,17 @@ public final class RobotsFile {
         return sitemaps;
     }
 
+    /** About how many bytes of heap this keeps. */
+    public long weight() {
+        return 200
+                + rules.getRobotRules().stream()
+                        .mapToLong(rule -> 80 + rule.getPrefix().length())
+                        .sum()
+                + sitemaps.stream()
+                        .mapToLong(link -> 250 + link.url().toString().length())
+                        .sum();
+    }
+
     public Duration crawlDelay() {
         return crawlDelay;
     }
