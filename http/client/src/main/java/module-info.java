@@ -14,6 +14,8 @@ module weft.http {
     requires static org.jspecify;
 
     exports weft.http;
+    exports weft.http.memory to
+            weft.crawl;
     exports weft.http.url to
             weft.crawl;
 }

@@ -23,6 +23,8 @@ class ImportsTest {
             "weft.flow.graph",
             "weft.flow",
             "weft.http.url",
+            "weft.http.memory",
+            "weft.http.coding",
             "weft.http.jetty",
             "weft.http",
             "weft.crawl.driver",

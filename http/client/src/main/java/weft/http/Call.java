@@ -11,12 +11,21 @@ public final class Call {
     private final Url target;
     private final Journal journal;
     private final boolean publicOnly;
+    private final boolean privateOnly;
+    private final boolean leftOrigin;
 
     Call(Request request, Url target, Journal journal, boolean publicOnly) {
+        this(request, target, journal, publicOnly, false, false);
+    }
+
+    private Call(
+            Request request, Url target, Journal journal, boolean publicOnly, boolean privateOnly, boolean leftOrigin) {
         this.request = request;
         this.target = target;
         this.journal = journal;
         this.publicOnly = publicOnly;
+        this.privateOnly = privateOnly;
+        this.leftOrigin = leftOrigin;
     }
 
     static Url parse(String url) throws FetchException {
@@ -39,16 +48,37 @@ public final class Call {
     /** The same call with another request. */
     public Call with(Request other) throws FetchException {
         if (other.url().equals(request.url())) {
-            return new Call(other, target, journal, publicOnly);
+            return new Call(other, target, journal, publicOnly, privateOnly, leftOrigin);
         }
         Url moved = parse(other.url());
         journal.moved(moved);
-        return new Call(other, moved, journal, publicOnly);
+        return new Call(other, moved, journal, publicOnly, privateOnly, leftOrigin);
     }
 
     /** Has {@code action} run once the request is written, which a new connection can put off. It must not block. */
     public void whenSent(Runnable action) {
         journal.whenSent(action);
+    }
+
+    /** The next hop. */
+    Call redirected(Request next, Url location, boolean byPublicServer) {
+        journal.redirected(location);
+        boolean leaves = leftOrigin || !target.sharesSecretsWith(location);
+        return new Call(next, location, journal, publicOnly() || byPublicServer, false, leaves);
+    }
+
+    /** Whether some redirect on the way here has led to another origin. */
+    boolean hasLeftOrigin() {
+        return leftOrigin;
+    }
+
+    Call withPrivateOnly() {
+        return new Call(request, target, journal, publicOnly, true, leftOrigin);
+    }
+
+    /** Whether it has secrets that must not cross the internet, since they are in clear text. */
+    boolean privateOnly() {
+        return privateOnly;
     }
 
     Url target() {

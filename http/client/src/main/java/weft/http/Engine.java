@@ -40,7 +40,8 @@ final class Engine {
         settings.steps().forEach(step -> steps.add(guarded(step)));
         steps.add(settings.headers());
         steps.add(new Decoding());
-        steps.add(new Redirects(settings.maxRedirects()));
+        steps.add(new Redirects(settings.maxRedirects(), settings.isSecret()));
+        steps.add(settings.secretHeaders());
         steps.add(new Cookies(settings.cookieJar()));
         settings.wireSteps().forEach(step -> steps.add(guarded(step)));
         steps.add(limits);

@@ -1,6 +1,8 @@
 package weft.http;
 
 import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +34,11 @@ public final class FetchException extends IOException {
         /** A redirect led somewhere unsafe, or a secret header would have gone to a host that is not meant to have it. */
         BLOCKED,
         /** The body could not be stored. This is for a body handler or a step to throw. */
-        WRITE;
+        WRITE,
+        /** The host has asked for a long pause, so the request was not sent. */
+        DEFERRED,
+        /** Something unexpected was thrown, and stopped at a {@link FailureBoundary}. It is the cause. */
+        INTERNAL;
 
         @Override
         public String toString() {
@@ -53,6 +59,18 @@ public final class FetchException extends IOException {
     public FetchException(Code code, String message, @Nullable Throwable cause) {
         super(message, cause);
         this.code = code;
+    }
+
+    /** For a request that is not sent, because its host has asked to be left alone. */
+    public static FetchException deferred(String host, Instant until) {
+        return new FetchException(
+                Code.DEFERRED,
+                "Not asked for: " + host + " wants to be left alone until " + until.truncatedTo(ChronoUnit.SECONDS)
+                        + " (Retry-After)");
+    }
+
+    static FetchException overHeap(@Nullable Throwable cause) {
+        return new FetchException(Code.TOO_LARGE, "The body does not fit in the heap", cause);
     }
 
     public Code code() {

@@ -45,6 +45,14 @@ public final class Fetcher implements AutoCloseable {
         T handle(ResponseHead head, InputStream body) throws IOException;
     }
 
+    private static final class ClosedException extends IllegalStateException implements FailureBoundary.EndsTheRun {
+        private static final long serialVersionUID = 1;
+
+        ClosedException() {
+            super("The fetcher is closed");
+        }
+    }
+
     private record Numbered(long index, String url) implements Serializable {}
 
     private final Settings settings;
@@ -118,8 +126,9 @@ public final class Fetcher implements AutoCloseable {
                 .map(url -> new Numbered(count.getAndIncrement(), url))
                 .iterator();
         return map(numbered, item -> ListedUrl.complete(item.url()), item -> {
+            String url = ListedUrl.complete(item.url());
             try {
-                return new Fetched(item.index(), item.url(), get(ListedUrl.complete(item.url())), null);
+                return new Fetched(item.index(), item.url(), FailureBoundary.contain(url, () -> get(url)), null);
             } catch (FetchException e) {
                 return new Fetched(item.index(), item.url(), null, e);
             }
@@ -134,9 +143,14 @@ public final class Fetcher implements AutoCloseable {
      *
      * @param items serializable, because those past the first 10,000 that are held back wait in a file
      * @param urlOf the first URL that the work will fetch
+     * @throws IllegalStateException if the fetcher has secret headers, and no {@link FetcherBuilder#headerHosts}
      */
     public <T extends Serializable, R> Results<R> map(
             Iterable<T> items, Function<T, String> urlOf, Weft.Mapper<T, R, ?> work) {
+        if (settings.secretHeaders().needsHosts()) {
+            throw new IllegalStateException(
+                    "The fetcher has secret headers, and a list must not choose who gets them. Name them with headerHosts");
+        }
         Fiber fiber = Fiber.currentOrNull();
         if (fiber == null) {
             return ownHub.relay(() -> map(items, urlOf, work));
@@ -166,7 +180,7 @@ public final class Fetcher implements AutoCloseable {
     }
 
     static IllegalStateException closedException() {
-        return new IllegalStateException("The fetcher is closed");
+        return new ClosedException();
     }
 
     private Engine engineOn(Hub hub) {

@@ -15,8 +15,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.eclipse.jetty.http.HttpFields;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +38,8 @@ public final class FetcherBuilder {
     private Duration leastBytesWindow = ofMinutes(1);
     private final HttpFields.Mutable headers = HttpFields.build();
     private final Set<String> omittedHeaders = new HashSet<>();
-    private @Nullable Predicate<String> headerHosts;
+    private final Set<String> harmlessHeaders = new HashSet<>();
+    private @Nullable HeaderHosts headerHosts;
     private boolean cookieJar;
     private final List<Step> steps = new ArrayList<>();
     private final List<Step> wireSteps = new ArrayList<>();
@@ -143,16 +142,41 @@ public final class FetcherBuilder {
         return this;
     }
 
-    /** The hosts that get the secret headers, or "*" for all: the host of the first URL that is fetched. */
-    public FetcherBuilder headerHosts(String... hosts) {
-        Set<String> named = Stream.of(hosts).map(FetcherBuilder::host).collect(Collectors.toUnmodifiableSet());
-        return headerHosts(host -> named.contains("*") || named.contains(host));
+    /** Has a header of this name go to every host, and follow every redirect, though it would count as secret. */
+    public FetcherBuilder harmlessHeader(String name) {
+        if (!Fields.isToken(name)) {
+            throw new IllegalArgumentException("A header's name must be one word, of letters, digits and dashes");
+        }
+        harmlessHeaders.add(name.toLowerCase(Locale.ROOT));
+        return this;
     }
 
-    /** Like {@link #headerHosts(String...)}. The test gets the host in lower-case ASCII, and without its port. */
-    public FetcherBuilder headerHosts(Predicate<String> test) {
-        headerHosts = Objects.requireNonNull(test);
+    /**
+     * Who gets the secret headers, at a redirect too: the origin of the first URL that is fetched. {@link
+     * Fetcher#fetchAll} and {@link Fetcher#map} have no such default.
+     *
+     * @param hosts each an origin such as {@code http://example.com:8080}, or a host, or "*" for any that is fetched
+     *     directly. The last two mean https, and http only at a private address of a host not yet seen on https
+     */
+    public FetcherBuilder headerHosts(String... hosts) {
+        headerHosts = HeaderHosts.named(List.of(hosts));
         return this;
+    }
+
+    /** Like {@link #headerHosts(String...)} with hosts. The test gets one in lower-case ASCII, and without its port. */
+    public FetcherBuilder headerHosts(Predicate<String> test) {
+        headerHosts = HeaderHosts.matching(Objects.requireNonNull(test));
+        return this;
+    }
+
+    /** Whether any {@link #header} so far is secret. */
+    public boolean hasSecretHeaders() {
+        return Fields.keeping(headers, secretNames()).size() > 0;
+    }
+
+    /** Whether there are secret headers, and no {@link #headerHosts} yet. */
+    public boolean needsHeaderHosts() {
+        return headerHosts == null && hasSecretHeaders();
     }
 
     /** Keeps cookies from fetch to fetch, in memory. By default they last for one chain of redirects. */
@@ -209,6 +233,7 @@ public final class FetcherBuilder {
 
     /** Throws IllegalArgumentException if the proxy, or a variable that names it, cannot be used. */
     public Fetcher build() {
+        Predicate<String> isSecret = secretNames();
         return new Fetcher(new Settings(
                 concurrency,
                 perHost,
@@ -223,7 +248,12 @@ public final class FetcherBuilder {
                 maxRedirects,
                 maxBodySize,
                 maxBodyInMemory,
-                new DefaultHeaders(headers, omittedHeaders, headerHosts),
+                new DefaultHeaders(Fields.keeping(headers, isSecret.negate()), omittedHeaders),
+                new SecretHeaders(
+                        Fields.keeping(headers, isSecret),
+                        headerHosts != null ? headerHosts : HeaderHosts.implied(),
+                        headerHosts == null),
+                isSecret,
                 cookieJar ? new CookieJar() : null,
                 List.copyOf(steps),
                 List.copyOf(wireSteps),
@@ -231,6 +261,12 @@ public final class FetcherBuilder {
                 Map.copyOf(resolved),
                 sslContext,
                 isPublic));
+    }
+
+    /** The test takes a name in lower case. */
+    private Predicate<String> secretNames() {
+        Set<String> harmless = Set.copyOf(harmlessHeaders);
+        return name -> Request.isSecret(name) && !harmless.contains(name);
     }
 
     private static String host(String text) {

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
@@ -39,6 +40,12 @@ final class Fields {
             throw new IllegalArgumentException(name + " follows from the body, and cannot be set");
         }
         return new HttpField(name, new String(value.trim().getBytes(UTF_8), ISO_8859_1));
+    }
+
+    static HttpFields keeping(HttpFields fields, Predicate<String> lowerCaseName) {
+        return HttpFields.from(fields.stream()
+                .filter(field -> lowerCaseName.test(field.getLowerCaseName()))
+                .toArray(HttpField[]::new));
     }
 
     static Map<String, List<String>> toMap(HttpFields fields) {

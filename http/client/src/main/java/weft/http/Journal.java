@@ -27,6 +27,7 @@ final class Journal {
     private @Nullable Url url;
     private List<String> redirects = List.of();
     private final List<Runnable> onSent = new ArrayList<>(1);
+    private boolean secretsWithheld;
     private int attempts;
     private long nanosLeft;
     private boolean started;
@@ -55,6 +56,7 @@ final class Journal {
         url = first;
         redirects = List.of();
         cookies = null;
+        secretsWithheld = false;
         onSent.clear();
         attempts++;
         restartClock();
@@ -70,6 +72,19 @@ final class Journal {
         }
         redirects.add(String.valueOf(url));
         moved(target);
+    }
+
+    boolean cameByHttps() {
+        return redirects.stream().anyMatch(redirect -> redirect.startsWith("https:"));
+    }
+
+    void setSecretsWithheld(boolean withheld) {
+        secretsWithheld = withheld;
+    }
+
+    /** Whether the last request went without secrets that the first one had. */
+    boolean secretsWithheld() {
+        return secretsWithheld;
     }
 
     void moved(Url target) {

@@ -1,14 +1,18 @@
 package weft.http;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Readiness;
 import weft.hub.Timers;
+import weft.hub.WaitQueue;
 
 /**
  * Keeps the requests in flight within the overall and the per-host limit, and away from a host that is due a pause. The
@@ -40,6 +44,7 @@ final class Limits implements Step {
             call.whenSent(ticket::sent);
             Reply reply = rest.send(call);
             ticket.host.rest(reply.retryAfter().toNanos());
+            reply.deferredUntil().ifPresent(ticket.host::defer);
             return new Reply(reply.head(), reply.body(), () -> {
                 try (ticket) {
                     reply.close();
@@ -72,6 +77,12 @@ final class Limits implements Step {
         /** With a delay, this is held until the request is written, since a connection can take any time to open. */
         final Slots pen = new Slots(1, "the request before it to be sent");
 
+        final WaitQueue deferral = WaitQueue.external("the end of its host's pause");
+
+        /** While this is set, the host's rest is too long to wait for, and its requests fail at once. */
+        @Nullable
+        Instant deferredUntil;
+
         boolean resting;
         long restEnds;
 
@@ -86,6 +97,27 @@ final class Limits implements Step {
                     resting = true;
                     endRestInTime();
                 }
+            }
+        }
+
+        void defer(Instant until) {
+            if (deferredUntil == null || until.isAfter(deferredUntil)) {
+                deferredUntil = until;
+                rest(Duration.between(Instant.now(), until).toNanos());
+                deferral.wakeAll();
+            }
+        }
+
+        void checkNotDeferred() throws FetchException {
+            if (deferredUntil != null) {
+                throw FetchException.deferred(name, deferredUntil);
+            }
+        }
+
+        void awaitRest(Fiber fiber) throws FetchException {
+            for (long left = restLeft(); left > 0; left = restLeft()) {
+                checkNotDeferred();
+                pauses.await(fiber, deferral.place().or(hub.ioTimers().after(left)));
             }
         }
 
@@ -104,6 +136,8 @@ final class Limits implements Step {
             resting = left > 0;
             if (resting) {
                 hub.ioTimers().schedule(left, this::endRestInTime);
+            } else {
+                deferredUntil = null;
             }
             forgetIfUnused();
         }
@@ -120,7 +154,8 @@ final class Limits implements Step {
             this.host = host;
         }
 
-        void awaitTurn(Fiber fiber) {
+        void awaitTurn(Fiber fiber) throws FetchException {
+            host.checkNotDeferred();
             host.slots.take(fiber);
             hasHostSlot = true;
             if (delayNanos > 0) {
@@ -128,9 +163,7 @@ final class Limits implements Step {
                 hasPen = true;
             }
             while (!hasOverallSlot) {
-                for (long left = host.restLeft(); left > 0; left = host.restLeft()) {
-                    pauses.pause(fiber, left);
-                }
+                host.awaitRest(fiber);
                 overall.take(fiber);
                 hasOverallSlot = host.restLeft() == 0; // A Retry-After may have come meanwhile.
                 if (!hasOverallSlot) {

@@ -1,5 +1,6 @@
 package weft.http;
 
+import weft.hub.Clause;
 import weft.hub.Fiber;
 import weft.hub.WaitQueue;
 
@@ -9,8 +10,12 @@ final class Pauses {
     private boolean closed;
 
     void pause(Fiber fiber, long nanos) {
+        await(fiber, fiber.hub().ioTimers().after(nanos));
+    }
+
+    void await(Fiber fiber, Clause end) {
         checkOpen();
-        fiber.await(pausing.place().or(fiber.hub().ioTimers().after(nanos)));
+        fiber.await(pausing.place().or(end));
         checkOpen();
     }
 

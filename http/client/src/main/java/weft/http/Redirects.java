@@ -1,5 +1,6 @@
 package weft.http;
 
+import java.util.function.Predicate;
 import org.eclipse.jetty.http.HttpHeader;
 import weft.http.FetchException.Code;
 import weft.http.url.InvalidUrlException;
@@ -7,7 +8,7 @@ import weft.http.url.PercentEncoding;
 import weft.http.url.Url;
 
 /** Follows redirects, as far as that is safe. */
-record Redirects(int limit) implements Step {
+record Redirects(int limit, Predicate<String> isSecret) implements Step {
     @Override
     public Reply send(Call first, Rest rest) throws FetchException {
         Call call = first;
@@ -29,19 +30,23 @@ record Redirects(int limit) implements Step {
         return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
     }
 
-    private static Call follow(Call call, Reply reply, Url location) {
+    private Call follow(Call call, Reply reply, Url location) {
         Url target = location;
         Request request = call.request().url(target.toString());
         if (becomesGet(request.method(), reply.status())) {
             request = request.asGet();
         }
         if (!call.target().sharesSecretsWith(target)) {
-            request = request.keeping(name -> !Request.isSecret(name));
+            Request harmless = request.keeping(isSecret.negate());
+            if (harmless.fields().size() < request.fields().size()
+                    || !call.target().userInfo().isEmpty()) {
+                call.journal().setSecretsWithheld(true);
+            }
+            request = harmless;
         } else if (target.userInfo().isEmpty()) {
             target = target.withUserInfo(call.target().userInfo());
         }
-        call.journal().redirected(target);
-        return new Call(request, target, call.journal(), call.publicOnly() || reply.isFromPublic());
+        return call.redirected(request, target, reply.isFromPublic());
     }
 
     private static boolean becomesGet(String method, int status) {

@@ -4,6 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -70,9 +71,18 @@ public final class Reply implements AutoCloseable {
         return head.fromPublic();
     }
 
-    /** How long a retryable status asks for its host to be left alone. Over five minutes counts as zero. */
+    /** How long a retryable status asks for its host to be left alone. Over five minutes counts as zero here. */
     public Duration retryAfter() {
-        return Retries.pauseAskedBy(this);
+        Duration asked = RetryAfter.askedBy(this);
+        return asked.compareTo(RetryAfter.LONGEST_WAIT) > 0 ? Duration.ZERO : asked;
+    }
+
+    /** The end of a pause that is too long for {@link #retryAfter}. It is at most a day away. */
+    public Optional<Instant> deferredUntil() {
+        Duration asked = RetryAfter.askedBy(this);
+        return asked.compareTo(RetryAfter.LONGEST_WAIT) > 0
+                ? Optional.of(Instant.now().plus(asked))
+                : Optional.empty();
     }
 
     public InputStream body() {

@@ -2,6 +2,7 @@ package weft.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,31 +23,44 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Request {
     private static final Set<String> IDEMPOTENT = Set.of("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE");
-    private static final Set<String> OPEN_HEADERS = Set.of("user-agent", "referer", "range", "from", "cache-control");
+    private static final Set<String> OPEN_HEADERS = Set.of(
+            "user-agent",
+            "referer",
+            "range",
+            "from",
+            "cache-control",
+            "if-range",
+            "if-match",
+            "if-none-match",
+            "if-modified-since",
+            "if-unmodified-since");
 
     private final String method;
     private final String url;
     private final HttpFields fields;
     private final @Nullable Body body;
-    private final boolean publicOnly;
-    private final boolean secretless;
+    private final Set<Option> options;
+
+    private enum Option {
+        PUBLIC_ONLY,
+        WITHOUT_SECRETS,
+        AS_PUBLISHED
+    }
 
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record Body(HttpField type, byte[] bytes) {}
 
-    private Request(
-            String method, String url, HttpFields fields, @Nullable Body body, boolean publicOnly, boolean secretless) {
+    private Request(String method, String url, HttpFields fields, @Nullable Body body, Set<Option> options) {
         this.method = method;
         this.url = Objects.requireNonNull(url);
         this.fields = fields;
         this.body = body;
-        this.publicOnly = publicOnly;
-        this.secretless = secretless;
+        this.options = options;
     }
 
     /** The URL may be in any form that a browser takes. A bad one is an error when the request is sent. */
     public static Request get(String url) {
-        return new Request("GET", url, HttpFields.EMPTY, null, false, false);
+        return new Request("GET", url, HttpFields.EMPTY, null, Set.of());
     }
 
     /** A request with any method but CONNECT. It is sent in upper case. */
@@ -54,7 +68,7 @@ public final class Request {
         if (!Fields.isToken(method) || method.equalsIgnoreCase("CONNECT")) {
             throw new IllegalArgumentException("A method must be one word, such as POST, and not CONNECT");
         }
-        return new Request(method.toUpperCase(Locale.ROOT), url, HttpFields.EMPTY, null, false, false);
+        return new Request(method.toUpperCase(Locale.ROOT), url, HttpFields.EMPTY, null, Set.of());
     }
 
     /** Whether a header of this name stays within its origin at a redirect. All but a few harmless ones do. */
@@ -71,13 +85,7 @@ public final class Request {
 
     /** Sets the body. The array is not copied, and is sent again after a retry or a 307. */
     public Request body(String contentType, byte[] bytes) {
-        return new Request(
-                method,
-                url,
-                fields,
-                new Body(Fields.checked("Content-Type", contentType), bytes),
-                publicOnly,
-                secretless);
+        return new Request(method, url, fields, new Body(Fields.checked("Content-Type", contentType), bytes), options);
     }
 
     /** Sets the body to the text, in UTF-8. */
@@ -100,17 +108,25 @@ public final class Request {
 
     /** The same request, headers and all, to another URL. */
     public Request url(String other) {
-        return new Request(method, other, fields, body, publicOnly, secretless);
+        return new Request(method, other, fields, body, options);
     }
 
     /** For a link that a {@linkplain Reply#isFromPublic public server} gave: a local or private address is blocked. */
     public Request publicOnly() {
-        return new Request(method, url, fields, body, true, secretless);
+        return with(Option.PUBLIC_ONLY);
     }
 
     /** For a link that leaves its origin: the fetcher adds none of its secret headers, and so blocks no host. */
     public Request withoutSecrets() {
-        return new Request(method, url, fields, body, publicOnly, true);
+        return with(Option.WITHOUT_SECRETS);
+    }
+
+    /**
+     * For a body that is saved as a file. Servers often label {@code x.tar.gz} as gzip-coded, and to undo that would leave
+     * a tar file with the wrong name and hash. With this, a file whose name or type says that it is compressed stays so.
+     */
+    public Request asPublished() {
+        return with(Option.AS_PUBLISHED);
     }
 
     /** Names are in lower case. */
@@ -130,15 +146,19 @@ public final class Request {
     }
 
     Request withFields(HttpFields other) {
-        return new Request(method, url, other, body, publicOnly, secretless);
+        return new Request(method, url, other, body, options);
     }
 
     boolean isPublicOnly() {
-        return publicOnly;
+        return options.contains(Option.PUBLIC_ONLY);
     }
 
     boolean isSecretless() {
-        return secretless;
+        return options.contains(Option.WITHOUT_SECRETS);
+    }
+
+    boolean isAsPublished() {
+        return options.contains(Option.AS_PUBLISHED);
     }
 
     boolean hasBody() {
@@ -150,13 +170,16 @@ public final class Request {
     }
 
     Request asGet() {
-        return new Request("GET", url, fields, null, publicOnly, secretless)
-                .keeping(name -> !name.startsWith("content-"));
+        return new Request("GET", url, fields, null, options).keeping(name -> !name.startsWith("content-"));
     }
 
     Request keeping(Predicate<String> lowerCaseName) {
-        return withFields(HttpFields.from(fields.stream()
-                .filter(field -> lowerCaseName.test(field.getLowerCaseName()))
-                .toArray(HttpField[]::new)));
+        return withFields(Fields.keeping(fields, lowerCaseName));
+    }
+
+    private Request with(Option option) {
+        Set<Option> more = EnumSet.of(option);
+        more.addAll(options);
+        return new Request(method, url, fields, body, more);
     }
 }

@@ -58,6 +58,13 @@ public sealed class ResponseHead permits Response {
         return head.fromPublic();
     }
 
+    /** The origin that answered, if a redirect led there and secrets were kept from it. That may explain a 401 or 403. */
+    public final Optional<String> secretsWithheldFrom() {
+        return Optional.ofNullable(journal.url())
+                .filter(_ -> journal.secretsWithheld())
+                .map(url -> url.scheme() + "://" + url.authority());
+    }
+
     /** The redirects, attempts and time that the fetch took. */
     public final Trail trail() {
         return journal.trail();

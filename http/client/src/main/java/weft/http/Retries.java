@@ -1,16 +1,11 @@
 package weft.http;
 
 import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofMinutes;
-import static java.time.Duration.ofSeconds;
 
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import org.eclipse.jetty.http.HttpDateTime;
-import org.eclipse.jetty.http.HttpFields;
-import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
 
 /** Tries a fetch again after a network fault or a passing error status. It spans the reading of the body too. */
@@ -18,7 +13,6 @@ final class Retries {
     private static final Set<Integer> PASSING = Set.of(408, 429, 500, 502, 503, 504);
     private static final Duration FIRST_BACK_OFF = ofMillis(250);
     private static final int MOST_DOUBLINGS = 7;
-    private static final Duration LONGEST_RETRY_AFTER = ofMinutes(5);
 
     private final int retries;
     private final Pauses pauses;
@@ -28,12 +22,6 @@ final class Retries {
         this.retries = retries;
         this.pauses = pauses;
         this.rest = rest;
-    }
-
-    /** How long the reply asks for its host to be left alone. Too long a time is recorded, not waited for. */
-    static Duration pauseAskedBy(Reply reply) {
-        Duration asked = isPassing(reply.status()) ? retryAfter(reply.fields()) : Duration.ZERO;
-        return asked.compareTo(LONGEST_RETRY_AFTER) > 0 ? Duration.ZERO : asked;
     }
 
     static boolean isPassing(int status) {
@@ -46,9 +34,7 @@ final class Retries {
             journal.beginAttempt(call.target());
             boolean last = journal.attempts() > retries || !call.request().isIdempotent();
             try (Reply reply = rest.send(call)) {
-                boolean passing = isPassing(reply.status());
-                last |= passing && retryAfter(reply.fields()).compareTo(LONGEST_RETRY_AFTER) > 0;
-                if (last || !passing) {
+                if (last || !isPassing(reply.status()) || reply.deferredUntil().isPresent()) {
                     return handler.handle(new ResponseHead(reply.head(), journal), reply.body());
                 }
             } catch (FetchException e) {
@@ -65,16 +51,5 @@ final class Retries {
     private static Duration backOff(int attempts) {
         long most = FIRST_BACK_OFF.toMillis() << Math.min(attempts - 1, MOST_DOUBLINGS);
         return ofMillis(ThreadLocalRandom.current().nextLong(most / 2, most + 1));
-    }
-
-    private static Duration retryAfter(HttpFields headers) {
-        String value = headers.get(HttpHeader.RETRY_AFTER);
-        if (value == null) {
-            return Duration.ZERO;
-        }
-        if (value.matches("\\d+")) {
-            return ofSeconds(value.length() > 9 ? Integer.MAX_VALUE : Integer.parseInt(value));
-        }
-        return ofMillis(Math.max(0, HttpDateTime.parseToEpoch(value) - System.currentTimeMillis()));
     }
 }

@@ -24,6 +24,8 @@ record Settings(
         long maxBodySize,
         int maxBodyInMemory,
         DefaultHeaders headers,
+        SecretHeaders secretHeaders,
+        Predicate<String> isSecret,
         @Nullable CookieJar cookieJar,
         List<Step> steps,
         List<Step> wireSteps,

@@ -34,6 +34,10 @@ final class Wire implements Step.Rest {
             Links.Pooled pooled = kept != null
                     ? kept
                     : outages.outlast(call, () -> links.open(key, call, () -> dialler.dial(call, key.http2())));
+            if (call.privateOnly() && pooled.route().isPublic()) {
+                links.giveBack(pooled, true, jetty);
+                throw SecretHeaders.inClearText(call.target());
+            }
             Exchange exchange = new Exchange(call, pooled.route(), settings);
             try {
                 return perform(call, exchange, pooled);

@@ -1,0 +1,69 @@
+package weft.http;
+
+import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpFields;
+import weft.http.FetchException.Code;
+import weft.http.HeaderHosts.Match;
+import weft.http.url.Url;
+
+/**
+ * Adds the fetcher's secret headers to each request that is meant to have them. A request of the user's that is not is
+ * blocked. A redirect goes on without them.
+ *
+ * @param implied whether the user has named no hosts
+ */
+record SecretHeaders(HttpFields fields, HeaderHosts hosts, boolean implied) implements Step {
+    @Override
+    public Reply send(Call call, Rest rest) throws FetchException {
+        if (fields.size() == 0 || call.request().isSecretless()) {
+            return rest.send(call);
+        }
+        Url url = call.target();
+        Match match = hosts.match(url);
+        // A bare name is no leave to send a secret in clear text, except inside the user's own network.
+        boolean unasked = !url.secure() && match != Match.ORIGIN;
+        if (call.hasLeftOrigin()) {
+            boolean named = match == Match.ORIGIN || match == Match.HOST;
+            boolean withheld = !named
+                    || (unasked && (call.publicOnly() || call.journal().cameByHttps() || hosts.wasSeenOnHttps(url)));
+            call.journal().setSecretsWithheld(withheld);
+            if (withheld) {
+                return rest.send(call);
+            }
+        } else if (match == Match.NONE) {
+            throw new FetchException(
+                    Code.BLOCKED,
+                    "The secret headers are not meant for " + url.scheme() + "://" + url.authority()
+                            + ". Name it as a header host (--header-host)");
+        } else if (unasked && hosts.wasSeenOnHttps(url)) {
+            throw inClearText(url);
+        }
+        hosts.sentTo(url);
+        Call withSecrets =
+                call.with(call.request().withFields(addedTo(call.request().fields())));
+        return rest.send(unasked ? withSecrets.withPrivateOnly() : withSecrets);
+    }
+
+    static FetchException inClearText(Url url) {
+        return new FetchException(
+                Code.BLOCKED,
+                "The secret headers would go to " + url.host() + " in clear text. Use https, or name http://"
+                        + url.authority() + " as a header host (--header-host)");
+    }
+
+    /** In a list, the first URL is no choice of the user's. */
+    boolean needsHosts() {
+        return implied && fields.size() > 0;
+    }
+
+    /** A request's own header takes the place of the fetcher's. */
+    private HttpFields addedTo(HttpFields own) {
+        HttpFields.Mutable all = HttpFields.build(own);
+        for (HttpField field : fields) {
+            if (!own.contains(field.getName())) {
+                all.add(field);
+            }
+        }
+        return all;
+    }
+}

@@ -1,0 +1,146 @@
+package weft.http.memory;
+
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+import weft.hub.Fiber;
+
+/**
+ * Shares out the heap among decoders, bodies and parsers, which wait for their share. For any thread.
+ *
+ * <p>Work learns its size as it reads, so all of it could end up holding some memory and waiting for more. Therefore one
+ * reservation of each account may go over the budget. Nothing deadlocks, as long as a task has one reservation in an
+ * account, and all tasks take their accounts in the same order.
+ */
+public final class MemoryBudget {
+    /** A reservation up to this size is not counted, and never waits. The limit on concurrency bounds their sum. */
+    public static final int SMALL = 256 * 1024;
+
+    private static final MemoryBudget HEAP =
+            new MemoryBudget(Runtime.getRuntime().maxMemory() / 4);
+
+    private final long capacity;
+    private long used;
+
+    MemoryBudget(long capacity) {
+        this.capacity = capacity;
+    }
+
+    /** A quarter of the heap, for all the fetchers and crawlers in this JVM. */
+    public static MemoryBudget heap() {
+        return HEAP;
+    }
+
+    public Account newAccount() {
+        return new Account();
+    }
+
+    private synchronized void count(Reservation reservation, long bytes) {
+        Account account = reservation.account;
+        while (!account.closed && bytes > reservation.counted && used + bytes - reservation.counted > capacity) {
+            if (account.overdrawn == null || account.overdrawn.equals(reservation)) {
+                account.overdrawn = reservation;
+                break;
+            }
+            awaitRelease();
+        }
+        if (account.closed) {
+            return;
+        }
+        long change = bytes - reservation.counted;
+        used += change;
+        account.used += change;
+        reservation.counted = bytes;
+        if (bytes == 0 && reservation.equals(account.overdrawn)) {
+            account.overdrawn = null;
+        }
+        if (change < 0) {
+            notifyAll();
+        }
+    }
+
+    private synchronized void close(Account account) {
+        used -= account.used;
+        account.used = 0;
+        account.closed = true;
+        notifyAll();
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // The caller has the loop.
+    private synchronized void awaitRelease() {
+        try {
+            wait();
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            Fiber fiber = Fiber.currentOrNull();
+            if (fiber != null) {
+                fiber.exitIfCancelled();
+            }
+            throw new CancellationException("Interrupted while waiting for memory");
+        }
+    }
+
+    /** The reservations of one kind of work, such as the bodies of one list. */
+    public final class Account implements AutoCloseable {
+        private @Nullable Reservation overdrawn;
+        private long used;
+        private boolean closed;
+
+        private Account() {}
+
+        public Reservation open() {
+            return new Reservation(this);
+        }
+
+        /** Gives back what its reservations still hold, and counts them no more. */
+        @Override
+        public void close() {
+            MemoryBudget.this.close(this);
+        }
+    }
+
+    /** What one task holds. It is for one thread at a time. */
+    public final class Reservation implements AutoCloseable {
+        private final Account account;
+        private long size;
+        private long counted;
+
+        private Reservation(Account account) {
+            this.account = account;
+        }
+
+        public long size() {
+            return size;
+        }
+
+        /** Waits for room. A kill or an interrupt ends the wait. */
+        public void growTo(long bytes) {
+            resize(Math.max(bytes, size));
+        }
+
+        public void shrinkTo(long bytes) {
+            resize(Math.clamp(bytes, 0, size));
+        }
+
+        /** See {@link #growTo}. */
+        public void growBy(long bytes) {
+            growTo(size + bytes);
+        }
+
+        public void shrinkBy(long bytes) {
+            shrinkTo(size - bytes);
+        }
+
+        @Override
+        public void close() {
+            resize(0);
+        }
+
+        private void resize(long bytes) {
+            long toCount = bytes > SMALL ? bytes : 0;
+            if (toCount != counted) {
+                count(this, toCount);
+            }
+            size = bytes;
+        }
+    }
+}
