@@ -44,6 +44,12 @@
       <version>79.1</version>
     </dependency>
     <dependency>
+      <!-- For its table of the Encoding Standard's labels. -->
+      <groupId>org.htmlunit</groupId>
+      <artifactId>neko-htmlunit</artifactId>
+      <version>5.8.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>

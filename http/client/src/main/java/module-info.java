@@ -11,10 +11,13 @@ module weft.http {
     requires dec;
     requires org.eclipse.jetty.client;
     requires org.eclipse.jetty.http2.client.transport;
+    requires org.htmlunit.cyberneko;
     requires static org.jspecify;
 
     exports weft.http;
     exports weft.http.memory to
+            weft.crawl;
+    exports weft.http.text to
             weft.crawl;
     exports weft.http.url to
             weft.crawl;

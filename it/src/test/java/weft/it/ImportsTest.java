@@ -22,6 +22,7 @@ class ImportsTest {
             "weft.net.dns",
             "weft.flow.graph",
             "weft.flow",
+            "weft.http.text",
             "weft.http.url",
             "weft.http.memory",
             "weft.http.coding",

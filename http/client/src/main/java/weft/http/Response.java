@@ -1,6 +1,7 @@
 package weft.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import weft.http.text.BodyText;
+import weft.http.text.MediaType;
 
 /** A response with its whole, decoded body. */
 public final class Response extends ResponseHead {
@@ -16,8 +17,11 @@ public final class Response extends ResponseHead {
         return body;
     }
 
-    /** The body as text, in the charset that Content-Type names, or else in UTF-8. */
+    /**
+     * The body as text, decoded as a browser does: by its byte order mark, its Content-Type, or its meta element or XML
+     * declaration. Without any of them it is UTF-8 if it can be, and otherwise windows-1252. JSON and XML are UTF-8.
+     */
     public String text() {
-        return new String(body, charset().orElse(UTF_8));
+        return BodyText.of(MediaType.of(headers(), body), body).decode(body);
     }
 }

@@ -4,12 +4,11 @@ import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import weft.http.text.Encoding;
+import weft.http.text.MediaType;
 
 /** A response without its body: the last one, after any redirects. */
 public sealed class ResponseHead permits Response {
-    private static final Pattern CHARSET = Pattern.compile("(?i);\\s*charset\\s*=\\s*[\"']?([\\w.:+-]+)");
-
     private final Reply.Head head;
     private final Journal journal;
 
@@ -46,11 +45,9 @@ public sealed class ResponseHead permits Response {
         return Fields.toMap(head.fields());
     }
 
-    /** The charset that Content-Type names, if Java knows it. */
+    /** The charset that Content-Type names, as a browser takes it: to one, ISO-8859-1 means windows-1252. */
     public final Optional<Charset> charset() {
-        return header("Content-Type")
-                .flatMap(type -> CHARSET.matcher(type).results().findFirst())
-                .map(name -> Charset.forName(name.group(1), null));
+        return Encoding.declaredBy(MediaType.of(headers())).map(Encoding::charset);
     }
 
     /** Whether the server is on the internet. Its links should then be fetched {@link Request#publicOnly}. */
