@@ -39,6 +39,12 @@
       <version>1.6.0-1</version>
     </dependency>
     <dependency>
+      <!-- For the Public Suffix List. -->
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.8.0-jre</version>
+    </dependency>
+    <dependency>
       <groupId>com.ibm.icu</groupId>
       <artifactId>icu4j</artifactId>
       <version>79.1</version>

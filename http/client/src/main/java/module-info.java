@@ -6,6 +6,7 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings({"requires-automatic", "module"})
 module weft.http {
     requires transitive weft.core;
+    requires com.google.common;
     requires com.ibm.icu;
     requires com.github.luben.zstd_jni;
     requires dec;
@@ -15,6 +16,8 @@ module weft.http {
     requires static org.jspecify;
 
     exports weft.http;
+    exports weft.http.coding to
+            weft.crawl;
     exports weft.http.memory to
             weft.crawl;
     exports weft.http.text to

@@ -36,6 +36,8 @@ public final class Hub {
     private @Nullable Thread carrier;
     private @Nullable Fiber running;
     private long lastFiberId;
+    private long rounds;
+    private long idleNanos;
     private int stuckFibers;
     private boolean expectsWork;
     private @Nullable Throwable failure;
@@ -126,6 +128,16 @@ public final class Hub {
     /** How often this hub's selector has found a socket ready. It tells whether traffic really crosses the hub. */
     public long socketEvents() {
         return poller.socketEvents();
+    }
+
+    /** How often the hub has polled. */
+    public long rounds() {
+        return rounds;
+    }
+
+    /** For how long, in all, no fiber could run. */
+    public long idleNanos() {
+        return idleNanos;
     }
 
     /** For any thread. */
@@ -294,7 +306,14 @@ public final class Hub {
         if (runQueue.isEmpty() && stuckFibers == fibers.size() && !poller.hasTasks()) {
             onlyTimeCanHelp();
         }
-        poller.poll(runQueue.isEmpty() ? Math.min(timers.nanosUntilNext(), ioTimers.nanosUntilNext()) : 0);
+        rounds++;
+        if (runQueue.isEmpty()) {
+            long start = System.nanoTime();
+            poller.poll(Math.min(timers.nanosUntilNext(), ioTimers.nanosUntilNext()));
+            idleNanos += System.nanoTime() - start;
+        } else {
+            poller.poll(0);
+        }
         ioTimers.fireDue();
         timers.fireDue();
     }

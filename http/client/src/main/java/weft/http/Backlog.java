@@ -1,23 +1,14 @@
 package weft.http;
 
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import weft.Weft;
 
 /**
@@ -25,15 +16,28 @@ import weft.Weft;
  * and one that removes.
  */
 final class Backlog<T extends Serializable> implements AutoCloseable {
+    /** So many bytes of {@link Weighed} items stay in memory. */
+    static final long MOST_WEIGHT = 16 << 20;
+
     private static final int BLOCK = 32;
+    private static final int BLOCK_WEIGHT = 32 * 1024;
+
+    /** Some items on disk. */
+    private record Stored(BlockFile.Block block, int count, long weight) {}
 
     private final int mostInMemory;
+    private final BlockFile file = new BlockFile();
     private long size;
+    private long weight;
     private long sizeOnDisk;
-    private @Nullable FileChannel file;
+    private long weightOnDisk;
 
     Backlog(int mostInMemory) {
         this.mostInMemory = mostInMemory;
+    }
+
+    static long weightOf(Object item) {
+        return item instanceof Weighed weighed ? weighed.weight() : 0;
     }
 
     Queue newQueue() {
@@ -44,45 +48,39 @@ final class Backlog<T extends Serializable> implements AutoCloseable {
         return size;
     }
 
-    @Override
-    public void close() throws IOException {
-        if (file != null) {
-            file.close();
-        }
+    /** Whether there would be room for one more item, if none were on disk. */
+    boolean fitsInMemory() {
+        return size < mostInMemory && weight < MOST_WEIGHT;
     }
 
-    /** The file has no name once it is open, so that no way of ending leaves it behind. */
-    private synchronized Extent write(List<T> items) throws IOException {
-        if (file == null) {
-            file = FileChannel.open(Files.createTempFile("weft-backlog", null), READ, WRITE, DELETE_ON_CLOSE);
-        }
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+
+    private BlockFile.Block write(List<T> items) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
             out.writeObject(items);
         }
-        Extent extent = new Extent(file.size(), bytes.size());
-        bytes.writeTo(Channels.newOutputStream(file.position(extent.start)));
-        return extent;
+        return file.write(bytes.toByteArray());
     }
 
     @SuppressWarnings({"unchecked", "BanSerializableRead"}) // Nothing but write() has had the file.
-    private synchronized List<T> read(Extent extent) throws IOException {
-        byte[] bytes = Channels.newInputStream(Objects.requireNonNull(file).position(extent.start))
-                .readNBytes(extent.length);
-        try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
+    private List<T> read(BlockFile.Block block) throws IOException {
+        try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(file.take(block)))) {
             return (List<T>) in.readObject();
         } catch (ClassNotFoundException e) {
             throw new IOException(e);
         }
     }
 
-    private record Extent(long start, int length) {}
-
     /** Its items are in {@code front}, then on disk, then in {@code back}. */
     final class Queue {
         private final ArrayDeque<T> front = new ArrayDeque<>(1);
-        private final ArrayDeque<Extent> onDisk = new ArrayDeque<>(0);
+        private final ArrayDeque<Stored> onDisk = new ArrayDeque<>(0);
         private final List<T> back = new ArrayList<>();
+        private long backWeight;
 
         /** A block that is being written counts again when it has been. */
         boolean isEmpty() {
@@ -92,32 +90,50 @@ final class Backlog<T extends Serializable> implements AutoCloseable {
         /** May switch. */
         void add(T item) throws IOException {
             size++;
-            if (onDisk.isEmpty() && back.isEmpty() && (size - sizeOnDisk <= mostInMemory || front.size() < BLOCK)) {
+            weight += weightOf(item);
+            boolean room =
+                    (size - sizeOnDisk <= mostInMemory || front.size() < BLOCK) && weight - weightOnDisk <= MOST_WEIGHT;
+            if (room && onDisk.isEmpty() && back.isEmpty()) {
                 front.add(item);
                 return;
             }
             back.add(item);
-            if (back.size() == BLOCK) {
-                List<T> block = List.copyOf(back);
-                back.clear();
-                onDisk.add(Weft.offload(() -> write(block)));
-                sizeOnDisk += BLOCK;
+            backWeight += weightOf(item);
+            if (back.size() == BLOCK || backWeight >= BLOCK_WEIGHT) {
+                storeBack();
             }
         }
 
         /** May switch. */
         T remove() throws IOException {
-            Extent extent = front.isEmpty() ? onDisk.peek() : null;
-            if (extent != null) {
-                front.addAll(Weft.offload(() -> read(extent)));
+            Stored stored = front.isEmpty() ? onDisk.peek() : null;
+            if (stored != null) {
+                front.addAll(Weft.offload(() -> read(stored.block)));
                 onDisk.remove();
-                sizeOnDisk -= BLOCK;
+                sizeOnDisk -= stored.count;
+                weightOnDisk -= stored.weight;
             } else if (front.isEmpty()) {
-                front.addAll(back);
-                back.clear();
+                front.addAll(takeBack());
             }
+            T item = front.remove();
             size--;
-            return front.remove();
+            weight -= weightOf(item);
+            return item;
+        }
+
+        private void storeBack() throws IOException {
+            long itemsWeight = backWeight;
+            List<T> items = takeBack();
+            onDisk.add(new Stored(Weft.offload(() -> write(items)), items.size(), itemsWeight));
+            sizeOnDisk += items.size();
+            weightOnDisk += itemsWeight;
+        }
+
+        private List<T> takeBack() {
+            List<T> items = List.copyOf(back);
+            back.clear();
+            backWeight = 0;
+            return items;
         }
     }
 }

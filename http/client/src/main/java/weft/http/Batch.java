@@ -12,6 +12,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weft.ParkingLot;
 import weft.Weft;
+import weft.http.memory.MemoryBudget;
 import weft.http.url.Url;
 import weft.hub.Outcome;
 
@@ -32,6 +33,14 @@ final class Batch<T extends Serializable, R> {
 
     private static final int READS_PER_TURN = 256;
 
+    /** A result on its way to the loop. Its body counts against the memory budget until it gets there. */
+    record Finished<R>(R result, CallerMemory memory) {
+        R take() {
+            memory.releaseLastBody();
+            return result;
+        }
+    }
+
     private final Settings settings;
     private final Engine engine;
     private final Function<T, String> urlOf;
@@ -42,7 +51,9 @@ final class Batch<T extends Serializable, R> {
     private final ArrayDeque<Lane> inTurn = new ArrayDeque<>();
     private final ParkingLot reader = new ParkingLot("room to read ahead");
     private final ParkingLot starter = new ParkingLot("an item that can start");
+    private final MemoryBudget.Account account = MemoryBudget.heap().newAccount();
     private int underWay;
+    private long weightUnderWay;
     /** Items that count against the slots though they hold none: those yet to run, and results yet to be taken. */
     private int unseen;
 
@@ -56,10 +67,11 @@ final class Batch<T extends Serializable, R> {
         this.work = work;
     }
 
-    void run(Iterable<T> input, Consumer<R> out) {
+    void run(Iterable<T> input, Consumer<Finished<R>> out) {
         Consumer<String> onFreeSlot = host -> wakeStarter(lanes.get(host));
         engine.limits().listeners().add(onFreeSlot);
-        try (backlog) {
+        try (backlog;
+                account) {
             Weft.scope(() -> {
                 Weft.spawn(() -> read(input.iterator()));
                 startItems(out);
@@ -90,12 +102,14 @@ final class Batch<T extends Serializable, R> {
     }
 
     private boolean mayRead() {
-        return backlog.size() < (starved ? settings.lookAhead() : Math.min(NEAR, settings.lookAhead()));
+        return backlog.size() < settings.lookAhead() && (starved || backlog.fitsInMemory());
     }
 
-    private void startItems(Consumer<R> out) throws IOException {
+    private void startItems(Consumer<Finished<R>> out) throws IOException {
         while (!allRead || backlog.size() > 0) {
-            boolean room = engine.limits().room() > unseen && underWay - settings.concurrency() < MOST_RESTING;
+            boolean room = engine.limits().room() > unseen
+                    && underWay - settings.concurrency() < MOST_RESTING
+                    && weightUnderWay < Backlog.MOST_WEIGHT;
             Lane lane = room ? nextLane() : null;
             starved = room && lane == null;
             if (mayRead()) {
@@ -123,25 +137,29 @@ final class Batch<T extends Serializable, R> {
         return null;
     }
 
-    private void start(Lane lane, Consumer<R> out) throws IOException {
+    private void start(Lane lane, Consumer<Finished<R>> out) throws IOException {
         T item = lane.items.remove();
         lane.underWay++;
         lane.yetToRun++;
         underWay++;
+        weightUnderWay += Backlog.weightOf(item);
         unseen++;
         Weft.spawn(() -> perform(lane, item, out));
         wakeStarter(lane);
     }
 
-    private void perform(Lane lane, T item, Consumer<R> out) throws Exception {
+    private void perform(Lane lane, T item, Consumer<Finished<R>> out) throws Exception {
         lane.yetToRun--;
         unseen--;
         wakeStarter(lane);
-        R result = Objects.requireNonNull(Outages.patiently(() -> work.apply(item)), "The work must return a result");
+        CallerMemory memory = new CallerMemory(account);
+        R result = memory.share(() -> Outages.patiently(() -> work.apply(item)));
+        memory.holdLastBody();
         unseen++;
-        out.accept(result);
+        out.accept(new Finished<>(Objects.requireNonNull(result, "The work must return a result"), memory));
         unseen--;
         underWay--;
+        weightUnderWay -= Backlog.weightOf(item);
         lane.underWay--;
         if (--lane.unfinished == 0) {
             lanes.remove(lane.host);

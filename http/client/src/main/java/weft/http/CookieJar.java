@@ -17,12 +17,16 @@ import weft.http.url.Url;
  */
 final class CookieJar {
     private static final int MOST_COOKIES = 3000;
+
+    /** For a registered name and all below it, so that one site cannot push out the others' cookies. */
+    private static final int MOST_PER_SITE = 180;
+
     private static final int LONGEST_COOKIE = 4096;
     private static final int LONGEST_HEADER = 64 * 1024;
 
     private record Key(String name, String domain, boolean withSubdomains, String path) {}
 
-    private record Cookie(Key key, String pair, boolean secure, long expiresMillis) {
+    private record Cookie(Key key, String site, String pair, boolean secure, long expiresMillis) {
         boolean goesTo(Url url) {
             boolean onPath = url.path().startsWith(key.path)
                     && (key.path.endsWith("/") || (url.path() + "/").charAt(key.path.length()) == '/');
@@ -48,10 +52,11 @@ final class CookieJar {
         String domain =
                 attributes.getOrDefault("domain", "").replaceFirst("^\\.", "").toLowerCase(Locale.ROOT);
         boolean secure = attributes.containsKey("secure");
+        String site = PublicSuffixes.siteOf(from);
         if (parts[0].isBlank()
                 || parts[0].length() > LONGEST_COOKIE
                 || (secure && !from.secure())
-                || (!domain.isEmpty() && !isWithin(from, domain))) {
+                || (!domain.isEmpty() && !(isWithin(from, domain) && domain.endsWith(site)))) {
             return;
         }
         String name = pair.length == 1 ? "" : pair[0].trim();
@@ -59,19 +64,29 @@ final class CookieJar {
         Key key = new Key(
                 name,
                 domain.isEmpty() ? from.host() : domain,
-                !domain.isEmpty(),
+                !domain.isEmpty() && !PublicSuffixes.isListed(domain),
                 path.startsWith("/") && path.length() <= LONGEST_COOKIE ? path : folderOf(from));
         String text = (name.isEmpty() ? "" : name + "=") + pair[pair.length - 1].trim();
-        cookies.put(key, new Cookie(key, text, secure, expiry(attributes)));
-        if (cookies.size() > MOST_COOKIES) {
+        cookies.put(key, new Cookie(key, site, text, secure, expiry(attributes)));
+        if (cookies.size() > MOST_PER_SITE) {
+            makeRoom(site);
+        }
+    }
+
+    private void makeRoom(String site) {
+        dropExpired();
+        List<Cookie> ofSite =
+                cookies.values().stream().filter(each -> each.site.equals(site)).toList();
+        if (ofSite.size() > MOST_PER_SITE) {
+            cookies.remove(ofSite.getFirst().key);
+        } else if (cookies.size() > MOST_COOKIES) {
             cookies.pollFirstEntry();
         }
     }
 
     /** Each as {@code name=value}, those with longer paths first, and no more than a server could take. */
     synchronized List<String> cookiesFor(Url url) {
-        long now = System.currentTimeMillis();
-        cookies.values().removeIf(cookie -> cookie.expiresMillis <= now);
+        dropExpired();
         AtomicInteger room = new AtomicInteger(LONGEST_HEADER);
         return cookies.values().stream()
                 .filter(cookie -> cookie.goesTo(url))
@@ -79,6 +94,11 @@ final class CookieJar {
                 .map(Cookie::pair)
                 .takeWhile(pair -> room.addAndGet(-pair.length()) >= 0)
                 .toList();
+    }
+
+    private void dropExpired() {
+        long now = System.currentTimeMillis();
+        cookies.values().removeIf(cookie -> cookie.expiresMillis <= now);
     }
 
     private static boolean isWithin(Url url, String domain) {

@@ -6,25 +6,37 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException.Code;
+import weft.http.coding.ContentCoding;
 import weft.hub.Fiber;
 import weft.hub.Outcome;
 
 /** A body with one coding undone. Nothing is decoded until it is read, and every failure is a {@link FetchException}. */
 final class DecodedBody extends BodyStream {
+    /** What does not compress grows a little, so the coded bytes may be over the limit by this much and a hundredth. */
+    private static final int CODING_OVERHEAD = 64 * 1024;
+
     private final Call call;
     private final Source source;
-    private final String coding;
+    private final ContentCoding coding;
+    private final boolean published;
     private final boolean framed;
     private @Nullable InputStream decoded;
+    private boolean closed;
+    private long reserved;
     private long size;
 
-    /** @param framed whether HTTP marks the body's end, and not just the close of the connection */
-    DecodedBody(Call call, InputStream raw, String coding, boolean framed) {
+    /**
+     * @param published whether the coding may be the format of the file itself
+     * @param framed whether HTTP marks the body's end, and not just the close of the connection
+     */
+    DecodedBody(Call call, InputStream raw, ContentCoding coding, boolean published, boolean framed) {
         this.call = call;
-        this.source = new Source(raw);
+        this.source = new Source(raw, call.journal().maxBodySize());
         this.coding = coding;
+        this.published = published;
         this.framed = framed;
     }
 
@@ -34,6 +46,9 @@ final class DecodedBody extends BodyStream {
 
     @Override
     int readSome(byte[] bytes, int offset, int length) throws FetchException {
+        if (closed) {
+            throw new IllegalStateException("A body can be read only while its handler runs");
+        }
         Fiber reader = call.fiber().hub().requireFiber("A response body");
         if (reader.shareHub()) { // A little input can decode to a great deal, with no wait in between.
             reader.exitIfCancelled();
@@ -46,7 +61,7 @@ final class DecodedBody extends BodyStream {
         return count;
     }
 
-    /** Frees the decoder's native memory. */
+    /** Frees the decoder's memory. */
     @Override
     public void close() {
         try {
@@ -55,22 +70,33 @@ final class DecodedBody extends BodyStream {
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        } finally {
+            closed = true;
+            decoded = null;
+            call.journal().memory().shrinkBy(reserved);
+            reserved = 0;
         }
     }
 
     private int decode(byte[] bytes, int offset, int length) throws FetchException {
         try {
             if (decoded == null) {
-                decoded = Decoders.open(coding, source);
+                decoded = published
+                        ? coding.decodeIfRepeated(source, this::reserve)
+                        : coding.decode(source, this::reserve);
             }
             int count = decoded.read(bytes, offset, length);
             if (count < 0) {
                 source.transferTo(OutputStream.nullOutputStream()); // A decoder stops at its own end mark.
             }
             return count;
+        } catch (OutOfMemoryError e) {
+            throw FetchException.overHeap(e);
+        } catch (CancellationException interrupted) {
+            throw interrupted;
         } catch (IOException | RuntimeException e) {
             source.rethrowFailure();
-            throw source.ended && !framed && (e instanceof EOFException || !coding.contains("gzip"))
+            throw source.ended && !framed && (e instanceof EOFException || coding != ContentCoding.GZIP)
                     ? new FetchException(Code.TRUNCATED, "The compressed body ends early", e)
                     : new FetchException(
                             Code.DECODE,
@@ -80,14 +106,22 @@ final class DecodedBody extends BodyStream {
         }
     }
 
-    /** Remembers its own failure, which decoders wrap or swallow. */
+    private void reserve(long bytes) {
+        call.journal().memory().growBy(bytes);
+        reserved += bytes;
+    }
+
+    /** The coded bytes, which are limited too. It remembers its own failure, which decoders wrap or swallow. */
     private static final class Source extends BodyStream {
         private final InputStream raw;
+        private final long limit;
         private @Nullable Exception failure;
         private boolean ended;
+        private long size;
 
-        Source(InputStream raw) {
+        Source(InputStream raw, long limit) {
             this.raw = raw;
+            this.limit = limit;
         }
 
         @Override
@@ -96,6 +130,10 @@ final class DecodedBody extends BodyStream {
             try {
                 int count = raw.read(bytes, offset, length);
                 ended = count < 0;
+                size += Math.max(count, 0);
+                if (size - CODING_OVERHEAD - limit / 100 > limit) {
+                    throw tooLarge(limit);
+                }
                 return count;
             } catch (IOException | RuntimeException e) {
                 failure = e;

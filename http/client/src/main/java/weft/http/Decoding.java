@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
+import weft.http.FetchException.Code;
+import weft.http.coding.ContentCoding;
 
 /** Undoes the body's content codings, and holds the result to the size limit. */
 final class Decoding implements Step {
@@ -30,13 +32,25 @@ final class Decoding implements Step {
         boolean framed = length >= 0 || reply.isHttp2() || headers.contains(HttpHeader.TRANSFER_ENCODING);
         List<String> codings =
                 List.of(COMMA.split(String.join(",", headers.getValuesList(HttpHeader.CONTENT_ENCODING)), -1));
+        if (codings.size() > MOST_CODINGS) {
+            reply.close();
+            throw new FetchException(Code.DECODE, "Cannot decompress the body: it has too many content codings");
+        }
         // Each layer is held to the limit, or an inner one could be made to chew through terabytes of nothing.
         Reply decoded = reply;
-        for (String coding : codings.size() > MOST_CODINGS ? List.of(Decoders.TOO_MANY) : codings.reversed()) {
-            DecodedBody body = new DecodedBody(call, decoded.body(), coding, framed);
+        for (int layer = codings.size() - 1; layer >= 0; layer--) {
+            ContentCoding coding = ContentCoding.named(codings.get(layer));
+            boolean published =
+                    layer == 0 && call.request().isAsPublished() && CompressedFiles.isPublishedIn(coding, call, reply);
+            DecodedBody body = new DecodedBody(call, decoded.body(), coding, published, framed);
             decoded = decoded.withBody(body, body::close);
         }
         return decoded;
+    }
+
+    /** The length that the body will have once it is decoded, or -1. */
+    static long decodedLength(HttpFields headers) {
+        return headers.contains(HttpHeader.CONTENT_ENCODING) ? -1 : declaredLength(headers);
     }
 
     static long declaredLength(HttpFields headers) {

@@ -3,22 +3,32 @@ package weft.http;
 import java.time.Duration;
 import weft.http.FetchException.Code;
 import weft.hub.Clause;
-import weft.hub.Readiness;
 import weft.hub.Timers;
 
-/** One try at opening a connection: its call, and the time that it has. */
-record Dial(Call call, long deadline) {
+/** One try at opening a connection: its call, and the time that it has. Only waits for the network use that up. */
+final class Dial {
+    private final Call call;
+    private long nanosLeft;
+
+    private Dial(Call call, long nanosLeft) {
+        this.call = call;
+        this.nanosLeft = nanosLeft;
+    }
+
     static Dial of(Call call, Duration limit) {
-        return new Dial(call, System.nanoTime() + Math.min(Timers.nanos(limit), Readiness.FOREVER));
+        return new Dial(call, Timers.nanos(limit));
+    }
+
+    Call call() {
+        return call;
     }
 
     /** Waits for at most the limit. If the dial's time is up already, the error names what it was {@code doing}. */
     void await(Clause network, long limitNanos, String doing) throws FetchException {
-        long left = deadline - System.nanoTime();
-        if (left <= 0) {
+        if (nanosLeft <= 0) {
             throw new FetchException(Code.TIMEOUT, "Timed out while " + doing);
         }
-        call.journal().await(network, Math.min(left, limitNanos));
+        nanosLeft -= call.journal().await(network, Math.min(nanosLeft, limitNanos));
     }
 
     void await(Clause network, String doing) throws FetchException {

@@ -48,10 +48,11 @@ final class Engine {
         return steps;
     }
 
-    <T extends @Nullable Object> T fetch(Fiber fiber, Request request, long maxBodySize, Fetcher.BodyHandler<T> handler)
+    <T extends @Nullable Object> T fetch(
+            Fiber fiber, Request request, long maxBodySize, CallerMemory memory, Fetcher.BodyHandler<T> handler)
             throws IOException {
         fiber.exitIfCancelled();
-        Journal journal = new Journal(fiber, settings.timeout(), maxBodySize);
+        Journal journal = new Journal(fiber, settings.timeout(), maxBodySize, memory.reservation());
         try {
             T result = retries.fetch(new Call(request, Call.parse(request.url()), journal, false), handler);
             journal.end();

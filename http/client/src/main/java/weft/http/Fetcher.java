@@ -13,6 +13,7 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import weft.Generator;
 import weft.Weft;
+import weft.http.memory.MemoryBudget;
 import weft.http.url.ListedUrl;
 import weft.hub.Fiber;
 import weft.hub.Hub;
@@ -53,11 +54,17 @@ public final class Fetcher implements AutoCloseable {
         }
     }
 
-    private record Numbered(long index, String url) implements Serializable {}
+    private record Numbered(long index, String url) implements Serializable, Weighed {
+        @Override
+        public long weight() {
+            return url.length();
+        }
+    }
 
     private final Settings settings;
     private final Map<Hub, Engine> engines = new ConcurrentHashMap<>();
     private final OwnHub ownHub = new OwnHub();
+    private final MemoryBudget.Account singleCalls = MemoryBudget.heap().newAccount();
     private volatile boolean closed;
 
     Fetcher(Settings settings) {
@@ -89,14 +96,23 @@ public final class Fetcher implements AutoCloseable {
      * @throws FetchException if no whole response came
      */
     public Response send(Request request) throws FetchException {
+        return send(request, CallerMemory.currentOr(singleCalls));
+    }
+
+    private Response send(Request request, CallerMemory memory) throws FetchException {
         Fiber fiber = Fiber.currentOrNull();
         if (fiber == null) {
-            return ownHub.call(() -> send(request));
+            return ownHub.call(() -> send(request, memory));
         }
         long limit = Math.min(settings.maxBodySize(), settings.maxBodyInMemory());
         try {
             return engineOn(fiber.hub())
-                    .fetch(fiber, request, limit, (head, body) -> new Response(head, body.readAllBytes()));
+                    .fetch(
+                            fiber,
+                            request,
+                            limit,
+                            memory,
+                            (head, body) -> new Response(head, memory.readWhole(body, head.decodedLength())));
         } catch (IOException e) { // Only a step of the user's, or Tasklet.raise, brings another than FetchException.
             throw Outcome.rethrow(e);
         }
@@ -113,10 +129,16 @@ public final class Fetcher implements AutoCloseable {
      * @throws IOException a {@link FetchException}, or what the handler throws
      */
     public <T extends @Nullable Object> T stream(Request request, BodyHandler<T> handler) throws IOException {
+        CallerMemory memory = CallerMemory.currentOr(singleCalls);
+        return stream(request, memory, (head, body) -> memory.share(() -> handler.handle(head, body)));
+    }
+
+    private <T extends @Nullable Object> T stream(Request request, CallerMemory memory, BodyHandler<T> handler)
+            throws IOException {
         Fiber fiber = Fiber.currentOrNull();
         return fiber == null
-                ? ownHub.stream(this, request, handler)
-                : engineOn(fiber.hub()).fetch(fiber, request, settings.maxBodySize(), handler);
+                ? ownHub.stream(onHub -> stream(request, memory, onHub), handler)
+                : engineOn(fiber.hub()).fetch(fiber, request, settings.maxBodySize(), memory, handler);
     }
 
     /** Gets every URL of a list, which {@link #map} schedules. A URL without a scheme means https. */
@@ -151,12 +173,17 @@ public final class Fetcher implements AutoCloseable {
             throw new IllegalStateException(
                     "The fetcher has secret headers, and a list must not choose who gets them. Name them with headerHosts");
         }
+        return startBatch(items, urlOf, work).mapped(Batch.Finished::take);
+    }
+
+    private <T extends Serializable, R> Results<Batch.Finished<R>> startBatch(
+            Iterable<T> items, Function<T, String> urlOf, Weft.Mapper<T, R, ?> work) {
         Fiber fiber = Fiber.currentOrNull();
         if (fiber == null) {
-            return ownHub.relay(() -> map(items, urlOf, work));
+            return ownHub.relay(() -> startBatch(items, urlOf, work));
         }
         Batch<T, R> batch = new Batch<>(settings, engineOn(fiber.hub()), urlOf, work);
-        Generator<R> results = Generator.of(out -> batch.run(items, out));
+        Generator<Batch.Finished<R>> results = Generator.of(out -> batch.run(items, out));
         return new Results<>(results.iterator(), results::close);
     }
 

@@ -231,7 +231,7 @@ public final class FetcherBuilder {
         return this;
     }
 
-    /** Throws IllegalArgumentException if the proxy, or a variable that names it, cannot be used. */
+    /** Throws IllegalArgumentException if the {@link #proxy} cannot be used. */
     public Fetcher build() {
         Predicate<String> isSecret = secretNames();
         return new Fetcher(new Settings(

@@ -2,9 +2,7 @@ package weft.http;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -33,12 +31,7 @@ final class HeaderHosts {
     private final Predicate<Url> anyHost;
 
     private final Set<String> seenOnHttps =
-            Collections.synchronizedSet(Collections.newSetFromMap(new LinkedHashMap<>() {
-                @Override
-                protected boolean removeEldestEntry(Map.Entry<String, Boolean> eldest) {
-                    return size() > MOST_REMEMBERED;
-                }
-            }));
+            Collections.synchronizedSet(Collections.newSetFromMap(new RecentlyUsed<>(MOST_REMEMBERED)));
 
     private HeaderHosts(Predicate<Url> origins, Predicate<Url> hosts, Predicate<Url> anyHost) {
         this.origins = origins;

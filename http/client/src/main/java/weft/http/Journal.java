@@ -6,10 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException.Code;
+import weft.http.memory.MemoryBudget;
+import weft.http.memory.MemoryBudget.Reservation;
 import weft.http.url.Url;
 import weft.hub.Clause;
 import weft.hub.Fiber;
-import weft.hub.Hub;
 import weft.hub.Timers;
 
 /**
@@ -24,6 +25,8 @@ final class Journal {
     private final Fiber fiber;
     private final long nanosPerAttempt;
     private final long maxBodySize;
+    private final Reservation memory;
+    private final WaitMeter waits = new WaitMeter();
     private @Nullable Url url;
     private List<String> redirects = List.of();
     private final List<Runnable> onSent = new ArrayList<>(1);
@@ -36,7 +39,13 @@ final class Journal {
     private long endedNanos;
     private boolean ended;
 
+    /** For a call that reads no body. */
     Journal(Fiber fiber, Duration timeout, long maxBodySize) {
+        this(fiber, timeout, maxBodySize, MemoryBudget.heap().newAccount().open());
+    }
+
+    Journal(Fiber fiber, Duration timeout, long maxBodySize, Reservation memory) {
+        this.memory = memory;
         this.fiber = fiber;
         this.nanosPerAttempt = Timers.nanos(timeout);
         this.nanosLeft = nanosPerAttempt;
@@ -50,6 +59,10 @@ final class Journal {
     /** In decoded bytes. */
     long maxBodySize() {
         return maxBodySize;
+    }
+
+    Reservation memory() {
+        return memory;
     }
 
     void beginAttempt(Url first) {
@@ -105,16 +118,12 @@ final class Journal {
         onSent.clear();
     }
 
-    /** Waits for the network, for at most the limit, and returns how long that took. */
+    /** Waits for the network, for at most the limit, and returns how much of that time counts. It may return early. */
     long await(Clause network, long limitNanos) throws FetchException {
         if (nanosLeft <= 0) {
             throw new FetchException(Code.TIMEOUT, "Not finished after " + nanosPerAttempt / 1_000_000 + " ms");
         }
-        long start = System.nanoTime();
-        Hub hub = fiber.hub();
-        hub.requireFiber("A response body")
-                .await(hub.ioTimers().after(Math.min(limitNanos, nanosLeft)).or(network));
-        long waited = System.nanoTime() - start;
+        long waited = waits.await(fiber.hub(), network, Math.min(limitNanos, nanosLeft));
         nanosLeft -= waited;
         return waited;
     }

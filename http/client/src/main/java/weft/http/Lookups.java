@@ -38,8 +38,11 @@ final class Lookups {
             return List.of(InetAddress.ofLiteral(url.bareHost()));
         }
         Lookup lookup = pending.computeIfAbsent(url.host(), this::start);
+        while (!lookup.begun && lookup.outcome == null) { // The wait for a thread is not the name's fault.
+            dial.call().fiber().await(lookup.progress.place());
+        }
         while (lookup.outcome == null) {
-            dial.await(lookup.done.place(), "resolving " + url.host());
+            dial.await(lookup.progress.place(), "resolving " + url.host());
         }
         return switch (lookup.outcome) {
             case Outcome.Value(InetAddress[] addresses) -> List.of(addresses);
@@ -53,20 +56,29 @@ final class Lookups {
         hub.spawnService(() -> {
             try {
                 // The outcome is a value to the pool, which would otherwise log a failure that nobody waits for.
-                lookup.outcome = POOL.call(() -> Outcome.of(() -> InetAddress.getAllByName(host)));
+                lookup.outcome = POOL.call(() -> {
+                    hub.submit(lookup::begin);
+                    return Outcome.of(() -> FreshNames.lookUp(host));
+                });
             } catch (Exception e) {
                 lookup.outcome = new Outcome.Failure<>(e);
             }
             pending.remove(host);
-            lookup.done.wakeAll();
+            lookup.progress.wakeAll();
         });
         return lookup;
     }
 
     private static final class Lookup {
-        final WaitQueue done = WaitQueue.external("a look-up");
+        final WaitQueue progress = WaitQueue.external("a look-up");
+        boolean begun;
 
         @Nullable
         Outcome<InetAddress[]> outcome;
+
+        void begin() {
+            begun = true;
+            progress.wakeAll();
+        }
     }
 }

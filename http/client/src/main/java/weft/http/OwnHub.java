@@ -40,12 +40,11 @@ final class OwnHub {
     }
 
     /** The handler runs on the calling thread, where it can block without holding up other threads' fetches. */
-    <T extends @Nullable Object> T stream(Fetcher fetcher, Request request, Fetcher.BodyHandler<T> handler) {
+    <T extends @Nullable Object> T stream(
+            Weft.Mapper<Fetcher.BodyHandler<T>, T, ?> fetch, Fetcher.BodyHandler<T> handler) {
         try (Errands errands = new Errands()) {
-            return errands.finish(() -> fetcher.stream(
-                    request,
-                    (head, body) -> errands.runOnCaller(
-                            () -> handler.handle(head, new BufferedInputStream(readOnHub(body), BLOCK)))));
+            return errands.finish(() -> fetch.apply((head, body) ->
+                    errands.runOnCaller(() -> handler.handle(head, new BufferedInputStream(readOnHub(body), BLOCK)))));
         }
     }
 

@@ -5,9 +5,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.eclipse.jetty.util.InetAddressPattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
@@ -27,27 +28,40 @@ final class Proxies {
     private static final Pattern FORM = Pattern.compile("(?i)(?:(http|socks5h?)://)?([^/]*?)(:\\d+)?/?");
     private static final Pattern SEPARATORS = Pattern.compile("[,\\s]+");
 
-    private final @Nullable Proxy forHttp;
-    private final @Nullable Proxy forHttps;
+    /** A proxy, none, or why a variable that names one cannot be used. */
+    private record Choice(@Nullable Proxy proxy, @Nullable String problem) {}
+
+    private final Choice forHttp;
+    private final Choice forHttps;
     private final List<String> exempt;
 
-    /** HTTP_PROXY is not read, since a CGI program's client can set that. */
+    /** HTTP_PROXY is not read, since a CGI program's client can set that. An empty variable counts as unset. */
     Proxies(@Nullable String given, Map<String, String> environment) {
-        this.forHttp =
-                given != null ? parse(given, "The proxy") : first(environment, "http_proxy", "all_proxy", "ALL_PROXY");
-        this.forHttps =
-                given != null ? forHttp : first(environment, "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY");
-        this.exempt = SEPARATORS
-                .splitAsStream(environment.getOrDefault("no_proxy", environment.getOrDefault("NO_PROXY", "")))
+        if (given != null) {
+            this.forHttp = new Choice(parse(given, "The proxy"), null);
+            this.forHttps = forHttp;
+        } else {
+            this.forHttp = choose(environment, "http_proxy", "all_proxy", "ALL_PROXY");
+            this.forHttps = choose(environment, "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY");
+        }
+        this.exempt = firstSet(environment, "no_proxy", "NO_PROXY").map(environment::get).stream()
+                .flatMap(SEPARATORS::splitAsStream)
                 .map(entry -> entry.toLowerCase(Locale.ROOT).replaceAll("^\\*?\\.|\\.$|[\\[\\]]", ""))
                 .filter(entry -> !entry.isEmpty())
                 .toList();
     }
 
+    /** A variable that cannot be used fails only the URLs that need it. They never go direct instead. */
     @Nullable
-    Proxy proxyFor(Url url) {
-        Proxy proxy = url.secure() ? forHttps : forHttp;
-        return proxy == null || exempt.stream().anyMatch(entry -> exempts(entry, url)) ? null : proxy;
+    Proxy proxyFor(Url url) throws FetchException {
+        if (exempt.stream().anyMatch(entry -> exempts(entry, url))) {
+            return null;
+        }
+        Choice choice = url.secure() ? forHttps : forHttp;
+        if (choice.problem != null) {
+            throw new FetchException(FetchException.Code.BLOCKED, choice.problem);
+        }
+        return choice.proxy;
     }
 
     private static boolean exempts(String entry, Url url) {
@@ -59,21 +73,25 @@ final class Proxies {
             return host.endsWith("." + entry);
         }
         try {
-            InetAddress.ofLiteral(entry.split("/", 2)[0]); // Jetty would look a name up.
-            return InetAddressPattern.from(entry).test(InetAddress.ofLiteral(host));
+            return AddressRange.parse(entry).contains(AddressRange.bytesOf(InetAddress.ofLiteral(host)));
         } catch (IllegalArgumentException _) {
             return false;
         }
     }
 
-    private static @Nullable Proxy first(Map<String, String> environment, String... variables) {
-        for (String variable : variables) {
-            String value = environment.getOrDefault(variable, "");
-            if (!value.isBlank()) {
-                return parse(value, "The variable " + variable);
-            }
+    private static Choice choose(Map<String, String> environment, String... variables) {
+        String variable = firstSet(environment, variables).orElse(variables[0]);
+        try {
+            return new Choice(parse(environment.getOrDefault(variable, ""), "The variable " + variable), null);
+        } catch (IllegalArgumentException e) {
+            return new Choice(null, e.getMessage());
         }
-        return null;
+    }
+
+    private static Optional<String> firstSet(Map<String, String> environment, String... variables) {
+        return Stream.of(variables)
+                .filter(variable -> !environment.getOrDefault(variable, "").isBlank())
+                .findFirst();
     }
 
     /** No message repeats the text, which may hold a password. */

@@ -67,6 +67,11 @@ public sealed class ResponseHead permits Response {
         return journal.trail();
     }
 
+    /** The length that the headers give for the decoded body, or -1. */
+    final long decodedLength() {
+        return Decoding.decodedLength(head.fields());
+    }
+
     @Override
     public final String toString() {
         return status() + " from " + url();

@@ -131,8 +131,8 @@ class ProxyTest extends FetcherFixture {
 
     @Test
     void badProxyIsNamedWithoutItsPassword() {
-        assertThatThrownBy(builder.environment(Map.of("https_proxy", "ftp://u:hunter2@x"))::build)
-                .hasMessageContaining("https_proxy")
+        assertThatThrownBy(builder.proxy("ftp://u:hunter2@x")::build)
+                .hasMessageContaining("The proxy")
                 .hasMessageNotContaining("hunter2");
     }
 }

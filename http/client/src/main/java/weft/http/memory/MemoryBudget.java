@@ -1,7 +1,8 @@
 package weft.http.memory;
 
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
-import org.jspecify.annotations.Nullable;
 import weft.hub.Fiber;
 
 /**
@@ -34,11 +35,12 @@ public final class MemoryBudget {
         return new Account();
     }
 
-    private synchronized void count(Reservation reservation, long bytes) {
+    private synchronized void count(Reservation reservation, long bytes, boolean mayWait) {
         Account account = reservation.account;
-        while (!account.closed && bytes > reservation.counted && used + bytes - reservation.counted > capacity) {
-            if (account.overdrawn == null || account.overdrawn.equals(reservation)) {
-                account.overdrawn = reservation;
+        long change = bytes - reservation.counted;
+        while (!account.closed && change > 0 && used + change > capacity) {
+            if (!mayWait || account.overdrawn.isEmpty() || account.overdrawn.contains(reservation)) {
+                account.overdrawn.add(reservation);
                 break;
             }
             awaitRelease();
@@ -46,12 +48,11 @@ public final class MemoryBudget {
         if (account.closed) {
             return;
         }
-        long change = bytes - reservation.counted;
         used += change;
         account.used += change;
         reservation.counted = bytes;
-        if (bytes == 0 && reservation.equals(account.overdrawn)) {
-            account.overdrawn = null;
+        if (bytes == 0) {
+            account.overdrawn.remove(reservation);
         }
         if (change < 0) {
             notifyAll();
@@ -81,7 +82,7 @@ public final class MemoryBudget {
 
     /** The reservations of one kind of work, such as the bodies of one list. */
     public final class Account implements AutoCloseable {
-        private @Nullable Reservation overdrawn;
+        private final Set<Reservation> overdrawn = new HashSet<>();
         private long used;
         private boolean closed;
 
@@ -114,11 +115,16 @@ public final class MemoryBudget {
 
         /** Waits for room. A kill or an interrupt ends the wait. */
         public void growTo(long bytes) {
-            resize(Math.max(bytes, size));
+            resize(Math.max(bytes, size), true);
+        }
+
+        /** Like {@link #growTo}, for memory that is in use already. It never waits. */
+        public void admit(long bytes) {
+            resize(Math.max(bytes, size), false);
         }
 
         public void shrinkTo(long bytes) {
-            resize(Math.clamp(bytes, 0, size));
+            resize(Math.clamp(bytes, 0, size), false);
         }
 
         /** See {@link #growTo}. */
@@ -132,13 +138,13 @@ public final class MemoryBudget {
 
         @Override
         public void close() {
-            resize(0);
+            resize(0, false);
         }
 
-        private void resize(long bytes) {
+        private void resize(long bytes, boolean mayWait) {
             long toCount = bytes > SMALL ? bytes : 0;
             if (toCount != counted) {
-                count(this, toCount);
+                count(this, toCount, mayWait);
             }
             size = bytes;
         }

@@ -11,10 +11,7 @@ import weft.http.url.Url;
  * @param linksLeftOut null unless the body has more links than the limit
  */
 public record Reading(
-        @Nullable Html html,
-        List<Link> links,
-        @Nullable LeftOut linksLeftOut,
-        Fingerprint fingerprint) {
+        @Nullable Html html, List<Link> links, @Nullable LeftOut linksLeftOut, Fingerprint fingerprint) {
     /** With noindex, the page asks not to be stored. */
     public record Html(String title, String text, Charset charset, boolean noindex) {}
 

@@ -1,0 +1,67 @@
+package weft.http;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.eclipse.jetty.http.HttpHeader;
+import weft.http.coding.ContentCoding;
+import weft.http.url.Url;
+
+/** Tells a file that is published compressed, such as x.tar.gz, from a body that is compressed only for the way. */
+final class CompressedFiles {
+    private static final Pattern FILE_NAME = Pattern.compile("(?i)filename\\*?\\s*+=\\s*+\"?+([^\";]*+)");
+    private static final Pattern DOCUMENT_TYPE = Pattern.compile("(?:text|application)/x?(htm|json|xml)");
+
+    private CompressedFiles() {}
+
+    /** Whether the reply's name or type says that the file itself is in that format. */
+    static boolean isPublishedIn(ContentCoding coding, Call call, Reply reply) {
+        List<String> extensions = extensionsOf(coding);
+        if (extensions.isEmpty() || reply.status() / 100 != 2) {
+            return false;
+        }
+        String type = lowerCase(Objects.requireNonNullElse(reply.fields().get(HttpHeader.CONTENT_TYPE), ""));
+        return isTypeOf(coding, type)
+                || names(call, reply)
+                        .anyMatch(name -> extensions.stream().anyMatch(name::endsWith) && !isPageAbout(name, type));
+    }
+
+    private static List<String> extensionsOf(ContentCoding coding) {
+        return switch (coding) {
+            case GZIP -> List.of(".gz", ".tgz", ".svgz", ".gzip");
+            case ZSTD -> List.of(".zst", ".tzst");
+            case BROTLI -> List.of(".tar.br", ".js.br", ".css.br", ".json.br", ".wasm.br"); // Alone, it is Brazil.
+            case DEFLATE, IDENTITY -> List.of();
+        };
+    }
+
+    private static boolean isTypeOf(ContentCoding coding, String type) {
+        return (coding == ContentCoding.GZIP && type.matches("application/(x-)?(gzip|gunzip|tgz)\\b.*"))
+                || (coding == ContentCoding.ZSTD && type.startsWith("application/zstd"));
+    }
+
+    /** HTML at /files/x.tar.gz is a page about the file, or a login. At /x.html.gz it is the file. */
+    private static boolean isPageAbout(String name, String type) {
+        Matcher document = DOCUMENT_TYPE.matcher(type);
+        return document.lookingAt() && !name.contains(document.group(1));
+    }
+
+    /** That of the URL asked for, that of the one that answered, and the server's own suggestion. */
+    private static Stream<String> names(Call call, Reply reply) {
+        Stream<String> inUrls = Stream.of(call.target(), call.journal().url())
+                .filter(Objects::nonNull)
+                .map(Url::path)
+                .map(path -> path.substring(path.lastIndexOf('/') + 1));
+        Stream<String> suggested = reply.fields().getValuesList("Content-Disposition").stream()
+                .flatMap(value -> FILE_NAME.matcher(value).results())
+                .map(name -> name.group(1).strip());
+        return Stream.concat(inUrls, suggested).map(CompressedFiles::lowerCase);
+    }
+
+    private static String lowerCase(String text) {
+        return text.toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,113 @@
+package weft.http.coding;
+
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.function.LongConsumer;
+import org.brotli.dec.BrotliInputStream;
+
+/** One entry of {@code Content-Encoding}. */
+public enum ContentCoding {
+    GZIP,
+    DEFLATE,
+    BROTLI,
+    ZSTD,
+    /** Browsers ignore what they do not know. */
+    IDENTITY;
+
+    /** 8 MiB, which is all that RFC 9659 lets a server ask for. */
+    private static final int ZSTD_WINDOW_BITS = 23;
+
+    private static final int BROTLI_TABLES = 1 << 20;
+
+    /** The most input that it takes to decode a few bytes, which is one block of zstd's. */
+    private static final int LONGEST_START = 256 * 1024;
+
+    public static ContentCoding named(String name) {
+        return switch (name.strip().toLowerCase(Locale.ROOT)) {
+            case "gzip", "x-gzip" -> GZIP;
+            case "deflate" -> DEFLATE;
+            case "br" -> BROTLI;
+            case "zstd" -> ZSTD;
+            default -> IDENTITY;
+        };
+    }
+
+    /** @param reserve is told how much memory a large decoder is about to take, and may wait */
+    public InputStream decode(InputStream source, LongConsumer reserve) throws IOException {
+        PushbackInputStream stream = new PushbackInputStream(source, 2);
+        byte[] start = stream.readNBytes(2);
+        stream.unread(start);
+        if (start.length == 0) {
+            return stream;
+        }
+        return switch (this) {
+            case GZIP -> new GzipDecoder(stream);
+            case DEFLATE -> new DeflateDecoder(stream, start);
+            case BROTLI -> {
+                // The window grows by doubling, and the old one is copied.
+                reserve.accept((3L << brotliWindowBits(start[0])) / 2 + BROTLI_TABLES);
+                yield new BrotliInputStream(stream);
+            }
+            case ZSTD -> {
+                reserve.accept(1L << ZSTD_WINDOW_BITS);
+                yield zstd(stream);
+            }
+            case IDENTITY -> stream;
+        };
+    }
+
+    /**
+     * For a file that is published in this format. The coding is undone only if the server has compressed the file a
+     * second time, so that the format shows again inside it.
+     */
+    public InputStream decodeIfRepeated(InputStream source, LongConsumer reserve) throws IOException {
+        byte[] magic = magic();
+        if (magic.length == 0) {
+            return source;
+        }
+        BufferedInputStream stream = new BufferedInputStream(source);
+        stream.mark(LONGEST_START);
+        boolean repeated;
+        try (InputStream trial = decode(keptOpen(stream), _ -> {})) {
+            repeated = Arrays.equals(trial.readNBytes(magic.length), magic);
+        } catch (IOException _) {
+            repeated = false; // It may be a range of the file.
+        }
+        stream.reset();
+        return repeated ? decode(stream, reserve) : stream;
+    }
+
+    private byte[] magic() {
+        return switch (this) {
+            case GZIP -> new byte[] {0x1F, (byte) 0x8B, 8};
+            case ZSTD -> new byte[] {0x28, (byte) 0xB5, 0x2F, (byte) 0xFD};
+            case DEFLATE, BROTLI, IDENTITY -> new byte[0];
+        };
+    }
+
+    /** RFC 7932, section 9.1. All the small windows count as the largest of them. */
+    private static int brotliWindowBits(byte first) {
+        return (first & 1) == 0 ? 16 : 17 + ((first >> 1) & 7);
+    }
+
+    private static InputStream zstd(InputStream source) throws IOException {
+        try {
+            return new ZstdInputStreamNoFinalizer(source).setLongMax(ZSTD_WINDOW_BITS);
+        } catch (LinkageError e) {
+            throw new IOException("zstd's native library cannot be loaded", e);
+        }
+    }
+
+    private static InputStream keptOpen(InputStream stream) {
+        return new FilterInputStream(stream) {
+            @Override
+            public void close() {}
+        };
+    }
+}
