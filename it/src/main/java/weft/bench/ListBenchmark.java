@@ -26,7 +26,9 @@ import org.apache.commons.io.file.PathUtils;
 import picocli.CommandLine.Command;
 
 /** Runs the command in a JVM of its own, on the first core, with a 256 MB heap and 1,024 descriptors. */
-@Command(name = "lists", description = "weft fetch on a million URLs, a 3 GB body, and a server that fails.")
+@Command(
+        name = "lists",
+        description = "weft fetch on a million URLs, a 3 GB body, and servers that fail or cost memory.")
 final class ListBenchmark implements Callable<Integer> {
     private static final int HOSTS = 5000;
     private static final Duration PATIENCE = Duration.ofMinutes(15);
@@ -46,6 +48,10 @@ final class ListBenchmark implements Callable<Integer> {
             run.list("100,000, 1 request in 10 spoiled", 100_000, row -> row % HOSTS, "/moody", "--idle-timeout=1");
             IO.println(String.format(Locale.ROOT, "  The server spoiled %,d requests", server.spoiled()));
             run.hugeBody();
+            run.hard("500 Brotli bodies of 20 MB", 500, HardResponses.BROTLI);
+            run.hard("500 gzip bodies of 20 MB", 500, HardResponses.GZIP);
+            run.hard("2,000 of 10,000 gzip members", 2000, HardResponses.MEMBERS);
+            run.hard("2,000 with 15,000 headers", 2000, HardResponses.HEADERS);
         } finally {
             PathUtils.deleteDirectory(folder);
         }
@@ -73,6 +79,22 @@ final class ListBenchmark implements Callable<Integer> {
             Files.writeString(folder.resolve("list.txt"), "http://huge.test:" + port + "/huge");
             fetch("A 3 GiB body to disk", "--dir", folder.resolve("bodies").toString());
             require(PathUtils.sizeOfDirectory(folder.resolve("bodies")) == MoodyServer.HUGE, "the body is not whole");
+        }
+
+        /** Each row is on a host of its own, so that all the slots are in use. */
+        void hard(String title, int rows, HardResponses response) throws Exception {
+            Files.write(
+                    folder.resolve("list.txt"),
+                    IntStream.range(0, rows)
+                            .mapToObj(row -> "http://h" + row + ".test:" + port + "/hard/" + response + "/")
+                            .toList());
+            fetch(title);
+            String sha256 = sha256("\0".repeat(response.decodedSize()));
+            try (Stream<String> records = Files.lines(folder.resolve("records"))) {
+                require(
+                        records.filter(record -> record.contains(sha256)).count() == rows,
+                        "a body is wrong or missing");
+            }
         }
 
         private void fetch(String title, String... options) throws Exception {

@@ -9,20 +9,23 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.commons.io.input.NullInputStream;
 
-/** A loopback server whose bodies follow from their paths. Under /moody it spoils one request in ten. */
-final class MoodyServer implements AutoCloseable {
+/** A loopback server whose bodies follow from their paths. Under /moody it spoils one request in ten, and /hard/NAME/ has the {@link HardResponses}. */
+public final class MoodyServer implements AutoCloseable {
     static final long HUGE = 3L << 30;
 
     private final ServerSocket listener = new ServerSocket(0, 4096, InetAddress.ofLiteral("127.0.0.1"));
+    private final Map<HardResponses, byte[]> hard = new ConcurrentHashMap<>();
     private final Random moods = new Random(1);
     private final LongAdder spoiled = new LongAdder();
 
-    MoodyServer() throws IOException {
+    public MoodyServer() throws IOException {
         Thread.ofPlatform().daemon().start(new FutureTask<>(() -> {
             while (true) {
                 Socket client = listener.accept();
@@ -35,7 +38,7 @@ final class MoodyServer implements AutoCloseable {
         return path.repeat(1024 / path.length() + 1).substring(0, 1024);
     }
 
-    int port() {
+    public int port() {
         return listener.getLocalPort();
     }
 
@@ -70,6 +73,10 @@ final class MoodyServer implements AutoCloseable {
         if (path.equals("/huge")) {
             out.write(head(HUGE).getBytes(ISO_8859_1));
             new NullInputStream(HUGE).transferTo(out);
+            return true;
+        }
+        if (path.startsWith("/hard/")) {
+            out.write(hard.computeIfAbsent(HardResponses.valueOf(path.split("/", 4)[2]), HardResponses::bytes));
             return true;
         }
         byte[] whole = (head(1024) + bodyOf(path)).getBytes(ISO_8859_1);

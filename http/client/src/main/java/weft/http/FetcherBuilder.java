@@ -199,7 +199,7 @@ public final class FetcherBuilder {
 
     /**
      * The proxy, as {@code [http|socks5|socks5h://][user:password@]host[:port]}, or "" for none. By default it is
-     * what curl's variables say: http_proxy, https_proxy and all_proxy. The hosts in no_proxy go direct either way.
+     * what curl's variables say: http_proxy, https_proxy and all_proxy; or else the JVM's ProxySelector. The hosts in no_proxy go direct either way.
      */
     public FetcherBuilder proxy(String url) {
         proxy = Objects.requireNonNull(url);

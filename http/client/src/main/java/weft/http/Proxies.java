@@ -1,6 +1,10 @@
 package weft.http;
 
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProxySelector;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -13,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
 
-/** Which proxy a URL goes through, by curl's rules. */
+/** Which proxy a URL goes through, by curl's rules and then the JVM's. */
 final class Proxies {
     enum Kind {
         HTTP,
@@ -33,10 +37,12 @@ final class Proxies {
 
     private final Choice forHttp;
     private final Choice forHttps;
+    private final boolean chosen;
     private final List<String> exempt;
 
     /** HTTP_PROXY is not read, since a CGI program's client can set that. An empty variable counts as unset. */
     Proxies(@Nullable String given, Map<String, String> environment) {
+        this.chosen = given != null;
         if (given != null) {
             this.forHttp = new Choice(parse(given, "The proxy"), null);
             this.forHttps = forHttp;
@@ -61,7 +67,32 @@ final class Proxies {
         if (choice.problem != null) {
             throw new FetchException(FetchException.Code.BLOCKED, choice.problem);
         }
-        return choice.proxy;
+        return choice.proxy != null || chosen ? choice.proxy : proxyOfJvm(url);
+    }
+
+    /** An application that has set {@code https.proxyHost} or {@code socksProxyHost} does not expect to be bypassed. */
+    private static @Nullable Proxy proxyOfJvm(Url url) throws FetchException {
+        ProxySelector selector = ProxySelector.getDefault();
+        if (selector == null) {
+            return null;
+        }
+        java.net.Proxy proxy =
+                selector.select(originOf(url)).stream().findFirst().orElse(java.net.Proxy.NO_PROXY);
+        if (proxy.address() instanceof InetSocketAddress address) {
+            String host = address.getHostString();
+            return new Proxy(
+                    proxy.type() == java.net.Proxy.Type.SOCKS ? Kind.SOCKS5H : Kind.HTTP,
+                    Call.parse("http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + address.getPort()));
+        }
+        return null;
+    }
+
+    private static URI originOf(Url url) throws FetchException {
+        try {
+            return new URI(url.scheme(), url.authority(), "/", null, null);
+        } catch (URISyntaxException e) {
+            throw new FetchException(FetchException.Code.INVALID_URL, "The host is not one that Java can route", e);
+        }
     }
 
     private static boolean exempts(String entry, Url url) {

@@ -48,6 +48,36 @@ class CookieTest extends FetcherFixture {
         assertThat(jar.cookiesFor(Url.parse(to))).isEqualTo(sent ? List.of("k=v") : List.of());
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "shop.co.uk, co.uk, bank.co.uk, false",
+        "me.github.io, github.io, you.github.io, false",
+        "github.io, github.io, you.github.io, false",
+        "github.io, github.io, github.io, true",
+        "a.xn--55qx5d.cn, xn--55qx5d.cn, b.xn--55qx5d.cn, false",
+        "-odd-.co.uk, co.uk, bank.co.uk, false",
+        "shop.co.uk., co.uk., bank.co.uk., false",
+        "www.shop.co.uk, shop.co.uk, pay.shop.co.uk, true"
+    })
+    void cookieForAPublicSuffixReachesNoOtherOwner(String from, String domain, String to, boolean sent)
+            throws Exception {
+        CookieJar jar = new CookieJar();
+        jar.store(Url.parse("https://" + from), "k=v; Domain=" + domain);
+        assertThat(jar.cookiesFor(Url.parse("https://" + to))).hasSize(sent ? 1 : 0);
+    }
+
+    @Test
+    void oneSiteCannotPushOutAnothersCookies() throws Exception {
+        CookieJar jar = new CookieJar();
+        Url bank = Url.parse("https://bank.co.uk/");
+        jar.store(bank, "session=1");
+        for (int i = 0; i < 4000; i++) {
+            jar.store(Url.parse("https://h" + i + ".greedy.co.uk/"), "k=v");
+        }
+        assertThat(jar.cookiesFor(bank)).containsExactly("session=1");
+        assertThat(jar.cookiesFor(Url.parse("https://h3999.greedy.co.uk/"))).containsExactly("k=v");
+    }
+
     @Test
     void noHeaderBreaksTheJarOrReachesAnotherSite() throws Exception {
         List<String> pieces = List.of(

@@ -4,12 +4,14 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.net.spi.InetAddressResolver;
 import java.net.spi.InetAddressResolverProvider;
+import java.util.Locale;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 
 /** A provider that wins over Weft's. It knows a few names under {@code .test}, and never asks the network. */
 public final class StandInResolver extends InetAddressResolverProvider implements InetAddressResolver {
     static final Semaphore STUCK_NAMES = new Semaphore(0);
+    private static final Semaphore FAILURES_LEFT = new Semaphore(2);
 
     @Override
     public InetAddressResolver get(Configuration configuration) {
@@ -22,14 +24,15 @@ public final class StandInResolver extends InetAddressResolverProvider implement
     }
 
     @Override
-    public Stream<InetAddress> lookupByName(String host, LookupPolicy policy) throws UnknownHostException {
+    public Stream<InetAddress> lookupByName(String name, LookupPolicy policy) throws UnknownHostException {
+        String host = name.toLowerCase(Locale.ROOT);
         if (Thread.currentThread().isVirtual()) {
             throw new AssertionError("A real look-up here would have stalled the hub");
         }
         if (host.startsWith("stuck")) {
             STUCK_NAMES.acquireUninterruptibly();
         }
-        if (!host.endsWith(".test")) {
+        if (!host.endsWith(".test") || (host.startsWith("fails-twice") && FAILURES_LEFT.tryAcquire())) {
             throw new UnknownHostException(host);
         }
         Stream<String> addresses =

@@ -32,7 +32,8 @@ public record BodyText(Encoding encoding, int markLength) {
             String start = HexFormat.of().formatHex(Arrays.copyOf(body, 3));
             for (var mark : MARKS.entrySet()) {
                 if (start.startsWith(mark.getKey())) {
-                    return new BodyText(Encoding.named(mark.getValue()), mark.getKey().length() / 2);
+                    return new BodyText(
+                            Encoding.named(mark.getValue()), mark.getKey().length() / 2);
                 }
             }
         }

@@ -12,9 +12,11 @@ import java.util.regex.Pattern;
 /** The Encoding Standard's tables, each as one of the JDK's charsets and the codes at which the two differ. */
 final class CodeTables {
     /** The JDK has neither. Each starts at 0xA1. */
-    private static final String ISO_8859_10 = "ĄĒĢĪĨĶ§ĻĐŠŦŽ\u00ADŪŊ°ąēģīĩķ·ļđšŧž―ūŋĀÁÂÃÄÅÆĮČÉĘËĖÍÎÏÐŅŌÓÔÕÖŨØŲÚÛÜÝÞßāáâãäåæįčéęëėíîïðņōóôõöũøųúûüýþĸ";
+    private static final String ISO_8859_10 =
+            "ĄĒĢĪĨĶ§ĻĐŠŦŽ\u00ADŪŊ°ąēģīĩķ·ļđšŧž―ūŋĀÁÂÃÄÅÆĮČÉĘËĖÍÎÏÐŅŌÓÔÕÖŨØŲÚÛÜÝÞßāáâãäåæįčéęëėíîïðņōóôõöũøųúûüýþĸ";
 
-    private static final String ISO_8859_14 = "Ḃḃ£ĊċḊ§Ẁ©ẂḋỲ\u00AD®ŸḞḟĠġṀṁ¶ṖẁṗẃṠỳẄẅṡÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏŴÑÒÓÔÕÖṪØÙÚÛÜÝŶßàáâãäåæçèéêëìíîïŵñòóôõöṫøùúûüýŷÿ";
+    private static final String ISO_8859_14 =
+            "Ḃḃ£ĊċḊ§Ẁ©ẂḋỲ\u00AD®ŸḞḟĠġṀṁ¶ṖẁṗẃṠỳẄẅṡÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏŴÑÒÓÔÕÖṪØÙÚÛÜÝŶßàáâãäåæçèéêëìíîïŵñòóôõöṫøùúûüýŷÿ";
 
     /** Hong Kong's second codes for characters that Big5 has elsewhere, and four letters with two accents. */
     private static final String BIG5_ADDITIONS = """
@@ -103,10 +105,7 @@ final class CodeTables {
     private static CodeTable shiftJis() {
         Charset charset = Charset.forName("windows-31j");
         return new CodeTable(
-                charset,
-                ByteLayout.SHIFT_JIS,
-                corrected(charset, "80\u0080"),
-                code -> code < 0xED00 || code >= 0xFA00);
+                charset, ByteLayout.SHIFT_JIS, corrected(charset, "80\u0080"), code -> code < 0xED00 || code >= 0xFA00);
     }
 
     /** Its main plane is that of Windows' Shift_JIS, with the circled digits and all, in rows of 94. */

@@ -1,0 +1,15 @@
+package weft.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static weft.http.ScriptedServer.on;
+
+import org.junit.jupiter.api.Test;
+
+class LookupRetryTest extends FetcherFixture {
+    @Test
+    void retryAsksTheResolverAgain() throws Exception {
+        builder.retries(2);
+        Response response = get(on("fails-twice", server.url("/")));
+        assertThat(response.trail().attempts()).isEqualTo(3);
+    }
+}
