@@ -3,6 +3,7 @@ package weft.cli;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Objects;
@@ -15,6 +16,9 @@ import weft.cli.Lines.Line;
 
 /** Splits the rows of a table. A quoted cell may go on over several lines. */
 final class Cells {
+    /** The cells of a row: as many as a spreadsheet has. */
+    static final int MOST = 16_384;
+
     private static final int MOST_LINES = 1000;
 
     private final char separator;
@@ -70,16 +74,19 @@ final class Cells {
         return Objects.requireNonNullElseGet(read(line, () -> null, _ -> {}), () -> split(line.text()));
     }
 
-    /** Pays no heed to quotes. */
+    /** Pays no heed to quotes. A row of too many cells gives one too many. */
     List<String> split(String line) {
-        return List.of(splitter.split(line, -1));
+        return List.of(splitter.split(line, MOST + 1));
     }
 
     /** The parser takes an open quote at the end of its input, so it is given one more row for that to swallow. */
     private static @Nullable List<String> parseIfWhole(CsvReader.CsvReaderBuilder csv, StringBuilder text) {
-        try (Stream<CsvRecord> rows = csv.ofCsvRecord(text + "\n.").stream()) {
+        CsvRecordHandler anyWidth = CsvRecordHandler.of(limits -> limits.maxFields(Integer.MAX_VALUE));
+        try (Stream<CsvRecord> rows = csv.build(anyWidth, text + "\n.").stream()) {
             List<CsvRecord> all = rows.toList();
-            return all.size() > 1 ? all.getFirst().getFields() : null;
+            return all.size() > 1
+                    ? all.getFirst().getFields().stream().limit(MOST + 1).toList()
+                    : null;
         }
     }
 

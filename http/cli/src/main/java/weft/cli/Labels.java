@@ -28,7 +28,12 @@ final class Labels {
     private static final Set<String> DENIALS = Set.of("no", "not", "bad", "invalid", "missing", "broken", "dead");
 
     private static final Pattern WORD_BREAK = Pattern.compile("[^\\p{L}]+|(?<=\\p{Ll})(?=\\p{Lu})");
-    private static final Pattern DATA = Pattern.compile("[-+$€£]?\\d[\\d.,:/ -]*+%?|\\S*(://|@)\\S*");
+    private static final Pattern DATA = Pattern.compile("[-+$€£]?\\d[\\d.,:/ -]*+%?|(?=\\S*+\\z)(?s).*(://|@).*");
+
+    // The scores of a row of several cells, all above those of a single label.
+    private static final int ONLY_WORDS = 3;
+    private static final int LIKELY = 4;
+    private static final int NAMES_THE_URLS = 5;
 
     private Labels() {}
 
@@ -43,7 +48,10 @@ final class Labels {
         }
         boolean names = URL_WORDS.contains(words.getLast().replaceFirst("(?<!s)s$", ""))
                 || words.getFirst().matches("(url|uri|link)s?");
-        return !names ? 0 : words.size() == 1 ? 2 : 1;
+        if (!names) {
+            return 0;
+        }
+        return words.size() == 1 ? 2 : 1;
     }
 
     /** How well a row above the first URL does as the header of a table so wide; 0 if it cannot be. */
@@ -59,7 +67,10 @@ final class Labels {
         if (names == 0 && !(words && width > 1 && !isDenial(label) && label.matches("[^/.]+"))) {
             return 0;
         }
-        return names == 2 ? 5 : filled >= width || names == 1 ? 4 : 3;
+        if (names == 2) {
+            return NAMES_THE_URLS;
+        }
+        return filled >= width || names == 1 ? LIKELY : ONLY_WORDS;
     }
 
     private static boolean isDenial(String cell) {

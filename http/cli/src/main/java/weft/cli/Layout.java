@@ -21,8 +21,11 @@ record Layout(@Nullable Cells cells, int urlColumn, List<String> names, long fir
     private static final Pattern NO_HOST =
             Pattern.compile("(?i)[^/]*\\.(url|uri|href|csv|tsv|txt|xlsx?|pdf|html?|json|xml|png|jpe?g|gif|webp|svg)");
 
-    static boolean isBlank(String line) {
-        return BLANK.matcher(ListedUrl.trim(line)).matches();
+    /** In a table, a quote without its partner opens a cell that goes on below. */
+    static boolean isBlank(Line line, @Nullable Cells cells) {
+        return BLANK.matcher(ListedUrl.trim(line.text())).matches()
+                && (cells == null
+                        || line.text().chars().filter(each -> each == '"').count() % 2 == 0);
     }
 
     /** A row can start with # too: with a spreadsheet's error, or with a number or a colour before its URL. */

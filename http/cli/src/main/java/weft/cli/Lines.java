@@ -9,6 +9,7 @@ import java.nio.charset.CodingErrorAction;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
@@ -22,10 +23,16 @@ final class Lines {
     /** Stands for bytes that do not fit the encoding. No text holds this character. */
     private static final String MISFIT = "\uFFFF";
 
+    /** The sample ends at so many characters, or at four times as many if it is not enough yet. */
+    private static final int SAMPLE_SIZE = LONGEST;
+
+    private static final char GZIP_START = 0x1F;
+
     record Line(long number, String text) {}
 
     private final Reader reader;
     private final String name;
+    private final boolean hasBom;
     private final char[] buffer = new char[1 << 16];
     private final ArrayDeque<Line> ahead = new ArrayDeque<>();
     private final StringBuilder partial = new StringBuilder();
@@ -35,15 +42,23 @@ final class Lines {
     private boolean afterReturn;
     private boolean ended;
     private @Nullable Failure failure;
+    private long firstBadLine = Long.MAX_VALUE;
+    private long charactersRead;
     private @Nullable Thread lateRead;
 
     Lines(InputStream source, String name, Charset encoding) throws IOException {
         BOMInputStream bytes = BOMInputStream.builder()
                 .setInputStream(source)
-                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .setByteOrderMarks(
+                        ByteOrderMark.UTF_8,
+                        ByteOrderMark.UTF_16LE,
+                        ByteOrderMark.UTF_16BE,
+                        ByteOrderMark.UTF_32LE,
+                        ByteOrderMark.UTF_32BE)
                 .get();
         Charset charset = bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : encoding;
         this.name = name;
+        this.hasBom = bytes.hasBOM();
         this.reader = new InputStreamReader(
                 bytes,
                 charset.newDecoder()
@@ -58,11 +73,11 @@ final class Lines {
 
     /**
      * The first lines, which {@link #next} will give again. A pipe whose writer pauses gives only what has come, as soon as
-     * that is {@code enough} to go on.
+     * that is {@code enough} to go on. Lines in another encoding are included, so that naming it later changes no layout.
      */
     List<Line> sample(int lines, Predicate<List<Line>> enough) throws InterruptedException {
         List<Line> sample = List.of();
-        while (!ended && (sample.size() < lines || (sample.size() < 50 * lines && !enough.test(sample)))) {
+        while (!ended && (isSmall(sample, lines, 1) || (isSmall(sample, 50 * lines, 4) && !enough.test(sample)))) {
             Thread read = Thread.ofPlatform().daemon().start(this::readBlock);
             if (!read.join(Duration.ofMillis(300)) && enough.test(sample)) {
                 lateRead = read;
@@ -73,6 +88,15 @@ final class Lines {
             sample = List.copyOf(ahead);
         }
         return sample;
+    }
+
+    private boolean isSmall(List<Line> sample, int lines, int sizes) {
+        return sample.size() < lines && charactersRead < (long) sizes * SAMPLE_SIZE;
+    }
+
+    /** What {@link #next} is going to throw, as far as the list has been read. */
+    Optional<Failure> failure() {
+        return Optional.ofNullable(failure);
     }
 
     void putBack(Line line) {
@@ -96,7 +120,7 @@ final class Lines {
             }
             splitBlock();
         }
-        if (ahead.isEmpty() && failure != null) {
+        if (failure != null && (ahead.isEmpty() || ahead.element().number() >= firstBadLine)) {
             throw failure;
         }
         return ahead.poll();
@@ -113,28 +137,36 @@ final class Lines {
 
     private void splitBlock() {
         int start = 0;
-        for (int i = 0; i < filled && failure == null; i++) {
+        charactersRead += Math.max(0, filled);
+        for (int i = 0; i < filled; i++) {
             char each = buffer[i];
             if (each == '\r' || (each == '\n' && !afterReturn)) {
                 partial.append(buffer, start, i - start);
                 endLine();
-            } else if (each == 0 || each == MISFIT.charAt(0)) {
-                fail(
-                        count == 0 && buffer[0] == 'P' && buffer[1] == 'K'
-                                ? "is from a workbook or an archive. Save the list as CSV"
-                                : "is not text in the expected encoding. Name the right one with --encoding");
+            } else if (failure == null && (each == 0 || each == MISFIT.charAt(0))) {
+                fail(whyNoText());
             }
             start = each == '\r' || each == '\n' ? i + 1 : start;
             afterReturn = each == '\r';
         }
         if (filled > start && partial.append(buffer, start, filled - start).length() > LONGEST) {
             fail("is longer than " + LONGEST + " characters");
+            ended = true;
         }
         if (filled < 0 && !partial.isEmpty()) {
             endLine();
         }
         failure = failure != null ? failure : readFailure;
-        ended = filled < 0 || failure != null;
+        ended |= filled < 0 || readFailure != null;
+    }
+
+    private String whyNoText() {
+        if (count == 0 && ((buffer[0] == 'P' && buffer[1] == 'K' && buffer[2] < ' ') || buffer[0] == GZIP_START)) {
+            return "is from a workbook or an archive. Unpack the list, or save it as CSV";
+        }
+        return hasBom
+                ? "is not text in the encoding that the file's byte order mark names. Mend the line"
+                : "is not text in the expected encoding. Name the right one with --encoding";
     }
 
     private void endLine() {
@@ -144,7 +176,8 @@ final class Lines {
 
     private void fail(String problem) {
         if (failure == null) {
-            failure = Failure.badInput("line " + (count + 1) + " of " + name + " " + problem);
+            firstBadLine = count + 1;
+            failure = Failure.badInput("line " + firstBadLine + " of " + name + " " + problem);
         }
     }
 }

@@ -54,6 +54,10 @@ final class Rows implements Iterator<Row> {
         return Optional.ofNullable(failure);
     }
 
+    boolean hasHeader() {
+        return layout.firstDataLine() > 1;
+    }
+
     /** What was not taken for rows, apart from blank lines. */
     List<String> notes() {
         List<String> notes = new ArrayList<>();
@@ -87,7 +91,7 @@ final class Rows implements Iterator<Row> {
     @SuppressWarnings("NonAtomicVolatileUpdate") // One thread writes at a time.
     private void take(Line line) {
         Cells cells = layout.cells();
-        if (Layout.isBlank(line.text())) {
+        if (Layout.isBlank(line, cells)) {
             return;
         }
         if (Layout.isComment(line, cells)) {
@@ -99,6 +103,10 @@ final class Rows implements Iterator<Row> {
             if (row == null) {
                 throw Failure.badInput(
                         "line " + line.number() + " of " + lines.name() + " opens a quote that is not closed");
+            }
+            if (row.size() > Cells.MOST) {
+                throw Failure.badInput(
+                        "line " + line.number() + " of " + lines.name() + " has more than " + Cells.MOST + " cells");
             }
             add(layout.urlColumn() < row.size() ? row.get(layout.urlColumn()) : "", layout.columnsOf(row));
         }

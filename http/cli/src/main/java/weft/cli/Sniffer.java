@@ -22,19 +22,54 @@ record Sniffer(boolean plain, @Nullable String urlColumn, OptionalInt headerLine
     Layout sniff(Lines lines) throws InterruptedException {
         List<Line> sample = lines.sample(SAMPLE, some -> some.stream().anyMatch(Sniffer::holdsUrl));
         sample = sample.subList(0, Math.min(sample.size(), SAMPLE + top(sample).size()));
+        try {
+            return layoutOf(sample, lines.name());
+        } catch (Failure unclear) {
+            throw lines.failure().orElse(unclear); // Garbled text may be why.
+        }
+    }
+
+    private Layout layoutOf(List<Line> sample, String name) {
         if (plain || sample.isEmpty()) {
             return plainList(sample);
         }
         Matcher hint = EXCEL_HINT.matcher(sample.getFirst().text());
         if (hint.matches()) {
             Layout table = new TableGuess(hint.group(1).charAt(0), sample.subList(1, sample.size()), headerLine)
-                    .layout(urlColumn, lines.name());
+                    .layout(urlColumn, name);
             return new Layout(table.cells(), table.urlColumn(), table.names(), Math.max(2, table.firstDataLine()));
         }
         TableGuess best = bestGuess(sample);
-        return urlColumn != null || isTable(best, sample, lines.name())
-                ? best.layout(urlColumn, lines.name())
-                : plainList(sample);
+        if (urlColumn == null && headerLine.isEmpty() && best.urlRowCount() == 0 && endsInItsHeader(sample, name)) {
+            Line header = sample.stream().filter(Sniffer::isFilled).toList().getLast();
+            return new Layout(null, 0, List.of(), header.number() + 1);
+        }
+        return urlColumn != null || isTable(best, sample, name) ? best.layout(urlColumn, name) : plainList(sample);
+    }
+
+    /** Whether the list is a table without rows. */
+    private static boolean endsInItsHeader(List<Line> sample, String name) {
+        if (sample.size() >= SAMPLE || sample.stream().anyMatch(Sniffer::holdsUrl)) {
+            return false;
+        }
+        List<Line> filled = sample.stream().filter(Sniffer::isFilled).toList();
+        List<String> cells = filled.isEmpty()
+                ? List.of()
+                : List.of(CELL_BREAK.split(filled.getLast().text(), Cells.MOST));
+        List<String> labels = cells.stream().filter(cell -> !cell.isBlank()).toList();
+        return labels.size() > 1
+                && (labels.stream().anyMatch(label -> Labels.urlLabelScore(label) > 0)
+                        || (filled.size() == 1
+                                && isNamedAsTable(name)
+                                && Labels.headerScore(labels, 0, labels.size()) > 0));
+    }
+
+    private static boolean isFilled(Line line) {
+        return !Layout.isBlank(line, null) && !Layout.isComment(line, null);
+    }
+
+    private static boolean isNamedAsTable(String name) {
+        return name.matches("(?is).*\\.[ct]sv");
     }
 
     private TableGuess bestGuess(List<Line> sample) {
@@ -50,7 +85,7 @@ record Sniffer(boolean plain, @Nullable String urlColumn, OptionalInt headerLine
 
     private static boolean isTable(TableGuess guess, List<Line> sample, String name) {
         boolean oneColumn = top(sample).stream().anyMatch(line -> headerScore(line) == 2);
-        boolean namedAsTable = name.matches("(?is).*\\.[ct]sv");
+        boolean namedAsTable = isNamedAsTable(name);
         return switch (guess.evidence()) {
             case NONE -> false;
             case RAGGED -> !oneColumn && namedAsTable && !guess.separatorsSuitUrls();

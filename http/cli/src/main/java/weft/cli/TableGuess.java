@@ -57,7 +57,7 @@ final class TableGuess {
             long lastLine = lines.isEmpty()
                     ? sample.getLast().number()
                     : lines.element().number() - 1;
-            if (!Layout.isBlank(line.text()) && line.number() >= headerLine.orElse(0)) {
+            if (!Layout.isBlank(line, cells) && line.number() >= headerLine.orElse(0)) {
                 rows.add(new SampleRow(line, lastLine, row != null ? row : cells.readAlone(line), commented));
             }
         }
@@ -108,8 +108,8 @@ final class TableGuess {
     boolean separatorsSuitUrls() {
         return most(
                 urlRows,
-                row -> row.cell(0).matches(".*([?#]|/@).*")
-                        || row.cell(row.cells.size() - 1).matches(".*(/|=|\\.\\p{Alpha}{2,4}$).*"));
+                row -> row.cell(0).matches("(?s).*([?#]|/@).*")
+                        || row.cell(row.cells.size() - 1).matches("(?s).*(/|=|\\.\\p{Alpha}{2,4}$).*"));
     }
 
     /** @param wanted the URL column's name or number, if the user gave it */

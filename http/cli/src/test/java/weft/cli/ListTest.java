@@ -74,7 +74,9 @@ class ListTest {
                         "n,url\n1,A\n\"2,A\n3,B\n\"4\",B",
                         "A [n, 1] / line 3 of the pipe opens a quote that is not closed"),
                 Arguments.of("A\n" + "x".repeat(2 << 20), "A / line 2 of the pipe is longer than 1048576 characters"),
-                Arguments.of("PK\3\4\0", "line 1 of the pipe is from a workbook or an archive. Save the list as CSV"),
+                Arguments.of(
+                        "PK\3\4\0",
+                        "line 1 of the pipe is from a workbook or an archive. Unpack the list, or save it as CSV"),
                 Arguments.of(
                         "Name,Photo\nAnn,\nBob,see website\nCy,A",
                         " [Name, Ann] / see website [Name, Bob] / A [Name, Cy]"),
