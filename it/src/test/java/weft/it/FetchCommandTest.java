@@ -169,13 +169,14 @@ class FetchCommandTest extends CommandFixture {
     }
 
     @Test
-    void secretHeadersGoToTheFirstHostOrThoseNamed() throws Exception {
+    void secretHeadersGoOnlyToTheHostsNamed() throws Exception {
         String url = SITE.serve(WireMock.ok()
                 .withTransformers("response-template")
                 .withHeader("X-Echo", "is {{request.headers.X-Key}}"));
         String named = url.replace("127.0.0.1", "named.invalid");
         String resolve = "--resolve=named.invalid:" + URI.create(url).getPort() + ":127.0.0.1";
-        Program program = fetch("-H", "X-Key: hunter2hunter2", resolve, "no url", url, named);
+        Program program =
+                fetch("-H", "X-Key: hunter2hunter2", "--header-host=127.0.0.1", resolve, "no url", url, named);
         assertThat(column(program, "/error/code")).containsExactly("invalid_url", "", "blocked");
         assertThat(program.out()).contains("is ***", "--header-host").doesNotContain("hunter2");
         assertThat(column(fetch("-H", "X-Key: k", "--header-host=NAMED.invalid", resolve, url, named), "/error/code"))

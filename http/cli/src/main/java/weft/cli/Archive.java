@@ -22,6 +22,12 @@ import weft.sync.Mutex;
 
 /** The step behind {@code --warc}. It copies each reply as it is read, and appends it with its request when it closes. */
 final class Archive implements Step {
+    /** The number of the row that the tasklet is fetching. */
+    static final ScopedValue<Long> ROW = ScopedValue.newInstance();
+
+    /** What warcio decodes without extras, and so pywb, which reads archives with it. */
+    static final String READABLE_CODINGS = "gzip, deflate";
+
     private final OutputFile file;
     private final Path spoolFolder;
     private final Secrets secrets;
@@ -48,7 +54,7 @@ final class Archive implements Step {
                 .fields(Map.of("software", List.of("Weft/0.1")))
                 .build();
         append(records -> {
-            Spool.sweep(spoolFolder);
+            PartialFiles.sweep(spoolFolder);
             records.write(info);
         });
     }
@@ -56,7 +62,7 @@ final class Archive implements Step {
     @Override
     public Reply send(Call call, Rest rest) throws FetchException {
         Reply reply = rest.send(call);
-        Capture capture = new Capture(call, reply, new Spool(spoolFolder), secrets);
+        Capture capture = new Capture(call, reply, new Spool(spoolFolder), secrets, ROW.orElse(0L));
         return reply.withBody(capture, () -> {
             try {
                 if (capture.finish()) {

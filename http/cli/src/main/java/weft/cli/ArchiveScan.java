@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.LongStream;
 import org.netpreserve.jwarc.WarcReader;
 import org.netpreserve.jwarc.WarcRecord;
@@ -20,6 +21,9 @@ import org.netpreserve.jwarc.WarcResponse;
 
 /** What an earlier run's archive holds. It takes 8 bytes for each response. */
 final class ArchiveScan {
+    /** Tells apart the responses to URLs that differ only in what is hidden. */
+    static final String ROW_FIELD = "Weft-Row";
+
     private static final int TRAILER = 4;
 
     private final LongStream.Builder seen = LongStream.builder();
@@ -45,8 +49,9 @@ final class ArchiveScan {
         return wholeSize;
     }
 
-    boolean has(String url) {
-        return Arrays.binarySearch(urls, hash(url)) >= 0;
+    /** @param url as the row's record has it */
+    boolean has(String url, long row) {
+        return Arrays.binarySearch(urls, hash(url)) >= 0 || Arrays.binarySearch(urls, hash(url + " " + row)) >= 0;
     }
 
     private void read(Path path) throws IOException {
@@ -96,7 +101,8 @@ final class ArchiveScan {
     private void passed(WarcRecord whole, long end) {
         lastStart = end;
         if (whole instanceof WarcResponse response) {
-            seen.add(hash(response.target()));
+            Optional<String> row = response.headers().first(ROW_FIELD);
+            seen.add(hash(response.target() + row.map(number -> " " + number).orElse("")));
         }
         if (!(whole instanceof WarcRequest)) {
             wholeSize = end;

@@ -1,13 +1,16 @@
 package weft.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
 import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +30,7 @@ final class BodyStore {
             if (!Files.isDirectory(root)) {
                 Files.createDirectories(root);
             }
-            Spool.sweep(root);
+            PartialFiles.sweep(root);
         } catch (IOException e) {
             throw Failure.cannotWrite(root, e);
         }
@@ -38,7 +41,7 @@ final class BodyStore {
     }
 
     boolean has(String file) {
-        return root.resolve(file).toFile().isFile();
+        return Files.isRegularFile(resolve(root, file));
     }
 
     /** Returns the body's name within the folder. */
@@ -56,12 +59,12 @@ final class BodyStore {
         return store(body, file -> {
             String name = FileNames.of(url, contentType);
             if (name.equals(earlier) && isOwnFile(earlier)) {
-                Files.move(file, root.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+                Files.move(file, resolve(root, name), StandardCopyOption.ATOMIC_MOVE);
                 return name;
             }
             String placed = place(file, name, sha256);
             if (!placed.equals(earlier) && isOwnFile(earlier)) {
-                Files.deleteIfExists(root.resolve(earlier));
+                Files.deleteIfExists(resolve(root, earlier));
             }
             return placed;
         });
@@ -84,7 +87,7 @@ final class BodyStore {
     /** Whether the name leads to a file within the folder, through no link. */
     private boolean isOwnFile(String name) throws IOException {
         Path folder = root.toRealPath();
-        Path file = folder.resolve(name);
+        Path file = resolve(folder, name);
         return file.startsWith(folder)
                 && Files.isRegularFile(file, NOFOLLOW_LINKS)
                 && file.toRealPath().equals(file);
@@ -92,9 +95,9 @@ final class BodyStore {
 
     /** A URL can be listed twice, or have been fetched before. The same bytes share a file, and others get their own. */
     private String place(Path body, String name, String sha256) throws IOException {
-        makeFolders(root.resolve(name).getParent());
+        makeFolders(resolve(root, name).getParent());
         for (String candidate : List.of(name, FileNames.tagged(name, sha256))) {
-            Path target = root.resolve(candidate);
+            Path target = resolve(root, candidate);
             if (moveIfFree(body, target)
                     || (Files.isRegularFile(target, NOFOLLOW_LINKS) && Files.mismatch(body, target) < 0)) {
                 return candidate;
@@ -111,6 +114,15 @@ final class BodyStore {
             Files.move(body, target, StandardCopyOption.ATOMIC_MOVE);
         }
         return free;
+    }
+
+    /** Names are in UTF-8 whatever the locale, which only a path that is made from a URI can be. */
+    private static Path resolve(Path folder, String name) {
+        if (name.chars().allMatch(each -> each > 0 && each < 0x80)) {
+            return folder.resolve(name);
+        }
+        String escaped = HexFormat.of().withPrefix("%").formatHex(name.getBytes(UTF_8));
+        return Path.of(URI.create(folder.toUri() + escaped.replace("%2f", "/")));
     }
 
     /** Follows no link, which could lead out of the folder. */

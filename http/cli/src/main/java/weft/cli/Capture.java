@@ -37,18 +37,21 @@ final class Capture extends InputStream {
     private final Reply reply;
     private final Spool body;
     private final Secrets secrets;
+    private final long row;
     private final MessageDigest digest = Digests.sha1();
     private final Instant date = Instant.now();
     private boolean whole;
     private boolean wasRead;
     private boolean unstored;
 
-    Capture(Call call, Reply reply, Spool body, Secrets secrets) {
+    /** @param row the number of the row that is being fetched, or 0 */
+    Capture(Call call, Reply reply, Spool body, Secrets secrets, long row) {
         this.call = call;
-        this.url = secrets.hideValues(call.url());
+        this.url = secrets.hideInUrl(call.url());
         this.reply = reply;
         this.body = body;
         this.secrets = secrets;
+        this.row = row;
     }
 
     @Override
@@ -99,6 +102,9 @@ final class Capture extends InputStream {
                     .setHeader("WARC-Protocol", reply.isHttp2() ? "h2" : "http/1.1")
                     .body(MediaType.HTTP_RESPONSE, Channels.newChannel(block), head.length + body.size());
             reply.peer().ifPresent(builder::ipAddress);
+            if (row > 0 && url.contains(Secrets.HIDDEN)) {
+                builder.setHeader(ArchiveScan.ROW_FIELD, String.valueOf(row));
+            }
             WarcResponse response = (whole ? builder : builder.truncated(WarcTruncationReason.UNSPECIFIED)).build();
             archive.write(new WarcRequest.Builder(url)
                     .version(MessageVersion.WARC_1_1)
@@ -114,7 +120,7 @@ final class Capture extends InputStream {
         String[] parts = call.url().split("/", 4);
         Map<String, List<String>> headers = new LinkedHashMap<>(Map.of("host", List.of(parts[2])));
         headers.putAll(call.request().headers());
-        return head(call.request().method() + " " + secrets.hideValues("/" + parts[3]) + " HTTP/1.1", headers);
+        return head(call.request().method() + " " + secrets.hideInUrl("/" + parts[3]) + " HTTP/1.1", headers);
     }
 
     /** The body is stored without its chunks, so a header that would mislead a reader about its framing is renamed. */
@@ -127,7 +133,7 @@ final class Capture extends InputStream {
                                     || !values.equals(List.of(String.valueOf(body.size())))));
             headers.put(misleads ? "x-original-" + name : name, values);
         });
-        return head("HTTP/1.1 " + reply.status() + " " + reply.reason(), headers);
+        return head("HTTP/1.1 " + reply.status() + " " + secrets.hideInHeader("", reply.reason()), headers);
     }
 
     private byte[] head(String firstLine, Map<String, List<String>> headers) {

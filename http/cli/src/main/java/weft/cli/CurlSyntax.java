@@ -22,10 +22,15 @@ final class CurlSyntax {
     static List<String> headerLines(List<String> headers, @Nullable String userAgent) {
         List<String> lines =
                 new ArrayList<>(headers.stream().flatMap(CurlSyntax::expand).toList());
-        if (userAgent != null && lines.stream().noneMatch(line -> line.matches("(?is)user-agent[:;].*"))) {
+        if (userAgent != null && !mentions(lines, "user-agent")) {
             lines.add("User-Agent:" + userAgent);
         }
         return lines;
+    }
+
+    /** Whether a line sets or removes that header. */
+    static boolean mentions(List<String> lines, String name) {
+        return lines.stream().anyMatch(line -> line.split("[:;]", 2)[0].equalsIgnoreCase(name));
     }
 
     static void addHeaders(List<String> lines, FetcherBuilder builder, Secrets secrets) {

@@ -8,9 +8,10 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.CrawlException;
+import weft.http.FailureBoundary;
 
 /** Ends the command with a message and an exit status, and without a stack trace. */
-final class Failure extends RuntimeException {
+final class Failure extends RuntimeException implements FailureBoundary.EndsTheRun {
     static final int BAD_INPUT = 2;
     static final int CANNOT_WRITE = 3;
     static final int INTERRUPTED = 130;

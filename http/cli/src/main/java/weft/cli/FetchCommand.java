@@ -3,7 +3,6 @@ package weft.cli;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Spliterator;
@@ -12,6 +11,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -19,7 +19,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
-import weft.http.url.Url;
 
 @Command(
         name = "fetch",
@@ -36,7 +35,7 @@ import weft.http.url.Url;
             "  weft fetch -i urls.txt --warc pages.warc.gz --delay 1",
             "",
             "Exit status: 0 every row got a status below 400; 1 some did not; 2 bad usage or",
-            "input; 3 the output could not be written; 130 interrupted."
+            "input; 3 the output could not be written; 70 crashed; 130 interrupted."
         })
 final class FetchCommand implements Callable<Integer> {
     /** Rows held back for busy hosts, in a temporary file, while others are sought further down the list. */
@@ -57,22 +56,21 @@ final class FetchCommand implements Callable<Integer> {
     NetworkOptions network = new NetworkOptions(6, Duration.ZERO, 10L << 30);
 
     private final Summary summary = new Summary();
-    private @Nullable String firstHost;
     private @Nullable FutureTask<OptionalLong> counting;
 
     @Override
     public Integer call() throws Exception {
         list.check();
         output.check(list.input);
-        Secrets secrets = new Secrets();
+        Secrets secrets = Secrets.withQueryKeys();
         FetcherBuilder builder = Fetcher.builder()
                 .concurrency(network.affordableConcurrency())
                 .perHost(network.perHost)
                 .delay(network.delay)
                 .maxBodySize(network.maxFileSize)
-                .headerHosts(host -> host.equals(firstHost))
                 .lookAhead(LOOK_AHEAD);
         network.setUp(secrets).accept(builder);
+        SecretOrigins.choose(network.namedHeaderHosts(), list, builder);
         if (output.resumes()) {
             list.makeRepeatable();
         }
@@ -83,16 +81,17 @@ final class FetchCommand implements Callable<Integer> {
         try (Interruption interruption = new Interruption();
                 var _ = RunLock.on(output.records());
                 var _ = RunLock.on(output.warc)) {
+            output.check(list.input); // Another run may have come and gone before the locks were taken.
             // The outputs come last, so that no mistake in the rest costs the user the files that they replace.
             Outputs outputs = openOutputs(secrets, firstPass);
             outputs.archive().ifPresent(builder::wireStep);
             Rows rows = output.resumes() ? list.rows() : firstPass;
             boolean finished = fetch(rows, builder, outputs, () -> total(firstPass), interruption);
             if (!quiet) {
-                System.err.println(summary.report(notes(rows, finished)));
+                System.err.println(summary.report(notes(rows, finished), output.canResume()));
             }
             if (rows.failure().isPresent()) {
-                throw rows.failure().get();
+                throw withAdvice(rows.failure().get());
             }
             return finished ? summary.exitStatus() : Failure.INTERRUPTED;
         }
@@ -117,25 +116,24 @@ final class FetchCommand implements Callable<Integer> {
                 var _ = quiet
                         ? null
                         : new Progress(summary::counts, "rows", total, fetcher::isWaitingForNetwork, live).start()) {
-            FetchRun run = new FetchRun(fetcher, output.head ? "HEAD" : "GET", outputs, summary);
-            return interruption.run(() -> run.fetchAll(() -> pending(rows, outputs)));
+            FetchRun run = new FetchRun(fetcher, output.head ? "HEAD" : "GET", outputs);
+            return interruption.run(() -> run.fetchAll(pending(rows, outputs)));
         } catch (IOException e) {
             throw Failure.cannotWrite("a temporary file in " + System.getProperty("java.io.tmpdir"), e);
         } catch (Failure e) {
-            throw output.records() == null ? e : e.followedBy("Mend that, and go on with --resume");
+            throw withAdvice(e);
         }
     }
 
-    /** The first host is the list's, even where its row is done already. */
-    private Iterator<Row> pending(Rows rows, Outputs outputs) {
+    private Failure withAdvice(Failure failure) {
+        return output.canResume()
+                ? failure.followedBy("Once that is mended, go on with " + output.resumeOption())
+                : failure;
+    }
+
+    private static Stream<Row> pending(Rows rows, Outputs outputs) {
         return StreamSupport.stream(Spliterators.spliteratorUnknownSize(rows, Spliterator.ORDERED), false)
-                .filter(row -> {
-                    firstHost = firstHost != null
-                            ? firstHost
-                            : row.parsed().map(Url::host).orElse(null);
-                    return !outputs.isDone(row);
-                })
-                .iterator();
+                .filter(row -> !outputs.isDone(row));
     }
 
     /** A file is counted on a thread of its own, from when the count is first wanted. */
@@ -157,7 +155,10 @@ final class FetchCommand implements Callable<Integer> {
             notes.add("The bodies were not kept. --dir or --warc keeps them.");
         }
         if (!finished) {
-            notes.add(output.records() == null ? "Interrupted." : "Interrupted. --resume goes on from here.");
+            notes.add(
+                    output.canResume()
+                            ? "Interrupted. " + output.resumeOption() + " goes on from here."
+                            : "Interrupted.");
         }
         return notes;
     }

@@ -7,8 +7,10 @@ import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import weft.Channel;
 import weft.Weft;
+import weft.http.FailureBoundary;
 import weft.http.FetchException;
 import weft.http.Fetcher;
 import weft.http.Request;
@@ -22,30 +24,48 @@ final class FetchRun {
     /** So many bodies in a row that cannot be stored mean a full disk, not an odd name. */
     private static final int MOST_WRITE_ERRORS = 10;
 
+    /** A row above this weight is rare, and counts against an allowance from when it is read until it has its record. */
+    private static final int HEAVY_ROW = 16 << 10;
+
+    private final Allowance heavyRows =
+            new Allowance("room for a long row", Runtime.getRuntime().maxMemory() / 8);
+    private final Allowance unwritten = new Allowance("records to be written", 4 << 20);
     private final Fetcher fetcher;
     private final Request template;
     private final Outputs outputs;
-    private final Summary summary;
     private int writeErrors;
 
-    FetchRun(Fetcher fetcher, String method, Outputs outputs, Summary summary) {
+    FetchRun(Fetcher fetcher, String method, Outputs outputs) {
         this.fetcher = fetcher;
-        this.template = Request.of(method, "");
+        this.template = Request.of(method, "").asPublished();
         this.outputs = outputs;
-        this.summary = summary;
     }
 
-    void fetchAll(Iterable<Row> rows) {
+    void fetchAll(Stream<Row> rows) {
+        Iterable<Row> admitted =
+                () -> rows.peek(row -> heavyRows.take(heavyWeight(row))).iterator();
         try (Channel<Result> finished = new Channel<>(BATCH);
-                Results<Result> results = fetcher.map(rows, Row::url, this::fetch)) {
+                Results<Result> results = fetcher.map(admitted, Row::url, this::fetch)) {
             Weft.spawn(() -> write(finished));
-            finished.sendAll(results);
+            for (Result result : results) {
+                unwritten.take(result.weight());
+                finished.send(result);
+            }
         }
     }
 
-    private Result fetch(Row row) throws IOException {
+    private static long heavyWeight(Row row) {
+        long weight = row.weight();
+        return weight > HEAVY_ROW ? weight : 0;
+    }
+
+    private Result fetch(Row row) {
+        String url = row.url();
         try {
-            return fetcher.stream(template.url(row.url()), (head, body) -> read(row, head, body));
+            return FailureBoundary.contain(
+                    url,
+                    () -> ScopedValue.where(Archive.ROW, row.number())
+                            .call(() -> fetcher.stream(template.url(url), (head, body) -> read(row, head, body))));
         } catch (FetchException e) {
             return new Result.Failed(row, e);
         }
@@ -65,7 +85,10 @@ final class FetchRun {
                             row.parsed().orElseThrow(),
                             head.header("Content-Type").orElse(""),
                             sha256);
-            return new Result.Answered(row, head, bytes, sha256, file);
+            boolean refused = head.status() == 401 || head.status() == 403;
+            String withheldFrom = refused ? head.secretsWithheldFrom().orElse(null) : null;
+            return new Result.Answered(
+                    row, head.trail(), head.status(), head.headers(), withheldFrom, bytes, sha256, file);
         }
     }
 
@@ -75,11 +98,12 @@ final class FetchRun {
             if (batch.isEmpty()) {
                 return;
             }
-            Disk.work(() -> {
-                outputs.write(batch);
-                batch.forEach(result -> summary.count(result.ending()));
-            });
-            batch.forEach(this::stopIfNothingCanBeStored);
+            Disk.work(() -> outputs.write(batch));
+            for (Result result : batch) {
+                unwritten.giveBack(result.weight());
+                heavyRows.giveBack(heavyWeight(result.row()));
+                stopIfNothingCanBeStored(result);
+            }
         }
     }
 

@@ -18,11 +18,8 @@ final class FileNames {
     private static final int LONGEST_NAME = 48;
     private static final int LONGEST_HOST = 120;
     private static final int DEEPEST = 10;
-    /** In a locale that is not UTF-8, the JVM cannot name a file with other letters. */
-    private static final String LETTERS =
-            "UTF-8".equals(System.getProperty("sun.jnu.encoding")) ? "\\p{L}\\p{N}" : "\\p{Alnum}";
 
-    private static final Pattern WILD = Pattern.compile("[^" + LETTERS + "_.-]++|^[.-]");
+    private static final Pattern WILD = Pattern.compile("[^\\p{L}\\p{N}_.-]++|^[.-]");
     private static final Pattern TAME_PATH =
             Pattern.compile("(/[a-z0-9_][a-z0-9_-]*+){0," + DEEPEST + "}?/[a-z0-9_][a-z0-9_.-]*\\.[a-z0-9]{1,8}");
     private static final Pattern EXTENSION = Pattern.compile("\\.\\p{Alnum}{1,8}$");
@@ -35,7 +32,8 @@ final class FileNames {
         String host = tame(url.bareHost(), LONGEST_HOST);
         String site =
                 host + (url.secure() ? "" : "~http") + (url.authority().equals(url.host()) ? "" : "~" + url.port());
-        List<String> segments = List.of(url.path().substring(1).split("/", -1));
+        List<String> segments =
+                List.of(QueryKeys.hideInUrl(url.path()).substring(1).split("/", -1));
         if (host.equals(url.host())
                 && url.query() == null
                 && url.userInfo().isEmpty()
@@ -51,7 +49,7 @@ final class FileNames {
         Matcher extension = EXTENSION.matcher(last);
         boolean has = extension.find() && extension.start() > 0;
         String stem = (has ? last.substring(0, extension.start()) : last)
-                + (url.query() == null ? "" : "_" + decode(url.query()));
+                + (url.query() == null ? "" : decode(QueryKeys.hideInUrl("?" + url.query())));
         name.append('/').append(tame(stem, LONGEST_NAME)).append(has ? extension.group() : extensionFor(contentType));
         return tagged(
                 name.toString(),

@@ -14,6 +14,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -73,9 +74,18 @@ final class ListOptions {
         return input != null && !isStandardInput() && Files.isRegularFile(input);
     }
 
+    boolean isPipe() {
+        return input != null && (isStandardInput() || (Files.exists(input) && !isFile() && !Files.isDirectory(input)));
+    }
+
+    /** A pass over the rows that are known before the run: all but a pipe's. */
+    Iterator<Row> foreseeableRows() throws InterruptedException {
+        return isPipe() ? urls.stream().map(url -> new Row(0, url, List.of())).iterator() : rows();
+    }
+
     /** Reads a pipe to its end, into a file without a name, so that one pass can follow another. */
     void makeRepeatable() {
-        if (input == null || isFile()) {
+        if (!isPipe()) {
             return;
         }
         try (InputStream pipe = bytes()) {

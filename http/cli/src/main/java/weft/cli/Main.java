@@ -7,7 +7,6 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import weft.crawl.CrawlException;
@@ -24,6 +23,9 @@ public final class Main {
     private static final List<Class<?>> COMMANDS =
             List.of(FetchCommand.class, CrawlCommand.class, StatusCommand.class, ExportCommand.class, Completion.class);
 
+    /** What the JVM puts for the bytes of an argument that it cannot decode. */
+    private static final char UNDECODED = '\uFFFD';
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -34,13 +36,22 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        Crash.endsTheJvm();
         System.exit(run(args));
     }
 
     static int run(String... args) {
+        for (int i = 0; i < args.length; i++) {
+            if (args[i].indexOf(UNDECODED) >= 0) {
+                say("argument " + (i + 1) + " is not text in the locale's encoding, "
+                        + System.getProperty("native.encoding")
+                        + ". Give it in UTF-8, with LC_ALL set to a UTF-8 locale that `locale -a` lists");
+                return Failure.BAD_INPUT;
+            }
+        }
         return parserFor(args.length > 0 ? args[0] : "")
                 .setExpandAtFiles(false)
-                .setParameterExceptionHandler(Main::badUsage)
+                .setParameterExceptionHandler(UsageErrors::report)
                 .setExecutionExceptionHandler(Main::failed)
                 .execute(args);
     }
@@ -57,28 +68,25 @@ public final class Main {
         return weft;
     }
 
-    private static int badUsage(ParameterException e, String[] args) {
-        CommandLine command = e.getCommandLine();
-        say(Secrets.hideInUrls(String.valueOf(e.getMessage())).replaceAll("(?i)(password=)[^&\\s']*", "$1***"));
-        command.getErr().println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
-        return Failure.BAD_INPUT;
+    private static int failed(Exception e, CommandLine command, ParseResult unused) {
+        return switch (e) {
+            case Failure known -> report(known);
+            case CrawlException crawl -> report(Failure.of(crawl));
+            default -> Crash.report(e);
+        };
     }
 
-    private static int failed(Exception e, CommandLine command, ParseResult unused) throws Exception {
-        Failure failure = switch (e) {
-            case Failure known -> known;
-            case CrawlException crawl -> Failure.of(crawl);
-            default -> throw e;
-        };
+    private static int report(Failure failure) {
         if (!String.valueOf(failure.getMessage()).isEmpty()) {
             say(String.valueOf(failure.getMessage()));
         }
         return failure.exitStatus();
     }
 
-    /** A message may quote a list, whose text must not steer the terminal. */
+    /** A message may quote an argument or a list, whose text must neither show a secret nor steer the terminal. */
     static void say(String message) {
-        System.err.println("weft: " + printable(message));
+        String shown = Secrets.hideInText(message).replaceAll("(?i)(password=)[^&\\s']*", "$1" + Secrets.HIDDEN);
+        System.err.println("weft: " + printable(shown));
     }
 
     static String printable(String text) {

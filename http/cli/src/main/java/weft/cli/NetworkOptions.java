@@ -14,7 +14,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
 
@@ -103,8 +106,15 @@ final class NetworkOptions {
             names = "--header-host",
             paramLabel = "HOST",
             description =
-                    "A host that gets the secret headers, or * for all (the first URL's). URLs on others are blocked.")
+                    "A host or origin that gets the secret headers, or * for all (the one origin of the input). URLs on others are blocked.")
     List<String> headerHosts = new ArrayList<>();
+
+    @Option(
+            names = "--harmless-header",
+            paramLabel = "NAME",
+            split = ",",
+            description = "A header that is no secret, and so may go to every host.")
+    List<String> harmlessHeaders = new ArrayList<>();
 
     @Option(
             names = {"-A", "--user-agent"},
@@ -130,6 +140,10 @@ final class NetworkOptions {
             description = "Use this address, or several with commas, for the host or for *.")
     List<String> resolved = new ArrayList<>();
 
+    @Spec(Spec.Target.MIXEE)
+    @Nullable
+    CommandSpec command;
+
     NetworkOptions(int perHost, Duration delay, long maxFileSize) {
         this.perHost = perHost;
         this.delay = delay;
@@ -141,7 +155,7 @@ final class NetworkOptions {
      * crawler keeps itself. It tells {@code secrets} of the user's headers.
      */
     Consumer<FetcherBuilder> setUp(Secrets secrets) throws GeneralSecurityException {
-        SSLContext trust = insecure ? Trust.anyone() : trusted == null ? null : Trust.only(trusted);
+        SSLContext trust = trust();
         List<String> lines = CurlSyntax.headerLines(headers, userAgent);
         Consumer<FetcherBuilder> setUp = builder -> {
             builder.connectTimeout(connectTimeout)
@@ -154,18 +168,42 @@ final class NetworkOptions {
             if (keepCookies) {
                 builder.cookieJar();
             }
+            apply("--harmless-header", () -> harmlessHeaders.forEach(builder::harmlessHeader));
+            harmlessHeaders.forEach(secrets::markHarmless);
+            // With Range, the fetcher asks for no coding at all.
+            if (archives() && !CurlSyntax.mentions(lines, "accept-encoding") && !CurlSyntax.mentions(lines, "range")) {
+                builder.header("Accept-Encoding", Archive.READABLE_CODINGS);
+            }
             apply("-H", () -> CurlSyntax.addHeaders(lines, builder, secrets));
             apply("--resolve", () -> resolved.forEach(entry -> CurlSyntax.addResolved(entry, builder)));
             if (!headerHosts.isEmpty()) {
                 apply(
                         "--header-host",
-                        () -> builder.headerHosts(String.join(",", headerHosts).split(",", 0)));
+                        () -> builder.headerHosts(namedHeaderHosts().toArray(String[]::new)));
             }
         };
         FetcherBuilder trial = Fetcher.builder();
         setUp.accept(trial);
         apply("--proxy", () -> trial.build().close());
         return setUp;
+    }
+
+    List<String> namedHeaderHosts() {
+        return headerHosts.isEmpty()
+                ? List.of()
+                : List.of(String.join(",", headerHosts).split(",", 0));
+    }
+
+    private boolean archives() {
+        OptionSpec warc = command == null ? null : command.findOption("--warc");
+        return warc != null && warc.getValue() != null;
+    }
+
+    private @Nullable SSLContext trust() throws GeneralSecurityException {
+        if (insecure) {
+            return Trust.anyone();
+        }
+        return trusted == null ? null : Trust.only(trusted);
     }
 
     /** To run out of descriptors would give good rows errors. */

@@ -38,7 +38,7 @@ final class OutputOptions {
 
     @Option(
             names = "--retry-failed",
-            description = "Resume, and replace the records that have an error or a retryable status.")
+            description = "Resume, and replace the records that have an error, a retryable status, 401, 403 or 407.")
     boolean retryFailed;
 
     @Option(names = "--overwrite", description = "Replace the outputs if they exist.")
@@ -58,13 +58,26 @@ final class OutputOptions {
         return resume || retryFailed;
     }
 
+    boolean canResume() {
+        Path records = records();
+        return records != null && (!Files.exists(records) || Files.isRegularFile(records));
+    }
+
+    /** How to finish this run, if it is cut short and {@link #canResume}. */
+    String resumeOption() {
+        if (retryFailed) {
+            return "--retry-failed";
+        }
+        return overwrite ? "--resume in place of --overwrite" : "--resume";
+    }
+
     /** Finds every mistake that it can before any file is touched. */
     void check(@Nullable Path list) {
         Path records = records();
         if (resumes() && overwrite) {
             throw Failure.badInput("--overwrite cannot go with --resume or --retry-failed");
         }
-        if (resumes() && (records == null || (Files.exists(records) && !Files.isRegularFile(records)))) {
+        if (resumes() && !canResume()) {
             throw Failure.badInput("to resume needs the file of records: -o FILE");
         }
         if (String.valueOf(warc).equals("-")) {
@@ -78,7 +91,8 @@ final class OutputOptions {
 
     private void checkFile(Path file) {
         if (Files.isRegularFile(file) && !overwrite && !resumes()) {
-            throw Failure.badInput(file + " exists. Pass --resume to go on with it, or --overwrite to replace it");
+            throw Failure.badInput(file + " exists. Pass " + (canResume() ? "--resume to go on with it, or " : "")
+                    + "--overwrite to replace it");
         }
         Path folder = file.toAbsolutePath().normalize().getParent();
         boolean made = dir != null

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import weft.cli.RecordFormat.Finished;
 import weft.cli.RecordFormat.Stored;
 
 /**
@@ -17,6 +18,8 @@ import weft.cli.RecordFormat.Stored;
  */
 final class Outputs implements AutoCloseable {
     private final OutputOptions options;
+    private final Secrets secrets;
+    private final Summary summary;
     private final RecordFormat format;
     private final Resumption earlier = new Resumption();
     private final @Nullable BodyStore bodies;
@@ -28,6 +31,8 @@ final class Outputs implements AutoCloseable {
     /** @param wholeList a pass over the list, if the run resumes */
     Outputs(OutputOptions options, Secrets secrets, @Nullable Rows wholeList, Summary summary) throws IOException {
         this.options = options;
+        this.secrets = secrets;
+        this.summary = summary;
         this.format = new RecordFormat(secrets);
         Path path = options.records();
         Path warc = options.warc;
@@ -41,7 +46,7 @@ final class Outputs implements AutoCloseable {
             archive.start();
         }
         if (path != null && wholeList != null) {
-            this.records = resume(new RecordFile(path), recordsSize, archived, summary);
+            this.records = resume(new RecordFile(path), recordsSize, archived);
         } else if (path != null) {
             Files.deleteIfExists(new RecordFile(path).replacements().path());
             this.records = open(path, 0);
@@ -64,13 +69,16 @@ final class Outputs implements AutoCloseable {
         return earlier.isDone(row);
     }
 
-    /** Blocks. Makes one write of whole lines to each file. */
+    /** Blocks. Makes one write of whole lines to each file, and then counts them. */
     void write(List<Result> results) {
         results.stream()
-                .collect(Collectors.groupingBy(result -> earlier.replaces(result.row())))
+                .map(result -> new Finished(result, result.ending(secrets)))
+                .collect(Collectors.groupingBy(
+                        each -> earlier.replaces(each.result().row())))
                 .forEach((replacing, some) -> {
                     byte[] lines = format.lines(some);
                     Objects.requireNonNull(replacing ? replacements : records).append(out -> out.write(lines));
+                    some.forEach(each -> summary.count(each.ending()));
                 });
     }
 
@@ -83,8 +91,7 @@ final class Outputs implements AutoCloseable {
         }
     }
 
-    private OutputFile resume(RecordFile file, long wholeSize, @Nullable ArchiveScan archived, Summary summary)
-            throws IOException {
+    private OutputFile resume(RecordFile file, long wholeSize, @Nullable ArchiveScan archived) throws IOException {
         try (OutputFile torn = OutputFile.open(file.path())) {
             torn.truncate(wholeSize);
         }
@@ -100,11 +107,14 @@ final class Outputs implements AutoCloseable {
     private boolean isToBeReplaced(Stored stored, @Nullable ArchiveScan archived) {
         Ending ending = stored.ending();
         return (options.retryFailed && ending.isRetryable())
-                || ending.isWriteError()
+                || ending.isUnfinished()
                 || (bodies != null
                         && options.keepsBodyOf(ending.status())
                         && (stored.file() == null || !bodies.has(stored.file())))
-                || (archived != null && ending.error() == null && !archived.has(String.valueOf(ending.url())));
+                || (archived != null
+                        && ending.error() == null
+                        && !archived.has(
+                                String.valueOf(ending.url()), stored.row().number()));
     }
 
     private OutputFile open(Path path, long keptBytes) {

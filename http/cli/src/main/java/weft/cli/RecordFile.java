@@ -23,6 +23,8 @@ import weft.cli.RecordFormat.Stored;
  */
 record RecordFile(Path path) {
     private static final String RECORD_START = "{\"row\":";
+    /** Above the longest row, header line, response head and redirects together, with every character escaped. */
+    private static final int LONGEST_RECORD = 32 << 20;
 
     interface Visitor {
         void visit(Stored stored, String line) throws IOException;
@@ -54,7 +56,7 @@ record RecordFile(Path path) {
                     }
                 }
                 line.write(block, start, count - start);
-                if (line.size() > 16 * Lines.LONGEST) {
+                if (line.size() > LONGEST_RECORD) {
                     throw notRecords(number);
                 }
             }

@@ -14,14 +14,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import weft.http.FetchException;
-import weft.http.ResponseHead;
 import weft.http.Trail;
 
 /** Records as JSON Lines. docs/fetch.md describes the fields. For one thread at a time. */
 final class RecordFormat {
     /** A record as it is read back. */
     record Stored(Row row, Ending ending, @Nullable String file) {}
+
+    /** What a record is written from. */
+    record Finished(Result result, Ending ending) {}
 
     private final Secrets secrets;
     private long lastSecond = Long.MIN_VALUE;
@@ -31,7 +32,7 @@ final class RecordFormat {
         this.secrets = secrets;
     }
 
-    byte[] lines(List<Result> results) {
+    byte[] lines(List<Finished> results) {
         return JsonLines.of(results, this::write);
     }
 
@@ -47,7 +48,8 @@ final class RecordFormat {
                 } else if (token.isScalarValue() && "columns".equals(within)) {
                     Collections.addAll(columns, json.currentName(), json.getText());
                 } else if (token.isScalarValue() && token != JsonToken.VALUE_NULL) {
-                    fields.put(within + "/" + json.currentName(), json.getText());
+                    fields.putIfAbsent(
+                            within + "/" + Objects.requireNonNullElse(json.currentName(), "first"), json.getText());
                 }
             }
             return new Stored(
@@ -58,7 +60,10 @@ final class RecordFormat {
                     new Ending(
                             Integer.parseInt(fields.getOrDefault("/status", "0")),
                             fields.get("error/code"),
-                            fields.get("/url")),
+                            fields.get("error/message"),
+                            fields.get("/url"),
+                            fields.get("redirects/first"),
+                            fields.get("secrets_withheld/origin")),
                     fields.get("/file"));
         } catch (IOException | NumberFormatException _) {
             return null;
@@ -70,18 +75,23 @@ final class RecordFormat {
         return parent == null ? "" : Objects.requireNonNullElse(parent.getCurrentName(), "");
     }
 
-    private void write(Result result, JsonGenerator json) throws IOException {
+    private void write(Finished finished, JsonGenerator json) throws IOException {
+        Result result = finished.result();
+        Ending ending = finished.ending();
         Trail trail = result.trail();
         Row row = result.row().shown();
         json.writeStartObject();
         json.writeNumberField("row", result.row().number());
         json.writeStringField("input", row.input());
-        json.writeStringField("url", trail.url() == null ? null : secrets.hideValues(trail.url()));
+        json.writeStringField("url", ending.url());
         switch (result) {
             case Result.Answered answered -> writeResponse(answered, json);
-            case Result.Failed failed -> writeError(failed.error(), json);
+            case Result.Failed _ -> writeError(ending, json);
         }
-        writeStrings("redirects", trail.redirects(), secrets::hideValues, json);
+        writeStrings("redirects", trail.redirects(), secrets::hideInUrl, json);
+        if (ending.withheldFrom() != null) {
+            writeWithheld(ending, json);
+        }
         json.writeNumberField("attempts", trail.attempts());
         json.writeStringField("fetched_at", toTheSecond(trail.started()));
         json.writeNumberField("elapsed_ms", trail.elapsed().toMillis());
@@ -104,25 +114,36 @@ final class RecordFormat {
     }
 
     private void writeResponse(Result.Answered answered, JsonGenerator json) throws IOException {
-        ResponseHead head = answered.head();
-        json.writeNumberField("status", head.status());
+        json.writeNumberField("status", answered.status());
         json.writeNullField("error");
         json.writeNumberField("bytes", answered.bytes());
         json.writeStringField("sha256", answered.sha256());
-        json.writeStringField("content_type", head.header("Content-Type").orElse(null));
+        List<String> types = answered.headers().get("content-type");
+        json.writeStringField(
+                "content_type", types == null ? null : secrets.hideInHeader("content-type", types.getFirst()));
         json.writeObjectFieldStart("headers");
-        for (Map.Entry<String, List<String>> header : head.headers().entrySet()) {
+        for (Map.Entry<String, List<String>> header : answered.headers().entrySet()) {
             String name = header.getKey();
             writeStrings(name, header.getValue(), value -> secrets.hideInHeader(name, value), json);
         }
         json.writeEndObject();
     }
 
-    private static void writeError(FetchException error, JsonGenerator json) throws IOException {
+    private static void writeWithheld(Ending ending, JsonGenerator json) throws IOException {
+        json.writeObjectFieldStart("secrets_withheld");
+        json.writeStringField("origin", ending.withheldFrom());
+        json.writeStringField(
+                "message",
+                "The secrets were withheld at a redirect. To send secret headers there, add "
+                        + Findings.headerHostsFor(ending));
+        json.writeEndObject();
+    }
+
+    private static void writeError(Ending ending, JsonGenerator json) throws IOException {
         json.writeNullField("status");
         json.writeObjectFieldStart("error");
-        json.writeStringField("code", error.code().toString());
-        json.writeStringField("message", error.getMessage());
+        json.writeStringField("code", ending.error());
+        json.writeStringField("message", ending.message());
         json.writeEndObject();
         json.writeNullField("bytes");
         json.writeNullField("sha256");

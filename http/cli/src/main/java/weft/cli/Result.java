@@ -1,8 +1,9 @@
 package weft.cli;
 
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
-import weft.http.ResponseHead;
 import weft.http.Trail;
 
 /** How one row ended. */
@@ -11,27 +12,54 @@ sealed interface Result {
 
     Trail trail();
 
-    Ending ending();
+    Ending ending(Secrets secrets);
+
+    /** Roughly the bytes that it takes in memory. */
+    default long weight() {
+        return row().weight() + Allowance.weigh(trail().redirects()) + Allowance.weigh(String.valueOf(trail().url()));
+    }
+
+    private static @Nullable String shownUrl(Trail trail, Secrets secrets) {
+        return trail.url() == null ? null : secrets.hideInUrl(trail.url());
+    }
 
     /**
      * A whole response came, whatever its status.
      *
+     * @param withheldFrom see {@link Ending}
      * @param file where the body is, within the folder of bodies
      */
     record Answered(
             Row row,
-            ResponseHead head,
+            Trail trail,
+            int status,
+            Map<String, List<String>> headers,
+            @Nullable String withheldFrom,
             long bytes,
             String sha256,
-            @Nullable String file) implements Result {
+            @Nullable String file)
+            implements Result {
         @Override
-        public Trail trail() {
-            return head.trail();
+        public Ending ending(Secrets secrets) {
+            String first = trail.redirects().isEmpty()
+                    ? null
+                    : secrets.hideInUrl(trail.redirects().getFirst());
+            return new Ending(
+                    status,
+                    null,
+                    null,
+                    shownUrl(trail, secrets),
+                    first,
+                    withheldFrom == null ? null : secrets.hideValues(withheldFrom));
         }
 
         @Override
-        public Ending ending() {
-            return new Ending(head.status(), null, head.url());
+        public long weight() {
+            long weight = Result.super.weight();
+            for (Map.Entry<String, List<String>> header : headers.entrySet()) {
+                weight += Allowance.weigh(header.getKey()) + Allowance.weigh(header.getValue());
+            }
+            return weight;
         }
     }
 
@@ -43,8 +71,9 @@ sealed interface Result {
         }
 
         @Override
-        public Ending ending() {
-            return new Ending(0, error.code().toString(), trail().url());
+        public Ending ending(Secrets secrets) {
+            String message = secrets.hideValues(Secrets.hideInText(String.valueOf(error.getMessage())));
+            return new Ending(0, error.code().toString(), message, shownUrl(trail(), secrets), null, null);
         }
     }
 }

@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 import weft.cli.RecordFormat.Stored;
+import weft.http.FetchException.Code;
 
 /** Which rows an earlier run has done. It takes two bits for each row. */
 final class Resumption {
@@ -25,6 +27,9 @@ final class Resumption {
         rows.forEachRemaining(row -> hashes.add(hash(row.shown())));
         int[] list = hashes.build().toArray();
         check(records.replacements(), list, rows);
+        if (rows.hasHeader() && tookHeaderForRow(records, list)) {
+            return 0;
+        }
         return check(records, list, rows);
     }
 
@@ -56,18 +61,42 @@ final class Resumption {
         BitSet seen = new BitSet();
         return records.scan((stored, _) -> {
             long number = stored.row().number();
-            if (number < 1 || number > list.length || list[(int) number - 1] != hash(stored.row())) {
+            if (!isOf(list, stored.row())) {
                 throw rows.failure()
                         .filter(_ -> number > list.length)
-                        .orElseGet(() -> Failure.badInput("cannot resume: the list has changed, and its row " + number
-                                + " is not the one in " + records.path()
-                                + ". Use the list as it was, or start afresh with --overwrite"));
+                        .orElseGet(
+                                () -> Failure.badInput(
+                                        "cannot resume: the list has changed, and its row " + number
+                                                + " is not the one in " + records.path()
+                                                + ". Use the list as it was, or start afresh with --overwrite in place of --resume or --retry-failed"));
             }
             if (seen.get((int) number)) {
                 throw Failure.badInput("cannot resume: " + records.path() + " has two records for row " + number);
             }
             seen.set((int) number);
         });
+    }
+
+    /** A run that saw no URL could not tell the header from a row. It fetched nothing, so its records may go. */
+    private static boolean tookHeaderForRow(RecordFile records, int[] list) throws IOException {
+        AtomicBoolean misplaced = new AtomicBoolean();
+        AtomicBoolean sawUrlOrTable = new AtomicBoolean();
+        records.scan((stored, _) -> {
+            if (!stored.ending().is(Code.INVALID_URL) || !stored.row().columns().isEmpty()) {
+                sawUrlOrTable.set(true);
+            } else if (!isOf(list, stored.row())) {
+                misplaced.set(true);
+            }
+        });
+        return misplaced.get() && !sawUrlOrTable.get();
+    }
+
+    private static boolean isOf(int[] list, Row stored) {
+        if (stored.number() < 1 || stored.number() > list.length) {
+            return false;
+        }
+        int listed = list[(int) stored.number() - 1];
+        return listed == hash(stored) || listed == hash(stored.withoutOtherSecrets());
     }
 
     private static boolean has(BitSet rows, Row row) {

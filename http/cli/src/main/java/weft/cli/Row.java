@@ -1,8 +1,12 @@
 package weft.cli;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import weft.http.Weighed;
 import weft.http.url.ListedUrl;
 import weft.http.url.Url;
 
@@ -13,7 +17,9 @@ import weft.http.url.Url;
  * @param input as the user wrote it
  * @param columns the row's other cells: a name, its text, the next name, and so on
  */
-record Row(long number, String input, List<String> columns) implements Serializable {
+record Row(long number, String input, List<String> columns) implements Serializable, Weighed {
+    private static final Set<String> PASSWORD_COLUMNS = Set.of("password", "passwd", "pwd");
+
     /** What to ask the fetcher for. */
     String url() {
         return ListedUrl.complete(input);
@@ -23,14 +29,33 @@ record Row(long number, String input, List<String> columns) implements Serializa
         return Url.tryParse(url());
     }
 
-    /** The row as its record has it, without passwords. */
+    @Override
+    public long weight() {
+        return Allowance.weigh(input) + Allowance.weigh(columns);
+    }
+
+    /** The row as its record has it, without secrets. */
     Row shown() {
         boolean broken = input.indexOf('@') >= 0 && parsed().isEmpty();
         return new Row(
-                number,
-                broken ? Secrets.hideInBrokenUrl(input) : Secrets.hideInUrls(input),
-                columns.isEmpty()
-                        ? columns
-                        : columns.stream().map(Secrets::hideInUrls).toList());
+                        number,
+                        broken ? Secrets.hideInBrokenUrl(input) : Passwords.hideInUrls(input),
+                        columns.isEmpty()
+                                ? columns
+                                : columns.stream().map(Passwords::hideInUrls).toList())
+                .withoutOtherSecrets();
+    }
+
+    /** Hides all but the passwords of URLs. The oldest records hide only those, so this makes them comparable. */
+    Row withoutOtherSecrets() {
+        List<String> shown = new ArrayList<>(columns.size());
+        for (int i = 0; i < columns.size(); i += 2) {
+            String name = columns.get(i);
+            String cell = columns.get(i + 1);
+            boolean password = !cell.isEmpty() && PASSWORD_COLUMNS.contains(name.toLowerCase(Locale.ROOT));
+            shown.add(Secrets.hideInText(name));
+            shown.add(password ? Secrets.HIDDEN : Secrets.hideInText(cell));
+        }
+        return new Row(number, QueryKeys.hideInUrl(input), shown);
     }
 }

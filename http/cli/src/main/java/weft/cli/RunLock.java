@@ -1,10 +1,9 @@
 package weft.cli;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -12,33 +11,43 @@ import org.jspecify.annotations.Nullable;
  * Keeps a second run from an output. The lock is on a file beside it, because one on the output itself would be lost
  * whenever that is read or replaced.
  */
-record RunLock(Path path, FileChannel channel) implements AutoCloseable {
+record RunLock(LockFile file) implements AutoCloseable {
+    private static final int MOST_LINKS = 40;
+
     /** Returns null where there is nothing to lock, or no lock to be had, as on some network file systems. */
     static @Nullable RunLock on(@Nullable Path output) {
         if (output == null || (Files.exists(output) && !Files.isRegularFile(output))) {
             return null;
         }
-        RunLock lock = null;
         try {
             FileUtils.createParentDirectories(output.toAbsolutePath().toFile()); // --dir has yet to make it.
-            Path path = Path.of((Files.exists(output) ? output.toRealPath() : output) + ".lock");
-            lock = new RunLock(path, FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE));
-            if (lock.channel.tryLock() == null) {
-                lock.channel.close();
+            LockFile file = LockFile.tryAcquire(Path.of(behindLinks(output) + ".lock"));
+            if (file == null) {
                 throw Failure.badInput(output + " is being written by another run");
             }
+            return new RunLock(file);
+        } catch (AccessDeniedException e) {
+            if (e.getFile() != null && Files.isRegularFile(Path.of(e.getFile()))) {
+                throw Failure.badInput(
+                        output + " is locked by another user's run. If that has ended, delete " + e.getFile());
+            }
+            return null;
         } catch (IOException _) {
-            // If the output cannot be written either, that is reported in its turn.
+            return null; // If the output cannot be written either, that is reported in its turn.
         }
-        return lock;
+    }
+
+    /** A link's target may not exist yet. */
+    private static Path behindLinks(Path output) throws IOException {
+        Path path = output;
+        for (int links = 0; links < MOST_LINKS && Files.isSymbolicLink(path); links++) {
+            path = path.resolveSibling(Files.readSymbolicLink(path));
+        }
+        return path;
     }
 
     @Override
     public void close() throws IOException {
-        try (channel) {
-            if (channel.size() == 0) { // Otherwise it is some file of the user's.
-                Files.deleteIfExists(path);
-            }
-        }
+        file.close();
     }
 }

@@ -10,8 +10,8 @@ import weft.http.Request;
 
 /** Keeps passwords, secret headers and cookie values out of what the command writes. */
 final class Secrets {
-    private static final String HIDDEN = "***";
-    private static final Pattern USER_INFO = Pattern.compile("(?i)(https?:[/\\\\]*+|://|^//)[^/\\\\?#]{1,65536}@");
+    static final String HIDDEN = "***";
+
     private static final Pattern SCHEME = Pattern.compile("(?i)\\s*+[a-z][a-z0-9+.-]*+://");
 
     /** A value shorter than this would be found in innocent text. */
@@ -23,12 +23,34 @@ final class Secrets {
     /** Between a header's words, and after a cookie's name. */
     private static final Pattern TOKEN_BREAK = Pattern.compile("(^|[ ;,]+)([\\w.-]+=(?=[^=]))?\"?|\"");
 
+    private static final Set<String> URL_HEADERS = Set.of("location", "content-location", "referer");
+
+    private final boolean hidesQueryKeys;
+    private final Set<String> harmless = new HashSet<>();
     private final Set<String> names = new HashSet<>(Set.of("authorization", "proxy-authorization", "cookie"));
     private final Set<String> values = new LinkedHashSet<>();
 
+    /** For a crawl, which has to keep its URLs whole to come back to them. */
+    Secrets() {
+        this(false);
+    }
+
+    private Secrets(boolean hidesQueryKeys) {
+        this.hidesQueryKeys = hidesQueryKeys;
+    }
+
+    static Secrets withQueryKeys() {
+        return new Secrets(true);
+    }
+
+    /** Comes before {@link #add}. */
+    void markHarmless(String name) {
+        harmless.add(name.toLowerCase(Locale.ROOT));
+    }
+
     /** Notes a header that the user gave, since a server may repeat it. */
     void add(String name, String value) {
-        if (Request.isSecret(name)) {
+        if (Request.isSecret(name) && !harmless.contains(name.toLowerCase(Locale.ROOT))) {
             names.add(name.toLowerCase(Locale.ROOT));
             if (!BLAND_HEADERS.matcher(name).matches()) {
                 TOKEN_BREAK
@@ -39,7 +61,12 @@ final class Secrets {
         }
     }
 
-    /** For a URL that a server has sent us to, or a header of its own. */
+    /** For a URL as it was asked for, which has no password. */
+    String hideInUrl(String url) {
+        return hideValues(hidesQueryKeys ? QueryKeys.hideInUrl(url) : url);
+    }
+
+    /** Hides what a server has repeated of the user's headers. */
     String hideValues(String text) {
         String shown = text;
         for (String secret : values) {
@@ -48,14 +75,9 @@ final class Secrets {
         return shown;
     }
 
-    /** Hides the user name as well, which is often a token. */
-    static String hideInUrls(String text) {
-        if (text.indexOf('@') < 0) {
-            return text;
-        }
-        // A URL means the same with tabs and line breaks anywhere in it.
-        Matcher userInfo = USER_INFO.matcher(text.replaceAll("[\t\r\n]", ""));
-        return userInfo.find() ? userInfo.replaceAll("$1" + HIDDEN + "@") : text;
+    /** For a cell or a message, with URLs anywhere in it. */
+    static String hideInText(String text) {
+        return QueryKeys.hideInText(Passwords.hideInText(text));
     }
 
     /** A password may be just what broke the URL, so hide all that could be one. */
@@ -73,7 +95,14 @@ final class Secrets {
         if (names.contains(name) && !name.matches("content-type|connection")) {
             return HIDDEN;
         }
-        return hideValues(name.startsWith("set-cookie") ? hideInCookie(value) : hideInUrls(value));
+        if (name.startsWith("set-cookie")) {
+            return hideValues(hideInCookie(value));
+        }
+        String shown = Passwords.hideInText(value);
+        if (URL_HEADERS.contains(name)) {
+            return hideInUrl(shown);
+        }
+        return hideValues(hidesQueryKeys ? QueryKeys.hideInText(shown) : shown);
     }
 
     private static String hideInCookie(String value) {

@@ -6,14 +6,10 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +18,6 @@ import weft.http.FetchException;
 /** A body on its way to the disk. A small one stays in memory, and a large one goes to a partial file, block by block. */
 final class Spool extends OutputStream {
     private static final int BLOCK = 256 * 1024;
-    private static final String PREFIX = ".weft-";
-    private static final Pattern NAME = Pattern.compile(Pattern.quote(PREFIX) + "(\\d{1,10})-\\d+\\.part");
-    private static final long PID = ProcessHandle.current().pid();
-    private static final AtomicLong COUNT = new AtomicLong();
 
     private final Path folder;
     private final ByteArrayOutputStream block = new ByteArrayOutputStream(0);
@@ -35,19 +27,6 @@ final class Spool extends OutputStream {
 
     Spool(Path folder) {
         this.folder = folder;
-    }
-
-    /** Deletes the partial files of runs that were killed. */
-    static void sweep(Path folder) throws IOException {
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, PREFIX + "*")) {
-            for (Path each : files) {
-                Matcher name = NAME.matcher(String.valueOf(each.getFileName()));
-                long pid = name.matches() ? Long.parseLong(name.group(1)) : -1;
-                if (pid == PID || (pid > 0 && ProcessHandle.of(pid).isEmpty())) {
-                    Files.deleteIfExists(each);
-                }
-            }
-        }
     }
 
     long size() {
@@ -106,7 +85,7 @@ final class Spool extends OutputStream {
 
     private void drain() throws IOException {
         if (file == null) {
-            path = folder.resolve(PREFIX + PID + "-" + COUNT.incrementAndGet() + ".part");
+            path = PartialFiles.next(folder);
             file = Files.newOutputStream(path, StandardOpenOption.CREATE_NEW);
         }
         block.writeTo(file);

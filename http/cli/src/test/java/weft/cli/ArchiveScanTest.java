@@ -49,7 +49,7 @@ class ArchiveScanTest {
         for (int size = 0; size <= whole.length; size++) {
             ArchiveScan scan = ArchiveScan.of(Files.write(path, Arrays.copyOf(whole, size)));
             assertThat(scan.wholeSize()).as("cut at %d of %s", size, ends).isEqualTo(ends.floor((long) size));
-            assertThat(scan.has("http://b.test/")).isEqualTo(size == whole.length);
+            assertThat(scan.has("http://b.test/", 2)).isEqualTo(size == whole.length);
         }
     }
 

@@ -20,11 +20,11 @@ class ProgressTest {
     @Test
     void summaryCountsByStatusErrorAndHost() {
         Summary summary = new Summary();
-        summary.countEarlier(new Ending(200, null, "http://a.test/"));
-        summary.count(new Ending(404, null, "http://a.test/"));
-        summary.count(new Ending(0, "dns", "http://b.test/1"));
-        summary.count(new Ending(0, "dns", "http://b.test/2"));
-        assertThat(summary.report(List.of())
+        summary.countEarlier(new Ending(200, null, null, "http://a.test/", null, null));
+        summary.count(new Ending(404, null, null, "http://a.test/", null, null));
+        summary.count(new Ending(0, "dns", null, "http://b.test/1", null, null));
+        summary.count(new Ending(0, "dns", null, "http://b.test/2", null, null));
+        assertThat(summary.report(List.of(), true)
                         .replaceFirst("in \\S+ s", "in time")
                         .lines()
                         .map(String::strip))

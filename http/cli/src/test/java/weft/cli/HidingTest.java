@@ -1,0 +1,93 @@
+package weft.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Random;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class HidingTest {
+    /** In each case, HUSH and all between braces is the secret. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "https://h/?api_key=HUSH&page=2",
+                "/a?b=1&amp;ApiKey=HUSH#top",
+                "/a?%61pi%2Dkey={a%26b;c}&d",
+                "/a#access_token=HUSH&state=1",
+                "/a;jsessionid=HUSH",
+                "/a?user[password]=HUSH&token%5B%5D=HUSH",
+                "/a?next=%2Fb%3Fsig%3DHUSH%26c%3D1&d=2",
+                "/a?next=%252Fb%253Fsig%253D{a%252526b}%2526c",
+                "/a?next=https://h/b?token=HUSH",
+                "/a?next=https%3A%2F%2F{u%3Ap%2540q}%40h%2F",
+                "<https://h/?key=HUSH>; rel=next, see /b?sig=HUSH too",
+                "at {user:pw}@h.test/a and ftp://{u:p/w#d}@h.test"
+            })
+    void secretIsHiddenAndTheRestStays(String example) {
+        assertThat(Secrets.hideInText(example.replaceAll("[{}]", "")))
+                .isEqualTo(example.replaceAll("HUSH|\\{.*?}", "***"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "https://h/?monkey=1&keyword=2&page_token=3&key=&q=key",
+                "https://h:8080/@user",
+                "https://[::1]/a@b",
+                "mailto:bob@h.test, or bob@h.test at 10:30",
+                "colour=red;key=C",
+                "100% %zz %"
+            })
+    void innocentTextStays(String text) {
+        assertThat(Secrets.hideInText(text)).isEqualTo(text);
+    }
+
+    @Test
+    void passwordsAreHiddenExactlyAsInStoredRecords() {
+        Pattern stored = Pattern.compile("(?i)(https?:[/\\\\]*+|://|^//)[^/\\\\?#]+@");
+        List<String> pieces = List.of("http:", "HTTPS:", "/", "//", "://", "\\", "@", "@", "a", "?", " ", "\t", ":");
+        Random random = new Random(1);
+        for (int i = 0; i < 50_000; i++) {
+            String text = random.ints(random.nextInt(10), 0, pieces.size())
+                    .mapToObj(pieces::get)
+                    .collect(Collectors.joining());
+            Matcher userInfo = stored.matcher(text.replace("\t", ""));
+            assertThat(Passwords.hideInUrls(text))
+                    .as(text)
+                    .isEqualTo(userInfo.find() ? userInfo.replaceAll("$1***@") : text);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            fetch --api-key=hush | --api-key=***
+            fetch -uuser:hush | -u***
+            status --token hush | --token
+            fetch -o --header=X-Key:hush | --header=***
+            fetch --retry user:hush | user:***
+            fetch -i https://user:hush@h.test/list | ***@h.test
+            fetch --resolve h.test/?token=hush x | token=***
+            https://h.test/?key=hush | key=***
+            """)
+    void badArgumentIsEchoedWithoutItsSecret(String args, String echo) {
+        PrintStream original = System.err;
+        ByteArrayOutputStream said = new ByteArrayOutputStream();
+        System.setErr(new PrintStream(said, true, UTF_8));
+        try {
+            assertThat(Main.run(args.split(" "))).isEqualTo(2);
+        } finally {
+            System.setErr(original);
+        }
+        assertThat(said.toString(UTF_8)).contains(echo).doesNotContain("hush");
+    }
+}
