@@ -4,7 +4,7 @@
 
 # launch ARG... becomes the JVM.
 launch() {
-  local jars=("$lib"/*.jar) java tuning cache chosen
+  local jars=("$lib"/*.jar) java tuning cache="" chosen
   [[ $lib != *:* ]] || { echo "weft: Java cannot run from a path with a colon in it: $lib" >&2; exit 2; }
   java=("$jdk/bin/java" --enable-native-access=ALL-UNNAMED -cp "$(IFS=: && echo "${jars[*]}")")
   # The JVM's own warnings would go to the standard output, among the records.
@@ -12,13 +12,14 @@ launch() {
   # The JVM cannot tell which of its streams is a terminal.
   [ ! -t 1 ] || java+=(-Dweft.stdout.terminal=true)
   [ ! -t 2 ] || [ "${TERM:-}" = dumb ] || java+=(-Dweft.stderr.terminal=true)
+  chosen="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
+  use_utf8_for_ascii
 
-  # shellcheck disable=SC2086 # JAVA_OPTS is a list of words.
   case "${1:-}" in
-    example) exec "${java[@]}" ${JAVA_OPTS:-} weft.examples.Examples "${@:2}" ;;
+    example) become_jvm weft.cli.Crash weft.examples.Examples "${@:2}" ;;
     run)
       [ -f "${2:-}" ] || { echo "weft: ${2:+no such file: $2. }Usage: weft run Program.java [ARG...]" >&2; exit 2; }
-      exec "${java[@]}" ${JAVA_OPTS:-} --source 25 "${@:2}"
+      become_jvm --source 25 "${@:2}"
       ;;
   esac
 
@@ -26,18 +27,45 @@ launch() {
   tuning=(-XX:CompileThresholdScaling=3 -XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=500)
   tuning+=(-XX:C1MaxInlineSize=10 -XX:FreqInlineSize=50 -XX:InlineSmallCode=500)
   tuning+=(-XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining)
+  # The cache may have been made on another machine, so it must hold no code for one kind of CPU (JDK-8388703).
+  tuning+=(-XX:-AOTAdapterCaching -XX:-AOTStubCaching)
   # Jetty lists every locale as it loads. Only the crawler has a use for them.
   [ "${1:-}" != fetch ] || tuning+=(-Djava.locale.providers=SPI)
   # The commands keep little alive, so the simplest collector is the fastest. A JVM refuses to be given two.
-  chosen="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
   if [[ ! $chosen =~ -XX:\+Use[[:alnum:]]+GC ]]; then
     tuning+=(-XX:+UseSerialGC)
     if [[ ! $chosen =~ -Xshare|-XX:[+]?(Shared|ArchiveClasses|DumpLoaded|AutoCreateShared) ]] && find_cache; then
       tuning+=("-XX:AOTCache=$cache")
     fi
   fi
-  # shellcheck disable=SC2086
-  exec "${java[@]}" "${tuning[@]}" ${JAVA_OPTS:-} weft.cli.Main "$@"
+  java+=("${tuning[@]}")
+  become_jvm weft.cli.Main "$@"
+}
+
+# become_jvm ARG... runs $java. A JVM that cannot start exits with 1, so where that is in doubt, it is tried first.
+# shellcheck disable=SC2086 # JAVA_OPTS is a list of words.
+become_jvm() {
+  local complaint
+  if [[ $chosen == *[![:space:]]* || ! -s $cache || $(ulimit -v) != unlimited ]] && [[ $chosen != *jdwp* ]]; then
+    complaint=$("${java[@]}" ${JAVA_OPTS:-} --dry-run weft.cli.Main 2>&1 </dev/null) ||
+      { head -n 5 <<<"$complaint" >&2; echo "weft: Java could not start." >&2; exit 70; }
+  fi
+  exec "${java[@]}" ${JAVA_OPTS:-} "$@"
+}
+
+# Java decodes arguments and file names by the locale. It gets ASCII under cron, and where any part of the locale is not
+# installed, which `locale` complains of. Another real encoding, such as Latin-1, is left alone.
+use_utf8_for_ascii() {
+  local installed name
+  case $(locale charmap 2>&1) in
+    ANSI_X3.4-1968 | *ASCII | *[[:space:]]* | '') ;;
+    *) return ;;
+  esac
+  installed=$(locale -a 2>/dev/null) || installed=C.UTF-8
+  for name in $(grep -ai '^C\.utf-*8$' <<<"$installed" || grep -ai '\.utf-*8$' <<<"$installed"); do
+    export LC_ALL=$name
+    return
+  done
 }
 
 # find_cache sets $cache to an AOT cache for these jars and this JDK, and makes it at the first call.
