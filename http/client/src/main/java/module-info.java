@@ -10,8 +10,9 @@ module weft.http {
     requires com.ibm.icu;
     requires com.github.luben.zstd_jni;
     requires dec;
-    requires org.eclipse.jetty.client;
-    requires org.eclipse.jetty.http2.client.transport;
+    requires org.eclipse.jetty.http;
+    requires org.eclipse.jetty.http2.hpack;
+    requires org.eclipse.jetty.io;
     requires org.htmlunit.cyberneko;
     requires static org.jspecify;
 

@@ -118,10 +118,10 @@ class Http2Test {
     }
 
     @Test
-    void refusedTunnelIsAConnectError() throws Exception {
+    void refusedTunnelIsAProxyError() throws Exception {
         try (Fetcher http = builder.proxy(proxy.url().replace("u:p@", "")).build()) {
             assertThatThrownBy(() -> http.get(serve(WireMock.ok())))
-                    .hasFieldOrPropertyWithValue("code", Code.CONNECT)
+                    .hasFieldOrPropertyWithValue("code", Code.PROXY)
                     .hasMessageContaining("status 407");
         }
     }

@@ -1,18 +1,13 @@
 package weft.http;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
-import javax.net.ssl.SSLException;
-import org.eclipse.jetty.client.RetryableRequestException;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
-import weft.http.FetchException.Code;
 import weft.http.jetty.Message;
 import weft.http.jetty.Receiver;
 import weft.http.jetty.Transfer;
@@ -65,15 +60,6 @@ final class Exchange extends BodyStream implements Receiver {
             awaitProgress();
         }
         return head;
-    }
-
-    /** Whether an HTTP/2 server has said that it did not act on the request. */
-    boolean wasRefused() {
-        return route.link().isHttp2() && failure instanceof RetryableRequestException;
-    }
-
-    boolean wantsHttp1() {
-        return route.link().isHttp2() && failure != null && "http_1_1_required_error".equals(failure.getMessage());
     }
 
     /** Ends the caller's use of this exchange, and returns whether the connection can carry another. */
@@ -239,37 +225,13 @@ final class Exchange extends BodyStream implements Receiver {
         if (failure == null) {
             current.resume(); // Over HTTP/2, this may deliver at once.
         }
-        if (failure != null) {
-            throw explain(failure, current.bytesReceived());
-        }
         if (complete || (start < end && !isWantedWhole())) {
             return;
         }
+        if (failure != null) {
+            throw WireFault.inExchange(failure, current.bytesReceived() > 0, head != null);
+        }
         silent = pace.isSilent(current.bytesReceived());
         pace.waited(call.journal().await(progress.place(), pace.patience(current.bytesReceived())));
-    }
-
-    private FetchException explain(Throwable cause, long bytesReceived) {
-        if (cause instanceof FetchException known) {
-            return known;
-        }
-        if (cause instanceof OutOfMemoryError) {
-            return new FetchException(Code.TOO_LARGE, "The body does not fit in the heap", cause);
-        }
-        if (cause instanceof ProtocolException) {
-            return new FetchException(Code.PROTOCOL, "The answer is not valid HTTP: " + cause.getMessage(), cause);
-        }
-        if (cause instanceof SSLException && head == null && !(cause.getCause() instanceof EOFException)) {
-            return new FetchException(Code.TLS, "TLS failed: " + cause.getMessage(), cause);
-        }
-        if (!(cause instanceof IOException) && !wasRefused()) {
-            return new FetchException(
-                    Code.PROTOCOL,
-                    "The answer is not valid HTTP: " + cause.getClass().getSimpleName(),
-                    cause);
-        }
-        return bytesReceived == 0
-                ? new FetchException(Code.CONNECT, "The server closed the connection without an answer", cause)
-                : new FetchException(Code.TRUNCATED, "The response broke off", cause);
     }
 }

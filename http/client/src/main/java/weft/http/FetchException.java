@@ -17,6 +17,8 @@ public final class FetchException extends IOException {
         DNS,
         /** There was no connection, or the server dropped it without a word. */
         CONNECT,
+        /** The proxy has refused, as for a wrong password, and would do so again. */
+        PROXY,
         /** The handshake failed, or the certificate was not trusted. */
         TLS,
         /** A time-out passed, or the transfer was too slow. */

@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.security.NoSuchAlgorithmException;
+import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
@@ -12,6 +14,8 @@ import javax.net.ssl.SSLEngineResult.Status;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.http.FetchException.Code;
@@ -25,6 +29,15 @@ final class Handshake {
     /** A record, with the most that encryption can add. */
     private static final int RECORD_SIZE = 18 * 1024 + 5;
 
+    /** The certificate does not cover a name that is {@linkplain ServerName#isMatchedHere matched here}. */
+    static final class NameMismatchException extends SSLHandshakeException {
+        private static final long serialVersionUID = 1;
+
+        NameMismatchException(ServerName name) {
+            super("the certificate is not for " + name);
+        }
+    }
+
     private enum Next {
         WRITE,
         READ,
@@ -33,14 +46,17 @@ final class Handshake {
 
     private final Dial dial;
     private final Plug plug;
+    private final ServerName name;
     private final Semaphore cores;
+    private final ByteBuffer firstBytes = ByteBuffer.allocate(HelloFault.TELLING_BYTES);
     private final ByteBuffer in = ByteBuffer.allocate(RECORD_SIZE).flip();
     private final ByteBuffer out = ByteBuffer.allocate(2 * RECORD_SIZE);
 
     /** @param cores keeps the pool from taking the hub's own share of the processors */
-    Handshake(Dial dial, Plug plug, Semaphore cores) {
+    Handshake(Dial dial, Plug plug, ServerName name, Semaphore cores) {
         this.dial = dial;
         this.plug = plug;
+        this.name = name;
         this.cores = cores;
     }
 
@@ -53,13 +69,17 @@ final class Handshake {
                     read();
                 }
                 next = compute(() -> advance(engine));
+                if (name.isMatchedHere()) {
+                    checkName(engine, next == Next.NOTHING); // Before a client certificate can go out.
+                }
                 write();
             }
             return engine;
         } catch (FetchException e) {
             throw e;
         } catch (SSLException | RuntimeException e) {
-            throw new FetchException(Code.TLS, "TLS failed: " + e.getMessage(), e);
+            throw new FetchException(
+                    Code.TLS, HelloFault.explain(firstBytes.flip()).orElse("TLS failed: " + e.getMessage()), e);
         } catch (IOException e) {
             throw new FetchException(Code.CONNECT, "The server closed the connection during the handshake", e);
         }
@@ -76,7 +96,7 @@ final class Handshake {
         }
     }
 
-    private static SSLEngine begin(@Nullable SSLContext context, Url url, boolean offerHttp2) throws SSLException {
+    private SSLEngine begin(@Nullable SSLContext context, Url url, boolean offerHttp2) throws SSLException {
         SSLEngine engine;
         try {
             engine = (context != null ? context : SSLContext.getDefault()).createSSLEngine(url.bareHost(), url.port());
@@ -85,7 +105,7 @@ final class Handshake {
         }
         engine.setUseClientMode(true);
         SSLParameters parameters = engine.getSSLParameters();
-        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+        name.applyTo(parameters);
         parameters.setApplicationProtocols(offerHttp2 ? new String[] {"h2", "http/1.1"} : new String[] {"http/1.1"});
         engine.setSSLParameters(parameters);
         engine.beginHandshake();
@@ -114,6 +134,25 @@ final class Handshake {
         }
     }
 
+    private void checkName(SSLEngine engine, boolean finished) throws SSLException {
+        SSLSession session = finished ? engine.getSession() : engine.getHandshakeSession();
+        Certificate leaf = session == null ? null : leafOf(session);
+        if (leaf == null && !finished) {
+            return;
+        }
+        if (!(leaf instanceof X509Certificate certificate && name.isCoveredBy(certificate))) {
+            throw new NameMismatchException(name);
+        }
+    }
+
+    private static @Nullable Certificate leafOf(SSLSession session) {
+        try {
+            return session.getPeerCertificates()[0];
+        } catch (SSLPeerUnverifiedException _) {
+            return null;
+        }
+    }
+
     private static Status statusOf(SSLEngineResult result) throws SSLException {
         if (result.getStatus() == Status.CLOSED) {
             throw new SSLHandshakeException("the server has ended the handshake");
@@ -133,6 +172,7 @@ final class Handshake {
         if (count < 0) {
             throw new EOFException();
         }
+        firstBytes.put(in.slice(in.position() - count, Math.min(count, firstBytes.remaining())));
         in.flip();
     }
 

@@ -64,7 +64,8 @@ final class Links {
         return shared != null ? shared : openOwn(key, opener);
     }
 
-    private Pooled openOwn(Key key, Opener<Route> opener) throws FetchException {
+    Pooled openOwn(Key key, Opener<Route> opener) throws FetchException {
+        checkOpen();
         Pool pool = pools.computeIfAbsent(key, Pool::new);
         FetchException failure = null;
         pool.opening++;

@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException.Code;
 import weft.http.url.PercentEncoding;
@@ -24,6 +25,7 @@ final class Tunnel {
     private final Plug plug;
     private final Url proxy;
     private final Url server;
+    private int answerBytes;
 
     private Tunnel(Dial dial, Plug plug, Url proxy) {
         this.dial = dial;
@@ -53,15 +55,36 @@ final class Tunnel {
         String credentials =
                 proxy.userInfo().isEmpty() ? "" : "Proxy-Authorization: " + proxy.basicCredentials() + "\r\n";
         write(ISO_8859_1.encode("CONNECT " + target + " HTTP/1.1\r\nHost: " + target + "\r\n" + credentials + "\r\n"));
-        StringBuilder answer = new StringBuilder();
-        for (int breaks = 0; breaks < 2 && answer.length() < LONGEST_ANSWER; ) {
-            char next = (char) Byte.toUnsignedInt(read(1)[0]); // One at a time, so as to take none of the server's.
-            breaks = next == '\n' ? breaks + 1 : next == '\r' ? breaks : 0;
-            answer.append(next);
+        int status = readStatus();
+        while (HttpStatus.isInterim(status)) {
+            status = readStatus();
         }
-        Matcher status = STATUS.matcher(answer);
-        check(status.lookingAt() && answer.length() < LONGEST_ANSWER, "does not speak HTTP");
-        check(status.group(1).startsWith("2"), "refused the tunnel with status " + status.group(1));
+        if (status == HttpStatus.PROXY_AUTHENTICATION_REQUIRED_407) {
+            String fault = proxy.userInfo().isEmpty() ? "wants a user name and password" : "refused the password";
+            throw failure(Code.PROXY, fault + " (status 407)");
+        }
+        if (!HttpStatus.isSuccess(status)) {
+            boolean passing = HttpStatus.isServerError(status) || Retries.isPassing(status);
+            throw failure(passing ? Code.CONNECT : Code.PROXY, "refused the tunnel with status " + status);
+        }
+    }
+
+    /** Reads a head one byte at a time, so as to take none of the server's. */
+    private int readStatus() throws FetchException {
+        StringBuilder head = new StringBuilder();
+        for (int breaks = 0; breaks < 2; ) {
+            char next = (char) Byte.toUnsignedInt(read(1)[0]);
+            if (next == '\n') {
+                breaks++;
+            } else if (next != '\r') {
+                breaks = 0;
+            }
+            head.append(next);
+            check(++answerBytes < LONGEST_ANSWER, "does not speak HTTP");
+        }
+        Matcher status = STATUS.matcher(head);
+        check(status.lookingAt(), "does not speak HTTP");
+        return Integer.parseInt(status.group(1));
     }
 
     private void socksGreet() throws FetchException {
@@ -90,13 +113,22 @@ final class Tunnel {
         }
         write(request.putShort((short) server.port()).flip());
         byte[] answer = read(4);
-        check(answer[1] == 0, "could not connect, and gave the SOCKS code " + answer[1]);
+        checkSocksReply(answer[1]);
         read(2
                 + switch (answer[3]) {
                     case 1 -> 4;
                     case 4 -> 16;
                     default -> Byte.toUnsignedInt(read(1)[0]);
                 });
+    }
+
+    private void checkSocksReply(int code) throws FetchException {
+        switch (code) {
+            case 0 -> {}
+            case 2 -> throw failure(Code.PROXY, "does not allow the connection (SOCKS code 2)");
+            case 7, 8 -> throw failure(Code.PROXY, "does not support this kind of connection (SOCKS code " + code + ")");
+            default -> throw failure(Code.CONNECT, "could not connect, and gave the SOCKS code " + code);
+        }
     }
 
     private ByteBuffer putCounted(ByteBuffer message, byte[] field) throws FetchException {
@@ -128,13 +160,20 @@ final class Tunnel {
         } catch (IOException _) {
             count = -1;
         }
-        check(count >= 0, "closed the connection");
+        if (count < 0) {
+            throw failure(Code.CONNECT, "closed the connection");
+        }
         return bytes.hasRemaining();
     }
 
+    /** For what no later attempt can mend. */
     private void check(boolean fine, String otherwise) throws FetchException {
         if (!fine) {
-            throw new FetchException(Code.CONNECT, "The proxy at " + proxy.authority() + " " + otherwise);
+            throw failure(Code.PROXY, otherwise);
         }
+    }
+
+    private FetchException failure(Code code, String fault) {
+        return new FetchException(code, "The proxy at " + proxy.authority() + " " + fault);
     }
 }

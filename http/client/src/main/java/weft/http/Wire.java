@@ -1,20 +1,36 @@
 package weft.http;
 
+import java.util.LinkedHashSet;
+import java.util.Objects;
+import java.util.SequencedSet;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException.Code;
 import weft.http.jetty.JettyOnHub;
 import weft.http.jetty.Message;
+import weft.http.jetty.RefusedException;
 import weft.http.url.Url;
 
 /** The end of the steps: sends the request on a kept-alive connection, or on a new one. */
 final class Wire implements Step.Rest {
+    /** After these, a request opens a connection of its own, on which it comes first. Some servers take only one on each. */
+    private static final int REFUSALS_WHILE_SHARING = 2;
+
+    private static final int MOST_REFUSALS = 10;
+    private static final int MOST_REMEMBERED = 1000;
+
+    private static final int LONGEST_USUAL_TARGET = 8000;
+    private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})|%00");
+
     private final Settings settings;
     private final Links links;
     private final JettyOnHub jetty;
     private final Dialler dialler;
     private final Outages outages;
+    /** The servers that have lately demanded HTTP/1.1. */
+    private final SequencedSet<Url.Origin> http1Only = new LinkedHashSet<>();
 
     Wire(Settings settings, Links links, JettyOnHub jetty, Dialler dialler, Outages outages) {
         this.settings = settings;
@@ -26,14 +42,12 @@ final class Wire implements Step.Rest {
 
     @Override
     public Reply send(Call call) throws FetchException {
-        boolean http2 = mayUseHttp2(call);
         boolean resent = false;
         for (int refusals = 0; ; ) {
-            Links.Key key = new Links.Key(call.target().origin(), http2);
-            Links.Pooled kept = links.take(key, call, !resent);
-            Links.Pooled pooled = kept != null
-                    ? kept
-                    : outages.outlast(call, () -> links.open(key, call, () -> dialler.dial(call, key.http2())));
+            Links.Key key = new Links.Key(call.target().origin(), mayUseHttp2(call));
+            boolean shares = refusals < REFUSALS_WHILE_SHARING;
+            Links.Pooled kept = shares ? links.take(key, call, !resent) : null;
+            Links.Pooled pooled = kept != null ? kept : outages.outlast(call, () -> connect(key, call, shares));
             if (call.privateOnly() && pooled.route().isPublic()) {
                 links.giveBack(pooled, true, jetty);
                 throw SecretHeaders.inClearText(call.target());
@@ -42,9 +56,10 @@ final class Wire implements Step.Rest {
             try {
                 return perform(call, exchange, pooled);
             } catch (FetchException e) { // None of these three is a failed attempt.
-                if (exchange.wantsHttp1()) {
-                    http2 = false;
-                } else if (exchange.wasRefused() && refusals < mostRefusals()) {
+                RefusedException refusal = e.getCause() instanceof RefusedException refused ? refused : null;
+                if (refusal != null && refusal.wantsHttp1()) {
+                    keepToHttp1(key.origin());
+                } else if (refusal != null && refusals < MOST_REFUSALS) {
                     refusals++;
                 } else if (!resent && (kept != null || pooled.link().isHttp2()) && isStale(call, e)) {
                     resent = true;
@@ -55,9 +70,16 @@ final class Wire implements Step.Rest {
         }
     }
 
-    /** A server that takes only a request or two on each connection refuses all the host's others each time. */
-    private long mostRefusals() {
-        return 10 + 2L * settings.perHost();
+    private Links.Pooled connect(Links.Key key, Call call, boolean shares) throws FetchException {
+        Links.Opener<Route> opener = () -> dialler.dial(call, key.http2());
+        return shares ? links.open(key, call, opener) : links.openOwn(key, opener);
+    }
+
+    private void keepToHttp1(Url.Origin origin) {
+        http1Only.addLast(origin);
+        if (http1Only.size() > MOST_REMEMBERED) {
+            http1Only.removeFirst();
+        }
     }
 
     /** A server may close a kept-alive connection just as we use it, or have left junk on it. */
@@ -66,10 +88,18 @@ final class Wire implements Step.Rest {
                 && call.request().isIdempotent();
     }
 
-    private static boolean mayUseHttp2(Call call) {
-        return call.target().secure()
-                && JettyOnHub.suitsHttp2(call.target())
-                && !call.request().fields().contains(HttpHeader.HOST);
+    private boolean mayUseHttp2(Call call) {
+        Url url = call.target();
+        return url.secure()
+                && !isOdd(url)
+                && !call.request().fields().contains(HttpHeader.HOST)
+                && (http1Only.isEmpty() || !http1Only.contains(url.origin()));
+    }
+
+    /** Over HTTP/1 a server answers such a target with a status. Over HTTP/2 it may end the connection, for all who share it. */
+    private static boolean isOdd(Url url) {
+        return url.path().length() + Objects.requireNonNullElse(url.query(), "").length() > LONGEST_USUAL_TARGET
+                || (url.path().contains("%") && STRAY_PERCENT.matcher(url.path()).find());
     }
 
     private Reply perform(Call call, Exchange exchange, Links.Pooled pooled) throws FetchException {

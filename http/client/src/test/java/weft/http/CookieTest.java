@@ -6,7 +6,6 @@ import static weft.http.ScriptedServer.reply;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
-import org.eclipse.jetty.http2.api.Session;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

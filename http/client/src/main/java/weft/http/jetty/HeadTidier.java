@@ -66,7 +66,11 @@ final class HeadTidier {
             BufferUtil.clear(buffer);
             release(searched, count < 0);
         }
-        return BufferUtil.append(buffer, tidied);
+        int count = BufferUtil.append(buffer, tidied);
+        if (!tidied.hasRemaining()) {
+            tidied = BufferUtil.EMPTY_BUFFER;
+        }
+        return count;
     }
 
     private boolean isCutShort() {

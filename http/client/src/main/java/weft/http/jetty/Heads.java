@@ -2,15 +2,13 @@ package weft.http.jetty;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What browsers make of an HTTP/1 response's head. Text stands for bytes, one to a character. */
@@ -26,9 +24,6 @@ final class Heads {
     private static final Pattern FOLD = Pattern.compile("\r?\n[ \t]++");
     private static final Pattern FIELD = Pattern.compile("([\\w!#$%&'*+.^`|~-]++)[ \t]*+:(.*+)", Pattern.DOTALL);
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cntrl}&&[^\t]]");
-    private static final Pattern COMMA = Pattern.compile(",");
-    private static final Set<String> COMPRESSIONS = Set.of("gzip", "x-gzip", "deflate", "br", "zstd");
-    private static final int MOST_DIGITS = 18;
 
     private Heads() {}
 
@@ -103,40 +98,48 @@ final class Heads {
         boolean old = status.group(1) == null || (status.group(1) + status.group(2)).matches("0.*|10|1null");
         List<String> lines = new ArrayList<>();
         lines.add((old ? "HTTP/1.0 " : "HTTP/1.1 ") + status.group(3) + " " + clean(status.group(4)));
-        Set<Long> lengths = new LinkedHashSet<>();
-        List<String> transferCodings = new ArrayList<>();
+        Framing framing = new Framing();
         for (String line :
                 FOLD.matcher(head.substring(status.end())).replaceAll(" ").split("\n", 0)) {
             Matcher field = FIELD.matcher(line);
             String name = field.matches() ? field.group(1) : "";
             switch (name.toLowerCase(Locale.ROOT)) {
                 case "", "host" -> {}
-                case "content-length" ->
-                    items(field.group(2))
-                            .filter(item -> item.matches("\\+?\\d{1," + MOST_DIGITS + "}"))
-                            .forEach(item -> lengths.add(Long.valueOf(item)));
-                case "transfer-encoding" ->
-                    items(field.group(2).toLowerCase(Locale.ROOT)).forEach(transferCodings::add);
+                case "content-length" -> framing.addLengths(field.group(2));
+                case "transfer-encoding" -> framing.addTransferCodings(field.group(2));
                 default -> lines.add(name + ": " + clean(field.group(2)));
             }
         }
-        transferCodings.stream()
-                .filter(COMPRESSIONS::contains)
-                .forEach(coding -> lines.add("Content-Encoding: " + coding));
-        if (transferCodings.contains("chunked")) {
+        framing.compressions().forEach(coding -> lines.add("Content-Encoding: " + coding));
+        framing.lengths().forEach(length -> lines.add("Content-Length: " + length));
+        if (framing.isChunked()) {
             lines.add("Transfer-Encoding: chunked");
-        } else {
-            lengths.forEach(length -> lines.add("Content-Length: " + length));
         }
         return String.join("\r\n", lines) + "\r\n\r\n";
     }
 
-    private static Stream<String> items(String list) {
-        return COMMA.splitAsStream(list).map(String::trim);
+    static boolean isName(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char each = text.charAt(i);
+            if (!isNameByte((byte) each) && "!#$%&'*+.^`|~".indexOf(each) < 0) {
+                return false;
+            }
+        }
+        return !text.isEmpty();
     }
 
-    private static String clean(String value) {
-        return CONTROL.matcher(value).replaceAll(" ").trim();
+    /** A value without control characters, and without spaces around it. */
+    static String clean(String value) {
+        for (int i = 0; i < value.length(); i++) {
+            if (Character.isISOControl(value.charAt(i))) {
+                return CONTROL.matcher(value).replaceAll(" ").trim();
+            }
+        }
+        return value.trim();
+    }
+
+    static ProtocolException tooLarge() {
+        return new ProtocolException("its headers are over " + MOST_BYTES / 1024 + " KiB");
     }
 
     private static boolean hasCleanStatus(ByteBuffer bytes, int start) {
@@ -172,7 +175,7 @@ final class Heads {
                 return false;
             }
         }
-        return to > start && to - start <= MOST_DIGITS;
+        return to > start && to - start <= Framing.MOST_DIGITS;
     }
 
     private static boolean matches(ByteBuffer bytes, int from, int to, String lowerCase) {

@@ -3,7 +3,6 @@ package weft.http.jetty;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.ClosedChannelException;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.AbstractConnection;
 import org.eclipse.jetty.io.EndPoint;
@@ -17,8 +16,8 @@ final class Http1Link extends Link {
     private static final int FIRST_READ_SIZE = 16 * 1024;
     private static final int READ_SIZE = 128 * 1024;
 
+    private final HubEndPoint socket;
     private final EndPoint endPoint;
-    private final Pump pump;
     private final Buffers buffers;
     private final RequestWriter writer;
     private final ResponseReader reader = new ResponseReader();
@@ -29,18 +28,15 @@ final class Http1Link extends Link {
     private boolean paused;
 
     /** @param endPoint the socket, or TLS on it */
-    Http1Link(HubEndPoint socket, EndPoint endPoint, Url origin, Pump pump, Buffers buffers) {
+    Http1Link(HubEndPoint socket, EndPoint endPoint, Url origin, Buffers buffers) {
         super(socket);
+        this.socket = socket;
         this.endPoint = endPoint;
-        this.pump = pump;
         this.buffers = buffers;
         this.writer = new RequestWriter(endPoint, origin, buffers);
         this.source = endPoint::fill;
         this.reading = new Reading();
-    }
-
-    AbstractConnection connection() {
-        return reading;
+        endPoint.setConnection(reading);
     }
 
     /** The write is left to the pump. System calls in a row are cheaper than the same ones far apart. */
@@ -48,7 +44,7 @@ final class Http1Link extends Link {
     public Transfer send(Message message, Receiver receiver) {
         Turn next = new Turn(message, receiver);
         turn = next;
-        pump.execute(next);
+        socket.execute(next);
         return next;
     }
 
@@ -58,17 +54,13 @@ final class Http1Link extends Link {
     }
 
     @Override
-    public void close() {
-        abort(new ClosedChannelException());
-    }
-
-    private void abort(Throwable cause) {
+    void abort(Throwable cause) {
         if (turn != null && !turn.answered) {
             turn.answered = true;
             turn.receiver.fail(cause);
         }
         endPoint.close();
-        super.close();
+        socket.close();
     }
 
     /** Returns whether to wait for more. */
@@ -96,7 +88,7 @@ final class Http1Link extends Link {
 
     private final class Reading extends AbstractConnection.NonBlocking {
         Reading() {
-            super(endPoint, pump);
+            super(endPoint, socket);
         }
 
         @Override
@@ -113,7 +105,7 @@ final class Http1Link extends Link {
                 if (read(buffer.getByteBuffer())) {
                     fillInterested();
                 }
-            } catch (IOException | RuntimeException e) {
+            } catch (IOException | RuntimeException | Error e) {
                 abort(e);
             } finally {
                 buffer.release();
@@ -159,7 +151,7 @@ final class Http1Link extends Link {
         public void resume() {
             if (paused) {
                 paused = false;
-                pump.execute(reading::onFillable);
+                socket.execute(reading::onFillable);
             }
         }
 
@@ -167,6 +159,7 @@ final class Http1Link extends Link {
         public boolean release() {
             answered = true;
             turn = null;
+            reader.forget();
             return reusable && writer.isIdle() && !message.headers().contains(HttpHeader.CONNECTION, "close");
         }
     }

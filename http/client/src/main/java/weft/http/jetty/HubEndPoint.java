@@ -6,6 +6,8 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.eclipse.jetty.io.AbstractEndPoint;
 import org.eclipse.jetty.io.Connection;
 import org.eclipse.jetty.util.BufferUtil;
@@ -14,8 +16,8 @@ import weft.hub.Descriptor;
 import weft.hub.Hub;
 import weft.hub.Watch;
 
-/** A connected socket on the hub's selector, as Jetty sees it. */
-final class HubEndPoint extends AbstractEndPoint {
+/** A connected socket on the hub's selector, as Jetty sees it. All of its connection's work goes through it to the pump. */
+final class HubEndPoint extends AbstractEndPoint implements Executor {
     /** After this many full reads in a row, a fast peer waits for the next poll like the rest. */
     private static final int READS_PER_TURN = 16;
 
@@ -30,6 +32,7 @@ final class HubEndPoint extends AbstractEndPoint {
     private final Runnable onReadable;
     private final Runnable onWritable;
     private Runnable onClosed = () -> {};
+    private Consumer<Throwable> onFailure = this::close;
     private int readsLeft;
     private boolean deferred;
     private @Nullable IOException writeFailure;
@@ -42,14 +45,28 @@ final class HubEndPoint extends AbstractEndPoint {
         this.watch = Watch.of(hub, descriptor);
         this.pump = pump;
 
-        Runnable read = this::readable;
-        Runnable write = getWriteFlusher()::completeWrite;
+        Runnable read = contained(this::readable);
+        Runnable write = contained(getWriteFlusher()::completeWrite);
         this.onReadable = () -> pump.execute(read);
         this.onWritable = () -> pump.execute(write);
     }
 
     void whenClosed(Runnable listener) {
         onClosed = listener;
+    }
+
+    void whenFailed(Consumer<Throwable> listener) {
+        onFailure = listener;
+    }
+
+    void fail(Throwable cause) {
+        onFailure.accept(cause);
+    }
+
+    /** Whatever the task throws, an Error too, fails this connection and no other. */
+    @Override
+    public void execute(Runnable task) {
+        pump.execute(contained(task));
     }
 
     /** Unlike Jetty's own, this does not pass a reset off as the end of the stream, which may end a body. */
@@ -121,7 +138,7 @@ final class HubEndPoint extends AbstractEndPoint {
         super.onClose(cause);
         Connection connection = getConnection();
         if (connection != null) {
-            pump.execute(() -> connection.onClose(cause));
+            execute(() -> connection.onClose(cause));
         }
         onClosed.run();
     }
@@ -163,6 +180,17 @@ final class HubEndPoint extends AbstractEndPoint {
             writeFailure = e;
             buffer.position(buffer.limit());
         }
+    }
+
+    private Runnable contained(Runnable task) {
+        return () -> {
+            try {
+                task.run();
+            } catch (RuntimeException | Error e) {
+                Pump.passOnKill(e);
+                fail(e);
+            }
+        };
     }
 
     private void readable() {

@@ -4,10 +4,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 import javax.net.ssl.SSLEngine;
 import org.eclipse.jetty.io.EndPoint;
-import org.jspecify.annotations.Nullable;
 import weft.http.url.Url;
 import weft.hub.Descriptor;
 import weft.hub.Hub;
@@ -17,12 +15,10 @@ import weft.hub.Hub;
  * to the caller's tasklet, where a kill can reach them. What a run does not use, it does not load.
  */
 public final class JettyOnHub {
-    private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})|%00");
-
     private final Hub hub;
     private final Pump pump;
     private final Buffers buffers = new Buffers();
-    private @Nullable Http2Client http2;
+    private final ReceiveWindow.Allowance windows = new ReceiveWindow.Allowance();
 
     /** {@code cleanUp} runs in Jetty's tasklet, after {@link #stop} or at the end of the hub. */
     public JettyOnHub(Hub hub, Runnable cleanUp) {
@@ -37,11 +33,6 @@ public final class JettyOnHub {
         });
     }
 
-    /** Jetty's client decodes each path that it sends, and fails on a stray percent sign that browsers pass on. */
-    public static boolean suitsHttp2(Url url) {
-        return !url.path().contains("%") || !STRAY_PERCENT.matcher(url.path()).find();
-    }
-
     public void stop() {
         pump.finish();
     }
@@ -53,31 +44,27 @@ public final class JettyOnHub {
 
     public Link open(Url origin, SocketChannel channel, Descriptor descriptor) throws IOException {
         HubEndPoint socket = new HubEndPoint(hub, pump, channel, descriptor);
-        return opened(socket, http1(socket, socket, origin));
+        return opened(socket, new Http1Link(socket, socket, origin, buffers));
     }
 
-    /** Takes over from a finished handshake, and the bytes that were read past its end. May switch. */
+    /** Takes over from a finished handshake, and the bytes that were read past its end. */
     public Link openSecure(
             Url origin, SocketChannel channel, Descriptor descriptor, SSLEngine engine, ByteBuffer unread)
             throws IOException {
         HubEndPoint socket = new HubEndPoint(hub, pump, channel, descriptor);
-        EndPoint secured = TlsConnection.on(socket, engine, unread, buffers, pump);
+        EndPoint secured = TlsConnection.on(socket, engine, unread, buffers);
         if (!"h2".equals(engine.getApplicationProtocol())) {
-            return opened(socket, http1(socket, secured, origin));
+            return opened(socket, new Http1Link(socket, secured, origin, buffers));
         }
-        http2 = http2 == null ? new Http2Client(pump, buffers) : http2;
-        return opened(socket, http2.open(socket, secured, origin));
-    }
-
-    private Link http1(HubEndPoint socket, EndPoint endPoint, Url origin) {
-        Http1Link link = new Http1Link(socket, endPoint, origin, pump, buffers);
-        endPoint.setConnection(link.connection());
+        Http2Link link = new Http2Link(socket, secured, origin, buffers, windows);
+        opened(socket, link).greet();
         return link;
     }
 
-    private Link opened(HubEndPoint socket, Link link) {
+    private static <L extends Link> L opened(HubEndPoint socket, L link) {
+        socket.whenFailed(link::abort);
         socket.onOpen();
-        pump.execute(socket.getConnection()::onOpen);
+        socket.execute(socket.getConnection()::onOpen);
         return link;
     }
 }

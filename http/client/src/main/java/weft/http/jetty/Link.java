@@ -1,6 +1,7 @@
 package weft.http.jetty;
 
 import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Clause;
 
@@ -37,7 +38,10 @@ public abstract sealed class Link permits Http1Link, Http2Link {
     }
 
     /** Fails the requests in flight, and does not wait for the peer's half of a TLS goodbye. */
-    public void close() {
-        socket.close();
+    public final void close() {
+        abort(new ClosedChannelException());
     }
+
+    /** Closes it, and fails the requests in flight with that cause. */
+    abstract void abort(Throwable cause);
 }

@@ -2,6 +2,7 @@ package weft.http.jetty;
 
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
@@ -13,6 +14,16 @@ import weft.http.url.Url;
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 public record Message(String method, Url url, HttpFields headers, byte @Nullable [] body, boolean forProxy) {
     private static final int SLICE = 64 * 1024;
+    private static final Set<String> METHODS_WITH_BODY = Set.of("POST", "PUT", "PATCH");
+
+    /** Null for a request that neither has a body nor is expected to. */
+    @Nullable
+    HttpField contentLength() {
+        if (body == null && !METHODS_WITH_BODY.contains(method)) {
+            return null;
+        }
+        return new HttpField.IntValueHttpField(HttpHeader.CONTENT_LENGTH, body == null ? 0 : body.length);
+    }
 
     /** The body goes out in slices, so that its progress shows. */
     List<ByteBuffer> slices() {

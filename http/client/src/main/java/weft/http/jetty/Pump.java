@@ -3,11 +3,12 @@ package weft.http.jetty;
 import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.jetty.util.component.AbstractLifeCycle;
 import org.eclipse.jetty.util.thread.Scheduler;
-import org.eclipse.jetty.util.thread.TryExecutor;
 import org.jspecify.annotations.Nullable;
+import weft.TaskletExit;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.WaitQueue;
@@ -16,7 +17,7 @@ import weft.hub.WaitQueue;
  * Jetty's executor and scheduler: one tasklet that runs its tasks in batches. Jetty's code takes locks and logs, so it
  * must not run on the bare carrier, where sockets and timers fire.
  */
-final class Pump extends AbstractLifeCycle implements TryExecutor, Scheduler {
+final class Pump extends AbstractLifeCycle implements Executor, Scheduler {
     /** Readers get their turn after so many bytes, while those are still in the processor's cache. */
     private static final int BYTES_PER_BATCH = 512 * 1024;
 
@@ -37,13 +38,6 @@ final class Pump extends AbstractLifeCycle implements TryExecutor, Scheduler {
         idle.wakeOne();
     }
 
-    /** If this refused, Jetty would start a thread for HTTP/2's urgent tasks. */
-    @Override
-    public boolean tryExecute(Runnable task) {
-        execute(task);
-        return true;
-    }
-
     @Override
     public Task schedule(Runnable task, long delay, TimeUnit unit) {
         return hub.ioTimers().schedule(unit.toNanos(delay), () -> execute(task))::cancel;
@@ -58,7 +52,8 @@ final class Pump extends AbstractLifeCycle implements TryExecutor, Scheduler {
             for (int batch = tasks.size(); batch > 0 && bytesRead < BYTES_PER_BATCH; batch--) {
                 try {
                     tasks.remove().run();
-                } catch (RuntimeException e) { // One connection's trouble must not end the others.
+                } catch (RuntimeException | Error e) { // One connection's trouble must not end the others.
+                    passOnKill(e);
                     System.getLogger("weft.http").log(Level.WARNING, "A task of Jetty's failed", e);
                 }
             }
@@ -67,6 +62,13 @@ final class Pump extends AbstractLifeCycle implements TryExecutor, Scheduler {
             } else if (!finished) {
                 fiber.await(idle.place());
             }
+        }
+    }
+
+    /** The end of the hub is no connection's fault. */
+    static void passOnKill(Throwable thrown) {
+        if (thrown instanceof TaskletExit kill) {
+            throw kill;
         }
     }
 

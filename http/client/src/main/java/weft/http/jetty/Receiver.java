@@ -3,7 +3,7 @@ package weft.http.jetty;
 import java.nio.ByteBuffer;
 import org.eclipse.jetty.http.HttpFields;
 
-/** Hears how one request fares. It is called in Jetty's tasklet, and must not switch. */
+/** Hears how one request fares. It is called in Jetty's tasklet or from {@link Transfer#resume}, and must not switch. */
 public interface Receiver {
     void headSent();
 

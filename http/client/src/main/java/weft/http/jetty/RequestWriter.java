@@ -7,7 +7,6 @@ import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
 import java.util.Iterator;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpGenerator;
@@ -23,7 +22,6 @@ import weft.http.url.Url;
 final class RequestWriter {
     private static final int USUAL_SIZE = 4096;
     private static final byte[] VERSION = " HTTP/1.1\r\n".getBytes(ISO_8859_1);
-    private static final Set<String> METHODS_WITH_BODY = Set.of("POST", "PUT", "PATCH");
 
     private final EndPoint endPoint;
     private final HttpField host;
@@ -82,10 +80,9 @@ final class RequestWriter {
                 HttpGenerator.putTo(field, head);
             }
         }
-        byte[] body = message.body();
-        if (body != null || METHODS_WITH_BODY.contains(message.method())) {
-            HttpGenerator.putTo(
-                    new HttpField.IntValueHttpField(HttpHeader.CONTENT_LENGTH, body == null ? 0 : body.length), head);
+        HttpField length = message.contentLength();
+        if (length != null) {
+            HttpGenerator.putTo(length, head);
         }
         BufferUtil.putCRLF(head);
         return head;

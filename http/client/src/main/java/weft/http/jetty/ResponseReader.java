@@ -43,6 +43,13 @@ final class ResponseReader implements HttpParser.ResponseHandler {
         reset();
     }
 
+    /** An idle connection must not keep its last response alive. */
+    void forget() {
+        receiver = null;
+        fields = HttpFields.build(0);
+        reason = "";
+    }
+
     /** Takes all of the buffer that belongs to the response, and returns whether that has ended. */
     boolean parse(ByteBuffer buffer, boolean atEnd) throws IOException {
         if (atEnd) {

@@ -15,13 +15,13 @@ final class TlsConnection extends SslConnection {
 
     private boolean toldOfHandshake;
 
-    private TlsConnection(HubEndPoint socket, SSLEngine engine, Buffers buffers, Pump pump) {
-        super(buffers, pump, null, socket, engine, true, true);
+    private TlsConnection(HubEndPoint socket, SSLEngine engine, Buffers buffers) {
+        super(buffers, socket, null, socket, engine, true, true);
     }
 
     /** Returns the end point that has the plain text. */
-    static EndPoint on(HubEndPoint socket, SSLEngine engine, ByteBuffer unread, Buffers buffers, Pump pump) {
-        TlsConnection connection = new TlsConnection(socket, engine, buffers, pump);
+    static EndPoint on(HubEndPoint socket, SSLEngine engine, ByteBuffer unread, Buffers buffers) {
+        TlsConnection connection = new TlsConnection(socket, engine, buffers);
         connection.setRenegotiationAllowed(true);
         connection.setRenegotiationLimit(MOST_RENEGOTIATIONS);
         if (unread.hasRemaining()) {
