@@ -20,11 +20,6 @@
       <artifactId>weft-http</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.github.crawler-commons</groupId>
-      <artifactId>crawler-commons</artifactId>
-      <version>1.6</version>
-    </dependency>
-    <dependency>
       <groupId>org.jsoup</groupId>
       <artifactId>jsoup</artifactId>
     </dependency>

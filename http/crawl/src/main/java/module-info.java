@@ -2,10 +2,9 @@ import org.jspecify.annotations.NullMarked;
 
 /** A polite crawler that survives being killed, on SQLite or PostgreSQL. */
 @NullMarked
-@SuppressWarnings("requires-automatic") // crawler-commons and the PostgreSQL driver have no module descriptor.
+@SuppressWarnings("requires-automatic") // The PostgreSQL driver has no module descriptor.
 module weft.crawl {
     requires transitive weft.http;
-    requires crawler.commons;
     requires java.sql;
     requires org.jsoup;
     requires org.postgresql.jdbc;

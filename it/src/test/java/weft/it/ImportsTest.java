@@ -29,6 +29,7 @@ class ImportsTest {
             "weft.http.jetty",
             "weft.http",
             "weft.crawl.driver",
+            "weft.crawl.markup",
             "weft.crawl.read",
             "weft.crawl",
             "weft.cli",

@@ -20,7 +20,7 @@ public final class Encoding {
     private static final Pattern NOT_ASCII = Pattern.compile("\\P{ASCII}++");
     private static final HexFormat ESCAPES = HexFormat.of().withPrefix("%").withUpperCase();
 
-    static final Encoding UTF_8 = named("utf-8");
+    public static final Encoding UTF_8 = named("utf-8");
 
     private final String name;
     private final Charset charset;

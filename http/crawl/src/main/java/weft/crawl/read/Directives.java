@@ -7,18 +7,24 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What a page asks of robots, in its meta tags and X-Robots-Tag headers. */
-public final class Directives {
+final class Directives {
     /** A directive, perhaps after the name of the robot that it and the following ones are for. */
-    private static final Pattern ENTRY = Pattern.compile("\\s*(?:(?!max-|unavailable_after)([\\w-]+)\\s*:)?(.*)");
+    private static final Pattern ENTRY = Pattern.compile("\\s*(?:(?!max-|unavailable_after)([\\w.-]+)\\s*:)?(.*)");
+
+    private static final int LONGEST = 4096;
 
     private final Set<String> robotNames;
     private boolean noindex;
     private boolean nofollow;
 
     /** The names are ours, in lower case. */
-    public Directives(Set<String> robotNames, List<String> headers) {
+    Directives(Set<String> robotNames, List<String> headers) {
         this.robotNames = robotNames;
         headers.forEach(this::add);
+    }
+
+    static Directives none() {
+        return new Directives(Set.of(), List.of());
     }
 
     void addMeta(String name, String content) {
@@ -38,8 +44,8 @@ public final class Directives {
 
     private void add(String directives) {
         boolean forUs = true;
-        for (String each :
-                directives.toLowerCase(Locale.ROOT).replaceAll("\\s", " ").split("[,;]", -1)) {
+        String start = directives.substring(0, Math.min(directives.length(), LONGEST));
+        for (String each : start.toLowerCase(Locale.ROOT).replaceAll("\\s", " ").split("[,;]", -1)) {
             Matcher entry = ENTRY.matcher(each);
             if (entry.lookingAt()) {
                 forUs = entry.group(1) == null ? forUs : robotNames.contains(entry.group(1));

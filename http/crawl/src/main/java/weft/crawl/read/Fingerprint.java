@@ -9,23 +9,35 @@ import weft.http.url.Url;
  * @param words a hash of the words alone. One with a digit in it, such as an id, is a number
  */
 public record Fingerprint(long text, long words) {
-    /** @param language the page's, as a tag; or empty */
-    static Fingerprint of(String content, Url url, String language) {
-        Dates dates = new Dates(url, language);
-        long text = 1;
-        long words = 2;
-        for (int start = 0, end; start < content.length(); start = end + 1) {
-            boolean number = false;
-            for (end = start; end < content.length() && isInWord(content.charAt(end)); end++) {
-                number |= Character.isDigit(content.charAt(end));
-            }
-            String word = content.substring(start, end);
-            if (!word.isEmpty() && !dates.isPart(word, number)) {
-                text = mix(text, word);
-                words = number ? words : mix(words, word);
-            }
+    /** Takes a page's content in parts, each of which ends a word. */
+    static final class Builder {
+        private final Dates dates;
+        private long text = 1;
+        private long words = 2;
+
+        /** @param language the page's, as a tag; or empty */
+        Builder(Url url, String language) {
+            this.dates = new Dates(url, language);
         }
-        return new Fingerprint(text, words);
+
+        Builder add(CharSequence content) {
+            for (int start = 0, end; start < content.length(); start = end + 1) {
+                boolean number = false;
+                for (end = start; end < content.length() && isInWord(content.charAt(end)); end++) {
+                    number |= Character.isDigit(content.charAt(end));
+                }
+                String word = content.subSequence(start, end).toString();
+                if (!word.isEmpty() && !dates.isPart(word, number)) {
+                    text = mix(text, word);
+                    words = number ? words : mix(words, word);
+                }
+            }
+            return this;
+        }
+
+        Fingerprint build() {
+            return new Fingerprint(text, words);
+        }
     }
 
     private static boolean isInWord(char next) {

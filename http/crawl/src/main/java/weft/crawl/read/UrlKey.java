@@ -3,9 +3,9 @@ package weft.crawl.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
-import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,7 +44,9 @@ public record UrlKey(long high, long low) {
         return Stream.of(query.split("&"))
                 .filter(parameter ->
                         !parameter.isEmpty() && !TRACKER.matcher(parameter).lookingAt())
-                .sorted(Comparator.comparing(parameter -> parameter.split("=", 2)[0]))
+                .map(parameter -> Map.entry(parameter.split("=", 2)[0], parameter))
+                .sorted(Map.Entry.comparingByKey())
+                .map(Map.Entry::getValue)
                 .collect(Collectors.joining("&"));
     }
 
