@@ -42,7 +42,8 @@ class ProxyVariablesTest extends FetcherFixture {
             assertThat(get("http://my_shop.test/a").text()).isEqualTo("http://my_shop.test/a");
             assertThat(get(server.url("/local")).text()).isEqualTo("/local");
             builder.proxy("");
-            assertThat(get(ScriptedServer.on("shop", server.url("/direct"))).text()).isEqualTo("/direct");
+            assertThat(get(ScriptedServer.on("shop", server.url("/direct"))).text())
+                    .isEqualTo("/direct");
         } finally {
             System.clearProperty("http.proxyHost");
         }

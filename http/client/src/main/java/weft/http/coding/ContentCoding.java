@@ -38,7 +38,7 @@ public enum ContentCoding {
         };
     }
 
-    /** @param reserve is told how much memory a large decoder is about to take, and may wait */
+    /** Undoes the coding. {@code reserve} is told how much memory a large decoder is about to take, and may wait. */
     public InputStream decode(InputStream source, LongConsumer reserve) throws IOException {
         PushbackInputStream stream = new PushbackInputStream(source, 2);
         byte[] start = stream.readNBytes(2);
