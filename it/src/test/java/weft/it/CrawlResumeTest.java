@@ -141,7 +141,7 @@ class CrawlResumeTest extends CrawlFixture {
         site.page("/");
         crawl();
         backend.execute(
-                location, backend == Backend.SQLITE ? "PRAGMA user_version = 2" : "UPDATE weft_schema SET version = 2");
+                location, backend == Backend.SQLITE ? "PRAGMA user_version = 3" : "UPDATE weft_schema SET version = 3");
         assertRefusedUntouched("newer Weft");
     }
 

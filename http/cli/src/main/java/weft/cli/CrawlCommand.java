@@ -17,7 +17,7 @@ import weft.crawl.Status;
 
 @Command(
         name = "crawl",
-        description = "Crawl sites into a database. The same command resumes.",
+        description = "Crawl sites into a database. A later run resumes, and keeps the options that it does not change.",
         sortOptions = false,
         abbreviateSynopsis = true,
         usageHelpAutoWidth = true,
@@ -26,6 +26,7 @@ import weft.crawl.Status;
             "  weft crawl https://example.com/ --db example.db",
             "  weft crawl news.example.com --list-pattern /section/ --page-pattern /story/",
             "  weft crawl --db example.db --refresh",
+            "  weft crawl --db example.db --clear depth",
             "  weft crawl https://example.com/ --db postgresql://weft@db.internal/crawl",
             "",
             "Exit status: 0 all went well; 1 some URL failed, or no page was stored; 2 bad",
@@ -52,6 +53,9 @@ final class CrawlCommand implements Callable<Integer> {
     boolean follow;
 
     @Mixin
+    KeptOptions kept = new KeptOptions();
+
+    @Mixin
     CrawlFiles files = new CrawlFiles();
 
     @Option(
@@ -66,15 +70,15 @@ final class CrawlCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
+        kept.restoreFrom(database.location);
         Crawler crawler = crawler();
         try (Interruption interruption = new Interruption();
-                var _ = RunLock.on(files.warc);
                 CrawlFiles outputs = files) {
-            long wholeSize = outputs.check(database);
+            outputs.check(database, kept.isGiven("warc"));
             AtomicReference<@Nullable Status> result = new AtomicReference<>();
             try (var _ = quiet ? null : progressOf(crawler).start()) {
                 interruption.run(() ->
-                        result.set(crawler.run(() -> Disk.work(() -> outputs.open(wholeSize, secrets)))));
+                        result.set(crawler.run(() -> start(outputs))));
             }
             return report(result.get());
         } catch (CrawlException e) {
@@ -89,12 +93,8 @@ final class CrawlCommand implements Callable<Integer> {
         if (network.maxFileSize > LARGEST_PAGE) {
             throw Failure.badInput("--max-filesize: a page is held in memory, so the most is 256M");
         }
-        CrawlerBuilder builder = Crawler.builder()
-                .database(database.location)
-                .concurrency(network.affordableConcurrency())
-                .perHost(network.perHost)
-                .delay(network.delay)
-                .maxPageSize((int) network.maxFileSize);
+        CrawlerBuilder builder = Crawler.builder().database(database.location).onNotice(this::notice);
+        kept.applyTo(builder, network);
         builder.fetcher(network.setUp(secrets));
         scope.applyTo(builder);
         files.applyTo(builder);
@@ -110,6 +110,17 @@ final class CrawlCommand implements Callable<Integer> {
         return builder.build();
     }
 
+    private void start(CrawlFiles outputs) {
+        kept.describe().ifPresent(this::notice);
+        Disk.work(() -> outputs.open(secrets));
+    }
+
+    private void notice(String message) {
+        if (!quiet) {
+            Main.say(secrets.hideValues(message));
+        }
+    }
+
     private static Progress progressOf(Crawler crawler) {
         return new Progress(
                 () -> new Summary.Counts(
@@ -121,7 +132,7 @@ final class CrawlCommand implements Callable<Integer> {
     }
 
     private int handOverSeeds() {
-        if (scope.setsRules() || refresh || retryFailed) {
+        if (scope.setsRules() || kept.clearsAny() || refresh || retryFailed) {
             throw Failure.badInput(
                     "a crawl is running, which can take seeds but no other rules. Leave those out, or stop it first");
         }
@@ -149,6 +160,9 @@ final class CrawlCommand implements Callable<Integer> {
         }
         boolean writeError =
                 status.errors().stream().anyMatch(count -> count.cause().equals("write"));
-        return writeError ? Failure.CANNOT_WRITE : status.pages() == 0 || status.failed() > 0 ? 1 : 0;
+        if (writeError) {
+            return Failure.CANNOT_WRITE;
+        }
+        return status.pages() == 0 || status.failed() > 0 ? 1 : 0;
     }
 }

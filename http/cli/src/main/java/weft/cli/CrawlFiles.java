@@ -1,11 +1,16 @@
 package weft.cli;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.DigestInputStream;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import weft.crawl.Crawler;
 import weft.crawl.CrawlerBuilder;
 import weft.crawl.Page;
 import weft.http.url.Url;
@@ -26,36 +31,44 @@ final class CrawlFiles implements AutoCloseable {
     private @Nullable BodyStore bodies;
     private @Nullable OutputFile archiveFile;
     private @Nullable Archive archive;
+    private @Nullable RunLock lock;
 
-    /** Finds the mistakes that it can, and changes nothing. Returns how much of the archive is whole. */
-    long check(DatabaseOption database) {
+    /** How much of the archive is whole; or -1 until it has been claimed. */
+    private long wholeSize = -1;
+
+    /**
+     * Finds the mistakes that it can, and changes nothing.
+     *
+     * @param archiveGiven a kept archive is not looked at yet, since this may only bring seeds to the run that has it
+     */
+    void check(DatabaseOption database, boolean archiveGiven) {
         if (String.valueOf(warc).equals("-")) {
             throw Failure.badInput("--warc needs the name of a file");
         }
         database.refuseAs(warc, "the archive");
-        try {
-            return warc == null || !Files.isRegularFile(warc)
-                    ? 0
-                    : ArchiveScan.of(warc).wholeSize();
-        } catch (IOException e) {
-            throw Failure.cannotRead(String.valueOf(warc), e);
+        if (warc != null && archiveGiven) {
+            claim(warc);
         }
     }
 
     /** The crawler uses them only after {@link #open}. */
     void applyTo(CrawlerBuilder builder) {
         if (dir != null) {
-            builder.keeper(this::keep);
+            builder.keeper(dir, new FolderKeeper());
         }
         if (warc != null) {
-            builder.fetcher(fetcher -> fetcher.wireStep(Objects.requireNonNull(archive)));
+            builder.fetcher(fetcher -> fetcher.wireStep(
+                    (call, rest) -> Objects.requireNonNull(archive).send(call, rest)));
         }
     }
 
     /** Blocks. */
-    void open(long wholeSize, Secrets secrets) {
+    void open(Secrets secrets) {
         bodies = dir == null ? null : new BodyStore(dir.toAbsolutePath(), false);
         if (warc != null) {
+            if (wholeSize < 0) {
+                claimKept(warc);
+            }
             archiveFile = OutputFile.open(warc);
             archiveFile.truncate(wholeSize);
             archive = new Archive(archiveFile, warc, secrets);
@@ -63,22 +76,64 @@ final class CrawlFiles implements AutoCloseable {
         }
     }
 
-    private String keep(Page page) throws IOException {
-        BodyStore store = Objects.requireNonNull(bodies);
-        try (Spool spool = store.newSpool()) {
-            spool.write(page.raw());
-            return store.keep(
-                    spool,
-                    Url.tryParse(page.url()).orElseThrow(),
-                    page.contentType(),
-                    Digests.hex(Digests.sha256().digest(page.raw())));
+    private void claim(Path file) {
+        lock = RunLock.on(file);
+        try {
+            wholeSize = Files.isRegularFile(file) ? ArchiveScan.of(file).wholeSize() : 0;
+        } catch (IOException e) {
+            throw Failure.cannotRead(file, e);
+        }
+    }
+
+    private void claimKept(Path file) {
+        try {
+            claim(file);
+        } catch (Failure e) {
+            throw e.followedBy("It is an earlier run's archive. Name another with --warc, or pass --clear warc");
+        }
+    }
+
+    private final class FolderKeeper implements Crawler.Keeper {
+        @Override
+        public String keep(Page page) throws IOException {
+            return store(page, null);
+        }
+
+        /** A file that the user has changed, or put in the copy's place, is not the crawl's to replace. */
+        @Override
+        public String replace(Page page, String earlierName, String earlierSha256) throws IOException {
+            Path earlier = Objects.requireNonNull(dir).resolve(earlierName);
+            boolean ours = Disk.work(() -> Files.isRegularFile(earlier, NOFOLLOW_LINKS)
+                    && sha256Of(earlier).equals(earlierSha256));
+            return store(page, ours ? earlierName : null);
+        }
+
+        private String store(Page page, @Nullable String replaced) throws IOException {
+            BodyStore store = Objects.requireNonNull(bodies);
+            Url url = Url.tryParse(page.url()).orElseThrow();
+            String sha256 = Digests.hex(Digests.sha256().digest(page.raw()));
+            try (Spool spool = store.newSpool()) {
+                spool.write(page.raw());
+                return replaced == null
+                        ? store.keep(spool, url, page.contentType(), sha256)
+                        : store.replace(spool, url, page.contentType(), sha256, replaced);
+            }
+        }
+
+        private static String sha256Of(Path file) throws IOException {
+            try (DigestInputStream in = new DigestInputStream(Files.newInputStream(file), Digests.sha256())) {
+                in.transferTo(OutputStream.nullOutputStream());
+                return Digests.hex(in.getMessageDigest().digest());
+            }
         }
     }
 
     @Override
-    public void close() {
-        if (archiveFile != null) {
-            archiveFile.close();
+    public void close() throws IOException {
+        try (RunLock _ = lock) {
+            if (archiveFile != null) {
+                archiveFile.close();
+            }
         }
     }
 }

@@ -2,17 +2,17 @@ package weft.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import weft.crawl.CrawlDatabase;
 import weft.crawl.Page;
 
-@Command(name = "export", description = "Write a crawl's pages as JSON Lines.", sortOptions = false)
+@Command(name = "export", description = "Write a crawl's current pages as JSON Lines.", sortOptions = false)
 final class ExportCommand implements Runnable {
     @Mixin
     DatabaseOption database = new DatabaseOption();
@@ -39,7 +39,16 @@ final class ExportCommand implements Runnable {
         try (CrawlDatabase crawl = CrawlDatabase.open(database.location);
                 OutputFile out = toFile ? OutputFile.open(output) : OutputFile.standardOutput()) {
             out.truncate(0);
-            crawl.pages().forEach(page -> out.append(stream -> stream.write(JsonLines.of(List.of(page), this::write))));
+            crawl.pages().forEach(page -> out.append(stream -> writeLine(page, stream)));
+        }
+    }
+
+    /** A line can be several times the size of its page, so it is not put together in memory. */
+    private void writeLine(Page page, OutputStream out) throws IOException {
+        try (JsonGenerator json =
+                JsonLines.FACTORY.createGenerator(out).disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)) {
+            write(page, json);
+            json.writeRaw('\n');
         }
     }
 

@@ -15,7 +15,7 @@ import weft.crawl.CrawlerBuilder;
 final class ScopeOptions {
     @Parameters(
             paramLabel = "URL",
-            description = "A seed. Without any, the crawl in the database goes on under its own rules.")
+            description = "A seed. Without any, the crawl in the database goes on.")
     List<String> seeds = new ArrayList<>();
 
     @Option(

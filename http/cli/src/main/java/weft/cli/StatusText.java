@@ -46,10 +46,13 @@ final class StatusText {
         StringBuilder text = new StringBuilder();
         status.errors()
                 .forEach(count ->
-                        append(text, (count.message().isEmpty() ? "status " : "error ") + count.cause(), count));
+                        append(text, (count.cause().matches("\\d+") ? "status " : "error ") + count.cause(), count));
         status.skips().forEach(count -> append(text, "skipped, " + count.cause(), count));
         if (status.skipped(Skip.NO_NEW_TEXT) > 0) {
             text.append("\nIf the pages without new text are wanted, --follow-repeats goes on through them.");
+        }
+        if (status.errors().stream().anyMatch(count -> count.cause().equals("deferred"))) {
+            text.append("\nA later run takes up the deferred URLs.");
         }
         return Main.printable(text.toString());
     }

@@ -1,6 +1,8 @@
 package weft.crawl;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import weft.http.url.Url;
@@ -14,36 +16,55 @@ public final class CrawlDatabase implements AutoCloseable {
     }
 
     /**
-     * Opens an existing crawl.
+     * Opens an existing crawl. To read it needs no right to write, and no free space.
      *
      * @param location a SQLite file, or {@code postgresql://[user[:password]@]host[:port]/name}
      * @throws CrawlException if there is none, here and from every other method if the database fails
      */
     public static CrawlDatabase open(String location) {
-        return new CrawlDatabase(Database.open(location, false));
+        return new CrawlDatabase(Database.open(location, Database.Purpose.REPORT));
+    }
+
+    /** Like {@link #open}, but empty where no crawl has been begun. */
+    public static Optional<CrawlDatabase> openIfBegun(String location) {
+        try {
+            return Optional.of(open(location));
+        } catch (CrawlException e) {
+            if (e.isAboutMissingCrawl()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
     }
 
     public Status status() {
-        return database.read(Reports::status);
+        return database.read(sql -> Reports.status(sql, database.version(sql)));
     }
 
-    /** The pages in the order in which they were first stored. They are read a few at a time. */
+    /**
+     * The pages that were there when they were last asked for, in the order in which they were first stored. They are
+     * read a few at a time.
+     */
     public Stream<Page> pages() {
-        return Stream.iterate(pagesAfter(0), chunk -> !chunk.pages().isEmpty(), chunk -> pagesAfter(chunk.lastId()))
-                .flatMap(chunk -> chunk.pages().stream());
+        return Stream.iterate(pagesAfter(0), chunk -> !chunk.isEmpty(), chunk -> pagesAfter(chunk.lastId()))
+                .flatMap(chunk -> chunk.pages().values().stream());
     }
 
-    /** Adds seeds, of any site, and wakes the crawlers that are running. */
+    /** What the next run keeps, by the names of the command's options. It is empty in a database of version 1. */
+    public Map<String, List<String>> settings() {
+        return database.read(
+                sql -> database.version(sql) == 1 ? Map.of() : Settings.load(sql).values());
+    }
+
+    /** Adds seeds, of any site, and wakes the crawlers that are running. A seed cannot bring a password this way. */
     public void addSeeds(String... urls) {
         List<Url> seeds = Stream.of(urls).map(Plan::seed).toList();
-        database.write(sql -> {
-            Setup setup = new Setup(sql, database);
-            Rules old = Rules.load(sql, null);
-            setup.addSeeds(
-                    setup.change(
-                            old,
-                            old.withSites(seeds.stream().map(Url::authority).toList())),
-                    seeds);
+        if (seeds.stream().anyMatch(seed -> !seed.userInfo().isEmpty())) {
+            throw CrawlException.refused(
+                    "a password is never stored, so a running crawl cannot get it. Stop that, and give the seed to the next run");
+        }
+        database.migrateAndWrite(sql -> {
+            new Setup(sql, database).addSeeds(Rules.load(sql, null), seeds);
             database.announce(sql, Set.of(Database.ANY_HOST));
             return seeds;
         });
@@ -55,6 +76,6 @@ public final class CrawlDatabase implements AutoCloseable {
     }
 
     private Reports.Chunk pagesAfter(long id) {
-        return database.read(sql -> Reports.pagesAfter(sql, id));
+        return database.read(sql -> Reports.pagesAfter(sql, id, Reports.isCurrent(database.version(sql))));
     }
 }

@@ -23,6 +23,16 @@ public final class Crawler {
          * @throws IOException to fail the task, which the next run takes up again. Ten in a row end the crawl
          */
         String keep(Page page) throws IOException;
+
+        /**
+         * Like {@link #keep}, for a page that has been kept before.
+         *
+         * @param earlierName what that copy was called
+         * @param earlierSha256 the hash of the bytes that it was given, in hexadecimal
+         */
+        default String replace(Page page, String earlierName, String earlierSha256) throws IOException {
+            return keep(page);
+        }
     }
 
     /** The URLs that this crawler has finished, and how many of them failed. */
@@ -51,7 +61,7 @@ public final class Crawler {
 
     /** Like {@link #run()}. {@code onStart} runs once the database has accepted the crawler, before any request. */
     public Status run(Weft.Action<?> onStart) throws Exception {
-        return Weft.run(() -> new Run(plan, this::count).crawl(onStart));
+        return Weft.run(() -> Run.crawl(plan, onStart, this::count));
     }
 
     /** For any thread. */

@@ -1,9 +1,11 @@
 package weft.crawl;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,24 +21,25 @@ import weft.http.url.Url;
 /**
  * A crawler's settings. Each method gives its default.
  *
- * <p>The database keeps the rules: depth, page limit and patterns. A crawler with seeds replaces them. One without, or
- * with {@link #addSeeds}, changes only those that it sets. A pattern is a regular expression, found anywhere in the URL.
+ * <p>The database keeps the depth, the page limit, the patterns, the limits on requests and the page size, and a crawler
+ * changes only those that it sets or {@linkplain #clear clears}. A pattern is a regular expression, found anywhere in
+ * the URL.
  */
 public final class CrawlerBuilder {
     private final List<Url> seeds = new ArrayList<>();
-    private final Map<Rules.Name, Set<String>> rules = new EnumMap<>(Rules.Name.class);
+    private final Map<String, List<String>> changes = new HashMap<>();
+    private final Set<String> cleared = new HashSet<>();
+    private final Set<String> secrets = new HashSet<>();
+    private final List<String> headerHosts = new ArrayList<>();
     private final List<Consumer<FetcherBuilder>> network = new ArrayList<>();
     private String database = "crawl.db";
     private boolean addSeeds;
     private boolean refresh;
     private boolean retryFailed;
     private boolean follow;
-    private int concurrency = 64;
-    private int perHost = 2;
-    private Duration delay = Duration.ofSeconds(1);
-    private int maxPageSize = 16 << 20;
     private Duration lease = Duration.ofSeconds(15);
     private Crawler.@Nullable Keeper keeper;
+    private Consumer<String> onNotice = _ -> {};
 
     CrawlerBuilder() {}
 
@@ -46,7 +49,7 @@ public final class CrawlerBuilder {
         return this;
     }
 
-    /** A SQLite file, or {@code postgresql://[user[:password]@]host[:port]/name}: crawl.db. */
+    /** A SQLite file, or {@code postgresql://[user[:password]@]host[:port][,host...]/name}: crawl.db. */
     public CrawlerBuilder database(String location) {
         database = Objects.requireNonNull(location);
         return this;
@@ -60,38 +63,37 @@ public final class CrawlerBuilder {
 
     /** How many links a page may be from a seed: any number. */
     public CrawlerBuilder depth(int links) {
-        return limit(Rules.Name.DEPTH, atLeast(0, links, "depth"));
+        return limit(Settings.DEPTH, atLeast(0, links, "depth"));
     }
 
     /** How many pages the database may hold: any number. */
     public CrawlerBuilder maxPages(long pages) {
-        return limit(Rules.Name.MAX_PAGES, atLeast(1, pages, "maxPages"));
+        return limit(Settings.MAX_PAGES, atLeast(1, pages, "maxPages"));
     }
 
     /** With any of these, a link must match one. Sitemaps and feeds need not. */
     public CrawlerBuilder include(String pattern) {
-        return pattern(Rules.Name.INCLUDE, pattern);
+        return pattern(Settings.INCLUDE, pattern);
     }
 
     /** A link that matches is not fetched. */
     public CrawlerBuilder exclude(String pattern) {
-        return pattern(Rules.Name.EXCLUDE, pattern);
+        return pattern(Settings.EXCLUDE, pattern);
     }
 
     /** With any of these, links are taken only from pages that match one, and from seeds, sitemaps and feeds. */
     public CrawlerBuilder listPattern(String pattern) {
-        return pattern(Rules.Name.LIST_PATTERN, pattern);
+        return pattern(Settings.LIST_PATTERN, pattern);
     }
 
     /** With any of these, only pages that match one are stored. */
     public CrawlerBuilder pagePattern(String pattern) {
-        return pattern(Rules.Name.PAGE_PATTERN, pattern);
+        return pattern(Settings.PAGE_PATTERN, pattern);
     }
 
     /** Lifts the limit on runs of pages that bring no new text. The crawl may then never end. */
     public CrawlerBuilder followRepeats() {
-        rules.put(Rules.Name.FOLLOW_REPEATS, Set.of(""));
-        return this;
+        return set(Settings.FOLLOW_REPEATS, "true");
     }
 
     /** Reads the list pages again, with conditional requests, and fetches what is new or changed. */
@@ -114,27 +116,24 @@ public final class CrawlerBuilder {
 
     /** This crawler's requests in flight: 64. */
     public CrawlerBuilder concurrency(int requests) {
-        concurrency = (int) atLeast(1, requests, "concurrency");
-        return this;
+        return limit(Settings.CONCURRENCY, atLeast(1, requests, "concurrency"));
     }
 
     /** Requests in flight to one host, over all crawlers on the database: 2. */
     public CrawlerBuilder perHost(int requests) {
-        perHost = (int) atLeast(1, requests, "perHost");
-        return this;
+        return limit(Settings.PER_HOST, atLeast(1, requests, "perHost"));
     }
 
     /** The least time between requests to one host, over all crawlers: 1 second. A longer Crawl-delay wins. */
     public CrawlerBuilder delay(Duration least) {
         atLeast(0, TimeUnit.MILLISECONDS.convert(least), "delay, in milliseconds,");
-        delay = least.compareTo(Duration.ofDays(365)) < 0 ? least : Duration.ofDays(365);
-        return this;
+        Duration delay = least.compareTo(Duration.ofDays(365)) < 0 ? least : Duration.ofDays(365);
+        return set(Settings.DELAY, Settings.inSeconds(delay));
     }
 
     /** The decoded size of a page: 16 MiB. A sitemap or a feed may always have 50 MiB. */
     public CrawlerBuilder maxPageSize(int bytes) {
-        maxPageSize = (int) Math.min(atLeast(1, bytes, "maxPageSize"), 256 << 20);
-        return this;
+        return limit(Settings.MAX_PAGE_SIZE, Math.min(atLeast(1, bytes, "maxPageSize"), 256 << 20));
     }
 
     /** On PostgreSQL, how long this crawler may be silent before others take its tasks: 15 seconds. */
@@ -143,15 +142,73 @@ public final class CrawlerBuilder {
         return this;
     }
 
-    /** Sets up the fetcher: headers, time-outs, a proxy and so on. Its concurrency, perHost and delay are the crawler's. */
+    /**
+     * Sets up the fetcher: headers, time-outs, a proxy and so on. Its concurrency, perHost and delay are the crawler's.
+     * It is code, which may be called more than once, and which the database cannot keep.
+     */
     public CrawlerBuilder fetcher(Consumer<FetcherBuilder> setUp) {
         network.add(Objects.requireNonNull(setUp));
         return this;
     }
 
-    /** Gets each page just before it is stored: nobody. */
+    /**
+     * Who gets the fetcher's secret headers, in the forms that {@link FetcherBuilder#headerHosts(String...)} takes; "*"
+     * means the seeds. Any other host is crawled without them. The default is the seeds' origin, if they have only one.
+     */
+    public CrawlerBuilder headerHosts(String... hosts) {
+        headerHosts.addAll(List.of(hosts));
+        return this;
+    }
+
+    /** Gives the name of one of the fetcher's secret headers, so that a later run can be asked for just that one. */
+    public CrawlerBuilder usesSecretHeader(String name) {
+        return usesSecret(Credentials.labelOfHeader(name));
+    }
+
+    /**
+     * Has a later run refused unless it says the same. The crawler notes secret headers and seeds' passwords itself.
+     *
+     * @param description such as "the proxy's password". It is stored, so it must not hold the secret
+     */
+    public CrawlerBuilder usesSecret(String description) {
+        secrets.add(Objects.requireNonNull(description));
+        return this;
+    }
+
+    /** Gets each page just before it is stored, and at the start those that were stored without a copy: nobody. */
     public CrawlerBuilder keeper(Crawler.Keeper pageKeeper) {
         keeper = Objects.requireNonNull(pageKeeper);
+        return this;
+    }
+
+    /** A keeper that writes to a folder, which is kept as "dir". If that is a new one, it gets all the stored pages. */
+    public CrawlerBuilder keeper(Path folder, Crawler.Keeper pageKeeper) {
+        return set(Settings.FOLDER, folder.toAbsolutePath().toString()).keeper(pageKeeper);
+    }
+
+    /** Has the database keep a setting of your own, which a later run finds in {@link CrawlDatabase#settings}. */
+    public CrawlerBuilder remember(String name, List<String> values) {
+        if (Settings.isBuiltIn(name)) {
+            throw new IllegalArgumentException("'" + name + "' is the name of one of the crawler's own settings");
+        }
+        changes.put(name, List.copyOf(values));
+        return this;
+    }
+
+    /**
+     * Puts a kept setting back to its default, unless this crawler sets it.
+     *
+     * @param name as in {@link CrawlDatabase#settings}, such as "exclude" or "max-pages". With "secrets", those of
+     *     earlier runs are no longer asked for
+     */
+    public CrawlerBuilder clear(String name) {
+        cleared.add(Objects.requireNonNull(name));
+        return this;
+    }
+
+    /** Is told, in a tasklet, which kept settings have changed, and of a seed that leads to another site: nobody. */
+    public CrawlerBuilder onNotice(Consumer<String> listener) {
+        onNotice = Objects.requireNonNull(listener);
         return this;
     }
 
@@ -159,29 +216,33 @@ public final class CrawlerBuilder {
         return new Crawler(new Plan(
                 database,
                 List.copyOf(seeds),
-                Map.copyOf(rules),
+                Map.copyOf(changes),
+                Set.copyOf(cleared),
+                List.copyOf(headerHosts),
+                Set.copyOf(secrets),
                 addSeeds,
                 refresh,
                 retryFailed,
                 follow,
-                concurrency,
-                perHost,
-                delay,
-                maxPageSize,
                 lease,
                 List.copyOf(network),
-                keeper));
+                keeper,
+                onNotice));
     }
 
-    private CrawlerBuilder limit(Rules.Name name, long value) {
-        rules.put(name, Set.of(Long.toString(value)));
+    private CrawlerBuilder limit(String name, long value) {
+        return set(name, Long.toString(value));
+    }
+
+    private CrawlerBuilder set(String name, String value) {
+        changes.put(name, List.of(value));
         return this;
     }
 
-    private CrawlerBuilder pattern(Rules.Name name, String pattern) {
-        Set<String> patterns = new HashSet<>(rules.getOrDefault(name, Set.of()));
+    private CrawlerBuilder pattern(String name, String pattern) {
+        Set<String> patterns = new LinkedHashSet<>(changes.getOrDefault(name, List.of()));
         patterns.add(Pattern.compile(pattern).pattern());
-        rules.put(name, patterns);
+        changes.put(name, List.copyOf(patterns));
         return this;
     }
 

@@ -10,12 +10,33 @@ sealed interface Database extends AutoCloseable permits Sqlite, Postgres {
     /** Among the hosts that have news, this stands for any. */
     String ANY_HOST = "";
 
-    /** Looks before it changes anything, and refuses what is not this version's. */
-    static Database open(String location, boolean create) {
-        return location.matches("(?is)(jdbc:|[a-z][a-z0-9+]+:/|(host|dbname|user|password)=).*")
-                ? Postgres.open(PostgresAddress.parse(location), create)
-                : Sqlite.open(location, create);
+    /** What a database is opened for. */
+    enum Purpose {
+        /** Mainly to read, so a standby or a file that cannot be written will do. */
+        REPORT,
+        RESUME,
+        RESUME_OR_CREATE
     }
+
+    /** Looks before it changes anything, and refuses what this Weft cannot read. */
+    static Database open(String location, Purpose purpose) {
+        return location.matches("(?is)(jdbc:|[a-z][a-z0-9+]+:/|(host|dbname|user|password)=).*")
+                ? Postgres.open(
+                        PostgresAddress.parse(location, purpose != Purpose.REPORT), purpose == Purpose.RESUME_OR_CREATE)
+                : Sqlite.open(location, purpose);
+    }
+
+    /** The format's, as of that transaction. */
+    int version(Sql sql) throws SQLException;
+
+    /** Refuses the caller if there can be only one crawler, and there is one. */
+    void admitCrawler();
+
+    /** For a caller's first write. An older format is converted in the same transaction, and so only if all goes well. */
+    <T> T migrateAndWrite(Sql.Work<T> work);
+
+    /** Goes up after a lost connection. A standby that has taken over may lack the last commits. */
+    int connections();
 
     /** The work sees one moment's state. */
     <T> T read(Sql.Work<T> work);
@@ -35,7 +56,7 @@ sealed interface Database extends AutoCloseable permits Sqlite, Postgres {
     /** Tells other crawlers, as the transaction commits, that those hosts' tasks have changed. */
     void announce(Sql sql, Set<String> hosts) throws SQLException;
 
-    /** Makes the caller a crawler until {@link #close}. It spawns daemons, which pass on what others announce. */
+    /** Makes the caller, once admitted, a crawler until {@link #close}. It spawns daemons, which pass on what others announce. */
     Peers join(Duration lease, Consumer<String> onTasks, Consumer<String> onTurns);
 
     @Override

@@ -4,10 +4,12 @@ import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SequencedSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import weft.sync.Condition;
 
 /** The tasks that this crawler has claimed, in a lane for each host, so that a slow host holds up no other. */
@@ -15,7 +17,14 @@ final class Frontier {
     /** So many are claimed ahead, where no other crawler could use them and no delay leaves time to claim. */
     private static final int AHEAD = 512;
 
-    private final Plan plan;
+    /** However many hosts have tasks, only so many have a lane. A sweep of the database finds the others in turn. */
+    private static final int LEAST_LANES = 1024;
+
+    private static final int LANES_PER_WORKER = 8;
+    private static final int HOSTS_PER_SWEEP_STEP = 128;
+
+    private final Settings settings;
+    private final int mostLanes;
     private final int perLane;
     private final Map<String, Lane> lanes = new HashMap<>();
 
@@ -30,6 +39,9 @@ final class Frontier {
     private boolean anyHostMayHaveMore = true;
     private boolean claimsAhead;
 
+    /** The last host that the sweep has found; or null if none is under way. */
+    private @Nullable String sweptUpTo;
+
     /** Claimed, and not yet committed. */
     private int held;
 
@@ -37,6 +49,7 @@ final class Frontier {
         final String host;
         final ArrayDeque<Task> tasks = new ArrayDeque<>();
         int fetching;
+        int uncommitted;
         boolean mayHaveMore;
 
         Lane(String host) {
@@ -44,7 +57,7 @@ final class Frontier {
         }
 
         int capacity() {
-            return claimsAhead ? Math.max(perLane, AHEAD / lanes.size()) : perLane;
+            return claimsAhead ? Math.max(perLane, AHEAD / Math.max(1, lanes.size())) : perLane;
         }
 
         void review() {
@@ -56,12 +69,22 @@ final class Frontier {
                 thirsty.add(this);
                 news.signal();
             }
+            if (uncommitted == 0 && !mayHaveMore) {
+                lanes.remove(host);
+                news.signal();
+            }
         }
     }
 
-    Frontier(Plan plan) {
-        this.plan = plan;
-        this.perLane = Math.min(plan.perHost(), plan.concurrency());
+    Frontier(Settings settings) {
+        this.settings = settings;
+        this.mostLanes = mostLanes(settings);
+        this.perLane = Math.min(settings.perHost(), settings.concurrency());
+    }
+
+    /** How many hosts can have work in hand. */
+    static int mostLanes(Settings settings) {
+        return Math.clamp((long) LANES_PER_WORKER * settings.concurrency(), LEAST_LANES, Integer.MAX_VALUE);
     }
 
     /** Waits for a task. */
@@ -86,14 +109,19 @@ final class Frontier {
         lane.review();
     }
 
-    void committed(int tasks, Set<String> changedHosts) {
-        held -= tasks;
+    void committed(List<Task> tasks, Set<String> changedHosts) {
         changedHosts.forEach(this::wake);
+        held -= tasks.size();
+        for (Task task : tasks) {
+            Lane lane = lane(task.url().host());
+            lane.uncommitted--;
+            lane.review();
+        }
     }
 
     /** The database may have tasks of that host. Does not switch. */
     void wake(String host) {
-        if (host.equals(Database.ANY_HOST)) {
+        if (host.equals(Database.ANY_HOST) || (lanes.size() >= mostLanes && !lanes.containsKey(host))) {
             anyHostMayHaveMore = true;
             news.signal();
         } else {
@@ -104,28 +132,47 @@ final class Frontier {
     }
 
     /** Keeps the lanes filled, and returns when the crawl has ended. It asks the database only when there is news. */
-    void feedFrom(Store store, boolean shared) {
-        claimsAhead = !shared && plan.delay().isZero();
+    void feedFrom(Store store, boolean shared, boolean follow) {
+        claimsAhead = !shared && settings.delay().isZero();
         while (true) {
-            while (!anyHostMayHaveMore && thirsty.isEmpty()) {
+            while (!hasNews()) {
                 news.await();
             }
             refill(store);
-            if (held == 0) { // Before it rests or ends, it trusts nothing that it remembers.
+            if (held == 0 && !hasNews()) { // Before it rests or ends, it trusts nothing that it remembers.
                 store.release();
                 anyHostMayHaveMore = true;
-                refill(store);
-                if (held == 0 && !plan.follow() && store.isFinished()) {
+                while (held == 0 && hasNews()) {
+                    refill(store);
+                }
+                if (held == 0 && !follow && store.isFinished()) {
                     return;
                 }
             }
         }
     }
 
-    private void refill(Store store) {
-        if (anyHostMayHaveMore) {
+    private boolean hasNews() {
+        return !thirsty.isEmpty() || maySweep();
+    }
+
+    private boolean maySweep() {
+        return (anyHostMayHaveMore || sweptUpTo != null) && lanes.size() + HOSTS_PER_SWEEP_STEP <= mostLanes;
+    }
+
+    private void sweepOn(Store store) {
+        if (sweptUpTo == null) {
             anyHostMayHaveMore = false;
-            store.hostsWithNewTasks().forEach(this::wake);
+            sweptUpTo = "";
+        }
+        List<String> hosts = store.hostsWithNewTasks(sweptUpTo, HOSTS_PER_SWEEP_STEP);
+        sweptUpTo = hosts.size() < HOSTS_PER_SWEEP_STEP ? null : hosts.getLast();
+        hosts.forEach(this::wake);
+    }
+
+    private void refill(Store store) {
+        if (maySweep()) {
+            sweepOn(store);
         }
         Map<String, Integer> wanted = new LinkedHashMap<>();
         for (Lane lane : thirsty) {
@@ -137,6 +184,7 @@ final class Frontier {
             store.claim(wanted).forEach((host, tasks) -> {
                 Lane lane = lane(host);
                 held += tasks.size();
+lane.uncommitted += tasks.size();
                 lane.tasks.addAll(tasks);
                 lane.mayHaveMore |= Objects.equals(tasks.size(), wanted.get(host));
                 thirsty.remove(lane);

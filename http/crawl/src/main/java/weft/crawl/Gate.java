@@ -42,6 +42,7 @@ final class Gate implements Step {
             Reply reply = rest.send(vetted);
             turn.sent();
             turn.rest(reply.retryAfter());
+            reply.deferredUntil().ifPresent(turn::defer);
             escort.after(reply);
             return reply.withBody(reply.body(), () -> {
                 try (turn) {

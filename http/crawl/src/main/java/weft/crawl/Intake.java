@@ -2,6 +2,7 @@ package weft.crawl;
 
 import java.sql.SQLException;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -11,17 +12,19 @@ import weft.crawl.read.UrlKey;
 
 /** Turns links into tasks and skips, within one write transaction. */
 final class Intake {
+    private static final int LARGEST_BATCH = 1000;
+
     /** A known task is done again if it comes up in a way that allows more: see {@link Sighting#adds}. */
     private static final String ADD = """
-        INSERT INTO task (key, url, host, kind, depth, public_only, parent_words, alike_ancestors, parent_repeats)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+        INSERT INTO task (key, url, host, kind, depth, public_only, vouched, parent_words, alike_ancestors, parent_repeats)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (key) DO UPDATE SET
             kind = CASE WHEN excluded.kind < task.kind THEN excluded.kind ELSE task.kind END,
             depth = CASE WHEN excluded.depth < task.depth THEN excluded.depth ELSE task.depth END,
-            public_only = task.public_only AND excluded.public_only,
+            public_only = task.public_only AND excluded.public_only, vouched = task.vouched OR excluded.vouched,
             state = 'new', round = task.round + 1, answered_by = NULL
         WHERE excluded.kind < task.kind OR (task.public_only AND NOT excluded.public_only AND task.roles = 0)
-            OR (? AND excluded.depth < task.depth)""";
+            OR (excluded.vouched AND NOT task.vouched) OR (? AND excluded.depth < task.depth)""";
 
     /** The first date that a sitemap gives for a page is a change only if it is later than our visit. */
     private static final String DATE = """
@@ -31,19 +34,21 @@ final class Intake {
         WHERE key = ? AND changed_at < ?""";
 
     private static final String SKIP = """
-        INSERT INTO skip (key, url, reason, kind, depth, public_only) VALUES (?, ?, ?, ?, ?, ?)
+        INSERT INTO skip (key, url, reason, kind, depth, public_only, vouched, site) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (key) DO UPDATE SET reason = excluded.reason, kind = excluded.kind, depth = excluded.depth,
-            public_only = excluded.public_only
+            public_only = excluded.public_only, vouched = excluded.vouched, site = excluded.site
         WHERE excluded.reason NOT IN ('nofollow', 'no_new_text')
-            AND (skip.reason IN ('nofollow', 'no_new_text') OR excluded.depth < skip.depth)""";
+            AND (skip.reason IN ('nofollow', 'no_new_text') OR excluded.depth < skip.depth
+                OR (excluded.vouched AND NOT skip.vouched))""";
 
     /** How a link came up. */
-    record Sighting(Link.Kind kind, int depth, boolean publicOnly, boolean followed) {
+    record Sighting(Link.Kind kind, boolean vouched, int depth, boolean publicOnly, boolean followed) {
         /** Whether the database may have something to learn from this, after that. */
         boolean adds(Sighting earlier, boolean depthCounts) {
             return followed
                     && (!earlier.followed
                             || kind.outranks(earlier.kind)
+|| (vouched && !earlier.vouched)
                             || (earlier.publicOnly && !publicOnly)
                             || (depthCounts && depth < earlier.depth));
         }
@@ -68,12 +73,12 @@ final class Intake {
     }
 
     /** @param ancestry null if the link's page ends a run that brings no new text */
-    void add(Link link, int depth, boolean publicOnly, Task.@Nullable Ancestry ancestry) {
-        Sighting sighting = new Sighting(link.kind(), depth, publicOnly, !link.nofollow() && ancestry != null);
+    void add(Link link, boolean vouched, int depth, boolean publicOnly, Task.@Nullable Ancestry ancestry) {
+        Sighting sighting = new Sighting(link.kind(), vouched, depth, publicOnly, !link.nofollow() && ancestry != null);
         Sighting earlier = seen.get(link.key());
         if (earlier == null || sighting.adds(earlier, rules.limitsDepth())) {
             seen.put(link.key(), sighting);
-            Skip skip = rules.judge(link.url(), link.kind(), depth);
+            Skip skip = rules.judge(link.url(), link.kind(), vouched, depth);
             if (!sighting.followed) {
                 skip(link, link.nofollow() ? Skip.NOFOLLOW : Skip.NO_NEW_TEXT, sighting);
             } else if (skip != null) {
@@ -85,6 +90,17 @@ final class Intake {
         if (link.changedAt() > 0 && sighting.followed) {
             dates.add(link.changedAt(), runStart, link.changedAt(), link.key().bytes(), link.changedAt());
             hosts.add(link.url().host());
+        }
+    }
+
+    /** Writes as it goes, since a driver holds a whole batch in memory. */
+    void addAll(List<Link> links, boolean vouched, int depth, boolean publicOnly, Task.@Nullable Ancestry ancestry)
+            throws SQLException {
+        for (Link link : links) {
+            add(link, vouched, depth, publicOnly, ancestry);
+            if (tasks.size() + dates.size() + skips.size() >= LARGEST_BATCH) {
+                flush();
+            }
         }
     }
 
@@ -104,6 +120,7 @@ final class Intake {
                 as.kind.rank(),
                 as.depth,
                 as.publicOnly,
+ as.vouched,
                 ancestry.parentWords(),
                 ancestry.alike(),
                 ancestry.parentRepeats(),
@@ -120,6 +137,6 @@ final class Intake {
                 reason.toString(),
                 as.kind.rank(),
                 as.depth,
-                as.publicOnly);
+as.publicOnly, as.vouched, reason == Skip.OFF_SITE ? Sites.nameOf(link.url()) : null);
     }
 }

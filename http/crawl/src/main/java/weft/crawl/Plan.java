@@ -11,22 +11,27 @@ import weft.http.url.InvalidUrlException;
 import weft.http.url.ListedUrl;
 import weft.http.url.Url;
 
-/** What a {@link CrawlerBuilder} was told. */
+/**
+ * What a {@link CrawlerBuilder} was told.
+ *
+ * @param changes the {@link Settings} that it sets
+ * @param secrets the names of those that the caller has declared
+ */
 record Plan(
         String database,
         List<Url> seeds,
-        Map<Rules.Name, Set<String>> rules,
+        Map<String, List<String>> changes,
+        Set<String> cleared,
+        List<String> headerHosts,
+        Set<String> secrets,
         boolean addSeeds,
         boolean refresh,
         boolean retryFailed,
         boolean follow,
-        int concurrency,
-        int perHost,
-        Duration delay,
-        int maxPageSize,
         Duration lease,
         List<Consumer<FetcherBuilder>> network,
-        Crawler.@Nullable Keeper keeper) {
+        Crawler.@Nullable Keeper keeper,
+ Consumer<String> onNotice) {
     /** Takes a URL as people type it. */
     static Url seed(String text) {
         try {

@@ -12,8 +12,18 @@ import weft.Weft;
 /** A crawl in a PostgreSQL schema, which many processes can share. The driver runs on the hub. */
 final class Postgres implements Database {
     /** Writers queue for the one row of {@code crawl}. One that freezes there is cut off, and tries again. */
-    private static final String WRITE =
-            "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '1min'; SELECT FROM crawl FOR UPDATE";
+    private static final String QUEUE_TO_WRITE =
+            "SET LOCAL idle_in_transaction_session_timeout = '1min'; SELECT FROM crawl FOR UPDATE";
+
+    /** Held while the version is read or changed. */
+    private static final String BEGIN_ON_SCHEMA =
+            "BEGIN; SELECT pg_advisory_xact_lock(hashtext('weft ' || current_schema()))";
+
+    private static final Schema.Types TYPES =
+            new Schema.Types("bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY", "bigint", "bytea");
+
+    /** In tenths of a second. It outlasts a lease of the usual length. */
+    private static final int MOST_WAITS_FOR_LEASES = 200;
 
     private static final String TABLES =
             "SELECT relname FROM pg_class WHERE relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema()) AND relkind IN ('r', 'p')";
@@ -37,19 +47,19 @@ final class Postgres implements Database {
     static Postgres open(PostgresAddress address, boolean create) {
         Postgres database = new Postgres(address);
         try {
-            Schema.check(database.main.transact("BEGIN", sql -> database.version(sql, create)), address);
+            database.main.transact(BEGIN_ON_SCHEMA, sql -> database.prepare(sql, create));
             return database;
         } catch (CrawlException e) {
             database.close();
-            throw new CrawlException(CrawlException.Reason.REFUSED, String.valueOf(e.getMessage()), e.getCause());
+            throw e.reason() == CrawlException.Reason.REFUSED ? e : new CrawlException(CrawlException.Reason.REFUSED, String.valueOf(e.getMessage()), e.getCause());
         }
     }
 
-    private long version(Sql sql, boolean create) throws SQLException {
-        sql.execute("SELECT pg_advisory_xact_lock(hashtext('weft ' || current_schema()))");
+    /** Returns the version. */
+    private int prepare(Sql sql, boolean create) throws SQLException {
         List<String> tables = sql.list(TABLES, row -> row.getString(1));
         if (tables.contains("weft_schema")) {
-            return sql.number("SELECT max(version) FROM weft_schema");
+            return version(sql);
         }
         if (!tables.isEmpty()) {
             throw CrawlException.refused(
@@ -57,15 +67,54 @@ final class Postgres implements Database {
                             + " is not a Weft crawl database: it has other tables. Use an empty database, or an empty schema with ?currentSchema=NAME");
         }
         if (!create) {
-            throw Schema.missing(address);
+            throw CrawlException.missing(address);
         }
         if (!sql.exists("SELECT WHERE current_setting('server_encoding') IN ('UTF8', 'SQL_ASCII')")) {
             throw CrawlException.refused(address + " cannot hold all text. Create it with ENCODING 'UTF8'");
         }
-        Schema.create(sql, "bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY", "bigint", "bytea");
+        Schema.create(sql, TYPES);
         sql.execute(PostgresPeers.TABLES);
+sql.execute(PostgresPeers.TO_VERSION_2);
         sql.execute("CREATE TABLE weft_schema AS SELECT " + Schema.VERSION + " AS version");
         return Schema.VERSION;
+    }
+
+    @Override
+    public int version(Sql sql) throws SQLException {
+        return Schema.check(sql.number("SELECT max(version) FROM weft_schema"), address);
+    }
+
+    @Override
+    public void admitCrawler() {}
+
+    @Override
+    public <T> T migrateAndWrite(Sql.Work<T> work) {
+        return main.transact(BEGIN_ON_SCHEMA, sql -> {
+            if (version(sql) < Schema.VERSION) {
+                migrate(sql);
+            }
+            sql.execute(QUEUE_TO_WRITE);
+            return work.run(sql);
+        });
+    }
+
+    private void migrate(Sql sql) throws SQLException {
+        // A crawler that was killed leaves its lease to run out. One that lives renews it.
+        long leaseEnd = PostgresPeers.lastLeaseEnd(sql);
+        for (int i = 0; i < MOST_WAITS_FOR_LEASES && leaseEnd > 0 && PostgresPeers.lastLeaseEnd(sql) == leaseEnd; i++) {
+            sql.execute("SELECT pg_sleep(0.1)");
+        }
+        if (PostgresPeers.lastLeaseEnd(sql) > 0) {
+            throw Schema.inUseByOlderWeft(address);
+        }
+        Migration.toVersion2(sql, TYPES);
+        sql.execute(PostgresPeers.TO_VERSION_2);
+        sql.update("UPDATE weft_schema SET version = " + Schema.VERSION);
+    }
+
+    @Override
+    public int connections() {
+        return main.connections();
     }
 
     @Override
@@ -75,7 +124,7 @@ final class Postgres implements Database {
 
     @Override
     public <T> T write(Sql.Work<T> work) {
-        return main.transact(WRITE, work);
+        return main.transact("BEGIN; " + QUEUE_TO_WRITE, work);
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.driver.HubSocketFactory;
 import weft.http.url.PercentEncoding;
@@ -21,19 +22,23 @@ final class PostgresAddress {
     private static final Pattern URL = Pattern.compile(
             "(?is)(?:jdbc:)?postgres(?:ql)?://"
                     + "(?:(?<user>[^:/?]*)(?::(?<password>(?:(?!\\?\\w+=).){0,1000}))?@)?"
-                    + "(?<server>(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(?<port>\\d{1,5}))?)?(?:/(?<database>[^/?@]*))?(?:\\?(?<parameters>.*))?");
+                    + "(?<servers>[\\w.:,\\[\\]-]+)?(?:/(?<database>[^/?@]*))?(?:\\?(?<parameters>.*))?");
 
-    private final String server;
+    private static final Pattern SERVER = Pattern.compile("(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(?<port>\\d{1,5}))?");
+
+    private final String servers;
     private final String database;
     private final Properties properties = new Properties();
 
-    private PostgresAddress(Matcher url) {
-        server = Objects.requireNonNullElse(url.group("server"), "localhost");
+    private PostgresAddress(Matcher url, boolean writes) {
+        servers = serversIn(url);
         database = decode(Objects.requireNonNullElse(url.group("database"), ""));
         set("ApplicationName", "weft");
         set("socketFactory", HubSocketFactory.class.getName());
         set("tcpKeepAlive", "true");
         set("socketTimeout", "600");
+        set("targetServerType", writes ? "primary" : "preferPrimary");
+        set("hostRecheckSeconds", "0"); // After a failover, what the driver remembers of each server is wrong.
         set("password", System.getenv("PGPASSWORD"));
         for (String part : List.of("user", "password")) {
             set(part, url.group(part) == null ? null : decode(url.group(part)));
@@ -45,17 +50,31 @@ final class PostgresAddress {
         }
     }
 
-    static PostgresAddress parse(String location) {
+    /** @param writes whether a standby is of no use */
+    static PostgresAddress parse(String location, boolean writes) {
         Matcher url = URL.matcher(location.strip());
-        if (!url.matches()
-                || (url.group("port") != null && Math.floorDiv(Integer.parseInt(url.group("port")) - 1, 65535) != 0)) {
-            throw CrawlException.refused("a database is a file, or postgresql://[user[:password]@]host[:port]/name");
+        if (!url.matches() || !Stream.of(serversIn(url).split(",", -1)).allMatch(PostgresAddress::isServer)) {
+            throw CrawlException.refused(
+                    "a database is a file, or postgresql://[user[:password]@]host[:port][,host...]/name");
         }
-        return new PostgresAddress(url);
+        return new PostgresAddress(url, writes);
+    }
+
+    private static String serversIn(Matcher url) {
+        return Objects.requireNonNullElse(url.group("servers"), "localhost");
+    }
+
+    private static boolean isServer(String text) {
+        Matcher server = SERVER.matcher(text);
+        if (!server.matches()) {
+            return false;
+        }
+        int port = Integer.parseInt(Objects.requireNonNullElse(server.group("port"), "5432"));
+        return port >= 1 && port <= 65535;
     }
 
     Connection connect() throws SQLException {
-        String url = "jdbc:postgresql://" + server + "/" + URLEncoder.encode(database, UTF_8);
+        String url = "jdbc:postgresql://" + servers + "/" + URLEncoder.encode(database, UTF_8);
         return Objects.requireNonNull(new org.postgresql.Driver().connect(url, properties));
     }
 
@@ -71,6 +90,6 @@ final class PostgresAddress {
 
     @Override
     public String toString() {
-        return "postgresql://" + server + "/" + database;
+        return "postgresql://" + servers + "/" + database;
     }
 }

@@ -16,8 +16,11 @@ final class PostgresSession implements AutoCloseable {
 
     private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(500);
 
-    /** A lost connection, a server that stops, starts or is full, and a transaction that it gave up on. */
-    private static final Pattern PASSING_STATES = Pattern.compile("08...|57P0[1235]|53300|40...|25P03");
+    /** A lost connection, a server that stops, starts, is full or has become a standby, and a transaction that it gave up on. */
+    private static final Pattern PASSING_STATES = Pattern.compile("08...|57P0[1235]|53300|40...|25P03|25006");
+
+    /** A value that is not valid, or is over one of the server's limits. */
+    private static final Pattern DATA_STATES = Pattern.compile("22...|54...");
 
     /** The tables grow faster than their statistics, and a plan made for an empty one would scan the full one. */
     private static final String PLANNER = "SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off; ";
@@ -31,6 +34,7 @@ final class PostgresSession implements AutoCloseable {
     private final ReentrantLock lock = new ReentrantLock(true);
     private @Nullable Connection connection;
     private @Nullable Runnable onLoss;
+    private int connections;
 
     PostgresSession(PostgresAddress address, String setUp) {
         this.address = address;
@@ -41,6 +45,11 @@ final class PostgresSession implements AutoCloseable {
     PostgresSession reconnecting(Runnable afterLoss) {
         onLoss = afterLoss;
         return this;
+    }
+
+    /** How many it has opened. */
+    int connections() {
+        return connections;
     }
 
     <T> T transact(String begin, Sql.Work<T> work) {
@@ -56,6 +65,9 @@ final class PostgresSession implements AutoCloseable {
                 }
                 return result;
             } catch (SQLException e) {
+                if (DATA_STATES.matcher(String.valueOf(e.getSQLState())).matches()) {
+                    throw CrawlException.valueRefused(address + ": " + reason(e), e);
+                }
                 if (onLoss == null
                         || waited.compareTo(PATIENCE) > 0
                         || !PASSING_STATES
@@ -75,6 +87,7 @@ final class PostgresSession implements AutoCloseable {
         try {
             if (connection == null) {
                 connection = address.connect();
+                connections++;
                 new Sql(connection).execute(setUp);
             }
             return use.with(connection);

@@ -5,12 +5,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SequencedMap;
 
-/** The queries behind status and export. */
+/** The queries behind status and export. They read every version of the format. */
 final class Reports {
     private static final long RATE_MILLIS = 60_000;
     private static final int CHUNK_ROWS = 256;
@@ -18,23 +19,35 @@ final class Reports {
 
     private static final String ERRORS = """
         SELECT cause, urls, url, coalesce(message, '') FROM (
-            SELECT coalesce(error, CAST(status AS text)) AS cause, count(*) AS urls, min(id) AS first
+            SELECT coalesce(error, CAST(status AS text)) AS cause, count(*) AS urls,
+                coalesce(min(CASE WHEN message IS NOT NULL THEN id END), min(id)) AS first
             FROM task WHERE state = 'failed' GROUP BY 1) AS causes
         JOIN task ON id = first ORDER BY urls DESC, cause""";
 
     /** A URL that one page's link was skipped for may have become a task through another's. */
     private static final String SKIPS = """
-        SELECT reason, count(*), min(url), '' FROM (
-            SELECT reason, url FROM skip WHERE NOT EXISTS (SELECT 1 FROM task WHERE task.key = skip.key)
-            UNION ALL SELECT skip, url FROM task WHERE skip IS NOT NULL AND state = 'done') AS skips
+        SELECT reason, sum(urls), min(url), '' FROM (
+            SELECT reason, url, 1 AS urls FROM skip WHERE NOT EXISTS (SELECT 1 FROM task WHERE task.key = skip.key)
+            UNION ALL SELECT skip, url, 1 FROM task WHERE skip IS NOT NULL AND state = 'done' %s) AS skips
         GROUP BY reason ORDER BY 2 DESC, reason""";
 
-    /** Some pages, and the id that the next come after. */
-    record Chunk(List<Page> pages, long lastId) {}
+    private static final String LINKS_LEFT_OUT =
+            "UNION ALL SELECT 'too_many_links', url, links_left_out FROM task WHERE links_left_out > 0";
+
+    /** Some pages, by their ids. */
+    record Chunk(SequencedMap<Long, Page> pages) {
+        boolean isEmpty() {
+            return pages.isEmpty();
+        }
+
+        long lastId() {
+            return pages.lastEntry().getKey();
+        }
+    }
 
     private Reports() {}
 
-    static Status status(Sql sql) throws SQLException {
+    static Status status(Sql sql, int version) throws SQLException {
         Map<String, Long> states = new HashMap<>();
         sql.forEach(
                 "SELECT state, count(*) FROM task GROUP BY state", row -> states.put(row.getString(1), row.getLong(2)));
@@ -42,7 +55,7 @@ final class Reports {
         long first = sql.number("SELECT min(finished_at) FROM task WHERE finished_at >= ?", last - RATE_MILLIS);
         long since = sql.number("SELECT count(*) FROM task WHERE finished_at > ?", first);
         return new Status(
-                sql.number("SELECT pages FROM crawl"),
+                sql.number(version == 1 ? "SELECT count(*) FROM page WHERE " + isCurrent(version) : "SELECT pages FROM crawl"),
                 states.getOrDefault("new", 0L),
                 states.getOrDefault("working", 0L),
                 states.getOrDefault("done", 0L),
@@ -50,22 +63,32 @@ final class Reports {
                 since * 1000.0 / Math.max(1, last - first),
                 last == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(last)),
                 sql.list(ERRORS, Reports::count),
-                sql.list(SKIPS, Reports::count));
+                sql.list(SKIPS.formatted(version == 1 ? "" : LINKS_LEFT_OUT), Reports::count));
+    }
+
+    /** The condition for a page that was there when it was last asked for. */
+    static String isCurrent(int version) {
+        return (version == 1 ? Migration.GONE_IN_VERSION_1 : "gone") + " IS NULL";
     }
 
     /** The sizes come first, since a driver holds all of a query's rows at once. */
-    static Chunk pagesAfter(Sql sql, long id) throws SQLException {
+    static Chunk pagesAfter(Sql sql, long id, String condition) throws SQLException {
         long lastId = id;
         long bytes = 0;
         for (long[] row : sql.list(
-                "SELECT id, length(raw) FROM page WHERE id > ? ORDER BY id LIMIT " + CHUNK_ROWS,
+                "SELECT id, length(raw) FROM page WHERE " + condition + " AND id > ? ORDER BY id LIMIT " + CHUNK_ROWS,
                 each -> new long[] {each.getLong(1), each.getLong(2)},
                 id)) {
             lastId = bytes < CHUNK_BYTES ? row[0] : lastId;
             bytes += row[1];
         }
-        return new Chunk(
-                sql.list("SELECT * FROM page WHERE id > ? AND id <= ? ORDER BY id", Reports::page, id, lastId), lastId);
+        SequencedMap<Long, Page> pages = new LinkedHashMap<>();
+        sql.forEach(
+                "SELECT * FROM page WHERE " + condition + " AND id > ? AND id <= ? ORDER BY id",
+                row -> pages.put(row.getLong("id"), page(row)),
+                id,
+                lastId);
+        return new Chunk(pages);
     }
 
     private static Status.Count count(ResultSet row) throws SQLException {

@@ -3,10 +3,10 @@ package weft.crawl;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.SequencedMap;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
@@ -20,12 +20,16 @@ import weft.http.ResponseHead;
 import weft.http.url.Url;
 import weft.sync.Mutex;
 
-/** Fetches and remembers each origin's robots.txt. */
+/** Fetches each origin's robots.txt, and remembers those that were used last. */
 final class Robots {
     private static final String ERROR = "robots";
     private static final Duration KEPT = Duration.ofDays(1);
     private static final Duration FAILURE_KEPT = Duration.ofMinutes(1);
     private static final Duration LONGEST_DELAY = Duration.ofMinutes(5);
+
+    private static final int PARSER_BYTES_PER_BYTE = 20;
+    private static final int ORIGINS_PER_LANE = 4;
+    private static final long MOST_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
     /** What an origin allows. */
     sealed interface Policy {}
@@ -45,29 +49,51 @@ final class Robots {
         Policy policy;
 
         Duration expires = Duration.ZERO;
+        long weight;
     }
 
     private final Fetcher fetcher;
     private final Credentials credentials;
-    private final Turns turns;
-    private final Map<Key, Entry> entries = new HashMap<>();
+    private final PageMemory memory;
+    private final long mostEntries;
 
-    Robots(Fetcher fetcher, Credentials credentials, Turns turns) {
+    /** The one that was used longest ago comes first. */
+    private final SequencedMap<Key, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
+
+    private long weight;
+
+    Robots(Fetcher fetcher, Credentials credentials, PageMemory memory, Settings settings) {
         this.fetcher = fetcher;
         this.credentials = credentials;
-        this.turns = turns;
+        this.memory = memory;
+        this.mostEntries = (long) ORIGINS_PER_LANE * Frontier.mostLanes(settings);
     }
 
     Policy policyFor(Url url, boolean publicOnly) {
-        Entry entry = entries.computeIfAbsent(new Key(url.origin(), publicOnly), _ -> new Entry());
+        Key key = new Key(url.origin(), publicOnly);
+        Entry entry = entries.computeIfAbsent(key, _ -> new Entry());
         try (var _ = entry.fetching.lock()) {
             if (entry.policy == null || Weft.elapsed().compareTo(entry.expires) > 0) {
                 Policy fresh =
                         fetch(new Url(url.secure(), "", url.host(), url.port(), "/robots.txt", null), publicOnly);
-                entry.policy = fresh instanceof Unknown && entry.policy instanceof Known old ? old : fresh;
+                Policy policy = fresh instanceof Unknown && entry.policy instanceof Known old ? old : fresh;
+                entry.policy = policy;
                 entry.expires = Weft.elapsed().plus(fresh instanceof Known ? KEPT : FAILURE_KEPT);
+                weighIn(key, entry);
+                return policy;
             }
             return entry.policy;
+        }
+    }
+
+    /** Counts an entry that has just been filled, and forgets others to make room. */
+    private void weighIn(Key key, Entry entry) {
+        Entry replaced = entries.put(key, entry);
+        weight -= replaced == null ? 0 : replaced.weight;
+        entry.weight = entry.policy instanceof Known known ? known.file().weight() : 0;
+        weight += entry.weight;
+        while (entries.size() > 1 && (entries.size() > mostEntries || weight > MOST_BYTES)) {
+            weight -= entries.pollFirstEntry().getValue().weight;
         }
     }
 
@@ -78,7 +104,7 @@ final class Robots {
             body = Gate.fetch(fetcher, credentials.request(url, publicOnly), names, Robots::body);
         } catch (IOException e) {
             FetchException.Code code = e instanceof FetchException fault ? fault.code() : null;
-            if (code == FetchException.Code.BLOCKED) {
+            if (code == FetchException.Code.BLOCKED || code == FetchException.Code.DEFERRED) {
                 return new Unknown(code.toString(), String.valueOf(e.getMessage()));
             }
             if (code != FetchException.Code.TOO_MANY_REDIRECTS) {
@@ -102,14 +128,17 @@ final class Robots {
     }
 
     private Policy read(byte[] body, Url url, Set<String> names) {
-        RobotsFile file = Weft.offload(() -> new RobotsFile(body, url, names));
+        RobotsFile file;
+        try (PageMemory.Share share = memory.newShare()) {
+            share.reserveForReading((long) PARSER_BYTES_PER_BYTE * body.length);
+            file = Weft.offload(() -> new RobotsFile(body, url, names));
+        }
         if (file.crawlDelay().compareTo(LONGEST_DELAY) > 0) {
             return new Unknown(
                     ERROR,
                     url + " asks for " + file.crawlDelay().toSeconds() + " s between requests, and the limit is "
                             + LONGEST_DELAY.toSeconds());
         }
-        turns.slowDown(url.host(), file.crawlDelay());
         return new Known(file, names);
     }
 

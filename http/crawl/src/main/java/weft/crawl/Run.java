@@ -9,58 +9,85 @@ import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
 
 /**
- * One crawler's tasklets. Tasks go round: the {@link Frontier} claims them, a worker has the {@link Visitor} fetch and
+ * One crawler's tasklets. Tasks go round: the {@link Frontier} claims them, a worker has a {@link Visitor} fetch and
  * read each, and the {@link Writer} commits what came of it.
  */
 final class Run {
     /** For the last commit, and to leave, after a kill or a failure. */
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
+    private static final int MOST_SITES_ANNOUNCED = 20;
+
     private final Plan plan;
+    private final Database database;
+    private final Credentials credentials;
     private final Consumer<List<Outcome>> onCommit;
+    private final Settings settings;
+    private final Deferrals deferrals;
     private final Frontier frontier;
     private final Turns turns;
+    private final Store store;
+    private final Copies copies;
+    private int sitesAdded;
 
-    Run(Plan plan, Consumer<List<Outcome>> onCommit) {
+    /** Joins the crawl, which spawns daemons. */
+    private Run(Plan plan, Database database, Credentials credentials, Consumer<List<Outcome>> onCommit) {
+        database.admitCrawler();
+        Setup.Begun begun = database.migrateAndWrite(sql -> new Setup(sql, database).begin(plan, credentials));
+        begun.changes().forEach(plan.onNotice());
         this.plan = plan;
+        this.database = database;
+        this.credentials = credentials;
         this.onCommit = onCommit;
-        this.frontier = new Frontier(plan);
-        this.turns = new Turns(plan);
+        this.settings = begun.settings();
+        this.deferrals = new Deferrals(plan.follow());
+        this.frontier = new Frontier(settings);
+        this.turns = new Turns(settings, deferrals);
+        this.copies = new Copies(database, plan.keeper());
+        Peers peers = database.join(plan.lease(), frontier::wake, turns::wake);
+        turns.shareWith(peers);
+        this.store = new Store(database, peers.self(), begun.rules());
     }
 
-    Status crawl(Weft.Action<?> onStart) throws Exception {
-        Database database = Database.open(plan.database(), !plan.seeds().isEmpty() || plan.follow());
+    static Status crawl(Plan plan, Weft.Action<?> onStart, Consumer<List<Outcome>> onCommit) throws Exception {
+        Credentials credentials = new Credentials(plan);
+        boolean create = !plan.seeds().isEmpty() || plan.follow();
+        Database database =
+                Database.open(plan.database(), create ? Database.Purpose.RESUME_OR_CREATE : Database.Purpose.RESUME);
         try {
             return Weft.scope(() -> {
-                Peers peers = database.join(plan.lease(), frontier::wake, turns::wake);
-                Store store = new Store(database, peers.self(), plan);
+                Run run = new Run(plan, database, credentials, onCommit);
                 onStart.run();
-                turns.shareWith(peers);
-                work(store, database.isShared());
-                return database.read(Reports::status);
+                run.copies.catchUp(plan.onNotice());
+                run.work();
+                return database.read(sql -> Reports.status(sql, Schema.VERSION));
             });
         } finally {
             tidy(database.isShared() ? database::close : () -> Weft.offload(database::close));
         }
     }
 
-    private void work(Store store, boolean shared) throws Exception {
-        Credentials credentials = new Credentials(plan.seeds(), store.seeds());
-        Gate gate = new Gate(turns);
-        FetcherBuilder builder =
-                Fetcher.builder().headerHosts(credentials::isFirstHost).wireStep(gate);
-        plan.network().forEach(setUp -> setUp.accept(builder));
-        builder.concurrency(plan.concurrency()).perHost(plan.perHost()).delay(Duration.ZERO);
-        Writer writer = new Writer(store, frontier, onCommit);
-        try (Fetcher fetcher = builder.build()) {
-            Visitor visitor =
-                    new Visitor(plan, fetcher, credentials, new Robots(fetcher, credentials, turns), store::rules);
+    private void work() throws Exception {
+        Writer writer = new Writer(store, frontier, this::committed);
+        try (Fetcher fetcher = newFetcher();
+                PageMemory memory = new PageMemory()) {
+            Robots robots = new Robots(fetcher, credentials, memory, settings);
+            Visit.Context context = new Visit.Context(fetcher, credentials, robots, turns, deferrals);
             Weft.scope(() -> {
                 Weft.spawnDaemon(writer::run).named("crawl writer");
-                for (int i = 0; i < plan.concurrency(); i++) {
-                    Weft.spawnDaemon(() -> visitTasks(visitor, writer)).named("crawl worker");
+                for (int i = 0; i < settings.concurrency(); i++) {
+                    Weft.spawnDaemon(() -> {
+                                while (true) {
+                                    visit(frontier.take(), context, memory.newShare(), writer);
+                                }
+                            })
+                            .named("crawl worker");
                 }
-                frontier.feedFrom(store, shared);
+                if (plan.follow()) {
+                    Weft.spawnDaemon(() -> deferrals.takeUpInTime(store, frontier))
+                            .named("deferred tasks");
+                }
+                frontier.feedFrom(store, database.isShared(), plan.follow());
             });
         } catch (Throwable failedOrKilled) {
             tidy(() -> {
@@ -71,11 +98,35 @@ final class Run {
         }
     }
 
-    private void visitTasks(Visitor visitor, Writer writer) {
-        while (true) {
-            Task task = frontier.take();
-            writer.expectOne();
-            visitor.visit(task, () -> frontier.fetched(task), writer::submit);
+    private Fetcher newFetcher() {
+        FetcherBuilder builder = Fetcher.builder().wireStep(new Gate(turns));
+        plan.network().forEach(setUp -> setUp.accept(builder));
+        credentials.applyTo(builder);
+        return builder.concurrency(settings.concurrency())
+                .perHost(settings.perHost())
+                .delay(Duration.ZERO)
+                .build();
+    }
+
+    private void visit(Task task, Visit.Context context, PageMemory.Share memory, Writer writer) {
+        writer.expectOne();
+        Visitor visitor = new Visitor(new Visit(task, store.rules(), context), memory, copies, settings.maxPageSize());
+        writer.submit(visitor.run(() -> frontier.fetched(task)), memory);
+    }
+
+    private void committed(List<Outcome> outcomes, Store.Committed committed) {
+        onCommit.accept(outcomes);
+        committed.seedsOnNewSites().forEach(this::announceNewSite);
+    }
+
+    private void announceNewSite(Outcome.Read seed) {
+        sitesAdded++;
+        if (sitesAdded <= MOST_SITES_ANNOUNCED) {
+            plan.onNotice()
+                    .accept("the seed on " + seed.task().url().authority() + " redirects to "
+                            + seed.reached().authority() + ", so that site is crawled too");
+        } else if (sitesAdded == MOST_SITES_ANNOUNCED + 1) {
+            plan.onNotice().accept("more seeds redirect to other sites. The database's table 'site' has them all");
         }
     }
 

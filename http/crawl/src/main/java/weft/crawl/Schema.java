@@ -2,11 +2,25 @@ package weft.crawl;
 
 import java.sql.SQLException;
 
-/** The tables. docs/crawl-database.md explains them. Any change needs a new version, and a migration. */
+/**
+ * The tables. docs/crawl-database.md explains them. A new database is made as version 1 and then migrated, so that it
+ * cannot differ from an old one. Any change needs a new version, and a {@link Migration}.
+ */
 final class Schema {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
-    private static final String TABLES = """
+    /** A database's names for a row's number, a 64-bit key and a string of bytes. */
+    record Types(String serial, String number, String bytes) {
+        void execute(Sql sql, String script) throws SQLException {
+            String statements =
+                    script.replace("$SERIAL", serial).replace("$NUMBER", number).replace("$BYTES", bytes);
+            for (String statement : statements.split(";", -1)) {
+                sql.execute(statement);
+            }
+        }
+    }
+
+    private static final String VERSION_1 = """
         CREATE TABLE crawl (revision bigint NOT NULL, pages bigint NOT NULL);
         INSERT INTO crawl VALUES (0, 0);
         CREATE TABLE rule (name text NOT NULL, value text NOT NULL);
@@ -64,29 +78,27 @@ final class Schema {
 
     private Schema() {}
 
-    /** The arguments are the database's names for a row's number, a 64-bit key and a string of bytes. */
-    static void create(Sql sql, String serial, String number, String bytes) throws SQLException {
-        String tables =
-                TABLES.replace("$SERIAL", serial).replace("$NUMBER", number).replace("$BYTES", bytes);
-        for (String statement : tables.split(";", -1)) {
-            sql.execute(statement);
-        }
+    static void create(Sql sql, Types types) throws SQLException {
+        types.execute(sql, VERSION_1);
+        Migration.toVersion2(sql, types);
     }
 
-    static void check(long version, Object database) {
+    static int check(long version, Object database) {
         if (version > VERSION) {
             throw CrawlException.refused(database + " was written by a newer Weft: its format is version " + version
                     + ", and this Weft knows version " + VERSION);
-        } else if (version != VERSION) {
+        } else if (version < 1) {
             throw foreign(database);
         }
+        return (int) version;
     }
 
     static CrawlException foreign(Object database) {
         return CrawlException.refused(database + " is not a Weft crawl database");
     }
 
-    static CrawlException missing(Object database) {
-        return CrawlException.refused("there is no crawl in " + database);
+    static CrawlException inUseByOlderWeft(Object database) {
+        return CrawlException.refused("an older Weft is crawling " + database
+                + ". Stop it first, since this one has to convert the database to version " + VERSION);
     }
 }

@@ -1,89 +1,119 @@
 package weft.crawl;
 
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import weft.crawl.read.Link;
 import weft.http.ResponseHead;
 import weft.http.url.Url;
 
-/** What changes a crawl's rules or reopens its tasks, within one write transaction. */
+/** What a run changes before its first request, within one write transaction: settings, seeds, and tasks to do again. */
 final class Setup {
-    private static final int CHUNK = 1000;
-    private static final String REOPEN = "UPDATE task SET state = 'new', round = round + 1";
+    static final String REOPEN = "UPDATE task SET state = 'new', round = round + 1";
 
-    /** Credentials are not stored, so a run may have lacked them. */
+    private static final int SEEDS_AT_ONCE = 1000;
+
+    /** A run may have had the wrong credentials. */
     private static final Set<Integer> DENIALS = Set.of(401, 403, 407);
 
-    private final Sql sql;
-    private final Object database;
+    /** @param changes for the user, one for each setting that is not what the run before had */
+    record Begun(Settings settings, Rules rules, List<String> changes) {}
 
-    Setup(Sql sql, Object database) {
+    private final Sql sql;
+    private final Database database;
+
+    Setup(Sql sql, Database database) {
         this.sql = sql;
         this.database = database;
     }
 
-    /** A plan with seeds states all the rules. One that resumes, or adds seeds, states only those that it changes. */
-    Rules begin(Plan plan) throws SQLException {
-        Rules old = Rules.load(sql, null);
-        List<String> sites = plan.seeds().stream().map(Url::authority).toList();
-        if (old.sites().isEmpty() && sites.isEmpty() && !plan.follow()) {
+    Begun begin(Plan plan, Credentials credentials) throws SQLException {
+        Rules rules = Rules.load(sql, null);
+        Settings earlier = Settings.load(sql);
+        boolean isFirstRun = rules.sites().isEmpty() && earlier.values().isEmpty();
+        if (rules.sites().isEmpty() && plan.seeds().isEmpty() && !plan.follow()) {
             throw CrawlException.refused(database + " has no seeds yet. Name a URL to start from");
         }
-        Map<Rules.Name, Set<String>> entries = old.withSites(sites);
-        if (!plan.addSeeds() && !old.sites().containsAll(sites)) {
-            if (sql.exists("SELECT 1 FROM task WHERE state <> 'failed' OR roles <> 0")) {
-                refuseOtherSites(old, sites);
-            }
-            sql.update("DELETE FROM task"); // Nothing was ever read, so the old seeds were most likely mistyped.
-            entries.put(Rules.Name.SITE, Set.copyOf(sites));
+        Settings kept = earlier.with(plan.cleared().stream().collect(Collectors.toMap(name -> name, _ -> List.of())));
+        boolean startsOver = !plan.addSeeds() && hasOnlyMistypedSeeds(rules.sites(), plan.seeds());
+        if (startsOver) {
+            kept = forgetSeeds(kept);
         }
-        if (!sites.isEmpty() && !plan.addSeeds()) {
-            entries.keySet().retainAll(Set.of(Rules.Name.SITE));
+        if (credentials.hasSecretHeaders()) {
+            forEachSeed(row -> credentials.addSeed(Task.readLink(row).url()));
         }
-        entries.putAll(plan.rules());
-        Rules rules = change(old, entries);
+        Settings settings = kept.with(plan.changes())
+                .with(Map.of(Settings.SECRETS, credentials.checkAgainst(kept.get(Settings.SECRETS), database)));
+        Set<String> changed = settings.namesThatDifferFrom(earlier);
+        settings.save(sql);
+        if (changed.contains(Settings.FOLDER)) {
+            sql.update("UPDATE crawl SET folder_changed = true");
+        }
+        if (startsOver || !Collections.disjoint(changed, Settings.OF_RULES)) {
+            rules = Rules.revise(sql);
+            new Rejudging(sql, rules).everything();
+        }
         addSeeds(rules, plan.seeds());
         reopenEnded(plan);
-        return rules;
+        database.announce(sql, Set.of(Database.ANY_HOST));
+        List<String> changes = changed.stream()
+                .map(name -> settings.describeChange(name, earlier))
+                .toList();
+        return new Begun(settings, rules, isFirstRun ? List.of() : changes);
     }
 
     void addSeeds(Rules rules, List<Url> seeds) throws SQLException {
-        Intake intake = new Intake(sql, rules, new HashMap<>(), 0);
-        seeds.forEach(seed -> intake.add(Link.to(seed, Link.Kind.SEED), 0, false, Task.Ancestry.NONE));
-        intake.flush();
+        for (List<Url> some :
+                seeds.stream().gather(Gatherers.windowFixed(SEEDS_AT_ONCE)).toList()) {
+            List<String> newSites =
+                    rules.sites().add(sql, some.stream().map(Sites::nameOf).toList());
+            Intake intake = new Intake(sql, rules, new HashMap<>(), 0);
+            some.forEach(seed -> intake.add(Link.to(seed, Link.Kind.SEED), true, 0, false, Task.Ancestry.NONE));
+            intake.flush();
+            new Rejudging(sql, rules).whatLedTo(newSites);
+        }
     }
 
-    /** Saves the entries, and takes up what the old rules had left out. */
-    Rules change(Rules old, Map<Rules.Name, Set<String>> entries) throws SQLException {
-        if (entries.equals(old.entries())) {
-            return old;
+    /** Seeds of another site are refused, unless nothing was ever read from the old ones. */
+    private boolean hasOnlyMistypedSeeds(Sites sites, List<Url> seeds) throws SQLException {
+        Optional<Url> stranger = seeds.stream().filter(seed -> !sites.contains(seed)).findFirst();
+        if (sites.isEmpty() || stranger.isEmpty()) {
+            return false;
         }
-        Rules rules = Rules.save(sql, entries);
-        rejudgeSkips(rules);
-        rejudgeTasks(rules);
-        return rules;
+        if (sql.exists("SELECT 1 FROM task WHERE state <> 'failed' OR roles <> 0")) {
+            throw CrawlException.refused(database + " holds a crawl of " + sites + ", not of "
+                    + Sites.nameOf(stranger.get())
+                    + ". Use another database (--db), or add the site on purpose (--add-seeds)");
+        }
+        return true;
     }
 
-    private void refuseOtherSites(Rules rules, List<String> sites) {
-        for (String site : sites) {
-            if (!rules.sites().isEmpty() && !rules.sites().contains(site)) {
-                String known = rules.sites().stream().sorted().limit(3).collect(Collectors.joining(", "));
-                throw CrawlException.refused(database + " holds a crawl of " + known
-                        + (rules.sites().size() > 3 ? " and more" : "") + ", not of " + site
-                        + ". Use another database (--db), or add the site on purpose (--add-seeds)");
-            }
-        }
+    /** Returns the settings without the need for those seeds' passwords. */
+    private Settings forgetSeeds(Settings settings) throws SQLException {
+        Set<String> secrets = new LinkedHashSet<>(settings.get(Settings.SECRETS));
+        forEachSeed(row ->
+                secrets.remove(Credentials.labelOfPassword(Task.readLink(row).url())));
+        sql.update("DELETE FROM task");
+        sql.update("DELETE FROM site");
+        return settings.with(Map.of(Settings.SECRETS, List.copyOf(secrets)));
+    }
+
+    private void forEachSeed(Sql.RowVisitor visitor) throws SQLException {
+        sql.forEach("SELECT url, key, kind FROM task WHERE kind = 0 ORDER BY id", visitor);
     }
 
     private void reopenEnded(Plan plan) throws SQLException {
         // None of these was the page's own doing, and each may be mended by now.
         StringBuilder which =
-                new StringBuilder("error IN ('robots', 'blocked', 'write') OR (kind = 0 AND skip = 'robots')");
+                new StringBuilder("error IN ('robots', 'blocked', 'write', 'deferred') OR (kind = 0 AND skip = 'robots')");
         if (plan.retryFailed()) {
             String statuses = IntStream.range(400, 600)
                     .filter(status -> ResponseHead.isRetryable(status) || DENIALS.contains(status))
@@ -95,54 +125,8 @@ final class Setup {
             // A skip may have been a maintenance page, so what has been read before gets another chance.
             which.append(" OR (roles & " + Rules.LIST + " <> 0 AND (skip IS NULL OR answered_by IS NOT NULL))");
             which.append(" OR skip = 'robots' OR kind < " + Link.Kind.PLAIN.rank());
+            which.append(" OR key IN (SELECT key FROM page WHERE gone IS NOT NULL)");
         }
         sql.update(REOPEN + " WHERE state IN ('done', 'failed') AND (" + which + ")");
-    }
-
-    private void rejudgeSkips(Rules rules) throws SQLException {
-        String kept = rules.followsRepeats() ? "'nofollow'" : "'nofollow', 'no_new_text'";
-        Sql.Batch deletions = sql.batch("DELETE FROM skip WHERE id = ?");
-        Intake intake = new Intake(sql, rules, new RecentLinks(), 0);
-        inChunks(
-                "skip WHERE reason NOT IN (" + kept + ")",
-                row -> {
-                    Link link = Task.readLink(row);
-                    if (!String.valueOf(rules.judge(link.url(), link.kind(), row.getInt("depth")))
-                            .equals(row.getString("reason"))) {
-                        deletions.add(row.getLong("id"));
-                        intake.add(link, row.getInt("depth"), row.getBoolean("public_only"), Task.Ancestry.NONE);
-                    }
-                },
-                _ -> {
-                    deletions.run();
-                    return intake.flush();
-                });
-    }
-
-    private void rejudgeTasks(Rules rules) throws SQLException {
-        Sql.Batch reopenings = sql.batch(REOPEN + ", answered_by = NULL WHERE id = ?");
-        inChunks(
-                "task WHERE state = 'done' AND roles <> " + (Rules.LIST | Rules.PAGE),
-                row -> {
-                    Link link = Task.readLink(row);
-                    boolean hasNewRole = (rules.roles(link.url(), link.kind()) & ~row.getInt("roles")) != 0;
-                    if (hasNewRole && rules.judge(link.url(), link.kind(), row.getInt("depth")) == null) {
-                        reopenings.add(row.getLong("id"));
-                    }
-                },
-                _ -> reopenings.run());
-    }
-
-    private void inChunks(String rows, Sql.RowVisitor visitor, Sql.Work<?> afterChunk) throws SQLException {
-        for (List<Long> ids = List.of(0L); !ids.isEmpty(); ) {
-            ids = sql.list(
-                    "SELECT * FROM " + rows + " AND id > ? ORDER BY id LIMIT " + CHUNK,
-                    row -> {
-                        visitor.visit(row);
-                        return row.getLong("id");
-                    },
-                    ids.getLast());
-            afterChunk.run(sql);
-        }
     }
 }

@@ -29,7 +29,9 @@ public enum Skip {
     /** Its query has over 100 parameters, one name over 20 times, or one name and value over 3 times. */
     REPEATED_PARAMETERS,
     /** Only a run of pages that bring no new text links to it. */
-    NO_NEW_TEXT;
+    NO_NEW_TEXT,
+    /** Its page has more links than the limit, and it is among the last. */
+    TOO_MANY_LINKS;
 
     static Skip named(String name) {
         return valueOf(name.toUpperCase(Locale.ROOT));

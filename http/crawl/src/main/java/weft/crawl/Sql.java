@@ -113,6 +113,10 @@ final class Sql {
             rows.add(values);
         }
 
+        int size() {
+            return rows.size();
+        }
+
         /** Returns how many rows each changed. */
         int[] run() throws SQLException {
             if (rows.isEmpty()) {

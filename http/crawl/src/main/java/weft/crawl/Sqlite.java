@@ -7,14 +7,12 @@ import java.nio.file.Path;
 import java.nio.file.StandardWatchEventKinds;
 import java.nio.file.WatchKey;
 import java.nio.file.WatchService;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 import weft.Channel;
@@ -31,26 +29,31 @@ final class Sqlite implements Database {
     /** "Weft" in ASCII. */
     private static final int APPLICATION_ID = 0x57656674;
 
-    private static final int PATIENCE_MILLIS = 60_000;
+    private static final Schema.Types TYPES = new Schema.Types("integer PRIMARY KEY", "integer", "blob");
 
     private final String name;
     private final Path path;
-    private final Connection connection;
+    private final SqliteConnection connection;
     private final Sql sql;
-    private @Nullable Connection runLock;
+    private @Nullable SqliteConnection runLock;
     private boolean announced;
 
-    private Sqlite(String name, Path path) throws SQLException {
+    private Sqlite(String name, Path path, SqliteConnection connection) {
         this.name = name;
         this.path = path;
-        this.connection = connect(path, PATIENCE_MILLIS);
-        this.sql = new Sql(connection);
+        this.connection = connection;
+        this.sql = connection.sql();
     }
 
-    static Sqlite open(String name, boolean create) {
+    static Sqlite open(String name, Purpose purpose) {
+        boolean create = purpose == Purpose.RESUME_OR_CREATE;
         return Weft.offload(() -> {
             try {
-                Sqlite database = new Sqlite(name, locate(name, create));
+                Path path = locate(name, create);
+                Sqlite database = new Sqlite(
+                        name,
+                        path,
+                        purpose == Purpose.REPORT ? SqliteConnection.forReports(path) : SqliteConnection.to(path));
                 try {
                     database.prepare(create);
                 } catch (SQLException | RuntimeException e) {
@@ -73,7 +76,7 @@ final class Sqlite implements Database {
         Path path = Path.of(name).toAbsolutePath();
         if (!Files.exists(path)) {
             if (!create) {
-                throw Schema.missing(name + ": no such file");
+                throw CrawlException.missing(name + ": no such file");
             }
             if (!Files.isDirectory(path.resolveSibling("."))) {
                 throw new IOException("no such folder");
@@ -87,17 +90,10 @@ final class Sqlite implements Database {
         return path.toRealPath();
     }
 
-    private static Connection connect(Path path, int patienceMillis) throws SQLException {
-        SQLiteConfig config = new SQLiteConfig();
-        config.setBusyTimeout(patienceMillis);
-        config.setGetGeneratedKeys(false);
-        return config.createConnection("jdbc:sqlite:" + path.toUri());
-    }
-
     private void prepare(boolean create) throws SQLException {
         if (sql.transact("BEGIN", _ -> isEmpty())) {
             if (!create) {
-                throw Schema.missing(name);
+                throw CrawlException.missing(name);
             }
             sql.execute("PRAGMA journal_mode = WAL");
             sql.transact("BEGIN IMMEDIATE", _ -> isEmpty() && createTables());
@@ -105,7 +101,7 @@ final class Sqlite implements Database {
         if (sql.number("PRAGMA application_id") != APPLICATION_ID) {
             throw Schema.foreign(name);
         }
-        Schema.check(sql.number("PRAGMA user_version"), name);
+        version(sql);
         // A power cut can then lose the last commits, but each only as a whole, so their tasks are done again.
         sql.execute("PRAGMA synchronous = NORMAL");
         sql.execute("PRAGMA cache_size = -32768");
@@ -119,20 +115,66 @@ final class Sqlite implements Database {
     }
 
     private boolean createTables() throws SQLException {
-        Schema.create(sql, "integer PRIMARY KEY", "integer", "blob");
+        Schema.create(sql, TYPES);
         sql.execute("PRAGMA application_id = " + APPLICATION_ID);
         sql.execute("PRAGMA user_version = " + Schema.VERSION);
         return true;
     }
 
     @Override
+    public int version(Sql unused) throws SQLException {
+        return Schema.check(sql.number("PRAGMA user_version"), name);
+    }
+
+    @Override
+    public void admitCrawler() {
+        if (!Weft.offload(this::tryLock)) {
+            throw new CrawlException(
+                    Reason.BUSY, "another crawl is running on " + name + ". Only PostgreSQL can be shared");
+        }
+    }
+
+    @Override
+    public <T> T migrateAndWrite(Sql.Work<T> work) {
+        return write(_ -> {
+            if (version(sql) < Schema.VERSION) {
+                migrate();
+            }
+            return work.run(sql);
+        });
+    }
+
+    private void migrate() throws SQLException {
+        try (SqliteConnection lock = runLock == null ? SqliteConnection.tryLock(beside("-lock")) : null) {
+            if (runLock == null && lock == null) {
+                throw Schema.inUseByOlderWeft(name);
+            }
+            Migration.toVersion2(sql, TYPES);
+            sql.execute("PRAGMA user_version = " + Schema.VERSION);
+        }
+    }
+
+    @Override
+    public int connections() {
+        return 1;
+    }
+
+    @Override
     public <T> T read(Sql.Work<T> work) {
-        return Weft.offload(() -> transact("BEGIN", work));
+        return Weft.offload(() -> {
+            synchronized (this) {
+                try {
+                    return connection.read(work);
+                } catch (SQLException | IOException e) {
+                    throw failure(e);
+                }
+            }
+        });
     }
 
     @Override
     public <T> T write(Sql.Work<T> work) {
-        return Weft.offload(() -> transact("BEGIN IMMEDIATE", work));
+        return Weft.offload(() -> transact(work));
     }
 
     @Override
@@ -157,29 +199,27 @@ final class Sqlite implements Database {
 
     @Override
     public Peers join(Duration lease, Consumer<String> onTasks, Consumer<String> onTurns) {
-        Weft.offload(this::lock);
         Channel<Boolean> watching = new Channel<>(1);
         Weft.spawnDaemon(() -> watch(watching, () -> onTasks.accept(ANY_HOST)));
         watching.receive();
         return Peers.NONE;
     }
 
+    /** The lock's file stays. If it were deleted, one crawler could lock the old file and another a new one. */
     @Override
     public synchronized void close() {
-        try (connection;
-                Connection held = runLock) {
-            if (held != null) {
-                Files.deleteIfExists(beside("-lock"));
-            }
-        } catch (SQLException | IOException e) {
+        try (SqliteConnection _ = runLock;
+                connection) {
+            runLock = null;
+        } catch (SQLException e) {
             throw failure(e);
         }
     }
 
-    private synchronized <T> T transact(String begin, Sql.Work<T> work) {
+    private synchronized <T> T transact(Sql.Work<T> work) {
         try {
             announced = false;
-            T result = sql.transact(begin, work);
+            T result = sql.transact("BEGIN IMMEDIATE", work);
             if (announced) {
                 Files.write(beside("-wake"), new byte[0]);
             }
@@ -189,23 +229,12 @@ final class Sqlite implements Database {
         }
     }
 
-    /** The lock is SQLite's, because a FileLock is lost when anything in the process closes the same file. */
-    private synchronized void lock() {
+    private synchronized boolean tryLock() {
         try {
-            Connection attempt = connect(beside("-lock"), 0);
-            try {
-                new Sql(attempt).execute("PRAGMA journal_mode = OFF");
-                new Sql(attempt).execute("BEGIN EXCLUSIVE");
-            } catch (SQLException e) {
-                attempt.close();
-                throw e;
-            }
-            runLock = attempt;
+            runLock = SqliteConnection.tryLock(beside("-lock"));
+            return runLock != null;
         } catch (SQLException e) {
-            throw e.getErrorCode() == SQLiteErrorCode.SQLITE_BUSY.code
-                    ? new CrawlException(
-                            Reason.BUSY, "another crawl is running on " + name + ". Only PostgreSQL can be shared")
-                    : failure(e);
+            throw failure(e);
         }
     }
 
@@ -232,7 +261,10 @@ final class Sqlite implements Database {
     }
 
     private CrawlException failure(Exception cause) {
-        return new CrawlException(Reason.STORAGE, name + ": " + cause.getMessage(), cause);
+        String message = name + ": " + cause.getMessage();
+        return cause instanceof SQLiteException e && e.getResultCode() == SQLiteErrorCode.SQLITE_TOOBIG
+                ? CrawlException.valueRefused(message, cause)
+                : new CrawlException(Reason.STORAGE, message, cause);
     }
 
     @Override

@@ -3,17 +3,20 @@ package weft.crawl;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.read.Link;
-import weft.http.url.Url;
 
 /** A running crawler's transactions. Each can be run twice without harm. */
 final class Store {
     private static final String REVISITS = " AND roles <> 0";
+
+    /** What came of a commit. */
+    record Committed(Set<String> changedHosts, List<Outcome.Read> seedsOnNewSites) {}
 
     private final Database database;
     private final long self;
@@ -23,17 +26,17 @@ final class Store {
     /** The revision of the rules that {@link #seen} was judged by; or null if its transaction may have been lost. */
     private @Nullable Long seenUnder;
 
+    /** The connection that {@link #seen} and {@link #rules} came by. */
+    private int connection;
+
     private volatile Rules rules;
 
-    Store(Database database, long self, Plan plan) {
+    Store(Database database, long self, Rules rules) {
         this.database = database;
         this.self = self;
-        this.rules = database.write(sql -> {
-            Rules begun = new Setup(sql, database).begin(plan);
-            release(sql);
-            database.announce(sql, Set.of(Database.ANY_HOST));
-            return begun;
-        });
+        this.rules = rules;
+        this.connection = database.connections();
+        release();
     }
 
     /** As of the last claim or commit. */
@@ -41,20 +44,19 @@ final class Store {
         return rules;
     }
 
-    List<Url> seeds() {
-        return database.read(sql -> sql.list(
-                "SELECT url, key, kind FROM task WHERE kind = 0 ORDER BY id",
-                row -> Task.readLink(row).url()));
-    }
-
-    /** One step along the index for each, however many tasks they have. */
-    List<String> hostsWithNewTasks() {
-        return database.claim(sql -> sql.list("""
-        WITH RECURSIVE hosts (name) AS (
-            SELECT min(host) FROM task WHERE state = 'new'
-            UNION ALL
-            SELECT (SELECT min(host) FROM task WHERE state = 'new' AND host > name) FROM hosts WHERE name IS NOT NULL)
-        SELECT name FROM hosts WHERE name IS NOT NULL""", row -> row.getString(1)));
+    /** The next so many after that one, in the database's order. Each is one step along an index. */
+    List<String> hostsWithNewTasks(String after, int most) {
+        return database.claim(sql -> {
+            rules = Rules.load(sql, rules);
+            String next = "SELECT min(host) FROM task WHERE " + claimable(sql) + " AND host > ";
+            return sql.list(
+                    "WITH RECURSIVE hosts (name, n) AS (SELECT (" + next + "?), 1 UNION ALL SELECT (" + next
+                            + "name), n + 1 FROM hosts WHERE name IS NOT NULL AND n < ?)"
+                            + " SELECT name FROM hosts WHERE name IS NOT NULL ORDER BY n",
+                    row -> row.getString(1),
+                    after,
+                    most);
+        });
     }
 
     /** Takes up to so many tasks of each host, those nearest to a seed first. */
@@ -77,15 +79,25 @@ final class Store {
         });
     }
 
-    /** Returns the hosts whose tasks have changed. */
-    Set<String> commit(List<Outcome> outcomes) {
-        Set<String> hosts = database.write(sql -> {
-            Set<String> changed = commit(sql, outcomes);
-            database.announce(sql, changed);
-            return changed;
+    Committed commit(List<Outcome> outcomes) {
+        Committed committed = database.write(sql -> {
+            Committed result = commit(sql, outcomes);
+            database.announce(sql, result.changedHosts);
+            return result;
         });
         seenUnder = rules.revision();
-        return hosts;
+        return committed;
+    }
+
+    /** Takes up the deferred tasks whose time has come. Returns whether there were any. */
+    boolean reopenDeferred() {
+        return database.write(sql -> {
+            int reopened = sql.update(
+                    Setup.REOPEN + ", retry_at = NULL WHERE retry_at <= ? AND state = 'failed'",
+                    System.currentTimeMillis());
+            database.announce(sql, reopened > 0 ? Set.of(Database.ANY_HOST) : Set.of());
+            return reopened > 0;
+        });
     }
 
     /** For a crawler that holds no task. Any that are still in its name were cut off, or lost with a connection. */
@@ -99,12 +111,17 @@ final class Store {
         return database.read(sql -> {
             rules = Rules.load(sql, rules);
             return !sql.exists("SELECT 1 FROM task WHERE state = 'working'")
-                    && !sql.exists("SELECT 1 FROM task WHERE state = 'new'" + (room(sql) > 0 ? "" : REVISITS));
+                    && !sql.exists("SELECT 1 FROM task WHERE " + claimable(sql));
         });
     }
 
     private boolean release(Sql sql) throws SQLException {
         return sql.update("UPDATE task SET state = 'new' WHERE state = 'working' AND owner = ?", self) > 0;
+    }
+
+    /** At the page limit, only the tasks that have been read before are. */
+    private String claimable(Sql sql) throws SQLException {
+        return "state = 'new'" + (room(sql) > 0 ? "" : REVISITS);
     }
 
     /** How many more tasks could each bring a page. */
@@ -131,49 +148,65 @@ final class Store {
                 self);
     }
 
-    private Set<String> commit(Sql sql, List<Outcome> outcomes) throws SQLException {
+    private Committed commit(Sql sql, List<Outcome> outcomes) throws SQLException {
+        boolean reconnected = connection != database.connections();
+        connection = database.connections();
+        Rules current = Rules.load(sql, reconnected ? null : rules);
+        rules = current;
+        if (reconnected || !Objects.equals(seenUnder, current.revision())) {
+            seen.clear();
+        }
+        seenUnder = null;
+
         Commit commit = new Commit(sql);
-        Rules before = Rules.load(sql, rules);
         List<Outcome> ended = commit.end(outcomes);
-        List<Outcome.Read> reads = commit.store(
-                ended.stream()
-                        .filter(Outcome.Read.class::isInstance)
-                        .map(Outcome.Read.class::cast)
-                        .toList(),
-                before.maxPages());
+        List<Outcome.Read> reads = new PageTable(sql).update(ended, current.maxPages());
         commit.endRedirectTargets(reads);
 
-        List<String> seedSites = reads.stream()
-                .filter(read -> read.task().kind() == Link.Kind.SEED
-                        && read.task().validators() == null) // Later, it may be to a sign-on page.
-                .map(read -> read.source().url().authority())
-                .toList();
-        Rules current =
-                seedSites.isEmpty() ? before : new Setup(sql, database).change(before, before.withSites(seedSites));
-        rules = current;
-        Set<String> hosts = addLinks(sql, current, ended, reads);
+        List<Outcome.Read> movedSeeds = reads.stream().filter(Store::movesSeed).toList();
+        List<String> newSites =
+                current.sites().add(sql, movedSeeds.stream().map(Store::siteOf).toList());
+        boolean widened = new Rejudging(sql, current).whatLedTo(newSites);
+
+        Set<String> hosts = new HashSet<>(addLinks(sql, current, ended, reads));
         outcomes.forEach(outcome -> hosts.add(outcome.task().url().host()));
-        return current.limitsPages() || current.revision() != before.revision() ? Set.of(Database.ANY_HOST) : hosts;
+        if (widened || current.limitsPages()) {
+            hosts.add(Database.ANY_HOST);
+        }
+        return new Committed(
+                hosts,
+                movedSeeds.stream()
+                        .filter(read -> newSites.contains(siteOf(read)))
+                        .toList());
+    }
+
+    /** Only a first visit counts. Later, the redirect may be to a sign-on page. */
+    private static boolean movesSeed(Outcome.Read read) {
+        Task task = read.task();
+        return task.kind() == Link.Kind.SEED
+                && task.validators() == null
+                && !siteOf(read).equals(Sites.nameOf(task.url()));
+    }
+
+    private static String siteOf(Outcome.Read read) {
+        return Sites.nameOf(read.reached());
     }
 
     private Set<String> addLinks(Sql sql, Rules current, List<Outcome> ended, List<Outcome.Read> reads)
             throws SQLException {
-        if (!Objects.equals(seenUnder, current.revision())) {
-            seen.clear();
-        }
-        seenUnder = null;
         Intake intake = new Intake(sql, current, seen, runStart);
         Repeats repeats = new Repeats(sql, reads);
         for (Outcome.Read read : reads) {
             Task.Ancestry counted = repeats.count(read);
             Task.Ancestry ancestry = counted == null && current.followsRepeats() ? Task.Ancestry.NONE : counted;
-            read.links().forEach(link -> intake.add(link, read.task().depth() + 1, read.fromPublic(), ancestry));
+            int depth = read.task().depth() + 1;
+            intake.addAll(read.links().vouched(), true, depth, read.fromPublic(), ancestry);
+            intake.addAll(read.links().others(), false, depth, read.fromPublic(), ancestry);
         }
         for (Outcome outcome : ended) {
             if (outcome instanceof Outcome.Unread unread) {
-                unread.sitemaps()
-                        .forEach(link ->
-                                intake.add(link, unread.task().depth() + 1, unread.fromPublic(), Task.Ancestry.NONE));
+                intake.addAll(
+                        unread.sitemaps(), true, unread.task().depth() + 1, unread.fromPublic(), Task.Ancestry.NONE);
             }
         }
         repeats.flush();

@@ -12,6 +12,7 @@ import weft.http.url.Url;
  *
  * @param round goes up whenever the task ends or is reopened, so that of two who have it only one can commit
  * @param publicOnly whether a public server pointed to it
+ * @param vouched whether it may be on any host, since the user, a robots.txt or a sitemap index has named it
  * @param visited whether an earlier round read it
  */
 record Task(
@@ -20,11 +21,12 @@ record Task(
         Link link,
         int depth,
         boolean publicOnly,
+        boolean vouched,
         boolean visited,
         Ancestry ancestry,
         @Nullable Validators validators) {
     static final String COLUMNS =
-            "id, round, url, key, kind, depth, public_only, roles, parent_words, alike_ancestors, parent_repeats, answered_by, etag, last_modified";
+            "id, round, url, key, kind, depth, public_only, vouched, roles, parent_words, alike_ancestors, parent_repeats, answered_by, etag, last_modified";
 
     /**
      * The run of pages that led to a task.
@@ -49,7 +51,8 @@ record Task(
                 readLink(row),
                 row.getInt("depth"),
                 row.getBoolean("public_only"),
-                row.getInt("roles") != 0,
+row.getBoolean("vouched"),
+ row.getInt("roles") != 0,
                 new Ancestry(
                         row.getLong("parent_words"), row.getInt("alike_ancestors"), row.getBoolean("parent_repeats")),
                 answeredBy == null

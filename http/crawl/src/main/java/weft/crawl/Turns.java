@@ -1,47 +1,66 @@
 package weft.crawl;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import weft.Weft;
+import weft.http.FetchException;
 import weft.sync.Condition;
+import weft.sync.Held;
 
 /**
  * Keeps the requests to each host few, and apart. A tasklet for each host reports to the {@link Peers} whenever
- * something has changed, and hands out the turns that they grant.
+ * something has changed, and hands out the turns that they grant. It ends when the host is unused and has had its rest.
  */
 final class Turns {
-    private final Plan plan;
+    private final Settings settings;
+    private final Deferrals deferrals;
     private final Map<String, Host> hosts = new HashMap<>();
     private Peers peers = Peers.NONE;
 
-    Turns(Plan plan) {
-        this.plan = plan;
+    Turns(Settings settings, Deferrals deferrals) {
+        this.settings = settings;
+        this.deferrals = deferrals;
     }
 
     void shareWith(Peers others) {
         peers = others;
     }
 
-    /** Waits until a request may go to the host. */
-    Turn take(String name) {
+    /** Keeps what is known of the host, such as its Crawl-delay, from being forgotten between a visit's requests. */
+    Held hold(String name) {
+        Host host = host(name);
+        host.visits++;
+        return () -> {
+            host.visits--;
+            if (host.isUnused()) {
+                host.change.signal();
+            }
+        };
+    }
+
+    /** Waits until a request may go to the host, unless that is deferred. */
+    Turn take(String name) throws FetchException {
+        deferrals.check(name);
         Turn turn = new Turn(host(name));
         turn.host.waiting.add(turn);
         turn.host.changed();
         try {
             while (!turn.granted) {
                 turn.grant.await();
+                deferrals.check(name);
             }
-        } catch (Throwable killed) {
+        } catch (Throwable deferredOrKilled) {
             turn.close();
-            throw killed;
+            throw deferredOrKilled;
         }
         return turn;
     }
 
-    /** Applies a Crawl-delay, which counts from the request for robots.txt. */
+    /** Applies a Crawl-delay to a host that is {@linkplain #hold held}. It counts from the last request. */
     void slowDown(String name, Duration delay) {
         Host host = host(name);
         if (delay.compareTo(host.delay) > 0) {
@@ -94,6 +113,10 @@ final class Turns {
             }
         }
 
+        void defer(Instant until) {
+            host.defer(until);
+        }
+
         @Override
         public void close() {
             sent();
@@ -110,12 +133,13 @@ final class Turns {
         final String name;
         final ArrayDeque<Turn> waiting = new ArrayDeque<>();
         final Condition change = new Condition();
-        Duration delay = plan.delay();
+        Duration delay = settings.delay();
         Duration lastSent = Duration.ZERO;
         Duration restEnds = Duration.ZERO;
         int held;
         int unsent;
-        boolean reported;
+        int visits;
+        boolean reported = true;
 
         Host(String name) {
             this.name = name;
@@ -131,30 +155,47 @@ final class Turns {
             changed();
         }
 
+        void defer(Instant until) {
+            if (deferrals.add(name, until)) {
+                waiting.forEach(turn -> turn.grant.signal());
+                changed();
+            }
+        }
+
+        boolean isUnused() {
+            return visits == 0 && held == 0 && waiting.isEmpty();
+        }
+
         void keep() {
-            while (true) {
-                reported = true;
-                Duration restReported = restEnds;
-                boolean spaced = delay.isPositive();
-                Peers.Grant grant = peers.settle(
-                        name,
-                        new Peers.Demand(
-                                held,
-                                waiting.size(),
-                                plan.perHost(),
-                                spaced,
-                                spaced && unsent > 0,
-                                restEnds.minus(Weft.elapsed())));
-                if (restReported.equals(
-                        restEnds)) { // Otherwise a pause was asked for meanwhile, and the turns go back.
-                    for (int i = 0; i < grant.turns() && !waiting.isEmpty(); i++) {
-                        give(waiting.remove());
-                    }
-                }
-                if (reported) {
-                    awaitChange(grant.restLeft());
+            Duration restLeft = Duration.ZERO;
+            while (awaitChange(restLeft)) {
+                restLeft = settle();
+            }
+            hosts.remove(name);
+        }
+
+        /** Returns how long the host has yet to rest. */
+        private Duration settle() {
+            reported = true;
+            Duration restReported = restEnds;
+            boolean spaced = delay.isPositive();
+            Peers.Grant grant = peers.settle(
+                    name,
+                    new Peers.Demand(
+                            held,
+                            waiting.size(),
+                            settings.perHost(),
+                            spaced,
+                            spaced && unsent > 0,
+                            restEnds.minus(Weft.elapsed()),
+                            deferrals.until(name).orElse(Instant.EPOCH)));
+            defer(grant.deferredUntil());
+            if (restReported.equals(restEnds)) { // Otherwise a pause was asked for meanwhile, and the turns go back.
+                for (int i = 0; i < grant.turns() && !waiting.isEmpty(); i++) {
+                    give(waiting.remove());
                 }
             }
+            return grant.restLeft();
         }
 
         private void give(Turn turn) {
@@ -165,13 +206,28 @@ final class Turns {
             turn.grant.signal();
         }
 
-        private void awaitChange(Duration restLeft) {
-            if (waiting.isEmpty() || !restLeft.isPositive()) {
-                change.await();
-                return;
+        /** Returns false once there is nothing to remember. */
+        private boolean awaitChange(Duration restLeft) {
+            if (reported && !waiting.isEmpty() && restLeft.isPositive()) {
+                awaitChangeFor(restLeft);
+                return true;
             }
+            while (reported) {
+                Duration ownRestLeft = restEnds.minus(Weft.elapsed());
+                if (!isUnused()) {
+                    change.await();
+                } else if (ownRestLeft.isPositive()) {
+                    awaitChangeFor(ownRestLeft);
+                } else {
+                    return false;
+                }
+            }
+            return true;
+        }
+
+        private void awaitChangeFor(Duration rest) {
             try {
-                Weft.timeout(restLeft, change::await);
+                Weft.timeout(rest, change::await);
             } catch (TimeoutException _) {
                 // The host has had its rest.
             }

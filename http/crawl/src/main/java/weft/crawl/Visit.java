@@ -1,7 +1,11 @@
 package weft.crawl;
 
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -9,53 +13,111 @@ import weft.crawl.read.Link;
 import weft.crawl.read.UrlKey;
 import weft.http.Call;
 import weft.http.FetchException;
+import weft.http.FetchException.Code;
+import weft.http.Fetcher;
 import weft.http.Reply;
 import weft.http.Request;
+import weft.http.ResponseHead;
 import weft.http.url.Url;
+import weft.sync.Held;
 
 /** One task's fetch. It holds each request, those of redirects too, to the rules and to robots.txt. */
-final class Visit implements Gate.Escort {
+final class Visit implements Gate.Escort, AutoCloseable {
+    /** For a task that was deferred by some other host, which its robots.txt redirects to. */
+    private static final Duration UNKNOWN_PAUSE = Duration.ofMinutes(5);
+
+    /** What all of a run's visits use. */
+    record Context(Fetcher fetcher, Credentials credentials, Robots robots, Turns turns, Deferrals deferrals) {}
+
     private final Task task;
     private final Rules rules;
-    private final Robots robots;
+    private final Context context;
+    private final List<Held> hosts = new ArrayList<>();
+
+    /** Where the request began. It has the secrets that are meant for this URL. */
+    private Url start;
+
     private Url url;
     private boolean fromPublic;
     private boolean conditional;
-    private Robots.@Nullable Known policy;
+    private boolean startsAgain;
+    private Set<String> robotNames = Set.of();
+    private List<Link> sitemaps = List.of();
     private @Nullable Outcome refusal;
+    private @Nullable Instant pauseAskedUntil;
 
-    Visit(Task task, Rules rules, Robots robots) {
+    Visit(Task task, Rules rules, Context context) {
         this.task = task;
         this.rules = rules;
-        this.robots = robots;
+        this.context = context;
+        this.start = task.url();
         this.url = task.url();
         this.fromPublic = task.publicOnly();
     }
 
-    /** Returns what ends the visit before that URL is asked for, if anything. */
-    @Nullable
-    Outcome vet(Url next) {
-        boolean first = next.equals(task.url());
-        Skip skip = first ? rules.judge(next, task.kind(), task.depth()) : rules.judgeRedirect(next, task.kind());
-        if (skip != null) {
-            return new Outcome.Skipped(task, skip, 0);
-        }
-        return switch (robots.policyFor(next, first ? task.publicOnly() : fromPublic)) {
-            case Robots.Unknown(String error, String why) -> new Outcome.Failed(task, error, why);
-            case Robots.Known known -> {
-                policy = known;
-                yield known.file().allows(next) ? null : new Outcome.Skipped(task, Skip.ROBOTS, 0);
+    /** @throws IOException also if a URL is not to be asked for. {@link #outcomeOf} tells */
+    <T> T fetch(Fetcher.BodyHandler<T> handler) throws IOException {
+        vet(start);
+        try {
+            return send(handler);
+        } catch (FetchException e) {
+            if (!startsAgain) {
+                throw e;
             }
-        };
+            start = url;
+            return send(handler);
+        }
+    }
+
+    private <T> T send(Fetcher.BodyHandler<T> handler) throws IOException {
+        return Gate.fetch(context.fetcher, context.credentials.request(start, fromPublic), this, handler);
+    }
+
+    /** Throws if that URL is not to be asked for. */
+    private void vet(Url next) throws FetchException {
+        url = next;
+        boolean first = next.equals(task.url());
+        Skip skip = first
+                ? rules.judge(next, task.kind(), task.vouched(), task.depth())
+                : rules.judgeRedirect(next, task.kind(), task.vouched());
+        if (skip != null) {
+            throw refuse(new Outcome.Skipped(task, next, skip, 0));
+        }
+        context.deferrals.check(next.host());
+        hosts.add(context.turns.hold(next.host()));
+        Robots.Policy policy = context.robots.policyFor(next, first ? task.publicOnly() : fromPublic);
+        context.deferrals.check(next.host());
+        switch (policy) {
+            case Robots.Unknown(String error, String why) -> {
+                Outcome.Failed failed = Outcome.Failed.of(task, error, why);
+                throw refuse(error.equals(Code.DEFERRED.toString()) ? deferred(failed) : failed);
+            }
+            case Robots.Known known -> {
+                context.turns.slowDown(next.host(), known.file().crawlDelay());
+                robotNames = known.robotNames();
+                sitemaps = task.kind() == Link.Kind.SEED ? known.file().sitemaps() : List.of();
+                if (!known.file().allows(next)) {
+                    throw refuse(new Outcome.Skipped(task, next, Skip.ROBOTS, 0));
+                }
+            }
+        }
+    }
+
+    private FetchException refuse(Outcome outcome) {
+        refusal = outcome;
+        return new FetchException(Code.BLOCKED, "The crawl does not ask for this URL");
     }
 
     @Override
     public Call before(Call call, Url next) throws FetchException {
-        refusal = next.equals(url) ? null : vet(next);
-        if (refusal != null) {
-            throw new FetchException(FetchException.Code.BLOCKED, "The crawl does not follow this redirect");
+        if (!next.equals(url)) {
+            vet(next);
+            // As from example.com to www.example.com. To go on without the secrets could bring a sign-on page.
+            if (!startsAgain && !start.sharesSecretsWith(next) && context.credentials.areFor(next, fromPublic)) {
+                startsAgain = true;
+                throw new FetchException(Code.BLOCKED, "This URL is asked for afresh, with its own secrets");
+            }
         }
-        url = next;
         Task.Validators validators = task.validators();
         conditional = validators != null && validators.answeredBy().equals(UrlKey.of(next));
         if (validators == null || !conditional) {
@@ -68,6 +130,7 @@ final class Visit implements Gate.Escort {
     @Override
     public void after(Reply reply) {
         fromPublic |= reply.isFromPublic();
+        pauseAskedUntil = reply.deferredUntil().orElse(null);
     }
 
     Task task() {
@@ -85,28 +148,77 @@ final class Visit implements Gate.Escort {
         return rules.roles(task.url(), task.kind()) | rules.roles(url, task.kind());
     }
 
+    /** Whether only a sitemap may be read here, since this is none of the crawl's sites. */
+    boolean isOffSite() {
+        return task.kind() != Link.Kind.SEED && !rules.sites().contains(url);
+    }
+
     boolean isFromPublic() {
         return fromPublic;
     }
 
-    boolean isUnchangedBy(int status) {
-        return conditional && status == 304;
-    }
-
-    /** Why a redirect was not followed, if that ended the fetch. */
-    Optional<Outcome> refusal() {
-        return Optional.ofNullable(refusal);
-    }
-
     Set<String> robotNames() {
-        return Objects.requireNonNull(policy).robotNames();
+        return robotNames;
     }
 
     /** Those of robots.txt count as a seed's links. */
     List<Link> sitemaps() {
-        return task.kind() == Link.Kind.SEED
-                ? Objects.requireNonNull(policy).file().sitemaps()
-                : List.of();
+        return sitemaps;
+    }
+
+    Outcome skipped(Skip reason) {
+        return new Outcome.Skipped(task, url, reason, roles());
+    }
+
+    /** For a response whose body is not wanted. */
+    Outcome outcomeOf(ResponseHead head) {
+        int status = head.status();
+        if (conditional && status == 304) {
+            return new Outcome.Unchanged(task, url, fromPublic, sitemaps);
+        }
+        if (status < 400) {
+            return skipped(Skip.NOT_HTML);
+        }
+        Outcome.Failed failed =
+                new Outcome.Failed(task, url, status, null, explain(head).orElse(null), null, fromPublic, sitemaps);
+        return pauseAskedUntil == null ? failed : failed.deferredUntil(pauseAskedUntil);
+    }
+
+    Outcome outcomeOf(FetchException failure) {
+        if (refusal != null) {
+            return refusal;
+        }
+        return switch (failure.code()) {
+            case TOO_LARGE -> skipped(Skip.TOO_LARGE);
+            case DEFERRED -> deferred(Outcome.Failed.of(task, failure));
+            default -> Outcome.Failed.of(task, failure);
+        };
+    }
+
+    private Outcome deferred(Outcome.Failed failed) {
+        return failed.deferredUntil(
+                context.deferrals.until(url.host()).orElse(Instant.now().plus(UNKNOWN_PAUSE)));
+    }
+
+    private Optional<String> explain(ResponseHead head) {
+        if (pauseAskedUntil != null) {
+            return Optional.of("Status " + head.status() + ": " + url.host() + " wants to be left alone until "
+                    + pauseAskedUntil.truncatedTo(ChronoUnit.SECONDS) + " (Retry-After)");
+        }
+        boolean denied = head.status() == 401 || head.status() == 403;
+        boolean withheld =
+                head.secretsWithheldFrom().isPresent() || context.credentials.areWithheldFrom(url, fromPublic);
+        return denied && withheld
+                ? Optional.of("Secrets were withheld from " + Credentials.originOf(url)
+                        + ". To send it the headers, name it with --header-host, and add --retry-failed")
+                : Optional.empty();
+    }
+
+    /** Lets the hosts be forgotten. */
+    @Override
+    public void close() {
+        hosts.forEach(Held::close);
+        hosts.clear();
     }
 
     /** The value came from a server, and may be one that no request can carry. */

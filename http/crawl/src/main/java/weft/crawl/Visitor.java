@@ -1,212 +1,160 @@
 package weft.crawl;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.SequenceInputStream;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.crawl.read.Format;
 import weft.crawl.read.Link;
 import weft.crawl.read.Reading;
+import weft.http.FailureBoundary;
 import weft.http.FetchException;
-import weft.http.Fetcher;
 import weft.http.ResponseHead;
-import weft.sync.Held;
-import weft.sync.Semaphore;
 
-/** Fetches a task's URL, and has its body read off the hub. */
+/** Fetches a task's URL, and has its body read off the hub. Whatever that throws is the task's own failure. */
 final class Visitor {
     /** A body that is not wanted is still read if it is this small, which saves the connection. */
     private static final int WORTH_DRAINING = 64 << 10;
 
-    /** Only a few bodies over this size are in memory at once, and one of them is parsed at a time. */
-    private static final int LARGE = 1 << 20;
+    /** The work that is left once the host is no longer needed. */
+    private interface Rest extends Weft.Computation<Outcome, IOException> {}
 
-    private static final int MOST_KEEPER_FAILURES = 10;
+    private final Visit visit;
+    private final Task task;
+    private final PageMemory.Share memory;
+    private final Copies copies;
+    private final int maxPageSize;
 
-    private final Plan plan;
-    private final Fetcher fetcher;
-    private final Credentials credentials;
-    private final Robots robots;
-    private final Supplier<Rules> rules;
-    private final Semaphore largeBodies =
-            new Semaphore(Math.clamp(Runtime.getRuntime().maxMemory() >> 27, 2, 64));
-    private final Semaphore largeParser = new Semaphore(1);
-    private final Semaphore parsers = new Semaphore(2 * Runtime.getRuntime().availableProcessors());
-    private int keeperFailures;
-
-    Visitor(Plan plan, Fetcher fetcher, Credentials credentials, Robots robots, Supplier<Rules> rules) {
-        this.plan = plan;
-        this.fetcher = fetcher;
-        this.credentials = credentials;
-        this.robots = robots;
-        this.rules = rules;
+    Visitor(Visit visit, PageMemory.Share memory, Copies copies, int maxPageSize) {
+        this.visit = visit;
+        this.task = visit.task();
+        this.memory = memory;
+        this.copies = copies;
+        this.maxPageSize = maxPageSize;
     }
 
-    /** Calls {@code onFetched} when the host is no longer needed, and then {@code onOutcome}. */
-    void visit(Task task, Runnable onFetched, Consumer<Outcome> onOutcome) {
-        if (task.kind() == Link.Kind.SEED) {
-            credentials.addSeed(task.url());
+    /** Calls {@code onFetched} when the host is no longer needed. The memory then holds only what the outcome needs. */
+    Outcome run(Runnable onFetched) {
+        Rest rest = fetch();
+        onFetched.run();
+        Outcome outcome;
+        try {
+            outcome = FailureBoundary.contain(task.url().toString(), rest);
+        } catch (FetchException e) {
+            outcome = visit.outcomeOf(e);
         }
-        try (Download download = new Download(new Visit(task, rules.get(), robots))) {
-            Supplier<Outcome> rest = download.fetch();
-            onFetched.run();
-            onOutcome.accept(rest.get());
+        memory.keepOnly(outcome.weight());
+        return outcome;
+    }
+
+    private Rest fetch() {
+        try (visit) {
+            return FailureBoundary.contain(task.url().toString(), () -> visit.fetch(this::receive));
+        } catch (FetchException e) {
+            return () -> visit.outcomeOf(e);
         }
     }
 
-    private final class Download implements AutoCloseable {
-        final Visit visit;
-        final Task task;
-
-        @Nullable
-        Held largeBody;
-
-        Download(Visit visit) {
-            this.visit = visit;
-            this.task = visit.task();
+    private Rest receive(ResponseHead head, InputStream body) throws IOException {
+        Format format = Format.of(head.headers(), visit.source().url(), task.kind());
+        if (head.status() / 100 != 2 || format == Format.OTHER) {
+            if (isSmall(head)) {
+                var _ = body.readNBytes(WORTH_DRAINING + 1);
+            }
+            return () -> visit.outcomeOf(head);
         }
+        int limit = format == Format.FEED ? Math.max(maxPageSize, Format.LARGEST_FEED) : maxPageSize;
+        return memory.download(body, limit) ? () -> read(head, format) : () -> visit.skipped(Skip.TOO_LARGE);
+    }
 
-        /** Returns the work that is left. */
-        Supplier<Outcome> fetch() {
-            Outcome refusal = visit.vet(task.url());
-            if (refusal != null) {
-                return () -> refusal;
-            }
-            try {
-                return Gate.fetch(fetcher, credentials.request(task.url(), task.publicOnly()), visit, this::receive);
-            } catch (IOException e) {
-                return () -> visit.refusal().orElseGet(() -> failure(e));
-            }
+    private Outcome read(ResponseHead head, Format format) throws IOException {
+        Link source = visit.source();
+        memory.reserveForReading(Math.max(format.memoryNeeded(memory.bodyLength()), memory.bodyLength()));
+        byte[] body = memory.takeBody();
+        Reading reading = parse(head, format, body);
+        if (reading == null) {
+            return visit.skipped(Skip.NOT_HTML);
         }
+        Reading.Html html = reading.html();
+        if (html != null && visit.isOffSite()) {
+            return visit.skipped(Skip.OFF_SITE);
+        }
+        int roles = visit.roles();
+        Skip whyNoPage = null;
+        Page page = null;
+        if (html == null) {
+            whyNoPage = Skip.NOT_HTML;
+        } else if ((roles & Rules.PAGE) != 0 && html.noindex()) {
+            whyNoPage = Skip.NOINDEX;
+        } else if ((roles & Rules.PAGE) != 0) {
+            boolean mayBeStored = task.visited() || !source.equals(task.link());
+            page = copies.keep(page(head, html, body), mayBeStored ? source.key() : null);
+        }
+        Task.Validators validators = new Task.Validators(
+                source.key(),
+                head.header("ETag").orElse(null),
+                head.header("Last-Modified").orElse(null));
+        return new Outcome.Read(
+                task,
+                source,
+                head.status(),
+                roles,
+                visit.isFromPublic(),
+                validators,
+                (roles & Rules.LIST) == 0 ? Outcome.Links.NONE : links(reading),
+                reading.fingerprint(),
+                whyNoPage,
+                page);
+    }
 
-        private Supplier<Outcome> receive(ResponseHead head, InputStream body) throws IOException {
-            Format format = Format.of(head.headers(), visit.source().url(), task.kind());
-            if (head.status() / 100 != 2 || format == Format.OTHER) {
-                if (isSmall(head)) {
-                    var _ = body.readNBytes(WORTH_DRAINING + 1);
-                }
-                return () -> unread(head.status());
-            }
-            int limit = format == Format.FEED ? Math.max(plan.maxPageSize(), Format.LARGEST_FEED) : plan.maxPageSize();
-            byte[] start = body.readNBytes(Math.min(limit, LARGE) + 1);
-            if (start.length > LARGE && largeBody == null) {
-                largeBody = largeBodies.acquire();
-            }
-            byte[] bytes = start.length <= LARGE
-                    ? start
-                    : new SequenceInputStream(new ByteArrayInputStream(start), body).readNBytes(limit + 1);
-            return bytes.length > limit ? () -> skipped(Skip.TOO_LARGE) : () -> read(head, format, bytes);
+    private @Nullable Reading parse(ResponseHead head, Format format, byte[] body) throws FetchException {
+        Link source = visit.source();
+        try {
+            return Weft.offload(() -> format.read(body, head.headers(), source.url(), visit.robotNames(), maxPageSize));
+        } catch (FetchException e) {
+            throw e;
+        } catch (IOException e) {
+            throw new FetchException(FetchException.Code.DECODE, String.valueOf(e.getMessage()), e);
         }
+    }
 
-        private Outcome unread(int status) {
-            if (visit.isUnchangedBy(status)) {
-                return new Outcome.Unchanged(task, visit.isFromPublic(), visit.sitemaps());
-            }
-            return status >= 400
-                    ? new Outcome.Failed(task, status, null, null, visit.isFromPublic(), visit.sitemaps())
-                    : skipped(Skip.NOT_HTML);
-        }
+    private Page page(ResponseHead head, Reading.Html html, byte[] body) {
+        return new Page(
+                visit.source().url().toString(),
+                head.status(),
+                html.title(),
+                html.text(),
+                body,
+                head.header("Content-Type").orElse(""),
+                html.charset(),
+                task.depth(),
+                Instant.now(),
+                null);
+    }
 
-        private Outcome read(ResponseHead head, Format format, byte[] body) {
-            Link source = visit.source();
-            Reading reading;
-            try (var _ = (body.length > LARGE ? largeParser : parsers).acquire()) {
-                reading = Weft.offload(
-                        () -> format.read(body, head.headers(), source.url(), visit.robotNames(), plan.maxPageSize()));
-            } catch (IOException e) {
-                return failure(e);
-            } catch (OutOfMemoryError _) {
-                return skipped(Skip.TOO_LARGE);
-            }
-            int roles = visit.roles();
-            if (reading == null) {
-                return skipped(Skip.NOT_HTML);
-            }
-            Reading.Html html = (roles & Rules.PAGE) == 0 ? null : reading.html();
-            try {
-                Page page = html == null || html.noindex()
-                        ? null
-                        : kept(new Page(
-                                source.url().toString(),
-                                head.status(),
-                                html.title(),
-                                html.text(),
-                                body,
-                                head.header("Content-Type").orElse(""),
-                                html.charset(),
-                                task.depth(),
-                                Instant.now(),
-                                null));
-                List<Link> links = (roles & Rules.LIST) == 0
-                        ? List.of()
-                        : Stream.concat(reading.links().stream(), visit.sitemaps().stream())
-                                .toList();
-                Task.Validators validators = new Task.Validators(
-                        source.key(),
-                        head.header("ETag").orElse(null),
-                        head.header("Last-Modified").orElse(null));
-                return new Outcome.Read(
-                        task,
-                        source,
-                        head.status(),
-                        roles,
-                        visit.isFromPublic(),
-                        validators,
-                        links,
-                        reading.fingerprint(),
-                        html != null && html.noindex(),
-                        page);
-            } catch (IOException e) {
-                return new Outcome.Failed(task, FetchException.Code.WRITE.toString(), e.getMessage());
-            }
+    /** A site's own sitemap index may name sitemaps anywhere. One on another host may name only those beside it. */
+    private Outcome.Links links(Reading reading) {
+        boolean vouches = task.vouched() && reading.html() == null;
+        boolean onSite = !visit.isOffSite();
+        String site = Sites.nameOf(visit.source().url());
+        List<Link> vouched = new ArrayList<>(visit.sitemaps());
+        List<Link> others = new ArrayList<>();
+        for (Link link : reading.links()) {
+            boolean isChild = vouches
+                    && link.kind() == Link.Kind.LIST
+                    && (onSite || Sites.nameOf(link.url()).equals(site));
+            (isChild ? vouched : others).add(link);
         }
-
-        private Outcome skipped(Skip reason) {
-            return new Outcome.Skipped(task, reason, visit.roles());
-        }
-
-        private Outcome failure(IOException e) {
-            FetchException.Code code = e instanceof FetchException fault ? fault.code() : FetchException.Code.DECODE;
-            return code == FetchException.Code.TOO_LARGE
-                    ? skipped(Skip.TOO_LARGE)
-                    : new Outcome.Failed(task, code.toString(), e.getMessage());
-        }
-
-        @Override
-        public void close() {
-            if (largeBody != null) {
-                largeBody.close();
-            }
-        }
+        Reading.LeftOut leftOut = reading.linksLeftOut();
+        return new Outcome.Links(vouched, others, leftOut == null ? 0 : leftOut.count());
     }
 
     private static boolean isSmall(ResponseHead head) {
         return head.header("Content-Length")
                 .filter(length -> length.matches("\\d{1,9}") && Integer.parseInt(length) <= WORTH_DRAINING)
                 .isPresent();
-    }
-
-    private Page kept(Page page) throws IOException {
-        Crawler.Keeper keeper = plan.keeper();
-        try {
-            Page kept = keeper == null ? page : page.keptAs(keeper.keep(page));
-            keeperFailures = 0;
-            return kept;
-        } catch (IOException e) {
-            if (++keeperFailures == MOST_KEEPER_FAILURES) {
-                throw new CrawlException(
-                        CrawlException.Reason.STORAGE,
-                        "stopped after " + keeperFailures + " errors in a row. " + e.getMessage(),
-                        e);
-            }
-            throw e;
-        }
     }
 }

@@ -3,10 +3,11 @@ package weft.crawl;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import weft.Weft;
+import weft.http.FailureBoundary;
+import weft.http.FetchException;
 import weft.sync.Condition;
 
 /** Commits outcomes in batches. When it falls behind, the workers wait. */
@@ -15,20 +16,23 @@ final class Writer {
     private static final long BATCH_BYTES = 8 << 20;
     private static final Duration LINGER = Duration.ofMillis(20);
 
+    /** An outcome, and the memory that it holds until it is committed. */
+    private record Entry(Outcome outcome, PageMemory.Share memory) {}
+
     private final Store store;
     private final Frontier frontier;
-    private final Consumer<List<Outcome>> onCommit;
+    private final BiConsumer<List<Outcome>, Store.Committed> onCommit;
     private final Condition submitted = new Condition();
     private final Condition room = new Condition();
 
     /** Those of a commit that was cut off stay here, for {@link #flush}. */
-    private final List<Outcome> committing = new ArrayList<>();
+    private final List<Entry> committing = new ArrayList<>();
 
-    private final List<Outcome> gathered = new ArrayList<>();
+    private final List<Entry> gathered = new ArrayList<>();
     private long gatheredBytes;
     private int inFlight;
 
-    Writer(Store store, Frontier frontier, Consumer<List<Outcome>> onCommit) {
+    Writer(Store store, Frontier frontier, BiConsumer<List<Outcome>, Store.Committed> onCommit) {
         this.store = store;
         this.frontier = frontier;
         this.onCommit = onCommit;
@@ -38,11 +42,11 @@ final class Writer {
         inFlight++;
     }
 
-    void submit(Outcome outcome) {
+    void submit(Outcome outcome, PageMemory.Share memory) {
         while (isFull()) {
             room.await();
         }
-        gathered.add(outcome);
+        gathered.add(new Entry(outcome, memory));
         gatheredBytes += outcome.weight();
         inFlight--;
         if (gathered.size() == 1 || !mayGrow()) {
@@ -74,11 +78,47 @@ final class Writer {
         gathered.clear();
         gatheredBytes = 0;
         room.signalAll();
-        List<Outcome> batch = List.copyOf(committing);
-        Set<String> changedHosts = store.commit(batch);
-        committing.clear();
-        onCommit.accept(batch);
-        frontier.committed(batch.size(), changedHosts);
+        try {
+            commit(committing.size());
+        } catch (FetchException _) {
+            while (!committing.isEmpty()) {
+                commitFirstAlone();
+            }
+        }
+    }
+
+    /** An outcome that cannot be stored must not take its batch with it, at this run and at every other. */
+    private void commitFirstAlone() {
+        try {
+            commit(1);
+        } catch (FetchException e) {
+            Entry entry = committing.getFirst();
+            List<Outcome> failure = List.of(Outcome.Failed.of(entry.outcome.task(), e));
+            finish(failure, store.commit(failure));
+        }
+    }
+
+    private void commit(int count) throws FetchException {
+        List<Outcome> batch =
+                committing.stream().limit(count).map(Entry::outcome).toList();
+        finish(batch, FailureBoundary.contain("", () -> {
+            try {
+                return store.commit(batch);
+            } catch (CrawlException e) {
+                if (e.isAboutOneValue()) {
+                    throw new FetchException(FetchException.Code.INTERNAL, "Cannot be stored in " + e.getMessage(), e);
+                }
+                throw e;
+            }
+        }));
+    }
+
+    private void finish(List<Outcome> batch, Store.Committed committed) {
+        List<Entry> done = committing.subList(0, batch.size());
+        done.forEach(entry -> entry.memory.close());
+        done.clear();
+        onCommit.accept(batch, committed);
+        frontier.committed(batch.stream().map(Outcome::task).toList(), committed.changedHosts());
     }
 
     private boolean isFull() {

@@ -1,0 +1,106 @@
+package weft.crawl;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weft.crawl.read.UrlKey;
+import weft.http.FailureBoundary;
+import weft.http.FetchException;
+
+/** Gives pages to the {@link Crawler.Keeper}, if there is one. */
+final class Copies {
+    private static final int MOST_FAILURES_IN_A_ROW = 10;
+
+    private record Copy(String name, String sha256) {}
+
+    private final Database database;
+    private final Crawler.@Nullable Keeper keeper;
+    private int failures;
+
+    Copies(Database database, Crawler.@Nullable Keeper keeper) {
+        this.database = database;
+        this.keeper = keeper;
+    }
+
+    /**
+     * Returns the page with its copy's name.
+     *
+     * @param storedAs null if it cannot have been stored before
+     */
+    Page keep(Page page, @Nullable UrlKey storedAs) throws FetchException {
+        if (keeper == null) {
+            return page;
+        }
+        Copy earlier = storedAs == null ? null : copyOf(storedAs);
+        try {
+            String name = earlier == null ? keeper.keep(page) : keeper.replace(page, earlier.name, earlier.sha256);
+            failures = 0;
+            return page.keptAs(name);
+        } catch (IOException e) {
+            if (++failures >= MOST_FAILURES_IN_A_ROW) {
+                throw new CrawlException(
+                        CrawlException.Reason.STORAGE,
+                        "stopped after " + failures + " errors in a row. " + e.getMessage(),
+                        e);
+            }
+            throw new FetchException(FetchException.Code.WRITE, String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /** Copies the stored pages that have no copy; or all, if the folder is a new one. After a kill, it is done again. */
+    void catchUp(Consumer<String> onNotice) {
+        if (keeper == null) {
+            return;
+        }
+        boolean all = database.read(sql -> sql.exists("SELECT 1 FROM crawl WHERE folder_changed"));
+        String due = Reports.isCurrent(Schema.VERSION) + (all ? "" : " AND file IS NULL");
+        for (long lastId = 0; lastId >= 0; ) {
+            lastId = copyChunkAfter(lastId, due, onNotice);
+        }
+        if (all) {
+            database.write(sql -> sql.update("UPDATE crawl SET folder_changed = false"));
+        }
+    }
+
+    /** Returns the last page's id, or -1 if there was none. */
+    private long copyChunkAfter(long id, String due, Consumer<String> onNotice) {
+        Reports.Chunk chunk = database.read(sql -> Reports.pagesAfter(sql, id, due));
+        Map<Long, @Nullable String> names = new HashMap<>();
+        chunk.pages().forEach((pageId, page) -> {
+            String name = copyStored(page, onNotice);
+            if (!Objects.equals(name, page.file())) {
+                names.put(pageId, name);
+            }
+        });
+        if (!names.isEmpty()) {
+            database.write(sql -> {
+                Sql.Batch rows = sql.batch("UPDATE page SET file = ? WHERE id = ?");
+                names.forEach((pageId, name) -> rows.add(name, pageId));
+                return rows.run();
+            });
+        }
+        return chunk.isEmpty() ? -1 : chunk.lastId();
+    }
+
+    private @Nullable String copyStored(Page page, Consumer<String> onNotice) {
+        try {
+            return FailureBoundary.contain(page.url(), () -> keep(page, null)).file();
+        } catch (FetchException e) {
+            onNotice.accept("no copy of " + page.url() + " was made, so the next run tries again: " + e.getMessage());
+            return null;
+        }
+    }
+
+    private @Nullable Copy copyOf(UrlKey key) {
+        List<Copy> copies = database.read(sql -> sql.list(
+                "SELECT file, sha256(raw) FROM page WHERE key = ? AND file IS NOT NULL",
+                row -> new Copy(row.getString(1), HexFormat.of().formatHex(row.getBytes(2))),
+                (Object) key.bytes()));
+        return copies.isEmpty() ? null : copies.getFirst();
+    }
+}

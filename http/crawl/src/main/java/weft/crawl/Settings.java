@@ -1,0 +1,122 @@
+package weft.crawl;
+
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** What the database keeps from run to run. Each name is that of the command's option, and has one or more values. */
+record Settings(Map<String, List<String>> values) {
+    static final String DEPTH = "depth";
+    static final String MAX_PAGES = "max-pages";
+    static final String INCLUDE = "include";
+    static final String EXCLUDE = "exclude";
+    static final String LIST_PATTERN = "list-pattern";
+    static final String PAGE_PATTERN = "page-pattern";
+    static final String FOLLOW_REPEATS = "follow-repeats";
+    static final String CONCURRENCY = "concurrency";
+    static final String PER_HOST = "per-host";
+    static final String DELAY = "delay";
+    static final String MAX_PAGE_SIZE = "max-filesize";
+    static final String FOLDER = "dir";
+
+    /** Which secrets were given. Never what they were. */
+    static final String SECRETS = "secrets";
+
+    /** Those that {@link Rules} are made of. */
+    static final Set<String> OF_RULES =
+            Set.of(DEPTH, MAX_PAGES, INCLUDE, EXCLUDE, LIST_PATTERN, PAGE_PATTERN, FOLLOW_REPEATS);
+
+    /** Those that the crawler itself acts on. Any other is its caller's. */
+    static boolean isBuiltIn(String name) {
+        return OF_RULES.contains(name)
+                || Set.of(CONCURRENCY, PER_HOST, DELAY, MAX_PAGE_SIZE, FOLDER, SECRETS)
+                        .contains(name);
+    }
+
+    Settings {
+        values = values.entrySet().stream()
+                .filter(setting -> !setting.getValue().isEmpty())
+                .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, setting -> List.copyOf(setting.getValue())));
+    }
+
+    static Settings load(Sql sql) throws SQLException {
+        Map<String, List<String>> values = new HashMap<>();
+        sql.forEach(
+                "SELECT name, value FROM setting ORDER BY id",
+                row -> values.computeIfAbsent(row.getString(1), _ -> new ArrayList<>())
+                        .add(row.getString(2)));
+        return new Settings(values);
+    }
+
+    void save(Sql sql) throws SQLException {
+        Sql.Batch rows = sql.batch("INSERT INTO setting (name, value) VALUES (?, ?)");
+        values.forEach((name, list) -> list.forEach(value -> rows.add(name, value)));
+        sql.update("DELETE FROM setting");
+        rows.run();
+    }
+
+    /** A change without values clears its setting. */
+    Settings with(Map<String, List<String>> changes) {
+        Map<String, List<String>> changed = new HashMap<>(values);
+        changed.putAll(changes);
+        return new Settings(changed);
+    }
+
+    List<String> get(String name) {
+        return values.getOrDefault(name, List.of());
+    }
+
+    long number(String name, long otherwise) {
+        return get(name).stream().mapToLong(Long::parseLong).findFirst().orElse(otherwise);
+    }
+
+    int concurrency() {
+        return (int) number(CONCURRENCY, 64);
+    }
+
+    int perHost() {
+        return (int) number(PER_HOST, 2);
+    }
+
+    int maxPageSize() {
+        return (int) number(MAX_PAGE_SIZE, 16 << 20);
+    }
+
+    Duration delay() {
+        BigDecimal seconds = new BigDecimal(get(DELAY).stream().findFirst().orElse("1"));
+        return Duration.ofNanos(seconds.movePointRight(9).longValue());
+    }
+
+    static String inSeconds(Duration time) {
+        return BigDecimal.valueOf(time.toNanos(), 9).stripTrailingZeros().toPlainString();
+    }
+
+    /** In alphabetical order. The order of a setting's values makes no difference. */
+    Set<String> namesThatDifferFrom(Settings other) {
+        Set<String> names = new TreeSet<>(values.keySet());
+        names.addAll(other.values.keySet());
+        names.removeIf(name -> Set.copyOf(get(name)).equals(Set.copyOf(other.get(name))));
+        return names;
+    }
+
+    String describeChange(String name, Settings earlier) {
+        String label = name.equals(SECRETS) ? "the secrets that runs need" : "--" + name;
+        if (earlier.get(name).isEmpty()) {
+            return "set " + label + " to " + quoted(name);
+        }
+        return get(name).isEmpty()
+                ? "cleared " + label + " (" + earlier.quoted(name) + ")"
+                : "changed " + label + " from " + earlier.quoted(name) + " to " + quoted(name);
+    }
+
+    private String quoted(String name) {
+        return get(name).stream().collect(Collectors.joining("', '", "'", "'"));
+    }
+}
