@@ -42,11 +42,18 @@ final class CrawlBenchmark implements Callable<Integer> {
     @Option(names = "--pages", description = "The size of the site (${DEFAULT-VALUE}).")
     int pages = 100_000;
 
+    @Option(names = "--hosts", description = "Instead, crawl so many seeds' hosts in 256 MB, and show the live heap.")
+    int hosts;
+
     @Override
     public Integer call() throws Exception {
         Path folder = Files.createTempDirectory("weft-crawl");
         GeneratedSite site = new GeneratedSite(pages);
         try {
+            if (hosts > 0) {
+                crawlManyHosts(folder);
+                return 0;
+            }
             site.writeTo(folder.resolve("site"));
             try (Nginx nginx = new Nginx(folder.resolve("site"))) {
                 String seed = nginx.origin() + GeneratedSite.pathOf(0);
@@ -72,6 +79,15 @@ final class CrawlBenchmark implements Callable<Integer> {
             PathUtils.deleteDirectory(folder);
         }
         return 0;
+    }
+
+    private void crawlManyHosts(Path folder) throws Exception {
+        List<String> command =
+                Processes.javaCommand(ManyHostsCrawl.class.getName(), Integer.toString(hosts), folder + "/crawl.db");
+        command.addAll(1, List.of("-Xmx256m", "-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED"));
+        Process process = Processes.start(new ProcessBuilder(command).inheritIO());
+        Processes.await(process);
+        require(process.exitValue() == 0, "the crawl failed");
     }
 
     private double wget(String seed, Path folder) throws Exception {
