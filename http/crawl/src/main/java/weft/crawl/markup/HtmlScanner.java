@@ -24,8 +24,6 @@ public final class HtmlScanner extends Scanner {
     private static final TagSet KNOWN = TagSet.Html();
     private static final Tag UNKNOWN = new Tag("unknown");
 
-    private final Parser entities = Parser.htmlParser();
-
     private HtmlScanner(Reader reader, Markup.Handler handler, int longestTag) {
         super(reader, handler, longestTag);
     }
@@ -53,7 +51,7 @@ public final class HtmlScanner extends Scanner {
 
     @Override
     String unescape(String text, boolean inAttribute) {
-        return entities.unescape(text, inAttribute);
+        return HtmlEntities.expand(text, inAttribute);
     }
 
     @Override

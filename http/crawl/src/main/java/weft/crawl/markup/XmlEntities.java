@@ -66,10 +66,8 @@ final class XmlEntities {
             String text = Entities.getByName(reference.group(3));
             return text.isEmpty() ? reference.group() : text;
         }
-        int code = reference.group(1) != null
-                ? Integer.parseInt(reference.group(1))
-                : Integer.parseInt(reference.group(2), 16);
-        boolean isCharacter = code > 0 && Character.isValidCodePoint(code) && Character.getType(code) != Character.SURROGATE;
-        return isCharacter ? Character.toString(code) : "\uFFFD";
+        return reference.group(1) != null
+                ? HtmlEntities.character(reference.group(1), 10)
+                : HtmlEntities.character(reference.group(2), 16);
     }
 }

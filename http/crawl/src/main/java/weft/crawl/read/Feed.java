@@ -60,7 +60,7 @@ final class Feed {
     /** Returns null if there is no root, and no line is a URL either. */
     @Nullable
     Reading read(@Nullable Name root, Url url, Directives directives) throws IOException {
-        LinkList links = LinkList.forFeed(zipped ? (long) BEST_COMPRESSION * body.length : body.length);
+        LinkList links = LinkList.forFeed(url, zipped ? (long) BEST_COMPRESSION * body.length : body.length);
         try (Reader text = decoding.reader(bytes())) {
             if (root == null) {
                 FeedReader.readLines(text, links);

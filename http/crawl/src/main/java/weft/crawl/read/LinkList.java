@@ -30,9 +30,10 @@ final class LinkList {
 
     private static final int CHARACTERS_PER_BYTE = 30;
 
-    /** The base is compared by identity, since it can be long. */
+    /** The base goes by a number, since it can be long to hash. */
     private record Reference(int baseNumber, String href, Link.Kind kind, boolean nofollow) {}
 
+    private final Url source;
     private final Encoding encoding;
     private final List<Link> kept = new ArrayList<>();
     private final Set<Reference> seen = new HashSet<>();
@@ -42,17 +43,18 @@ final class LinkList {
     private @Nullable Url firstLeftOut;
     private int leftOut;
 
-    private LinkList(long bodyLength, int mostCharacters, Encoding encoding) {
+    private LinkList(Url source, long bodyLength, int mostCharacters, Encoding encoding) {
         this.charactersLeft = Math.min(mostCharacters, FIRST_CHARACTERS + CHARACTERS_PER_BYTE * bodyLength);
+        this.source = source;
         this.encoding = encoding;
     }
 
-    static LinkList forPage(long bodyLength, Encoding encoding) {
-        return new LinkList(bodyLength, MOST_PAGE_CHARACTERS, encoding);
+    static LinkList forPage(Url source, long bodyLength, Encoding encoding) {
+        return new LinkList(source, bodyLength, MOST_PAGE_CHARACTERS, encoding);
     }
 
-    static LinkList forFeed(long bodyLength) {
-        return new LinkList(bodyLength, MOST_FEED_CHARACTERS, Encoding.UTF_8);
+    static LinkList forFeed(Url source, long bodyLength) {
+        return new LinkList(source, bodyLength, MOST_FEED_CHARACTERS, Encoding.UTF_8);
     }
 
     /** Like {@link #add}, but not if the same was written before. */
@@ -85,7 +87,7 @@ final class LinkList {
         linksLeft--;
         charactersLeft -= target == null ? 0 : lengthOf(target);
         if (linksLeft < 0 || charactersLeft < 0) {
-            firstLeftOut = target == null ? base : target;
+            firstLeftOut = target == null ? source : target;
             leftOut++;
             return false;
         }

@@ -53,7 +53,7 @@ final class PageReader {
                 .add(text)
                 .add(facts.media())
                 .build();
-        LinkList links = LinkList.forPage(body.length, decoding.encoding());
+        LinkList links = LinkList.forPage(url, body.length, decoding.encoding());
         refreshHeaders.forEach(header -> Refresh.inHeader(header)
                 .ifPresent(target -> links.addOnce(url, target, Link.Kind.PLAIN, false)));
         page.sendTo(new PageLinks(links, url, facts.base()));

@@ -62,7 +62,7 @@ public final class RobotsFile {
     public RobotsFile(byte[] body, Url url, Set<String> robotNames) {
         Groups ours = new Groups();
         Groups anyones = new Groups();
-        LinkList maps = LinkList.forFeed(body.length);
+        LinkList maps = LinkList.forFeed(url, body.length);
         boolean afterRule = false;
         for (String line : wholeLines(body).lines().toList()) {
             Matcher record = RECORD.matcher(line);

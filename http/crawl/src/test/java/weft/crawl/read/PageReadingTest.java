@@ -26,6 +26,7 @@ class PageReadingTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', emptyValue = "", textBlock = """
             <A HREF=a>1</A><area href='b#x'><a href="b#y"><a href=mailto:a@b><a name=c>     | /dir/a /dir/b
             <a href="?a=1&copy=2&amp;b=&lt;">                                               | /dir/page?a=1&copy=2&b=%3C
+            <a href="?&notit;&#x41&#65;&lt &bogus;">                                        | /dir/page?&notit;AA%3C%20&bogus;
             <a href=a></a><base target=_top><base href=/one/><base href=/two/>              | /one/a
             <template><base href=/no/><a href=no></a></template><a href=a>                  | /dir/a
             <div><template shadowrootmode=open><a href=a></a></template></div>              | /dir/a
@@ -93,7 +94,7 @@ class PageReadingTest {
     @Test
     void fingerprintIsTheSameInATreeAndInAStream() throws IOException {
         String html = "<html lang=de><title>A &amp; b</title><script>no</script><h1>3 März 2026</h1>one<b>word</b>"
-                + "<br>x&nbsp;7<ul><li>a<li>b</ul><img src=p1.png><pre>c  d</pre><button>e</button>f";
+                + "<br>x&nbsp;7 &#x2014;&#150;&copy &gt;<ul><li>a<li>b</ul><img src=p1.png><pre>c  d</pre><button>e</button>f";
         Reading tree = read("text/html", html);
         Reading stream = read("text/html", html + BALLAST);
         assertThat(tree.fingerprint()).isEqualTo(new Fingerprint(-1694989631677483674L, -1367587552467241999L));
