@@ -32,7 +32,8 @@ class CrawlReadingTest extends CrawlFixture {
                 .page("/", "/tag/a/b/", "/tag/a/b")
                 .page("/tag/a/b/")
                 .page("/tag/a/b");
-        run(crawler("/").fetcher(http -> http.proxy("").header("User-Agent", "Mozilla/5.0 (compatible; ExampleBot/0.1)")));
+        run(crawler("/")
+                .fetcher(http -> http.proxy("").header("User-Agent", "Mozilla/5.0 (compatible; ExampleBot/0.1)")));
         assertThat(stored()).containsExactlyInAnyOrder("/", "/tag/a/b");
     }
 

@@ -24,7 +24,7 @@ import java.util.Optional;
 public record BodyText(Encoding encoding, int markLength) {
     private static final Map<String, String> MARKS = Map.of("efbbbf", "utf-8", "feff", "utf-16be", "fffe", "utf-16le");
 
-    /** @param body the whole of it; but for XML, its start is enough */
+    /** It needs the whole body; but for XML, the start is enough. */
     public static BodyText of(MediaType type, byte[] body) {
         Optional<Encoding> declared = Encoding.declaredBy(type);
         // The mark of UTF-32 starts like that of UTF-16, and Java's decoder drops it by itself.

@@ -52,7 +52,8 @@ class BodyTextTest {
         "utf-8, FEFF00E9, é"
     })
     void labelsMeanWhatTheyDoInABrowser(String label, String hex, String expected) {
-        assertThat(text("text/html; charset=" + label, HexFormat.of().parseHex(hex))).isEqualTo(expected);
+        assertThat(text("text/html; charset=" + label, HexFormat.of().parseHex(hex)))
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -79,9 +80,11 @@ class BodyTextTest {
     @Test
     void lateMetaCountsUnlessItIsInAScript() {
         String padding = "<!--" + "-".repeat(100_000) + ">";
-        assertThat(decoding("text/html", (padding + "<meta charset=gbk>").getBytes(UTF_8)).encoding())
+        assertThat(decoding("text/html", (padding + "<meta charset=gbk>").getBytes(UTF_8))
+                        .encoding())
                 .hasToString("gbk");
-        assertThat(decoding("text/html", (padding + "<script><meta charset=gbk>").getBytes(UTF_8)).encoding())
+        assertThat(decoding("text/html", (padding + "<script><meta charset=gbk>").getBytes(UTF_8))
+                        .encoding())
                 .hasToString("utf-8");
     }
 
@@ -91,8 +94,10 @@ class BodyTextTest {
         assertThat(text("application/rss+xml", xml.getBytes(ISO_8859_1))).isEqualTo(xml);
         assertThat(text("text/xml; charset=utf-8", xml.getBytes(UTF_8))).isEqualTo(xml);
         assertThat(text("text/xml", xml.getBytes(UTF_16LE))).isEqualTo(xml);
-        assertThat(text("application/json; charset=latin1", "\"é\"".getBytes(UTF_8))).isEqualTo("\"é\"");
-        assertThat(text("application/json; charset=latin1", "\"é\"".getBytes(ISO_8859_1))).isEqualTo("\"é\"");
+        assertThat(text("application/json; charset=latin1", "\"é\"".getBytes(UTF_8)))
+                .isEqualTo("\"é\"");
+        assertThat(text("application/json; charset=latin1", "\"é\"".getBytes(ISO_8859_1)))
+                .isEqualTo("\"é\"");
         assertThat(text("text/plain", "<meta charset=gbk>é".getBytes(UTF_8))).endsWith("é");
         assertThat(text("text/csv; charset=cp850", new byte[] {(byte) 0x82})).isEqualTo("é");
     }

@@ -36,7 +36,10 @@ final class HtmlEntities {
     /** As in HTML, the numbers of control characters from 128 on are those of windows-1252. */
     static String character(String digits, int radix) {
         int code = digits.chars()
-                .reduce(0, (sum, digit) -> Math.min(sum * radix + Character.digit(digit, radix), Character.MAX_CODE_POINT + 1));
+                .reduce(
+                        0,
+                        (sum, digit) ->
+                                Math.min(sum * radix + Character.digit(digit, radix), Character.MAX_CODE_POINT + 1));
         if (code >= 0x80 && code < 0xA0) {
             return new String(new byte[] {(byte) code}, Charset.forName("windows-1252"));
         }

@@ -28,7 +28,7 @@ public final class HtmlScanner extends Scanner {
         super(reader, handler, longestTag);
     }
 
-    /** @param longestTag how many characters of one tag's values are kept */
+    /** Of one tag's values, only {@code longestTag} characters are kept. */
     public static void scan(Reader html, Markup.Handler handler, int longestTag) throws IOException {
         new HtmlScanner(html, handler, longestTag).scan();
     }
@@ -59,12 +59,11 @@ public final class HtmlScanner extends Scanner {
         if (NEVER_NESTED.contains(tag) && elements.innermost().local().equals(tag)) {
             elements.closeInnermost();
         }
-        Name name =
-                switch (tag) {
-                    case "svg" -> new Name(Markup.SVG, tag);
-                    case "math" -> new Name(Parser.NamespaceMathml, tag);
-                    default -> new Name(namespaceHere(), tag);
-                };
+        Name name = switch (tag) {
+            case "svg" -> new Name(Markup.SVG, tag);
+            case "math" -> new Name(Parser.NamespaceMathml, tag);
+            default -> new Name(namespaceHere(), tag);
+        };
         elements.open(tag, name, attributes, () -> {});
         Tag traits = traitsOf(name);
         if (name.namespace().equals(Markup.HTML) ? traits.isEmpty() : selfClosing) {
@@ -73,7 +72,9 @@ public final class HtmlScanner extends Scanner {
             text(() -> false, false);
         } else if (traits.is(Tag.Data) || traits.is(Tag.RcData)) {
             String endTag = "</" + tag;
-            text(() -> input.isAt(endTag) && !Character.isLetterOrDigit(input.peek(endTag.length())), traits.is(Tag.RcData));
+            text(
+                    () -> input.isAt(endTag) && !Character.isLetterOrDigit(input.peek(endTag.length())),
+                    traits.is(Tag.RcData));
         }
     }
 

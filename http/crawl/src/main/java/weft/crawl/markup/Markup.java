@@ -24,7 +24,7 @@ public interface Markup {
         }
     }
 
-    /** @param namespace empty if there is none */
+    /** The namespace is empty if there is none. */
     record Name(String namespace, String local) {
         public boolean is(String inNamespace, String name) {
             return local.equals(name) && namespace.equals(inNamespace);

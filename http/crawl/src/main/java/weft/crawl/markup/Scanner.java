@@ -16,7 +16,7 @@ abstract sealed class Scanner permits HtmlScanner, XmlScanner {
     private final Markup.Handler handler;
     private final int longestTag;
 
-    /** @param longestTag how many characters of one tag's values are kept */
+    /** Of one tag's values, only {@code longestTag} characters are kept. */
     Scanner(Reader reader, Markup.Handler handler, int longestTag) {
         this.input = new Input(reader);
         this.elements = new OpenElements(handler);

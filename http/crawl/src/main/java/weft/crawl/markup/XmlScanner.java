@@ -26,7 +26,7 @@ public final class XmlScanner extends Scanner {
         super(reader, handler, longestTag);
     }
 
-    /** @param longestTag how many characters of one tag's values are kept */
+    /** Of one tag's values, only {@code longestTag} characters are kept. */
     public static void scan(Reader xml, Markup.Handler handler, int longestTag) throws IOException {
         new XmlScanner(xml, handler, longestTag).scan();
     }

@@ -102,7 +102,8 @@ final class FeedReader implements Markup.Handler {
     @Override
     public void start(Name name, Attributes attributes) {
         Scope outer = scopes.getLast();
-        scopes.addLast(attributes.has("xml:base") ? new Scope(links.rebase(outer.base, attributes.get("xml:base"))) : outer);
+        scopes.addLast(
+                attributes.has("xml:base") ? new Scope(links.rebase(outer.base, attributes.get("xml:base"))) : outer);
         if (isEntry(name)) {
             endEntry(); // Its end tag may be missing.
             entry = new Entry(name, scopes.size(), links.kept().size());

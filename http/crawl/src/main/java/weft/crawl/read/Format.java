@@ -24,10 +24,11 @@ public enum Format {
     public static final int LARGEST_FEED = 50 << 20;
 
     private static final String XHTML = "application/xhtml+xml";
-    private static final Pattern FEED_FILE = Pattern.compile("(?i)(.*\\.(xml|rss|atom|rdf)|sitemap.*\\.txt)(\\.gz)?|sitemap.*\\.gz");
+    private static final Pattern FEED_FILE =
+            Pattern.compile("(?i)(.*\\.(xml|rss|atom|rdf)|sitemap.*\\.txt)(\\.gz)?|sitemap.*\\.gz");
     private static final Pattern NEVER_A_FEED = Pattern.compile("(image|audio|video|font)/.*|application/(pdf|zip)");
 
-    /** @param headers the response's, by their names in lower case */
+    /** The headers are the response's, by their names in lower case. */
     public static Format of(Map<String, List<String>> headers, Url url, Link.Kind kind) {
         MediaType type = MediaType.of(headers);
         String file = url.path().substring(url.path().lastIndexOf('/') + 1);

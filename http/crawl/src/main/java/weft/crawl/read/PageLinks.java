@@ -91,7 +91,8 @@ final class PageLinks implements Markup.Handler {
     }
 
     private void visitLink(Attributes link) {
-        if (FEED_TYPE.matcher(link.get("type")).lookingAt() || SITEMAP.matcher(link.get("rel")).find()) {
+        if (FEED_TYPE.matcher(link.get("type")).lookingAt()
+                || SITEMAP.matcher(link.get("rel")).find()) {
             refer(link, "href", Link.Kind.LIST);
         } else if (SEQUENCE.matcher(link.get("rel")).find()) {
             refer(link, "href", Link.Kind.PLAIN);
@@ -108,7 +109,11 @@ final class PageLinks implements Markup.Handler {
     private void refer(Attributes element, String attribute, Link.Kind kind) {
         if (element.has(attribute)) {
             String rel = element.get("rel");
-            links.addOnce(base, element.get(attribute), kind, !rel.isEmpty() && NOFOLLOW.matcher(rel).find());
+            links.addOnce(
+                    base,
+                    element.get(attribute),
+                    kind,
+                    !rel.isEmpty() && NOFOLLOW.matcher(rel).find());
         }
     }
 }

@@ -54,8 +54,8 @@ final class PageReader {
                 .add(facts.media())
                 .build();
         LinkList links = LinkList.forPage(url, body.length, decoding.encoding());
-        refreshHeaders.forEach(header -> Refresh.inHeader(header)
-                .ifPresent(target -> links.addOnce(url, target, Link.Kind.PLAIN, false)));
+        refreshHeaders.forEach(header ->
+                Refresh.inHeader(header).ifPresent(target -> links.addOnce(url, target, Link.Kind.PLAIN, false)));
         page.sendTo(new PageLinks(links, url, facts.base()));
         return new Reading(
                 new Reading.Html(title, text, decoding.encoding().charset(), directives.noindex()),

@@ -77,7 +77,9 @@ final class PathRules {
         int position = 0;
         while (position < ascii.length()) {
             boolean escaped = isEscape(ascii, position);
-            char next = escaped ? (char) HexFormat.fromHexDigits(ascii, position + 1, position + 3) : ascii.charAt(position);
+            char next = escaped
+                    ? (char) HexFormat.fromHexDigits(ascii, position + 1, position + 3)
+                    : ascii.charAt(position);
             position += escaped ? 3 : 1;
             boolean isSyntax = !escaped && (RESERVED.indexOf(next) >= 0 || (hasWildcards && next == '*'));
             if (isSyntax || isUnreserved(next)) {

@@ -25,7 +25,8 @@ public final class RobotNames {
     /** In lower case. "weft" is always among them. */
     public static Set<String> in(String userAgent) {
         Set<String> names = new HashSet<>(Set.of("weft"));
-        String text = CONTACT.matcher(userAgent.strip().toLowerCase(Locale.ROOT)).replaceAll("");
+        String text =
+                CONTACT.matcher(userAgent.strip().toLowerCase(Locale.ROOT)).replaceAll("");
         int comments = 0;
         for (Matcher word = WORD.matcher(text); word.find(); ) {
             String name = word.group(2);

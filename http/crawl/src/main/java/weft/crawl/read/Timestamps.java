@@ -35,7 +35,8 @@ final class Timestamps {
         try {
             long seconds = LocalDate.of(year(parts), month(parts), number(parts, "day", 1))
                     .toEpochSecond(
-                            LocalTime.of(number(parts, "hour", 0), number(parts, "minute", 0), number(parts, "second", 0)),
+                            LocalTime.of(
+                                    number(parts, "hour", 0), number(parts, "minute", 0), number(parts, "second", 0)),
                             zone(parts));
             String fraction = Objects.requireNonNullElse(parts.group("fraction"), ".") + "000";
             return seconds * 1000 + Integer.parseInt(fraction, 1, 4, 10);

@@ -21,7 +21,8 @@ final class Bodies {
 
     private Bodies() {}
 
-    static @Nullable Reading tryRead(Map<String, List<String>> headers, byte[] body, Link.Kind kind) throws IOException {
+    static @Nullable Reading tryRead(Map<String, List<String>> headers, byte[] body, Link.Kind kind)
+            throws IOException {
         Format format = Format.of(headers, URL, kind);
         return format == Format.OTHER ? null : format.read(body, headers, URL, Set.of("weft"), 16 << 20);
     }

@@ -31,8 +31,7 @@ class FeedReadingTest {
                 <s:url><s:loc>/b?x=1&copy=2&amp;y=&#x33;</s:loc>
                 <s:url><s:loc><![CDATA[/c?&amp;]]></s:loc></s:url><!-- <s:url><s:loc>/no</s:loc></s:url> -->
                 <s:url><s:loc>&dir;e&file;</s:loc></s:url>
-                </s:urlset>""")))
-                .isEqualTo("/a /b?x=1&copy=2&y=3 /c?&amp; /d/e&file;");
+                </s:urlset>"""))).isEqualTo("/a /b?x=1&copy=2&y=3 /c?&amp; /d/e&file;");
     }
 
     @Test
@@ -41,8 +40,7 @@ class FeedReadingTest {
                 <feed xmlns="http://www.w3.org/2005/Atom" xml:base="/blog/"><link href="no"/>
                 <entry xml:base="2026/"><link rel="edit" href="no"/><link href="a"/><link rel="alternate" xml:base="de/" href="a"/>
                 <source><link href="no"/></source></entry>
-                <entry><id>http://site.test/no</id><link href="b"/></entry></feed>""")))
-                .isEqualTo("/blog/2026/a /blog/2026/de/a /blog/b");
+                <entry><id>http://site.test/no</id><link href="b"/></entry></feed>"""))).isEqualTo("/blog/2026/a /blog/2026/de/a /blog/b");
     }
 
     @Test
@@ -52,11 +50,9 @@ class FeedReadingTest {
                 <item><atom:link href="/no"/><guid>http://site.test/no</guid><link>/a</link></item>
                 <item><guid>http://site.test/b</guid></item><item><guid>17</guid></item>
                 <item><guid isPermaLink="false">http://site.test/no</guid><media:link>/no</media:link></item>
-                <item><atom:link href="/c"/></item></channel></rss>""")))
-                .isEqualTo("/a /b /c");
+                <item><atom:link href="/c"/></item></channel></rss>"""))).isEqualTo("/a /b /c");
         assertThat(links(read("application/rdf+xml", """
-                <rdf:RDF xmlns:rdf="urn:rdf" xmlns="http://purl.org/rss/1.0/"><item><link>/a</link></item></rdf:RDF>""")))
-                .isEqualTo("/a");
+                <rdf:RDF xmlns:rdf="urn:rdf" xmlns="http://purl.org/rss/1.0/"><item><link>/a</link></item></rdf:RDF>"""))).isEqualTo("/a");
     }
 
     @ParameterizedTest
@@ -110,7 +106,8 @@ class FeedReadingTest {
             yesterday                       | 1970-01-01T00:00:00Z
             """)
     void entriesAreDated(String date, Instant expected) throws IOException {
-        assertThat(read("text/xml", "<urlset><url><loc>/a</loc><lastmod>" + date + "</lastmod></url></urlset>").links())
+        assertThat(read("text/xml", "<urlset><url><loc>/a</loc><lastmod>" + date + "</lastmod></url></urlset>")
+                        .links())
                 .extracting(Link::changedAt)
                 .containsExactly(expected.toEpochMilli());
     }

@@ -117,7 +117,9 @@ class PageReadingTest {
     void longBaseCannotMultiplyAPage() throws IOException {
         Reading reading = read("text/html", "<base href=/" + "b".repeat(7000) + "/>" + anchors(20_000));
         assertThat(reading.links()).hasSizeBetween(1000, 10_000_000 / 7000);
-        assertThat(reading.links().size() + requireNonNull(reading.linksLeftOut()).count()).isEqualTo(20_000);
+        assertThat(reading.links().size()
+                        + requireNonNull(reading.linksLeftOut()).count())
+                .isEqualTo(20_000);
     }
 
     @Test
@@ -129,17 +131,21 @@ class PageReadingTest {
 
     @Test
     void noTagSoupThrows() throws IOException {
-        String[] pieces = ("< > </ /> <!-- --> <![CDATA[ ]]> <? <!ENTITY \" ' = & &#x110000; &e; &#0; \0 𠮷 <a <svg> <table> "
-                        + "<template> </template> <title> </title> <script> <base <iframe href= srcdoc= xmlns= xmlns:a= "
-                        + "a:href= xml:base= <url> </url> <loc> </loc> <item> <link <frameset> http://a/ ?é")
-                .split(" ");
+        String[] pieces =
+                ("< > </ /> <!-- --> <![CDATA[ ]]> <? <!ENTITY \" ' = & &#x110000; &e; &#0; \0 𠮷 <a <svg> <table> "
+                                + "<template> </template> <title> </title> <script> <base <iframe href= srcdoc= xmlns= xmlns:a= "
+                                + "a:href= xml:base= <url> </url> <loc> </loc> <item> <link <frameset> http://a/ ?é")
+                        .split(" ");
         Random random = new Random(1);
         for (int i = 0; i < 1000; i++) {
             String soup = random.ints(40, 0, pieces.length)
                     .mapToObj(n -> pieces[n] + (random.nextBoolean() ? " " : ""))
                     .collect(Collectors.joining());
-            for (String start : List.of("<p>", "<body>".repeat(30), "<html xmlns='http://www.w3.org/1999/xhtml'>", "<urlset>")) {
-                assertThat(read("application/xhtml+xml", start + soup).linksLeftOut()).as(soup).isNull();
+            for (String start :
+                    List.of("<p>", "<body>".repeat(30), "<html xmlns='http://www.w3.org/1999/xhtml'>", "<urlset>")) {
+                assertThat(read("application/xhtml+xml", start + soup).linksLeftOut())
+                        .as(soup)
+                        .isNull();
             }
         }
     }

@@ -54,19 +54,21 @@ class RobotsFileTest {
             disalow /a # why                      | /a                 | false
             """)
     void longestMatchDecides(String rules, String target, boolean allowed) {
-        assertThat(parse("User-agent: *\n" + rules.replace(';', '\r')).allows(at(target))).isEqualTo(allowed);
+        assertThat(parse("User-agent: *\n" + rules.replace(';', '\r')).allows(at(target)))
+                .isEqualTo(allowed);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "User-agent: *;Allow: /;User-agent: WEFT/1.0;Disallow: /a",
-        "User-agent: weft;;Sitemap: /s;Crawl-delay: 1;User-agent: other;Disallow: /a",
-        "User-agent: weft;Disallow: /c;User-agent: other;Disallow: /b;User-agent: MJ12bot;Disallow: /a",
-        "Disallow: /b;User-agent: weft2;User-agent: we;User-agent: MJ;Disallow: /b;User-agent: *;Disallow: /a",
-        "\u00EF\u00BB\u00BFUser-agent: *;Disallow: /a",
-        "\u00EF\u00BBUser-agent: *;Disallow: /a",
-        "\u00C3\u00AF\u00C2\u00BB\u00C2\u00BFUser-agent: *;Disallow: /a"
-    })
+    @ValueSource(
+            strings = {
+                "User-agent: *;Allow: /;User-agent: WEFT/1.0;Disallow: /a",
+                "User-agent: weft;;Sitemap: /s;Crawl-delay: 1;User-agent: other;Disallow: /a",
+                "User-agent: weft;Disallow: /c;User-agent: other;Disallow: /b;User-agent: MJ12bot;Disallow: /a",
+                "Disallow: /b;User-agent: weft2;User-agent: we;User-agent: MJ;Disallow: /b;User-agent: *;Disallow: /a",
+                "\u00EF\u00BB\u00BFUser-agent: *;Disallow: /a",
+                "\u00EF\u00BBUser-agent: *;Disallow: /a",
+                "\u00C3\u00AF\u00C2\u00BB\u00C2\u00BFUser-agent: *;Disallow: /a"
+            })
     void ourGroupsAreMergedAndOthersIgnored(String lines) {
         RobotsFile file = parse(lines.replace(";", "\r\n").getBytes(ISO_8859_1));
         assertThat(file.allows(at("/a"))).isFalse();
@@ -75,13 +77,14 @@ class RobotsFileTest {
 
     @Test
     void emptyGroupForUsAllowsAll() {
-        assertThat(parse("User-agent: *\nDisallow: /\nUser-agent: weft").allows(at("/a"))).isTrue();
+        assertThat(parse("User-agent: *\nDisallow: /\nUser-agent: weft").allows(at("/a")))
+                .isTrue();
     }
 
     @Test
     void delayHoldsForTheNamesAboveIt() {
-        RobotsFile file = parse("User-agent: slow\nCrawl-delay: 900\nUser-agent: *\nCrawl-delay: 1.5\nSitemap: /map"
-                .getBytes(UTF_16));
+        RobotsFile file = parse(
+                "User-agent: slow\nCrawl-delay: 900\nUser-agent: *\nCrawl-delay: 1.5\nSitemap: /map".getBytes(UTF_16));
         assertThat(file.crawlDelay()).isEqualTo(Duration.ofMillis(1500));
         assertThat(file.sitemaps()).containsExactly(Link.to(at("/map"), Link.Kind.LIST));
     }
