@@ -125,43 +125,4 @@ class Http2Test {
                     .hasMessageContaining("status 407");
         }
     }
-
-    @Test
-    void requestsThatAGoAwayRefusesAreSentAgainEvenIfPosts() throws Exception {
-        builder.perHost(12);
-        try (FrameServer server = new FrameServer((_, stream) -> stream == 1
-                        ? ByteBuffer.allocate(27)
-                                .put(FrameServer.goAway(1))
-                                .put(FrameServer.ok(1))
-                                .array()
-                        : new byte[0]);
-                Fetcher http = fetcher()) {
-            Weft.run(() ->
-                    IntStream.range(0, 12).forEach(_ -> Weft.spawn(() -> http.send(Request.of("POST", server.url())))));
-        }
-        assertThat(overHttp2).hasSize(12);
-    }
-
-    @Test
-    void connectionThatHasGoneSilentTakesNoRetry() throws Exception {
-        builder.idleTimeout(ofSeconds(1)).retries(1);
-        try (FrameServer server = new FrameServer(
-                        (connection, stream) -> connection == 1 ? new byte[0] : FrameServer.ok(stream));
-                Fetcher http = fetcher()) {
-            Weft.run(() -> {
-                for (int i = 0; i < 4; i++) {
-                    Weft.spawn(() -> assertThat(http.get(server.url()).status()).isEqualTo(200));
-                    Weft.sleep(ofMillis(400));
-                }
-            });
-        }
-    }
-
-    @Test
-    void serverThatDemandsHttp1GetsIt() throws Exception {
-        try (FrameServer server = new FrameServer((_, stream) -> FrameServer.reset(stream, 13));
-                Fetcher http = fetcher()) {
-            assertThat(http.get(server.url()).status()).isEqualTo(204);
-        }
-    }
 }

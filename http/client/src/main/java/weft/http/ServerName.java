@@ -2,6 +2,7 @@ package weft.http;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.google.common.net.InternetDomainName;
 import java.net.InetAddress;
 import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
@@ -69,7 +70,7 @@ final class ServerName {
         }
         List<String> covered = alternativeNames(certificate, DNS_NAME);
         int dot = name.indexOf('.');
-        boolean mayBeWild = dot > 0 && name.indexOf('.', dot + 1) > 0;
+        boolean mayBeWild = dot > 0 && !isRegistry(name.substring(dot + 1));
         return covered.contains(name) || (mayBeWild && covered.contains("*" + name.substring(dot)));
     }
 
@@ -82,6 +83,13 @@ final class ServerName {
     @Override
     public String toString() {
         return name;
+    }
+
+    /** No one owns all the names under com or co.uk. Under github.io someone does, though it is a public suffix too. */
+    private static boolean isRegistry(String domain) {
+        return !domain.contains(".")
+                || (InternetDomainName.isValid(domain)
+                        && InternetDomainName.from(domain).isRegistrySuffix());
     }
 
     private static List<String> alternativeNames(X509Certificate certificate, int kind) {

@@ -43,11 +43,11 @@ final class Wire implements Step.Rest {
     @Override
     public Reply send(Call call) throws FetchException {
         boolean resent = false;
+        boolean shares = true;
         for (int refusals = 0; ; ) {
             Links.Key key = new Links.Key(call.target().origin(), mayUseHttp2(call));
-            boolean shares = refusals < REFUSALS_WHILE_SHARING;
             Links.Pooled kept = shares ? links.take(key, call, !resent) : null;
-            Links.Pooled pooled = kept != null ? kept : outages.outlast(call, () -> connect(key, call, shares));
+            Links.Pooled pooled = kept != null ? kept : connect(key, call, shares);
             if (call.privateOnly() && pooled.route().isPublic()) {
                 links.giveBack(pooled, true, jetty);
                 throw SecretHeaders.inClearText(call.target());
@@ -60,9 +60,10 @@ final class Wire implements Step.Rest {
                 if (refusal != null && refusal.wantsHttp1()) {
                     keepToHttp1(key.origin());
                 } else if (refusal != null && refusals < MOST_REFUSALS) {
-                    refusals++;
+                    shares &= ++refusals < REFUSALS_WHILE_SHARING;
                 } else if (!resent && (kept != null || pooled.link().isHttp2()) && isStale(call, e)) {
                     resent = true;
+                    shares &= !pooled.link().isOpen(); // Not down the same one again.
                 } else {
                     throw e;
                 }
@@ -72,7 +73,7 @@ final class Wire implements Step.Rest {
 
     private Links.Pooled connect(Links.Key key, Call call, boolean shares) throws FetchException {
         Links.Opener<Route> opener = () -> dialler.dial(call, key.http2());
-        return shares ? links.open(key, call, opener) : links.openOwn(key, opener);
+        return outages.outlast(call, () -> shares ? links.open(key, call, opener) : links.openOwn(key, opener));
     }
 
     private void keepToHttp1(Url.Origin origin) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weft.http.ScriptedServer.ok;
 
 import java.io.OutputStream;
+import java.lang.ref.WeakReference;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.channels.SocketChannel;
@@ -15,8 +16,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import weft.Channel;
 import weft.DeadlockException;
@@ -24,7 +28,13 @@ import weft.Tasklet;
 import weft.Weft;
 import weft.http.FetchException.Code;
 
+@ParameterizedClass
+@EnumSource(Transport.class)
 class ConnectionTest extends FetcherFixture {
+    ConnectionTest(Transport transport) {
+        super(transport);
+    }
+
     @Test
     void connectionIsKeptAlive() throws Exception {
         withFetcher(http -> {
@@ -41,7 +51,7 @@ class ConnectionTest extends FetcherFixture {
             if (visit.nthOnConnection() == 1) {
                 visit.send(ok("fresh"));
             } else {
-                visit.socket().close();
+                visit.hangUp();
             }
         });
         withFetcher(http -> {
@@ -57,7 +67,7 @@ class ConnectionTest extends FetcherFixture {
         builder.concurrency(1).idleTimeout(Duration.ofHours(1));
         withFetcher(http -> {
             for (int host = 0; host < 10; host++) {
-                http.get("http://host" + host + ".test:" + server.port());
+                http.get(ScriptedServer.on("host" + host, server.url("/")));
             }
             server.hangUps.acquire(8);
         });
@@ -84,47 +94,10 @@ class ConnectionTest extends FetcherFixture {
     }
 
     @Test
-    void deadAddressIsPassedOverForTheNext() throws Exception {
-        assertThat(get("http://two.test:" + server.port() + "/a").text()).isEqualTo("/a");
-    }
-
-    @Test
-    void refusedConnectionAndUnknownNameHaveTheirCodes() {
-        assertThat(failure("http://127.0.0.9:" + server.port()).code()).isEqualTo(Code.CONNECT);
-        assertThat(failure("http://nowhere.invalid/").code()).isEqualTo(Code.DNS);
-    }
-
-    @Test
-    void stuckLookUpTimesOutAndHoldsUpNoOther() throws Exception {
-        try {
-            withFetcher(http -> {
-                Tasklet<?> stuck = Weft.spawnDaemon(() -> http.get("http://stuck1.test/"));
-                Weft.schedule();
-                assertThat(http.get("http://quick.test:" + server.port()).status())
-                        .isEqualTo(200);
-                assertThat(stuck.isAlive()).isTrue();
-            });
-            builder.connectTimeout(ofMillis(50));
-            assertThat(failure("http://stuck2.test/").code()).isEqualTo(Code.TIMEOUT);
-        } finally {
-            StandInResolver.STUCK_NAMES.release(2);
-        }
-    }
-
-    @Test
     void silentServerTimesOut() {
         builder.idleTimeout(ofMillis(100));
         assertThat(failure(server.play(ScriptedServer.Visit::awaitHangUp)).code())
                 .isEqualTo(Code.TIMEOUT);
-    }
-
-    @Test
-    void silentHandshakeCountsAgainstTheConnectTimeout() throws Exception {
-        builder.connectTimeout(ofMillis(200)).idleTimeout(ofHours(1));
-        try (ServerSocket mute = new ServerSocket(0, 0, InetAddress.ofLiteral("127.0.0.1"))) {
-            assertThat(failure("https://127.0.0.1:" + mute.getLocalPort()).code())
-                    .isEqualTo(Code.TIMEOUT);
-        }
     }
 
     @Test
@@ -146,20 +119,74 @@ class ConnectionTest extends FetcherFixture {
         AtomicBoolean allSent = new AtomicBoolean();
         String megabyte = "x".repeat(1_000_000);
         String url = server.play(visit -> {
-            visit.send("HTTP/1.1 200 OK\r\nContent-Length: 100000000\r\n\r\n");
-            for (int i = 0; i < 100; i++) {
+            visit.send("HTTP/1.1 200 OK\r\nContent-Length: 30000000\r\n\r\n");
+            for (int i = 0; i < 30; i++) {
                 visit.send(megabyte);
             }
             allSent.set(true);
         });
         withFetcher(http -> {
             long size = http.stream(url, (_, body) -> {
-                Weft.sleep(ofMillis(2200));
+                Weft.sleep(ofMillis(1300));
                 assertThat(allSent).isFalse();
                 return body.transferTo(OutputStream.nullOutputStream());
             });
-            assertThat(size).isEqualTo(100_000_000);
+            assertThat(size).isEqualTo(30_000_000);
         });
+    }
+
+    @Test
+    void idleConnectionKeepsNothingOfItsLastExchange() throws Exception {
+        List<WeakReference<Object>> parts = new ArrayList<>();
+        builder.wireStep((call, rest) -> {
+            Reply reply = rest.send(call);
+            if (call.url().contains("first")) {
+                Stream.of(call.request(), reply.body(), reply.fields())
+                        .forEach(part -> parts.add(new WeakReference<>(part)));
+            }
+            return reply;
+        });
+        withFetcher(http -> {
+            http.send(Request.of("PUT", server.url("/first")).body("text/plain", "x".repeat(200_000)));
+            for (int host = 0; host < 5; host++) { // The last few calls are kept, to tell an outage by.
+                http.get(ScriptedServer.on("host" + host, server.url("/")));
+            }
+            System.gc();
+            assertThat(parts).hasSize(3).allMatch(part -> part.refersTo(null));
+            assertThat(server.hangUps.availablePermits()).isZero();
+        });
+    }
+
+    @Test
+    void errorInThePumpFailsOnlyItsOwnConnection() throws Exception {
+        builder.wireStep((call, rest) -> {
+            if (call.url().contains("poison")) {
+                call.whenSent(() -> {
+                    throw new StackOverflowError();
+                });
+            }
+            return rest.send(call);
+        });
+        withFetcher(http -> {
+            http.get(server.url("/before"));
+            assertThatThrownBy(() -> http.get(ScriptedServer.on("poison", server.url("/"))))
+                    .hasFieldOrPropertyWithValue("code", Code.INTERNAL)
+                    .hasCauseInstanceOf(StackOverflowError.class);
+            assertThat(http.get(server.url("/after")).text()).isEqualTo("/after");
+        });
+        assertThat(server.connections).hasValue(2);
+    }
+
+    @Test
+    void slowReaderGetsAllThatArrivedBeforeTheServerHungUp() throws Exception {
+        String body = "0123456789".repeat(20_000);
+        String url = server.answerAndHangUp(ok(body));
+        withFetcher(http -> assertThat(http.<byte[]>stream(url, (_, in) -> {
+                    Weft.sleep(ofMillis(100));
+                    return in.readAllBytes();
+                }))
+                .asString()
+                .isEqualTo(body));
     }
 
     @Test
@@ -171,26 +198,8 @@ class ConnectionTest extends FetcherFixture {
                 .isInstanceOf(DeadlockException.class);
     }
 
-    @Test
-    void silentAddressCostsNoTimeout() throws Exception {
-        builder.connectTimeout(Duration.ofHours(1));
-        List<SocketChannel> fillers = new ArrayList<>();
-        try (ServerSocket full = new ServerSocket(server.port(), 1, InetAddress.ofLiteral("127.0.0.9"))) {
-            for (int i = 0; i < 4; i++) {
-                fillers.add(SocketChannel.open());
-                fillers.getLast().configureBlocking(false);
-                fillers.getLast().connect(full.getLocalSocketAddress());
-            }
-            assertThat(get(ScriptedServer.on("two", server.url("/a"))).text()).isEqualTo("/a");
-        } finally {
-            for (SocketChannel filler : fillers) {
-                filler.close();
-            }
-        }
-    }
-
     @ParameterizedTest
-    @ValueSource(strings = {"HTTP/1.1 200 OK\r\nX-Drip: ", "HTTP/1.1 200 OK\r\n\r\n"})
+    @ValueSource(strings = {"HTTP/1.1 103 Hints\r\n\r\nHTTP/1.1 200 OK\r\nX-Drip: ", "HTTP/1.1 200 OK\r\n\r\n"})
     void transferThatIsTooSlowTimesOut(String start) {
         builder.leastSpeed(1000, ofMillis(200));
         FetchException failure = failure(server.play(visit -> {

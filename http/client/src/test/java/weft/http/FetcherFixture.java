@@ -10,12 +10,26 @@ import weft.Weft;
 /** A server, and short ways to fetch from it. There are no retries unless a test asks for them. */
 abstract class FetcherFixture {
     @AutoClose
-    final ScriptedServer server = new ScriptedServer();
+    final ScriptedServer server;
+
+    final Transport transport;
 
     final FetcherBuilder builder = Fetcher.builder().environment(Map.of()).retries(0);
 
     interface Session {
         void run(Fetcher http) throws Exception;
+    }
+
+    FetcherFixture() {
+        this(Transport.PLAIN);
+    }
+
+    FetcherFixture(Transport transport) {
+        this.transport = transport;
+        this.server = new ScriptedServer("127.0.0.1", 0, transport);
+        if (transport != Transport.PLAIN) {
+            builder.sslContext(Pki.client());
+        }
     }
 
     void withFetcher(Session session) throws Exception {

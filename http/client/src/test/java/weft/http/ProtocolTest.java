@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
 import static weft.http.ScriptedServer.ok;
 import static weft.http.ScriptedServer.reply;
 
@@ -13,15 +14,24 @@ import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import weft.Weft;
 import weft.http.FetchException.Code;
 
+@ParameterizedClass
+@EnumSource(Transport.class)
 class ProtocolTest extends FetcherFixture {
     private static final String OK = "HTTP/1.1 200 OK\r\n";
+
+    ProtocolTest(Transport transport) {
+        super(transport);
+    }
 
     static Stream<String> quirkyButWhole() {
         return Stream.of(
@@ -41,6 +51,8 @@ class ProtocolTest extends FetcherFixture {
                 ok("weft", "Bad Name: x", "no colon", ": no name", "Spaced : x", "X-Bell: \007\0", "Host: a b"),
                 OK + "Transfer-Encoding: chunked\r\n\r\n4\r\nweft\r\n0\r\nbare\r\n\r\n",
                 ok("weft") + "and more",
+                ok("weft", "X-Padded:   both ends \t", "X-Empty:", "Keep-Alive: timeout=5", "Upgrade: h2,h2c"),
+                OK + "Content-Length:  4 \r\n\r\nweft",
                 "\r\n" + ok("weft").replace("HTTP/1.1 ", "http/1.7   "),
                 ok("weft", "X-Note: one\r\n two"),
                 ok("weft", "X-Long: " + "a".repeat(100_000)),
@@ -51,7 +63,7 @@ class ProtocolTest extends FetcherFixture {
     static Stream<Arguments> broken() {
         return Stream.of(
                 Arguments.of(Code.CONNECT, ""),
-                Arguments.of(Code.PROTOCOL, "220 mail ready\r\n"),
+                Arguments.of(Code.PROTOCOL, "220 mail ready\r\nX: y\r\n\r\n"),
                 Arguments.of(Code.PROTOCOL, ok("weft", "Content-Length: 3")),
                 Arguments.of(Code.PROTOCOL, ok("weft", "X-Endless: " + "a".repeat(300_000))),
                 Arguments.of(Code.TRUNCATED, OK + "Content-Length: 10\r\n\r\nweft"),
@@ -111,6 +123,43 @@ class ProtocolTest extends FetcherFixture {
     }
 
     @Test
+    void headersArriveTidied() throws Exception {
+        Response response = get(server.answer(ok("", "X-Padded:  a b \t", "X-Bell: a\007b", "Bad Name: x", "X-É: x")));
+        assertThat(response.headers())
+                .containsOnly(
+                        entry("content-length", List.of("0")),
+                        entry("x-padded", List.of("a b")),
+                        entry("x-bell", List.of("a b")));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"HEAD, 200 OK", "GET, 204 No Content", "GET, 304 Not Modified"})
+    void lengthOfAResponseThatHasNoBodyIsNotWaitedFor(String method, String status) throws Exception {
+        String url = server.play(visit -> {
+            visit.send("HTTP/1.1 " + status + "\r\nContent-Length: 99\r\n\r\n");
+            if (visit.stream() != null) {
+                visit.stream().data("", true);
+            }
+        });
+        withFetcher(http -> {
+            assertThat(http.send(Request.of(method, url)).bytes()).isEmpty();
+            assertThat(http.get(server.url("/next")).text()).isEqualTo("/next");
+        });
+        assertThat(server.connections).hasValue(1);
+    }
+
+    @Test
+    void largeRequestArrivesWhole() throws Exception {
+        String body = "0123456789".repeat(100_000);
+        String value = "é~".repeat(20_000);
+        withFetcher(http -> http.send(
+                Request.of("PUT", server.url("/a")).header("X-Large", value).body("text/plain", body)));
+        assertThat(server.visits.getFirst().body().equals(body)).isTrue();
+        assertThat(server.header("x-large")).containsExactly("Ã©~".repeat(20_000));
+        assertThat(server.visits.getFirst().stream() != null).isEqualTo(transport == Transport.HTTP2);
+    }
+
+    @Test
     void errorStatusIsAResponse() throws Exception {
         Response response = get(server.answer(reply("401 Unauthorized", "no", "X-A: 1", "x-a: Two")));
         assertThat(response.status()).isEqualTo(401);
@@ -163,9 +212,11 @@ class ProtocolTest extends FetcherFixture {
             for (String whole : List.of(ok("weft"), OK + "Transfer-Encoding: chunked\r\n\r\n4\r\nweft\r\n0")) {
                 for (int length = 1; length < whole.length(); length++) {
                     String url = server.answerAndHangUp(whole.substring(0, length));
+                    // Over HTTP/2 a head comes whole or not at all.
+                    boolean unanswered = transport == Transport.HTTP2 && length < whole.indexOf("\r\n\r\n") + 4;
                     assertThatThrownBy(() -> http.get(url))
                             .as(whole.substring(0, length))
-                            .hasFieldOrPropertyWithValue("code", Code.TRUNCATED);
+                            .hasFieldOrPropertyWithValue("code", unanswered ? Code.CONNECT : Code.TRUNCATED);
                 }
             }
         });
@@ -181,7 +232,7 @@ class ProtocolTest extends FetcherFixture {
 
     @Test
     void junkLeftOnAKeptConnectionCostsNoAttempt() throws Exception {
-        String url = server.play(visit -> visit.send(visit.nthOnConnection() == 1 ? ok("weft") : "late junk\r\n"));
+        String url = server.play(visit -> visit.send(visit.nthOnConnection() == 1 ? ok("weft") : "late junk\r\nX: y\r\n\r\n"));
         withFetcher(
                 http -> assertThat(http.get(url).text() + http.get(url).text()).isEqualTo("weftweft"));
     }

@@ -18,8 +18,12 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
+import org.eclipse.jetty.http.HttpField;
 
 /** A loopback server that answers with exact bytes. Text stands for bytes, one to a character. */
 final class ScriptedServer implements AutoCloseable {
@@ -27,33 +31,69 @@ final class ScriptedServer implements AutoCloseable {
         void answer(Visit visit) throws Exception;
     }
 
-    /** One request. */
+    /**
+     * One request.
+     *
+     * @param stream null over HTTP/1, as is the reframer
+     */
     record Visit(
             String method,
             String target,
             Map<String, String> headers,
             String body,
             int nthOnConnection,
-            Socket socket) {
+            Peer peer,
+            FrameServer.Stream stream,
+            Reframer reframer) {
+        Socket socket() {
+            return peer.socket;
+        }
+
         void send(String bytes) throws IOException {
-            socket.getOutputStream().write(bytes.getBytes(ISO_8859_1));
+            if (stream == null) {
+                socket().getOutputStream().write(bytes.getBytes(ISO_8859_1));
+            } else {
+                reframer.send(bytes);
+            }
+        }
+
+        void hangUp() throws IOException {
+            if (stream == null) {
+                socket().close();
+            } else {
+                reframer.beforeHangUp();
+                socket().shutdownOutput(); // A close would turn the client's next frame into a reset.
+            }
         }
 
         void reset() throws IOException {
-            socket.setSoLinger(true, 0);
-            socket.close();
+            peer.tcp.setSoLinger(true, 0);
+            peer.tcp.close();
         }
 
         void awaitHangUp() throws IOException {
-            socket.getInputStream().readAllBytes();
+            if (stream == null) {
+                socket().getInputStream().readAllBytes();
+            } else {
+                stream.awaitCancel();
+            }
         }
     }
+
+    /** @param socket the TCP one, or TLS on it */
+    record Peer(int number, Socket tcp, Socket socket) {}
+
+    /** What it is known by over TLS. A test may change both before its first fetch. */
+    volatile SSLContext identity;
+
+    volatile Consumer<SSLSocket> tuning = _ -> {};
 
     final List<Visit> visits = new CopyOnWriteArrayList<>();
     final AtomicInteger connections = new AtomicInteger();
     final Semaphore hangUps = new Semaphore(0);
 
     private final ServerSocket listener;
+    private final Transport transport;
     private final Map<String, Script> scripts = new ConcurrentHashMap<>();
 
     ScriptedServer() {
@@ -65,6 +105,12 @@ final class ScriptedServer implements AutoCloseable {
     }
 
     ScriptedServer(String address, int port) {
+        this(address, port, Transport.PLAIN);
+    }
+
+    ScriptedServer(String address, int port, Transport transport) {
+        this.transport = transport;
+        this.identity = transport == Transport.PLAIN ? null : Pki.server(Pki.LOOPBACK);
         try {
             listener = new ServerSocket(port, 1024, InetAddress.ofLiteral(address));
         } catch (IOException e) {
@@ -73,8 +119,8 @@ final class ScriptedServer implements AutoCloseable {
         Thread.ofPlatform().daemon().start(new FutureTask<>(() -> {
             while (true) {
                 Socket socket = listener.accept();
-                connections.incrementAndGet();
-                Thread.ofPlatform().daemon().start(new FutureTask<>(() -> serve(socket), null));
+                int number = connections.incrementAndGet();
+                Thread.ofPlatform().daemon().start(() -> serve(number, socket));
             }
         }));
     }
@@ -99,7 +145,7 @@ final class ScriptedServer implements AutoCloseable {
 
     /** A path that has no script is answered with its own request target. */
     String url(String path) {
-        return "http://" + listener.getInetAddress().getHostAddress() + ":" + port() + path;
+        return (transport == Transport.PLAIN ? "http://" : "https://") + listener.getInetAddress().getHostAddress() + ":" + port() + path;
     }
 
     /** The same URL under a name of the {@link StandInResolver}'s. */
@@ -127,7 +173,7 @@ final class ScriptedServer implements AutoCloseable {
     String answerAndHangUp(String bytes) {
         return play(visit -> {
             visit.send(bytes);
-            visit.socket().close();
+            visit.hangUp();
         });
     }
 
@@ -136,9 +182,34 @@ final class ScriptedServer implements AutoCloseable {
         listener.close();
     }
 
-    private void serve(Socket socket) {
-        try (socket) {
-            BufferedReader in = new BufferedReader(new InputStreamReader(socket.getInputStream(), ISO_8859_1));
+    private void serve(int number, Socket tcp) {
+        try (tcp;
+                Socket socket = transport == Transport.PLAIN ? tcp : secure(tcp)) {
+            Peer peer = new Peer(number, tcp, socket);
+            if (socket instanceof SSLSocket tls && "h2".equals(tls.getApplicationProtocol())) {
+                serveHttp2(peer);
+            } else {
+                serveHttp1(peer);
+            }
+        } catch (Exception _) {
+            // Clients hang up on purpose, and scripts close the socket.
+        } finally {
+            hangUps.release();
+        }
+    }
+
+    private SSLSocket secure(Socket tcp) throws IOException {
+        tcp.setTcpNoDelay(true);
+        SSLSocket tls = (SSLSocket) identity.getSocketFactory().createSocket(tcp, null, true);
+        tls.setHandshakeApplicationProtocolSelector(
+                (_, offered) -> transport == Transport.HTTP2 ? offered.getFirst() : "http/1.1");
+        tuning.accept(tls);
+        tls.startHandshake();
+        return tls;
+    }
+
+    private void serveHttp1(Peer peer) throws Exception {
+            BufferedReader in = new BufferedReader(new InputStreamReader(peer.socket.getInputStream(), ISO_8859_1));
             int served = 0;
             for (String line = in.readLine(); line != null; line = in.readLine()) {
                 Map<String, String> headers = in.lines()
@@ -152,15 +223,33 @@ final class ScriptedServer implements AutoCloseable {
                     }
                 }
                 String[] words = line.split(" ", 3);
-                Visit visit = new Visit(words[0], words[1], headers, body.flip().toString(), ++served, socket);
-                visits.add(visit);
-                scripts.getOrDefault(visit.target(), echo -> echo.send(ok(echo.target())))
-                        .answer(visit);
-            }
-        } catch (Exception _) {
-            // Clients hang up on purpose, and scripts close the socket.
-        } finally {
-            hangUps.release();
+
+            answer(new Visit(words[0], words[1], headers, body.flip().toString(), ++served, peer, null, null));
         }
+    }
+
+    private void serveHttp2(Peer peer) throws Exception {
+        new FrameServer(peer.socket).serve(stream -> {
+            Visit visit = new Visit(
+                    stream.head.getMethod(),
+                    stream.head.getHttpURI().getPathQuery(),
+                    stream.head.getHttpFields().stream()
+                            .collect(Collectors.toMap(HttpField::getLowerCaseName, HttpField::getValue)),
+                    stream.body.toString(ISO_8859_1),
+                    (stream.id + 1) / 2,
+                    peer,
+                    stream,
+                    new Reframer(stream));
+            Thread.ofPlatform().daemon().start(new FutureTask<>(() -> {
+                answer(visit);
+                return null;
+            }));
+        });
+    }
+
+    private void answer(Visit visit) throws Exception {
+        visits.add(visit);
+        scripts.getOrDefault(visit.target(), echo -> echo.send(ok(echo.target())))
+                .answer(visit);
     }
 }

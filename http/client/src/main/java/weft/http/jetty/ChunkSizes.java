@@ -3,8 +3,11 @@ package weft.http.jetty;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 
-/** Follows a chunked body, and drops what comes after each size. Some servers pad it with spaces, which Jetty refuses. */
+/** Follows a chunked body, and trims each size. Some servers pad it with zeros or spaces, which Jetty refuses. */
 final class ChunkSizes {
+    /** Far over what Jetty takes, and safe from overflow. */
+    private static final long LARGEST = 1L << 58;
+
     private long size;
     private int digits;
     private boolean dropping;
@@ -41,8 +44,8 @@ final class ChunkSizes {
             digits = 0;
             dropping = false;
         } else if (!dropping && HexFormat.isHexDigit(each)) {
-            size = size * 16 + HexFormat.fromHexDigit(each);
-            digits++;
+            size = Math.min(size * 16 + HexFormat.fromHexDigit(each), LARGEST);
+            return ++digits == 1 || size > 0;
         } else {
             dropping |= digits > 0 && (each == ' ' || each == '\t' || each == ';');
         }

@@ -51,7 +51,7 @@ final class Heads {
                 return null;
             }
             if (matches(bytes, line, colon, "content-length")) {
-                framings += isNumber(bytes, colon + 1, next - 2) ? 1 : 2;
+                framings += isPlainLength(bytes, colon + 1, next - 2) ? 1 : 2;
             } else if (matches(bytes, line, colon, "transfer-encoding")) {
                 chunked = matches(bytes, colon + 1, next - 2, " chunked");
                 framings += chunked ? 1 : 2;
@@ -168,8 +168,12 @@ final class Heads {
         return (letter >= 'a' && letter <= 'z') || (each >= '0' && each <= '9') || each == '-' || each == '_';
     }
 
-    private static boolean isNumber(ByteBuffer bytes, int from, int to) {
+    private static boolean isPlainLength(ByteBuffer bytes, int from, int to) {
         int start = from < to && bytes.get(from) == ' ' ? from + 1 : from;
+        return isNumber(bytes, start, to) && (bytes.get(start) != '0' || to == start + 1);
+    }
+
+    private static boolean isNumber(ByteBuffer bytes, int start, int to) {
         for (int i = start; i < to; i++) {
             if (bytes.get(i) < '0' || bytes.get(i) > '9') {
                 return false;

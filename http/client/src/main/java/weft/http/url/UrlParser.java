@@ -40,10 +40,16 @@ final class UrlParser {
         }
         boolean relative = base != null && base.secure() == secure && !(isSlash(position) && isSlash(position + 1));
         Url url = base != null && relative ? readRelative(base) : readAbsolute(secure);
-        if (url.path().length() + (url.query() == null ? 0 : url.query().length()) > LONGEST) {
+        if (isTooLong(url)) {
             throw tooLong();
         }
         return url;
+    }
+
+    /** As it is written out, so that it can be read again. That takes a copy, which only a long one needs. */
+    private static boolean isTooLong(Url url) {
+        int parts = url.host().length() + url.path().length() + (url.query() == null ? 0 : url.query().length());
+        return parts > LONGEST / 2 && url.toString().length() > LONGEST;
     }
 
     private @Nullable String readScheme() {
