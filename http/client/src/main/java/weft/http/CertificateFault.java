@@ -1,5 +1,6 @@
 package weft.http;
 
+import com.google.common.base.Throwables;
 import java.security.cert.CertPathBuilderException;
 import java.security.cert.CertPathValidatorException;
 import java.security.cert.CertPathValidatorException.BasicReason;
@@ -8,11 +9,9 @@ import java.security.cert.PKIXReason;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.security.auth.x500.X500Principal;
-import org.jspecify.annotations.Nullable;
 
 /** Says in plain words why a server's certificates were refused. It decides nothing. */
 final class CertificateFault {
@@ -68,7 +67,8 @@ final class CertificateFault {
                 return Optional.of(which + " expired on " + until);
             }
             if (now.isBefore(from)) {
-                return Optional.of(which + " is not yet valid: it begins on " + from + ". Is this machine's clock right?");
+                return Optional.of(
+                        which + " is not yet valid: it begins on " + from + ". Is this machine's clock right?");
             }
         }
         return Optional.empty();
@@ -111,6 +111,6 @@ final class CertificateFault {
     }
 
     private static Stream<Throwable> causes(Throwable failure) {
-        return Stream.<@Nullable Throwable>iterate(failure, Objects::nonNull, Throwable::getCause);
+        return Throwables.getCausalChain(failure).stream();
     }
 }

@@ -150,7 +150,8 @@ final class Dialler {
         return (dial, plug) -> {
             Handshake handshake = new Handshake(dial, plug, name, cores);
             SSLEngine engine = handshake.perform(context, offerHttp2);
-            return jetty.openSecure(dial.call().target(), plug.channel(), plug.descriptor(), engine, handshake.unread());
+            return jetty.openSecure(
+                    dial.call().target(), plug.channel(), plug.descriptor(), engine, handshake.unread());
         };
     }
 

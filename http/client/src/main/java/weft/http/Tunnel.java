@@ -126,7 +126,8 @@ final class Tunnel {
         switch (code) {
             case 0 -> {}
             case 2 -> throw failure(Code.PROXY, "does not allow the connection (SOCKS code 2)");
-            case 7, 8 -> throw failure(Code.PROXY, "does not support this kind of connection (SOCKS code " + code + ")");
+            case 7, 8 ->
+                throw failure(Code.PROXY, "does not support this kind of connection (SOCKS code " + code + ")");
             default -> throw failure(Code.CONNECT, "could not connect, and gave the SOCKS code " + code);
         }
     }

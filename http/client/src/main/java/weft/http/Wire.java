@@ -100,7 +100,8 @@ final class Wire implements Step.Rest {
     /** Over HTTP/1 a server answers such a target with a status. Over HTTP/2 it may end the connection, for all who share it. */
     private static boolean isOdd(Url url) {
         return url.path().length() + Objects.requireNonNullElse(url.query(), "").length() > LONGEST_USUAL_TARGET
-                || (url.path().contains("%") && STRAY_PERCENT.matcher(url.path()).find());
+                || (url.path().contains("%")
+                        && STRAY_PERCENT.matcher(url.path()).find());
     }
 
     private Reply perform(Call call, Exchange exchange, Links.Pooled pooled) throws FetchException {

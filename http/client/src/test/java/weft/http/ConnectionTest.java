@@ -1,6 +1,5 @@
 package weft.http;
 
-import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,9 +8,6 @@ import static weft.http.ScriptedServer.ok;
 
 import java.io.OutputStream;
 import java.lang.ref.WeakReference;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +20,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import weft.Channel;
 import weft.DeadlockException;
-import weft.Tasklet;
 import weft.Weft;
 import weft.http.FetchException.Code;
 

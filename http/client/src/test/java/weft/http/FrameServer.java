@@ -76,7 +76,11 @@ final class FrameServer {
     }
 
     void goAway(int lastStream, int code) throws IOException {
-        write(GOAWAY, 0, 0, ByteBuffer.allocate(8).putInt(lastStream).putInt(code).array());
+        write(
+                GOAWAY,
+                0,
+                0,
+                ByteBuffer.allocate(8).putInt(lastStream).putInt(code).array());
     }
 
     private synchronized void onFrame(int type, int flags, int id, byte[] payload, Consumer<Stream> handler)

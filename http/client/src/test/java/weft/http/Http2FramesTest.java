@@ -14,8 +14,6 @@ import static weft.http.FrameServer.HEADERS;
 import static weft.http.ScriptedServer.ok;
 
 import java.io.IOException;
-import java.io.OutputStream;
-import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
@@ -125,7 +123,9 @@ class Http2FramesTest extends FetcherFixture {
                 named("a close", visit -> visit.socket().close()),
                 named("a reset without error", visit -> visit.stream().reset(NO_ERROR)),
                 named("a GOAWAY", visit -> visit.stream().connection().goAway(1, NO_ERROR)),
-                named("a GOAWAY with an error", visit -> visit.stream().connection().goAway(0, INTERNAL_ERROR)));
+                named(
+                        "a GOAWAY with an error",
+                        visit -> visit.stream().connection().goAway(0, INTERNAL_ERROR)));
     }
 
     @ParameterizedTest
@@ -226,8 +226,8 @@ class Http2FramesTest extends FetcherFixture {
                 visit.stream().reset(HTTP_1_1_REQUIRED);
             }
         });
-        withFetcher(http -> assertThat(
-                        http.send(Request.of("POST", url)).text() + http.get(url).text())
+        withFetcher(http -> assertThat(http.send(Request.of("POST", url)).text()
+                        + http.get(url).text())
                 .isEqualTo("oldold"));
         assertThat(server.visits).extracting(visit -> visit.stream() != null).containsExactly(true, false, false);
     }
@@ -303,5 +303,4 @@ class Http2FramesTest extends FetcherFixture {
             assertThat(before - readers * readFirst).isLessThan(40 << 20);
         });
     }
-
 }

@@ -105,7 +105,8 @@ class NginxTest extends FetcherFixture {
             for (int i = 0; i < 2 * READERS; i++) {
                 Weft.spawn(() -> http.stream(nginx.url("/file"), (head, body) -> {
                     Weft.sleep(ofMillis(30));
-                    return outcomes.add(head.status() + (Arrays.equals(body.readAllBytes(), file) ? " whole" : " other"));
+                    return outcomes.add(
+                            head.status() + (Arrays.equals(body.readAllBytes(), file) ? " whole" : " other"));
                 }));
             }
         });

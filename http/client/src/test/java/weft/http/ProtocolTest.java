@@ -16,9 +16,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import weft.Weft;
@@ -232,7 +232,8 @@ class ProtocolTest extends FetcherFixture {
 
     @Test
     void junkLeftOnAKeptConnectionCostsNoAttempt() throws Exception {
-        String url = server.play(visit -> visit.send(visit.nthOnConnection() == 1 ? ok("weft") : "late junk\r\nX: y\r\n\r\n"));
+        String url = server.play(
+                visit -> visit.send(visit.nthOnConnection() == 1 ? ok("weft") : "late junk\r\nX: y\r\n\r\n"));
         withFetcher(
                 http -> assertThat(http.get(url).text() + http.get(url).text()).isEqualTo("weftweft"));
     }

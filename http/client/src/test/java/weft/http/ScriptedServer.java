@@ -145,7 +145,8 @@ final class ScriptedServer implements AutoCloseable {
 
     /** A path that has no script is answered with its own request target. */
     String url(String path) {
-        return (transport == Transport.PLAIN ? "http://" : "https://") + listener.getInetAddress().getHostAddress() + ":" + port() + path;
+        return (transport == Transport.PLAIN ? "http://" : "https://")
+                + listener.getInetAddress().getHostAddress() + ":" + port() + path;
     }
 
     /** The same URL under a name of the {@link StandInResolver}'s. */
@@ -209,20 +210,20 @@ final class ScriptedServer implements AutoCloseable {
     }
 
     private void serveHttp1(Peer peer) throws Exception {
-            BufferedReader in = new BufferedReader(new InputStreamReader(peer.socket.getInputStream(), ISO_8859_1));
-            int served = 0;
-            for (String line = in.readLine(); line != null; line = in.readLine()) {
-                Map<String, String> headers = in.lines()
-                        .takeWhile(header -> !header.isEmpty())
-                        .map(header -> header.split(": ", 2))
-                        .collect(Collectors.toMap(parts -> parts[0].toLowerCase(Locale.ROOT), parts -> parts[1]));
-                CharBuffer body = CharBuffer.allocate(Integer.parseInt(headers.getOrDefault("content-length", "0")));
-                while (body.hasRemaining()) {
-                    if (in.read(body) < 0) {
-                        return;
-                    }
+        BufferedReader in = new BufferedReader(new InputStreamReader(peer.socket.getInputStream(), ISO_8859_1));
+        int served = 0;
+        for (String line = in.readLine(); line != null; line = in.readLine()) {
+            Map<String, String> headers = in.lines()
+                    .takeWhile(header -> !header.isEmpty())
+                    .map(header -> header.split(": ", 2))
+                    .collect(Collectors.toMap(parts -> parts[0].toLowerCase(Locale.ROOT), parts -> parts[1]));
+            CharBuffer body = CharBuffer.allocate(Integer.parseInt(headers.getOrDefault("content-length", "0")));
+            while (body.hasRemaining()) {
+                if (in.read(body) < 0) {
+                    return;
                 }
-                String[] words = line.split(" ", 3);
+            }
+            String[] words = line.split(" ", 3);
 
             answer(new Visit(words[0], words[1], headers, body.flip().toString(), ++served, peer, null, null));
         }

@@ -71,7 +71,8 @@ class TlsTest extends FetcherFixture {
         String onlyVersion = version.equals("TLSv1.2") ? "ssl_conf_command MaxProtocol TLSv1.2;" : "";
         try (Nginx nginx = nginx(Pki.leaf(certified).signedBy(Pki.ROOT).build(), onlyVersion)) {
             assertRefused(
-                    urlOf(nginx, host), "The server's certificate is not for the name " + host + ", but for " + certified);
+                    urlOf(nginx, host),
+                    "The server's certificate is not for the name " + host + ", but for " + certified);
         }
     }
 

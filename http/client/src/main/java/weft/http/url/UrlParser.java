@@ -48,7 +48,9 @@ final class UrlParser {
 
     /** As it is written out, so that it can be read again. That takes a copy, which only a long one needs. */
     private static boolean isTooLong(Url url) {
-        int parts = url.host().length() + url.path().length() + (url.query() == null ? 0 : url.query().length());
+        int parts = url.host().length()
+                + url.path().length()
+                + (url.query() == null ? 0 : url.query().length());
         return parts > LONGEST / 2 && url.toString().length() > LONGEST;
     }
 

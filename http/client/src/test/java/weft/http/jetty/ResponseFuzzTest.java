@@ -24,8 +24,31 @@ class ResponseFuzzTest {
             "HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 204 \r\nContent-Type: text/html\r\n\r\n",
             CHUNKED + "4\r\nweft\r\na;b=c\r\n0123456789\r\n0\r\nT: u\r\n\r\n");
     private static final List<String> PIECES = List.of(
-            "\r", "\n", "\r\n", " ", "\t", "\0", "\177", "\205", "ÿ", ":", ";", ",", "\"", "=", "-", "+", "0", "1", "f", "x",
-            "ffffffff", "0000000000000000", "HTTP/1.1 ", "Content-Length: 4\r\n", "Transfer-Encoding: chunked\r\n");
+            "\r",
+            "\n",
+            "\r\n",
+            " ",
+            "\t",
+            "\0",
+            "\177",
+            "\205",
+            "ÿ",
+            ":",
+            ";",
+            ",",
+            "\"",
+            "=",
+            "-",
+            "+",
+            "0",
+            "1",
+            "f",
+            "x",
+            "ffffffff",
+            "0000000000000000",
+            "HTTP/1.1 ",
+            "Content-Length: 4\r\n",
+            "Transfer-Encoding: chunked\r\n");
 
     /** All that a caller can learn of a whole response, or else the kind of failure. */
     private static String outcome(String answer, IntSupplier readSizes) {

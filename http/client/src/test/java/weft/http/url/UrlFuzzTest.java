@@ -14,8 +14,8 @@ import org.junit.jupiter.api.Test;
 
 class UrlFuzzTest {
     private static final int ROUNDS = Integer.getInteger("weft.fuzz.rounds", 100_000);
-    private static final List<String> STARTS =
-            List.of("http://", "https://", "http://h/", "http://[", "http://[::", "http://1.", "HTTP:", "//", "/", "?", "");
+    private static final List<String> STARTS = List.of(
+            "http://", "https://", "http://h/", "http://[", "http://[::", "http://1.", "HTTP:", "//", "/", "?", "");
     private static final List<String> PIECES = List.of(
             ("/|\\|.|..|%2e|%2E|%|%25|%00|%41|%2f|%C3%A9|%ff|:|::|@|?|#|[|]|0|1|08|0x|255|443|65536|ffff|1.2.3.4|a|B|-|_|xn--"
                             + "|xn--caf-dma| |\t|\n|\0|\177|'|^|é|ß|İ|。|．|１|／|％|℀|\u00AD|\u200D|\u0301|א|😀|\uD800|\uFFFD")
@@ -35,7 +35,8 @@ class UrlFuzzTest {
         String written = url.toString();
         assertThat(written).as(text).matches("https?://[!-~&&[^#]]+");
         assertThat(Url.parse(written)).as(text).isEqualTo(url.withUserInfo(""));
-        assertThat(Url.parse(written.replace("://", "://" + url.userInfo() + "@")).userInfo())
+        assertThat(Url.parse(written.replace("://", "://" + url.userInfo() + "@"))
+                        .userInfo())
                 .as(text)
                 .isEqualTo(url.userInfo());
         assertThat(url.path() + "/").as(text).startsWith("/").doesNotContain("/./", "/../", "\\");
@@ -75,7 +76,9 @@ class UrlFuzzTest {
             } catch (InvalidUrlException _) {
                 continue;
             }
-            assertThat(Url.tryParse(url.toString()).isPresent()).as("%d characters", length).isTrue();
+            assertThat(Url.tryParse(url.toString()).isPresent())
+                    .as("%d characters", length)
+                    .isTrue();
             taken++;
         }
         assertThat(taken).isPositive();
