@@ -144,7 +144,7 @@ final class Lines {
                 partial.append(buffer, start, i - start);
                 endLine();
             } else if (failure == null && (each == 0 || each == MISFIT.charAt(0))) {
-                fail(whyNoText());
+                fail(whyNoText(each));
             }
             start = each == '\r' || each == '\n' ? i + 1 : start;
             afterReturn = each == '\r';
@@ -160,9 +160,14 @@ final class Lines {
         ended |= filled < 0 || readFailure != null;
     }
 
-    private String whyNoText() {
+    private String whyNoText(char found) {
         if (count == 0 && ((buffer[0] == 'P' && buffer[1] == 'K' && buffer[2] < ' ') || buffer[0] == GZIP_START)) {
             return "is from a workbook or an archive. Unpack the list, or save it as CSV";
+        }
+        if (found == 0) {
+            return hasBom || count > 0
+                    ? "holds a NUL character. Delete it"
+                    : "holds a NUL character. If the list is in UTF-16LE or UTF-16BE, say so with --encoding";
         }
         return hasBom
                 ? "is not text in the encoding that the file's byte order mark names. Mend the line"
