@@ -39,6 +39,13 @@ class FetchEnduranceTest extends CommandFixture {
     }
 
     @Test
+    void repeatedAndEmptyHeadersAreRecordedAsTheyCame() throws Exception {
+        try (NotingServer site = new NotingServer(exchange -> reply(exchange, 200, "A", "1", "B", "", "A", "22"))) {
+            assertThat(fetch(site.url()).out()).contains("\"a\":[\"1\",\"22\"]", "\"b\":[\"\"]");
+        }
+    }
+
+    @Test
     void crashHasAStatusOfItsOwnAndAShortMessage() throws Exception {
         Path headers = Files.write(folder.resolve("headers"), new byte[40 << 20]);
         Program program = fetchInHeap("32m", "-H", "@" + headers, "no url");

@@ -88,7 +88,15 @@ final class FetchRun {
             boolean refused = head.status() == 401 || head.status() == 403;
             String withheldFrom = refused ? head.secretsWithheldFrom().orElse(null) : null;
             return new Result.Answered(
-                    row, head.trail(), head.status(), head.headers(), withheldFrom, bytes, sha256, file);
+                    row,
+                    head.trail(),
+                    head.status(),
+                    head.header("Content-Type").orElse(null),
+                    new PackedHeaders(head.headers()),
+                    withheldFrom,
+                    bytes,
+                    sha256,
+                    file);
         }
     }
 

@@ -118,14 +118,12 @@ final class RecordFormat {
         json.writeNullField("error");
         json.writeNumberField("bytes", answered.bytes());
         json.writeStringField("sha256", answered.sha256());
-        List<String> types = answered.headers().get("content-type");
-        json.writeStringField(
-                "content_type", types == null ? null : secrets.hideInHeader("content-type", types.getFirst()));
+        String type = answered.contentType();
+        json.writeStringField("content_type", type == null ? null : secrets.hideInHeader("content-type", type));
         json.writeObjectFieldStart("headers");
-        for (Map.Entry<String, List<String>> header : answered.headers().entrySet()) {
-            String name = header.getKey();
-            writeStrings(name, header.getValue(), value -> secrets.hideInHeader(name, value), json);
-        }
+        answered.headers()
+                .forEach(
+                        (name, values) -> writeStrings(name, values, value -> secrets.hideInHeader(name, value), json));
         json.writeEndObject();
     }
 

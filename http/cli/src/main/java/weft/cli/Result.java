@@ -1,7 +1,5 @@
 package weft.cli;
 
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.Trail;
@@ -33,7 +31,8 @@ sealed interface Result {
             Row row,
             Trail trail,
             int status,
-            Map<String, List<String>> headers,
+            @Nullable String contentType,
+            PackedHeaders headers,
             @Nullable String withheldFrom,
             long bytes,
             String sha256,
@@ -55,11 +54,7 @@ sealed interface Result {
 
         @Override
         public long weight() {
-            long weight = Result.super.weight();
-            for (Map.Entry<String, List<String>> header : headers.entrySet()) {
-                weight += Allowance.weigh(header.getKey()) + Allowance.weigh(header.getValue());
-            }
-            return weight;
+            return Result.super.weight() + headers.weight();
         }
     }
 
