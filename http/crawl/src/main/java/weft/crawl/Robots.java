@@ -17,6 +17,7 @@ import weft.http.FetchException;
 import weft.http.Fetcher;
 import weft.http.Reply;
 import weft.http.ResponseHead;
+import weft.http.memory.MemoryBudget;
 import weft.http.url.Url;
 import weft.sync.Mutex;
 
@@ -54,7 +55,7 @@ final class Robots {
 
     private final Fetcher fetcher;
     private final Credentials credentials;
-    private final PageMemory memory;
+    private final MemoryBudget.Account memory;
     private final long mostEntries;
 
     /** The one that was used longest ago comes first. */
@@ -62,7 +63,7 @@ final class Robots {
 
     private long weight;
 
-    Robots(Fetcher fetcher, Credentials credentials, PageMemory memory, Settings settings) {
+    Robots(Fetcher fetcher, Credentials credentials, MemoryBudget.Account memory, Settings settings) {
         this.fetcher = fetcher;
         this.credentials = credentials;
         this.memory = memory;
@@ -129,8 +130,8 @@ final class Robots {
 
     private Policy read(byte[] body, Url url, Set<String> names) {
         RobotsFile file;
-        try (PageMemory.Share share = memory.newShare()) {
-            share.reserveForReading((long) PARSER_BYTES_PER_BYTE * body.length);
+        try (MemoryBudget.Reservation reservation = memory.open()) {
+            reservation.growTo((long) PARSER_BYTES_PER_BYTE * body.length);
             file = Weft.offload(() -> new RobotsFile(body, url, names));
         }
         if (file.crawlDelay().compareTo(LONGEST_DELAY) > 0) {

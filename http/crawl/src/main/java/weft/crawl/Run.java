@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import weft.Weft;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
+import weft.http.memory.MemoryBudget;
 
 /**
  * One crawler's tasklets. Tasks go round: the {@link Frontier} claims them, a worker has a {@link Visitor} fetch and
@@ -70,7 +71,7 @@ final class Run {
     private void work() throws Exception {
         Writer writer = new Writer(store, frontier, this::committed);
         try (Fetcher fetcher = newFetcher();
-                PageMemory memory = new PageMemory()) {
+                MemoryBudget.Account memory = MemoryBudget.heap().newAccount()) {
             Robots robots = new Robots(fetcher, credentials, memory, settings);
             Visit.Context context = new Visit.Context(fetcher, credentials, robots, turns, deferrals);
             Weft.scope(() -> {
@@ -78,7 +79,7 @@ final class Run {
                 for (int i = 0; i < settings.concurrency(); i++) {
                     Weft.spawnDaemon(() -> {
                                 while (true) {
-                                    visit(frontier.take(), context, memory.newShare(), writer);
+                                    visit(frontier.take(), context, new PageMemory(memory), writer);
                                 }
                             })
                             .named("crawl worker");
@@ -108,10 +109,15 @@ final class Run {
                 .build();
     }
 
-    private void visit(Task task, Visit.Context context, PageMemory.Share memory, Writer writer) {
+    private void visit(Task task, Visit.Context context, PageMemory memory, Writer writer) {
         writer.expectOne();
         Visitor visitor = new Visitor(new Visit(task, store.rules(), context), memory, copies, settings.maxPageSize());
-        writer.submit(visitor.run(() -> frontier.fetched(task)), memory);
+        try {
+            writer.submit(visitor.run(() -> frontier.fetched(task)), memory);
+        } catch (Throwable failedOrKilled) {
+            memory.close();
+            throw failedOrKilled;
+        }
     }
 
     private void committed(List<Outcome> outcomes, Store.Committed committed) {

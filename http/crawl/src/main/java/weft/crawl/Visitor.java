@@ -24,11 +24,11 @@ final class Visitor {
 
     private final Visit visit;
     private final Task task;
-    private final PageMemory.Share memory;
+    private final PageMemory memory;
     private final Copies copies;
     private final int maxPageSize;
 
-    Visitor(Visit visit, PageMemory.Share memory, Copies copies, int maxPageSize) {
+    Visitor(Visit visit, PageMemory memory, Copies copies, int maxPageSize) {
         this.visit = visit;
         this.task = visit.task();
         this.memory = memory;
@@ -72,8 +72,7 @@ final class Visitor {
 
     private Outcome read(ResponseHead head, Format format) throws IOException {
         Link source = visit.source();
-        memory.reserveForReading(Math.max(format.memoryNeeded(memory.bodyLength()), memory.bodyLength()));
-        byte[] body = memory.takeBody();
+        byte[] body = memory.takeBody(format.memoryNeeded(memory.bodyLength()));
         Reading reading = parse(head, format, body);
         if (reading == null) {
             return visit.skipped(Skip.NOT_HTML);

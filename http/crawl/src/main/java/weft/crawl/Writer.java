@@ -17,7 +17,7 @@ final class Writer {
     private static final Duration LINGER = Duration.ofMillis(20);
 
     /** An outcome, and the memory that it holds until it is committed. */
-    private record Entry(Outcome outcome, PageMemory.Share memory) {}
+    private record Entry(Outcome outcome, PageMemory memory) {}
 
     private final Store store;
     private final Frontier frontier;
@@ -42,7 +42,7 @@ final class Writer {
         inFlight++;
     }
 
-    void submit(Outcome outcome, PageMemory.Share memory) {
+    void submit(Outcome outcome, PageMemory memory) {
         while (isFull()) {
             room.await();
         }
