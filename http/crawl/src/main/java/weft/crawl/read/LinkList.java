@@ -5,7 +5,6 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -37,7 +36,7 @@ final class LinkList {
     private final Encoding encoding;
     private final List<Link> kept = new ArrayList<>();
     private final Set<Reference> seen = new HashSet<>();
-    private final Map<@Nullable Url, Integer> baseNumbers = new IdentityHashMap<>();
+    private final IdentityHashMap<@Nullable Url, Integer> baseNumbers = new IdentityHashMap<>();
     private long charactersLeft;
     private int linksLeft = MOST_LINKS;
     private @Nullable Url firstLeftOut;

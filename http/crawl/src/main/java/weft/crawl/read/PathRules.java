@@ -15,7 +15,7 @@ final class PathRules {
     private static final String RESERVED = ":/?#[]@!&()+,;=%";
 
     /** In bytes of heap, with the file around it. */
-    private static final int EMPTY_WEIGHT = 160;
+    private static final long EMPTY_WEIGHT = 160;
 
     /** The rules end to end, those that prevail first. Each is a + or a -, a pattern and a line feed. */
     private final String rules;

@@ -43,7 +43,10 @@ public final class RobotsFile {
             }
             if (record.group("delay") == null) {
                 rules.add(new PathRules.Rule(value, record.group("allow") != null));
-            } else if (SECONDS.matcher(value) instanceof Matcher seconds && seconds.lookingAt()) {
+                return;
+            }
+            Matcher seconds = SECONDS.matcher(value);
+            if (seconds.lookingAt()) {
                 delaySeconds = Math.max(delaySeconds, Double.parseDouble(seconds.group()));
             }
         }

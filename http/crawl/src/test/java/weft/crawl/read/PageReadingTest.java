@@ -135,7 +135,7 @@ class PageReadingTest {
                 ("< > </ /> <!-- --> <![CDATA[ ]]> <? <!ENTITY \" ' = & &#x110000; &e; &#0; \0 𠮷 <a <svg> <table> "
                                 + "<template> </template> <title> </title> <script> <base <iframe href= srcdoc= xmlns= xmlns:a= "
                                 + "a:href= xml:base= <url> </url> <loc> </loc> <item> <link <frameset> http://a/ ?é")
-                        .split(" ");
+                        .split(" ", -1);
         Random random = new Random(1);
         for (int i = 0; i < 1000; i++) {
             String soup = random.ints(40, 0, pieces.length)
