@@ -272,7 +272,7 @@ class Http2FramesTest extends FetcherFixture {
     @Test
     void readersThatStallAreSentOnlySoMuchAhead() throws Exception {
         int readers = 64;
-        int readFirst = 1 << 20;
+        long readFirst = 1 << 20;
         builder.concurrency(readers).perHost(readers);
         AtomicLong sent = new AtomicLong();
         String url = server.play(visit -> {
