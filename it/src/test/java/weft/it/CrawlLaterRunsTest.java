@@ -118,7 +118,10 @@ class CrawlLaterRunsTest extends CrawlFixture {
 
     @Test
     void whateverOnePageThrowsIsItsOwnError() throws Exception {
-        site.page("/", "/step", "/keeper", "/fine").page("/step").page("/keeper").page("/fine");
+        site.page("/", "/step", "/keeper", "/fine")
+                .page("/step")
+                .page("/keeper")
+                .page("/fine");
         Status status = run(crawler("/")
                 .fetcher(http -> http.step((call, rest) -> {
                     if (call.url().endsWith("/step")) {

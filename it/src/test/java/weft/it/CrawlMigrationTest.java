@@ -71,9 +71,14 @@ class CrawlMigrationTest extends CrawlFixture {
 
     @Test
     void whatVersion1LeftOutOrLostIsTakenUp() throws Exception {
-        run(throughProxy().seeds("http://other.test/x").addSeeds().clear("depth").refresh());
+        run(throughProxy()
+                .seeds("http://other.test/x")
+                .addSeeds()
+                .clear("depth")
+                .refresh());
         assertThat(stored())
-                .contains("http://other.test/", "http://site.test/deep", "http://site.test/410", "http://site.test/moved")
+                .contains(
+                        "http://other.test/", "http://site.test/deep", "http://site.test/410", "http://site.test/moved")
                 .doesNotContain("http://site.test/logout")
                 .hasSize((int) status().pages());
     }

@@ -104,9 +104,7 @@ class CrawlScopeTest extends CrawlFixture {
     void widerRulesTakeUpWhatWasLeftOut() throws Exception {
         site.tree(31);
         assertThat(run(crawler("/0").depth(2).pagePattern("/[12]$")).pages()).isEqualTo(2);
-        assertThat(run(crawler("/0")).pages())
-                .as("the stored rules hold")
-                .isEqualTo(2);
+        assertThat(run(crawler("/0")).pages()).as("the stored rules hold").isEqualTo(2);
         assertThat(run(crawler("/0").depth(3).clear("page-pattern")).pages()).isEqualTo(15);
         Status whole = run(crawler("/0").clear("depth"));
         assertThat(whole.pages()).isEqualTo(31);

@@ -72,7 +72,8 @@ class CrawlTrapsTest extends CrawlFixture {
         site.page("/", "/at", "/over").put("/at", html("x".repeat(limit))).put("/over", html("x".repeat(limit + 1)));
         assertThat(run(crawler("/").maxPageSize(limit)).skipped(Skip.TOO_LARGE)).isOne();
         assertThat(pages().getLast().raw()).hasSize(limit);
-        assertThat(run(crawler("/").clear("max-filesize").retryFailed()).pages()).isEqualTo(3);
+        assertThat(run(crawler("/").clear("max-filesize").retryFailed()).pages())
+                .isEqualTo(3);
     }
 
     @Test

@@ -17,7 +17,8 @@ import weft.crawl.Status;
 
 @Command(
         name = "crawl",
-        description = "Crawl sites into a database. A later run resumes, and keeps the options that it does not change.",
+        description =
+                "Crawl sites into a database. A later run resumes, and keeps the options that it does not change.",
         sortOptions = false,
         abbreviateSynopsis = true,
         usageHelpAutoWidth = true,
@@ -77,8 +78,7 @@ final class CrawlCommand implements Callable<Integer> {
             outputs.check(database, kept.isGiven("warc"));
             AtomicReference<@Nullable Status> result = new AtomicReference<>();
             try (var _ = quiet ? null : progressOf(crawler).start()) {
-                interruption.run(() ->
-                        result.set(crawler.run(() -> start(outputs))));
+                interruption.run(() -> result.set(crawler.run(() -> start(outputs))));
             }
             return report(result.get());
         } catch (CrawlException e) {

@@ -62,7 +62,8 @@ final class KeptOptions {
             names = "--clear",
             paramLabel = "NAME",
             split = ",",
-            description = "Drop an option of earlier runs, such as depth, exclude or dir; or secrets, to go on without them.")
+            description =
+                    "Drop an option of earlier runs, such as depth, exclude or dir; or secrets, to go on without them.")
     List<String> cleared = new ArrayList<>();
 
     @Spec(Spec.Target.MIXEE)
@@ -123,7 +124,8 @@ final class KeptOptions {
     /** The options that hold without having been typed. */
     Optional<String> describe() {
         String options = earlier.entrySet().stream()
-                .filter(setting -> !isGiven(setting.getKey()) && !setting.getKey().equals("secrets"))
+                .filter(setting ->
+                        !isGiven(setting.getKey()) && !setting.getKey().equals("secrets"))
                 .flatMap(setting -> setting.getValue().stream().map(value -> describe(setting.getKey(), value)))
                 .collect(Collectors.joining(" "));
         return options.isEmpty() ? Optional.empty() : Optional.of("kept from earlier runs: " + options);

@@ -13,9 +13,7 @@ import weft.crawl.CrawlerBuilder;
 
 /** The options that say which URLs a crawl takes. */
 final class ScopeOptions {
-    @Parameters(
-            paramLabel = "URL",
-            description = "A seed. Without any, the crawl in the database goes on.")
+    @Parameters(paramLabel = "URL", description = "A seed. Without any, the crawl in the database goes on.")
     List<String> seeds = new ArrayList<>();
 
     @Option(

@@ -119,7 +119,7 @@ final class Commit {
                         target.kind().rank(),
                         read.task().depth(),
                         read.task().publicOnly(),
-read.task().vouched() && read.task().kind() != Link.Kind.SEED,
+                        read.task().vouched() && read.task().kind() != Link.Kind.SEED,
                         read.roles(),
                         read.status(),
                         target.key().bytes(),

@@ -52,8 +52,8 @@ public final class CrawlDatabase implements AutoCloseable {
 
     /** What the next run keeps, by the names of the command's options. It is empty in a database of version 1. */
     public Map<String, List<String>> settings() {
-        return database.read(
-                sql -> database.version(sql) == 1 ? Map.of() : Settings.load(sql).values());
+        return database.read(sql ->
+                database.version(sql) == 1 ? Map.of() : Settings.load(sql).values());
     }
 
     /** Adds seeds, of any site, and wakes the crawlers that are running. A seed cannot bring a password this way. */

@@ -184,7 +184,7 @@ final class Frontier {
             store.claim(wanted).forEach((host, tasks) -> {
                 Lane lane = lane(host);
                 held += tasks.size();
-lane.uncommitted += tasks.size();
+                lane.uncommitted += tasks.size();
                 lane.tasks.addAll(tasks);
                 lane.mayHaveMore |= Objects.equals(tasks.size(), wanted.get(host));
                 thirsty.remove(lane);

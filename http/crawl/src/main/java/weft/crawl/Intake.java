@@ -48,7 +48,7 @@ final class Intake {
             return followed
                     && (!earlier.followed
                             || kind.outranks(earlier.kind)
-|| (vouched && !earlier.vouched)
+                            || (vouched && !earlier.vouched)
                             || (earlier.publicOnly && !publicOnly)
                             || (depthCounts && depth < earlier.depth));
         }
@@ -120,7 +120,7 @@ final class Intake {
                 as.kind.rank(),
                 as.depth,
                 as.publicOnly,
- as.vouched,
+                as.vouched,
                 ancestry.parentWords(),
                 ancestry.alike(),
                 ancestry.parentRepeats(),
@@ -137,6 +137,8 @@ final class Intake {
                 reason.toString(),
                 as.kind.rank(),
                 as.depth,
-as.publicOnly, as.vouched, reason == Skip.OFF_SITE ? Sites.nameOf(link.url()) : null);
+                as.publicOnly,
+                as.vouched,
+                reason == Skip.OFF_SITE ? Sites.nameOf(link.url()) : null);
     }
 }

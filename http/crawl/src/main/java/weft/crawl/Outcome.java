@@ -110,6 +110,7 @@ sealed interface Outcome {
             return 0;
         }
         Page page = read.page;
-        return read.links.weight() + (page == null ? 0 : 2L * page.raw().length + 3L * page.text().length());
+        return read.links.weight()
+                + (page == null ? 0 : 2L * page.raw().length + 3L * page.text().length());
     }
 }

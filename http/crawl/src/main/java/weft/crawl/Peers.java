@@ -27,15 +27,16 @@ interface Peers {
      * @param rest how long, from now, the host is to be left alone
      * @param deferredUntil see {@link Deferrals}. It is in the past if the host is not deferred
      */
-    record Demand(int held, int wanted, int limit, boolean spaced, boolean sending, Duration rest, Instant deferredUntil) {
+    record Demand(
+            int held, int wanted, int limit, boolean spaced, boolean sending, Duration rest, Instant deferredUntil) {
         /** The turns due, given those that others hold, and those that others asked for earlier. */
         int turnsDue(int heldByOthers, int wantedEarlier, Duration restLeft) {
             int free = Math.clamp(limit - held - heldByOthers - wantedEarlier, 0, wanted);
             boolean mustWait = sending || restLeft.isPositive() || (spaced && wantedEarlier > 0);
             if (mustWait) {
-return 0;
-}
-return spaced ? Math.min(free, 1) : free;
+                return 0;
+            }
+            return spaced ? Math.min(free, 1) : free;
         }
     }
 

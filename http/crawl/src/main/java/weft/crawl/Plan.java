@@ -31,7 +31,7 @@ record Plan(
         Duration lease,
         List<Consumer<FetcherBuilder>> network,
         Crawler.@Nullable Keeper keeper,
- Consumer<String> onNotice) {
+        Consumer<String> onNotice) {
     /** Takes a URL as people type it. */
     static Url seed(String text) {
         try {

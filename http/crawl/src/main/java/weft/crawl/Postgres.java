@@ -51,7 +51,9 @@ final class Postgres implements Database {
             return database;
         } catch (CrawlException e) {
             database.close();
-            throw e.reason() == CrawlException.Reason.REFUSED ? e : new CrawlException(CrawlException.Reason.REFUSED, String.valueOf(e.getMessage()), e.getCause());
+            throw e.reason() == CrawlException.Reason.REFUSED
+                    ? e
+                    : new CrawlException(CrawlException.Reason.REFUSED, String.valueOf(e.getMessage()), e.getCause());
         }
     }
 
@@ -74,7 +76,7 @@ final class Postgres implements Database {
         }
         Schema.create(sql, TYPES);
         sql.execute(PostgresPeers.TABLES);
-sql.execute(PostgresPeers.TO_VERSION_2);
+        sql.execute(PostgresPeers.TO_VERSION_2);
         sql.execute("CREATE TABLE weft_schema AS SELECT " + Schema.VERSION + " AS version");
         return Schema.VERSION;
     }

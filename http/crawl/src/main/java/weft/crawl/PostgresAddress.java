@@ -19,10 +19,9 @@ import weft.http.url.PercentEncoding;
 /** A {@code postgresql://} URL. All but its place goes to the driver as properties, which no message repeats. */
 final class PostgresAddress {
     /** A password may be typed with any character unescaped, so it runs to the last @ before the parameters. */
-    private static final Pattern URL = Pattern.compile(
-            "(?is)(?:jdbc:)?postgres(?:ql)?://"
-                    + "(?:(?<user>[^:/?]*)(?::(?<password>(?:(?!\\?\\w+=).){0,1000}))?@)?"
-                    + "(?<servers>[\\w.:,\\[\\]-]+)?(?:/(?<database>[^/?@]*))?(?:\\?(?<parameters>.*))?");
+    private static final Pattern URL = Pattern.compile("(?is)(?:jdbc:)?postgres(?:ql)?://"
+            + "(?:(?<user>[^:/?]*)(?::(?<password>(?:(?!\\?\\w+=).){0,1000}))?@)?"
+            + "(?<servers>[\\w.:,\\[\\]-]+)?(?:/(?<database>[^/?@]*))?(?:\\?(?<parameters>.*))?");
 
     private static final Pattern SERVER = Pattern.compile("(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(?<port>\\d{1,5}))?");
 

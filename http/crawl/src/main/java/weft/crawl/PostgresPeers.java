@@ -116,7 +116,8 @@ final class PostgresPeers implements Peers {
             Pause pause = sql.list(
                             REST,
                             row -> new Pause(
-                                    Duration.of(row.getLong(1), ChronoUnit.MICROS), Instant.ofEpochMilli(row.getLong(2))),
+                                    Duration.of(row.getLong(1), ChronoUnit.MICROS),
+                                    Instant.ofEpochMilli(row.getLong(2))),
                             host,
                             TimeUnit.MICROSECONDS.convert(demand.rest()),
                             demand.deferredUntil().toEpochMilli())

@@ -55,7 +55,10 @@ final class Reports {
         long first = sql.number("SELECT min(finished_at) FROM task WHERE finished_at >= ?", last - RATE_MILLIS);
         long since = sql.number("SELECT count(*) FROM task WHERE finished_at > ?", first);
         return new Status(
-                sql.number(version == 1 ? "SELECT count(*) FROM page WHERE " + isCurrent(version) : "SELECT pages FROM crawl"),
+                sql.number(
+                        version == 1
+                                ? "SELECT count(*) FROM page WHERE " + isCurrent(version)
+                                : "SELECT pages FROM crawl"),
                 states.getOrDefault("new", 0L),
                 states.getOrDefault("working", 0L),
                 states.getOrDefault("done", 0L),

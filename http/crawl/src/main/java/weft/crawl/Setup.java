@@ -84,7 +84,8 @@ final class Setup {
 
     /** Seeds of another site are refused, unless nothing was ever read from the old ones. */
     private boolean hasOnlyMistypedSeeds(Sites sites, List<Url> seeds) throws SQLException {
-        Optional<Url> stranger = seeds.stream().filter(seed -> !sites.contains(seed)).findFirst();
+        Optional<Url> stranger =
+                seeds.stream().filter(seed -> !sites.contains(seed)).findFirst();
         if (sites.isEmpty() || stranger.isEmpty()) {
             return false;
         }
@@ -112,8 +113,8 @@ final class Setup {
 
     private void reopenEnded(Plan plan) throws SQLException {
         // None of these was the page's own doing, and each may be mended by now.
-        StringBuilder which =
-                new StringBuilder("error IN ('robots', 'blocked', 'write', 'deferred') OR (kind = 0 AND skip = 'robots')");
+        StringBuilder which = new StringBuilder(
+                "error IN ('robots', 'blocked', 'write', 'deferred') OR (kind = 0 AND skip = 'robots')");
         if (plan.retryFailed()) {
             String statuses = IntStream.range(400, 600)
                     .filter(status -> ResponseHead.isRetryable(status) || DENIALS.contains(status))

@@ -65,7 +65,8 @@ final class SqliteConnection implements AutoCloseable {
         // In exclusive mode, SQLite keeps its index of the log in memory. An immutable file's log would be ignored.
         boolean hasLog = Path.of(path + "-wal").toFile().length() > 0;
         SqliteConnection opened = hasLog
-                ? new SqliteConnection(path, "?vfs=" + vfsWithoutLocks(), config).after("PRAGMA locking_mode = EXCLUSIVE")
+                ? new SqliteConnection(path, "?vfs=" + vfsWithoutLocks(), config)
+                        .after("PRAGMA locking_mode = EXCLUSIVE")
                 : new SqliteConnection(path, "?immutable=1", config);
         opened.unchangedSince = written;
         return opened;

@@ -51,8 +51,8 @@ record Task(
                 readLink(row),
                 row.getInt("depth"),
                 row.getBoolean("public_only"),
-row.getBoolean("vouched"),
- row.getInt("roles") != 0,
+                row.getBoolean("vouched"),
+                row.getInt("roles") != 0,
                 new Ancestry(
                         row.getLong("parent_words"), row.getInt("alike_ancestors"), row.getBoolean("parent_repeats")),
                 answeredBy == null

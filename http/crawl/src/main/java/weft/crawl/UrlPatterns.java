@@ -10,8 +10,8 @@ final class UrlPatterns {
     /** Only the part that is used takes memory. */
     private static final long DEEP_STACK_BYTES = 128 << 20;
 
-    private static final Executor ON_DEEP_STACK = work ->
-            Thread.ofPlatform().daemon().stackSize(DEEP_STACK_BYTES).start(work);
+    private static final Executor ON_DEEP_STACK =
+            work -> Thread.ofPlatform().daemon().stackSize(DEEP_STACK_BYTES).start(work);
 
     private enum Search {
         FOUND,
