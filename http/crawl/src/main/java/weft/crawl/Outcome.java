@@ -82,6 +82,8 @@ sealed interface Outcome {
     }
 
     /**
+     * What a body points to.
+     *
      * @param vouched the sitemaps that may be on any host
      * @param leftOut how many came after the limit
      */
