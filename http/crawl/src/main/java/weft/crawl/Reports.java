@@ -28,7 +28,7 @@ final class Reports {
     private static final String SKIPS = """
         SELECT reason, sum(urls), min(url), '' FROM (
             SELECT reason, url, 1 AS urls FROM skip WHERE NOT EXISTS (SELECT 1 FROM task WHERE task.key = skip.key)
-            UNION ALL SELECT skip, url, 1 FROM task WHERE skip IS NOT NULL AND state = 'done' %s) AS skips
+            UNION ALL SELECT skip, url, 1 FROM task WHERE skip IS NOT NULL AND state = 'done' $MORE) AS skips
         GROUP BY reason ORDER BY 2 DESC, reason""";
 
     private static final String LINKS_LEFT_OUT =
@@ -66,7 +66,7 @@ final class Reports {
                 since * 1000.0 / Math.max(1, last - first),
                 last == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(last)),
                 sql.list(ERRORS, Reports::count),
-                sql.list(SKIPS.formatted(version == 1 ? "" : LINKS_LEFT_OUT), Reports::count));
+                sql.list(SKIPS.replace("$MORE", version == 1 ? "" : LINKS_LEFT_OUT), Reports::count));
     }
 
     /** The condition for a page that was there when it was last asked for. */
