@@ -17,7 +17,7 @@ public enum HardResponses {
     GZIP(20_000_000),
     /** One byte, and then 10,000 empty gzip members. */
     MEMBERS(1),
-    /** Almost 256 KiB of headers. */
+    /** Almost as many headers as there may be, in almost 256 KiB. */
     HEADERS(0);
 
     private final int decodedSize;
@@ -39,7 +39,7 @@ public enum HardResponses {
                         HexFormat.of().parseHex("cfffff7f002400e2b14072effff39f25068004401c16802e490c"));
             case GZIP -> response("Content-Encoding: gzip\r\n", gzip(decodedSize, 0));
             case MEMBERS -> response("Content-Encoding: gzip\r\n", gzip(decodedSize, 10_000));
-            case HEADERS -> response("x-a: 0123456789\r\n".repeat(15_000), new byte[0]);
+            case HEADERS -> response(("x-a: " + "0123456789".repeat(4) + "\r\n").repeat(4990), new byte[0]);
         };
     }
 

@@ -51,7 +51,7 @@ final class ListBenchmark implements Callable<Integer> {
             run.hard("500 Brotli bodies of 20 MB", 500, HardResponses.BROTLI);
             run.hard("500 gzip bodies of 20 MB", 500, HardResponses.GZIP);
             run.hard("2,000 of 10,000 gzip members", 2000, HardResponses.MEMBERS);
-            run.hard("2,000 with 15,000 headers", 2000, HardResponses.HEADERS);
+            run.hard("2,000 with 4,990 headers", 2000, HardResponses.HEADERS);
         } finally {
             PathUtils.deleteDirectory(folder);
         }

@@ -18,6 +18,9 @@ final class DecodedBody extends BodyStream {
     /** What does not compress grows a little, so the coded bytes may be over the limit by this much and a hundredth. */
     private static final int CODING_OVERHEAD = 64 * 1024;
 
+    /** However high the limit is, so many bytes in a row that decode to nothing are no body. */
+    private static final int MOST_BYTES_FOR_NOTHING = 16 << 20;
+
     private final Call call;
     private final Source source;
     private final ContentCoding coding;
@@ -54,6 +57,7 @@ final class DecodedBody extends BodyStream {
             reader.exitIfCancelled();
         }
         int count = decode(bytes, offset, length);
+        source.sinceOutput = 0;
         size += Math.max(count, 0);
         if (size > call.journal().maxBodySize()) {
             throw tooLarge(call.journal().maxBodySize());
@@ -117,6 +121,7 @@ final class DecodedBody extends BodyStream {
         private final long limit;
         private @Nullable Exception failure;
         private boolean ended;
+        private long sinceOutput;
         private long size;
 
         Source(InputStream raw, long limit) {
@@ -133,6 +138,10 @@ final class DecodedBody extends BodyStream {
                 size += Math.max(count, 0);
                 if (size - CODING_OVERHEAD - limit / 100 > limit) {
                     throw tooLarge(limit);
+                }
+                sinceOutput += Math.max(count, 0);
+                if (sinceOutput > MOST_BYTES_FOR_NOTHING) {
+                    throw new FetchException(Code.TOO_LARGE, "Over 16 MiB of the body decode to nothing");
                 }
                 return count;
             } catch (IOException | RuntimeException e) {

@@ -65,7 +65,7 @@ final class Proxies {
         }
         Choice choice = url.secure() ? forHttps : forHttp;
         if (choice.problem != null) {
-            throw new FetchException(FetchException.Code.BLOCKED, choice.problem);
+            throw new FetchException(FetchException.Code.PROXY, choice.problem);
         }
         return choice.proxy != null || chosen ? choice.proxy : proxyOfJvm(url);
     }

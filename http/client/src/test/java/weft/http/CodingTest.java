@@ -100,6 +100,18 @@ class CodingTest extends FetcherFixture {
     }
 
     @Test
+    void endlessJunkIsRefusedWhateverTheLimit() {
+        builder.maxBodySize(Long.MAX_VALUE);
+        String url = server.play(visit -> {
+            visit.send("HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\n\r\n" + gzip("x"));
+            for (int i = 0; i < 1000; i++) {
+                visit.send("junk".repeat(50_000));
+            }
+        });
+        assertThat(failure(url)).hasMessageContaining("decode to nothing");
+    }
+
+    @Test
     void anyDamageToGzipIsAnErrorOrHarmless() throws Exception {
         String whole = gzip(TEXT);
         Random random = new Random(1);

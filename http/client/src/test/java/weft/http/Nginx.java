@@ -16,23 +16,6 @@ import okhttp3.tls.HeldCertificate;
 final class Nginx implements AutoCloseable {
     private static final Path PROGRAM = Path.of("/usr/sbin/nginx");
     private static final InetAddress LOOPBACK = InetAddress.ofLiteral("127.0.0.1");
-    private static final String CONFIGURATION = """
-            daemon off; pid pid; error_log log; user %s;
-            events {}
-            http {
-                access_log off; root .;
-                client_body_temp_path temp; proxy_temp_path temp;
-                fastcgi_temp_path temp; scgi_temp_path temp; uwsgi_temp_path temp;
-                limit_req_zone $server_port zone=requests:1m rate=200r/s;
-                limit_conn_zone $server_port zone=connections:1m;
-                server { listen 127.0.0.1:%d; }
-                server {
-                    listen 127.0.0.1:%d ssl %s;
-                    ssl_protocols TLSv1.2 TLSv1.3; ssl_certificate identity.pem; ssl_certificate_key identity.pem;
-                    %s
-                }
-            }
-            """;
 
     private final Path folder;
     private final int port;
@@ -49,9 +32,23 @@ final class Nginx implements AutoCloseable {
             backend = second.getLocalPort();
         }
         Files.writeString(folder.resolve("identity.pem"), identity.certificatePem() + identity.privateKeyPkcs8Pem());
-        Files.writeString(
-                folder.resolve("nginx.conf"),
-                CONFIGURATION.formatted(
+        Files.writeString(folder.resolve("nginx.conf"), """
+            daemon off; pid pid; error_log log; user %s;
+            events {}
+            http {
+                access_log off; root .;
+                client_body_temp_path temp; proxy_temp_path temp;
+                fastcgi_temp_path temp; scgi_temp_path temp; uwsgi_temp_path temp;
+                limit_req_zone $server_port zone=requests:1m rate=200r/s;
+                limit_conn_zone $server_port zone=connections:1m;
+                server { listen 127.0.0.1:%d; }
+                server {
+                    listen 127.0.0.1:%d ssl %s;
+                    ssl_protocols TLSv1.2 TLSv1.3; ssl_certificate identity.pem; ssl_certificate_key identity.pem;
+                    %s
+                }
+            }
+            """.formatted(
                         System.getProperty("user.name"),
                         backend,
                         port,

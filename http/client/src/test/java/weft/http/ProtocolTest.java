@@ -66,6 +66,7 @@ class ProtocolTest extends FetcherFixture {
                 Arguments.of(Code.PROTOCOL, "220 mail ready\r\nX: y\r\n\r\n"),
                 Arguments.of(Code.PROTOCOL, ok("weft", "Content-Length: 3")),
                 Arguments.of(Code.PROTOCOL, ok("weft", "X-Endless: " + "a".repeat(300_000))),
+                Arguments.of(Code.PROTOCOL, ok("weft", "a: b\r\n".repeat(5000) + "a: b")),
                 Arguments.of(Code.TRUNCATED, OK + "Content-Length: 10\r\n\r\nweft"),
                 Arguments.of(Code.TRUNCATED, OK + "Transfer-Encoding: chunked\r\n\r\n4\r\nweft\r\n"));
     }

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class Heads {
     static final int MOST_BYTES = 256 * 1024;
 
+    /** A tiny header takes over ten times its size in memory. */
+    static final int MOST_FIELDS = 5000;
+
     private static final byte[] VERSION = "HTTP/1.1 ".getBytes(ISO_8859_1);
     /** Room for a little junk before "HTTP", such as the line break that followed an earlier body. */
     private static final int LONGEST_START = 8;
@@ -139,7 +142,7 @@ final class Heads {
     }
 
     static ProtocolException tooLarge() {
-        return new ProtocolException("its headers are over " + MOST_BYTES / 1024 + " KiB");
+        return new ProtocolException("its headers are over " + MOST_BYTES / 1024 + " KiB, or more than " + MOST_FIELDS);
     }
 
     private static boolean hasCleanStatus(ByteBuffer bytes, int start) {

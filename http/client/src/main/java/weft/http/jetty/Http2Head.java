@@ -14,6 +14,9 @@ record Http2Head(int status, HttpFields fields, long length) {
     private static final Pattern STATUS = Pattern.compile("[1-9]\\d\\d(?!\\d)");
 
     static Http2Head of(List<HttpField> sent) throws ProtocolException {
+        if (sent.size() > Heads.MOST_FIELDS) {
+            throw Heads.tooLarge();
+        }
         HttpFields.Mutable fields = HttpFields.build(sent.size());
         Framing framing = new Framing();
         String status = "";

@@ -88,6 +88,10 @@ final class ResponseReader implements HttpParser.ResponseHandler {
 
     @Override
     public void parsedHeader(HttpField field) {
+        if (fields.size() == Heads.MOST_FIELDS) {
+            failure = Heads.tooLarge();
+            return;
+        }
         fields.add(field);
         if (field.getHeader() == HttpHeader.CONNECTION) {
             persistent = !field.contains("close") && (persistent || field.contains("keep-alive"));
@@ -96,10 +100,10 @@ final class ResponseReader implements HttpParser.ResponseHandler {
 
     @Override
     public boolean headerComplete() {
-        if (!HttpStatus.isInterim(status)) {
+        if (failure == null && !HttpStatus.isInterim(status)) {
             Objects.requireNonNull(receiver).head(status, reason, fields);
         }
-        return false;
+        return failure != null;
     }
 
     @Override
