@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import weft.Tasklet;
 import weft.Weft;
 import weft.bench.HardResponses;
 import weft.bench.MoodyServer;
@@ -29,7 +30,7 @@ class SmallHeapTest {
     SmallHeapTest() throws Exception {}
 
     @ParameterizedTest
-    @CsvSource({"fetchAll, GZIP", "slowLoop, GZIP", "get, BROTLI", "nestedStreams, BROTLI"})
+    @CsvSource({"fetchAll, GZIP", "slowLoop, GZIP", "get, BROTLI", "nestedStreams, BROTLI", "spawningHandlers, BROTLI"})
     void everyBodyArrives(String way, HardResponses response) throws Exception {
         List<String> command =
                 Program.command(Client.class.getName(), way, response.name(), String.valueOf(server.port()));
@@ -74,6 +75,20 @@ class SmallHeapTest {
                 case "get" ->
                     Weft.run(() -> urls.forEach(
                             url -> Weft.spawn(() -> onSize.accept(http.get(url).bytes().length))));
+                case "spawningHandlers" ->
+                    Weft.run(() -> urls.stream()
+                            .limit(4)
+                            .forEach(url -> Weft.spawn(() -> http.stream(url, (_, body) -> {
+                                body.skipNBytes(1);
+                                Tasklet<?> child = Weft.spawn(() -> {
+                                    for (int i = 0; i < HOSTS / 4; i++) {
+                                        onSize.accept(http.stream(
+                                                url, (_, inner) -> inner.transferTo(OutputStream.nullOutputStream())));
+                                    }
+                                });
+                                child.awaitEnd();
+                                return true;
+                            }))));
                 default -> Weft.run(() -> urls.forEach(url -> Weft.spawn(() -> onSize.accept(nested(http, url)))));
             }
         }

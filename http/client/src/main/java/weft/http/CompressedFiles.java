@@ -1,19 +1,20 @@
 package weft.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpHeader;
 import weft.http.coding.ContentCoding;
+import weft.http.url.PercentEncoding;
 import weft.http.url.Url;
 
 /** Tells a file that is published compressed, such as x.tar.gz, from a body that is compressed only for the way. */
 final class CompressedFiles {
     private static final Pattern FILE_NAME = Pattern.compile("(?i)filename\\*?\\s*+=\\s*+\"?+([^\";]*+)");
-    private static final Pattern DOCUMENT_TYPE = Pattern.compile("(?:text|application)/x?(htm|json|xml)");
 
     private CompressedFiles() {}
 
@@ -43,10 +44,11 @@ final class CompressedFiles {
                 || (coding == ContentCoding.ZSTD && type.startsWith("application/zstd"));
     }
 
-    /** HTML at /files/x.tar.gz is a page about the file, or a login. At /x.html.gz it is the file. */
+    /** HTML at /files/x.gz is a page about the file, or a login, and so is JSON at /api/x.tar.gz. */
     private static boolean isPageAbout(String name, String type) {
-        Matcher document = DOCUMENT_TYPE.matcher(type);
-        return document.lookingAt() && !name.contains(document.group(1));
+        boolean html = type.startsWith("text/html") || type.startsWith("application/xhtml");
+        boolean data = type.matches("(text|application)/(json|xml).*");
+        return (html && !name.contains("htm")) || (data && name.matches(".*\\.(tar\\.\\w+|tgz|tzst)"));
     }
 
     /** That of the URL asked for, that of the one that answered, and the server's own suggestion. */
@@ -54,7 +56,7 @@ final class CompressedFiles {
         Stream<String> inUrls = Stream.of(call.target(), call.journal().url())
                 .filter(Objects::nonNull)
                 .map(Url::path)
-                .map(path -> path.substring(path.lastIndexOf('/') + 1));
+                .map(path -> new String(PercentEncoding.decode(path.substring(path.lastIndexOf('/') + 1)), UTF_8));
         Stream<String> suggested = reply.fields().getValuesList("Content-Disposition").stream()
                 .flatMap(value -> FILE_NAME.matcher(value).results())
                 .map(name -> name.group(1).strip());

@@ -56,7 +56,13 @@ final class DecodedBody extends BodyStream {
         if (reader.shareHub()) { // A little input can decode to a great deal, with no wait in between.
             reader.exitIfCancelled();
         }
-        int count = decode(bytes, offset, length);
+        int count;
+        call.journal().memory().markBusy();
+        try {
+            count = decode(bytes, offset, length);
+        } finally {
+            call.journal().memory().markIdle();
+        }
         source.sinceOutput = 0;
         size += Math.max(count, 0);
         if (size > call.journal().maxBodySize()) {
@@ -86,7 +92,7 @@ final class DecodedBody extends BodyStream {
         try {
             if (decoded == null) {
                 decoded = published
-                        ? coding.decodeIfRepeated(source, this::reserve)
+                        ? coding.decodeIfRepeated(source, framed, this::reserve)
                         : coding.decode(source, this::reserve);
             }
             int count = decoded.read(bytes, offset, length);

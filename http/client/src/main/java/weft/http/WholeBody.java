@@ -35,12 +35,14 @@ final class WholeBody extends OutputStream {
      */
     static byte[] read(InputStream body, long declaredLength, Reservation memory) throws IOException {
         WholeBody whole = new WholeBody(memory, declaredLength);
+        memory.markBusy();
         try {
             return whole.gather(body);
         } catch (OutOfMemoryError e) {
             throw FetchException.overHeap(e);
         } finally {
             memory.shrinkBy(whole.reserved);
+            memory.markIdle();
         }
     }
 

@@ -2,20 +2,29 @@ package weft.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weft.http.ScriptedServer.ok;
 
 import com.github.luben.zstd.Zstd;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.SequenceInputStream;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import weft.http.FetchException.Code;
+import weft.http.coding.ContentCoding;
+import weft.http.memory.MemoryBudget;
 
 /** What the decoders put up with, and when they leave a file as it is. */
 class CodingTest extends FetcherFixture {
@@ -137,6 +146,10 @@ class CodingTest extends FetcherFixture {
         "rows.jsonl.gz, Content-Type: application/json, true",
         "download, Content-Type: application/gzip, true",
         "download, Content-Disposition: attachment; filename=x.csv.gz, true",
+        "dump.gz, Content-Type: application/json, true",
+        "p.rdf.gz, Content-Type: application/xml, true",
+        "x.tar%2Egz, Server: any, true",
+        "x.tar.gz, Content-Type: application/json, false",
         "x.tar.gz, Content-Type: text/html, false",
         "x.tar, Content-Type: application/x-tar, false"
     })
@@ -144,6 +157,38 @@ class CodingTest extends FetcherFixture {
         String url = file(name, gzip(TEXT), "Content-Encoding: gzip", header);
         assertThat(published(url)).isEqualTo(stays ? gzip(TEXT) : TEXT);
         assertThat(get(url).text()).isEqualTo(TEXT);
+    }
+
+    @Test
+    void publishedFileThatEndsAtTheCloseIsCheckedForItsEnd() throws Exception {
+        byte[] noise = new byte[100_000];
+        new Random(1).nextBytes(noise);
+        String packed = gzip(new String(noise, ISO_8859_1));
+        String head = "HTTP/1.1 200 OK\r\nContent-Type: application/gzip\r\nContent-Encoding: gzip\r\n\r\n";
+        assertThat(published(server.answerAndHangUp(head + packed + "\0\0"))).isEqualTo(packed + "\0\0");
+        assertThatThrownBy(() -> published(server.answerAndHangUp(head + cut(packed, 30_000))))
+                .hasFieldOrPropertyWithValue("code", Code.TRUNCATED);
+    }
+
+    @Test
+    void smallBodyThatIsStillArrivingReservesNothingThatCounts() throws Exception {
+        for (ContentCoding coding : List.of(ContentCoding.BROTLI, ContentCoding.ZSTD)) {
+            byte[] start = coding == ContentCoding.ZSTD
+                    ? Arrays.copyOf(Zstd.compress(new byte[2000]), 8)
+                    : new byte[] {(byte) 0xCF, 0};
+            InputStream stalling = new InputStream() {
+                @Override
+                public int read() {
+                    throw new CancellationException();
+                }
+            };
+            LongAdder reserved = new LongAdder();
+            assertThatThrownBy(() -> coding.decode(
+                                    new SequenceInputStream(new ByteArrayInputStream(start), stalling), reserved::add)
+                            .readAllBytes())
+                    .isInstanceOf(CancellationException.class);
+            assertThat(reserved.sum()).isLessThanOrEqualTo(MemoryBudget.SMALL);
+        }
     }
 
     @Test

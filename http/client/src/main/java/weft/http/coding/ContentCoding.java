@@ -2,10 +2,12 @@ package weft.http.coding;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
+import java.io.SequenceInputStream;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.LongConsumer;
@@ -24,6 +26,8 @@ public enum ContentCoding {
     private static final int ZSTD_WINDOW_BITS = 23;
 
     private static final int BROTLI_TABLES = 1 << 20;
+
+    private static final int BROTLI_READ_AHEAD = 128 * 1024;
 
     /** The most input that it takes to decode a few bytes, which is one block of zstd's. */
     private static final int LONGEST_START = 256 * 1024;
@@ -49,15 +53,8 @@ public enum ContentCoding {
         return switch (this) {
             case GZIP -> new GzipDecoder(stream);
             case DEFLATE -> new DeflateDecoder(stream, start);
-            case BROTLI -> {
-                // The window grows by doubling, and the old one is copied.
-                reserve.accept((3L << brotliWindowBits(start[0])) / 2 + BROTLI_TABLES);
-                yield new BrotliInputStream(stream);
-            }
-            case ZSTD -> {
-                reserve.accept(1L << ZSTD_WINDOW_BITS);
-                yield zstd(stream);
-            }
+            case BROTLI -> brotli(stream, reserve);
+            case ZSTD -> zstd(stream, reserve);
             case IDENTITY -> stream;
         };
     }
@@ -65,13 +62,22 @@ public enum ContentCoding {
     /**
      * For a file that is published in this format. The coding is undone only if the server has compressed the file a
      * second time, so that the format shows again inside it.
+     *
+     * @param framed whether HTTP marks the body's end. Otherwise only the format can show that it is whole
      */
-    public InputStream decodeIfRepeated(InputStream source, LongConsumer reserve) throws IOException {
+    public InputStream decodeIfRepeated(InputStream source, boolean framed, LongConsumer reserve) throws IOException {
+        BufferedInputStream stream = new BufferedInputStream(source);
+        if (isRepeatedIn(stream)) {
+            return decode(stream, reserve);
+        }
+        return framed ? stream : new CheckedCopy(stream, copied -> decode(copied, reserve));
+    }
+
+    private boolean isRepeatedIn(BufferedInputStream stream) throws IOException {
         byte[] magic = magic();
         if (magic.length == 0) {
-            return source;
+            return false;
         }
-        BufferedInputStream stream = new BufferedInputStream(source);
         stream.mark(LONGEST_START);
         boolean repeated;
         try (InputStream trial = decode(keptOpen(stream), _ -> {})) {
@@ -80,7 +86,7 @@ public enum ContentCoding {
             repeated = false; // It may be a range of the file.
         }
         stream.reset();
-        return repeated ? decode(stream, reserve) : stream;
+        return repeated;
     }
 
     private byte[] magic() {
@@ -96,9 +102,32 @@ public enum ContentCoding {
         return (first & 1) == 0 ? 16 : 17 + ((first >> 1) & 7);
     }
 
-    private static InputStream zstd(InputStream source) throws IOException {
+    /**
+     * The decoder may take its whole window at once, and gives nothing until that is full or the stream ends. So the start is
+     * read first, and a small body from a slow server holds no memory while it arrives.
+     */
+    private static InputStream brotli(InputStream source, LongConsumer reserve) throws IOException {
+        byte[] start = source.readNBytes(BROTLI_READ_AHEAD);
+        // The window grows by doubling, and the old one is copied.
+        reserve.accept((3L << brotliWindowBits(start[0])) / 2 + BROTLI_TABLES);
+        return new BrotliInputStream(new SequenceInputStream(new ByteArrayInputStream(start), source));
+    }
+
+    /** Its window is native memory, of which only the pages that it has filled are real. */
+    private static InputStream zstd(InputStream source, LongConsumer reserve) throws IOException {
         try {
-            return new ZstdInputStreamNoFinalizer(source).setLongMax(ZSTD_WINDOW_BITS);
+            return new FilterInputStream(new ZstdInputStreamNoFinalizer(source).setLongMax(ZSTD_WINDOW_BITS)) {
+                private int unfilled = 1 << ZSTD_WINDOW_BITS;
+
+                @Override
+                public int read(byte[] bytes, int offset, int length) throws IOException {
+                    int count = in.read(bytes, offset, length);
+                    int filled = Math.clamp(count, 0, unfilled);
+                    unfilled -= filled;
+                    reserve.accept(filled);
+                    return count;
+                }
+            };
         } catch (LinkageError e) {
             throw new IOException("zstd's native library cannot be loaded", e);
         }

@@ -1,5 +1,6 @@
 package weft.http.memory;
 
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -15,6 +16,8 @@ import weft.hub.Fiber;
 public final class MemoryBudget {
     /** A reservation up to this size is not counted, and never waits. The limit on concurrency bounds their sum. */
     public static final int SMALL = 256 * 1024;
+
+    private static final Duration LONGEST_IDLE = Duration.ofSeconds(1);
 
     private static final MemoryBudget HEAP =
             new MemoryBudget(Runtime.getRuntime().maxMemory() / 4);
@@ -39,7 +42,7 @@ public final class MemoryBudget {
         Account account = reservation.account;
         long change = bytes - reservation.counted;
         while (!account.closed && change > 0 && used + change > capacity) {
-            if (!mayWait || account.overdrawn.isEmpty() || account.overdrawn.contains(reservation)) {
+            if (!mayWait || account.mayOverdraw(reservation)) {
                 account.overdrawn.add(reservation);
                 break;
             }
@@ -69,7 +72,7 @@ public final class MemoryBudget {
     @SuppressWarnings("WaitNotInLoop") // The caller has the loop.
     private synchronized void awaitRelease() {
         try {
-            wait();
+            wait(LONGEST_IDLE.toMillis() / 4);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
             Fiber fiber = Fiber.currentOrNull();
@@ -92,6 +95,10 @@ public final class MemoryBudget {
             return new Reservation(this);
         }
 
+        private boolean mayOverdraw(Reservation reservation) {
+            return overdrawn.contains(reservation) || overdrawn.stream().allMatch(Reservation::hasLainIdle);
+        }
+
         /** Gives back what its reservations still hold, and counts them no more. */
         @Override
         public void close() {
@@ -104,6 +111,9 @@ public final class MemoryBudget {
         private final Account account;
         private long size;
         private long counted;
+        private int busyWith;
+        private volatile boolean idle;
+        private volatile long idleSince;
 
         private Reservation(Account account) {
             this.account = account;
@@ -120,6 +130,7 @@ public final class MemoryBudget {
 
         /** Like {@link #growTo}, for memory that is in use already. It never waits. */
         public void admit(long bytes) {
+            idle = false;
             resize(Math.max(bytes, size), false);
         }
 
@@ -134,6 +145,27 @@ public final class MemoryBudget {
 
         public void shrinkBy(long bytes) {
             shrinkTo(size - bytes);
+        }
+
+        /** Work that Weft itself drives has begun. Each call needs a {@link #markIdle}. */
+        public void markBusy() {
+            busyWith++;
+            idle = false;
+        }
+
+        /**
+         * The user's code takes over. That may wait for anything, even for work that needs memory. So an overdraft that lies
+         * idle for a second keeps no other from being granted.
+         */
+        public void markIdle() {
+            if (--busyWith == 0 && counted > 0) {
+                idleSince = System.nanoTime();
+                idle = true;
+            }
+        }
+
+        private boolean hasLainIdle() {
+            return idle && System.nanoTime() - idleSince > LONGEST_IDLE.toNanos();
         }
 
         @Override
