@@ -241,7 +241,7 @@
             <version>3.12.0</version>
             <configuration>
               <legacyMode>true</legacyMode>
-              <excludePackageNames>*.hub:*.dns:*.graph:*.jetty:*.memory:*.coding:*.url:*.read:*.driver</excludePackageNames>
+              <excludePackageNames>*.hub:*.spin:*.agent:*.dns:*.graph:*.jetty:*.memory:*.coding:*.url:*.read:*.driver</excludePackageNames>
               <sourcepath>${project.build.directory}/documented</sourcepath>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>

@@ -12,4 +12,20 @@
   <artifactId>weft-net-core</artifactId>
   <name>Weft core</name>
   <description>The hub, tasklets, channels and cooperative sockets. No runtime dependency.</description>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Premain-Class>weft.agent.Agent</Premain-Class>
+              <Can-Retransform-Classes>true</Can-Retransform-Classes>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -19,6 +19,8 @@ launch() {
     example) become_jvm weft.cli.Crash weft.examples.Examples "${@:2}" ;;
     run)
       [ -f "${2:-}" ] || { echo "weft: ${2:+no such file: $2. }Usage: weft run Program.java [ARG...]" >&2; exit 2; }
+      # Weft loads its agent if a library spins. This keeps the JVM from printing a notice at that.
+      java+=(-XX:+EnableDynamicAgentLoading)
       become_jvm --source 25 "${@:2}"
       ;;
   esac

@@ -5,6 +5,8 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 @SuppressWarnings("module") // weft.http is built later, so the compiler cannot see it.
 module weft.core {
+    requires java.instrument;
+    requires jdk.management;
     requires jdk.unsupported;
     requires static org.jspecify;
 
@@ -12,6 +14,10 @@ module weft.core {
     exports weft.flow;
     exports weft.net;
     exports weft.sync;
+    exports weft.agent to
+            java.instrument;
+    exports weft.spin to
+            java.instrument;
     exports weft.hub to
             weft.http;
 

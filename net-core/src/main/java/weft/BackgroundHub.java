@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
+import weft.hub.CarriedContext;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Outcome;
@@ -44,7 +45,11 @@ public final class BackgroundHub implements AutoCloseable {
         this.hub = hub;
         hub.expectWork(true);
         this.root = new Root<>(hub, Weft.callable(this::serve));
-        this.runner = Thread.ofPlatform().name("weft-background").daemon().start(this::runToTheEnd);
+        this.runner = Thread.ofPlatform()
+                .name("weft-background")
+                .daemon()
+                .inheritInheritableThreadLocals(false)
+                .start(this::runToTheEnd);
     }
 
     /**
@@ -53,7 +58,7 @@ public final class BackgroundHub implements AutoCloseable {
      * @throws RejectedExecutionException if the hub is closed
      */
     public <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> work) {
-        Job<T> job = new Job<>(work);
+        Job<T> job = new Job<>(hub, CarriedContext.around(work));
         synchronized (inbox) {
             if (closed) {
                 throw new RejectedExecutionException(hub + " is closed");
@@ -142,7 +147,7 @@ public final class BackgroundHub implements AutoCloseable {
                 if (job == null) {
                     fiber.await(idle.place());
                 } else {
-                    job.start();
+                    job.start(Scope.of(fiber));
                     fiber.shareHub();
                 }
             }
@@ -166,15 +171,18 @@ public final class BackgroundHub implements AutoCloseable {
 
     private static final class Job<T extends @Nullable Object> extends CompletableFuture<T> {
         private final Callable<T> work;
+        private final Child<?> tasklet;
         private volatile boolean workEnded;
         private volatile @Nullable Throwable thrown;
 
-        Job(Callable<T> work) {
+        /** The tasklet is made here, on the submitting thread, so that it inherits from that and not from the hub's. */
+        Job(Hub hub, Callable<T> work) {
             this.work = work;
+            this.tasklet = new Child<>(hub, false, Weft.callable(this::run)).startEvenIfKilled();
         }
 
-        void start() {
-            Tasklet<?> tasklet = Scope.spawn(Weft.callable(this::run), false).startEvenIfKilled();
+        void start(Scope scope) {
+            scope.adopt(tasklet);
             var _ = whenComplete((_, _) -> {
                 if (!workEnded) {
                     tasklet.kill();

@@ -5,18 +5,21 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import weft.Tasklet.State;
+import weft.hub.Cancellation.Region;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Outcome;
 import weft.hub.Ring;
+import weft.hub.StandIn;
 import weft.hub.WaitQueue;
 
 /** A tasklet: a fiber with a result, owned by a scope unless it is its hub's first. */
 final class Child<T extends @Nullable Object> extends Ring.Node implements Tasklet<T>, Runnable {
-    private final @Nullable Scope owner;
     private final boolean daemon;
     private final Callable<T> body;
     private final Fiber fiber;
+    private @Nullable Scope owner;
+    private @Nullable Region shield;
     private boolean mustStart;
     private @Nullable WaitQueue joiners;
     /** Stays null if the tasklet is killed. */
@@ -24,11 +27,16 @@ final class Child<T extends @Nullable Object> extends Ring.Node implements Taskl
 
     private volatile boolean alive = true;
 
-    Child(Hub hub, @Nullable Scope owner, boolean daemon, Callable<T> body) {
-        this.owner = owner;
+    /** For any thread, from which it inherits. It runs once it has been {@linkplain #start started}. */
+    Child(Hub hub, boolean daemon, Callable<T> body) {
         this.daemon = daemon;
         this.body = body;
-        this.fiber = hub.spawn(this);
+        this.fiber = hub.newFiber(this);
+    }
+
+    void start(@Nullable Scope scope) {
+        owner = scope;
+        fiber.hub().start(fiber);
     }
 
     /** The tasklet that the fiber runs. */
@@ -43,6 +51,19 @@ final class Child<T extends @Nullable Object> extends Ring.Node implements Taskl
     Child<T> startEvenIfKilled() {
         mustStart = true;
         return this;
+    }
+
+    /** Puts off a kill by its scope until its parent has left that shield. */
+    void shelterUnder(@Nullable Region parentsShield) {
+        shield = parentsShield;
+    }
+
+    void killForScope() {
+        if (shield == null) {
+            kill();
+        } else {
+            shield.afterClose(this::kill);
+        }
     }
 
     @Override
@@ -99,6 +120,11 @@ final class Child<T extends @Nullable Object> extends Ring.Node implements Taskl
     @Override
     public void awaitEnd() {
         if (!alive) {
+            return;
+        }
+        if (Fiber.currentOrNull() == null && StandIn.ofCurrentThread() != null) {
+            Callers.asTasklet(
+                    "Tasklet.awaitEnd", _ -> Weft.callable(this::awaitEnd).call());
             return;
         }
         Fiber caller = fiber.hub().requireFiber(this);

@@ -1,6 +1,7 @@
 package weft;
 
 import java.time.Duration;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Cancellation.Region;
@@ -22,8 +23,8 @@ final class Deadline {
             if (!region.isCancelled() || !fiber.cancellation().caused(thrown) || region.isCancelledFromOutside()) {
                 throw thrown;
             }
-            Throwable failure =
-                    thrown instanceof TaskletExit ? fiber.cancellation().failureIn(thrown) : null;
+            boolean wefts = thrown instanceof TaskletExit || thrown instanceof CancellationException;
+            Throwable failure = wefts ? fiber.cancellation().failureIn(thrown) : null;
             if (failure != null) { // It came to light while the body unwound, as when a generator is closed.
                 throw Outcome.rethrow(failure);
             }

@@ -12,7 +12,8 @@ import weft.hub.Outcome;
 import weft.hub.WaitQueue;
 
 /**
- * Turns code that calls back into a loop. The producer runs as a daemon tasklet of the current scope.
+ * Turns code that calls back into a loop. The producer runs as a daemon tasklet of the current scope, and a {@link
+ * Weft#shield} in which it is begun covers it.
  *
  * {@snippet :
  * try (Generator<String> words = Generator.of(out -> scan(text, out::accept))) {
@@ -48,7 +49,8 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
 
     Generator(int buffer, Producer<T, ?> body) {
         this.values = new Channel<>(buffer).named("generator");
-        this.producer = Scope.spawn(Weft.callable(() -> produce(body)), true).startEvenIfKilled();
+        this.producer = Scope.spawnHelper(Fiber.current("A generator"), Weft.callable(() -> produce(body)))
+                .startEvenIfKilled();
     }
 
     /**

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import weft.hub.CarriedContext;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 
@@ -60,7 +61,8 @@ public final class HubBuilder {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        return new Root<>(newHub(), body).run();
+        Callable<T> inContext = CarriedContext.around(body);
+        return new Root<>(newHub(), inContext).run();
     }
 
     /** See {@link #run(Callable)}. */

@@ -13,7 +13,8 @@ final class Root<T extends @Nullable Object> {
 
     Root(Hub hub, Callable<T> body) {
         this.hub = hub;
-        this.main = new Child<>(hub, null, false, () -> Scope.run(Fiber.current("Weft.run"), body));
+        this.main = new Child<>(hub, false, () -> Scope.run(Fiber.current("Weft.run"), body));
+        main.start(null);
     }
 
     /** For any thread. */

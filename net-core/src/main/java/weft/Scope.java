@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Cancellation.Region;
+import weft.hub.CarriedContext;
 import weft.hub.Fiber;
 import weft.hub.Outcome;
 import weft.hub.PinnedException;
@@ -20,6 +21,7 @@ final class Scope {
     private final Ring<Child<?>> daemons = new Ring<>();
     private final WaitQueue emptied = WaitQueue.internal("the tasklets of its scope");
     private boolean closing;
+    private boolean waitHasFailed;
     private @Nullable Throwable failure;
     private @Nullable Set<Throwable> reported;
     /** What the host threw because it was itself cancelled. */
@@ -45,15 +47,30 @@ final class Scope {
     }
 
     /** Spawns into the innermost scope of the calling tasklet. */
-    static <T extends @Nullable Object> Child<T> spawn(Callable<T> work, boolean daemon) {
-        Fiber parent = Fiber.current("Weft.spawn");
-        if (!(parent.context() instanceof Scope scope)) {
-            throw new IllegalStateException(parent + " is one of Weft's own, and has no scope to spawn in");
+    static <T extends @Nullable Object> Child<T> spawn(Fiber parent, Callable<T> work, boolean daemon) {
+        return of(parent).adopt(new Child<>(parent.hub(), daemon, CarriedContext.around(work)));
+    }
+
+    /** Spawns a daemon that does part of its parent's own work, so that a shield around the parent covers it too. */
+    static <T extends @Nullable Object> Child<T> spawnHelper(Fiber parent, Callable<T> work) {
+        Scope scope = of(parent);
+        Child<T> helper = new Child<>(parent.hub(), true, CarriedContext.around(work));
+        helper.shelterUnder(parent.cancellation().shieldInside(scope.body));
+        return scope.adopt(helper);
+    }
+
+    static Scope of(Fiber parent) {
+        if (parent.context() instanceof Scope scope) {
+            return scope;
         }
-        Child<T> child = new Child<>(parent.hub(), scope, daemon, work);
-        (daemon ? scope.daemons : scope.ordinary).add(child);
-        if (scope.closing) {
-            child.kill();
+        throw new IllegalStateException(parent + " is one of Weft's own, and has no scope to spawn in");
+    }
+
+    <T extends @Nullable Object> Child<T> adopt(Child<T> child) {
+        child.start(this);
+        (child.isDaemon() ? daemons : ordinary).add(child);
+        if (closing) {
+            child.killForScope();
         }
         return child;
     }
@@ -101,6 +118,12 @@ final class Scope {
         } catch (PinnedException pinned) {
             killAll(); // They cannot have started, and now never will.
             throw pinned;
+        } catch (VirtualMachineError noRoomToWait) {
+            if (waitHasFailed) { // To try again would never end. The hub outlasts the tasklets.
+                throw noRoomToWait;
+            }
+            waitHasFailed = true;
+            unwind(noRoomToWait);
         } catch (Throwable raised) {
             fail(raised);
         }
@@ -130,8 +153,15 @@ final class Scope {
     private void killAll() {
         if (!closing) {
             closing = true;
-            ordinary.toList().forEach(Child::kill);
-            daemons.toList().forEach(Child::kill);
+            killEach(ordinary);
+            killEach(daemons);
+        }
+    }
+
+    /** It takes no memory, of which there may be none. */
+    private static void killEach(Ring<Child<?>> children) {
+        for (Child<?> child = children.first(); child != null; child = children.after(child)) {
+            child.killForScope();
         }
     }
 }

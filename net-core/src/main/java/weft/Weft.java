@@ -4,11 +4,14 @@ import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import weft.hub.CarriedContext;
 import weft.hub.Dump;
 import weft.hub.Fiber;
 import weft.hub.Outcome;
 import weft.hub.PinnedException;
+import weft.hub.StandIn;
 import weft.hub.Timers;
 import weft.hub.Uninterruptibly;
 import weft.hub.Workers;
@@ -59,7 +62,7 @@ public final class Weft {
      * @throws DeadlockException if every tasklet waits for another
      */
     public static <T extends @Nullable Object> T run(Callable<T> body) throws Exception {
-        return Fiber.currentOrNull() == null ? hub().run(body) : scope(body);
+        return Fiber.currentOrNull() == null && StandIn.ofCurrentThread() == null ? hub().run(body) : scope(body);
     }
 
     /** See {@link #run(Callable)}. */
@@ -79,7 +82,7 @@ public final class Weft {
      * @throws Exception the first failure, with later ones suppressed on it
      */
     public static <T extends @Nullable Object> T scope(Callable<T> body) throws Exception {
-        return Scope.run(Fiber.current("Weft.scope"), body);
+        return Callers.asTasklet("Weft.scope", fiber -> Scope.run(fiber, body));
     }
 
     /** See {@link #scope(Callable)}. */
@@ -89,7 +92,7 @@ public final class Weft {
 
     /** Queues a new tasklet at the back, owned by the innermost scope. Does not switch. */
     public static <T extends @Nullable Object> Tasklet<T> spawn(Callable<T> body) {
-        return Scope.spawn(body, false);
+        return Callers.asTasklet("Weft.spawn", fiber -> Scope.spawn(fiber, body, false));
     }
 
     /** See {@link #spawn(Callable)}. */
@@ -99,7 +102,7 @@ public final class Weft {
 
     /** Like {@link #spawn(Callable)}, but the scope kills the tasklet when its other work is done. */
     public static <T extends @Nullable Object> Tasklet<T> spawnDaemon(Callable<T> body) {
-        return Scope.spawn(body, true);
+        return Callers.asTasklet("Weft.spawn", fiber -> Scope.spawn(fiber, body, true));
     }
 
     /** See {@link #spawnDaemon(Callable)}. */
@@ -116,7 +119,10 @@ public final class Weft {
 
     /** Lets the other tasklets run for at least {@code duration}. */
     public static void sleep(Duration duration) {
-        Fiber fiber = Fiber.current("Weft.sleep");
+        Callers.asTasklet("Weft.sleep", fiber -> sleep(fiber, duration));
+    }
+
+    private static @Nullable Void sleep(Fiber fiber, Duration duration) {
         long nanos = Timers.nanos(duration);
         try {
             fiber.await(fiber.hub().timers().after(nanos));
@@ -124,6 +130,7 @@ public final class Weft {
             long start = System.nanoTime();
             Uninterruptibly.run(() -> TimeUnit.NANOSECONDS.sleep(nanos - (System.nanoTime() - start)));
         }
+        return null;
     }
 
     /**
@@ -152,7 +159,7 @@ public final class Weft {
      */
     public static <T extends @Nullable Object, X extends Exception> T timeout(Duration limit, Computation<T, X> body)
             throws X, TimeoutException {
-        return Deadline.run(Fiber.current("Weft.timeout"), limit, body);
+        return Callers.asTasklet("Weft.timeout", fiber -> Deadline.run(fiber, limit, body));
     }
 
     /** See {@link #timeout(Duration, Computation)}. */
@@ -162,12 +169,14 @@ public final class Weft {
 
     /**
      * Runs {@code body} out of the reach of kills, of time-outs set outside it, and of raised exceptions, which take
-     * effect afterwards. It is for clean-up that has to wait. Put a {@link #timeout} inside it.
+     * effect afterwards. That covers the maps and generators that it begins. It is for clean-up that has to wait. Put a {@link #timeout} inside it.
      */
     public static <T extends @Nullable Object, X extends Exception> T shield(Computation<T, X> body) throws X {
-        try (var _ = Fiber.current("Weft.shield").cancellation().shield()) {
-            return body.compute();
-        }
+        return Callers.asTasklet("Weft.shield", fiber -> {
+            try (var _ = fiber.cancellation().shield()) {
+                return body.compute();
+            }
+        });
     }
 
     /** See {@link #shield(Computation)}. */
@@ -209,6 +218,20 @@ public final class Weft {
     public static <T extends @Nullable Object, R extends @Nullable Object, X extends Exception>
             Generator<R> mapUnordered(Iterable<T> input, int limit, Mapper<T, R, X> mapper) throws X {
         return new Generator<R>(0, new ParallelMap<T, R>(input, limit, mapper, false)::produce);
+    }
+
+    /**
+     * Carries context, such as a trace or a logger's MDC, across {@code run}, {@code spawn}, {@code offload}, a background
+     * hub and all that is built on them, in the whole JVM.
+     *
+     * {@snippet :
+     * Weft.carryContext(task -> Context.current().wrap(task)); // OpenTelemetry
+     * }
+     *
+     * @param hook is called where the work is handed over, and returns a task that runs the given one in that context
+     */
+    public static ContextHook carryContext(UnaryOperator<Runnable> hook) {
+        return CarriedContext.add(hook)::run;
     }
 
     /** The tasklet that is calling. */

@@ -15,11 +15,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ImportsTest {
     /** A package may use only those before it. */
     private static final List<String> LAYERS = List.of(
+            "weft.spin",
             "weft.hub",
             "weft",
             "weft.sync",
             "weft.net",
             "weft.net.dns",
+            "weft.agent",
             "weft.flow.graph",
             "weft.flow",
             "weft.http.text",

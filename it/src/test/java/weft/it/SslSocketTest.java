@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -99,6 +100,53 @@ class SslSocketTest {
                             return client.getInputStream().read();
                         }))
                         .isInstanceOf(TimeoutException.class);
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TLSv1.3, false, 1", "TLSv1.3, true, 2", "TLSv1.2, false, 2", "TLSv1.2, true, 1"})
+    @SuppressWarnings("try") // The close is what is tested.
+    void closeGetsPastWritersThatNeverPause(String version, boolean layered, int writers) throws Exception {
+        Weft.run(() -> {
+            try (ServerSocket server = listen();
+                    SSLSocket client = (SSLSocket) connect(server, layered);
+                    Socket peer = server.accept()) {
+                client.setEnabledProtocols(new String[] {version});
+                Weft.scope(() -> {
+                    Weft.spawn(((SSLSocket) peer)::startHandshake);
+                    client.startHandshake();
+                });
+                for (int i = 0; i < writers; i++) {
+                    Weft.spawn(() -> assertThatThrownBy(() -> {
+                                while (true) {
+                                    client.getOutputStream().write(new byte[1000]);
+                                }
+                            })
+                            .isInstanceOf(IOException.class));
+                }
+                peer.getInputStream().skipNBytes(1_000_000);
+                Tasklet<Long> rest =
+                        Weft.spawn(() -> peer.getInputStream().transferTo(OutputStream.nullOutputStream()));
+                client.close();
+                assertThat(rest.join() % 1000).isZero();
+            }
+        });
+    }
+
+    @Test
+    @SuppressWarnings("try") // The close is what is tested.
+    void closeWaitsForOneLongWrite() throws Exception {
+        Weft.run(() -> {
+            try (ServerSocket server = listen();
+                    Socket client = connect(server, false);
+                    Socket peer = server.accept()) {
+                Weft.spawn(() -> client.getOutputStream().write(new byte[20_000_000]));
+                peer.getInputStream().skipNBytes(1_000_000);
+                Tasklet<Long> rest =
+                        Weft.spawn(() -> peer.getInputStream().transferTo(OutputStream.nullOutputStream()));
+                client.close();
+                assertThat(rest.join()).isEqualTo(19_000_000);
             }
         });
     }

@@ -5,6 +5,8 @@ import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileLockInterruptionException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeoutException;
@@ -22,6 +24,7 @@ public final class Cancellation {
     private static final long FIRST_RETRY_NANOS = 500_000;
     private static final int MOST_DOUBLINGS = 7;
     private static final int DEEPEST_CAUSE = 100;
+    private static final int MOST_EXITS_SOFTENED = 100;
 
     private final Fiber fiber;
     private @Nullable Region innermost;
@@ -30,6 +33,8 @@ public final class Cancellation {
     private boolean killed;
     private boolean active;
     private int interruptsSent;
+    private int exitsSoftened;
+    private @Nullable Grace grace;
     private boolean ownsInterruptFlag;
     private boolean interruptScheduled;
 
@@ -90,8 +95,12 @@ public final class Cancellation {
      * caused it, only what went wrong while it unwound.
      */
     public @Nullable Throwable failureIn(Throwable thrown) {
+        if (thrown instanceof VirtualMachineError) {
+            HeapReserve.spendOn(thrown);
+            fiber.hub().suspectDamage();
+        }
         if (!caused(thrown)) {
-            return thrown;
+            return thrown instanceof TaskletExit ? strayExit(thrown) : thrown;
         }
         Throwable failure = null;
         for (Throwable suppressed : causes(thrown)
@@ -102,6 +111,30 @@ public final class Cancellation {
             }
         }
         return failure;
+    }
+
+    /** For a call that libraries wrap, and whose Error they would not expect. It still counts as caused by the kill. */
+    public static CancellationException asException(TaskletExit exit) {
+        CancellationException cancelled = new CancellationException("The call was cancelled");
+        cancelled.initCause(exit);
+        return cancelled;
+    }
+
+    /**
+     * Like {@link #asException}, for the fiber itself. A loop that swallows every exception and tries again would never
+     * end, so in the end it gets the Error after all.
+     */
+    public Throwable soften(TaskletExit exit) {
+        return ++exitsSoftened > MOST_EXITS_SOFTENED ? exit : asException(exit);
+    }
+
+    /** The shield, if any, that the fiber has entered since {@code outer}. Of several, the one that ends last. */
+    public @Nullable Region shieldInside(Region outer) {
+        Region shield = null;
+        for (Region region = innermost; region != null && !region.equals(outer); region = region.outer) {
+            shield = region.shield ? region : shield;
+        }
+        return shield;
     }
 
     /** Notes a failure on its way out of this fiber, so that no cancellation that comes later is blamed for it. */
@@ -125,6 +158,14 @@ public final class Cancellation {
     Throwable takeExit() {
         Throwable exception = isShielded() ? null : takeRaised();
         return exception == null ? new TaskletExit() : exception;
+    }
+
+    /** It begins when it is first asked for. */
+    Grace grace() {
+        if (grace == null) {
+            grace = new Grace();
+        }
+        return grace;
     }
 
     boolean isActive() {
@@ -199,7 +240,14 @@ public final class Cancellation {
         if (!active) {
             withdrawInterrupt();
             interruptsSent = 0;
+            exitsSoftened = 0;
+            grace = null;
         }
+    }
+
+    /** A cache or a future can pass one tasklet's exit on to another, for which it is a failure like any other. */
+    private IllegalStateException strayExit(Throwable exit) {
+        return new IllegalStateException(fiber + " was not killed, but threw the TaskletExit of one that was", exit);
     }
 
     /** Called by the fiber itself, once it is out of the cancellation's reach. */
@@ -228,6 +276,8 @@ public final class Cancellation {
         private final int interruptsBefore = interruptsSent;
 
         private boolean cancelled;
+        private boolean closed;
+        private List<Runnable> afterClose = List.of();
 
         private Region(@Nullable Region outer, boolean shield) {
             this.outer = outer;
@@ -256,8 +306,20 @@ public final class Cancellation {
             return reaches(outer);
         }
 
+        /** Runs the action when the fiber has left the region, or now if it has. It must not switch. */
+        public void afterClose(Runnable action) {
+            if (closed) {
+                action.run();
+            } else {
+                afterClose = afterClose.isEmpty() ? new ArrayList<>() : afterClose;
+                afterClose.add(action);
+            }
+        }
+
         @Override
         public void close() {
+            closed = true;
+            afterClose.forEach(Runnable::run);
             innermost = outer;
             if (shield) {
                 interruptsSent = interruptsBefore;

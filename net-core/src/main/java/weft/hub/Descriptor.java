@@ -40,6 +40,7 @@ public final class Descriptor {
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final SelectableChannel channel;
+    private final @Nullable Grace grace = Grace.ofCaller();
     private final AtomicInteger users = new AtomicInteger(1);
     private final AtomicReference<List<Registration>> registrations = new AtomicReference<>(List.of());
     private volatile @Nullable Signal othersGone;
@@ -169,5 +170,11 @@ public final class Descriptor {
         } catch (IOException _) {
             // The descriptor is gone whatever close(2) says, and its owner may be too.
         }
+    }
+
+    /** The grace in which it was opened, if any. */
+    @Nullable
+    Grace grace() {
+        return grace;
     }
 }

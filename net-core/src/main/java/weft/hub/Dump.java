@@ -1,7 +1,9 @@
 package weft.hub;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -14,7 +16,7 @@ public final class Dump {
 
     /** Frames that every stack has, or that only show how Weft waits. */
     private static final Pattern MACHINERY = Pattern.compile(
-            "weft\\.hub\\..*|weft\\.(Child|Root|Scope|Deadline)|jdk\\.internal\\.vm\\..*|java\\.lang\\.VirtualThread.*");
+            "weft\\.hub\\..*|weft\\.(Callers|Child|Root|Scope|Deadline)|jdk\\.internal\\.vm\\..*|java\\.lang\\.VirtualThread.*");
 
     private Dump() {}
 
@@ -40,9 +42,20 @@ public final class Dump {
     static String stackOf(Fiber fiber) {
         return Stream.of(fiber.thread().getStackTrace())
                 .filter(frame -> !MACHINERY.matcher(frame.getClassName()).matches())
-                .dropWhile(frame -> frame.getMethodName().matches("yield|getStackTrace"))
+                .dropWhile(frame -> frame.getMethodName().matches("yield|getStackTrace")
+                        || (fiber.isWaiting()
+                                && frame.getMethodName().equals("park")
+                                && frame.getClassName().startsWith("java.")))
                 .map(frame -> "\n      at " + frame)
                 .collect(Collectors.joining());
+    }
+
+    /** The class whose static initialiser that stack is in, if any. */
+    static Optional<String> initialiserIn(List<StackTraceElement> stack) {
+        return stack.stream()
+                .filter(frame -> frame.getMethodName().equals("<clinit>"))
+                .map(StackTraceElement::getClassName)
+                .findFirst();
     }
 
     private static String askFor(Hub hub) {

@@ -1,7 +1,9 @@
 package weft.hub;
 
+import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 import weft.TaskletExit;
 
@@ -12,7 +14,8 @@ import weft.TaskletExit;
  * continuation back until a clause fires. That is cheaper than to park, and it cannot hang: where the thread is pinned
  * to its carrier, the yield returns without a switch, and we know.
  */
-public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtExceptionHandler {
+public final class Fiber extends Ring.Node
+        implements Executor, Thread.UncaughtExceptionHandler, ObjIntConsumer<Object> {
     /**
      * <pre>
      * state    the fiber is                                      it runs again when
@@ -20,6 +23,7 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
      * BACK     yielding, or queued inside a Weft call            its turn comes
      * FRONT    yielding only to learn whether it can             at once
      * HELD     waiting on clauses, yielded                       one fires, or it is cancelled
+     * SETTLED  HELD for long, and parked for thread dumps        likewise
      * PARKED   waiting on clauses, parked                        likewise, or it is interrupted
      * ENDED    done                                              never
      * </pre>
@@ -29,6 +33,7 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
         BACK,
         FRONT,
         HELD,
+        SETTLED,
         PARKED,
         ENDED
     }
@@ -48,11 +53,14 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
     /** In the run queue, or benched. The JDK submits a thread again whenever someone has read its stack. */
     private boolean queued;
 
+    private boolean resumesFirst;
     private boolean paused;
     /** Its turn came while it was paused. */
     private boolean benched;
 
     private long turns;
+    private long turnsAtSweep = -1;
+    private int othersWoken;
     private int callsThisTurn;
     private @Nullable Clause clauses;
     private @Nullable Clause fired;
@@ -176,11 +184,15 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
             throw new PinnedException(chain.toString());
         }
         if (!isCancelled() && !thread.isInterrupted()) {
-            link(chain, State.PARKED);
-            while (state == State.PARKED && !thread.isInterrupted()) {
-                LockSupport.park(chain);
+            try {
+                link(chain, State.PARKED);
+                while (state == State.PARKED && !thread.isInterrupted()) {
+                    LockSupport.park(chain);
+                }
+            } finally {
+                state = State.ACTIVE;
+                unlink();
             }
-            unlink();
         }
         Clause winner = finishWait();
         if (winner == null && isCancelled()) {
@@ -228,15 +240,30 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
         if (task != continuation) {
             VirtualThreads.runStray(task);
         } else if (hub.isCurrent()) {
+            Fiber waker = hub.running();
+            if (waker != null && waker != this) {
+                waker.othersWoken++;
+            }
             enqueueUnlessHeld();
         } else {
             hub.submit(this::enqueueUnlessHeld);
         }
     }
 
+    /** The {@link weft.spin.SpinHooks} call this, in the fiber. */
+    @Override
+    public void accept(Object unused, int kindOfCall) {
+        if (state == State.ACTIVE && !isService() && thread.equals(Thread.currentThread())) {
+            hub.spinBreaker().onCall(this, kindOfCall);
+        }
+    }
+
     @Override
     public void uncaughtException(Thread failed, Throwable failure) {
-        hub.fail(failure);
+        Throwable real = cancellation().failureIn(failure);
+        if (real != null) {
+            hub.fail(real);
+        }
     }
 
     /** A paused fiber gets no turn, even when its wait has ended. */
@@ -266,6 +293,11 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
         return turns;
     }
 
+    /** How many fibers it has woken outside Weft, as by giving up a lock that they wait for. It may wrap around. */
+    public int othersWoken() {
+        return othersWoken;
+    }
+
     public String name() {
         return thread.getName().isEmpty() ? "tasklet " + id : thread.getName();
     }
@@ -276,6 +308,10 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
             return "a tasklet of Weft's own";
         }
         return thread.getName().isEmpty() ? name() : "tasklet '" + name() + "'";
+    }
+
+    long id() {
+        return id;
     }
 
     boolean isService() {
@@ -305,6 +341,40 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
         }
     }
 
+    /** Whether it is held now, as it was at the last call. Notes its turn for the next. */
+    boolean isHeldSinceLastSweep() {
+        boolean same = turnsAtSweep == turns;
+        turnsAtSweep = turns;
+        return same && canSettle();
+    }
+
+    boolean canSettle() {
+        return state == State.HELD && !paused && !queued && !thread.isInterrupted();
+    }
+
+    /** Runs a held fiber, out of turn, just far enough to park. */
+    void settle() {
+        state = State.SETTLED;
+        switched = true;
+        Objects.requireNonNull(continuation).run();
+    }
+
+    /** For the bare carrier. See {@link Hub#mend}. */
+    void mend() {
+        if (benched || (clauses != null && !clauses.anyIsExternal())) {
+            hub.countStuck(1);
+        }
+        boolean halfWoken = clauses == null && state != State.ACTIVE;
+        if (halfWoken) {
+            state = State.BACK;
+            queued = true;
+            LockSupport.unpark(thread);
+        }
+        if (!benched && queued) {
+            hub.enqueue(this, false);
+        }
+    }
+
     /** The last resort against a deadlock: it ends even a shielded wait. */
     void abortWait() {
         setPaused(false);
@@ -315,12 +385,16 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
 
     /** Ends the wait: for the given clause, or with null for a cancellation. */
     void wake(@Nullable Clause winner, boolean first) {
-        boolean parked = state == State.PARKED;
+        State before = state;
         unlink();
         fired = winner;
         state = State.BACK;
-        if (parked) {
+        if (before == State.PARKED) {
             LockSupport.unpark(thread);
+        } else if (before == State.SETTLED) {
+            resumesFirst = first;
+            LockSupport.unpark(thread);
+            resumesFirst = false;
         } else {
             enqueue(first);
         }
@@ -353,13 +427,14 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
         } finally {
             state = State.ENDED;
             paused = false;
+            unlink();
             hub.ended(this);
         }
     }
 
     private void enqueueUnlessHeld() {
         if (state != State.HELD) {
-            enqueue(state == State.FRONT);
+            enqueue(state == State.FRONT || resumesFirst);
         }
     }
 
@@ -371,30 +446,56 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
     }
 
     private @Nullable Clause hold(Clause chain) {
-        link(chain, State.HELD);
-        do {
-            if (!leaveCarrier()) {
-                throw abandonPinnedWait(chain);
-            }
-        } while (state == State.HELD);
+        try {
+            link(chain, State.HELD);
+            do {
+                if (!leaveCarrier()) {
+                    throw new PinnedException(chain.describeAll());
+                }
+                if (state == State.SETTLED) {
+                    parkSettled();
+                }
+            } while (state == State.HELD);
+        } catch (Throwable pinnedOrOutOfRoom) {
+            state = State.ACTIVE;
+            unlink();
+            throw pinnedOrOutOfRoom;
+        }
         return finishWait();
+    }
+
+    /** The permit that this takes may have been the user's, and to grant one too many is harmless. */
+    private void parkSettled() {
+        LockSupport.park(clauses);
+        if (state == State.SETTLED && !thread.isInterrupted()) {
+            LockSupport.park(clauses);
+        }
+        LockSupport.unpark(thread);
+        if (state == State.SETTLED) {
+            state = State.HELD;
+            turnsAtSweep = -1;
+        }
     }
 
     /** Returns false if the fiber is pinned. */
     private boolean yieldAs(State how) {
         state = how;
-        boolean left = leaveCarrier();
-        state = State.ACTIVE;
-        return left;
+        try {
+            return leaveCarrier();
+        } finally {
+            state = State.ACTIVE;
+        }
     }
 
     @SuppressWarnings("ThreadPriorityCheck") // No hint to an unknown scheduler: the scheduler is this object.
     private boolean leaveCarrier() {
         switched = false;
-        Thread.yield();
-        boolean left = switched;
-        switched = true;
-        return left;
+        try {
+            Thread.yield();
+            return switched;
+        } finally {
+            switched = true;
+        }
     }
 
     private void link(Clause chain, State how) {
@@ -424,11 +525,5 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
         fired = null;
         state = State.ACTIVE;
         return winner;
-    }
-
-    private PinnedException abandonPinnedWait(Clause chain) {
-        unlink();
-        state = State.ACTIVE;
-        return new PinnedException(chain.describeAll());
     }
 }

@@ -8,9 +8,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weft.DeadlockException;
-import weft.TaskletExit;
 
 /**
  * The loop: one platform thread, the carrier, that runs fibers from a FIFO queue and polls sockets and timers in
@@ -23,6 +24,8 @@ public final class Hub {
     /** To read the clock costs a sixth of a switch. */
     private static final int TURNS_PER_CLOCK_READING = 8;
 
+    private static final int MOST_ERRORS_SURVIVED = 100;
+
     private static final Set<Hub> RUNNING = ConcurrentHashMap.newKeySet();
 
     private final String name;
@@ -30,21 +33,26 @@ public final class Hub {
     private final Watchdog watchdog;
     private final ArrayDeque<Fiber> runQueue = new ArrayDeque<>();
     private final Ring<Fiber> fibers = new Ring<>();
+    private final Settler settler = new Settler(fibers);
+    private final Consumer<Fiber> settle = this::settle;
+    private final AtomicLong lastFiberId = new AtomicLong();
     private final Timers timers;
     private final Timers ioTimers = new Timers(false);
     private @Nullable Fiber main;
     private @Nullable Thread carrier;
     private @Nullable Fiber running;
-    private long lastFiberId;
+    private @Nullable SpinBreaker spinBreaker;
     private long rounds;
     private long idleNanos;
+    private int errorsSurvived;
+    private boolean damaged;
     private int stuckFibers;
     private boolean expectsWork;
     private @Nullable Throwable failure;
     private boolean deadlocked;
     private volatile boolean ended;
 
-    /** The caller must go on to {@link #spawn} the main fiber, and to {@link #run}. */
+    /** The caller must go on to {@link #start} the main fiber, and to {@link #run}. */
     public Hub(String name, boolean virtualClock, Duration stallThreshold) {
         this.name = name;
         this.timers = new Timers(virtualClock);
@@ -77,13 +85,23 @@ public final class Hub {
         return ioTimers;
     }
 
+    /** A fiber that has yet to {@link #start}. It inherits from the calling thread, which may be any. */
+    public Fiber newFiber(Runnable body) {
+        return new Fiber(this, lastFiberId.incrementAndGet(), body);
+    }
+
     /** Queues a new fiber at the back. The first is the main fiber. Does not switch. */
-    public Fiber spawn(Runnable body) {
-        Fiber fiber = new Fiber(this, ++lastFiberId, body);
+    public void start(Fiber fiber) {
         if (main == null) {
             main = fiber;
         }
-        return start(fiber);
+        fibers.add(fiber);
+        try {
+            fiber.thread().start();
+        } catch (VirtualMachineError e) {
+            fibers.remove(fiber); // The JDK has marked its thread as ended.
+            throw e;
+        }
     }
 
     /** Spawns a fiber of Weft's own, which is killed when the main fiber has ended, and whose failure is the hub's. */
@@ -183,6 +201,18 @@ public final class Hub {
         return running;
     }
 
+    SpinBreaker spinBreaker() {
+        if (spinBreaker == null) {
+            spinBreaker = new SpinBreaker();
+        }
+        return spinBreaker;
+    }
+
+    /** Has the loop check its queues, after a fiber has met an Error that may have struck inside Weft. */
+    void suspectDamage() {
+        damaged = true;
+    }
+
     Poller poller() {
         return poller;
     }
@@ -203,19 +233,14 @@ public final class Hub {
     void ended(Fiber fiber) {
         fibers.remove(fiber);
         if (fiber == main) {
-            fibers.toList().forEach(service -> service.cancellation().kill());
+            for (Fiber service = fibers.first(); service != null; service = fibers.after(service)) {
+                service.cancellation().kill();
+            }
         }
     }
 
     void fail(Throwable cause) {
-        if (cause instanceof TaskletExit) {
-            return;
-        }
-        if (failure == null) {
-            failure = cause;
-        } else {
-            failure.addSuppressed(cause);
-        }
+        failure = Outcome.combine(failure, cause);
         killMain();
     }
 
@@ -223,18 +248,15 @@ public final class Hub {
         Objects.requireNonNull(main).cancellation().kill();
     }
 
-    private Fiber start(Fiber fiber) {
-        fibers.add(fiber);
-        fiber.thread().start();
-        return fiber;
-    }
-
     /**
      * The caller does not carry the hub itself, because the JDK erases a carrier's interrupt flag at every switch: most
      * interrupts of a busy hub would be lost.
      */
     private void carryOnNewThread() {
-        Thread thread = Thread.ofPlatform().name("weft-hub-" + name).start(this::carry);
+        Thread thread = Thread.ofPlatform()
+                .name("weft-hub-" + name)
+                .inheritInheritableThreadLocals(false)
+                .start(this::carry);
         boolean interrupted = false;
         while (thread.isAlive()) {
             try {
@@ -258,10 +280,18 @@ public final class Hub {
         RUNNING.add(this);
         try (poller;
                 watchdog) {
+            HeapReserve.fill();
             watchdog.start();
             while (!fibers.isEmpty()) {
-                poll();
-                runFibers();
+                try {
+                    if (damaged) {
+                        mend();
+                    }
+                    poll();
+                    runFibers();
+                } catch (VirtualMachineError e) {
+                    survive(e);
+                }
             }
         } catch (Throwable fatal) {
             fail(fatal);
@@ -272,13 +302,40 @@ public final class Hub {
         }
     }
 
+    /** Some tasklet has used up the heap or its stack, and the loop was the next to need some. All must still unwind. */
+    private void survive(VirtualMachineError error) {
+        HeapReserve.spendOn(error);
+        running = null;
+        damaged = true;
+        if (++errorsSurvived > MOST_ERRORS_SURVIVED) {
+            throw error;
+        }
+        if (errorsSurvived == 1) {
+            fail(error);
+        }
+    }
+
+    /** Such an Error can strike between any two steps of a wake-up, or while the run queue grows. */
+    private void mend() {
+        runQueue.clear();
+        stuckFibers = 0;
+        for (Fiber fiber = fibers.first(); fiber != null; fiber = fibers.after(fiber)) {
+            fiber.mend();
+        }
+        damaged = false;
+    }
+
     /**
      * Gives every queued fiber a turn, and goes on with those that follow while the next poll is not due. To poll sooner
      * would only report sockets again whose readers are still in the queue. Under a virtual clock only the count of
      * turns decides, so that real time has no say in the order.
      */
     private void runFibers() {
+        if (runQueue.isEmpty()) {
+            return;
+        }
         long start = System.nanoTime();
+        settler.fibersHaveRun();
         watchdog.hubIsBusy();
         do {
             for (int turns = 0; turns < TURNS_PER_CLOCK_READING && !runQueue.isEmpty(); ) {
@@ -290,13 +347,19 @@ public final class Hub {
 
     private int runRound() {
         int round = runQueue.size();
-        for (int turn = 0; turn < round; turn++) {
+        for (int turn = 0; turn < round && !runQueue.isEmpty(); turn++) {
             Fiber fiber = runQueue.remove();
             running = fiber;
             fiber.takeTurn();
             running = null;
         }
         return round;
+    }
+
+    private void settle(Fiber fiber) {
+        running = fiber;
+        fiber.settle();
+        running = null;
     }
 
     private void poll() throws IOException {
@@ -307,9 +370,10 @@ public final class Hub {
             onlyTimeCanHelp();
         }
         rounds++;
+        long start = System.nanoTime();
+        long untilSweep = settler.sweep(start, settle);
         if (runQueue.isEmpty()) {
-            long start = System.nanoTime();
-            poller.poll(Math.min(timers.nanosUntilNext(), ioTimers.nanosUntilNext()));
+            poller.poll(Math.min(untilSweep, Math.min(timers.nanosUntilNext(), ioTimers.nanosUntilNext())));
             idleNanos += System.nanoTime() - start;
         } else {
             poller.poll(0);

@@ -9,6 +9,7 @@ public sealed interface Outcome<T extends @Nullable Object> {
         try {
             return new Value<>(call.call());
         } catch (Throwable thrown) {
+            HeapReserve.spendOn(thrown);
             return new Failure<>(thrown);
         }
     }

@@ -91,8 +91,12 @@ public final class Readiness {
     private static void awaitOnHub(Fiber fiber, Descriptor descriptor, int operation, long timeoutNanos)
             throws IOException {
         Clause timeout = timeoutNanos < FOREVER ? fiber.hub().ioTimers().after(timeoutNanos) : null;
+        long grace = Grace.nanosLeft(fiber, descriptor);
         try {
-            if (fiber.awaitInterruptibly(new Ready(fiber.hub(), descriptor, operation).or(timeout)) == null) {
+            if (grace > 0) {
+                fiber.awaitUncancellably(new Ready(fiber.hub(), descriptor, operation)
+                        .or(fiber.hub().ioTimers().after(Math.min(grace, timeoutNanos))));
+            } else if (fiber.awaitInterruptibly(new Ready(fiber.hub(), descriptor, operation).or(timeout)) == null) {
                 throw new InterruptedIOException();
             }
         } catch (PinnedException _) {

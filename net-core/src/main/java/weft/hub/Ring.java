@@ -39,6 +39,11 @@ public final class Ring<N extends Ring.Node> {
         return size == 0 ? null : element(sentinel.next);
     }
 
+    /** The element after one that is in the ring, if any. Unlike {@link #toList}, this needs no memory. */
+    public @Nullable N after(N node) {
+        return node.next == sentinel ? null : element(node.next);
+    }
+
     public int size() {
         return size;
     }

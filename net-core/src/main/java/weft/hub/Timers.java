@@ -2,7 +2,9 @@ package weft.hub;
 
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A binary heap of timers. A timer knows its index, so cancelling frees it at once. */
@@ -16,6 +18,9 @@ public final class Timers {
     private Timer[] heap = new Timer[16];
     private int size;
     private long sequence;
+
+    /** The timer that is being sifted. If it is set at any other time, a stack overflow has cut that short. */
+    private @Nullable Timer moving;
 
     /** A virtual clock stands still until {@link #jumpToNext}. */
     Timers(boolean virtual) {
@@ -35,10 +40,13 @@ public final class Timers {
     /** Runs {@code action} after the delay, on the bare carrier. */
     public Timer schedule(long delayNanos, Runnable action) {
         Timer timer = new Timer(now() + Math.clamp(delayNanos, 0, FOREVER), sequence++, action);
+        mendIfTorn();
         if (size == heap.length) {
             heap = Arrays.copyOf(heap, size * 2);
         }
+        moving = timer;
         siftUp(timer, size++);
+        moving = null;
         return timer;
     }
 
@@ -57,15 +65,18 @@ public final class Timers {
 
     /** How long the hub may sleep, in real time. */
     long nanosUntilNext() {
+        mendIfTorn();
         long left = size == 0 ? FOREVER : heap[0].deadline - now();
         return virtual && left > 0 ? FOREVER : left;
     }
 
     void jumpToNext() {
+        mendIfTorn();
         virtualNow = heap[0].deadline;
     }
 
     void fireDue() {
+        mendIfTorn();
         if (size == 0) {
             return;
         }
@@ -77,13 +88,34 @@ public final class Timers {
         }
     }
 
-    private void removeAt(int index) {
+    /** A sorted array is a heap. */
+    private void mendIfTorn() {
+        if (moving != null) {
+            List<Timer> whole = Stream.concat(Stream.of(heap), Stream.of(moving))
+                    .filter(timer -> timer != null && timer.index >= 0)
+                    .distinct()
+                    .sorted((one, other) -> one.precedes(other) ? -1 : 1)
+                    .toList();
+            heap = whole.toArray(new Timer[heap.length]);
+            size = whole.size();
+            for (int index = 0; index < size; index++) {
+                heap[index].index = index;
+            }
+            moving = null;
+        }
+    }
+
+    private void remove(Timer timer) {
+        int index = timer.index;
+        timer.index = -1;
         Timer last = heap[--size];
+        moving = last;
         Arrays.fill(heap, size, size + 1, null);
         if (index < size) {
             siftDown(last, index);
             siftUp(last, last.index);
         }
+        moving = null;
     }
 
     private void siftUp(Timer timer, int from) {
@@ -133,8 +165,8 @@ public final class Timers {
             if (index < 0) {
                 return false;
             }
-            removeAt(index);
-            index = -1;
+            mendIfTorn();
+            remove(this);
             return true;
         }
 

@@ -1,18 +1,22 @@
 package weft.hub;
 
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import weft.spin.LoopFinder;
 
 /**
- * Reports a fiber that holds its hub for too long. It looks a few times for each threshold while the hub is busy, and
- * sleeps while the hub is idle.
+ * Finds a fiber that holds its hub for too long, has it freed if it spins, and reports it otherwise. It looks now and then
+ * while the hub is busy, and sleeps while the hub is idle.
  *
  * <p>It counts looks, not time. A pause of the whole JVM stops the watchdog too, and so counts as one look at most.
  */
 final class Watchdog implements AutoCloseable {
     private static final int LOOKS_PER_THRESHOLD = 8;
+    private static final long MOST_NANOS_BETWEEN_LOOKS = 50_000_000;
+
+    /** A shorter turn is most likely loading classes, and to read its stack would load more. */
+    private static final long NANOS_BEFORE_SUSPICION = 250_000_000;
 
     private final Hub hub;
     private final Duration threshold;
@@ -53,18 +57,40 @@ final class Watchdog implements AutoCloseable {
     }
 
     private void watch() {
-        Turn watched = null;
-        long looks = 0;
         while (!closed) {
-            sleepWhileIdle();
-            pause(Timers.nanos(threshold) / LOOKS_PER_THRESHOLD);
-            Turn turn = currentTurn();
-            looks = turn != null && turn.equals(watched) ? looks + 1 : 0;
-            watched = turn;
-            if (turn != null && looks == LOOKS_PER_THRESHOLD) {
-                report(turn);
+            try {
+                sleepWhileIdle();
+                Turn turn = currentTurn();
+                pause(interval());
+                if (turn != null) {
+                    follow(turn);
+                }
+            } catch (OutOfMemoryError _) {
+                // It is some tasklet's doing, and the hub reports it.
             }
         }
+    }
+
+    /** Returns when the turn has ended. */
+    private void follow(Turn turn) {
+        Stall stall = null;
+        long reportAt = Timers.nanos(threshold);
+        for (long held = interval(); !closed && turn.equals(currentTurn()); held += interval()) {
+            if (held >= Math.min(NANOS_BEFORE_SUSPICION, reportAt)) {
+                stall = stall == null ? new Stall(turn.fiber, new LoopFinder()) : stall;
+                if (stall.look()) {
+                    reportAt = Math.max(reportAt, held + NANOS_BEFORE_SUSPICION); // The hooks need a moment.
+                } else if (held >= reportAt) {
+                    report(turn, stall);
+                    reportAt = Long.MAX_VALUE;
+                }
+            }
+            pause(interval());
+        }
+    }
+
+    private long interval() {
+        return Math.min(Timers.nanos(threshold) / LOOKS_PER_THRESHOLD, MOST_NANOS_BETWEEN_LOOKS);
     }
 
     private void sleepWhileIdle() {
@@ -89,14 +115,12 @@ final class Watchdog implements AutoCloseable {
         return fiber == null || fiber.isService() ? null : new Turn(fiber, fiber.turns());
     }
 
-    private void report(Turn turn) {
+    private void report(Turn turn, Stall stall) {
+        String diagnosis = stall.diagnosis();
         String stack = Dump.stackOf(turn.fiber);
         if (turn.equals(currentTurn())) { // Or else the stack shows some later, innocent line.
-            System.getLogger("weft")
-                    .log(
-                            Level.WARNING,
-                            "%s has held %s for over %d ms, and no other tasklet can run. Move this call into Weft.offload:%s"
-                                    .formatted(turn.fiber, hub, threshold.toMillis(), stack));
+            Warnings.log("%s has held %s for over %d ms, and no other tasklet can run. %s:%s"
+                    .formatted(turn.fiber, hub, threshold.toMillis(), diagnosis, stack));
         }
     }
 

@@ -46,7 +46,7 @@ public final class Workers {
             return work.call();
         }
         fiber.exitIfCancelled();
-        Job<T> job = new Job<>(fiber.hub(), work);
+        Job<T> job = new Job<>(fiber.hub(), CarriedContext.around(work));
         pool.execute(job);
         try {
             if (!job.delivered) { // To submit takes a lock, and so may have switched.
@@ -69,6 +69,8 @@ public final class Workers {
     private final class Job<T extends @Nullable Object> extends Clause implements Runnable {
         private final Hub hub;
         private final Callable<T> work;
+        private final @Nullable ClassLoader callersLoader =
+                Thread.currentThread().getContextClassLoader();
         private final CountDownLatch finished = new CountDownLatch(1);
         private boolean delivered;
         // Guarded by this.
@@ -86,7 +88,11 @@ public final class Workers {
             if (!begin()) {
                 return;
             }
+            Thread thread = Thread.currentThread();
+            ClassLoader own = thread.getContextClassLoader();
+            thread.setContextClassLoader(callersLoader);
             Outcome<T> result = Outcome.of(work);
+            thread.setContextClassLoader(own);
             if (finish(result)) {
                 finished.countDown();
                 hub.submit(() -> {

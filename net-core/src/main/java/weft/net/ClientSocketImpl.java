@@ -205,6 +205,9 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
 
     @Override
     public Object getOption(int id) throws SocketException {
+        if (id == SO_LINGER) {
+            streams.lingerWasAsked();
+        }
         try {
             return id == SO_OOBINLINE ? use(Socket::getOOBInline) : super.getOption(id);
         } catch (IOException e) {

@@ -25,7 +25,8 @@ final class Streams {
 
     private final ClientSocketImpl socket;
     private final Lock readTurn = new ReentrantLock();
-    private final Lock writeTurn = new ReentrantLock();
+    private final ReentrantLock writeTurn = new ReentrantLock();
+    private final TlsClose tlsClose = new TlsClose();
     /** Bytes that {@code available()} has reported, and that nobody has read yet. Only a hint, so it may race. */
     private int announced;
     // Guarded by readTurn.
@@ -78,6 +79,12 @@ final class Streams {
                 }
             }
         };
+    }
+
+    void lingerWasAsked() {
+        if (writeTurn.isLocked()) {
+            tlsClose.lingerWasAsked();
+        }
     }
 
     /** As in the JDK, a full buffer blocks a platform thread, and is an error on a virtual one. */
@@ -148,6 +155,10 @@ final class Streams {
         Patience.ENDLESS.takeTurn(writeTurn);
         try {
             Handle<SocketChannel> handle = socket.handle();
+            if (tlsClose.isOvertaken()) {
+                socket.shutdownOutput(); // The record that is dropped here would make nonsense of any after it.
+                throw new SocketException("Socket closed");
+            }
             for (int position = start; position < end; ) {
                 Readiness.shareHub();
                 ByteBuffer buffer = ByteBuffer.wrap(bytes, position, Math.min(end - position, MOST_PER_CALL));
@@ -156,6 +167,7 @@ final class Streams {
         } catch (IOException e) {
             throw asSocketException(e);
         } finally {
+            tlsClose.writeEnded();
             writeTurn.unlock();
         }
     }

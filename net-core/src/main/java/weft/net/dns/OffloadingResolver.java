@@ -4,11 +4,14 @@ import java.io.InterruptedIOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.net.spi.InetAddressResolver;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import weft.TaskletExit;
+import weft.Weft;
 import weft.hub.Cancellation;
 import weft.hub.Fiber;
+import weft.hub.Grace;
 import weft.hub.Outcome;
 import weft.hub.Workers;
 
@@ -41,11 +44,15 @@ record OffloadingResolver(InetAddressResolver delegate) implements InetAddressRe
      * IOException, though undeclared, passes through the one and is expected by the others.
      */
     private static <T> Outcome<T> awaitOutcome(Callable<T> lookup) throws InterruptedIOException {
+        Weft.Computation<Outcome<T>, Exception> wait = () -> LOOKUPS.call(() -> Outcome.of(lookup));
+        Grace grace = Grace.ofCaller();
         try {
-            return LOOKUPS.call(() -> Outcome.of(lookup));
+            return grace == null
+                    ? wait.compute()
+                    : Weft.shield(() -> Weft.timeout(Duration.ofNanos(grace.nanosLeft()), wait));
         } catch (Throwable exit) {
             Cancellation cancellation = Fiber.current("A look-up").cancellation();
-            if (!(exit instanceof TaskletExit)) {
+            if (!(exit instanceof TaskletExit) && grace == null) {
                 cancellation.raise(exit); // For a later call to throw.
             }
             cancellation.interrupt();

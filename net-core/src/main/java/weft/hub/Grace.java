@@ -1,0 +1,39 @@
+package weft.hub;
+
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one exception to a sticky kill. A pool may have the borrower who broke a connection open the next one, as it hands
+ * that back. If a killed tasklet could not, those who wait for the pool would wait for ever. So inside a {@code close}, a
+ * look-up and a new socket still work, for a moment.
+ */
+public final class Grace {
+    private static final long NANOS = 1_000_000_000;
+    private static final Pattern HANDING_BACK = Pattern.compile("close|invalidate\\w*");
+
+    private final long end = System.nanoTime() + NANOS;
+
+    Grace() {}
+
+    /** That of the caller, if it is a cancelled fiber that is handing something back. */
+    public static @Nullable Grace ofCaller() {
+        Fiber fiber = Fiber.currentOrNull();
+        boolean handingBack = fiber != null
+                && fiber.isCancelled()
+                && StackWalker.getInstance()
+                        .walk(frames -> frames.anyMatch(frame ->
+                                HANDING_BACK.matcher(frame.getMethodName()).matches()));
+        return fiber != null && handingBack ? fiber.cancellation().grace() : null;
+    }
+
+    /** How long the fiber may wait for the socket, though it is cancelled. */
+    static long nanosLeft(Fiber fiber, Descriptor socket) {
+        Grace grace = socket.grace();
+        return grace != null && fiber.isCancelled() && grace.equals(ofCaller()) ? grace.nanosLeft() : 0;
+    }
+
+    public long nanosLeft() {
+        return end - System.nanoTime();
+    }
+}

@@ -1,0 +1,101 @@
+package weft.spin;
+
+import java.lang.classfile.CodeElement;
+import java.lang.classfile.Instruction;
+import java.lang.classfile.MethodModel;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.attribute.CodeAttribute;
+import java.lang.classfile.instruction.BranchInstruction;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.classfile.instruction.LineNumber;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/**
+ * A loop in a method's bytecode.
+ *
+ * @param site tells it from every other loop
+ * @param takesMonitor whether each round enters a {@code synchronized} block or method
+ * @param waits whether it calls something that locks, parks or sleeps
+ */
+public record Loop(String site, boolean takesMonitor, boolean waits) {
+    private static final Pattern WAITING_CALL = Pattern.compile(
+            "java/(lang|util/concurrent)/.*\\.(park\\w*|sleep|onSpinWait|wait|await\\w*|lock\\w*|tryLock)");
+
+    /** An instruction, and where it stands. Only a branch has a target. */
+    private record Step(int offset, int line, Instruction instruction, int target) {}
+
+    /**
+     * The innermost loop around a line of the method, if it has that line and the line is in a loop.
+     *
+     * @param callee the method that is being called there, which tells the parts of one line apart
+     */
+    static Optional<Loop> around(
+            MethodModel method, int line, String callee, Predicate<InvokeInstruction> isSynchronized) {
+        List<Step> steps = method.code().orElse(null) instanceof CodeAttribute code ? stepsOf(code) : List.of();
+        List<Step> onLine = steps.stream().filter(step -> step.line == line).toList();
+        List<Step> calls = onLine.stream()
+                .filter(step -> step.instruction instanceof InvokeInstruction call
+                        && call.name().equalsString(callee))
+                .toList();
+        List<Step> here = calls.isEmpty() ? onLine : calls;
+        Map<Integer, Integer> endByStart = new HashMap<>();
+        steps.stream()
+                .filter(step -> step.target >= 0 && step.target <= step.offset)
+                .forEach(jumpBack -> endByStart.put(jumpBack.target, jumpBack.offset));
+        return endByStart.entrySet().stream()
+                .filter(loop ->
+                        here.stream().anyMatch(at -> loop.getKey() <= at.offset && at.offset <= loop.getValue()))
+                .max(Map.Entry.comparingByKey())
+                .map(loop -> steps.stream()
+                        .filter(step -> loop.getKey() <= step.offset && step.offset <= loop.getValue())
+                        .toList())
+                .map(body -> of(method, body, isSynchronized));
+    }
+
+    private static Loop of(MethodModel method, List<Step> body, Predicate<InvokeInstruction> isSynchronized) {
+        String site = method.parent().orElseThrow().thisClass().asInternalName() + "." + method.methodName()
+                + method.methodType() + "@" + body.getFirst().offset;
+        boolean takesMonitor = body.stream()
+                .filter(step -> step.instruction.opcode() == Opcode.MONITORENTER
+                        || (step.instruction instanceof InvokeInstruction call && isSynchronized.test(call)))
+                .anyMatch(step -> isInEveryRound(step, body));
+        boolean waits = body.stream()
+                .anyMatch(step -> step.instruction instanceof InvokeInstruction call
+                        && WAITING_CALL
+                                .matcher(call.owner().asInternalName() + "." + call.name())
+                                .matches());
+        return new Loop(site, takesMonitor, waits);
+    }
+
+    /** A computation that locks now and then, to report its progress, is no spin. */
+    private static boolean isInEveryRound(Step step, List<Step> body) {
+        int start = body.getFirst().offset;
+        int end = body.getLast().offset;
+        return body.stream()
+                .filter(earlier -> earlier.offset < step.offset)
+                .noneMatch(
+                        earlier -> earlier.target == start || (earlier.target > step.offset && earlier.target <= end));
+    }
+
+    private static List<Step> stepsOf(CodeAttribute code) {
+        List<Step> steps = new ArrayList<>();
+        int offset = 0;
+        int line = -1;
+        for (CodeElement element : code) {
+            if (element instanceof LineNumber number) {
+                line = number.line();
+            } else if (element instanceof Instruction instruction) {
+                int target = instruction instanceof BranchInstruction branch ? code.labelToBci(branch.target()) : -1;
+                steps.add(new Step(offset, line, instruction, target));
+                offset += instruction.sizeInBytes();
+            }
+        }
+        return steps;
+    }
+}

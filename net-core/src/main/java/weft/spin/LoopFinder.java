@@ -1,0 +1,101 @@
+package weft.spin;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.MethodModel;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.reflect.AccessFlag;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the loop that a stack is going round, by reading its classes. It goes by line numbers, which stay true when another
+ * agent has rewritten the class. For one thread at a time.
+ */
+public final class LoopFinder {
+    private static final int MOST_REMEMBERED = 2000;
+
+    /** What Weft's own calls do inside is no sign of a spin, and some of them promise not to switch. */
+    private static final Pattern WEFTS_OWN = Pattern.compile("weft\\.((hub|net|sync|flow|http)\\..*|\\p{Upper}.*)");
+
+    /** What one frame says. If its code is not known, it may hold a loop of any kind. */
+    private record Finding(boolean known, Optional<Loop> loop) {}
+
+    private record Call(StackTraceElement frame, String callee) {}
+
+    private final Map<Call, Finding> findings = new HashMap<>();
+
+    /**
+     * The innermost loop, since an outer one says nothing of what a computation inside it does. There is none if a
+     * recursion, or code that cannot be read, comes first.
+     *
+     * @param stack the innermost frame first
+     * @param loader the thread's, through which the classes are read
+     */
+    public Optional<Loop> innermost(List<StackTraceElement> stack, @Nullable ClassLoader loader) {
+        if (findings.size() > MOST_REMEMBERED) {
+            findings.clear();
+        }
+        Set<StackTraceElement> passed = new HashSet<>();
+        String callee = "";
+        for (StackTraceElement frame : stack) {
+            if (WEFTS_OWN.matcher(frame.getClassName()).matches() || !passed.add(frame)) {
+                break;
+            }
+            Finding finding = findings.computeIfAbsent(new Call(frame, callee), call -> examine(call, loader));
+            if (!finding.known || finding.loop.isPresent()) {
+                return finding.loop;
+            }
+            callee = frame.getMethodName();
+        }
+        return Optional.empty();
+    }
+
+    private static Finding examine(Call call, @Nullable ClassLoader loader) {
+        StackTraceElement frame = call.frame;
+        if (frame.getLineNumber() < 0) { // So is a hook, which stands before its method's first line.
+            return new Finding(frame.isNativeMethod() || frame.getClassName().startsWith("java."), Optional.empty());
+        }
+        List<MethodModel> overloads = methods(frame.getClassName().replace('.', '/'), frame.getMethodName(), loader)
+                .toList();
+        return new Finding(
+                !overloads.isEmpty(),
+                overloads.stream()
+                        .flatMap(method -> Loop.around(
+                                method, frame.getLineNumber(), call.callee, called -> isSynchronized(called, loader))
+                                .stream())
+                        .findFirst());
+    }
+
+    /** The JDK's own, such as StringBuffer's, turn up in plain computations. */
+    private static boolean isSynchronized(InvokeInstruction call, @Nullable ClassLoader loader) {
+        String owner = call.owner().asInternalName();
+        return !owner.startsWith("java/")
+                && methods(owner, call.name().stringValue(), loader)
+                        .anyMatch(method ->
+                                method.methodType().equalsString(call.type().stringValue())
+                                        && method.flags().has(AccessFlag.SYNCHRONIZED));
+    }
+
+    /** Those of that name; none if the class has no file that can be read. */
+    private static Stream<MethodModel> methods(String internalName, String name, @Nullable ClassLoader loader) {
+        ClassLoader from = Objects.requireNonNullElseGet(loader, ClassLoader::getSystemClassLoader);
+        try (InputStream file = from.getResourceAsStream(internalName + ".class")) {
+            return file == null
+                    ? Stream.empty()
+                    : ClassFile.of().parse(file.readAllBytes()).methods().stream()
+                            .filter(method -> method.methodName().equalsString(name));
+        } catch (IOException | IllegalArgumentException _) {
+            return Stream.empty();
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package weft.spin;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import javax.management.JMException;
+import javax.management.ObjectName;
+import org.jspecify.annotations.Nullable;
+
+/** Has the running JVM load {@link SpinHooks} as an agent. A program that never spins never gets here. */
+public final class SpinAgentLoader {
+    private static @Nullable String refusal;
+
+    private SpinAgentLoader() {}
+
+    /** Tries once, and returns why the hooks are not in, if they are not. */
+    public static synchronized Optional<String> ensureLoaded() {
+        if (refusal == null && !Boolean.getBoolean(SpinHooks.INSTALLED)) {
+            try {
+                refusal = Jvm.load();
+            } catch (Exception | LinkageError e) { // A runtime image may lack the modules.
+                refusal = e.toString();
+            }
+        }
+        return Optional.ofNullable(refusal);
+    }
+
+    /** A class of its own, so that only this fails to link where the management modules are missing. */
+    private static final class Jvm {
+        static @Nullable String load() throws IOException, JMException {
+            HotSpotDiagnosticMXBean flags = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+            if (flags.getVMOption("EnableDynamicAgentLoading").getValue().equals("false")) {
+                return "-XX:-EnableDynamicAgentLoading";
+            }
+            // This needs no attaching, but whoever forbids that means to keep agents out.
+            if (flags.getVMOption("DisableAttachMechanism").getValue().equals("true")) {
+                return "-XX:+DisableAttachMechanism";
+            }
+            Path jar = Files.createTempFile("weft-agent", ".jar");
+            jar.toFile().deleteOnExit(); // It joins the class path, and so has to stay.
+            writeAgent(jar);
+            Object answer = ManagementFactory.getPlatformMBeanServer()
+                    .invoke(
+                            new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                            "jvmtiAgentLoad",
+                            new Object[] {new String[] {'"' + jar.toString() + '"'}},
+                            new String[] {String[].class.getName()});
+            return Boolean.getBoolean(SpinHooks.INSTALLED)
+                    ? null
+                    : String.valueOf(answer).strip();
+        }
+
+        /** Weft's own jar will not do, since it may be nested in another, or shaded into one. */
+        private static void writeAgent(Path jar) throws IOException {
+            Manifest manifest = new Manifest();
+            manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+            manifest.getMainAttributes().putValue("Agent-Class", SpinHooks.class.getName());
+            manifest.getMainAttributes().putValue("Can-Retransform-Classes", "true");
+            String entry = SpinHooks.class.getName().replace('.', '/') + ".class";
+            try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest);
+                    InputStream bytes = Objects.requireNonNull(SpinHooks.class.getResourceAsStream("/" + entry))) {
+                out.putNextEntry(new JarEntry(entry));
+                bytes.transferTo(out);
+            }
+        }
+    }
+}
