@@ -60,6 +60,11 @@ public final class Call {
         journal.whenSent(action);
     }
 
+    /** The same call, for a tasklet that a step has spawned. */
+    Call forkedFor(Fiber other) {
+        return new Call(request, target, journal.forkedFor(other, target), publicOnly, privateOnly, leftOrigin);
+    }
+
     /** The next hop. */
     Call redirected(Request next, Url location, boolean byPublicServer) {
         journal.redirected(location);

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import weft.TaskletExit;
 import weft.http.jetty.JettyOnHub;
 import weft.hub.Fiber;
 import weft.hub.Hub;
@@ -37,13 +38,13 @@ final class Engine {
     /** The client, from the caller down to the wire. Each retry runs down it afresh. */
     private List<Step> steps() {
         List<Step> steps = new ArrayList<>();
-        settings.steps().forEach(step -> steps.add(guarded(step)));
+        settings.steps().forEach(step -> steps.add(new UserStep(step)));
         steps.add(settings.headers());
         steps.add(new Decoding());
         steps.add(new Redirects(settings.maxRedirects(), settings.isSecret()));
         steps.add(settings.secretHeaders());
         steps.add(new Cookies(settings.cookieJar()));
-        settings.wireSteps().forEach(step -> steps.add(guarded(step)));
+        settings.wireSteps().forEach(step -> steps.add(new UserStep(step)));
         steps.add(limits);
         return steps;
     }
@@ -51,15 +52,17 @@ final class Engine {
     <T extends @Nullable Object> T fetch(
             Fiber fiber, Request request, long maxBodySize, CallerMemory memory, Fetcher.BodyHandler<T> handler)
             throws IOException {
-        fiber.exitIfCancelled();
         Journal journal = new Journal(fiber, settings.timeout(), maxBodySize, memory.reservation());
         try {
+            fiber.exitIfCancelled();
             T result = retries.fetch(new Call(request, Call.parse(request.url()), journal, false), handler);
             journal.end();
             return result;
         } catch (FetchException e) {
             journal.end();
             throw e.isFinal() ? e : e.after(journal.trail());
+        } catch (TaskletExit exit) {
+            throw Kills.soften(exit);
         }
     }
 
@@ -76,28 +79,6 @@ final class Engine {
         pauses.close();
         links.close();
         jetty.stop();
-    }
-
-    /** A step of the user's that throws, or is killed, while it has a reply must not keep that reply's slot. */
-    private static Step guarded(Step step) {
-        return (call, rest) -> {
-            List<Reply> replies = new ArrayList<>(1);
-            try {
-                Reply passedOn = step.send(call, next -> {
-                    Reply reply = rest.send(next);
-                    replies.add(reply);
-                    return reply;
-                });
-                replies.add(passedOn);
-                return new Reply(
-                        passedOn.head(),
-                        passedOn.body(),
-                        () -> replies.reversed().forEach(Reply::close));
-            } catch (Throwable failedOrKilled) {
-                replies.forEach(Reply::close);
-                throw failedOrKilled;
-            }
-        };
     }
 
     private static Step.Rest chain(List<Step> steps, Step.Rest last) {

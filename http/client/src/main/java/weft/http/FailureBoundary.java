@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import weft.TaskletExit;
 import weft.Weft;
 import weft.http.FetchException.Code;
 import weft.http.url.Url;
@@ -33,7 +32,7 @@ public final class FailureBoundary {
         try {
             return work.compute();
         } catch (Throwable thrown) {
-            if (thrown instanceof EndsTheRun || (!(thrown instanceof FetchException) && isKill(thrown))) {
+            if (thrown instanceof EndsTheRun || (!(thrown instanceof FetchException) && isBeingKilled())) {
                 throw Outcome.rethrow(thrown);
             }
             FetchException failure = asFetchException(thrown);
@@ -41,11 +40,9 @@ public final class FailureBoundary {
         }
     }
 
-    private static boolean isKill(Throwable thrown) {
+    private static boolean isBeingKilled() {
         Fiber fiber = Fiber.currentOrNull();
-        return thrown instanceof TaskletExit
-                || (fiber != null && fiber.isCancelled())
-                || Thread.currentThread().isInterrupted();
+        return (fiber != null && fiber.isCancelled()) || Thread.currentThread().isInterrupted();
     }
 
     private static FetchException asFetchException(Throwable thrown) {

@@ -29,8 +29,8 @@ import weft.hub.Outcome;
  * }
  * }
  *
- * <p>To kill a tasklet aborts its request and frees its slot. Any other thread may call too: the fetcher then runs a hub
- * of its own, and an interrupt ends the call with a {@link CancellationException}. Limits and connections are per hub.
+ * <p>Any other thread may call too: the fetcher then runs a hub of its own. A kill, or on such a thread an interrupt, aborts
+ * the request, frees its slot, and ends the call with a {@link CancellationException}. Limits and connections are per hub.
  */
 @SuppressWarnings("exports") // JSpecify is optional for users.
 public final class Fetcher implements AutoCloseable {
@@ -102,7 +102,9 @@ public final class Fetcher implements AutoCloseable {
     private Response send(Request request, CallerMemory memory) throws FetchException {
         Fiber fiber = Fiber.currentOrNull();
         if (fiber == null) {
-            return ownHub.call(() -> send(request, memory));
+            return settings.steps().isEmpty() && settings.wireSteps().isEmpty()
+                    ? ownHub.call(() -> send(request, memory))
+                    : new PlainCaller(ownHub).fetch(() -> send(request, memory));
         }
         long limit = Math.min(settings.maxBodySize(), settings.maxBodyInMemory());
         try {
@@ -130,15 +132,18 @@ public final class Fetcher implements AutoCloseable {
      */
     public <T extends @Nullable Object> T stream(Request request, BodyHandler<T> handler) throws IOException {
         CallerMemory memory = CallerMemory.currentOr(singleCalls);
-        return stream(request, memory, (head, body) -> memory.share(() -> handler.handle(head, body)));
+        return stream(
+                request, memory, (head, body) -> memory.share(() -> handler.handle(head, Kills.softenedIn(body))));
     }
 
     private <T extends @Nullable Object> T stream(Request request, CallerMemory memory, BodyHandler<T> handler)
             throws IOException {
         Fiber fiber = Fiber.currentOrNull();
-        return fiber == null
-                ? ownHub.stream(onHub -> stream(request, memory, onHub), handler)
-                : engineOn(fiber.hub()).fetch(fiber, request, settings.maxBodySize(), memory, handler);
+        if (fiber == null) {
+            PlainCaller caller = new PlainCaller(ownHub);
+            return caller.fetch(() -> stream(request, memory, caller.onThread(handler)));
+        }
+        return engineOn(fiber.hub()).fetch(fiber, request, settings.maxBodySize(), memory, handler);
     }
 
     /** Gets every URL of a list, which {@link #map} schedules. A URL without a scheme means https. */
@@ -195,8 +200,8 @@ public final class Fetcher implements AutoCloseable {
     /** Closes every connection. Fetches still under way throw IllegalStateException. */
     @Override
     public void close() {
-        closed = true;
         ownHub.close();
+        closed = true;
         engines.forEach((hub, engine) -> {
             if (hub.isCurrent()) {
                 engine.close();

@@ -52,6 +52,25 @@ final class Journal {
         this.maxBodySize = maxBodySize;
     }
 
+    /** A journal for one of several requests that a step sends at once, each of which goes its own way. */
+    Journal forkedFor(Fiber other, Url target) {
+        Journal fork = new Journal(other, Duration.ofNanos(nanosPerAttempt), maxBodySize, memory);
+        start();
+        fork.follow(this);
+        fork.moved(target);
+        fork.nanosLeft = nanosLeft;
+        fork.whenSent(this::sent);
+        return fork;
+    }
+
+    /** Takes over where another journal has been. */
+    void follow(Journal other) {
+        url = other.url;
+        redirects = other.redirects.isEmpty() ? List.of() : new ArrayList<>(other.redirects);
+        cookies = other.cookies;
+        secretsWithheld = other.secretsWithheld;
+    }
+
     Fiber fiber() {
         return fiber;
     }

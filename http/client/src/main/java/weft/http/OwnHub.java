@@ -1,31 +1,27 @@
 package weft.http;
 
-import java.io.BufferedInputStream;
-import java.io.InputStream;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.BackgroundHub;
 import weft.Channel;
+import weft.TaskletExit;
 import weft.Weft;
+import weft.hub.Cancellation;
 import weft.hub.Outcome;
 
 /** The hub that a fetcher runs for callers that are no tasklets. It starts at the first such call. */
 final class OwnHub {
-    private static final int BLOCK = 64 * 1024;
 
     private @Nullable BackgroundHub hub;
     private volatile boolean closed;
@@ -33,18 +29,12 @@ final class OwnHub {
     /** What the work throws comes out unwrapped. */
     <T extends @Nullable Object> T call(Callable<T> work) {
         try {
-            return hub().call(work);
+            // As a value, a failure that comes too late for an interrupted caller is not logged.
+            return hub().call(() -> Outcome.of(work)).get();
+        } catch (TaskletExit exit) {
+            throw translate(Cancellation.asException(exit));
         } catch (Exception e) {
             throw translate(e);
-        }
-    }
-
-    /** The handler runs on the calling thread, where it can block without holding up other threads' fetches. */
-    <T extends @Nullable Object> T stream(
-            Weft.Mapper<Fetcher.BodyHandler<T>, T, ?> fetch, Fetcher.BodyHandler<T> handler) {
-        try (Errands errands = new Errands()) {
-            return errands.finish(() -> fetch.apply((head, body) ->
-                    errands.runOnCaller(() -> handler.handle(head, new BufferedInputStream(readOnHub(body), BLOCK)))));
         }
     }
 
@@ -55,7 +45,7 @@ final class OwnHub {
             try (relayed;
                     Results<R> results = source.get()) {
                 relayed.sendAll(results);
-            } catch (IllegalStateException e) {
+            } catch (IllegalStateException | TaskletExit e) {
                 if (!closed) { // Otherwise nobody may be left to hear of it.
                     throw e;
                 }
@@ -99,7 +89,7 @@ final class OwnHub {
         return hub;
     }
 
-    private synchronized <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> work) {
+    synchronized <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> work) {
         return hub().submit(work);
     }
 
@@ -113,54 +103,12 @@ final class OwnHub {
         }
     }
 
-    private RuntimeException translate(Exception e) {
+    RuntimeException translate(Exception e) {
         if (e instanceof InterruptedException) {
             Thread.currentThread().interrupt();
             return new CancellationException("The fetch was interrupted");
         }
         boolean refused = e instanceof CancellationException || e instanceof RejectedExecutionException;
         return refused && closed ? Fetcher.closedException() : Outcome.rethrow(e);
-    }
-
-    private InputStream readOnHub(InputStream body) {
-        return new BodyStream() {
-            @Override
-            int readSome(byte[] bytes, int offset, int length) {
-                return call(() -> body.read(bytes, offset, length));
-            }
-        };
-    }
-
-    /** Work that a tasklet sends back to the thread that waits for it. */
-    private final class Errands implements AutoCloseable {
-        private final BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>();
-        private @Nullable Future<?> underWay;
-
-        <T extends @Nullable Object> T finish(Callable<T> work) {
-            CompletableFuture<T> result = submit(work);
-            underWay = result;
-            var _ = result.whenComplete((_, _) -> queue.add(() -> {}));
-            try {
-                while (!result.isDone()) {
-                    queue.take().run();
-                }
-            } catch (InterruptedException e) {
-                throw translate(e);
-            }
-            return await(result);
-        }
-
-        <T extends @Nullable Object> T runOnCaller(Callable<T> errand) {
-            FutureTask<T> task = new FutureTask<>(errand);
-            queue.add(task);
-            return await(task);
-        }
-
-        @Override
-        public void close() {
-            if (underWay != null) {
-                underWay.cancel(true);
-            }
-        }
     }
 }

@@ -23,12 +23,12 @@ public final class Results<R> implements Iterable<R>, AutoCloseable {
         Iterator<S> changed = new Iterator<>() {
             @Override
             public boolean hasNext() {
-                return results.hasNext();
+                return Kills.softly(results::hasNext);
             }
 
             @Override
             public S next() {
-                return change.apply(results.next());
+                return change.apply(Kills.softly(results::next));
             }
         };
         return new Results<>(changed, stop);

@@ -17,6 +17,6 @@ public interface Step {
         Reply send(Call call) throws FetchException;
     }
 
-    /** Runs in the fetching tasklet, and may block. */
+    /** Runs in the tasklet or on the thread that called the fetcher. It may block, and spawn tasklets that use {@code rest}. */
     Reply send(Call call, Rest rest) throws FetchException;
 }

@@ -181,6 +181,11 @@ class CodingTest extends FetcherFixture {
                 public int read() {
                     throw new CancellationException();
                 }
+
+                @Override
+                public int read(byte[] bytes, int offset, int length) {
+                    return read();
+                }
             };
             LongAdder reserved = new LongAdder();
             assertThatThrownBy(() -> coding.decode(
