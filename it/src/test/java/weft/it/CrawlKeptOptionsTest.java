@@ -6,9 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static weft.it.CommandFixture.assertRefused;
 import static weft.it.WebSite.html;
 
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,7 +41,8 @@ class CrawlKeptOptionsTest {
         });
         assertThat(elsewhere).isEmptyDirectory();
         assertThat(copies.resolve("a.html")).hasContent("new");
-        assertThat(copies.resolve("b.html")).hasContent("my notes");
+        assertThat(copies.resolve("b.html")).hasContent("new b");
+        assertThat(contentsOf(copies)).contains("my notes");
         assertThat(folder.resolve("all.warc")).content(ISO_8859_1).contains("old b", "new b");
 
         site.hits.clear();
@@ -48,17 +53,53 @@ class CrawlKeptOptionsTest {
     }
 
     @Test
+    void plainNameGetsTheNewContentAndLostFilesComeBack() throws Exception {
+        Path copies = folder.resolve("pages/127.0.0.1~http~" + site.url("").replaceAll(".*:", ""));
+        Files.writeString(Files.createDirectories(copies).resolve("a.html"), "first");
+        site.put("/a.html", html("second"));
+        crawl(folder, site.url("/a.html"), "--delay=0", "--dir=pages");
+        site.put("/a.html", html("third"));
+        crawl(folder, "--refresh");
+        assertThat(copies.resolve("a.html")).hasContent("third");
+        assertThat(contentsOf(copies)).containsExactlyInAnyOrder("first", "third");
+
+        PathUtils.deleteDirectory(folder.resolve("pages"));
+        site.hits.clear();
+        crawl(folder);
+        assertThat(copies.resolve("a.html")).hasContent("third");
+        assertThat(site.hits).isEmpty();
+    }
+
+    @Test
     void secretsAreAskedForByNameAndNeverStored() throws Exception {
         site.otherwise = _ -> html("members");
         String proxy = site.url("").replace("//", "//me:hunter2@");
-        crawl(folder, "http://site.test/", "--delay=0", "-x", proxy, "-HCookie: id=hunter3", "-HX-Key: hunter4");
+        crawl(
+                folder,
+                "http://site.test/",
+                "--delay=0",
+                "-x",
+                proxy,
+                "-HCookie: id=hunter3",
+                "-HX-Key: hunter4",
+                "-HReferer: http://me:hunter5@site.test/");
         site.hits.clear();
         assertRefused(
                 crawl(folder, "--refresh", "-HX-Key: hunter4", "--resolve=*:80:127.0.0.1"),
                 2,
-                "the header cookie and the proxy's password.");
+                "the header cookie and the header referer and the proxy's password.");
         assertThat(site.hits).isEmpty();
         assertThat(folder.resolve("crawl.db")).content(ISO_8859_1).doesNotContain("hunter");
+    }
+
+    private static List<String> contentsOf(Path directory) throws IOException {
+        List<String> contents = new ArrayList<>();
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(directory)) {
+            for (Path file : files) {
+                contents.add(Files.readString(file));
+            }
+        }
+        return contents;
     }
 
     private Program crawl(Path workingDirectory, String... args) throws Exception {

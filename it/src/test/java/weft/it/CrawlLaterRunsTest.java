@@ -38,6 +38,17 @@ class CrawlLaterRunsTest extends CrawlFixture {
     }
 
     @Test
+    void excludesAddUpUnlessTheyAreCleared() throws Exception {
+        site.page("/", "/logout", "/pdf").page("/logout").page("/pdf");
+        run(crawler("/").exclude("logout"));
+        site.hits.clear();
+        run(crawler().refresh().exclude("pdf"));
+        assertThat(site.takeTargets()).containsExactly("/");
+        run(crawler().clear("exclude").exclude("pdf"));
+        assertThat(site.takeTargets()).containsExactly("/logout");
+    }
+
+    @Test
     void runWithoutAnEarlierSecretAsksForItBeforeAnyRequest() throws Exception {
         site.page("/");
         String withPassword = site.url("/").replace("//", "//me:hunter2@");

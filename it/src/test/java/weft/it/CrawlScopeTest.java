@@ -178,6 +178,7 @@ class CrawlScopeTest extends CrawlFixture {
             moved.page("/", "/b").page("/b");
             run(crawler("/go")
                     .seeds(site.url("/").replace("//", "//me:hunter2@"))
+                    .headerHosts(site.url(""))
                     .fetcher(http -> http.header("X-Key", "k")));
             assertThat(site.hits)
                     .hasSize(4)

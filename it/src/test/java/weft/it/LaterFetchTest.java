@@ -39,6 +39,28 @@ class LaterFetchTest extends CommandFixture {
     }
 
     @Test
+    void sharedKeyMayBeRenewedButRowsThatDifferInAHiddenValueMayNotMove() throws Exception {
+        try (NotingServer server = new NotingServer(exchange -> reply(exchange, 200))) {
+            assertThat(resumeReports(server, "old", 1, 2).status()).isZero();
+            assertRefused(resumeReports(server, "old", 0, 1, 2), 2, "the list has changed");
+            assertRefused(resumeReports(server, "new", 3, 4), 2, "the list has changed");
+            server.targets.clear();
+            assertThat(resumeReports(server, "new", 1, 2, 3).status()).isZero();
+            assertThat(resumeReports(server, "new", 1, 2, 3).status()).isZero();
+            assertThat(server.targets).containsExactly("/d?key=report3&token=new");
+        }
+    }
+
+    private Program resumeReports(NotingServer server, String token, int... reports) throws Exception {
+        Files.write(
+                folder.resolve("list"),
+                IntStream.of(reports)
+                        .mapToObj(report -> server.url() + "/d?key=report" + report + "&token=" + token)
+                        .toList());
+        return fetch("-i", file("list"), "-o", file("records"), "--resume");
+    }
+
+    @Test
     void advisedEncodingResumesRecordsThatTookTheHeaderForARow() throws Exception {
         copyReleasedFiles();
         assertRefused(fetch("-i", file("latin1.csv"), "-o", file("fresh")), 2, "--encoding");

@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.security.DigestInputStream;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
@@ -19,6 +21,9 @@ import weft.http.url.Url;
 
 /** The folder of {@code --dir}. A body gets its name by a rename, and only when it is whole. */
 final class BodyStore {
+    /** A body that was stored, by the name that it got and the hash that it had. */
+    record Copy(String name, String sha256) {}
+
     private final Path root;
     /** With {@code --overwrite}, what is older than this is an earlier run's, and may go. */
     private final Instant replaceableBefore;
@@ -50,24 +55,43 @@ final class BodyStore {
     }
 
     /**
-     * Like {@link #keep}, for a page that has changed: its earlier copy, and no other file, gives way to the new body.
-     * At every moment one of the two is there, whole.
-     *
-     * @param earlier the name that was returned for that copy
+     * Like {@link #keep}, for a page that has changed. The new body gets the plain name. The earlier copy is deleted if
+     * it is as it was stored, and any other file of that name is moved aside, under a hash of its own.
      */
-    String replace(Spool body, Url url, String contentType, String sha256, String earlier) throws FetchException {
+    String replace(Spool body, Url url, String contentType, String sha256, Copy earlier) throws FetchException {
         return store(body, file -> {
             String name = FileNames.of(url, contentType);
-            if (name.equals(earlier) && isOwnFile(earlier)) {
+            boolean untouched =
+                    isOwnFile(earlier.name) && sha256Of(earlier.name).equals(earlier.sha256);
+            if (untouched && name.equals(earlier.name)) {
                 Files.move(file, resolve(root, name), StandardCopyOption.ATOMIC_MOVE);
                 return name;
             }
+            if (isOwnFile(name) && Files.mismatch(file, resolve(root, name)) >= 0) {
+                moveAside(name);
+            }
             String placed = place(file, name, sha256);
-            if (!placed.equals(earlier) && isOwnFile(earlier)) {
-                Files.deleteIfExists(resolve(root, earlier));
+            if (untouched && !placed.equals(earlier.name)) {
+                Files.deleteIfExists(resolve(root, earlier.name));
             }
             return placed;
         });
+    }
+
+    private void moveAside(String name) throws IOException {
+        Path file = resolve(root, name);
+        Path aside = resolve(root, FileNames.tagged(name, sha256Of(name)));
+        if (!moveIfFree(file, aside) && Files.isRegularFile(aside, NOFOLLOW_LINKS) && Files.mismatch(file, aside) < 0) {
+            Files.delete(file);
+        }
+    }
+
+    private String sha256Of(String name) throws IOException {
+        try (DigestInputStream in =
+                new DigestInputStream(Files.newInputStream(resolve(root, name)), Digests.sha256())) {
+            in.transferTo(OutputStream.nullOutputStream());
+            return Digests.hex(in.getMessageDigest().digest());
+        }
     }
 
     private static String store(Spool body, IOFunction<Path, String> naming) throws FetchException {

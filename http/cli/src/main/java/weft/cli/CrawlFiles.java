@@ -1,12 +1,9 @@
 package weft.cli;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestInputStream;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -99,31 +96,27 @@ final class CrawlFiles implements AutoCloseable {
             return store(page, null);
         }
 
-        /** A file that the user has changed, or put in the copy's place, is not the crawl's to replace. */
         @Override
         public String replace(Page page, String earlierName, String earlierSha256) throws IOException {
-            Path earlier = Objects.requireNonNull(dir).resolve(earlierName);
-            boolean ours = Disk.work(() -> Files.isRegularFile(earlier, NOFOLLOW_LINKS)
-                    && sha256Of(earlier).equals(earlierSha256));
-            return store(page, ours ? earlierName : null);
+            return store(page, new BodyStore.Copy(earlierName, earlierSha256));
         }
 
-        private String store(Page page, @Nullable String replaced) throws IOException {
+        @Override
+        public List<String> missing(List<String> names) {
+            BodyStore store = Objects.requireNonNull(bodies);
+            return Disk.work(
+                    () -> names.stream().filter(name -> !store.has(name)).toList());
+        }
+
+        private String store(Page page, BodyStore.@Nullable Copy earlier) throws IOException {
             BodyStore store = Objects.requireNonNull(bodies);
             Url url = Url.tryParse(page.url()).orElseThrow();
             String sha256 = Digests.hex(Digests.sha256().digest(page.raw()));
             try (Spool spool = store.newSpool()) {
                 spool.write(page.raw());
-                return replaced == null
+                return earlier == null
                         ? store.keep(spool, url, page.contentType(), sha256)
-                        : store.replace(spool, url, page.contentType(), sha256, replaced);
-            }
-        }
-
-        private static String sha256Of(Path file) throws IOException {
-            try (DigestInputStream in = new DigestInputStream(Files.newInputStream(file), Digests.sha256())) {
-                in.transferTo(OutputStream.nullOutputStream());
-                return Digests.hex(in.getMessageDigest().digest());
+                        : store.replace(spool, url, page.contentType(), sha256, earlier);
             }
         }
     }

@@ -55,6 +55,9 @@ final class KeptOptions {
             "retry",
             "max-redirs");
 
+    /** What the crawler notes of a run's secrets. */
+    private static final List<String> NOT_OPTIONS = List.of("secrets", "secret-hosts");
+
     /** Kept header by header, since the secret ones come again with every run. */
     private static final String HEADER = "header";
 
@@ -124,8 +127,7 @@ final class KeptOptions {
     /** The options that hold without having been typed. */
     Optional<String> describe() {
         String options = earlier.entrySet().stream()
-                .filter(setting ->
-                        !isGiven(setting.getKey()) && !setting.getKey().equals("secrets"))
+                .filter(setting -> !isGiven(setting.getKey()) && !NOT_OPTIONS.contains(setting.getKey()))
                 .flatMap(setting -> setting.getValue().stream().map(value -> describe(setting.getKey(), value)))
                 .collect(Collectors.joining(" "));
         return options.isEmpty() ? Optional.empty() : Optional.of("kept from earlier runs: " + options);
@@ -150,9 +152,13 @@ final class KeptOptions {
         builder.remember(HEADER, bySecrecy.getOrDefault(false, List.of()));
     }
 
-    /** A line such as {@code Accept:} only takes a header away. */
+    /** A line such as {@code Accept:} only takes a header away. A harmless header may still have a URL with a secret. */
     private static boolean isSecret(String line, List<String> harmless) {
         String name = nameIn(line);
+        String value = line.substring(Math.min(name.length() + 1, line.length()));
+        if (!Secrets.hideInText(value).equals(value)) {
+            return true;
+        }
         return Request.isSecret(name)
                 && harmless.stream().noneMatch(name::equalsIgnoreCase)
                 && !line.strip().equals(name + ":");

@@ -85,7 +85,7 @@ public final class Main {
 
     /** A message may quote an argument or a list, whose text must neither show a secret nor steer the terminal. */
     static void say(String message) {
-        String shown = Secrets.hideInText(message).replaceAll("(?i)(password=)[^&\\s']*", "$1" + Secrets.HIDDEN);
+        String shown = Secrets.hideInMessage(message);
         System.err.println("weft: " + printable(shown));
     }
 

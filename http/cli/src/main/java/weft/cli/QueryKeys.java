@@ -1,6 +1,7 @@
 package weft.cli;
 
-import java.util.HexFormat;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -9,7 +10,7 @@ import java.util.Set;
  */
 final class QueryKeys {
     /** In lower case and without punctuation. docs/fetch.md lists them. */
-    private static final Set<String> NAMES = Set.of("""
+    static final Set<String> NAMES = Set.of("""
             key apikey xapikey appkey accesskey accesskeyid awsaccesskeyid authkey privatekey secretkey subscriptionkey
             token accesstoken apitoken authtoken idtoken oauthtoken privatetoken refreshtoken securitytoken sessiontoken
             auth authorization jwt secret apisecret appsecret clientsecret password passwd pwd
@@ -18,18 +19,11 @@ final class QueryKeys {
             """.split("\\s+"));
 
     private static final int LONGEST_NAME = 24;
-    private static final int DEEPEST_ESCAPE = 8;
-
-    /** A character, and how often it was escaped: an ampersand has depth 1 as {@code %26}, and 2 as {@code %2526}. */
-    private record Symbol(char value, int depth, int end) {
-        boolean isOneOf(String characters) {
-            return characters.indexOf(value) >= 0;
-        }
-    }
 
     private final String text;
     private final String urlEnds;
     private final StringBuilder shown = new StringBuilder();
+    private final List<String> hidden = new ArrayList<>();
     private int copied;
 
     private QueryKeys(String text, String urlEnds) {
@@ -40,6 +34,13 @@ final class QueryKeys {
     /** For a text that is one URL, whose values may hold spaces and quotes. */
     static String hideInUrl(String url) {
         return hide(url, "");
+    }
+
+    /** What {@link #hideInUrl} hides, in order. */
+    static List<String> valuesInUrl(String url) {
+        QueryKeys keys = new QueryKeys(url, "");
+        var _ = keys.scan();
+        return keys.hidden;
     }
 
     static String hideInText(String text) {
@@ -56,11 +57,11 @@ final class QueryKeys {
             Symbol symbol = symbolAt(index);
             inUrl |= symbol.isOneOf("/?#");
             if (inUrl && symbol.isOneOf("?&;#[")) {
-                index = parameter(symbol.end);
-            } else if (symbol.value == ':' && symbol.depth > 0) {
-                index = escapedUserInfo(symbol.end);
+                index = parameter(symbol.end());
+            } else if (symbol.value() == ':' && symbol.depth() > 0) {
+                index = escapedUserInfo(symbol.end());
             } else {
-                index = symbol.end;
+                index = symbol.end();
             }
         }
         return copied == 0 ? text : shown.append(text, copied, text.length()).toString();
@@ -72,28 +73,28 @@ final class QueryKeys {
         int index = start;
         while (index < text.length() && name.length() <= LONGEST_NAME) {
             Symbol symbol = symbolAt(index);
-            if (symbol.value == '=' && NAMES.contains(name.toString())) {
-                return blot(symbol.end, endOfValue(symbol));
+            if (symbol.value() == '=' && NAMES.contains(name.toString())) {
+                return blot(symbol.end(), endOfValue(symbol));
             }
-            if (Character.isLetterOrDigit(symbol.value)) {
-                name.append(Character.toLowerCase(symbol.value));
-            } else if (!symbol.isOneOf("-_.]\t\r\n") && !(symbol.value == '[' && NAMES.contains(name.toString()))) {
+            if (Character.isLetterOrDigit(symbol.value())) {
+                name.append(Character.toLowerCase(symbol.value()));
+            } else if (!symbol.isOneOf("-_.]\t\r\n") && !(symbol.value() == '[' && NAMES.contains(name.toString()))) {
                 break;
             }
-            index = symbol.end;
+            index = symbol.end();
         }
         return index;
     }
 
     /** An ampersand that is escaped more often than the equals sign is part of the value. */
     private int endOfValue(Symbol equalsSign) {
-        int index = equalsSign.end;
+        int index = equalsSign.end();
         while (index < text.length()) {
             Symbol symbol = symbolAt(index);
-            if ((symbol.isOneOf("&#") && symbol.depth <= equalsSign.depth) || endsUrl(symbol)) {
+            if ((symbol.isOneOf("&#") && symbol.depth() <= equalsSign.depth()) || endsUrl(symbol)) {
                 break;
             }
-            index = symbol.end;
+            index = symbol.end();
         }
         return index;
     }
@@ -102,52 +103,43 @@ final class QueryKeys {
     private int escapedUserInfo(int afterColon) {
         int start = afterColon;
         for (int slashes = 0; slashes < 2; slashes++) {
-            if (start == text.length() || symbolAt(start).value != '/') {
+            if (start == text.length() || symbolAt(start).value() != '/') {
                 return afterColon;
             }
-            start = symbolAt(start).end;
+            start = symbolAt(start).end();
         }
-        int depth = symbolAt(afterColon).depth;
+        int depth = symbolAt(afterColon).depth();
         int at = start;
         for (int index = start; index < text.length(); ) {
             Symbol symbol = symbolAt(index);
-            if ((symbol.isOneOf("/?#&") && symbol.depth <= depth) || endsUrl(symbol)) {
+            if ((symbol.isOneOf("/?#&") && symbol.depth() <= depth) || endsUrl(symbol)) {
                 break;
             }
-            if (symbol.value == '/' && symbol.end < text.length() && symbolAt(symbol.end).value == '/') {
+            if (symbol.value() == '/'
+                    && symbol.end() < text.length()
+                    && symbolAt(symbol.end()).value() == '/') {
                 break; // Another URL starts, which gets a pass of its own.
             }
-            at = symbol.value == '@' ? index : at;
-            index = symbol.end;
+            at = symbol.value() == '@' ? index : at;
+            index = symbol.end();
         }
         return blot(start, at);
     }
 
     private boolean endsUrl(Symbol symbol) {
-        return symbol.depth == 0 && symbol.isOneOf(urlEnds);
+        return symbol.depth() == 0 && symbol.isOneOf(urlEnds);
     }
 
     private int blot(int start, int end) {
         if (start < end) {
             shown.append(text, copied, start).append(Secrets.HIDDEN);
+            hidden.add(text.substring(start, end));
             copied = end;
         }
         return end;
     }
 
     private Symbol symbolAt(int index) {
-        char value = text.charAt(index);
-        int depth = 0;
-        int end = index + 1;
-        for (; value == '%' && depth < DEEPEST_ESCAPE && isHexPair(end); depth++, end += 2) {
-            value = (char) HexFormat.fromHexDigits(text, end, end + 2);
-        }
-        return new Symbol(value, depth, end);
-    }
-
-    private boolean isHexPair(int index) {
-        return index + 1 < text.length()
-                && HexFormat.isHexDigit(text.charAt(index))
-                && HexFormat.isHexDigit(text.charAt(index + 1));
+        return Symbol.at(text, index);
     }
 }

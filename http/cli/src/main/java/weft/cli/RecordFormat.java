@@ -18,8 +18,12 @@ import weft.http.Trail;
 
 /** Records as JSON Lines. docs/fetch.md describes the fields. For one thread at a time. */
 final class RecordFormat {
-    /** A record as it is read back. */
-    record Stored(Row row, Ending ending, @Nullable String file) {}
+    /**
+     * A record as it is read back.
+     *
+     * @param inputCheck see {@link HiddenValues#digestsOf}
+     */
+    record Stored(Row row, Ending ending, @Nullable String file, long inputCheck) {}
 
     /** What a record is written from. */
     record Finished(Result result, Ending ending) {}
@@ -52,11 +56,10 @@ final class RecordFormat {
                             within + "/" + Objects.requireNonNullElse(json.currentName(), "first"), json.getText());
                 }
             }
+            String input = fields.getOrDefault("/input", "");
+            String check = fields.get("/input_check");
             return new Stored(
-                    new Row(
-                            Long.parseLong(fields.getOrDefault("/row", "")),
-                            fields.getOrDefault("/input", ""),
-                            columns),
+                    new Row(Long.parseLong(fields.getOrDefault("/row", "")), input, columns),
                     new Ending(
                             Integer.parseInt(fields.getOrDefault("/status", "0")),
                             fields.get("error/code"),
@@ -64,7 +67,9 @@ final class RecordFormat {
                             fields.get("/url"),
                             fields.get("redirects/first"),
                             fields.get("secrets_withheld/origin")),
-                    fields.get("/file"));
+                    fields.get("/file"),
+                    // The oldest records show the keys themselves.
+                    check == null ? HiddenValues.digestsOf(input) : Long.parseLong(check, 16));
         } catch (IOException | NumberFormatException _) {
             return null;
         }
@@ -83,6 +88,10 @@ final class RecordFormat {
         json.writeStartObject();
         json.writeNumberField("row", result.row().number());
         json.writeStringField("input", row.input());
+        long check = HiddenValues.digestsOf(result.row().input());
+        if (check != 0) {
+            json.writeStringField("input_check", Long.toHexString(check));
+        }
         json.writeStringField("url", ending.url());
         switch (result) {
             case Result.Answered answered -> writeResponse(answered, json);

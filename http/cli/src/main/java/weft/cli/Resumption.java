@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -24,13 +25,21 @@ final class Resumption {
      */
     static long check(RecordFile records, Rows rows) throws IOException {
         IntStream.Builder hashes = IntStream.builder();
-        rows.forEachRemaining(row -> hashes.add(hash(row.shown())));
+        HiddenValues.Builder hiddenValues = new HiddenValues.Builder();
+        rows.forEachRemaining(row -> {
+            Row shown = row.shown();
+            int hash = hash(shown);
+            hashes.add(hash);
+            // Among millions of rows, 32 bits would make some look alike.
+            hiddenValues.add(row, ((long) hash << 32) + Objects.hash(shown.input(), shown.columns()));
+        });
+        HiddenValues hidden = hiddenValues.build();
         int[] list = hashes.build().toArray();
-        check(records.replacements(), list, rows);
+        check(records.replacements(), list, hidden, rows);
         if (rows.hasHeader() && tookHeaderForRow(records, list)) {
             return 0;
         }
-        return check(records, list, rows);
+        return check(records, list, hidden, rows);
     }
 
     /** Notes the records, and tells {@code kept} of those that stand. */
@@ -57,11 +66,11 @@ final class Resumption {
         return !toReplace.isEmpty();
     }
 
-    private static long check(RecordFile records, int[] list, Rows rows) throws IOException {
+    private static long check(RecordFile records, int[] list, HiddenValues hidden, Rows rows) throws IOException {
         BitSet seen = new BitSet();
         return records.scan((stored, _) -> {
             long number = stored.row().number();
-            if (!isOf(list, stored.row())) {
+            if (!isOf(list, stored.row()) || hidden.contradict(number, stored.inputCheck())) {
                 throw rows.failure()
                         .filter(_ -> number > list.length)
                         .orElseGet(

@@ -3,9 +3,7 @@ package weft.cli;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import weft.http.Weighed;
 import weft.http.url.ListedUrl;
 import weft.http.url.Url;
@@ -18,8 +16,6 @@ import weft.http.url.Url;
  * @param columns the row's other cells: a name, its text, the next name, and so on
  */
 record Row(long number, String input, List<String> columns) implements Serializable, Weighed {
-    private static final Set<String> PASSWORD_COLUMNS = Set.of("password", "passwd", "pwd");
-
     /** What to ask the fetcher for. */
     String url() {
         return ListedUrl.complete(input);
@@ -51,10 +47,8 @@ record Row(long number, String input, List<String> columns) implements Serializa
         List<String> shown = new ArrayList<>(columns.size());
         for (int i = 0; i < columns.size(); i += 2) {
             String name = columns.get(i);
-            String cell = columns.get(i + 1);
-            boolean password = !cell.isEmpty() && PASSWORD_COLUMNS.contains(name.toLowerCase(Locale.ROOT));
             shown.add(Secrets.hideInText(name));
-            shown.add(password ? Secrets.HIDDEN : Secrets.hideInText(cell));
+            shown.add(SecretCells.hide(name, columns.get(i + 1)));
         }
         return new Row(number, QueryKeys.hideInUrl(input), shown);
     }

@@ -34,7 +34,10 @@ final class ScopeOptions {
             description = "Fetch only the links that match one of these, anywhere in the URL.")
     List<String> includes = new ArrayList<>();
 
-    @Option(names = "--exclude", paramLabel = "REGEX", description = "Fetch no link that matches.")
+    @Option(
+            names = "--exclude",
+            paramLabel = "REGEX",
+            description = "Fetch no link that matches. It adds to those of earlier runs.")
     List<String> excludes = new ArrayList<>();
 
     @Option(

@@ -6,11 +6,15 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import weft.http.Request;
 
 /** Keeps passwords, secret headers and cookie values out of what the command writes. */
 final class Secrets {
     static final String HIDDEN = "***";
+
+    private static final Pattern USER_INFO_IN_A_FORM = Pattern.compile("\\[user:password@]|\\[user\\[:password]@]");
 
     private static final Pattern SCHEME = Pattern.compile("(?i)\\s*+[a-z][a-z0-9+.-]*+://");
 
@@ -70,7 +74,7 @@ final class Secrets {
     String hideValues(String text) {
         String shown = text;
         for (String secret : values) {
-            shown = shown.replace(secret, HIDDEN);
+            shown = Echoes.hide(secret, shown);
         }
         return shown;
     }
@@ -78,6 +82,15 @@ final class Secrets {
     /** For a cell or a message, with URLs anywhere in it. */
     static String hideInText(String text) {
         return QueryKeys.hideInText(Passwords.hideInText(text));
+    }
+
+    /** For a message of the command's own, which may show the form that an option takes. */
+    static String hideInMessage(String message) {
+        return Stream.of(USER_INFO_IN_A_FORM.splitWithDelimiters(message, -1))
+                .map(part -> USER_INFO_IN_A_FORM.matcher(part).matches()
+                        ? part
+                        : hideInText(part).replaceAll("(?i)(password=)[^&\\s']*", "$1" + HIDDEN))
+                .collect(Collectors.joining());
     }
 
     /** A password may be just what broke the URL, so hide all that could be one. */

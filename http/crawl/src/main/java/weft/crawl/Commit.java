@@ -19,8 +19,8 @@ final class Commit {
 
     /** Where a redirect led needs no visit of its own, unless that could do more. */
     private static final String LAND = """
-        INSERT INTO task (key, url, host, kind, depth, public_only, vouched, state, roles, status, answered_by, etag, last_modified, finished_at)
-        VALUES (?, ?, ?, ?, ?, ?, ?, 'done', ?, ?, ?, ?, ?, ?)
+        INSERT INTO task (key, url, host, kind, depth, public_only, vouched, state, roles, status, answered_by, etag, last_modified, finished_at, unlinked)
+        VALUES (?, ?, ?, ?, ?, ?, ?, 'done', ?, ?, ?, ?, ?, ?, true)
         ON CONFLICT (key) DO UPDATE SET state = 'done', round = task.round + 1, kind = excluded.kind, depth = excluded.depth,
             roles = excluded.roles, status = excluded.status, error = NULL, message = NULL, answered_by = excluded.answered_by,
             etag = excluded.etag, last_modified = excluded.last_modified, finished_at = excluded.finished_at

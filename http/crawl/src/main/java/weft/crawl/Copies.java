@@ -6,6 +6,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.read.UrlKey;
@@ -15,6 +16,8 @@ import weft.http.FetchException;
 /** Gives pages to the {@link Crawler.Keeper}, if there is one. */
 final class Copies {
     private static final int MOST_FAILURES_IN_A_ROW = 10;
+
+    private static final int NAMES_AT_ONCE = 1000;
 
     private record Copy(String name, String sha256) {}
 
@@ -52,12 +55,15 @@ final class Copies {
         }
     }
 
-    /** Copies the stored pages that have no copy; or all, if the folder is a new one. After a kill, it is done again. */
+    /** Copies the stored pages that have no copy, or have lost it; or all, if the folder is a new one. After a kill, it is done again. */
     void catchUp(Consumer<String> onNotice) {
         if (keeper == null) {
             return;
         }
         boolean all = database.read(sql -> sql.exists("SELECT 1 FROM crawl WHERE folder_changed"));
+        for (long lastId = 0; !all && lastId >= 0; ) {
+            lastId = forgetLostCopiesAfter(lastId, keeper);
+        }
         String due = Reports.isCurrent(Schema.VERSION) + (all ? "" : " AND file IS NULL");
         for (long lastId = 0; lastId >= 0; ) {
             lastId = copyChunkAfter(lastId, due, onNotice);
@@ -65,6 +71,24 @@ final class Copies {
         if (all) {
             database.write(sql -> sql.update("UPDATE crawl SET folder_changed = false"));
         }
+    }
+
+    /** Returns the last id that was looked at, or -1 if there was none. */
+    private long forgetLostCopiesAfter(long id, Crawler.Keeper holder) {
+        List<Map.Entry<Long, String>> copies = database.read(sql -> sql.list(
+                "SELECT id, file FROM page WHERE id > ? AND file IS NOT NULL ORDER BY id LIMIT " + NAMES_AT_ONCE,
+                row -> Map.entry(row.getLong(1), row.getString(2)),
+                id));
+        Set<String> lost = Set.copyOf(
+                holder.missing(copies.stream().map(Map.Entry::getValue).toList()));
+        if (!lost.isEmpty()) {
+            database.write(sql -> {
+                Sql.Batch rows = sql.batch("UPDATE page SET file = NULL WHERE id = ?");
+                copies.stream().filter(copy -> lost.contains(copy.getValue())).forEach(copy -> rows.add(copy.getKey()));
+                return rows.run();
+            });
+        }
+        return copies.isEmpty() ? -1 : copies.getLast().getKey();
     }
 
     /** Returns the last page's id, or -1 if there was none. */

@@ -33,6 +33,11 @@ public final class Crawler {
         default String replace(Page page, String earlierName, String earlierSha256) throws IOException {
             return keep(page);
         }
+
+        /** Which of these copies have been lost. It is asked at the start of a run, which then has them made again. */
+        default List<String> missing(List<String> names) {
+            return List.of();
+        }
     }
 
     /** The URLs that this crawler has finished, and how many of them failed. */

@@ -76,7 +76,7 @@ public final class CrawlerBuilder {
         return pattern(Settings.INCLUDE, pattern);
     }
 
-    /** A link that matches is not fetched. */
+    /** A link that matches is not fetched. It is added to those of earlier runs, unless they are cleared. */
     public CrawlerBuilder exclude(String pattern) {
         return pattern(Settings.EXCLUDE, pattern);
     }
@@ -199,14 +199,17 @@ public final class CrawlerBuilder {
      * Puts a kept setting back to its default, unless this crawler sets it.
      *
      * @param name as in {@link CrawlDatabase#settings}, such as "exclude" or "max-pages". With "secrets", those of
-     *     earlier runs are no longer asked for
+     *     earlier runs are no longer asked for, and this run takes its header hosts and temporary redirects on trust
      */
     public CrawlerBuilder clear(String name) {
         cleared.add(Objects.requireNonNull(name));
         return this;
     }
 
-    /** Is told, in a tasklet, which kept settings have changed, and of a seed that leads to another site: nobody. */
+    /**
+     * Is told, in a tasklet, which kept settings have changed, of a seed that leads to another site, and of signs that
+     * the crawl is signed out: nobody.
+     */
     public CrawlerBuilder onNotice(Consumer<String> listener) {
         onNotice = Objects.requireNonNull(listener);
         return this;

@@ -62,6 +62,39 @@ final class Credentials {
         return "the password in the seed on " + originOf(seed);
     }
 
+    boolean hasSecrets() {
+        return secretHeaders || !passwords.all().isEmpty();
+    }
+
+    /** Whether the user has chosen hosts for the secret headers, and so has chosen to leave others without. */
+    boolean hasChosenHosts() {
+        return secretHeaders && !implied;
+    }
+
+    /** Whether a temporary redirect may only mean that a secret has expired. */
+    boolean doubtsRedirects() {
+        return hasSecrets() && !plan.cleared().contains(Settings.SECRETS);
+    }
+
+    /** Who gets the secret headers, as header hosts. */
+    List<String> recipients() {
+        if (!secretHeaders) {
+            return List.of();
+        }
+        if (implied) {
+            return seeds.all().stream().map(Credentials::originOf).toList();
+        }
+        return plan.headerHosts().isEmpty() ? List.of("*") : plan.headerHosts();
+    }
+
+    /** How to have that URL's origin get the secrets. */
+    String adviceFor(Url url) {
+        if (!secretHeaders) {
+            return "To send it the password, put that in a seed on " + originOf(url);
+        }
+        return "To send it the headers, use --header-host " + String.join(",", recipients()) + "," + originOf(url);
+    }
+
     boolean hasSecretHeaders() {
         return secretHeaders;
     }
@@ -113,7 +146,7 @@ final class Credentials {
 
     /** Whether there are secrets, and that URL gets none of them. */
     boolean areWithheldFrom(Url url, boolean publicOnly) {
-        return (secretHeaders || !passwords.all().isEmpty()) && !areFor(url, publicOnly);
+        return hasSecrets() && !areFor(url, publicOnly);
     }
 
     Request request(Url url, boolean publicOnly) {
@@ -140,7 +173,7 @@ final class Credentials {
         return (forSeeds && ofSeed) || plan.headerHosts().stream().anyMatch(name -> names(name, url, strayClearText));
     }
 
-    private static boolean names(String headerHost, Url url, boolean onlyByOrigin) {
+    static boolean names(String headerHost, Url url, boolean onlyByOrigin) {
         if (headerHost.contains("://")) {
             return Url.tryParse(headerHost)
                     .filter(origin -> origin.sharesSecretsWith(url))

@@ -15,16 +15,23 @@ final class Intake {
     private static final int LARGEST_BATCH = 1000;
 
     /** A known task is done again if it comes up in a way that allows more: see {@link Sighting#adds}. */
+    private static final String ALLOWS_MORE = """
+        (excluded.kind < task.kind OR (task.public_only AND NOT excluded.public_only AND task.roles = 0)
+            OR (excluded.vouched AND NOT task.vouched) OR ($DEPTH_COUNTS AND excluded.depth < task.depth))""";
+
+    /** The first link to a task that only a redirect had led to is noted, and is no reason to do it again. */
     private static final String ADD = """
         INSERT INTO task (key, url, host, kind, depth, public_only, vouched, parent_words, alike_ancestors, parent_repeats)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (key) DO UPDATE SET
             kind = CASE WHEN excluded.kind < task.kind THEN excluded.kind ELSE task.kind END,
-            depth = CASE WHEN excluded.depth < task.depth THEN excluded.depth ELSE task.depth END,
-            public_only = task.public_only AND excluded.public_only, vouched = task.vouched OR excluded.vouched,
-            state = 'new', round = task.round + 1, answered_by = NULL
-        WHERE excluded.kind < task.kind OR (task.public_only AND NOT excluded.public_only AND task.roles = 0)
-            OR (excluded.vouched AND NOT task.vouched) OR (? AND excluded.depth < task.depth)""";
+            depth = CASE WHEN $AGAIN AND excluded.depth < task.depth THEN excluded.depth ELSE task.depth END,
+            public_only = task.public_only AND (excluded.public_only OR NOT $AGAIN),
+            vouched = task.vouched OR excluded.vouched, unlinked = false,
+            state = CASE WHEN $AGAIN THEN 'new' ELSE task.state END,
+            round = CASE WHEN $AGAIN THEN task.round + 1 ELSE task.round END,
+            answered_by = CASE WHEN $AGAIN THEN NULL ELSE task.answered_by END
+        WHERE task.unlinked OR $AGAIN""".replace("$AGAIN", ALLOWS_MORE);
 
     /** The first date that a sitemap gives for a page is a change only if it is later than our visit. */
     private static final String DATE = """
@@ -67,7 +74,7 @@ final class Intake {
         this.rules = rules;
         this.seen = seen;
         this.runStart = runStart;
-        this.tasks = sql.batch(ADD);
+        this.tasks = sql.batch(ADD.replace("$DEPTH_COUNTS", Boolean.toString(rules.limitsDepth())));
         this.dates = sql.batch(DATE);
         this.skips = sql.batch(SKIP);
     }
@@ -123,8 +130,7 @@ final class Intake {
                 as.vouched,
                 ancestry.parentWords(),
                 ancestry.alike(),
-                ancestry.parentRepeats(),
-                rules.limitsDepth());
+                ancestry.parentRepeats());
         hosts.add(link.url().host());
     }
 

@@ -21,11 +21,13 @@ final class Migration {
         ALTER TABLE task ADD COLUMN skip_site text;
         ALTER TABLE task ADD COLUMN retry_at bigint;
         ALTER TABLE task ADD COLUMN links_left_out integer NOT NULL DEFAULT 0;
+        ALTER TABLE task ADD COLUMN unlinked boolean NOT NULL DEFAULT false;
         ALTER TABLE skip ADD COLUMN vouched boolean NOT NULL DEFAULT false;
         ALTER TABLE skip ADD COLUMN site text;
         ALTER TABLE page ADD COLUMN gone text;
         CREATE INDEX task_off_site ON task (skip_site) WHERE skip_site IS NOT NULL;
         CREATE INDEX task_deferred ON task (retry_at) WHERE retry_at IS NOT NULL;
+        CREATE INDEX task_redirected ON task (answered_by) WHERE answered_by <> key;
         CREATE INDEX skip_off_site ON skip (site) WHERE site IS NOT NULL;
         CREATE INDEX page_gone ON page (key) WHERE gone IS NOT NULL;
         CREATE INDEX page_without_file ON page (id) WHERE file IS NULL""";

@@ -17,6 +17,13 @@ final class PageTable {
             content_type = excluded.content_type, charset = excluded.charset, file = excluded.file,
             title = excluded.title, text = excluded.text, raw = excluded.raw, gone = NULL""";
 
+    /** A task that no link has led to, once no redirect does either. A later link or redirect makes it afresh. */
+    private static final String FORGET_STRANDED = """
+        DELETE FROM task WHERE key = ? AND unlinked AND NOT EXISTS (
+            SELECT 1 FROM task AS source WHERE source.answered_by = ? AND source.answered_by <> source.key
+                AND source.id <> ? AND coalesce(source.skip, '') NOT IN ('off_site', 'not_html')
+                AND coalesce(source.status, 0) NOT IN (404, 410))""";
+
     private record Absence(Task task, UrlKey page, String reason) {}
 
     private final Sql sql;
@@ -33,6 +40,35 @@ final class PageTable {
                 .map(Outcome.Read.class::cast)
                 .toList();
         return reads.isEmpty() ? reads : store(reads, maxPages);
+    }
+
+    /** Marks the pages that were reached only by redirects which now lead elsewhere. It comes after the links are in. */
+    void markStranded(List<Outcome> outcomes) throws SQLException {
+        for (Outcome outcome : outcomes) {
+            UrlKey target = formerTarget(outcome);
+            if (target == null) {
+                continue;
+            }
+            Object key = target.bytes();
+            if (sql.update(FORGET_STRANDED, key, key, outcome.task().id()) > 0) {
+                int gone = sql.update("UPDATE page SET gone = 'redirect' WHERE key = ? AND gone IS NULL", key);
+                sql.update("UPDATE crawl SET pages = pages - ?", gone);
+                sql.update(
+                        "UPDATE task SET etag = NULL, last_modified = NULL WHERE answered_by = ? AND answered_by <> key",
+                        key);
+            }
+        }
+    }
+
+    /** Where the task's redirect led last time, if this visit shows that it does so no more. */
+    private static @Nullable UrlKey formerTarget(Outcome outcome) {
+        Task.Validators last = outcome.task().validators();
+        if (last == null || last.answeredBy().equals(outcome.task().link().key())) {
+            return null;
+        }
+        boolean conclusive =
+                outcome instanceof Outcome.Read || !absencesIn(outcome).isEmpty();
+        return conclusive && !last.answeredBy().equals(UrlKey.of(outcome.reached())) ? last.answeredBy() : null;
     }
 
     private void markGone(List<Outcome> outcomes) throws SQLException {

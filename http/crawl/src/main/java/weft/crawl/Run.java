@@ -29,6 +29,7 @@ final class Run {
     private final Turns turns;
     private final Store store;
     private final Copies copies;
+    private final SignOnWarnings warnings;
     private int sitesAdded;
 
     /** Joins the crawl, which spawns daemons. */
@@ -45,6 +46,7 @@ final class Run {
         this.frontier = new Frontier(settings);
         this.turns = new Turns(settings, deferrals);
         this.copies = new Copies(database, plan.keeper());
+        this.warnings = new SignOnWarnings(credentials, plan.onNotice());
         Peers peers = database.join(plan.lease(), frontier::wake, turns::wake);
         turns.shareWith(peers);
         this.store = new Store(database, peers.self(), begun.rules());
@@ -61,6 +63,7 @@ final class Run {
                 onStart.run();
                 run.copies.catchUp(plan.onNotice());
                 run.work();
+                run.warnings.finish();
                 return database.read(sql -> Reports.status(sql, Schema.VERSION));
             });
         } finally {
@@ -73,7 +76,7 @@ final class Run {
         try (Fetcher fetcher = newFetcher();
                 MemoryBudget.Account memory = MemoryBudget.heap().newAccount()) {
             Robots robots = new Robots(fetcher, credentials, memory, settings);
-            Visit.Context context = new Visit.Context(fetcher, credentials, robots, turns, deferrals);
+            Visit.Context context = new Visit.Context(fetcher, credentials, robots, turns, deferrals, database);
             Weft.scope(() -> {
                 Weft.spawnDaemon(writer::run).named("crawl writer");
                 for (int i = 0; i < settings.concurrency(); i++) {
@@ -122,6 +125,7 @@ final class Run {
 
     private void committed(List<Outcome> outcomes, Store.Committed committed) {
         onCommit.accept(outcomes);
+        outcomes.forEach(warnings::add);
         committed.seedsOnNewSites().forEach(this::announceNewSite);
     }
 

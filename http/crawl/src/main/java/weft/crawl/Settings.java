@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What the database keeps from run to run. Each name is that of the command's option, and has one or more values. */
 record Settings(Map<String, List<String>> values) {
@@ -29,6 +30,9 @@ record Settings(Map<String, List<String>> values) {
     /** Which secrets were given. Never what they were. */
     static final String SECRETS = "secrets";
 
+    /** Who got the secret headers in the last run, as header hosts. */
+    static final String SECRET_HOSTS = "secret-hosts";
+
     /** Those that {@link Rules} are made of. */
     static final Set<String> OF_RULES =
             Set.of(DEPTH, MAX_PAGES, INCLUDE, EXCLUDE, LIST_PATTERN, PAGE_PATTERN, FOLLOW_REPEATS);
@@ -36,7 +40,7 @@ record Settings(Map<String, List<String>> values) {
     /** Those that the crawler itself acts on. Any other is its caller's. */
     static boolean isBuiltIn(String name) {
         return OF_RULES.contains(name)
-                || Set.of(CONCURRENCY, PER_HOST, DELAY, MAX_PAGE_SIZE, FOLDER, SECRETS)
+                || Set.of(CONCURRENCY, PER_HOST, DELAY, MAX_PAGE_SIZE, FOLDER, SECRETS, SECRET_HOSTS)
                         .contains(name);
     }
 
@@ -67,6 +71,14 @@ record Settings(Map<String, List<String>> values) {
         Map<String, List<String>> changed = new HashMap<>(values);
         changed.putAll(changes);
         return new Settings(changed);
+    }
+
+    /** Like {@link #with}, but excludes add up: to drop one unasked could fetch a link such as /logout. */
+    Settings changedBy(Map<String, List<String>> changes) {
+        List<String> excludes = Stream.concat(get(EXCLUDE).stream(), changes.getOrDefault(EXCLUDE, List.of()).stream())
+                .distinct()
+                .toList();
+        return with(changes).with(Map.of(EXCLUDE, excludes));
     }
 
     List<String> get(String name) {

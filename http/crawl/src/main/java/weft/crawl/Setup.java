@@ -50,8 +50,12 @@ final class Setup {
         if (credentials.hasSecretHeaders()) {
             forEachSeed(row -> credentials.addSeed(Task.readLink(row).url()));
         }
-        Settings settings = kept.with(plan.changes())
-                .with(Map.of(Settings.SECRETS, credentials.checkAgainst(kept.get(Settings.SECRETS), database)));
+        Settings settings = kept.changedBy(plan.changes())
+                .with(Map.of(Settings.SECRETS, credentials.checkAgainst(kept.get(Settings.SECRETS), database)))
+                .with(Map.of(Settings.SECRET_HOSTS, credentials.recipients()));
+        if (credentials.hasSecretHeaders() && !plan.cleared().contains(Settings.SECRETS)) {
+            checkRecipients(new Recipients(kept.get(Settings.SECRET_HOSTS), credentials.recipients()), plan.seeds());
+        }
         Set<String> changed = settings.namesThatDifferFrom(earlier);
         settings.save(sql);
         if (changed.contains(Settings.FOLDER)) {
@@ -65,6 +69,7 @@ final class Setup {
         reopenEnded(plan);
         database.announce(sql, Set.of(Database.ANY_HOST));
         List<String> changes = changed.stream()
+                .filter(name -> !name.equals(Settings.SECRET_HOSTS))
                 .map(name -> settings.describeChange(name, earlier))
                 .toList();
         return new Begun(settings, rules, isFirstRun ? List.of() : changes);
@@ -80,6 +85,12 @@ final class Setup {
             intake.flush();
             new Rejudging(sql, rules).whatLedTo(newSites);
         }
+    }
+
+    private void checkRecipients(Recipients recipients, List<Url> newSeeds) throws SQLException {
+        forEachSeed(row -> recipients.addStoredSeed(Task.readLink(row).url()));
+        newSeeds.forEach(recipients::addSeed);
+        recipients.checkSomeSeedIsReached();
     }
 
     /** Seeds of another site are refused, unless nothing was ever read from the old ones. */
@@ -104,7 +115,7 @@ final class Setup {
                 secrets.remove(Credentials.labelOfPassword(Task.readLink(row).url())));
         sql.update("DELETE FROM task");
         sql.update("DELETE FROM site");
-        return settings.with(Map.of(Settings.SECRETS, List.copyOf(secrets)));
+        return settings.with(Map.of(Settings.SECRETS, List.copyOf(secrets), Settings.SECRET_HOSTS, List.of()));
     }
 
     private void forEachSeed(Sql.RowVisitor visitor) throws SQLException {

@@ -160,7 +160,8 @@ final class Store {
 
         Commit commit = new Commit(sql);
         List<Outcome> ended = commit.end(outcomes);
-        List<Outcome.Read> reads = new PageTable(sql).update(ended, current.maxPages());
+        PageTable pages = new PageTable(sql);
+        List<Outcome.Read> reads = pages.update(ended, current.maxPages());
         commit.endRedirectTargets(reads);
 
         List<Outcome.Read> movedSeeds = reads.stream().filter(Store::movesSeed).toList();
@@ -169,6 +170,7 @@ final class Store {
         boolean widened = new Rejudging(sql, current).whatLedTo(newSites);
 
         Set<String> hosts = new HashSet<>(addLinks(sql, current, ended, reads));
+        pages.markStranded(ended);
         outcomes.forEach(outcome -> hosts.add(outcome.task().url().host()));
         if (widened || current.limitsPages()) {
             hosts.add(Database.ANY_HOST);

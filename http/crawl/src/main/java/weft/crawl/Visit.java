@@ -27,11 +27,18 @@ final class Visit implements Gate.Escort, AutoCloseable {
     private static final Duration UNKNOWN_PAUSE = Duration.ofMinutes(5);
 
     /** What all of a run's visits use. */
-    record Context(Fetcher fetcher, Credentials credentials, Robots robots, Turns turns, Deferrals deferrals) {}
+    record Context(
+            Fetcher fetcher,
+            Credentials credentials,
+            Robots robots,
+            Turns turns,
+            Deferrals deferrals,
+            Database database) {}
 
     private final Task task;
     private final Rules rules;
     private final Context context;
+    private final SignOnGuard guard;
     private final List<Held> hosts = new ArrayList<>();
 
     /** Where the request began. It has the secrets that are meant for this URL. */
@@ -50,6 +57,7 @@ final class Visit implements Gate.Escort, AutoCloseable {
         this.task = task;
         this.rules = rules;
         this.context = context;
+        this.guard = new SignOnGuard(task, context.credentials, context.database);
         this.start = task.url();
         this.url = task.url();
         this.fromPublic = task.publicOnly();
@@ -129,6 +137,7 @@ final class Visit implements Gate.Escort, AutoCloseable {
 
     @Override
     public void after(Reply reply) {
+        guard.note(url, reply.status());
         fromPublic |= reply.isFromPublic();
         pauseAskedUntil = reply.deferredUntil().orElse(null);
     }
@@ -164,6 +173,16 @@ final class Visit implements Gate.Escort, AutoCloseable {
     /** Those of robots.txt count as a seed's links. */
     List<Link> sitemaps() {
         return sitemaps;
+    }
+
+    /** The failure that stands in for an answer or a skip, if that may come of being signed out. */
+    Optional<Outcome> objection() {
+        return guard.objectionTo(url, fromPublic);
+    }
+
+    /** Whether the rules or robots.txt ended the visit. */
+    boolean wasSkipped() {
+        return refusal instanceof Outcome.Skipped;
     }
 
     Outcome skipped(Skip reason) {

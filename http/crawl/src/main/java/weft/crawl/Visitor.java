@@ -10,6 +10,7 @@ import weft.Weft;
 import weft.crawl.read.Format;
 import weft.crawl.read.Link;
 import weft.crawl.read.Reading;
+import weft.crawl.read.UrlKey;
 import weft.http.FailureBoundary;
 import weft.http.FetchException;
 import weft.http.ResponseHead;
@@ -51,11 +52,16 @@ final class Visitor {
     }
 
     private Rest fetch() {
+        Rest rest;
         try (visit) {
-            return FailureBoundary.contain(task.url().toString(), () -> visit.fetch(this::receive));
+            rest = FailureBoundary.contain(task.url().toString(), () -> visit.fetch(this::receive));
         } catch (FetchException e) {
-            return () -> visit.outcomeOf(e);
+            rest = () -> visit.outcomeOf(e);
+            if (!visit.wasSkipped()) {
+                return rest;
+            }
         }
+        return visit.objection().<Rest>map(failure -> () -> failure).orElse(rest);
     }
 
     private Rest receive(ResponseHead head, InputStream body) throws IOException {
@@ -141,7 +147,11 @@ final class Visitor {
         String site = Sites.nameOf(visit.source().url());
         List<Link> vouched = new ArrayList<>(visit.sitemaps());
         List<Link> others = new ArrayList<>();
+        UrlKey self = visit.source().key();
         for (Link link : reading.links()) {
+            if (link.kind() == Link.Kind.PLAIN && link.key().equals(self)) {
+                continue; // A page's link to itself is no way to reach it.
+            }
             boolean isChild = vouches
                     && link.kind() == Link.Kind.LIST
                     && (onSite || Sites.nameOf(link.url()).equals(site));
