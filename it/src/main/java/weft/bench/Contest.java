@@ -1,5 +1,7 @@
 package weft.bench;
 
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +20,10 @@ final class Contest {
 
     @Option(names = "--rounds", description = "Rounds measured (${DEFAULT-VALUE}).")
     int rounds;
+
+    @Option(names = "--before", description = "Also run the first contestant on the jars of another build, in this folder.")
+    @Nullable
+    Path before;
 
     /** It must be far longer than one unit of work. */
     int turnMillis = 200;
@@ -63,6 +69,12 @@ final class Contest {
                 runners.add(new Runner(each.toString(), Processes.java(jvmFlags, program, each.name(), extra)));
                 runners.getLast().ask(String.valueOf(Math.max(turnMillis, warmUp * 500)));
             }
+            if (before != null) {
+                List<String> older = new ArrayList<>(jvmFlags);
+                older.addAll(List.of("-cp", before + "/*:" + System.getProperty("java.class.path")));
+                runners.add(new Runner("the same before", Processes.java(older, program, contestants.getFirst().name(), extra)));
+                runners.getLast().ask(String.valueOf(Math.max(turnMillis, warmUp * 500)));
+            }
             // Most of the warm-up was one long turn, so that connections open without a pause.
             for (int round = -warmUp / 4; round < rounds; round++) {
                 System.err.print(round < 0 ? '-' : '+');
@@ -78,6 +90,9 @@ final class Contest {
         }
         IO.println(title + ": median (quartiles)");
         scores.forEach(score -> print(score.name(), "%,.0f", score.rates()));
+        if (before != null) {
+            printRatio(scores.getFirst(), scores.removeLast());
+        }
         return scores;
     }
 

@@ -39,7 +39,7 @@ final class Processes {
                         .splitAsStream(System.getenv().getOrDefault("JAVA_OPTS", ""))
                         .filter(option -> !option.isEmpty())
                         .toList());
-        command.addAll(1, flags);
+        command.addAll(command.indexOf(program.getName()), flags); // A class path among them wins.
         return start(0, command);
     }
 
