@@ -32,4 +32,24 @@ final class Callers {
             throw Outcome.rethrow(thrownByWork);
         }
     }
+
+    /** Whether the calling thread is no tasklet, but has one that stands in for it. */
+    static boolean hasStandIn() {
+        return Fiber.currentOrNull() == null && StandIn.ofCurrentThread() != null;
+    }
+
+    /** The body of such a call, made to run on the calling thread again, whose thread-locals and locks it expects. */
+    static <T extends @Nullable Object, X extends Exception> Weft.Computation<T, X> keptHere(
+            Weft.Computation<T, X> body) {
+        StandIn standIn = Fiber.currentOrNull() == null ? StandIn.ofCurrentThread() : null;
+        return standIn == null
+                ? body
+                : () -> {
+                    try {
+                        return standIn.asTaskletOnThread(body::compute);
+                    } catch (Exception thrownByBody) {
+                        throw Outcome.rethrow(thrownByBody);
+                    }
+                };
+    }
 }

@@ -10,7 +10,6 @@ import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Outcome;
 import weft.hub.Ring;
-import weft.hub.StandIn;
 import weft.hub.WaitQueue;
 
 /** A tasklet: a fiber with a result, owned by a scope unless it is its hub's first. */
@@ -122,7 +121,7 @@ final class Child<T extends @Nullable Object> extends Ring.Node implements Taskl
         if (!alive) {
             return;
         }
-        if (Fiber.currentOrNull() == null && StandIn.ofCurrentThread() != null) {
+        if (Callers.hasStandIn()) {
             Callers.asTasklet(
                     "Tasklet.awaitEnd", _ -> Weft.callable(this::awaitEnd).call());
             return;

@@ -11,7 +11,6 @@ import weft.hub.Dump;
 import weft.hub.Fiber;
 import weft.hub.Outcome;
 import weft.hub.PinnedException;
-import weft.hub.StandIn;
 import weft.hub.Timers;
 import weft.hub.Uninterruptibly;
 import weft.hub.Workers;
@@ -62,7 +61,7 @@ public final class Weft {
      * @throws DeadlockException if every tasklet waits for another
      */
     public static <T extends @Nullable Object> T run(Callable<T> body) throws Exception {
-        return Fiber.currentOrNull() == null && StandIn.ofCurrentThread() == null ? hub().run(body) : scope(body);
+        return Fiber.currentOrNull() == null && !Callers.hasStandIn() ? hub().run(body) : scope(body);
     }
 
     /** See {@link #run(Callable)}. */
@@ -112,9 +111,11 @@ public final class Weft {
 
     /** Goes to the back of the run queue. */
     public static void schedule() {
-        Fiber fiber = Fiber.current("Weft.schedule");
-        fiber.yieldTurn();
-        fiber.exitIfCancelled();
+        Callers.asTasklet("Weft.schedule", fiber -> {
+            fiber.yieldTurn();
+            fiber.exitIfCancelled();
+            return fiber;
+        });
     }
 
     /** Lets the other tasklets run for at least {@code duration}. */
@@ -159,7 +160,8 @@ public final class Weft {
      */
     public static <T extends @Nullable Object, X extends Exception> T timeout(Duration limit, Computation<T, X> body)
             throws X, TimeoutException {
-        return Callers.asTasklet("Weft.timeout", fiber -> Deadline.run(fiber, limit, body));
+        Computation<T, X> work = Callers.keptHere(body);
+        return Callers.asTasklet("Weft.timeout", fiber -> Deadline.run(fiber, limit, work));
     }
 
     /** See {@link #timeout(Duration, Computation)}. */
@@ -172,9 +174,10 @@ public final class Weft {
      * effect afterwards. That covers the maps and generators that it begins. It is for clean-up that has to wait. Put a {@link #timeout} inside it.
      */
     public static <T extends @Nullable Object, X extends Exception> T shield(Computation<T, X> body) throws X {
+        Computation<T, X> work = Callers.keptHere(body);
         return Callers.asTasklet("Weft.shield", fiber -> {
             try (var _ = fiber.cancellation().shield()) {
-                return body.compute();
+                return work.compute();
             }
         });
     }
@@ -236,17 +239,18 @@ public final class Weft {
 
     /** The tasklet that is calling. */
     public static Tasklet<?> current() {
-        return Child.of(Fiber.current("Weft.current"));
+        return Callers.asTasklet("Weft.current", Child::of);
     }
 
     /** How many of this hub's tasklets could run now, the caller included. It takes time in proportion. */
     public static int runnableCount() {
-        return Fiber.current("Weft.runnableCount").hub().runnableCount();
+        return Callers.asTasklet("Weft.runnableCount", fiber -> fiber.hub().runnableCount());
     }
 
     /** The time since this hub was made, on the clock of {@link #sleep}, which may be virtual. */
     public static Duration elapsed() {
-        return Duration.ofNanos(Fiber.current("Weft.elapsed").hub().timers().now());
+        return Callers.asTasklet(
+                "Weft.elapsed", fiber -> Duration.ofNanos(fiber.hub().timers().now()));
     }
 
     /**

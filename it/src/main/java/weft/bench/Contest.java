@@ -1,13 +1,13 @@
 package weft.bench;
 
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /**
@@ -21,7 +21,9 @@ final class Contest {
     @Option(names = "--rounds", description = "Rounds measured (${DEFAULT-VALUE}).")
     int rounds;
 
-    @Option(names = "--before", description = "Also run the first contestant on the jars of another build, in this folder.")
+    @Option(
+            names = "--before",
+            description = "Also run the first contestant on the jars of another build, in this folder.")
     @Nullable
     Path before;
 
@@ -72,7 +74,9 @@ final class Contest {
             if (before != null) {
                 List<String> older = new ArrayList<>(jvmFlags);
                 older.addAll(List.of("-cp", before + "/*:" + System.getProperty("java.class.path")));
-                runners.add(new Runner("the same before", Processes.java(older, program, contestants.getFirst().name(), extra)));
+                runners.add(new Runner(
+                        "the same before",
+                        Processes.java(older, program, contestants.getFirst().name(), extra)));
                 runners.getLast().ask(String.valueOf(Math.max(turnMillis, warmUp * 500)));
             }
             // Most of the warm-up was one long turn, so that connections open without a pause.

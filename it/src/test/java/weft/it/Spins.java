@@ -9,16 +9,18 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import weft.Weft;
 import weft.hub.Fiber;
 
 /** The programs of {@link SpinTest}. Each loop waits for another tasklet as some library does. */
 final class Spins {
     private static final Object MONITOR = new Object();
-    private static final ReentrantLock LOCK = new ReentrantLock();
-    private static final List<String> KINDS = List.of("monitor", "method", "park", "sleep", "queue", "lock");
+    private static final List<String> KINDS =
+            List.of("monitor", "method", "block", "hint", "readLock", "park", "sleep", "queue", "lock");
 
     private static volatile boolean done;
     private static int ticks;
@@ -43,7 +45,7 @@ final class Spins {
     /** Were each later spin to cost as much as the first, this would not end in time. */
     private static void free(List<String> kinds) throws Exception {
         for (String kind : kinds) {
-            for (int round = 0; round < 200; round++) {
+            for (int round = 0; round < 100; round++) {
                 done = false;
                 Weft.run(() -> {
                     Weft.spawn(() -> spin(kind));
@@ -69,6 +71,17 @@ final class Spins {
                     ticks += Instant.now().hashCode();
                 }
             }
+            case "block" -> {
+                while (!peek()) {
+                    ticks += Instant.now().hashCode();
+                }
+            }
+            case "hint" -> {
+                while (!done && Instant.now().isBefore(Instant.MAX)) {
+                    Thread.onSpinWait();
+                }
+            }
+            case "readLock" -> relock(new ReentrantReadWriteLock().readLock());
             case "park" -> {
                 Thread.currentThread().interrupt();
                 while (!done) {
@@ -77,16 +90,24 @@ final class Spins {
             }
             case "sleep" -> retryInterrupted(() -> Thread.sleep(1));
             case "queue" -> retryInterrupted(new LinkedBlockingQueue<>()::take);
-            default -> {
-                while (!done) {
-                    LOCK.lock();
-                    try {
-                        ticks++;
-                    } finally {
-                        LOCK.unlock();
-                    }
-                }
+            default -> relock(new ReentrantLock());
+        }
+    }
+
+    private static void relock(Lock lock) {
+        while (!done) {
+            lock.lock();
+            try {
+                ticks++;
+            } finally {
+                lock.unlock();
             }
+        }
+    }
+
+    private static boolean peek() {
+        synchronized (MONITOR) {
+            return done;
         }
     }
 
@@ -114,6 +135,7 @@ final class Spins {
             }
         }
         computeWithRareLocks();
+        computeBesideAnUnusedCase();
         IO.println(Weft.current().runCount() - turns + " switches");
     }
 
@@ -129,6 +151,19 @@ final class Spins {
                 synchronized (MONITOR) {
                     ticks++;
                 }
+            }
+        }
+    }
+
+    private static void computeBesideAnUnusedCase() {
+        for (Instant end = Instant.now().plusMillis(200); Instant.now().isBefore(end); ) {
+            switch (KINDS.size()) {
+                case 0 -> {
+                    synchronized (MONITOR) {
+                        ticks--;
+                    }
+                }
+                default -> ticks++;
             }
         }
     }

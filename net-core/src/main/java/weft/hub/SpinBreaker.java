@@ -66,10 +66,10 @@ final class SpinBreaker {
         Optional<String> site = innermostLoop()
                 .filter(loop -> kind == SpinHooks.LOCK || loop.takesMonitor())
                 .map(Loop::site);
-        if (proven) {
-            site.ifPresent(KNOWN_SPINS::add);
+        if (proven) { // A loop of the JDK's, such as forEach, is everybody's.
+            site.filter(name -> !name.startsWith("java/")).ifPresent(KNOWN_SPINS::add);
         }
-        return site.filter(KNOWN_SPINS::contains).isPresent();
+        return site.filter(name -> proven || KNOWN_SPINS.contains(name)).isPresent();
     }
 
     /** To read a class may switch, and the fibers that run meanwhile must leave the finder alone. */

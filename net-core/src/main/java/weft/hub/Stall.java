@@ -61,7 +61,7 @@ final class Stall {
         }
         return SpinAgentLoader.ensureLoaded()
                 .map(why -> "This is a spin, which Weft could free if the JVM let it load its agent (" + why
-                        + "). Start the JVM with -javaagent:weft-net-core.jar")
+                        + "). Start the JVM with -javaagent: and the path of weft-net-core's jar")
                 .orElse(
                         "This is a spin, in a loop that has no call at which Weft could switch. Move it into Weft.offload");
     }

@@ -20,6 +20,7 @@ import weft.TaskletExit;
  * with its thread-locals, scoped values and locks.
  */
 public final class StandIn {
+    private static final long NANOS_BETWEEN_INTERRUPTS = 50_000_000;
     private static final ScopedValue<StandIn> OF_THREAD = ScopedValue.newInstance();
 
     private final Thread thread = Thread.currentThread();
@@ -29,8 +30,9 @@ public final class StandIn {
     private volatile @Nullable Fiber tasklet;
     private volatile boolean interrupted;
     private boolean running;
+    private boolean ownsInterrupt;
 
-    /** The stand-in that takes the calling thread's calls of Weft, if any. See {@link #takingCalls}. */
+    /** The stand-in that takes the calling thread's calls of Weft, if any. See {@link #asTaskletOnThread}. */
     public static @Nullable StandIn ofCurrentThread() {
         return OF_THREAD.isBound() ? OF_THREAD.get() : null;
     }
@@ -62,11 +64,6 @@ public final class StandIn {
         return Thread.currentThread().equals(thread) && running;
     }
 
-    /** For the thread. What the work asks of Weft, such as a scope or a sleep, is done by the tasklet. */
-    public <T extends @Nullable Object> T takingCalls(Callable<T> work) throws Exception {
-        return ScopedValue.where(OF_THREAD, this).call(work::call);
-    }
-
     public boolean isOnItsHub() {
         Fiber fiber = tasklet;
         return fiber != null && fiber.hub().isCurrent();
@@ -79,6 +76,32 @@ public final class StandIn {
 
     /** For the tasklet. It waits through a kill, which the thread meets at its next {@link #onTasklet}. */
     public <T extends @Nullable Object> T onThread(Callable<T> work) throws Exception {
+        return handToThread(work, () -> {}).get();
+    }
+
+    /**
+     * Like {@link #onThread}, for work that was written for a tasklet. What it asks of Weft, such as a scope or a sleep, is
+     * done by the tasklet, and a kill or a time-out interrupts it.
+     */
+    public <T extends @Nullable Object> T asTaskletOnThread(Callable<T> work) throws Exception {
+        Interruptible stretch = new Interruptible();
+        Outcome<T> outcome = handToThread(
+                () -> {
+                    stretch.enter();
+                    try {
+                        return ScopedValue.where(OF_THREAD, this).call(work::call);
+                    } finally {
+                        stretch.leave();
+                    }
+                },
+                stretch::interrupt);
+        if (outcome instanceof Outcome.Failure(Throwable failure) && Cancellation.blamesInterrupt(failure)) {
+            Objects.requireNonNull(tasklet).exitIfCancelled();
+        }
+        return outcome.get();
+    }
+
+    private <T extends @Nullable Object> Outcome<T> handToThread(Callable<T> work, Runnable whileCancelled) {
         Fiber fiber = Objects.requireNonNull(tasklet);
         AtomicReference<@Nullable Outcome<T>> outcome = new AtomicReference<>();
         forThread.add(() -> {
@@ -87,19 +110,25 @@ public final class StandIn {
         });
         while (outcome.get() == null) {
             Runnable next = forTasklet.poll();
-            if (next == null) {
-                fiber.awaitUncancellably(idle.place());
-            } else {
+            if (next != null) {
                 next.run();
+            } else if (fiber.isCancelled()) { // Again and again, since an interrupt may be swallowed.
+                whileCancelled.run();
+                if (forTasklet.isEmpty()) { // That may have switched.
+                    fiber.awaitUncancellably(
+                            idle.place().or(fiber.hub().ioTimers().after(NANOS_BETWEEN_INTERRUPTS)));
+                }
+            } else {
+                fiber.awaitUnlessCancelled(idle.place());
             }
         }
-        return Objects.requireNonNull(outcome.get()).get();
+        return Objects.requireNonNull(outcome.get());
     }
 
     /** For the thread, while it does work for the tasklet. A kill comes out as a CancellationException. */
     public <T extends @Nullable Object> T onTasklet(Callable<T> work) throws Exception {
         AtomicReference<@Nullable Outcome<T>> outcome = new AtomicReference<>();
-        if (Thread.currentThread().isInterrupted()) {
+        if (!withdrawOwnInterrupt() && thread.isInterrupted()) {
             killTasklet();
         }
         handToTasklet(() -> {
@@ -126,13 +155,25 @@ public final class StandIn {
                 }
                 next.run();
             } catch (InterruptedException _) {
-                flagTaken = true;
-                killTasklet();
+                if (!withdrawOwnInterrupt()) {
+                    flagTaken = true;
+                    killTasklet();
+                }
             }
         }
         if (flagTaken) {
             thread.interrupt();
         }
+    }
+
+    /** For the thread. Returns whether the last interrupt was the tasklet's, and not the application's. */
+    private synchronized boolean withdrawOwnInterrupt() {
+        boolean own = ownsInterrupt;
+        if (own) {
+            ownsInterrupt = false;
+            Thread.interrupted();
+        }
+        return own;
     }
 
     private void killTasklet() {
@@ -154,6 +195,33 @@ public final class StandIn {
             return outcome.get();
         } catch (TaskletExit exit) {
             throw Cancellation.asException(exit);
+        }
+    }
+
+    /** The tasklet's interrupts reach the thread only inside one of these, and never outlast it. */
+    private final class Interruptible {
+        private boolean inside;
+
+        void enter() {
+            synchronized (StandIn.this) {
+                inside = true;
+            }
+        }
+
+        void interrupt() {
+            synchronized (StandIn.this) {
+                if (inside && !interrupted && !thread.isInterrupted()) {
+                    ownsInterrupt = true;
+                    thread.interrupt();
+                }
+            }
+        }
+
+        void leave() {
+            synchronized (StandIn.this) {
+                inside = false;
+                withdrawOwnInterrupt();
+            }
         }
     }
 }

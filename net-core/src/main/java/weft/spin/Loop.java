@@ -2,12 +2,17 @@ package weft.spin;
 
 import java.lang.classfile.CodeElement;
 import java.lang.classfile.Instruction;
+import java.lang.classfile.Label;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.attribute.CodeAttribute;
 import java.lang.classfile.instruction.BranchInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.classfile.instruction.LineNumber;
+import java.lang.classfile.instruction.LookupSwitchInstruction;
+import java.lang.classfile.instruction.SwitchCase;
+import java.lang.classfile.instruction.TableSwitchInstruction;
+import java.lang.reflect.AccessFlag;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,20 +20,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A loop in a method's bytecode.
  *
  * @param site tells it from every other loop
- * @param takesMonitor whether each round enters a {@code synchronized} block or method
+ * @param takesMonitor whether each round enters a {@code synchronized} block or method, or calls {@code onSpinWait}. No hook can stand in those
  * @param waits whether it calls something that locks, parks or sleeps
  */
 public record Loop(String site, boolean takesMonitor, boolean waits) {
     private static final Pattern WAITING_CALL = Pattern.compile(
             "java/(lang|util/concurrent)/.*\\.(park\\w*|sleep|onSpinWait|wait|await\\w*|lock\\w*|tryLock)");
 
-    /** An instruction, and where it stands. Only a branch has a target. */
-    private record Step(int offset, int line, Instruction instruction, int target) {}
+    /** An instruction, and where it stands. Only a branch or a switch has targets. */
+    private record Step(int offset, int line, Instruction instruction, List<Integer> targets) {}
 
     /**
      * The innermost loop around a line of the method, if it has that line and the line is in a loop.
@@ -45,9 +51,11 @@ public record Loop(String site, boolean takesMonitor, boolean waits) {
                 .toList();
         List<Step> here = calls.isEmpty() ? onLine : calls;
         Map<Integer, Integer> endByStart = new HashMap<>();
-        steps.stream()
-                .filter(step -> step.target >= 0 && step.target <= step.offset)
-                .forEach(jumpBack -> endByStart.put(jumpBack.target, jumpBack.offset));
+        for (Step step : steps) {
+            step.targets.stream()
+                    .filter(target -> target <= step.offset)
+                    .forEach(start -> endByStart.put(start, step.offset));
+        }
         return endByStart.entrySet().stream()
                 .filter(loop ->
                         here.stream().anyMatch(at -> loop.getKey() <= at.offset && at.offset <= loop.getValue()))
@@ -63,7 +71,8 @@ public record Loop(String site, boolean takesMonitor, boolean waits) {
                 + method.methodType() + "@" + body.getFirst().offset;
         boolean takesMonitor = body.stream()
                 .filter(step -> step.instruction.opcode() == Opcode.MONITORENTER
-                        || (step.instruction instanceof InvokeInstruction call && isSynchronized.test(call)))
+                        || (step.instruction instanceof InvokeInstruction call
+                                && (isSynchronized.test(call) || call.name().equalsString("onSpinWait"))))
                 .anyMatch(step -> isInEveryRound(step, body));
         boolean waits = body.stream()
                 .anyMatch(step -> step.instruction instanceof InvokeInstruction call
@@ -79,8 +88,30 @@ public record Loop(String site, boolean takesMonitor, boolean waits) {
         int end = body.getLast().offset;
         return body.stream()
                 .filter(earlier -> earlier.offset < step.offset)
-                .noneMatch(
-                        earlier -> earlier.target == start || (earlier.target > step.offset && earlier.target <= end));
+                .flatMap(earlier -> earlier.targets.stream())
+                .noneMatch(target -> target == start || (target > step.offset && target <= end));
+    }
+
+    /** Whether the method enters a monitor before it can take any branch. */
+    static boolean isAlwaysSynchronized(MethodModel method) {
+        return method.flags().has(AccessFlag.SYNCHRONIZED)
+                || (method.code().orElse(null) instanceof CodeAttribute code
+                        && stepsOf(code).stream()
+                                .takeWhile(step -> step.targets.isEmpty())
+                                .anyMatch(step -> step.instruction.opcode() == Opcode.MONITORENTER));
+    }
+
+    private static Stream<Label> targetsOf(Instruction instruction) {
+        return switch (instruction) {
+            case BranchInstruction branch -> Stream.of(branch.target());
+            case TableSwitchInstruction table -> targetsOf(table.cases(), table.defaultTarget());
+            case LookupSwitchInstruction lookup -> targetsOf(lookup.cases(), lookup.defaultTarget());
+            default -> Stream.empty();
+        };
+    }
+
+    private static Stream<Label> targetsOf(List<SwitchCase> cases, Label otherwise) {
+        return Stream.concat(cases.stream().map(SwitchCase::target), Stream.of(otherwise));
     }
 
     private static List<Step> stepsOf(CodeAttribute code) {
@@ -91,8 +122,11 @@ public record Loop(String site, boolean takesMonitor, boolean waits) {
             if (element instanceof LineNumber number) {
                 line = number.line();
             } else if (element instanceof Instruction instruction) {
-                int target = instruction instanceof BranchInstruction branch ? code.labelToBci(branch.target()) : -1;
-                steps.add(new Step(offset, line, instruction, target));
+                steps.add(new Step(
+                        offset,
+                        line,
+                        instruction,
+                        targetsOf(instruction).map(code::labelToBci).toList()));
                 offset += instruction.sizeInBytes();
             }
         }

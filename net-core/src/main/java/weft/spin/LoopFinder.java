@@ -5,7 +5,6 @@ import java.io.InputStream;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.instruction.InvokeInstruction;
-import java.lang.reflect.AccessFlag;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -83,7 +82,7 @@ public final class LoopFinder {
                 && methods(owner, call.name().stringValue(), loader)
                         .anyMatch(method ->
                                 method.methodType().equalsString(call.type().stringValue())
-                                        && method.flags().has(AccessFlag.SYNCHRONIZED));
+                                        && Loop.isAlwaysSynchronized(method));
     }
 
     /** Those of that name; none if the class has no file that can be read. */

@@ -20,6 +20,7 @@ import java.security.ProtectionDomain;
 import java.time.Clock;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -54,25 +55,29 @@ public final class SpinHooks implements ClassFileTransformer {
         instrumentation.retransformClasses(
                 LockSupport.class,
                 InterruptedException.class,
-                Thread.class,
                 ReentrantLock.class,
+                ReentrantReadWriteLock.ReadLock.class,
+                ReentrantReadWriteLock.WriteLock.class,
                 Clock.class,
                 Clock.systemUTC().getClass());
         System.setProperty(INSTALLED, "true");
     }
 
-    /** Which kind of hook the method has, or a negative number. */
+    /** Which kind of hook the method has, or a negative number. {@code Thread.onSpinWait} can have none, since the compilers replace it. */
     public static int kindOf(String className, String method) {
         return switch (className + "." + method) {
             case "java.util.concurrent.locks.LockSupport.park",
                     "java.util.concurrent.locks.LockSupport.parkNanos",
                     "java.util.concurrent.locks.LockSupport.parkUntil",
-                    "java.lang.Thread.onSpinWait",
                     // Every wait that an interrupt has cut short makes one.
                     "java.lang.InterruptedException.<init>" -> WAIT;
             case "java.util.concurrent.locks.ReentrantLock.lock",
                     "java.util.concurrent.locks.ReentrantLock.lockInterruptibly",
-                    "java.util.concurrent.locks.ReentrantLock.tryLock" -> LOCK;
+                    "java.util.concurrent.locks.ReentrantLock.tryLock",
+                    "java.util.concurrent.locks.ReentrantReadWriteLock$ReadLock.lock",
+                    "java.util.concurrent.locks.ReentrantReadWriteLock$ReadLock.tryLock",
+                    "java.util.concurrent.locks.ReentrantReadWriteLock$WriteLock.lock",
+                    "java.util.concurrent.locks.ReentrantReadWriteLock$WriteLock.tryLock" -> LOCK;
             case "java.time.Clock.currentInstant", "java.time.Clock$SystemClock.millis" -> CLOCK;
             default -> NONE;
         };

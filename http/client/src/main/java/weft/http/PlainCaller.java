@@ -54,7 +54,12 @@ final class PlainCaller {
             originals.put(lent, original);
             return lent;
         };
-        Reply passedOn = runOnThread(() -> standIn.takingCalls(() -> step.send(call, fromThread)));
+        Reply passedOn;
+        try {
+            passedOn = standIn.asTaskletOnThread(() -> step.send(call, fromThread));
+        } catch (Exception e) {
+            throw Outcome.rethrow(e);
+        }
         Reply original = originals.get(passedOn);
         return original != null ? original : usedVia(this::runOnThread, passedOn);
     }

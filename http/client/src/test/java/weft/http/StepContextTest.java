@@ -1,14 +1,20 @@
 package weft.http;
 
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weft.http.ScriptedServer.redirect;
 
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.SequenceInputStream;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
@@ -16,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weft.Channel;
+import weft.Generator;
 import weft.Weft;
 
 class StepContextTest extends FetcherFixture {
@@ -124,5 +131,68 @@ class StepContextTest extends FetcherFixture {
             assertThat(http.get(server.url("/a")).text()).isEqualTo("/a!");
             assertThat(http.get(server.url("/b")).text()).isEqualTo("/b!");
         }
+    }
+
+    @Test
+    void timeOutAndShieldKeepAPlainThreadsStepOnItsThread() throws Exception {
+        List<Object> seen = new ArrayList<>();
+        builder.step((call, rest) -> {
+            assertThatCode(() -> seen.add(Weft.timeout(ofSeconds(30), () -> Weft.shield(LOCAL::get))))
+                    .doesNotThrowAnyException();
+            Weft.schedule();
+            try (Generator<Integer> doubled = Weft.map(List.of(1, 2), 2, n -> 2 * n)) {
+                doubled.forEach(seen::add);
+            }
+            return rest.send(call);
+        });
+        try (Fetcher http = builder.build()) {
+            onNewThread(() -> as("a", () -> http.get(server.url("/"))));
+        }
+        assertThat(seen).containsExactly("a", 2, 4);
+    }
+
+    private static Reply blockForEver(Runnable first) {
+        try {
+            first.run();
+            new Semaphore(0).acquire();
+            throw new AssertionError("Nothing releases it");
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Test
+    void blockedStepOfAPlainThreadIsReachedByATimeOut() throws Exception {
+        builder.step((call, rest) -> {
+            assertThatThrownBy(() -> Weft.timeout(ofMillis(50), () -> rest.send(call)))
+                    .isInstanceOf(TimeoutException.class);
+            return Reply.of(504, Map.of(), new byte[0]);
+        });
+        try (Fetcher http = builder.wireStep((_, _) -> blockForEver(() -> {})).build()) {
+            assertThat(http.get(server.url("/")).status()).isEqualTo(504);
+        }
+        assertThat(Thread.interrupted()).isFalse();
+    }
+
+    @Test
+    void blockedStepOfAPlainThreadIsReachedByItsChildsFailure() {
+        builder.step((_, _) -> blockForEver(() -> Weft.spawn(() -> {
+            Weft.sleep(ofMillis(20));
+            throw new IOException("the child's");
+        })));
+        try (Fetcher http = builder.build()) {
+            assertThatThrownBy(() -> http.get(server.url("/"))).hasMessage("the child's");
+        }
+        assertThat(Thread.interrupted()).isFalse();
+    }
+
+    @Test
+    void blockedStepOfAPlainThreadIsReachedByClose() {
+        CompletableFuture<Fetcher> fetcher = new CompletableFuture<>();
+        fetcher.complete(
+                builder.step((_, _) -> blockForEver(() -> fetcher.join().close()))
+                        .build());
+        assertThatThrownBy(() -> fetcher.join().get(server.url("/"))).hasMessage("The fetcher is closed");
+        assertThat(Thread.interrupted()).isFalse();
     }
 }
