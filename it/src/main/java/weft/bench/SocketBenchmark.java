@@ -16,7 +16,7 @@ import weft.bench.Contest.Score;
 final class SocketBenchmark implements Callable<Integer> {
     /** Beside 128 busy threads on one core, a background compiler would need minutes to finish warming up. */
     @Mixin
-    Contest contest = new Contest(3, 7, "-Xbatch");
+    Contest contest = new Contest(12, 7, "-Xbatch");
 
     @Override
     public Integer call() throws Exception {

@@ -42,7 +42,9 @@ final class Engine {
         steps.add(settings.headers());
         steps.add(new Decoding());
         steps.add(new Redirects(settings.maxRedirects(), settings.isSecret()));
-        steps.add(settings.secretHeaders());
+        if (settings.secretHeaders().fields().size() > 0) {
+            steps.add(settings.secretHeaders());
+        }
         steps.add(new Cookies(settings.cookieJar()));
         settings.wireSteps().forEach(step -> steps.add(new UserStep(step)));
         steps.add(limits);

@@ -15,7 +15,7 @@ import weft.http.url.Url;
 record SecretHeaders(HttpFields fields, HeaderHosts hosts, boolean implied) implements Step {
     @Override
     public Reply send(Call call, Rest rest) throws FetchException {
-        if (fields.size() == 0 || call.request().isSecretless()) {
+        if (call.request().isSecretless()) {
             return rest.send(call);
         }
         Url url = call.target();

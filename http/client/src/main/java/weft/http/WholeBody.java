@@ -34,6 +34,9 @@ final class WholeBody extends OutputStream {
      * @param declaredLength or -1. It is only a hint, since a step may have replaced the body
      */
     static byte[] read(InputStream body, long declaredLength, Reservation memory) throws IOException {
+        if (declaredLength >= 0 && declaredLength <= MemoryBudget.SMALL) {
+            return body.readAllBytes();
+        }
         WholeBody whole = new WholeBody(memory, declaredLength);
         memory.markBusy();
         try {
