@@ -55,10 +55,10 @@ class ReportTest {
 
     private void hog(Duration afterReport) {
         while (reports.isEmpty()) {
-            Thread.onSpinWait();
+            // A plain computation holds the hub.
         }
         for (long start = System.nanoTime(); System.nanoTime() - start < afterReport.toNanos(); ) {
-            Thread.onSpinWait();
+            // A plain computation holds the hub.
         }
     }
 

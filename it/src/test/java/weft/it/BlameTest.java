@@ -73,7 +73,7 @@ class BlameTest {
                 Weft.spawn(() -> {
                     asked.acquire();
                     while (!stall.isDone()) {
-                        Thread.onSpinWait();
+                        // A plain computation holds the hub.
                     }
                 });
                 return http.get(url).text();

@@ -36,7 +36,7 @@ class SpinTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"monitor", "park", "sleep", "lock"})
+    @ValueSource(strings = {"monitor", "park", "sleep", "lock", "hint", "ownHandler"})
     void spinIsFreedWithNoFlag(String spin) throws Exception {
         Program program = run(spin);
         assertThat(program.lines()).as(program.err()).containsExactly("freed");

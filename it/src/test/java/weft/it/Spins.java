@@ -20,7 +20,7 @@ import weft.hub.Fiber;
 final class Spins {
     private static final Object MONITOR = new Object();
     private static final List<String> KINDS =
-            List.of("monitor", "method", "block", "hint", "readLock", "park", "sleep", "queue", "lock");
+            List.of("monitor", "method", "block", "hint", "ownHandler", "readLock", "park", "sleep", "queue", "lock");
 
     private static volatile boolean done;
     private static int ticks;
@@ -44,6 +44,10 @@ final class Spins {
 
     /** Were each later spin to cost as much as the first, this would not end in time. */
     private static void free(List<String> kinds) throws Exception {
+        if (kinds.contains("hint")) { // So that the loop is compiled before it first spins on a hub.
+            CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS).execute(() -> done = true);
+            spin("hint");
+        }
         for (String kind : kinds) {
             for (int round = 0; round < 100; round++) {
                 done = false;
@@ -77,9 +81,13 @@ final class Spins {
                 }
             }
             case "hint" -> {
-                while (!done && Instant.now().isBefore(Instant.MAX)) {
+                while (!done) {
                     Thread.onSpinWait();
                 }
+            }
+            case "ownHandler" -> {
+                Thread.currentThread().setUncaughtExceptionHandler((_, _) -> {});
+                relock(new ReentrantLock());
             }
             case "readLock" -> relock(new ReentrantReadWriteLock().readLock());
             case "park" -> {

@@ -3,7 +3,6 @@ package weft.hub;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 import weft.TaskletExit;
 
@@ -14,8 +13,7 @@ import weft.TaskletExit;
  * continuation back until a clause fires. That is cheaper than to park, and it cannot hang: where the thread is pinned
  * to its carrier, the yield returns without a switch, and we know.
  */
-public final class Fiber extends Ring.Node
-        implements Executor, Thread.UncaughtExceptionHandler, ObjIntConsumer<Object> {
+public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtExceptionHandler {
     /**
      * <pre>
      * state    the fiber is                                      it runs again when
@@ -250,12 +248,9 @@ public final class Fiber extends Ring.Node
         }
     }
 
-    /** The {@link weft.spin.SpinHooks} call this, in the fiber. */
-    @Override
-    public void accept(Object unused, int kindOfCall) {
-        if (state == State.ACTIVE && !isService() && thread.equals(Thread.currentThread())) {
-            hub.spinBreaker().onCall(this, kindOfCall);
-        }
+    /** Whether it is the caller, and runs the user's code rather than Weft's own waits. */
+    boolean mayBeSpinning() {
+        return state == State.ACTIVE && !isService() && thread.equals(Thread.currentThread());
     }
 
     @Override

@@ -41,7 +41,6 @@ public final class Hub {
     private @Nullable Fiber main;
     private @Nullable Thread carrier;
     private @Nullable Fiber running;
-    private @Nullable SpinBreaker spinBreaker;
     private long rounds;
     private long idleNanos;
     private int errorsSurvived;
@@ -201,13 +200,6 @@ public final class Hub {
         return running;
     }
 
-    SpinBreaker spinBreaker() {
-        if (spinBreaker == null) {
-            spinBreaker = new SpinBreaker();
-        }
-        return spinBreaker;
-    }
-
     /** Has the loop check its queues, after a fiber has met an Error that may have struck inside Weft. */
     void suspectDamage() {
         damaged = true;
@@ -279,7 +271,8 @@ public final class Hub {
         carrier = Thread.currentThread();
         RUNNING.add(this);
         try (poller;
-                watchdog) {
+                watchdog;
+                var _ = new SpinListener(this)) {
             HeapReserve.fill();
             watchdog.start();
             while (!fibers.isEmpty()) {

@@ -43,8 +43,13 @@ final class Stall {
         if (stack.isEmpty() || isBlocked(stack) || Dump.initialiserIn(stack).isPresent()) {
             return false;
         }
-        loops.innermost(stack, fiber.thread().getContextClassLoader()).ifPresent(loop -> count(loop, stack));
-        return spins && SpinAgentLoader.ensureLoaded().isEmpty();
+        Optional<Loop> innermost = loops.innermost(stack, fiber.thread().getContextClassLoader());
+        innermost.ifPresent(loop -> count(loop, stack));
+        if (!spins || SpinAgentLoader.ensureLoaded().isPresent()) {
+            return false;
+        }
+        innermost.filter(Loop::hints).map(Loop::className).ifPresent(SpinAgentLoader::restoreHintHookIn);
+        return true;
     }
 
     /** The cause, and the cure. */

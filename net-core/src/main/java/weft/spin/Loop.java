@@ -26,15 +26,21 @@ import java.util.stream.Stream;
  * A loop in a method's bytecode.
  *
  * @param site tells it from every other loop
- * @param takesMonitor whether each round enters a {@code synchronized} block or method, or calls {@code onSpinWait}. No hook can stand in those
+ * @param takesMonitor whether each round enters a {@code synchronized} block or method, where no hook can stand
  * @param waits whether it calls something that locks, parks or sleeps
+ * @param hints whether it calls {@code Thread.onSpinWait}
  */
-public record Loop(String site, boolean takesMonitor, boolean waits) {
+public record Loop(String site, boolean takesMonitor, boolean waits, boolean hints) {
     private static final Pattern WAITING_CALL = Pattern.compile(
             "java/(lang|util/concurrent)/.*\\.(park\\w*|sleep|onSpinWait|wait|await\\w*|lock\\w*|tryLock)");
 
     /** An instruction, and where it stands. Only a branch or a switch has targets. */
     private record Step(int offset, int line, Instruction instruction, List<Integer> targets) {}
+
+    /** The class that it is in. */
+    public String className() {
+        return site.substring(0, site.indexOf('.')).replace('/', '.');
+    }
 
     /**
      * The innermost loop around a line of the method, if it has that line and the line is in a loop.
@@ -71,15 +77,17 @@ public record Loop(String site, boolean takesMonitor, boolean waits) {
                 + method.methodType() + "@" + body.getFirst().offset;
         boolean takesMonitor = body.stream()
                 .filter(step -> step.instruction.opcode() == Opcode.MONITORENTER
-                        || (step.instruction instanceof InvokeInstruction call
-                                && (isSynchronized.test(call) || call.name().equalsString("onSpinWait"))))
+                        || (step.instruction instanceof InvokeInstruction call && isSynchronized.test(call)))
                 .anyMatch(step -> isInEveryRound(step, body));
         boolean waits = body.stream()
                 .anyMatch(step -> step.instruction instanceof InvokeInstruction call
                         && WAITING_CALL
                                 .matcher(call.owner().asInternalName() + "." + call.name())
                                 .matches());
-        return new Loop(site, takesMonitor, waits);
+        boolean hints = body.stream()
+                .anyMatch(step -> step.instruction instanceof InvokeInstruction call
+                        && call.name().equalsString("onSpinWait"));
+        return new Loop(site, takesMonitor, waits, hints);
     }
 
     /** A computation that locks now and then, to report its progress, is no spin. */

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Has the running JVM load {@link SpinHooks} as an agent. A program that never spins never gets here. */
 public final class SpinAgentLoader {
     private static @Nullable String refusal;
+    private static boolean hintsAreCalls;
 
     private SpinAgentLoader() {}
 
@@ -32,6 +33,25 @@ public final class SpinAgentLoader {
             }
         }
         return Optional.ofNullable(refusal);
+    }
+
+    /**
+     * The compilers put one instruction in the place of {@code Thread.onSpinWait}, and so drop its hook. This has them
+     * stop that, and frees the loops of that class from the code that they have made.
+     */
+    public static synchronized void restoreHintHookIn(String className) {
+        try {
+            if (!hintsAreCalls) {
+                Jvm.compileHintsAsCalls();
+                hintsAreCalls = true;
+            }
+            // The JVM has loaded the agent's copy of the class, which need not be ours.
+            Class.forName(SpinHooks.class.getName(), true, ClassLoader.getSystemClassLoader())
+                    .getMethod("deoptimise", String.class)
+                    .invoke(null, className);
+        } catch (Exception | LinkageError _) {
+            // The loop goes on, and is reported.
+        }
     }
 
     /** A class of its own, so that only this fails to link where the management modules are missing. */
@@ -48,15 +68,29 @@ public final class SpinAgentLoader {
             Path jar = Files.createTempFile("weft-agent", ".jar");
             jar.toFile().deleteOnExit(); // It joins the class path, and so has to stay.
             writeAgent(jar);
-            Object answer = ManagementFactory.getPlatformMBeanServer()
-                    .invoke(
-                            new ObjectName("com.sun.management:type=DiagnosticCommand"),
-                            "jvmtiAgentLoad",
-                            new Object[] {new String[] {'"' + jar.toString() + '"'}},
-                            new String[] {String[].class.getName()});
+            Object answer = command("jvmtiAgentLoad", jar);
             return Boolean.getBoolean(SpinHooks.INSTALLED)
                     ? null
                     : String.valueOf(answer).strip();
+        }
+
+        static void compileHintsAsCalls() throws IOException, JMException {
+            Path directive = Files.createTempFile("weft-directive", ".json");
+            try {
+                Files.writeString(directive, "{match: \"*.*\", DisableIntrinsic: \"_onSpinWait\"}");
+                command("compilerDirectivesAdd", directive);
+            } finally {
+                Files.delete(directive);
+            }
+        }
+
+        private static Object command(String name, Path file) throws JMException {
+            return ManagementFactory.getPlatformMBeanServer()
+                    .invoke(
+                            new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                            name,
+                            new Object[] {new String[] {'"' + file.toString() + '"'}},
+                            new String[] {String[].class.getName()});
         }
 
         /** Weft's own jar will not do, since it may be nested in another, or shaded into one. */

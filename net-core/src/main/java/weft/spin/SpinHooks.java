@@ -1,6 +1,5 @@
 package weft.spin;
 
-import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_void;
@@ -18,18 +17,19 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
 import java.time.Clock;
+import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.function.ObjIntConsumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Puts a hook at the top of the JDK's methods that a spinning loop calls. Unlike a change to the loop itself, that reaches
  * one which is already running.
  *
- * <p>The JDK cannot see Weft's classes. So a hook calls the virtual thread's uncaught-exception handler, which for a
- * tasklet is its fiber, if that is an {@link ObjIntConsumer}. For the same reason this class uses no other of Weft's.
+ * <p>The JDK cannot see Weft's classes. So a hook calls the uncaught-exception handler of the virtual thread's carrier,
+ * if that is an {@link IntConsumer}, as a hub's is. For the same reason this class uses no other of Weft's.
  */
 public final class SpinHooks implements ClassFileTransformer {
     /** A call that should have waited. */
@@ -43,6 +43,8 @@ public final class SpinHooks implements ClassFileTransformer {
 
     private static final int NONE = -1;
 
+    private static volatile @Nullable Instrumentation agent;
+
     private SpinHooks() {}
 
     /** The JVM calls this when {@link SpinAgentLoader} asks it to. */
@@ -51,8 +53,10 @@ public final class SpinHooks implements ClassFileTransformer {
         if (Boolean.getBoolean(INSTALLED)) {
             return;
         }
+        agent = instrumentation;
         instrumentation.addTransformer(new SpinHooks(), true);
         instrumentation.retransformClasses(
+                Thread.class,
                 LockSupport.class,
                 InterruptedException.class,
                 ReentrantLock.class,
@@ -63,12 +67,23 @@ public final class SpinHooks implements ClassFileTransformer {
         System.setProperty(INSTALLED, "true");
     }
 
-    /** Which kind of hook the method has, or a negative number. {@code Thread.onSpinWait} can have none, since the compilers replace it. */
+    /** Throws away the machine code of the classes of that name, even where it is running. */
+    public static void deoptimise(String className) throws UnmodifiableClassException {
+        Instrumentation instrumentation = Objects.requireNonNull(agent);
+        for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+            if (loaded.getName().equals(className)) {
+                instrumentation.retransformClasses(loaded);
+            }
+        }
+    }
+
+    /** Which kind of hook the method has, or a negative number. */
     public static int kindOf(String className, String method) {
         return switch (className + "." + method) {
             case "java.util.concurrent.locks.LockSupport.park",
                     "java.util.concurrent.locks.LockSupport.parkNanos",
                     "java.util.concurrent.locks.LockSupport.parkUntil",
+                    "java.lang.Thread.onSpinWait",
                     // Every wait that an interrupt has cut short makes one.
                     "java.lang.InterruptedException.<init>" -> WAIT;
             case "java.util.concurrent.locks.ReentrantLock.lock",
@@ -117,25 +132,27 @@ public final class SpinHooks implements ClassFileTransformer {
         return kindOf(type.getName(), method.methodName().stringValue());
     }
 
-    /** {@code if (thread.isVirtual() && thread.getUncaughtExceptionHandler() instanceof ObjIntConsumer hook) ...} */
+    /** {@code if (carrier != currentThread && carrier.getUncaughtExceptionHandler() instanceof IntConsumer hook) ...} */
     private static CodeBuilder callHook(CodeBuilder code, int kind) {
         ClassDesc thread = ClassDesc.of(Thread.class.getName());
         ClassDesc handler = ClassDesc.of(Thread.UncaughtExceptionHandler.class.getName());
-        ClassDesc hook = ClassDesc.of(ObjIntConsumer.class.getName());
+        ClassDesc hook = ClassDesc.of(IntConsumer.class.getName());
+        ClassDesc secrets = ClassDesc.of("jdk.internal.access.SharedSecrets");
+        ClassDesc access = ClassDesc.of("jdk.internal.access.JavaLangAccess");
         Label dropOne = code.newLabel();
         Label end = code.newLabel();
         return code.invokestatic(thread, "currentThread", MethodTypeDesc.of(thread))
-                .dup()
                 .invokevirtual(thread, "isVirtual", MethodTypeDesc.of(CD_boolean))
-                .ifeq(dropOne)
+                .ifeq(end)
+                .invokestatic(secrets, "getJavaLangAccess", MethodTypeDesc.of(access))
+                .invokeinterface(access, "currentCarrierThread", MethodTypeDesc.of(thread))
                 .invokevirtual(thread, "getUncaughtExceptionHandler", MethodTypeDesc.of(handler))
                 .dup()
                 .instanceOf(hook)
                 .ifeq(dropOne)
                 .checkcast(hook)
-                .aconst_null()
                 .loadConstant(kind)
-                .invokeinterface(hook, "accept", MethodTypeDesc.of(CD_void, CD_Object, CD_int))
+                .invokeinterface(hook, "accept", MethodTypeDesc.of(CD_void, CD_int))
                 .goto_(end)
                 .labelBinding(dropOne)
                 .pop()
