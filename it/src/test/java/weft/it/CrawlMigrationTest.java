@@ -28,6 +28,19 @@ import weft.crawl.Page;
  * and then {@code --refresh}. By then each page had become what its name says. Here {@link #site} is the proxy.
  */
 class CrawlMigrationTest extends CrawlFixture {
+    /** It writes more than the cache holds, so that the unfinished transaction reaches the disk. */
+    private static final String STALL_IN_SQLITE = """
+        CREATE TRIGGER stall AFTER UPDATE OF pages ON crawl BEGIN
+            UPDATE page SET raw = zeroblob(8000000);
+            SELECT count(*) FROM (WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 1e9) SELECT i FROM n);
+        END""";
+
+    private static final String STALL_IN_POSTGRESQL = """
+        CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(50); RETURN NEW; END';
+        CREATE TRIGGER stall AFTER UPDATE OF pages ON crawl EXECUTE FUNCTION stall()""";
+    private static final String STALLED =
+            "FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND application_name = current_schema()";
+
     @BeforeEach
     void restoreVersion1() throws Exception {
         if (backend == Backend.SQLITE) {
@@ -51,6 +64,54 @@ class CrawlMigrationTest extends CrawlFixture {
         assertThat(status().pages()).isEqualTo(3);
         assertThat(counts(status().errors())).containsOnlyKeys("404", "410", "500");
         assertThat(contents()).isEqualTo(before);
+    }
+
+    @Test
+    void statusReadsTheLogOfAKilledCrawlAndLeavesIt() throws Exception {
+        String change = "UPDATE page SET title = 'last' WHERE title = 'kept'";
+        if (backend == Backend.SQLITE) {
+            String live = location;
+            location = live + ".killed";
+            try (Connection crawler = DriverManager.getConnection(
+                            "jdbc:sqlite:" + Path.of(live).toUri());
+                    Statement statement = crawler.createStatement()) {
+                statement.execute(change);
+                for (String suffix : List.of("", "-wal", "-shm")) {
+                    Files.copy(Path.of(live + suffix), Path.of(location + suffix));
+                }
+            }
+        } else {
+            backend.execute(location, change);
+        }
+        String before = contents();
+        for (int i = 0; i < 2; i++) {
+            assertThat(pages()).extracting(Page::title).containsExactlyInAnyOrder("home", "last", "down");
+        }
+        assertThat(contents().equals(before)).isTrue();
+    }
+
+    /** A trigger holds the conversion up at its last statement but one. */
+    @Test
+    void conversionThatIsKilledLeavesVersion1() throws Exception {
+        boolean sqlite = backend == Backend.SQLITE;
+        backend.execute(location, sqlite ? STALL_IN_SQLITE : STALL_IN_POSTGRESQL);
+        Process crawl = new ProcessBuilder(
+                        Program.command("weft.cli.Main", "crawl", "--db", location, "--proxy", site.url("")))
+                .start();
+        try {
+            waitUntil(() -> sqlite
+                    ? Path.of(location + "-wal").toFile().length() > 1 << 20
+                    : !backend.execute(location, "SELECT pid " + STALLED).isEmpty());
+        } finally {
+            crawl.destroyForcibly().waitFor();
+        }
+        if (!sqlite) { // The server would notice the kill only when the trigger has ended.
+            backend.execute(location, "SELECT pg_terminate_backend(pid) " + STALLED);
+        }
+        backend.execute(location, "DROP TRIGGER stall" + (sqlite ? "" : " ON crawl"));
+        assertThat(backend.execute(location, "SELECT count(*) FROM rule")).isEqualTo("4");
+        assertThat(pages()).extracting(Page::title).containsExactlyInAnyOrder("home", "kept", "down");
+        assertThat(run(throughProxy()).pages()).isEqualTo(4);
     }
 
     @Test

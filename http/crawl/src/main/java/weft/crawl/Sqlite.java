@@ -38,6 +38,9 @@ final class Sqlite implements Database {
     private @Nullable SqliteConnection runLock;
     private boolean announced;
 
+    /** As last seen. A file of any other format is left byte for byte as it was. */
+    private boolean isCurrentFormat;
+
     private Sqlite(String name, Path path, SqliteConnection connection) {
         this.name = name;
         this.path = path;
@@ -123,7 +126,9 @@ final class Sqlite implements Database {
 
     @Override
     public int version(Sql unused) throws SQLException {
-        return Schema.check(sql.number("PRAGMA user_version"), name);
+        int version = Schema.check(sql.number("PRAGMA user_version"), name);
+        isCurrentFormat = version == Schema.VERSION;
+        return version;
     }
 
     @Override
@@ -211,6 +216,9 @@ final class Sqlite implements Database {
         try (SqliteConnection _ = runLock;
                 connection) {
             runLock = null;
+            if (!isCurrentFormat) {
+                connection.closeUnchanged();
+            }
         } catch (SQLException e) {
             throw failure(e);
         }

@@ -19,6 +19,9 @@ import org.sqlite.SQLiteErrorCode;
 final class SqliteConnection implements AutoCloseable {
     private static final int PATIENCE_MILLIS = 60_000;
 
+    /** SQLite opens the file and its log only when they are read. */
+    private static final String FIRST_READ = "SELECT count(*) FROM sqlite_schema";
+
     /** What SQLite says where it cannot make or grow a file. */
     private static final Set<Integer> CANNOT_WRITE = Set.of(
             SQLiteErrorCode.SQLITE_READONLY.code,
@@ -44,7 +47,7 @@ final class SqliteConnection implements AutoCloseable {
     static SqliteConnection to(Path path) throws SQLException {
         SqliteConnection opened = new SqliteConnection(path, "", waitingUpTo(PATIENCE_MILLIS));
         Function.create(opened.connection, "sha256", new Sha256());
-        return opened.after("SELECT count(*) FROM sqlite_schema");
+        return opened.after(FIRST_READ);
     }
 
     /**
@@ -63,8 +66,7 @@ final class SqliteConnection implements AutoCloseable {
         SQLiteConfig config = new SQLiteConfig();
         config.setReadOnly(true);
         // In exclusive mode, SQLite keeps its index of the log in memory. An immutable file's log would be ignored.
-        boolean hasLog = Path.of(path + "-wal").toFile().length() > 0;
-        SqliteConnection opened = hasLog
+        SqliteConnection opened = hasLog(path)
                 ? new SqliteConnection(path, "?vfs=" + vfsWithoutLocks(), config)
                         .after("PRAGMA locking_mode = EXCLUSIVE")
                 : new SqliteConnection(path, "?immutable=1", config);
@@ -113,6 +115,24 @@ final class SqliteConnection implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         connection.close();
+    }
+
+    /** The last connection to close folds the log into the file, unless it may only read. So such a one stays to the end. */
+    void closeUnchanged() throws SQLException {
+        SQLiteConfig config = waitingUpTo(PATIENCE_MILLIS);
+        config.setReadOnly(true);
+        try (connection;
+                SqliteConnection last =
+                        unchangedSince == null && hasLog(path) ? new SqliteConnection(path, "", config) : null) {
+            if (last != null) {
+                last.sql.execute(FIRST_READ);
+            }
+            close();
+        }
+    }
+
+    private static boolean hasLog(Path path) {
+        return Path.of(path + "-wal").toFile().length() > 0;
     }
 
     /** Closes the connection if the statement fails. */
