@@ -11,6 +11,8 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import weft.crawl.CrawlerBuilder;
 import weft.crawl.Status;
 
@@ -70,6 +72,27 @@ class CrawlSignOnTest extends CrawlFixture {
         assertThat(run(signedIn()).failed()).isOne();
         assertThat(run(signedIn().clear("secrets")).failed()).isZero();
         assertThat(stored()).containsExactlyInAnyOrder("/home", "/a", "/c");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"/users/sign_in, Welcome", "/gate, <input name=p type='password'>"})
+    void signOnPageIsNotStoredEvenByAFirstRun(String path, String form) throws Exception {
+        site.put("/", redirect(path)).put(path, html(form));
+        assertThat(counts(run(signedIn().seeds(site.url("/"))).errors())).containsOnly(entry("blocked", 1L));
+        site.page("/", "/a").put("/a", redirect(path));
+        assertThat(counts(run(signedIn()).errors())).containsOnly(entry("blocked", 1L));
+        assertThat(stored()).containsExactly("/");
+        site.page("/a");
+        assertThat(run(signedIn()).failed()).isZero();
+        assertThat(stored()).containsExactly("/", "/a");
+    }
+
+    @Test
+    void signOnPageOfAHostThatWasNotNamedIsNotStored() throws Exception {
+        site.put("/", WebSite.status(301).with("Location", www + "/home")).put("/home", html("<input type=password>"));
+        Status status = run(signedIn().seeds(bare).headerHosts(bare));
+        assertThat(status.pages()).isZero();
+        assertThat(status.errors().getFirst().message()).contains("sign-on page", "--header-host");
     }
 
     @Test

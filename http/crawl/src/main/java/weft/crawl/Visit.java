@@ -180,6 +180,11 @@ final class Visit implements Gate.Escort, AutoCloseable {
         return guard.objectionTo(url, fromPublic);
     }
 
+    /** Likewise, for the page that it has found. */
+    Optional<Outcome> objectionTo(byte[] html) {
+        return guard.objectionTo(url, fromPublic, html);
+    }
+
     /** Whether the rules or robots.txt ended the visit. */
     boolean wasSkipped() {
         return refusal instanceof Outcome.Skipped;

@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.crawl.read.Format;
@@ -86,6 +87,10 @@ final class Visitor {
         Reading.Html html = reading.html();
         if (html != null && visit.isOffSite()) {
             return visit.skipped(Skip.OFF_SITE);
+        }
+        Optional<Outcome> objection = html == null ? Optional.empty() : visit.objectionTo(body);
+        if (objection.isPresent()) {
+            return objection.get();
         }
         int roles = visit.roles();
         Skip whyNoPage = null;
