@@ -54,8 +54,8 @@ abstract class ChannelSocketImpl<C extends SelectableChannel & NetworkChannel> e
         return handle;
     }
 
-    final Patience patience(String call) {
-        return Patience.of(call, timeoutMillis);
+    final SocketDeadline deadline(String call) {
+        return SocketDeadline.of(call, timeoutMillis);
     }
 
     /** Binds with {@code binder}, and records the address as the caller gave it, as the JDK does. */

@@ -80,15 +80,15 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
     @Override
     protected void connect(SocketAddress remote, int timeoutMillis) throws IOException {
         InetSocketAddress target = (InetSocketAddress) remote;
-        Patience patience = Patience.of("Connect", timeoutMillis);
+        SocketDeadline deadline = SocketDeadline.of("Connect", timeoutMillis);
         try {
-            patience.takeTurn(connectTurn);
+            deadline.takeTurn(connectTurn);
             try {
                 if (connected) {
                     throw new SocketException("Already connected");
                 }
-                if (!mayUseProxy || !SocksRoute.tunnel(target, proxy -> connectThrough(proxy, target, patience))) {
-                    connectDirectly(target, patience);
+                if (!mayUseProxy || !SocksRoute.tunnel(target, proxy -> connectThrough(proxy, target, deadline))) {
+                    connectDirectly(target, deadline);
                 }
             } finally {
                 connectTurn.unlock();
@@ -233,7 +233,7 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
         throw new SocketException("Not a server socket");
     }
 
-    private void connectDirectly(InetSocketAddress target, Patience patience) throws IOException {
+    private void connectDirectly(InetSocketAddress target, SocketDeadline deadline) throws IOException {
         if (target.isUnresolved()) {
             throw new UnknownHostException(target.getHostName());
         }
@@ -244,16 +244,16 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
         Handle<SocketChannel> handle = handle();
         Readiness.shareHub();
         if (!handle.use(channel -> channel.connect(new InetSocketAddress(host, target.getPort())))) {
-            if (!patience.limited() && Thread.currentThread().isVirtual()) {
+            if (!deadline.limited() && Thread.currentThread().isVirtual()) {
                 // As in the JDK, this counts as blocking however soon it is over, so a pending interrupt ends it.
-                handle.await(Readiness.CONNECTED, patience.nanosLeft());
+                handle.await(Readiness.CONNECTED, deadline.nanosLeft());
             }
-            handle.retry(Readiness.CONNECTED, patience, channel -> channel.finishConnect() ? channel : null);
+            handle.retry(Readiness.CONNECTED, deadline, channel -> channel.finishConnect() ? channel : null);
         }
         established(host, target.getPort());
     }
 
-    private void connectThrough(Proxy proxy, InetSocketAddress target, Patience patience) throws IOException {
+    private void connectThrough(Proxy proxy, InetSocketAddress target, SocketDeadline deadline) throws IOException {
         Socket socket = new Socket(proxy);
         tunnel = socket;
         try {
@@ -261,7 +261,7 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
             handle().close();
             restoreSettings(socket);
             socket.setSoTimeout((Integer) getOption(SO_TIMEOUT));
-            socket.connect(target, patience.millisLeft());
+            socket.connect(target, deadline.millisLeft());
         } catch (IOException e) {
             socket.close();
             throw e;

@@ -76,16 +76,16 @@ final class Handle<C extends SelectableChannel> {
     /**
      * Makes an attempt until it returns something, and waits for {@code operation} between attempts.
      *
-     * @throws SocketTimeoutException when the patience runs out
+     * @throws SocketTimeoutException when the deadline passes
      * @throws InterruptedIOException when a virtual thread is interrupted, or a tasklet is killed
      */
-    <R> R retry(int operation, Patience patience, Call<C, @Nullable R> attempt) throws IOException {
+    <R> R retry(int operation, SocketDeadline deadline, Call<C, @Nullable R> attempt) throws IOException {
         while (true) {
             R result = use(attempt);
             if (result != null) {
                 return result;
             }
-            await(operation, patience.nanosLeft());
+            await(operation, deadline.nanosLeft());
         }
     }
 

@@ -61,11 +61,11 @@ final class ServerSocketImpl extends ChannelSocketImpl<ServerSocketChannel> {
             throw new IOException("A cooperative server socket cannot accept with " + target.getClass());
         }
         Readiness.shareHub();
-        Patience patience = patience("Accept");
+        SocketDeadline deadline = deadline("Accept");
         SocketChannel accepted;
-        patience.takeTurn(acceptTurn);
+        deadline.takeTurn(acceptTurn);
         try {
-            accepted = handle().retry(SelectionKey.OP_ACCEPT, patience, ServerSocketChannel::accept);
+            accepted = handle().retry(SelectionKey.OP_ACCEPT, deadline, ServerSocketChannel::accept);
         } finally {
             acceptTurn.unlock();
         }

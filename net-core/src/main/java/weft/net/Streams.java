@@ -89,9 +89,9 @@ final class Streams {
 
     /** As in the JDK, a full buffer blocks a platform thread, and is an error on a virtual one. */
     void sendUrgent(int data) throws IOException {
-        Patience.ENDLESS.takeTurn(writeTurn);
+        SocketDeadline.ENDLESS.takeTurn(writeTurn);
         try {
-            socket.handle().retry(SelectionKey.OP_WRITE, Patience.ENDLESS, channel -> {
+            socket.handle().retry(SelectionKey.OP_WRITE, SocketDeadline.ENDLESS, channel -> {
                 try {
                     channel.socket().sendUrgentData(data);
                     return channel;
@@ -113,8 +113,8 @@ final class Streams {
     }
 
     private int read(ByteBuffer buffer) throws IOException {
-        Patience patience = socket.patience("Read");
-        patience.takeTurn(readTurn);
+        SocketDeadline deadline = socket.deadline("Read");
+        deadline.takeTurn(readTurn);
         try {
             if (endOfStream) {
                 return -1;
@@ -123,8 +123,8 @@ final class Streams {
             if (reset && handle.isOpen()) {
                 throw new SocketException(RESET);
             }
-            giveWayBeforeRead(handle, patience);
-            int count = handle.retry(SelectionKey.OP_READ, patience, channel -> unlessZero(channel.read(buffer)));
+            giveWayBeforeRead(handle, deadline);
+            int count = handle.retry(SelectionKey.OP_READ, deadline, channel -> unlessZero(channel.read(buffer)));
             endOfStream = count < 0;
             drained = buffer.hasRemaining();
             announced = endOfStream ? 0 : Math.max(announced - count, 0);
@@ -142,17 +142,17 @@ final class Streams {
      * Announced bytes are read without a switch. A loop that reads until none are available, as a TLS socket's close
      * does, would otherwise let a peer on the same hub refill the socket for ever.
      */
-    private void giveWayBeforeRead(Handle<SocketChannel> handle, Patience patience) throws IOException {
+    private void giveWayBeforeRead(Handle<SocketChannel> handle, SocketDeadline deadline) throws IOException {
         if (!Readiness.mayWaitUnasked() || (announced == 0 && !drained)) {
             Readiness.shareHub();
         } else if (announced == 0) {
             // After a short read, another would nearly always find nothing, so ask the selector first.
-            handle.await(SelectionKey.OP_READ, patience.nanosLeftOrMoment());
+            handle.await(SelectionKey.OP_READ, deadline.nanosLeftOrMoment());
         }
     }
 
     private void write(byte[] bytes, int start, int end) throws IOException {
-        Patience.ENDLESS.takeTurn(writeTurn);
+        SocketDeadline.ENDLESS.takeTurn(writeTurn);
         try {
             Handle<SocketChannel> handle = socket.handle();
             if (tlsClose.isOvertaken()) {
@@ -162,7 +162,8 @@ final class Streams {
             for (int position = start; position < end; ) {
                 Readiness.shareHub();
                 ByteBuffer buffer = ByteBuffer.wrap(bytes, position, Math.min(end - position, MOST_PER_CALL));
-                position += handle.retry(SelectionKey.OP_WRITE, Patience.ENDLESS, channel -> tryWrite(channel, buffer));
+                position += handle.retry(
+                        SelectionKey.OP_WRITE, SocketDeadline.ENDLESS, channel -> tryWrite(channel, buffer));
             }
         } catch (IOException e) {
             throw asSocketException(e);

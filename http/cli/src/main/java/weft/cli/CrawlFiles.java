@@ -25,9 +25,9 @@ final class CrawlFiles implements AutoCloseable {
     @Nullable
     Path warc;
 
-    private @Nullable BodyStore bodies;
+    private @Nullable BodyFolder bodies;
     private @Nullable OutputFile archiveFile;
-    private @Nullable Archive archive;
+    private @Nullable WarcArchive archive;
     private @Nullable RunLock lock;
 
     /** How much of the archive is whole; or -1 until it has been claimed. */
@@ -61,14 +61,14 @@ final class CrawlFiles implements AutoCloseable {
 
     /** Blocks. */
     void open(Secrets secrets) {
-        bodies = dir == null ? null : new BodyStore(dir.toAbsolutePath(), false);
+        bodies = dir == null ? null : new BodyFolder(dir.toAbsolutePath(), false);
         if (warc != null) {
             if (wholeSize < 0) {
                 claimKept(warc);
             }
             archiveFile = OutputFile.open(warc);
             archiveFile.truncate(wholeSize);
-            archive = new Archive(archiveFile, warc, secrets);
+            archive = new WarcArchive(archiveFile, warc, secrets);
             archive.start();
         }
     }
@@ -98,18 +98,18 @@ final class CrawlFiles implements AutoCloseable {
 
         @Override
         public String replace(Page page, String earlierName, String earlierSha256) throws IOException {
-            return store(page, new BodyStore.Copy(earlierName, earlierSha256));
+            return store(page, new BodyFolder.Copy(earlierName, earlierSha256));
         }
 
         @Override
         public List<String> missing(List<String> names) {
-            BodyStore store = Objects.requireNonNull(bodies);
+            BodyFolder store = Objects.requireNonNull(bodies);
             return Disk.work(
                     () -> names.stream().filter(name -> !store.has(name)).toList());
         }
 
-        private String store(Page page, BodyStore.@Nullable Copy earlier) throws IOException {
-            BodyStore store = Objects.requireNonNull(bodies);
+        private String store(Page page, BodyFolder.@Nullable Copy earlier) throws IOException {
+            BodyFolder store = Objects.requireNonNull(bodies);
             Url url = Url.tryParse(page.url()).orElseThrow();
             String sha256 = Digests.hex(Digests.sha256().digest(page.raw()));
             try (Spool spool = store.newSpool()) {

@@ -64,7 +64,7 @@ final class FetchRun {
         try {
             return FailureBoundary.contain(
                     url,
-                    () -> ScopedValue.where(Archive.ROW, row.number())
+                    () -> ScopedValue.where(WarcArchive.ROW, row.number())
                             .call(() -> fetcher.stream(template.url(url), (head, body) -> read(row, head, body))));
         } catch (FetchException e) {
             return new Result.Failed(row, e);
@@ -72,7 +72,7 @@ final class FetchRun {
     }
 
     private Result read(Row row, ResponseHead head, InputStream body) throws IOException {
-        BodyStore store = outputs.storeFor(head.status());
+        BodyFolder store = outputs.storeFor(head.status());
         MessageDigest digest = Digests.sha256();
         try (Spool spool = store == null ? null : store.newSpool()) {
             long bytes = body.transferTo(

@@ -21,22 +21,23 @@ final class Findings {
     private final Tally landings = new Tally();
 
     /** How to have the secrets of the first URL follow a redirect to that origin. */
-    static String headerHostsFor(Ending ending) {
+    static String headerHostsFor(RowStatus rowStatus) {
         Optional<String> first =
-                Url.tryParse(String.valueOf(ending.redirectedFrom())).map(SecretOrigins::of);
+                Url.tryParse(String.valueOf(rowStatus.redirectedFrom())).map(SecretOrigins::of);
         return first.map(origin -> "--header-host " + origin + " ").orElse("") + "--header-host "
-                + ending.withheldFrom();
+                + rowStatus.withheldFrom();
     }
 
-    void add(Ending ending) {
-        if (ending.is(Code.DEFERRED)) {
-            deferrals.add(String.valueOf(ending.message()));
-        } else if (ending.lacksHeaderHost()) {
-            Url.tryParse(String.valueOf(ending.url())).map(SecretOrigins::of).ifPresent(blocked::add);
-        } else if (ending.withheldFrom() != null) {
-            withheld.add(headerHostsFor(ending));
-        } else if (ending.error() == null && ending.redirectedFrom() != null) {
-            landingOf(ending.redirectedFrom(), String.valueOf(ending.url())).ifPresent(landings::add);
+    void add(RowStatus rowStatus) {
+        if (rowStatus.is(Code.DEFERRED)) {
+            deferrals.add(String.valueOf(rowStatus.message()));
+        } else if (rowStatus.lacksHeaderHost()) {
+            Url.tryParse(String.valueOf(rowStatus.url())).map(SecretOrigins::of).ifPresent(blocked::add);
+        } else if (rowStatus.withheldFrom() != null) {
+            withheld.add(headerHostsFor(rowStatus));
+        } else if (rowStatus.error() == null && rowStatus.redirectedFrom() != null) {
+            landingOf(rowStatus.redirectedFrom(), String.valueOf(rowStatus.url()))
+                    .ifPresent(landings::add);
         }
     }
 

@@ -172,7 +172,7 @@ final class NetworkOptions {
             harmlessHeaders.forEach(secrets::markHarmless);
             // With Range, the fetcher asks for no coding at all.
             if (archives() && !CurlSyntax.mentions(lines, "accept-encoding") && !CurlSyntax.mentions(lines, "range")) {
-                builder.header("Accept-Encoding", Archive.READABLE_CODINGS);
+                builder.header("Accept-Encoding", WarcArchive.READABLE_CODINGS);
             }
             apply("-H", () -> CurlSyntax.addHeaders(lines, builder, secrets));
             apply("--resolve", () -> resolved.forEach(entry -> CurlSyntax.addResolved(entry, builder)));

@@ -22,11 +22,11 @@ final class Outputs implements AutoCloseable {
     private final Summary summary;
     private final RecordFormat format;
     private final Resumption earlier = new Resumption();
-    private final @Nullable BodyStore bodies;
+    private final @Nullable BodyFolder bodies;
     private final List<OutputFile> files = new ArrayList<>();
     private final OutputFile records;
     private @Nullable OutputFile replacements;
-    private @Nullable Archive archive;
+    private @Nullable WarcArchive archive;
 
     /** @param wholeList a pass over the list, if the run resumes */
     Outputs(OutputOptions options, Secrets secrets, @Nullable Rows wholeList, Summary summary) throws IOException {
@@ -40,9 +40,9 @@ final class Outputs implements AutoCloseable {
         long recordsSize = path != null && wholeList != null ? Resumption.check(new RecordFile(path), wholeList) : 0;
         ArchiveScan archived = warc != null && wholeList != null ? ArchiveScan.of(warc) : null;
 
-        this.bodies = options.dir == null ? null : new BodyStore(options.dir.toAbsolutePath(), options.overwrite);
+        this.bodies = options.dir == null ? null : new BodyFolder(options.dir.toAbsolutePath(), options.overwrite);
         if (warc != null) {
-            archive = new Archive(open(warc, archived == null ? 0 : archived.wholeSize()), warc, secrets);
+            archive = new WarcArchive(open(warc, archived == null ? 0 : archived.wholeSize()), warc, secrets);
             archive.start();
         }
         if (path != null && wholeList != null) {
@@ -55,13 +55,13 @@ final class Outputs implements AutoCloseable {
         }
     }
 
-    Optional<Archive> archive() {
+    Optional<WarcArchive> archive() {
         return Optional.ofNullable(archive);
     }
 
     /** Where the body of such a response goes, if anywhere. */
     @Nullable
-    BodyStore storeFor(int status) {
+    BodyFolder storeFor(int status) {
         return options.keepsBodyOf(status) ? bodies : null;
     }
 
@@ -72,13 +72,13 @@ final class Outputs implements AutoCloseable {
     /** Blocks. Makes one write of whole lines to each file, and then counts them. */
     void write(List<Result> results) {
         results.stream()
-                .map(result -> new Finished(result, result.ending(secrets)))
+                .map(result -> new Finished(result, result.rowStatus(secrets)))
                 .collect(Collectors.groupingBy(
                         each -> earlier.replaces(each.result().row())))
                 .forEach((replacing, some) -> {
                     byte[] lines = format.lines(some);
                     Objects.requireNonNull(replacing ? replacements : records).append(out -> out.write(lines));
-                    some.forEach(each -> summary.count(each.ending()));
+                    some.forEach(each -> summary.count(each.rowStatus()));
                 });
     }
 
@@ -105,16 +105,16 @@ final class Outputs implements AutoCloseable {
 
     /** A row is not done while what its record promises is missing. */
     private boolean isToBeReplaced(Stored stored, @Nullable ArchiveScan archived) {
-        Ending ending = stored.ending();
-        return (options.retryFailed && ending.isRetryable())
-                || ending.isUnfinished()
+        RowStatus rowStatus = stored.rowStatus();
+        return (options.retryFailed && rowStatus.isRetryable())
+                || rowStatus.isUnfinished()
                 || (bodies != null
-                        && options.keepsBodyOf(ending.status())
+                        && options.keepsBodyOf(rowStatus.status())
                         && (stored.file() == null || !bodies.has(stored.file())))
                 || (archived != null
-                        && ending.error() == null
+                        && rowStatus.error() == null
                         && !archived.has(
-                                String.valueOf(ending.url()), stored.row().number()));
+                                String.valueOf(rowStatus.url()), stored.row().number()));
     }
 
     private OutputFile open(Path path, long keptBytes) {

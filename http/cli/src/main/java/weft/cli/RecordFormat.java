@@ -23,10 +23,10 @@ final class RecordFormat {
      *
      * @param inputCheck see {@link HiddenValues#digestsOf}
      */
-    record Stored(Row row, Ending ending, @Nullable String file, long inputCheck) {}
+    record Stored(Row row, RowStatus rowStatus, @Nullable String file, long inputCheck) {}
 
     /** What a record is written from. */
-    record Finished(Result result, Ending ending) {}
+    record Finished(Result result, RowStatus rowStatus) {}
 
     private final Secrets secrets;
     private long lastSecond = Long.MIN_VALUE;
@@ -60,7 +60,7 @@ final class RecordFormat {
             String check = fields.get("/input_check");
             return new Stored(
                     new Row(Long.parseLong(fields.getOrDefault("/row", "")), input, columns),
-                    new Ending(
+                    new RowStatus(
                             Integer.parseInt(fields.getOrDefault("/status", "0")),
                             fields.get("error/code"),
                             fields.get("error/message"),
@@ -82,7 +82,7 @@ final class RecordFormat {
 
     private void write(Finished finished, JsonGenerator json) throws IOException {
         Result result = finished.result();
-        Ending ending = finished.ending();
+        RowStatus rowStatus = finished.rowStatus();
         Trail trail = result.trail();
         Row row = result.row().shown();
         json.writeStartObject();
@@ -92,14 +92,14 @@ final class RecordFormat {
         if (check != 0) {
             json.writeStringField("input_check", Long.toHexString(check));
         }
-        json.writeStringField("url", ending.url());
+        json.writeStringField("url", rowStatus.url());
         switch (result) {
             case Result.Answered answered -> writeResponse(answered, json);
-            case Result.Failed _ -> writeError(ending, json);
+            case Result.Failed _ -> writeError(rowStatus, json);
         }
         writeStrings("redirects", trail.redirects(), secrets::hideInUrl, json);
-        if (ending.withheldFrom() != null) {
-            writeWithheld(ending, json);
+        if (rowStatus.withheldFrom() != null) {
+            writeWithheld(rowStatus, json);
         }
         json.writeNumberField("attempts", trail.attempts());
         json.writeStringField("fetched_at", toTheSecond(trail.started()));
@@ -136,21 +136,21 @@ final class RecordFormat {
         json.writeEndObject();
     }
 
-    private static void writeWithheld(Ending ending, JsonGenerator json) throws IOException {
+    private static void writeWithheld(RowStatus rowStatus, JsonGenerator json) throws IOException {
         json.writeObjectFieldStart("secrets_withheld");
-        json.writeStringField("origin", ending.withheldFrom());
+        json.writeStringField("origin", rowStatus.withheldFrom());
         json.writeStringField(
                 "message",
                 "The secrets were withheld at a redirect. To send secret headers there, add "
-                        + Findings.headerHostsFor(ending));
+                        + Findings.headerHostsFor(rowStatus));
         json.writeEndObject();
     }
 
-    private static void writeError(Ending ending, JsonGenerator json) throws IOException {
+    private static void writeError(RowStatus rowStatus, JsonGenerator json) throws IOException {
         json.writeNullField("status");
         json.writeObjectFieldStart("error");
-        json.writeStringField("code", ending.error());
-        json.writeStringField("message", ending.message());
+        json.writeStringField("code", rowStatus.error());
+        json.writeStringField("message", rowStatus.message());
         json.writeEndObject();
         json.writeNullField("bytes");
         json.writeNullField("sha256");

@@ -10,7 +10,7 @@ sealed interface Result {
 
     Trail trail();
 
-    Ending ending(Secrets secrets);
+    RowStatus rowStatus(Secrets secrets);
 
     /** Roughly the bytes that it takes in memory. */
     default long weight() {
@@ -24,7 +24,7 @@ sealed interface Result {
     /**
      * A whole response came, whatever its status.
      *
-     * @param withheldFrom see {@link Ending}
+     * @param withheldFrom see {@link RowStatus}
      * @param file where the body is, within the folder of bodies
      */
     record Answered(
@@ -39,11 +39,11 @@ sealed interface Result {
             @Nullable String file)
             implements Result {
         @Override
-        public Ending ending(Secrets secrets) {
+        public RowStatus rowStatus(Secrets secrets) {
             String first = trail.redirects().isEmpty()
                     ? null
                     : secrets.hideInUrl(trail.redirects().getFirst());
-            return new Ending(
+            return new RowStatus(
                     status,
                     null,
                     null,
@@ -66,9 +66,9 @@ sealed interface Result {
         }
 
         @Override
-        public Ending ending(Secrets secrets) {
+        public RowStatus rowStatus(Secrets secrets) {
             String message = secrets.hideValues(Secrets.hideInText(String.valueOf(error.getMessage())));
-            return new Ending(0, error.code().toString(), message, shownUrl(trail(), secrets), null, null);
+            return new RowStatus(0, error.code().toString(), message, shownUrl(trail(), secrets), null, null);
         }
     }
 }

@@ -43,13 +43,13 @@ final class Resumption {
     }
 
     /** Notes the records, and tells {@code kept} of those that stand. */
-    void load(RecordFile records, Predicate<Stored> isToBeReplaced, Consumer<Ending> kept) throws IOException {
+    void load(RecordFile records, Predicate<Stored> isToBeReplaced, Consumer<RowStatus> kept) throws IOException {
         records.scan((stored, _) -> {
             recorded.set((int) stored.row().number());
             if (isToBeReplaced.test(stored)) {
                 toReplace.set((int) stored.row().number());
             } else {
-                kept.accept(stored.ending());
+                kept.accept(stored.rowStatus());
             }
         });
     }
@@ -91,7 +91,8 @@ final class Resumption {
         AtomicBoolean misplaced = new AtomicBoolean();
         AtomicBoolean sawUrlOrTable = new AtomicBoolean();
         records.scan((stored, _) -> {
-            if (!stored.ending().is(Code.INVALID_URL) || !stored.row().columns().isEmpty()) {
+            if (!stored.rowStatus().is(Code.INVALID_URL)
+                    || !stored.row().columns().isEmpty()) {
                 sawUrlOrTable.set(true);
             } else if (!isOf(list, stored.row())) {
                 misplaced.set(true);

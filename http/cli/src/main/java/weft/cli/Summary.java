@@ -26,23 +26,25 @@ final class Summary {
     private long failed;
     private boolean writeError;
 
-    synchronized void countEarlier(Ending ending) {
+    synchronized void countEarlier(RowStatus rowStatus) {
         earlier++;
-        count(ending);
+        count(rowStatus);
     }
 
-    synchronized void count(Ending ending) {
+    synchronized void count(RowStatus rowStatus) {
         done++;
-        if (ending.error() == null) {
-            statuses.merge(ending.status(), 1L, Long::sum);
+        if (rowStatus.error() == null) {
+            statuses.merge(rowStatus.status(), 1L, Long::sum);
         } else {
-            errors.merge(ending.error(), 1L, Long::sum);
+            errors.merge(rowStatus.error(), 1L, Long::sum);
         }
-        writeError |= ending.is(Code.WRITE);
-        findings.add(ending);
-        if (ending.failed()) {
+        writeError |= rowStatus.is(Code.WRITE);
+        findings.add(rowStatus);
+        if (rowStatus.failed()) {
             failed++;
-            Optional.ofNullable(ending.url()).flatMap(Url::tryParse).ifPresent(url -> failuresByHost.add(url.host()));
+            Optional.ofNullable(rowStatus.url())
+                    .flatMap(Url::tryParse)
+                    .ifPresent(url -> failuresByHost.add(url.host()));
         }
     }
 

@@ -19,7 +19,7 @@ final class AddressRace {
     private static final int MOST_AT_ONCE = 3;
 
     private final ArrayDeque<InetAddress> untried;
-    private final ArrayDeque<Plug> underWay = new ArrayDeque<>(2);
+    private final ArrayDeque<PendingSocket> underWay = new ArrayDeque<>(2);
     private final int port;
     private @Nullable IOException failure;
 
@@ -28,29 +28,30 @@ final class AddressRace {
         this.port = port;
     }
 
-    static Plug connect(Dial dial, Url server, List<InetAddress> addresses) throws FetchException {
+    static PendingSocket connect(ConnectAttempt attempt, Url server, List<InetAddress> addresses)
+            throws FetchException {
         AddressRace race = new AddressRace(addresses, server.port());
         try {
-            return race.run(dial, server.authority());
+            return race.run(attempt, server.authority());
         } finally {
-            race.underWay.forEach(Plug::close);
+            race.underWay.forEach(PendingSocket::close);
         }
     }
 
-    private Plug run(Dial dial, String name) throws FetchException {
+    private PendingSocket run(ConnectAttempt attempt, String name) throws FetchException {
         while (!untried.isEmpty() || !underWay.isEmpty()) {
             startNext();
             int before = underWay.size();
-            Plug winner = takeWinner();
+            PendingSocket winner = takeWinner();
             if (winner != null) {
                 return winner;
             }
             Clause any = null;
-            for (Plug plug : underWay) {
-                any = plug.ready(dial, Readiness.CONNECTED).or(any);
+            for (PendingSocket socket : underWay) {
+                any = socket.ready(attempt, Readiness.CONNECTED).or(any);
             }
             if (any != null && underWay.size() == before) {
-                dial.await(any, untried.isEmpty() ? Long.MAX_VALUE : HEAD_START_NANOS, "connecting to " + name);
+                attempt.await(any, untried.isEmpty() ? Long.MAX_VALUE : HEAD_START_NANOS, "connecting to " + name);
                 winner = takeWinner();
             }
             if (winner != null) {
@@ -67,7 +68,7 @@ final class AddressRace {
     private void startNext() {
         for (InetAddress next = untried.poll(); next != null; next = untried.poll()) {
             try {
-                underWay.add(Plug.open(next, port));
+                underWay.add(PendingSocket.open(next, port));
                 if (underWay.size() > MOST_AT_ONCE) {
                     underWay.remove().close();
                 }
@@ -78,17 +79,17 @@ final class AddressRace {
         }
     }
 
-    private @Nullable Plug takeWinner() {
-        for (Plug plug : List.copyOf(underWay)) {
+    private @Nullable PendingSocket takeWinner() {
+        for (PendingSocket socket : List.copyOf(underWay)) {
             try {
-                if (plug.channel().finishConnect()) {
-                    underWay.remove(plug);
-                    return plug;
+                if (socket.channel().finishConnect()) {
+                    underWay.remove(socket);
+                    return socket;
                 }
             } catch (IOException e) {
                 failure = e;
-                underWay.remove(plug);
-                plug.close();
+                underWay.remove(socket);
+                socket.close();
             }
         }
         return null;

@@ -13,7 +13,7 @@ import weft.http.coding.ContentCoding;
 import weft.hub.Fiber;
 import weft.hub.Outcome;
 
-/** A body with one coding undone. Nothing is decoded until it is read, and every failure is a {@link FetchException}. */
+/** A body with one coding undone. Nothing is decoded until it is read, and every failure is a {@connection FetchException}. */
 final class DecodedBody extends BodyStream {
     /** What does not compress grows a little, so the coded bytes may be over the limit by this much and a hundredth. */
     private static final int CODING_OVERHEAD = 64 * 1024;

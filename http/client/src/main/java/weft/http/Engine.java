@@ -15,8 +15,8 @@ final class Engine {
     private final Settings settings;
     private final Pauses pauses;
     private final Limits limits;
-    private final Outages outages;
-    private final Links links;
+    private final OutageDetector outages;
+    private final ConnectionPool pool;
     private final JettyOnHub jetty;
     private final Retries retries;
 
@@ -24,15 +24,17 @@ final class Engine {
         this.settings = settings;
         this.pauses = new Pauses();
         this.limits = new Limits(hub, settings, pauses);
-        this.links = new Links(settings);
+        this.pool = new ConnectionPool(settings);
         this.jetty = new JettyOnHub(hub, () -> {
-            links.close();
+            pool.close();
             onEnd.accept(this);
         });
-        Dialler dialler = new Dialler(hub, settings, jetty);
-        this.outages = new Outages(dialler::canReach, pauses, Outages.Patience.DEFAULT);
+        Connector connector = new Connector(hub, settings, jetty);
+        this.outages = new OutageDetector(connector::canReach, pauses, OutageDetector.OutagePolicy.DEFAULT);
         this.retries = new Retries(
-                settings.retries(), pauses, chain(steps(), new Wire(settings, links, jetty, dialler, outages)));
+                settings.retries(),
+                pauses,
+                chain(steps(), new RequestSender(settings, pool, jetty, connector, outages)));
     }
 
     /** The client, from the caller down to the wire. Each retry runs down it afresh. */
@@ -72,14 +74,14 @@ final class Engine {
         return limits;
     }
 
-    Outages outages() {
+    OutageDetector outages() {
         return outages;
     }
 
     /** Fails the fetches under way. */
     void close() {
         pauses.close();
-        links.close();
+        pool.close();
         jetty.stop();
     }
 

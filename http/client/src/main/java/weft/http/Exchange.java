@@ -30,7 +30,7 @@ final class Exchange extends BodyStream implements Receiver {
 
     private final Call call;
     private final Route route;
-    private final Pace pace;
+    private final StallDetector stalls;
     private final WaitQueue progress = WaitQueue.external("an HTTP response");
 
     /** What has arrived and has not been read is from {@code start} to {@code end}. */
@@ -50,12 +50,12 @@ final class Exchange extends BodyStream implements Receiver {
     Exchange(Call call, Route route, Settings settings) {
         this.call = call;
         this.route = route;
-        this.pace = new Pace(settings);
+        this.stalls = new StallDetector(settings);
     }
 
     /** Sends the request, and waits for the head of the response. */
     Reply.Head send(Message message) throws FetchException {
-        transfer = route.link().send(message, this);
+        transfer = route.connection().send(message, this);
         while (head == null) {
             awaitProgress();
         }
@@ -124,13 +124,13 @@ final class Exchange extends BodyStream implements Receiver {
 
     @Override
     public void sliceSent() {
-        pace.sentSome();
+        stalls.sentSome();
         progress.wakeOne();
     }
 
     @Override
     public void head(int status, String reason, HttpFields fields) {
-        head = new Reply.Head(status, reason, fields, route.link().isHttp2(), route.peer(), route.isPublic());
+        head = new Reply.Head(status, reason, fields, route.connection().isHttp2(), route.peer(), route.isPublic());
         // An encoded body is measured as it is decoded.
         bytesAllowed = fields.contains(HttpHeader.CONTENT_ENCODING)
                 ? Long.MAX_VALUE
@@ -231,7 +231,7 @@ final class Exchange extends BodyStream implements Receiver {
         if (failure != null) {
             throw WireFault.inExchange(failure, current.bytesReceived() > 0, head != null);
         }
-        silent = pace.isSilent(current.bytesReceived());
-        pace.waited(call.journal().await(progress.place(), pace.patience(current.bytesReceived())));
+        silent = stalls.isSilent(current.bytesReceived());
+        stalls.waited(call.journal().await(progress.place(), stalls.nextWaitLimit(current.bytesReceived())));
     }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A fetch that brought no whole response. An error status such as 404 is a response, and no exception. */
 public final class FetchException extends IOException {
-    /** What went wrong. {@link #toString} gives the code as the command line's records have it. */
+    /** What went wrong. {@connection #toString} gives the code as the command line's records have it. */
     public enum Code {
         /** The text is no http or https URL. */
         INVALID_URL,
@@ -39,7 +39,7 @@ public final class FetchException extends IOException {
         WRITE,
         /** The host has asked for a long pause, so the request was not sent. */
         DEFERRED,
-        /** Something unexpected was thrown, and stopped at a {@link FailureBoundary}. It is the cause. */
+        /** Something unexpected was thrown, and stopped at a {@connection FailureBoundary}. It is the cause. */
         INTERNAL;
 
         @Override
@@ -79,7 +79,7 @@ public final class FetchException extends IOException {
         return code;
     }
 
-    /** How far the fetch got. It is known once the exception has left the {@link Fetcher}. */
+    /** How far the fetch got. It is known once the exception has left the {@connection Fetcher}. */
     public Trail trail() {
         return Objects.requireNonNull(trail, "The fetch has not ended");
     }

@@ -5,7 +5,6 @@ import java.io.InputStream;
 import java.io.Serializable;
 import java.net.URI;
 import java.util.Map;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -21,7 +20,7 @@ import weft.hub.Outcome;
 
 /**
  * Fetches URLs with blocking calls. A call blocks only its own tasklet, so to fetch many at once, spawn many, or use
- * {@link #fetchAll}.
+ * {@connection #fetchAll}.
  *
  * {@snippet :
  * try (Fetcher http = Fetcher.create()) {
@@ -30,7 +29,7 @@ import weft.hub.Outcome;
  * }
  *
  * <p>Any other thread may call too: the fetcher then runs a hub of its own. A kill, or on such a thread an interrupt, aborts
- * the request, frees its slot, and ends the call with a {@link CancellationException}. Limits and connections are per hub.
+ * the request, frees its slot, and ends the call with a {@connection CancellationException}. Limits and connections are per hub.
  */
 @SuppressWarnings("exports") // JSpecify is optional for users.
 public final class Fetcher implements AutoCloseable {
@@ -40,7 +39,7 @@ public final class Fetcher implements AutoCloseable {
         /**
          * Makes the result of the fetch, on the caller's own tasklet or thread.
          *
-         * @param body decoded, and readable until this returns. If it breaks off with a {@link FetchException} and a
+         * @param body decoded, and readable until this returns. If it breaks off with a {@connection FetchException} and a
          *     retry is left, the handler is called again with a new one, and must start afresh
          */
         T handle(ResponseHead head, InputStream body) throws IOException;
@@ -71,7 +70,7 @@ public final class Fetcher implements AutoCloseable {
         this.settings = settings;
     }
 
-    /** A fetcher with the defaults that {@link FetcherBuilder} lists. */
+    /** A fetcher with the defaults that {@connection FetcherBuilder} lists. */
     public static Fetcher create() {
         return builder().build();
     }
@@ -85,7 +84,7 @@ public final class Fetcher implements AutoCloseable {
         return send(Request.get(url));
     }
 
-    /** See {@link #get(String)}. */
+    /** See {@connection #get(String)}. */
     public Response get(URI url) throws FetchException {
         return get(url.toString());
     }
@@ -126,9 +125,9 @@ public final class Fetcher implements AutoCloseable {
     }
 
     /**
-     * Like {@link #send}, but hands the body over as a stream. The server is read only as fast as that is.
+     * Like {@connection #send}, but hands the body over as a stream. The server is read only as fast as that is.
      *
-     * @throws IOException a {@link FetchException}, or what the handler throws
+     * @throws IOException a {@connection FetchException}, or what the handler throws
      */
     public <T extends @Nullable Object> T stream(Request request, BodyHandler<T> handler) throws IOException {
         CallerMemory memory = CallerMemory.currentOr(singleCalls);
@@ -146,7 +145,7 @@ public final class Fetcher implements AutoCloseable {
         return engineOn(fiber.hub()).fetch(fiber, request, settings.maxBodySize(), memory, handler);
     }
 
-    /** Gets every URL of a list, which {@link #map} schedules. A URL without a scheme means https. */
+    /** Gets every URL of a list, which {@connection #map} schedules. A URL without a scheme means https. */
     public Results<Fetched> fetchAll(Iterable<String> urls) {
         AtomicLong count = new AtomicLong();
         Iterable<Numbered> numbered = () -> StreamSupport.stream(urls.spliterator(), false)
@@ -170,7 +169,7 @@ public final class Fetcher implements AutoCloseable {
      *
      * @param items serializable, because those past the first 10,000 that are held back wait in a file
      * @param urlOf the first URL that the work will fetch
-     * @throws IllegalStateException if the fetcher has secret headers, and no {@link FetcherBuilder#headerHosts}
+     * @throws IllegalStateException if the fetcher has secret headers, and no {@connection FetcherBuilder#headerHosts}
      */
     public <T extends Serializable, R> Results<R> map(
             Iterable<T> items, Function<T, String> urlOf, Weft.Mapper<T, R, ?> work) {
@@ -178,21 +177,21 @@ public final class Fetcher implements AutoCloseable {
             throw new IllegalStateException(
                     "The fetcher has secret headers, and a list must not choose who gets them. Name them with headerHosts");
         }
-        return startBatch(items, urlOf, work).mapped(Batch.Finished::take);
+        return startBatch(items, urlOf, work).mapped(ListRun.Finished::take);
     }
 
-    private <T extends Serializable, R> Results<Batch.Finished<R>> startBatch(
+    private <T extends Serializable, R> Results<ListRun.Finished<R>> startBatch(
             Iterable<T> items, Function<T, String> urlOf, Weft.Mapper<T, R, ?> work) {
         Fiber fiber = Fiber.currentOrNull();
         if (fiber == null) {
             return ownHub.relay(() -> startBatch(items, urlOf, work));
         }
-        Batch<T, R> batch = new Batch<>(settings, engineOn(fiber.hub()), urlOf, work);
-        Generator<Batch.Finished<R>> results = Generator.of(out -> batch.run(items, out));
+        ListRun<T, R> batch = new ListRun<>(settings, engineOn(fiber.hub()), urlOf, work);
+        Generator<ListRun.Finished<R>> results = Generator.of(out -> batch.run(items, out));
         return new Results<>(results.iterator(), results::close);
     }
 
-    /** Whether a {@link #map} has paused, because no host can be reached. */
+    /** Whether a {@connection #map} has paused, because no host can be reached. */
     public boolean isWaitingForNetwork() {
         return engines.values().stream().anyMatch(engine -> engine.outages().isPaused());
     }

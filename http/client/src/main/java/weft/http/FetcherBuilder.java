@@ -33,7 +33,7 @@ public final class FetcherBuilder {
     private long maxBodySize = 10L << 30;
     private int maxBodyInMemory = 128 << 20;
     private Duration delay = Duration.ZERO;
-    private int lookAhead = Batch.NEAR;
+    private int lookAhead = ListRun.NEAR;
     private long leastBytes = 60 * 1000;
     private Duration leastBytesWindow = ofMinutes(1);
     private final HttpFields.Mutable headers = HttpFields.build();
@@ -70,7 +70,7 @@ public final class FetcherBuilder {
     }
 
     /**
-     * How many items {@link Fetcher#fetchAll} may hold back for busy hosts, while it looks for others: 10,000. Any
+     * How many items {@connection Fetcher#fetchAll} may hold back for busy hosts, while it looks for others: 10,000. Any
      * more than that wait in a temporary file.
      */
     public FetcherBuilder lookAhead(int items) {
@@ -121,7 +121,7 @@ public final class FetcherBuilder {
         return this;
     }
 
-    /** The decoded size of a body that {@link Fetcher#get} holds in memory: 128 MiB. */
+    /** The decoded size of a body that {@connection Fetcher#get} holds in memory: 128 MiB. */
     public FetcherBuilder maxBodyInMemory(int bytes) {
         maxBodyInMemory = (int) atLeast(0, bytes, "maxBodyInMemory");
         return this;
@@ -129,7 +129,7 @@ public final class FetcherBuilder {
 
     /**
      * Adds a header to every request, in place of the fetcher's own of that name. While there is a {@linkplain
-     * Request#isSecret secret} one, only the {@link #headerHosts} can be fetched.
+     * Request#isSecret secret} one, only the {@connection #headerHosts} can be fetched.
      */
     public FetcherBuilder header(String name, String value) {
         headers.add(Fields.checked(name, value));
@@ -152,8 +152,8 @@ public final class FetcherBuilder {
     }
 
     /**
-     * Who gets the secret headers, at a redirect too: the origin of the first URL that is fetched. {@link
-     * Fetcher#fetchAll} and {@link Fetcher#map} have no such default.
+     * Who gets the secret headers, at a redirect too: the origin of the first URL that is fetched. {@connection
+     * Fetcher#fetchAll} and {@connection Fetcher#map} have no such default.
      *
      * @param hosts each an origin such as {@code http://example.com:8080}, or a host, or "*" for any that is fetched
      *     directly. The last two mean https, and http only at a private address of a host not yet seen on https
@@ -163,18 +163,18 @@ public final class FetcherBuilder {
         return this;
     }
 
-    /** Like {@link #headerHosts(String...)} with hosts. The test gets one in lower-case ASCII, and without its port. */
+    /** Like {@connection #headerHosts(String...)} with hosts. The test gets one in lower-case ASCII, and without its port. */
     public FetcherBuilder headerHosts(Predicate<String> test) {
         headerHosts = HeaderHosts.matching(Objects.requireNonNull(test));
         return this;
     }
 
-    /** Whether any {@link #header} so far is secret. */
+    /** Whether any {@connection #header} so far is secret. */
     public boolean hasSecretHeaders() {
         return Fields.keeping(headers, secretNames()).size() > 0;
     }
 
-    /** Whether there are secret headers, and no {@link #headerHosts} yet. */
+    /** Whether there are secret headers, and no {@connection #headerHosts} yet. */
     public boolean needsHeaderHosts() {
         return headerHosts == null && hasSecretHeaders();
     }
@@ -231,7 +231,7 @@ public final class FetcherBuilder {
         return this;
     }
 
-    /** Throws IllegalArgumentException if the {@link #proxy} cannot be used. */
+    /** Throws IllegalArgumentException if the {@connection #proxy} cannot be used. */
     public Fetcher build() {
         Predicate<String> isSecret = secretNames();
         return new Fetcher(new Settings(

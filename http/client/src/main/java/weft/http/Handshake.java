@@ -22,7 +22,7 @@ import weft.http.FetchException.Code;
 import weft.http.url.Url;
 import weft.sync.Semaphore;
 
-/** A TLS handshake. The dialling tasklet moves its bytes, and its milliseconds of arithmetic are done off the hub. */
+/** A TLS handshake. The connecting tasklet moves its bytes, and its milliseconds of arithmetic are done off the hub. */
 final class Handshake {
     private static final String DOING = "making the TLS handshake";
 
@@ -44,8 +44,8 @@ final class Handshake {
         NOTHING
     }
 
-    private final Dial dial;
-    private final Plug plug;
+    private final ConnectAttempt attempt;
+    private final PendingSocket socket;
     private final ServerName name;
     private final Semaphore cores;
     private final ByteBuffer firstBytes = ByteBuffer.allocate(HelloFault.TELLING_BYTES);
@@ -53,9 +53,9 @@ final class Handshake {
     private final ByteBuffer out = ByteBuffer.allocate(2 * RECORD_SIZE);
 
     /** @param cores keeps the pool from taking the hub's own share of the processors */
-    Handshake(Dial dial, Plug plug, ServerName name, Semaphore cores) {
-        this.dial = dial;
-        this.plug = plug;
+    Handshake(ConnectAttempt attempt, PendingSocket socket, ServerName name, Semaphore cores) {
+        this.attempt = attempt;
+        this.socket = socket;
         this.name = name;
         this.cores = cores;
     }
@@ -63,7 +63,7 @@ final class Handshake {
     /** The first use of the JVM's default context loads its trust store. Plain HTTP never pays for that. */
     SSLEngine perform(@Nullable SSLContext context, boolean offerHttp2) throws FetchException {
         try {
-            SSLEngine engine = compute(() -> begin(context, dial.call().target(), offerHttp2));
+            SSLEngine engine = compute(() -> begin(context, attempt.call().target(), offerHttp2));
             for (Next next = Next.WRITE; next != Next.NOTHING; ) {
                 if (next == Next.READ) {
                     read();
@@ -166,8 +166,8 @@ final class Handshake {
         }
         int count;
         do {
-            dial.await(plug.ready(dial, SelectionKey.OP_READ), DOING);
-            count = plug.channel().read(in);
+            attempt.await(socket.ready(attempt, SelectionKey.OP_READ), DOING);
+            count = socket.channel().read(in);
         } while (count == 0);
         if (count < 0) {
             throw new EOFException();
@@ -178,8 +178,8 @@ final class Handshake {
 
     private void write() throws IOException {
         for (out.flip(); out.hasRemaining(); ) {
-            if (plug.channel().write(out) == 0) {
-                dial.await(plug.ready(dial, SelectionKey.OP_WRITE), DOING);
+            if (socket.channel().write(out) == 0) {
+                attempt.await(socket.ready(attempt, SelectionKey.OP_WRITE), DOING);
             }
         }
         out.clear();

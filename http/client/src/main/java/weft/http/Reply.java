@@ -77,7 +77,7 @@ public final class Reply implements AutoCloseable {
         return asked.compareTo(RetryAfter.LONGEST_WAIT) > 0 ? Duration.ZERO : asked;
     }
 
-    /** The end of a pause that is too long for {@link #retryAfter}. It is at most a day away. */
+    /** The end of a pause that is too long for {@connection #retryAfter}. It is at most a day away. */
     public Optional<Instant> deferredUntil() {
         Duration asked = RetryAfter.askedBy(this);
         return asked.compareTo(RetryAfter.LONGEST_WAIT) > 0

@@ -50,7 +50,7 @@ public sealed class ResponseHead permits Response {
         return Encoding.declaredBy(MediaType.of(headers())).map(Encoding::charset);
     }
 
-    /** Whether the server is on the internet. Its links should then be fetched {@link Request#publicOnly}. */
+    /** Whether the server is on the internet. Its links should then be fetched {@connection Request#publicOnly}. */
     public final boolean isFromPublic() {
         return head.fromPublic();
     }

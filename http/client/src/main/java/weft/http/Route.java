@@ -2,7 +2,7 @@ package weft.http;
 
 import java.net.InetAddress;
 import org.jspecify.annotations.Nullable;
-import weft.http.jetty.Link;
+import weft.http.jetty.HttpConnection;
 import weft.http.url.Url;
 
 /**
@@ -13,7 +13,7 @@ import weft.http.url.Url;
  * @param forwardingProxy an HTTP proxy that takes whole URLs, rather than making a tunnel
  */
 record Route(
-        Link link,
+        HttpConnection connection,
         @Nullable InetAddress peer,
         boolean isPublic,
         @Nullable Url forwardingProxy) {}

@@ -8,7 +8,7 @@ import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link FetcherBuilder}'s choices, fixed. */
+/** A {@connection FetcherBuilder}'s choices, fixed. */
 record Settings(
         int concurrency,
         int perHost,

@@ -21,23 +21,24 @@ final class Tunnel {
     private static final Pattern STATUS = Pattern.compile("HTTP/\\S+ +(\\d{3})");
     private static final String DOING = "waiting for the proxy";
 
-    private final Dial dial;
-    private final Plug plug;
+    private final ConnectAttempt attempt;
+    private final PendingSocket socket;
     private final Url proxy;
     private final Url server;
     private int answerBytes;
 
-    private Tunnel(Dial dial, Plug plug, Url proxy) {
-        this.dial = dial;
-        this.plug = plug;
+    private Tunnel(ConnectAttempt attempt, PendingSocket socket, Url proxy) {
+        this.attempt = attempt;
+        this.socket = socket;
         this.proxy = proxy;
-        this.server = dial.call().target();
+        this.server = attempt.call().target();
     }
 
-    /** Closes the plug on failure. Without an address, the proxy resolves the server's name. */
-    static void open(Dial dial, Plug plug, Proxies.Proxy proxy, @Nullable InetAddress address) throws FetchException {
+    /** Closes the socket on failure. Without an address, the proxy resolves the server's name. */
+    static void open(ConnectAttempt attempt, PendingSocket socket, Proxies.Proxy proxy, @Nullable InetAddress address)
+            throws FetchException {
         try {
-            Tunnel tunnel = new Tunnel(dial, plug, proxy.url());
+            Tunnel tunnel = new Tunnel(attempt, socket, proxy.url());
             if (proxy.kind() == Proxies.Kind.HTTP) {
                 tunnel.httpConnect();
             } else {
@@ -45,7 +46,7 @@ final class Tunnel {
                 tunnel.socksConnect(address);
             }
         } catch (Throwable failedOrKilled) {
-            plug.close();
+            socket.close();
             throw failedOrKilled;
         }
     }
@@ -139,14 +140,14 @@ final class Tunnel {
 
     private void write(ByteBuffer bytes) throws FetchException {
         while (transfer(bytes, SelectionKey.OP_WRITE)) {
-            dial.await(plug.ready(dial, SelectionKey.OP_WRITE), DOING);
+            attempt.await(socket.ready(attempt, SelectionKey.OP_WRITE), DOING);
         }
     }
 
     private byte[] read(int count) throws FetchException {
         ByteBuffer bytes = ByteBuffer.allocate(count);
         while (transfer(bytes, SelectionKey.OP_READ)) {
-            dial.await(plug.ready(dial, SelectionKey.OP_READ), DOING);
+            attempt.await(socket.ready(attempt, SelectionKey.OP_READ), DOING);
         }
         return bytes.array();
     }
@@ -156,8 +157,8 @@ final class Tunnel {
         int count;
         try {
             count = operation == SelectionKey.OP_READ
-                    ? plug.channel().read(bytes)
-                    : plug.channel().write(bytes);
+                    ? socket.channel().read(bytes)
+                    : socket.channel().write(bytes);
         } catch (IOException _) {
             count = -1;
         }

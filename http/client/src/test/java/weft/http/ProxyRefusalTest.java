@@ -55,7 +55,7 @@ class ProxyRefusalTest extends FetcherFixture {
     @Test
     void wrongPasswordForManyHostsIsNoOutage() throws Exception {
         useProxy("http://u:p@", reply("407 Who", "").getBytes(ISO_8859_1));
-        List<String> urls = IntStream.range(0, 2 * Outages.HOSTS_IN_A_ROW)
+        List<String> urls = IntStream.range(0, 2 * OutageDetector.HOSTS_IN_A_ROW)
                 .mapToObj(host -> "https://host" + host + ".test/")
                 .toList();
         withFetcher(http -> assertThat(http.fetchAll(urls)).hasSameSizeAs(urls));

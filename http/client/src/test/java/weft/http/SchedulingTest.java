@@ -160,7 +160,7 @@ class SchedulingTest extends FetcherFixture {
         assertThat(results)
                 .hasSize(200)
                 .filteredOn(each -> each.error().isPresent())
-                .hasSize(Outages.HOSTS_IN_A_ROW - 1);
+                .hasSize(OutageDetector.HOSTS_IN_A_ROW - 1);
     }
 
     @Test
@@ -182,19 +182,19 @@ class SchedulingTest extends FetcherFixture {
     @Test
     void outageThatLastsIsGivenUpOnOnce() throws Exception {
         AtomicInteger probes = new AtomicInteger();
-        Outages outages = new Outages(
+        OutageDetector outages = new OutageDetector(
                 (_, _) -> probes.incrementAndGet() < 0,
                 new Pauses(),
-                new Outages.Patience(ofHours(1), ofMillis(1), ofMillis(5)));
+                new OutageDetector.OutagePolicy(ofHours(1), ofMillis(1), ofMillis(5)));
         Weft.run(() -> {
             for (int i = 0; i < 100; i++) {
                 String url = "http://dead" + i + ".invalid/";
                 Call call = new Call(
                         Request.get(url), Url.parse(url), new Journal(Fiber.current("The test"), ofHours(1), 0), false);
-                Links.Opener<String> dead = () -> {
+                ConnectionPool.Opener<String> dead = () -> {
                     throw new FetchException(Code.DNS, "dead");
                 };
-                assertThatThrownBy(() -> Outages.patiently(() -> outages.outlast(call, dead)))
+                assertThatThrownBy(() -> OutageDetector.patiently(() -> outages.outlast(call, dead)))
                         .hasMessage("dead");
             }
         });

@@ -66,7 +66,7 @@ public final class Crawler {
 
     /** Like {@link #run()}. {@code onStart} runs once the database has accepted the crawler, before any request. */
     public Status run(Weft.Action<?> onStart) throws Exception {
-        return Weft.run(() -> Run.crawl(plan, onStart, this::count));
+        return Weft.run(() -> CrawlRun.crawl(plan, onStart, this::count));
     }
 
     /** For any thread. */

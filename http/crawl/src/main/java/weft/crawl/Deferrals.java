@@ -47,7 +47,7 @@ final class Deferrals {
     }
 
     /** Runs until it is killed. It asks the database nothing until some host has been deferred. */
-    void takeUpInTime(Store store, Frontier frontier) {
+    void takeUpInTime(TaskStore store, Frontier frontier) {
         while (ends.isEmpty()) {
             added.await();
         }

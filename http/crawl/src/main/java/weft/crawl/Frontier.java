@@ -132,7 +132,7 @@ final class Frontier {
     }
 
     /** Keeps the lanes filled, and returns when the crawl has ended. It asks the database only when there is news. */
-    void feedFrom(Store store, boolean shared, boolean follow) {
+    void feedFrom(TaskStore store, boolean shared, boolean follow) {
         claimsAhead = !shared && settings.delay().isZero();
         while (true) {
             while (!hasNews()) {
@@ -160,7 +160,7 @@ final class Frontier {
         return (anyHostMayHaveMore || sweptUpTo != null) && lanes.size() + HOSTS_PER_SWEEP_STEP <= mostLanes;
     }
 
-    private void sweepOn(Store store) {
+    private void sweepOn(TaskStore store) {
         if (sweptUpTo == null) {
             anyHostMayHaveMore = false;
             sweptUpTo = "";
@@ -170,7 +170,7 @@ final class Frontier {
         hosts.forEach(this::wake);
     }
 
-    private void refill(Store store) {
+    private void refill(TaskStore store) {
         if (maySweep()) {
             sweepOn(store);
         }

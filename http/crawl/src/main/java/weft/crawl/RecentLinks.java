@@ -6,7 +6,7 @@ import weft.crawl.read.UrlKey;
 
 /** The links that came up last. Most of a page's are among them, and cost the database nothing. It takes up to 15 MB. */
 @SuppressWarnings("serial") // It is never serialised.
-final class RecentLinks extends LinkedHashMap<UrlKey, Intake.Sighting> {
+final class RecentLinks extends LinkedHashMap<UrlKey, LinkInserter.Sighting> {
     private static final int MOST = 150_000;
 
     RecentLinks() {
@@ -14,7 +14,7 @@ final class RecentLinks extends LinkedHashMap<UrlKey, Intake.Sighting> {
     }
 
     @Override
-    protected boolean removeEldestEntry(Map.Entry<UrlKey, Intake.Sighting> eldest) {
+    protected boolean removeEldestEntry(Map.Entry<UrlKey, LinkInserter.Sighting> eldest) {
         return size() > MOST;
     }
 }

@@ -19,14 +19,14 @@ final class Rejudging {
     private final Sql sql;
     private final Rules rules;
     private final Sql.Batch deletions;
-    private final Map<UrlKey, Intake.Sighting> seen = new HashMap<>();
-    private final Intake intake;
+    private final Map<UrlKey, LinkInserter.Sighting> seen = new HashMap<>();
+    private final LinkInserter inserter;
 
     Rejudging(Sql sql, Rules rules) {
         this.sql = sql;
         this.rules = rules;
         this.deletions = sql.batch("DELETE FROM skip WHERE id = ?");
-        this.intake = new Intake(sql, rules, seen, 0);
+        this.inserter = new LinkInserter(sql, rules, seen, 0);
     }
 
     /** Reads both tables through. */
@@ -87,7 +87,7 @@ final class Rejudging {
 
     private void takeInAgain(ResultSet skip) throws SQLException {
         deletions.add(skip.getLong("id"));
-        intake.add(
+        inserter.add(
                 Task.readLink(skip),
                 skip.getBoolean("vouched"),
                 skip.getInt("depth"),
@@ -98,7 +98,7 @@ final class Rejudging {
     /** Returns how many skips were taken in again. */
     private int flush() throws SQLException {
         int deleted = deletions.run().length;
-        intake.flush();
+        inserter.flush();
         seen.clear(); // SQLite can give a new row the id of a deleted one, so a link may come up again.
         return deleted;
     }

@@ -80,9 +80,9 @@ final class Setup {
                 seeds.stream().gather(Gatherers.windowFixed(SEEDS_AT_ONCE)).toList()) {
             List<String> newSites =
                     rules.sites().add(sql, some.stream().map(Sites::nameOf).toList());
-            Intake intake = new Intake(sql, rules, new HashMap<>(), 0);
-            some.forEach(seed -> intake.add(Link.to(seed, Link.Kind.SEED), true, 0, false, Task.Ancestry.NONE));
-            intake.flush();
+            LinkInserter inserter = new LinkInserter(sql, rules, new HashMap<>(), 0);
+            some.forEach(seed -> inserter.add(Link.to(seed, Link.Kind.SEED), true, 0, false, Task.Ancestry.NONE));
+            inserter.flush();
             new Rejudging(sql, rules).whatLedTo(newSites);
         }
     }

@@ -22,7 +22,7 @@ import weft.http.url.Url;
 import weft.sync.Held;
 
 /** One task's fetch. It holds each request, those of redirects too, to the rules and to robots.txt. */
-final class Visit implements Gate.Escort, AutoCloseable {
+final class Visit implements PolitenessStep.Escort, AutoCloseable {
     /** For a task that was deferred by some other host, which its robots.txt redirects to. */
     private static final Duration UNKNOWN_PAUSE = Duration.ofMinutes(5);
 
@@ -30,7 +30,7 @@ final class Visit implements Gate.Escort, AutoCloseable {
     record Context(
             Fetcher fetcher,
             Credentials credentials,
-            Robots robots,
+            RobotsCache robots,
             Turns turns,
             Deferrals deferrals,
             Database database) {}
@@ -78,7 +78,7 @@ final class Visit implements Gate.Escort, AutoCloseable {
     }
 
     private <T> T send(Fetcher.BodyHandler<T> handler) throws IOException {
-        return Gate.fetch(context.fetcher, context.credentials.request(start, fromPublic), this, handler);
+        return PolitenessStep.fetch(context.fetcher, context.credentials.request(start, fromPublic), this, handler);
     }
 
     /** Throws if that URL is not to be asked for. */
@@ -93,14 +93,14 @@ final class Visit implements Gate.Escort, AutoCloseable {
         }
         context.deferrals.check(next.host());
         hosts.add(context.turns.hold(next.host()));
-        Robots.Policy policy = context.robots.policyFor(next, first ? task.publicOnly() : fromPublic);
+        RobotsCache.Policy policy = context.robots.policyFor(next, first ? task.publicOnly() : fromPublic);
         context.deferrals.check(next.host());
         switch (policy) {
-            case Robots.Unknown(String error, String why) -> {
+            case RobotsCache.Unknown(String error, String why) -> {
                 Outcome.Failed failed = Outcome.Failed.of(task, error, why);
                 throw refuse(error.equals(Code.DEFERRED.toString()) ? deferred(failed) : failed);
             }
-            case Robots.Known known -> {
+            case RobotsCache.Known known -> {
                 context.turns.slowDown(next.host(), known.file().crawlDelay());
                 robotNames = known.robotNames();
                 sitemaps = task.kind() == Link.Kind.SEED ? known.file().sitemaps() : List.of();

@@ -30,7 +30,7 @@ final class FrameReader extends AbstractConnection.NonBlocking {
     private record Unfinished(int stream, boolean last, ByteBuffer block) {}
 
     private final HubEndPoint socket;
-    private final Buffers buffers;
+    private final BufferPool buffers;
     private final Listener listener;
     private final FieldDecoder decoder = new FieldDecoder();
     /** Kept between reads only while it holds part of a frame. */
@@ -38,7 +38,7 @@ final class FrameReader extends AbstractConnection.NonBlocking {
 
     private @Nullable Unfinished unfinished;
 
-    FrameReader(HubEndPoint socket, EndPoint endPoint, Buffers buffers, Listener listener) {
+    FrameReader(HubEndPoint socket, EndPoint endPoint, BufferPool buffers, Listener listener) {
         super(endPoint, socket);
         this.socket = socket;
         this.buffers = buffers;

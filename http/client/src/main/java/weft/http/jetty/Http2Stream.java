@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Http2Stream implements Transfer {
     private final int id;
-    private final Http2Link link;
+    private final Http2Connection connection;
     private final Receiver receiver;
     private final boolean answersHead;
     private final ReceiveWindow window;
@@ -33,9 +33,9 @@ final class Http2Stream implements Transfer {
     private boolean reported;
     private @Nullable Throwable failure;
 
-    Http2Stream(int id, Http2Link link, Message message, Receiver receiver, ReceiveWindow window) {
+    Http2Stream(int id, Http2Connection connection, Message message, Receiver receiver, ReceiveWindow window) {
         this.id = id;
-        this.link = link;
+        this.connection = connection;
         this.receiver = receiver;
         this.answersHead = message.method().equals("HEAD");
         this.window = window;
@@ -179,7 +179,7 @@ final class Http2Stream implements Transfer {
         if (!ended) {
             ended = true;
             failure = cause;
-            link.forget(this, closedByServer);
+            connection.forget(this, closedByServer);
             deliver();
         }
     }
@@ -189,7 +189,8 @@ final class Http2Stream implements Transfer {
             pass(unread.remove());
         }
         if (!ended) {
-            link.grant(id, window.grant(length == Http2Head.UNKNOWN_LENGTH ? Long.MAX_VALUE : length - bodyBytes));
+            connection.grant(
+                    id, window.grant(length == Http2Head.UNKNOWN_LENGTH ? Long.MAX_VALUE : length - bodyBytes));
         } else if (unread.isEmpty() && !reported) {
             reported = true;
             if (failure == null) {

@@ -9,7 +9,7 @@ import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.util.IteratingCallback;
 import weft.http.url.Url;
 
-/** The sending half of an HTTP/2 connection. All that is due in one turn of the pump goes out in one write. */
+/** The sending half of an HTTP/2 connection. All that is due in one turn of the executor goes out in one write. */
 final class Http2Writer extends IteratingCallback {
     /** No more of the requests is copied until so much is out. */
     private static final int BATCH = 64 * 1024;

@@ -16,7 +16,7 @@ import weft.hub.Descriptor;
 import weft.hub.Hub;
 import weft.hub.Watch;
 
-/** A connected socket on the hub's selector, as Jetty sees it. All of its connection's work goes through it to the pump. */
+/** A connected socket on the hub's selector, as Jetty sees it. All of its connection's work goes through it to the executor. */
 final class HubEndPoint extends AbstractEndPoint implements Executor {
     /** After this many full reads in a row, a fast peer waits for the next poll like the rest. */
     private static final int READS_PER_TURN = 16;
@@ -27,7 +27,7 @@ final class HubEndPoint extends AbstractEndPoint implements Executor {
     private final SocketChannel channel;
     private final Descriptor descriptor;
     private final Watch watch;
-    private final Pump pump;
+    private final HubExecutor executor;
 
     private final Runnable onReadable;
     private final Runnable onWritable;
@@ -38,17 +38,18 @@ final class HubEndPoint extends AbstractEndPoint implements Executor {
     private @Nullable IOException writeFailure;
 
     /** It has no idle time-out, since only an exchange knows whose silence it is. */
-    HubEndPoint(Hub hub, Pump pump, SocketChannel channel, Descriptor descriptor) throws ClosedChannelException {
-        super(pump);
+    HubEndPoint(Hub hub, HubExecutor executor, SocketChannel channel, Descriptor descriptor)
+            throws ClosedChannelException {
+        super(executor);
         this.channel = channel;
         this.descriptor = descriptor;
         this.watch = Watch.of(hub, descriptor);
-        this.pump = pump;
+        this.executor = executor;
 
         Runnable read = contained(this::readable);
         Runnable write = contained(getWriteFlusher()::completeWrite);
-        this.onReadable = () -> pump.execute(read);
-        this.onWritable = () -> pump.execute(write);
+        this.onReadable = () -> executor.execute(read);
+        this.onWritable = () -> executor.execute(write);
     }
 
     void whenClosed(Runnable listener) {
@@ -66,7 +67,7 @@ final class HubEndPoint extends AbstractEndPoint implements Executor {
     /** Whatever the task throws, an Error too, fails this connection and no other. */
     @Override
     public void execute(Runnable task) {
-        pump.execute(contained(task));
+        executor.execute(contained(task));
     }
 
     /** Unlike Jetty's own, this does not pass a reset off as the end of the stream, which may end a body. */
@@ -82,7 +83,7 @@ final class HubEndPoint extends AbstractEndPoint implements Executor {
         int count;
         try {
             count = channel.read(buffer);
-            pump.countRead(count);
+            executor.countRead(count);
             // After a short read, another would nearly always find nothing, so wait for the selector.
             readsLeft = buffer.hasRemaining() && count < STREAMING ? 0 : readsLeft - 1;
         } finally {
@@ -97,13 +98,13 @@ final class HubEndPoint extends AbstractEndPoint implements Executor {
         return count;
     }
 
-    /** A caller's write is left to the pump. System calls in a row are cheaper than the same ones far apart. */
+    /** A caller's write is left to the executor. System calls in a row are cheaper than the same ones far apart. */
     @Override
     public boolean flush(ByteBuffer... buffers) throws IOException {
         if (!isOpen()) {
             throw new ClosedChannelException();
         }
-        if (!pump.isRunningTasks()) {
+        if (!executor.isRunningTasks()) {
             deferred = true;
             return false;
         }
@@ -187,7 +188,7 @@ final class HubEndPoint extends AbstractEndPoint implements Executor {
             try {
                 task.run();
             } catch (RuntimeException | Error e) {
-                Pump.passOnKill(e);
+                HubExecutor.passOnKill(e);
                 fail(e);
             }
         };

@@ -16,17 +16,17 @@ import weft.hub.Hub;
  */
 public final class JettyOnHub {
     private final Hub hub;
-    private final Pump pump;
-    private final Buffers buffers = new Buffers();
+    private final HubExecutor executor;
+    private final BufferPool buffers = new BufferPool();
     private final ReceiveWindow.Allowance windows = new ReceiveWindow.Allowance();
 
-    /** {@code cleanUp} runs in Jetty's tasklet, after {@link #stop} or at the end of the hub. */
+    /** {@code cleanUp} runs in Jetty's tasklet, after {@connection #stop} or at the end of the hub. */
     public JettyOnHub(Hub hub, Runnable cleanUp) {
         this.hub = hub;
-        this.pump = new Pump(hub);
+        this.executor = new HubExecutor(hub);
         hub.spawnService(() -> {
             try {
-                pump.pump();
+                executor.runTasks();
             } finally {
                 cleanUp.run();
             }
@@ -34,37 +34,37 @@ public final class JettyOnHub {
     }
 
     public void stop() {
-        pump.finish();
+        executor.finish();
     }
 
     /** Runs the task in Jetty's tasklet, after the delay. */
     public void schedule(Runnable task, long nanos) {
-        pump.schedule(task, nanos, TimeUnit.NANOSECONDS);
+        executor.schedule(task, nanos, TimeUnit.NANOSECONDS);
     }
 
-    public Link open(Url origin, SocketChannel channel, Descriptor descriptor) throws IOException {
-        HubEndPoint socket = new HubEndPoint(hub, pump, channel, descriptor);
-        return opened(socket, new Http1Link(socket, socket, origin, buffers));
+    public HttpConnection open(Url origin, SocketChannel channel, Descriptor descriptor) throws IOException {
+        HubEndPoint socket = new HubEndPoint(hub, executor, channel, descriptor);
+        return opened(socket, new Http1Connection(socket, socket, origin, buffers));
     }
 
     /** Takes over from a finished handshake, and the bytes that were read past its end. */
-    public Link openSecure(
+    public HttpConnection openSecure(
             Url origin, SocketChannel channel, Descriptor descriptor, SSLEngine engine, ByteBuffer unread)
             throws IOException {
-        HubEndPoint socket = new HubEndPoint(hub, pump, channel, descriptor);
+        HubEndPoint socket = new HubEndPoint(hub, executor, channel, descriptor);
         EndPoint secured = TlsConnection.on(socket, engine, unread, buffers);
         if (!"h2".equals(engine.getApplicationProtocol())) {
-            return opened(socket, new Http1Link(socket, secured, origin, buffers));
+            return opened(socket, new Http1Connection(socket, secured, origin, buffers));
         }
-        Http2Link link = new Http2Link(socket, secured, origin, buffers, windows);
-        opened(socket, link).greet();
-        return link;
+        Http2Connection connection = new Http2Connection(socket, secured, origin, buffers, windows);
+        opened(socket, connection).greet();
+        return connection;
     }
 
-    private static <L extends Link> L opened(HubEndPoint socket, L link) {
-        socket.whenFailed(link::abort);
+    private static <L extends HttpConnection> L opened(HubEndPoint socket, L connection) {
+        socket.whenFailed(connection::abort);
         socket.onOpen();
         socket.execute(socket.getConnection()::onOpen);
-        return link;
+        return connection;
     }
 }

@@ -25,10 +25,10 @@ final class RequestWriter {
 
     private final EndPoint endPoint;
     private final HttpField host;
-    private final Buffers buffers;
+    private final BufferPool buffers;
     private boolean idle = true;
 
-    RequestWriter(EndPoint endPoint, Url origin, Buffers buffers) {
+    RequestWriter(EndPoint endPoint, Url origin, BufferPool buffers) {
         this.endPoint = endPoint;
         this.host = new PreEncodedHttpField(HttpHeader.HOST, origin.authority());
         this.buffers = buffers;

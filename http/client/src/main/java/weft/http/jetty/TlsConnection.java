@@ -15,12 +15,12 @@ final class TlsConnection extends SslConnection {
 
     private boolean toldOfHandshake;
 
-    private TlsConnection(HubEndPoint socket, SSLEngine engine, Buffers buffers) {
+    private TlsConnection(HubEndPoint socket, SSLEngine engine, BufferPool buffers) {
         super(buffers, socket, null, socket, engine, true, true);
     }
 
     /** Returns the end point that has the plain text. */
-    static EndPoint on(HubEndPoint socket, SSLEngine engine, ByteBuffer unread, Buffers buffers) {
+    static EndPoint on(HubEndPoint socket, SSLEngine engine, ByteBuffer unread, BufferPool buffers) {
         TlsConnection connection = new TlsConnection(socket, engine, buffers);
         connection.setRenegotiationAllowed(true);
         connection.setRenegotiationLimit(MOST_RENEGOTIATIONS);

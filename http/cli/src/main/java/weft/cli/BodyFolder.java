@@ -20,7 +20,7 @@ import weft.http.FetchException;
 import weft.http.url.Url;
 
 /** The folder of {@code --dir}. A body gets its name by a rename, and only when it is whole. */
-final class BodyStore {
+final class BodyFolder {
     /** A body that was stored, by the name that it got and the hash that it had. */
     record Copy(String name, String sha256) {}
 
@@ -28,7 +28,7 @@ final class BodyStore {
     /** With {@code --overwrite}, what is older than this is an earlier run's, and may go. */
     private final Instant replaceableBefore;
 
-    BodyStore(Path root, boolean overwrite) {
+    BodyFolder(Path root, boolean overwrite) {
         this.root = root;
         this.replaceableBefore = overwrite ? Instant.now().minusMillis(20) : Instant.MIN; // File times lag by a tick.
         try {

@@ -21,7 +21,7 @@ import weft.http.Step;
 import weft.sync.Mutex;
 
 /** The step behind {@code --warc}. It copies each reply as it is read, and appends it with its request when it closes. */
-final class Archive implements Step {
+final class WarcArchive implements Step {
     /** The number of the row that the tasklet is fetching. */
     static final ScopedValue<Long> ROW = ScopedValue.newInstance();
 
@@ -39,7 +39,7 @@ final class Archive implements Step {
     private OutputStream buffered = OutputStream.nullOutputStream();
     private @Nullable Failure failure;
 
-    Archive(OutputFile file, Path path, Secrets secrets) {
+    WarcArchive(OutputFile file, Path path, Secrets secrets) {
         this.file = file;
         this.secrets = secrets;
         this.compression = path.toString().endsWith(".gz") ? WarcCompression.GZIP : WarcCompression.NONE;

@@ -6,10 +6,10 @@ import org.jspecify.annotations.Nullable;
 import weft.hub.Clause;
 
 /** One HTTP connection to an origin. It carries one request at a time, or over HTTP/2 many. */
-public abstract sealed class Link permits Http1Link, Http2Link {
+public abstract sealed class HttpConnection permits Http1Connection, Http2Connection {
     private final HubEndPoint socket;
 
-    Link(HubEndPoint socket) {
+    HttpConnection(HubEndPoint socket) {
         this.socket = socket;
     }
 
@@ -25,7 +25,7 @@ public abstract sealed class Link permits Http1Link, Http2Link {
     public abstract int capacity();
 
     public final boolean isHttp2() {
-        return this instanceof Http2Link;
+        return this instanceof Http2Connection;
     }
 
     /** Whether it takes new requests. */

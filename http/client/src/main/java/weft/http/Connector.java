@@ -9,8 +9,8 @@ import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.http.FetchException.Code;
+import weft.http.jetty.HttpConnection;
 import weft.http.jetty.JettyOnHub;
-import weft.http.jetty.Link;
 import weft.http.url.Url;
 import weft.hub.Clause;
 import weft.hub.Fiber;
@@ -18,26 +18,26 @@ import weft.hub.Hub;
 import weft.sync.Semaphore;
 
 /** Opens connections, in the tasklet that needs them. */
-final class Dialler {
+final class Connector {
     /** What is spoken on a socket, once that leads to the server. */
     private interface Protocol {
-        Link start(Dial dial, Plug plug) throws IOException;
+        HttpConnection start(ConnectAttempt attempt, PendingSocket socket) throws IOException;
     }
 
     private final Settings settings;
     private final JettyOnHub jetty;
-    private final Lookups lookups;
+    private final HostResolver resolver;
     private final Semaphore cores = new Semaphore(Runtime.getRuntime().availableProcessors());
 
-    Dialler(Hub hub, Settings settings, JettyOnHub jetty) {
+    Connector(Hub hub, Settings settings, JettyOnHub jetty) {
         this.settings = settings;
         this.jetty = jetty;
-        this.lookups = new Lookups(hub, settings.resolved());
+        this.resolver = new HostResolver(hub, settings.resolved());
     }
 
-    Route dial(Call call, boolean offerHttp2) throws FetchException {
+    Route connect(Call call, boolean offerHttp2) throws FetchException {
         if (!call.target().secure()) {
-            return open(call, (_, plug) -> jetty.open(call.target(), plug.channel(), plug.descriptor()));
+            return open(call, (_, socket) -> jetty.open(call.target(), socket.channel(), socket.descriptor()));
         }
         ServerName name = ServerName.of(call.target());
         try {
@@ -63,7 +63,9 @@ final class Dialler {
     private FetchException inPlainWords(FetchException refusal, Call call, ServerName name) {
         ChainWitness witness = new ChainWitness();
         try {
-            open(call, tls(Weft.offload(witness::context), name, false)).link().close();
+            open(call, tls(Weft.offload(witness::context), name, false))
+                    .connection()
+                    .close();
         } catch (FetchException | GeneralSecurityException _) {
             // The witness ends every handshake.
         }
@@ -74,36 +76,36 @@ final class Dialler {
 
     private Route open(Call call, Protocol protocol) throws FetchException {
         Url url = call.target();
-        Dial dial = Dial.of(call, settings.connectTimeout());
+        ConnectAttempt attempt = ConnectAttempt.of(call, settings.connectTimeout());
         Proxies.Proxy proxy = settings.proxies().proxyFor(url);
         if (proxy == null) {
-            Plug plug = AddressRace.connect(dial, url, allowedAddresses(dial));
+            PendingSocket socket = AddressRace.connect(attempt, url, allowedAddresses(attempt));
             return new Route(
-                    start(dial, plug, protocol),
-                    plug.address(),
-                    settings.isPublic().test(plug.address()),
+                    start(attempt, socket, protocol),
+                    socket.address(),
+                    settings.isPublic().test(socket.address()),
                     null);
         }
         InetAddress target =
-                proxy.kind() == Proxies.Kind.SOCKS5 ? allowedAddresses(dial).getFirst() : null;
+                proxy.kind() == Proxies.Kind.SOCKS5 ? allowedAddresses(attempt).getFirst() : null;
         boolean isPublic = target != null ? settings.isPublic().test(target) : looksPublic(url);
         if (call.publicOnly() && !isPublic) {
             throw blocked();
         }
-        Plug plug = AddressRace.connect(dial, proxy.url(), lookups.resolve(dial, proxy.url()));
+        PendingSocket socket = AddressRace.connect(attempt, proxy.url(), resolver.resolve(attempt, proxy.url()));
         boolean forwarding = proxy.kind() == Proxies.Kind.HTTP && !url.secure();
         if (!forwarding) {
-            Tunnel.open(dial, plug, proxy, target);
+            Tunnel.open(attempt, socket, proxy, target);
         }
-        return new Route(start(dial, plug, protocol), null, isPublic, forwarding ? proxy.url() : null);
+        return new Route(start(attempt, socket, protocol), null, isPublic, forwarding ? proxy.url() : null);
     }
 
     /** Whether a connection for another tasklet's call can be opened. Nothing is sent on it. */
     boolean canReach(Call other, Fiber prober) {
         Journal journal = new Journal(prober, settings.connectTimeout(), 0);
         try {
-            dial(new Call(other.request(), other.target(), journal, other.publicOnly()), false)
-                    .link()
+            connect(new Call(other.request(), other.target(), journal, other.publicOnly()), false)
+                    .connection()
                     .close();
             return true;
         } catch (FetchException e) {
@@ -111,9 +113,9 @@ final class Dialler {
         }
     }
 
-    private List<InetAddress> allowedAddresses(Dial dial) throws FetchException {
-        List<InetAddress> addresses = lookups.resolve(dial, dial.call().target());
-        List<InetAddress> allowed = dial.call().publicOnly()
+    private List<InetAddress> allowedAddresses(ConnectAttempt attempt) throws FetchException {
+        List<InetAddress> addresses = resolver.resolve(attempt, attempt.call().target());
+        List<InetAddress> allowed = attempt.call().publicOnly()
                 ? addresses.stream().filter(settings.isPublic()).toList()
                 : addresses;
         if (allowed.isEmpty()) {
@@ -130,28 +132,29 @@ final class Dialler {
         return !url.host().matches("(.*\\.)?localhost\\.?");
     }
 
-    private static Link start(Dial dial, Plug plug, Protocol protocol) throws FetchException {
+    private static HttpConnection start(ConnectAttempt attempt, PendingSocket socket, Protocol protocol)
+            throws FetchException {
         try {
-            Link link = protocol.start(dial, plug);
-            for (Clause opening = link.opening(); opening != null; opening = link.opening()) {
-                dial.await(opening, "starting HTTP/2");
+            HttpConnection connection = protocol.start(attempt, socket);
+            for (Clause opening = connection.opening(); opening != null; opening = connection.opening()) {
+                attempt.await(opening, "starting HTTP/2");
             }
-            return link;
+            return connection;
         } catch (IOException e) {
-            plug.close();
+            socket.close();
             throw WireFault.whileOpening(e);
         } catch (Throwable failedOrKilled) {
-            plug.close();
+            socket.close();
             throw failedOrKilled;
         }
     }
 
     private Protocol tls(@Nullable SSLContext context, ServerName name, boolean offerHttp2) {
-        return (dial, plug) -> {
-            Handshake handshake = new Handshake(dial, plug, name, cores);
+        return (attempt, socket) -> {
+            Handshake handshake = new Handshake(attempt, socket, name, cores);
             SSLEngine engine = handshake.perform(context, offerHttp2);
             return jetty.openSecure(
-                    dial.call().target(), plug.channel(), plug.descriptor(), engine, handshake.unread());
+                    attempt.call().target(), socket.channel(), socket.descriptor(), engine, handshake.unread());
         };
     }
 

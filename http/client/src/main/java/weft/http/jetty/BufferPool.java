@@ -9,7 +9,7 @@ import org.eclipse.jetty.io.RetainableByteBuffer;
 import org.eclipse.jetty.util.BufferUtil;
 
 /** A buffer pool for one hub: a stack for each size. Jetty's own searches a concurrent list, and counts with atomics. */
-final class Buffers implements ByteBufferPool {
+final class BufferPool implements ByteBufferPool {
     private static final int GRAIN = 1024;
     private static final long MOST_BYTES_KEPT = 32 << 20;
 

@@ -6,24 +6,24 @@ import weft.hub.Clause;
 import weft.hub.Timers;
 
 /** One try at opening a connection: its call, and the time that it has. Only waits for the network use that up. */
-final class Dial {
+final class ConnectAttempt {
     private final Call call;
     private long nanosLeft;
 
-    private Dial(Call call, long nanosLeft) {
+    private ConnectAttempt(Call call, long nanosLeft) {
         this.call = call;
         this.nanosLeft = nanosLeft;
     }
 
-    static Dial of(Call call, Duration limit) {
-        return new Dial(call, Timers.nanos(limit));
+    static ConnectAttempt of(Call call, Duration limit) {
+        return new ConnectAttempt(call, Timers.nanos(limit));
     }
 
     Call call() {
         return call;
     }
 
-    /** Waits for at most the limit. If the dial's time is up already, the error names what it was {@code doing}. */
+    /** Waits for at most the limit. If the attempt's time is up already, the error names what it was {@code doing}. */
     void await(Clause network, long limitNanos, String doing) throws FetchException {
         if (nanosLeft <= 0) {
             throw new FetchException(Code.TIMEOUT, "Timed out while " + doing);

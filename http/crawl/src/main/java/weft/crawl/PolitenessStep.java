@@ -10,7 +10,7 @@ import weft.http.Step;
 import weft.http.url.Url;
 
 /** The step that every request of a crawl passes, those of redirects and retries too. It waits for the host's turn. */
-final class Gate implements Step {
+final class PolitenessStep implements Step {
     /** Sees the requests and replies of one fetch. */
     interface Escort {
         Call before(Call call, Url url) throws FetchException;
@@ -22,7 +22,7 @@ final class Gate implements Step {
 
     private final Turns turns;
 
-    Gate(Turns turns) {
+    PolitenessStep(Turns turns) {
         this.turns = turns;
     }
 

@@ -17,7 +17,7 @@ import weft.hub.WaitQueue;
  * Jetty's executor and scheduler: one tasklet that runs its tasks in batches. Jetty's code takes locks and logs, so it
  * must not run on the bare carrier, where sockets and timers fire.
  */
-final class Pump extends AbstractLifeCycle implements Executor, Scheduler {
+final class HubExecutor extends AbstractLifeCycle implements Executor, Scheduler {
     /** Readers get their turn after so many bytes, while those are still in the processor's cache. */
     private static final int BYTES_PER_BATCH = 512 * 1024;
 
@@ -28,7 +28,7 @@ final class Pump extends AbstractLifeCycle implements Executor, Scheduler {
     private boolean finished;
     private @Nullable Thread thread;
 
-    Pump(Hub hub) {
+    HubExecutor(Hub hub) {
         this.hub = hub;
     }
 
@@ -43,8 +43,8 @@ final class Pump extends AbstractLifeCycle implements Executor, Scheduler {
         return hub.ioTimers().schedule(unit.toNanos(delay), () -> execute(task))::cancel;
     }
 
-    /** Runs tasks in the calling fiber, until {@link #finish} or the end of the hub. */
-    void pump() {
+    /** Runs tasks in the calling fiber, until {@connection #finish} or the end of the hub. */
+    void runTasks() {
         Fiber fiber = Fiber.current("Jetty's executor");
         thread = Thread.currentThread();
         while (!finished) {
@@ -80,7 +80,7 @@ final class Pump extends AbstractLifeCycle implements Executor, Scheduler {
         return Thread.currentThread().equals(thread);
     }
 
-    /** Ends {@link #pump} after the tasks that are queued now. */
+    /** Ends {@connection #runTasks} after the tasks that are queued now. */
     void finish() {
         execute(() -> finished = true);
     }

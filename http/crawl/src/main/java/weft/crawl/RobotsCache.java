@@ -22,7 +22,7 @@ import weft.http.url.Url;
 import weft.sync.Mutex;
 
 /** Fetches each origin's robots.txt, and remembers those that were used last. */
-final class Robots {
+final class RobotsCache {
     private static final String ERROR = "robots";
     private static final Duration KEPT = Duration.ofDays(1);
     private static final Duration FAILURE_KEPT = Duration.ofMinutes(1);
@@ -63,7 +63,7 @@ final class Robots {
 
     private long weight;
 
-    Robots(Fetcher fetcher, Credentials credentials, MemoryBudget.Account memory, Settings settings) {
+    RobotsCache(Fetcher fetcher, Credentials credentials, MemoryBudget.Account memory, Settings settings) {
         this.fetcher = fetcher;
         this.credentials = credentials;
         this.memory = memory;
@@ -102,7 +102,7 @@ final class Robots {
         Names names = new Names();
         byte[] body;
         try {
-            body = Gate.fetch(fetcher, credentials.request(url, publicOnly), names, Robots::body);
+            body = PolitenessStep.fetch(fetcher, credentials.request(url, publicOnly), names, RobotsCache::body);
         } catch (IOException e) {
             FetchException.Code code = e instanceof FetchException fault ? fault.code() : null;
             if (code == FetchException.Code.BLOCKED || code == FetchException.Code.DEFERRED) {
@@ -144,7 +144,7 @@ final class Robots {
     }
 
     /** Learns the User-Agent from the request, however it was set. */
-    private static final class Names implements Gate.Escort {
+    private static final class Names implements PolitenessStep.Escort {
         final Set<String> ours = new HashSet<>(Set.of("weft"));
 
         @Override

@@ -11,9 +11,9 @@ import weft.http.memory.MemoryBudget;
 
 /**
  * One crawler's tasklets. Tasks go round: the {@link Frontier} claims them, a worker has a {@link Visitor} fetch and
- * read each, and the {@link Writer} commits what came of it.
+ * read each, and the {@link OutcomeWriter} commits what came of it.
  */
-final class Run {
+final class CrawlRun {
     /** For the last commit, and to leave, after a kill or a failure. */
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
@@ -27,13 +27,13 @@ final class Run {
     private final Deferrals deferrals;
     private final Frontier frontier;
     private final Turns turns;
-    private final Store store;
+    private final TaskStore store;
     private final Copies copies;
     private final SignOnWarnings warnings;
     private int sitesAdded;
 
     /** Joins the crawl, which spawns daemons. */
-    private Run(Plan plan, Database database, Credentials credentials, Consumer<List<Outcome>> onCommit) {
+    private CrawlRun(Plan plan, Database database, Credentials credentials, Consumer<List<Outcome>> onCommit) {
         database.admitCrawler();
         Setup.Begun begun = database.migrateAndWrite(sql -> new Setup(sql, database).begin(plan, credentials));
         begun.changes().forEach(plan.onNotice());
@@ -49,7 +49,7 @@ final class Run {
         this.warnings = new SignOnWarnings(credentials, plan.onNotice());
         Peers peers = database.join(plan.lease(), frontier::wake, turns::wake);
         turns.shareWith(peers);
-        this.store = new Store(database, peers.self(), begun.rules());
+        this.store = new TaskStore(database, peers.self(), begun.rules());
     }
 
     static Status crawl(Plan plan, Weft.Action<?> onStart, Consumer<List<Outcome>> onCommit) throws Exception {
@@ -59,7 +59,7 @@ final class Run {
                 Database.open(plan.database(), create ? Database.Purpose.RESUME_OR_CREATE : Database.Purpose.RESUME);
         try {
             return Weft.scope(() -> {
-                Run run = new Run(plan, database, credentials, onCommit);
+                CrawlRun run = new CrawlRun(plan, database, credentials, onCommit);
                 onStart.run();
                 run.copies.catchUp(plan.onNotice());
                 run.work();
@@ -72,10 +72,10 @@ final class Run {
     }
 
     private void work() throws Exception {
-        Writer writer = new Writer(store, frontier, this::committed);
+        OutcomeWriter writer = new OutcomeWriter(store, frontier, this::committed);
         try (Fetcher fetcher = newFetcher();
                 MemoryBudget.Account memory = MemoryBudget.heap().newAccount()) {
-            Robots robots = new Robots(fetcher, credentials, memory, settings);
+            RobotsCache robots = new RobotsCache(fetcher, credentials, memory, settings);
             Visit.Context context = new Visit.Context(fetcher, credentials, robots, turns, deferrals, database);
             Weft.scope(() -> {
                 Weft.spawnDaemon(writer::run).named("crawl writer");
@@ -103,7 +103,7 @@ final class Run {
     }
 
     private Fetcher newFetcher() {
-        FetcherBuilder builder = Fetcher.builder().wireStep(new Gate(turns));
+        FetcherBuilder builder = Fetcher.builder().wireStep(new PolitenessStep(turns));
         plan.network().forEach(setUp -> setUp.accept(builder));
         credentials.applyTo(builder);
         return builder.concurrency(settings.concurrency())
@@ -112,7 +112,7 @@ final class Run {
                 .build();
     }
 
-    private void visit(Task task, Visit.Context context, PageMemory memory, Writer writer) {
+    private void visit(Task task, Visit.Context context, PageMemory memory, OutcomeWriter writer) {
         writer.expectOne();
         Visitor visitor = new Visitor(new Visit(task, store.rules(), context), memory, copies, settings.maxPageSize());
         try {
@@ -123,7 +123,7 @@ final class Run {
         }
     }
 
-    private void committed(List<Outcome> outcomes, Store.Committed committed) {
+    private void committed(List<Outcome> outcomes, TaskStore.Committed committed) {
         onCommit.accept(outcomes);
         outcomes.forEach(warnings::add);
         committed.seedsOnNewSites().forEach(this::announceNewSite);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import weft.crawl.read.Link;
 
 /** A running crawler's transactions. Each can be run twice without harm. */
-final class Store {
+final class TaskStore {
     private static final String REVISITS = " AND roles <> 0";
 
     /** What came of a commit. */
@@ -31,7 +31,7 @@ final class Store {
 
     private volatile Rules rules;
 
-    Store(Database database, long self, Rules rules) {
+    TaskStore(Database database, long self, Rules rules) {
         this.database = database;
         this.self = self;
         this.rules = rules;
@@ -164,9 +164,10 @@ final class Store {
         List<Outcome.Read> reads = pages.update(ended, current.maxPages());
         commit.endRedirectTargets(reads);
 
-        List<Outcome.Read> movedSeeds = reads.stream().filter(Store::movesSeed).toList();
-        List<String> newSites =
-                current.sites().add(sql, movedSeeds.stream().map(Store::siteOf).toList());
+        List<Outcome.Read> movedSeeds =
+                reads.stream().filter(TaskStore::movesSeed).toList();
+        List<String> newSites = current.sites()
+                .add(sql, movedSeeds.stream().map(TaskStore::siteOf).toList());
         boolean widened = new Rejudging(sql, current).whatLedTo(newSites);
 
         Set<String> hosts = new HashSet<>(addLinks(sql, current, ended, reads));
@@ -196,22 +197,22 @@ final class Store {
 
     private Set<String> addLinks(Sql sql, Rules current, List<Outcome> ended, List<Outcome.Read> reads)
             throws SQLException {
-        Intake intake = new Intake(sql, current, seen, runStart);
+        LinkInserter inserter = new LinkInserter(sql, current, seen, runStart);
         Repeats repeats = new Repeats(sql, reads);
         for (Outcome.Read read : reads) {
             Task.Ancestry counted = repeats.count(read);
             Task.Ancestry ancestry = counted == null && current.followsRepeats() ? Task.Ancestry.NONE : counted;
             int depth = read.task().depth() + 1;
-            intake.addAll(read.links().vouched(), true, depth, read.fromPublic(), ancestry);
-            intake.addAll(read.links().others(), false, depth, read.fromPublic(), ancestry);
+            inserter.addAll(read.links().vouched(), true, depth, read.fromPublic(), ancestry);
+            inserter.addAll(read.links().others(), false, depth, read.fromPublic(), ancestry);
         }
         for (Outcome outcome : ended) {
             if (outcome instanceof Outcome.Unread unread) {
-                intake.addAll(
+                inserter.addAll(
                         unread.sitemaps(), true, unread.task().depth() + 1, unread.fromPublic(), Task.Ancestry.NONE);
             }
         }
         repeats.flush();
-        return intake.flush();
+        return inserter.flush();
     }
 }

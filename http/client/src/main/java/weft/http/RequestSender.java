@@ -14,7 +14,7 @@ import weft.http.jetty.RefusedException;
 import weft.http.url.Url;
 
 /** The end of the steps: sends the request on a kept-alive connection, or on a new one. */
-final class Wire implements Step.Rest {
+final class RequestSender implements Step.Rest {
     /** After these, a request opens a connection of its own, on which it comes first. Some servers take only one on each. */
     private static final int REFUSALS_WHILE_SHARING = 2;
 
@@ -25,18 +25,19 @@ final class Wire implements Step.Rest {
     private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})|%00");
 
     private final Settings settings;
-    private final Links links;
+    private final ConnectionPool pool;
     private final JettyOnHub jetty;
-    private final Dialler dialler;
-    private final Outages outages;
+    private final Connector connector;
+    private final OutageDetector outages;
     /** The servers that have lately demanded HTTP/1.1. */
     private final SequencedSet<Url.Origin> http1Only = new LinkedHashSet<>();
 
-    Wire(Settings settings, Links links, JettyOnHub jetty, Dialler dialler, Outages outages) {
+    RequestSender(
+            Settings settings, ConnectionPool pool, JettyOnHub jetty, Connector connector, OutageDetector outages) {
         this.settings = settings;
-        this.links = links;
+        this.pool = pool;
         this.jetty = jetty;
-        this.dialler = dialler;
+        this.connector = connector;
         this.outages = outages;
     }
 
@@ -45,11 +46,11 @@ final class Wire implements Step.Rest {
         boolean resent = false;
         boolean shares = true;
         for (int refusals = 0; ; ) {
-            Links.Key key = new Links.Key(call.target().origin(), mayUseHttp2(call));
-            Links.Pooled kept = shares ? links.take(key, call, !resent) : null;
-            Links.Pooled pooled = kept != null ? kept : connect(key, call, shares);
+            ConnectionPool.Key key = new ConnectionPool.Key(call.target().origin(), mayUseHttp2(call));
+            ConnectionPool.Pooled kept = shares ? pool.take(key, call, !resent) : null;
+            ConnectionPool.Pooled pooled = kept != null ? kept : openConnection(key, call, shares);
             if (call.privateOnly() && pooled.route().isPublic()) {
-                links.giveBack(pooled, true, jetty);
+                pool.giveBack(pooled, true, jetty);
                 throw SecretHeaders.inClearText(call.target());
             }
             Exchange exchange = new Exchange(call, pooled.route(), settings);
@@ -61,9 +62,9 @@ final class Wire implements Step.Rest {
                     keepToHttp1(key.origin());
                 } else if (refusal != null && refusals < MOST_REFUSALS) {
                     shares &= ++refusals < REFUSALS_WHILE_SHARING;
-                } else if (!resent && (kept != null || pooled.link().isHttp2()) && isStale(call, e)) {
+                } else if (!resent && (kept != null || pooled.connection().isHttp2()) && isStale(call, e)) {
                     resent = true;
-                    shares &= !pooled.link().isOpen(); // Not down the same one again.
+                    shares &= !pooled.connection().isOpen(); // Not down the same one again.
                 } else {
                     throw e;
                 }
@@ -71,9 +72,10 @@ final class Wire implements Step.Rest {
         }
     }
 
-    private Links.Pooled connect(Links.Key key, Call call, boolean shares) throws FetchException {
-        Links.Opener<Route> opener = () -> dialler.dial(call, key.http2());
-        return outages.outlast(call, () -> shares ? links.open(key, call, opener) : links.openOwn(key, opener));
+    private ConnectionPool.Pooled openConnection(ConnectionPool.Key key, Call call, boolean shares)
+            throws FetchException {
+        ConnectionPool.Opener<Route> opener = () -> connector.connect(call, key.http2());
+        return outages.outlast(call, () -> shares ? pool.open(key, call, opener) : pool.openOwn(key, opener));
     }
 
     private void keepToHttp1(Url.Origin origin) {
@@ -104,8 +106,8 @@ final class Wire implements Step.Rest {
                         && STRAY_PERCENT.matcher(url.path()).find());
     }
 
-    private Reply perform(Call call, Exchange exchange, Links.Pooled pooled) throws FetchException {
-        Runnable release = () -> links.giveBack(pooled, exchange.release(), jetty);
+    private Reply perform(Call call, Exchange exchange, ConnectionPool.Pooled pooled) throws FetchException {
+        Runnable release = () -> pool.giveBack(pooled, exchange.release(), jetty);
         try {
             Route route = pooled.route();
             Reply.Head head = exchange.send(message(call, route.forwardingProxy()));

@@ -20,7 +20,7 @@ import weft.hub.Outcome;
  * Works through a long input. One tasklet reads it, and sorts the items into a lane for each host. Another starts an item
  * whenever the fetcher and the item's host both have room, and goes round the lanes to choose it.
  */
-final class Batch<T extends Serializable, R> {
+final class ListRun<T extends Serializable, R> {
     /** This many items are read ahead in any case. More are only while slots lie idle. */
     static final int NEAR = 10_000;
 
@@ -60,7 +60,7 @@ final class Batch<T extends Serializable, R> {
     private boolean starved;
     private boolean allRead;
 
-    Batch(Settings settings, Engine engine, Function<T, String> urlOf, Weft.Mapper<T, R, ?> work) {
+    ListRun(Settings settings, Engine engine, Function<T, String> urlOf, Weft.Mapper<T, R, ?> work) {
         this.settings = settings;
         this.engine = engine;
         this.urlOf = urlOf;
@@ -153,7 +153,7 @@ final class Batch<T extends Serializable, R> {
         unseen--;
         wakeStarter(lane);
         CallerMemory memory = new CallerMemory(account);
-        R result = memory.share(() -> Outages.patiently(() -> work.apply(item)));
+        R result = memory.share(() -> OutageDetector.patiently(() -> work.apply(item)));
         memory.holdLastBody();
         unseen++;
         out.accept(new Finished<>(Objects.requireNonNull(result, "The work must return a result"), memory));

@@ -17,21 +17,21 @@ import weft.hub.WaitQueue;
  * tasklet probes, and the others wait with their slots. A host that answered before tells an outage from a run of dead
  * hosts. If the network comes back, the waiting calls have lost no attempt.
  */
-final class Outages {
+final class OutageDetector {
     static final int HOSTS_IN_A_ROW = 20;
 
     private static final int WITNESSES = 4;
     private static final ScopedValue<Boolean> PATIENT = ScopedValue.newInstance();
 
     /** @param unsure applies where no host has answered yet, or where hosts actively refuse */
-    record Patience(Duration sure, Duration unsure, Duration betweenProbes) {
-        static final Patience DEFAULT =
-                new Patience(Duration.ofMinutes(10), Duration.ofSeconds(30), Duration.ofSeconds(1));
+    record OutagePolicy(Duration sure, Duration unsure, Duration betweenProbes) {
+        static final OutagePolicy DEFAULT =
+                new OutagePolicy(Duration.ofMinutes(10), Duration.ofSeconds(30), Duration.ofSeconds(1));
     }
 
     private final BiPredicate<Call, Fiber> canReach;
     private final Pauses pauses;
-    private final Patience patience;
+    private final OutagePolicy policy;
     private final ArrayDeque<Call> witnesses = new ArrayDeque<>();
     private final Map<String, Call> unreached = new HashMap<>();
     private final ArrayDeque<Call> untried = new ArrayDeque<>();
@@ -41,10 +41,10 @@ final class Outages {
     private boolean givenUp;
     private volatile boolean paused;
 
-    Outages(BiPredicate<Call, Fiber> canReach, Pauses pauses, Patience patience) {
+    OutageDetector(BiPredicate<Call, Fiber> canReach, Pauses pauses, OutagePolicy policy) {
         this.canReach = canReach;
         this.pauses = pauses;
-        this.patience = patience;
+        this.policy = policy;
     }
 
     /** Only a batch's work waits. A program that makes single calls expects their time-outs to hold. */
@@ -71,9 +71,9 @@ final class Outages {
         }
     }
 
-    <T> T outlast(Call call, Links.Opener<T> dial) throws FetchException {
+    <T> T outlast(Call call, ConnectionPool.Opener<T> opener) throws FetchException {
         if (!PATIENT.isBound()) {
-            return dial.open();
+            return opener.open();
         }
         while (true) {
             if (probing) {
@@ -82,7 +82,7 @@ final class Outages {
             awaitVerdict(call);
             int before = recoveries;
             try {
-                return dial.open();
+                return opener.open();
             } catch (FetchException e) {
                 if (!e.isNetworkFault()) {
                     throw e;
@@ -110,7 +110,7 @@ final class Outages {
 
     private void probe(Fiber fiber, boolean unsure) {
         List<Call> suspects = List.copyOf(unreached.values());
-        long limit = (unsure ? patience.unsure : patience.sure).toNanos();
+        long limit = (unsure ? policy.unsure : policy.sure).toNanos();
         long start = System.nanoTime();
         probing = true;
         try {
@@ -118,7 +118,7 @@ final class Outages {
             for (int round = 0; !up && System.nanoTime() - start < limit; round++) {
                 paused = true;
                 if (untried.isEmpty()) {
-                    pauses.pause(fiber, patience.betweenProbes.toNanos());
+                    pauses.pause(fiber, policy.betweenProbes.toNanos());
                 }
                 Call next = Objects.requireNonNullElse(untried.poll(), suspects.get(round % suspects.size()));
                 up = witnessAnswers(fiber) || canReach.test(next, fiber);

@@ -15,7 +15,7 @@ import weft.Tasklet;
 import weft.Weft;
 import weft.http.FetchException.Code;
 
-class DiallingTest extends FetcherFixture {
+class ConnectingTest extends FetcherFixture {
     @Test
     void deadAddressIsPassedOverForTheNext() throws Exception {
         assertThat(get("http://two.test:" + server.port() + "/a").text()).isEqualTo("/a");

@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 import weft.http.url.Url;
 
 /** HTTP/1, with Jetty's parser straight on its end point. The client's exchanges would only add cost. */
-final class Http1Link extends Link {
+final class Http1Connection extends HttpConnection {
     private static final int FIRST_READ_SIZE = 16 * 1024;
     private static final int READ_SIZE = 128 * 1024;
 
     private final HubEndPoint socket;
     private final EndPoint endPoint;
-    private final Buffers buffers;
+    private final BufferPool buffers;
     private final RequestWriter writer;
     private final ResponseReader reader = new ResponseReader();
     private final HeadTidier tidier = new HeadTidier();
@@ -28,7 +28,7 @@ final class Http1Link extends Link {
     private boolean paused;
 
     /** @param endPoint the socket, or TLS on it */
-    Http1Link(HubEndPoint socket, EndPoint endPoint, Url origin, Buffers buffers) {
+    Http1Connection(HubEndPoint socket, EndPoint endPoint, Url origin, BufferPool buffers) {
         super(socket);
         this.socket = socket;
         this.endPoint = endPoint;
@@ -39,7 +39,7 @@ final class Http1Link extends Link {
         endPoint.setConnection(reading);
     }
 
-    /** The write is left to the pump. System calls in a row are cheaper than the same ones far apart. */
+    /** The write is left to the executor. System calls in a row are cheaper than the same ones far apart. */
     @Override
     public Transfer send(Message message, Receiver receiver) {
         Turn next = new Turn(message, receiver);
@@ -138,7 +138,7 @@ final class Http1Link extends Link {
                 begun = true;
                 tidier.expectHead();
                 reader.expect(receiver, message.method().equals("HEAD"));
-                writer.write(message, receiver, Http1Link.this::abort);
+                writer.write(message, receiver, Http1Connection.this::abort);
             }
         }
 

@@ -4,14 +4,14 @@ import weft.http.FetchException.Code;
 import weft.hub.Timers;
 
 /** Tells when a server is too slow: silent for too long, or dripping. Only time spent waiting for it counts. */
-final class Pace {
+final class StallDetector {
     private final Settings settings;
     private long received;
     private long silentNanos;
     private long receivedBeforeWindow;
     private long windowNanos;
 
-    Pace(Settings settings) {
+    StallDetector(Settings settings) {
         this.settings = settings;
     }
 
@@ -29,7 +29,7 @@ final class Pace {
     }
 
     /** How long the next wait may be. */
-    long patience(long receivedByNow) throws FetchException {
+    long nextWaitLimit(long receivedByNow) throws FetchException {
         if (isSilent(receivedByNow)) {
             throw new FetchException(Code.TIMEOUT, "The server has sent nothing for too long");
         }

@@ -11,7 +11,7 @@ import weft.crawl.read.Link;
 import weft.crawl.read.UrlKey;
 
 /** Turns links into tasks and skips, within one write transaction. */
-final class Intake {
+final class LinkInserter {
     private static final int LARGEST_BATCH = 1000;
 
     /** A known task is done again if it comes up in a way that allows more: see {@link Sighting#adds}. */
@@ -70,7 +70,7 @@ final class Intake {
     private final Set<String> hosts = new HashSet<>();
 
     /** @param seen the links that the database is known to have */
-    Intake(Sql sql, Rules rules, Map<UrlKey, Sighting> seen, long runStart) {
+    LinkInserter(Sql sql, Rules rules, Map<UrlKey, Sighting> seen, long runStart) {
         this.rules = rules;
         this.seen = seen;
         this.runStart = runStart;

@@ -11,7 +11,7 @@ import weft.http.FetchException;
 import weft.sync.Condition;
 
 /** Commits outcomes in batches. When it falls behind, the workers wait. */
-final class Writer {
+final class OutcomeWriter {
     private static final int BATCH = 256;
     private static final long BATCH_BYTES = 8 << 20;
     private static final Duration LINGER = Duration.ofMillis(20);
@@ -19,9 +19,9 @@ final class Writer {
     /** An outcome, and the memory that it holds until it is committed. */
     private record Entry(Outcome outcome, PageMemory memory) {}
 
-    private final Store store;
+    private final TaskStore store;
     private final Frontier frontier;
-    private final BiConsumer<List<Outcome>, Store.Committed> onCommit;
+    private final BiConsumer<List<Outcome>, TaskStore.Committed> onCommit;
     private final Condition submitted = new Condition();
     private final Condition room = new Condition();
 
@@ -32,7 +32,7 @@ final class Writer {
     private long gatheredBytes;
     private int inFlight;
 
-    Writer(Store store, Frontier frontier, BiConsumer<List<Outcome>, Store.Committed> onCommit) {
+    OutcomeWriter(TaskStore store, Frontier frontier, BiConsumer<List<Outcome>, TaskStore.Committed> onCommit) {
         this.store = store;
         this.frontier = frontier;
         this.onCommit = onCommit;
@@ -113,7 +113,7 @@ final class Writer {
         }));
     }
 
-    private void finish(List<Outcome> batch, Store.Committed committed) {
+    private void finish(List<Outcome> batch, TaskStore.Committed committed) {
         List<Entry> done = committing.subList(0, batch.size());
         done.forEach(entry -> entry.memory.close());
         done.clear();

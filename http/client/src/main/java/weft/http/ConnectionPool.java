@@ -7,15 +7,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import weft.http.jetty.HttpConnection;
 import weft.http.jetty.JettyOnHub;
-import weft.http.jetty.Link;
 import weft.http.url.Url;
 import weft.hub.Ring;
 import weft.hub.Timers;
 import weft.hub.WaitQueue;
 
 /** A fetcher's open connections. Only so many stay open, over all hosts, or a long list would use up descriptors. */
-final class Links {
+final class ConnectionPool {
     /** @param http2 whether the server is offered it */
     record Key(Url.Origin origin, boolean http2) {}
 
@@ -27,12 +27,12 @@ final class Links {
     private final int mostOpen;
     private final long idleNanos;
     private final Set<Pooled> open = new HashSet<>();
-    private final Map<Key, Pool> pools = new HashMap<>();
+    private final Map<Key, OriginPool> pools = new HashMap<>();
     private final Ring<Pooled> idleByAge = new Ring<>();
     private boolean sweepDue;
     private boolean closed;
 
-    Links(Settings settings) {
+    ConnectionPool(Settings settings) {
         this.mostOpen = (int) Math.min(2L * settings.concurrency(), Integer.MAX_VALUE);
         this.idleNanos = Timers.nanos(settings.idleTimeout());
     }
@@ -45,14 +45,14 @@ final class Links {
     @Nullable
     Pooled take(Key key, Call call, boolean evenIdle) {
         checkOpen();
-        Pool pool = pools.get(key);
+        OriginPool pool = pools.get(key);
         return pool == null ? null : pool.take(call, evenIdle);
     }
 
     /** While a connection that may speak HTTP/2 is being opened, this waits for that, and shares it or its failure. */
     Pooled open(Key key, Call call, Opener<Route> opener) throws FetchException {
         Pooled shared = take(key, call, false);
-        Pool pool = pools.get(key);
+        OriginPool pool = pools.get(key);
         if (shared == null && pool != null && key.http2() && pool.opening > 0 && !pool.speaksHttp1) {
             call.journal().await(pool.opened.place(), Long.MAX_VALUE);
             shared = take(key, call, true);
@@ -66,7 +66,7 @@ final class Links {
 
     Pooled openOwn(Key key, Opener<Route> opener) throws FetchException {
         checkOpen();
-        Pool pool = pools.computeIfAbsent(key, Pool::new);
+        OriginPool pool = pools.computeIfAbsent(key, OriginPool::new);
         FetchException failure = null;
         pool.opening++;
         try {
@@ -95,7 +95,7 @@ final class Links {
     void giveBack(Pooled pooled, boolean reusable, JettyOnHub clock) {
         pooled.users--;
         pooled.retired |= !reusable;
-        if (!pooled.retired && pooled.link().isOpen()) {
+        if (!pooled.retired && pooled.connection().isOpen()) {
             pooled.pool.list(pooled);
             if (pooled.users == 0) {
                 pooled.idleSince = System.nanoTime();
@@ -138,14 +138,14 @@ final class Links {
 
     /** A connection, with its use. */
     final class Pooled extends Ring.Node {
-        private final Pool pool;
+        private final OriginPool pool;
         private final Route route;
         private int users = 1;
         private boolean listed;
         private boolean retired;
         private long idleSince;
 
-        private Pooled(Pool pool, Route route) {
+        private Pooled(OriginPool pool, Route route) {
             this.pool = pool;
             this.route = route;
         }
@@ -154,13 +154,13 @@ final class Links {
             return route;
         }
 
-        Link link() {
-            return route.link();
+        HttpConnection connection() {
+            return route.connection();
         }
 
         private void close() {
             forget();
-            link().close();
+            connection().close();
         }
 
         private void forget() {
@@ -174,7 +174,7 @@ final class Links {
     }
 
     /** The connections to one server. */
-    private final class Pool {
+    private final class OriginPool {
         final Key key;
         final ArrayDeque<Pooled> withRoom = new ArrayDeque<>(2);
         final WaitQueue opened = WaitQueue.external("a connection that it may share");
@@ -186,16 +186,16 @@ final class Links {
 
         boolean speaksHttp1;
 
-        Pool(Key key) {
+        OriginPool(Key key) {
             this.key = key;
         }
 
         void adopt(Pooled pooled) {
             open.add(pooled);
             members++;
-            speaksHttp1 = !pooled.link().isHttp2();
-            pooled.link().whenClosed(pooled::forget);
-            if (pooled.link().capacity() > 1) {
+            speaksHttp1 = !pooled.connection().isHttp2();
+            pooled.connection().whenClosed(pooled::forget);
+            if (pooled.connection().capacity() > 1) {
                 list(pooled);
             }
         }
@@ -204,7 +204,7 @@ final class Links {
         @Nullable
         Pooled take(Call call, boolean evenIdle) {
             for (Pooled last = withRoom.peekLast(); last != null; last = withRoom.peekLast()) {
-                if (last.link().isOpen() && last.users < last.link().capacity()) {
+                if (last.connection().isOpen() && last.users < last.connection().capacity()) {
                     boolean allowed = (last.route.isPublic() || !call.publicOnly()) && (evenIdle || !speaksHttp1);
                     return allowed ? use(last) : null;
                 }
@@ -218,7 +218,7 @@ final class Links {
 
         Pooled use(Pooled pooled) {
             idleByAge.remove(pooled);
-            if (++pooled.users >= pooled.link().capacity()) {
+            if (++pooled.users >= pooled.connection().capacity()) {
                 unlist(pooled);
             }
             return pooled;

@@ -16,30 +16,30 @@ import weft.hub.Descriptor;
 import weft.hub.Readiness;
 
 /** A socket on the hub, before Jetty has it. */
-record Plug(SocketChannel channel, Descriptor descriptor, InetAddress address) implements AutoCloseable {
+record PendingSocket(SocketChannel channel, Descriptor descriptor, InetAddress address) implements AutoCloseable {
     /** Begins to connect. */
-    static Plug open(InetAddress address, int port) throws IOException {
+    static PendingSocket open(InetAddress address, int port) throws IOException {
         // The default is an IPv6 socket, through which IPv4 takes a longer way in the kernel.
         SocketChannel channel = address instanceof Inet4Address
                 ? SocketChannel.open(StandardProtocolFamily.INET)
                 : SocketChannel.open();
-        Plug plug = new Plug(channel, new Descriptor(channel), address);
+        PendingSocket socket = new PendingSocket(channel, new Descriptor(channel), address);
         try {
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
             channel.connect(new InetSocketAddress(address, port));
-            return plug;
+            return socket;
         } catch (UnsupportedAddressTypeException e) {
-            plug.close();
+            socket.close();
             throw new SocketException("This JVM has no IPv6", e);
         } catch (IOException e) {
-            plug.close();
+            socket.close();
             throw e;
         }
     }
 
-    Clause ready(Dial dial, int operation) throws FetchException {
+    Clause ready(ConnectAttempt attempt, int operation) throws FetchException {
         try {
-            return Readiness.clause(dial.call().fiber().hub(), descriptor, operation);
+            return Readiness.clause(attempt.call().fiber().hub(), descriptor, operation);
         } catch (ClosedChannelException e) {
             throw new FetchException(Code.CONNECT, "The socket has closed", e);
         }

@@ -14,7 +14,7 @@ import weft.hub.Clause;
 import weft.hub.WaitQueue;
 
 /** HTTP/2 (RFC 9113): a connection's streams, and what each frame means for them. */
-final class Http2Link extends Link implements FrameReader.Listener {
+final class Http2Connection extends HttpConnection implements FrameReader.Listener {
     /** So wide that only the streams' own windows ever hold the server back, and one slow reader holds up no other. */
     private static final int CONNECTION_WINDOW = 1 << 30;
 
@@ -35,7 +35,8 @@ final class Http2Link extends Link implements FrameReader.Listener {
     private @Nullable Throwable failure;
 
     /** @param endPoint TLS on the socket */
-    Http2Link(HubEndPoint socket, EndPoint endPoint, Url origin, Buffers buffers, ReceiveWindow.Allowance allowance) {
+    Http2Connection(
+            HubEndPoint socket, EndPoint endPoint, Url origin, BufferPool buffers, ReceiveWindow.Allowance allowance) {
         super(socket);
         this.socket = socket;
         this.endPoint = endPoint;

@@ -8,14 +8,14 @@ import weft.hub.Fiber;
 import weft.hub.Readiness;
 
 /** How long one socket call may take, its wait for its turn included. */
-record Patience(String call, long deadline, boolean limited) {
-    static final Patience ENDLESS = new Patience("", 0, false);
+record SocketDeadline(String call, long endNanos, boolean limited) {
+    static final SocketDeadline ENDLESS = new SocketDeadline("", 0, false);
 
     /** Zero means no limit, as everywhere in {@code java.net}. */
-    static Patience of(String call, int millis) {
+    static SocketDeadline of(String call, int millis) {
         return millis == 0
                 ? ENDLESS
-                : new Patience(call, System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis), true);
+                : new SocketDeadline(call, System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis), true);
     }
 
     long nanosLeft() throws SocketTimeoutException {
@@ -67,7 +67,7 @@ record Patience(String call, long deadline, boolean limited) {
     }
 
     private long remaining() {
-        return limited ? deadline - System.nanoTime() : Readiness.FOREVER;
+        return limited ? endNanos - System.nanoTime() : Readiness.FOREVER;
     }
 
     private SocketTimeoutException timedOut() {

@@ -16,7 +16,7 @@ import weft.hub.Workers;
  * Resolves host names on a pool, whichever resolver provider the JVM has picked. Requests to one host share one look-up,
  * so a dead name holds a single thread.
  */
-final class Lookups {
+final class HostResolver {
     /** Large, because a look-up that has timed out keeps its thread until the system's resolver gives up. */
     private static final Workers POOL = new Workers("fetch-lookup", 256);
 
@@ -24,12 +24,12 @@ final class Lookups {
     private final Map<String, List<InetAddress>> given;
     private final Map<String, Lookup> pending = new HashMap<>();
 
-    Lookups(Hub hub, Map<String, List<InetAddress>> given) {
+    HostResolver(Hub hub, Map<String, List<InetAddress>> given) {
         this.hub = hub;
         this.given = given;
     }
 
-    List<InetAddress> resolve(Dial dial, Url url) throws FetchException {
+    List<InetAddress> resolve(ConnectAttempt attempt, Url url) throws FetchException {
         List<InetAddress> known = given.getOrDefault(url.host() + ":" + url.port(), given.get("*:" + url.port()));
         if (known != null) {
             return known;
@@ -39,10 +39,10 @@ final class Lookups {
         }
         Lookup lookup = pending.computeIfAbsent(url.host(), this::start);
         while (!lookup.begun && lookup.outcome == null) { // The wait for a thread is not the name's fault.
-            dial.call().fiber().await(lookup.progress.place());
+            attempt.call().fiber().await(lookup.progress.place());
         }
         while (lookup.outcome == null) {
-            dial.await(lookup.progress.place(), "resolving " + url.host());
+            attempt.await(lookup.progress.place(), "resolving " + url.host());
         }
         return switch (lookup.outcome) {
             case Outcome.Value(InetAddress[] addresses) -> List.of(addresses);

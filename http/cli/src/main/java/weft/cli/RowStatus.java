@@ -12,7 +12,7 @@ import weft.http.ResponseHead;
  * @param redirectedFrom the first URL, if it redirected
  * @param withheldFrom the origin that answered 401 or 403, if a redirect led there and the secrets were kept from it
  */
-record Ending(
+record RowStatus(
         int status,
         @Nullable String error,
         @Nullable String message,
