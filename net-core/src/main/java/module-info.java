@@ -11,6 +11,7 @@ module weft.core {
     requires static org.jspecify;
 
     exports weft;
+    exports weft.env;
     exports weft.flow;
     exports weft.net;
     exports weft.sync;

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import weft.env.Environment;
 import weft.hub.CarriedContext;
 import weft.hub.Fiber;
 import weft.hub.Hub;
@@ -18,6 +19,7 @@ import weft.hub.Hub;
 @SuppressWarnings("exports") // JSpecify is optional for users.
 public final class HubBuilder {
     private @Nullable String name;
+    private Environment environment = Environment.SYSTEM;
     private boolean virtualClock;
     private Duration stallThreshold = Duration.ofSeconds(1);
 
@@ -35,6 +37,12 @@ public final class HubBuilder {
      */
     public HubBuilder virtualClock() {
         virtualClock = true;
+        return this;
+    }
+
+    /** Gives the hub another clock, randomness, resolver, offloader or network than the real ones. */
+    public HubBuilder environment(Environment environment) {
+        this.environment = Objects.requireNonNull(environment);
         return this;
     }
 
@@ -78,6 +86,6 @@ public final class HubBuilder {
     private Hub newHub() {
         Thread caller = Thread.currentThread();
         String callersName = caller.getName().isEmpty() ? "#" + caller.threadId() : caller.getName();
-        return new Hub(name == null ? callersName : name, virtualClock, stallThreshold);
+        return new Hub(name == null ? callersName : name, environment, virtualClock, stallThreshold);
     }
 }

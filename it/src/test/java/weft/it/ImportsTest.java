@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ImportsTest {
     /** A package may use only those before it. */
     private static final List<String> LAYERS = List.of(
+            "weft.env",
             "weft.spin",
             "weft.hub",
             "weft",

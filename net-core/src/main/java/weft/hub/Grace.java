@@ -2,6 +2,7 @@ package weft.hub;
 
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import weft.env.Environment;
 
 /**
  * The one exception to a sticky kill. A pool may have the borrower who broke a connection open the next one, as it hands
@@ -12,7 +13,8 @@ public final class Grace {
     private static final long NANOS = 1_000_000_000;
     private static final Pattern HANDING_BACK = Pattern.compile("close|invalidate\\w*");
 
-    private final long end = System.nanoTime() + NANOS;
+    private final Environment environment = Hub.currentEnvironment();
+    private final long end = environment.nanoTime() + NANOS;
 
     Grace() {}
 
@@ -34,6 +36,6 @@ public final class Grace {
     }
 
     public long nanosLeft() {
-        return end - System.nanoTime();
+        return end - environment.nanoTime();
     }
 }

@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weft.DeadlockException;
+import weft.env.Environment;
 
 /**
  * The loop: one platform thread, the carrier, that runs fibers from a FIFO queue and polls sockets and timers in
@@ -29,15 +30,20 @@ public final class Hub {
     private static final Set<Hub> RUNNING = ConcurrentHashMap.newKeySet();
 
     private final String name;
-    private final Poller poller = openPoller();
+    private final Environment environment;
+    private final Poller poller;
     private final Watchdog watchdog;
     private final ArrayDeque<Fiber> runQueue = new ArrayDeque<>();
     private final Ring<Fiber> fibers = new Ring<>();
-    private final Settler settler = new Settler(fibers);
+    private final Settler settler;
     private final Consumer<Fiber> settle = this::settle;
     private final AtomicLong lastFiberId = new AtomicLong();
     private final Timers timers;
-    private final Timers ioTimers = new Timers(false);
+    private final Timers ioTimers;
+
+    /** Whether real time may decide when to poll. Under any other clock it must have no say in the order. */
+    private final boolean pollsByTime;
+
     private @Nullable Fiber main;
     private @Nullable Thread carrier;
     private @Nullable Fiber running;
@@ -52,9 +58,14 @@ public final class Hub {
     private volatile boolean ended;
 
     /** The caller must go on to {@link #start} the main fiber, and to {@link #run}. */
-    public Hub(String name, boolean virtualClock, Duration stallThreshold) {
+    public Hub(String name, Environment environment, boolean virtualClock, Duration stallThreshold) {
         this.name = name;
-        this.timers = new Timers(virtualClock);
+        this.environment = environment;
+        this.poller = openPoller(environment);
+        this.settler = new Settler(fibers, environment.nanoTime());
+        this.timers = new Timers(environment, virtualClock);
+        this.ioTimers = new Timers(environment, false);
+        this.pollsByTime = !virtualClock && environment.equals(Environment.SYSTEM);
         this.watchdog = new Watchdog(this, stallThreshold);
     }
 
@@ -72,6 +83,16 @@ public final class Hub {
             carryOnNewThread();
         }
         return failure;
+    }
+
+    public Environment environment() {
+        return environment;
+    }
+
+    /** That of the caller's hub; or on any other thread, the real one. */
+    public static Environment currentEnvironment() {
+        Fiber fiber = Fiber.currentOrNull();
+        return fiber == null ? Environment.SYSTEM : fiber.hub().environment;
     }
 
     /** The clock of {@code sleep} and {@code timeout}. While one of these is set, there is no deadlock. */
@@ -320,8 +341,7 @@ public final class Hub {
 
     /**
      * Gives every queued fiber a turn, and goes on with those that follow while the next poll is not due. To poll sooner
-     * would only report sockets again whose readers are still in the queue. Under a virtual clock only the count of
-     * turns decides, so that real time has no say in the order.
+     * would only report sockets again whose readers are still in the queue.
      */
     private void runFibers() {
         if (runQueue.isEmpty()) {
@@ -334,7 +354,7 @@ public final class Hub {
             for (int turns = 0; turns < TURNS_PER_CLOCK_READING && !runQueue.isEmpty(); ) {
                 turns += runRound();
             }
-        } while (!runQueue.isEmpty() && !timers.isVirtual() && System.nanoTime() - start < POLL_INTERVAL_NANOS);
+        } while (!runQueue.isEmpty() && pollsByTime && System.nanoTime() - start < POLL_INTERVAL_NANOS);
         watchdog.hubIsIdle();
     }
 
@@ -363,11 +383,11 @@ public final class Hub {
             onlyTimeCanHelp();
         }
         rounds++;
-        long start = System.nanoTime();
+        long start = environment.nanoTime();
         long untilSweep = settler.sweep(start, settle);
         if (runQueue.isEmpty()) {
             poller.poll(Math.min(untilSweep, Math.min(timers.nanosUntilNext(), ioTimers.nanosUntilNext())));
-            idleNanos += System.nanoTime() - start;
+            idleNanos += environment.nanoTime() - start;
         } else {
             poller.poll(0);
         }
@@ -392,9 +412,9 @@ public final class Hub {
         }
     }
 
-    private static Poller openPoller() {
+    private static Poller openPoller(Environment environment) {
         try {
-            return new Poller();
+            return new Poller(environment.transport());
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot open the hub's selector", e);
         }

@@ -8,6 +8,7 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.channels.Pipe;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
+import java.nio.channels.spi.SelectorProvider;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,10 +42,10 @@ final class Poller implements Closeable {
     private long socketEvents;
     private volatile boolean closed;
 
-    Poller() throws IOException {
-        selector = Selector.open();
+    Poller(SelectorProvider transport) throws IOException {
+        selector = transport.openSelector();
         try {
-            wakeUp = Pipe.open();
+            wakeUp = transport.openPipe();
             wakeUp.sink().configureBlocking(false);
             wakeUp.source().configureBlocking(false).register(selector, SelectionKey.OP_READ);
         } catch (IOException e) {

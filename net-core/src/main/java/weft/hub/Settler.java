@@ -15,10 +15,11 @@ final class Settler {
     private static final int MOST_PER_SWEEP = 5000;
 
     private final Ring<Fiber> fibers;
-    private long lastSweep = System.nanoTime();
+    private long lastSweep;
     private boolean due;
 
-    Settler(Ring<Fiber> fibers) {
+    Settler(Ring<Fiber> fibers, long now) {
+        this.lastSweep = now;
         this.fibers = fibers;
     }
 

@@ -3,6 +3,7 @@ package weft.hub;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.channels.ClosedChannelException;
+import java.nio.channels.spi.SelectorProvider;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +50,7 @@ public final class SharedPoller {
 
     private static synchronized Poller startOnce() throws IOException {
         if (started == null) {
-            Poller poller = new Poller();
+            Poller poller = new Poller(SelectorProvider.provider());
             Thread.ofPlatform()
                     .name("weft-poller")
                     .daemon()

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weft.env.Environment;
 
 /** A binary heap of timers. A timer knows its index, so cancelling frees it at once. */
 public final class Timers {
@@ -13,7 +14,8 @@ public final class Timers {
     static final long FOREVER = Long.MAX_VALUE / 4;
 
     private final boolean virtual;
-    private final long origin = System.nanoTime();
+    private final Environment environment;
+    private final long origin;
     private long virtualNow;
     private Timer[] heap = new Timer[16];
     private int size;
@@ -23,7 +25,9 @@ public final class Timers {
     private @Nullable Timer moving;
 
     /** A virtual clock stands still until {@link #jumpToNext}. */
-    Timers(boolean virtual) {
+    Timers(Environment environment, boolean virtual) {
+        this.environment = environment;
+        this.origin = environment.nanoTime();
         this.virtual = virtual;
     }
 
@@ -34,7 +38,7 @@ public final class Timers {
 
     /** The nanoseconds since this clock was made. */
     public long now() {
-        return virtual ? virtualNow : System.nanoTime() - origin;
+        return virtual ? virtualNow : environment.nanoTime() - origin;
     }
 
     /** Runs {@code action} after the delay, on the bare carrier. */

@@ -47,7 +47,7 @@ public final class Workers {
         }
         fiber.exitIfCancelled();
         Job<T> job = new Job<>(fiber.hub(), CarriedContext.around(work));
-        pool.execute(job);
+        fiber.hub().environment().offload(job, pool);
         try {
             if (!job.delivered) { // To submit takes a lock, and so may have switched.
                 fiber.await(job);

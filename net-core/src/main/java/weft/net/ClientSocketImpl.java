@@ -23,6 +23,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import weft.hub.Hub;
 import weft.hub.Readiness;
 
 /**
@@ -55,7 +56,7 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
 
     @Override
     SocketChannel openChannel() throws IOException {
-        return SocketChannel.open();
+        return Hub.currentEnvironment().transport().openSocketChannel();
     }
 
     @Override

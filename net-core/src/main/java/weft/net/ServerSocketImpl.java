@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
+import weft.hub.Hub;
 import weft.hub.Readiness;
 
 /** A cooperative listening socket. */
@@ -33,7 +34,7 @@ final class ServerSocketImpl extends ChannelSocketImpl<ServerSocketChannel> {
 
     @Override
     ServerSocketChannel openChannel() throws IOException {
-        return ServerSocketChannel.open();
+        return Hub.currentEnvironment().transport().openServerSocketChannel();
     }
 
     @Override

@@ -4,18 +4,22 @@ import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
+import weft.env.Environment;
 import weft.hub.Fiber;
+import weft.hub.Hub;
 import weft.hub.Readiness;
 
 /** How long one socket call may take, its wait for its turn included. */
-record SocketDeadline(String call, long endNanos, boolean limited) {
-    static final SocketDeadline ENDLESS = new SocketDeadline("", 0, false);
+record SocketDeadline(String call, Environment clock, long endNanos, boolean limited) {
+    static final SocketDeadline ENDLESS = new SocketDeadline("", Environment.SYSTEM, 0, false);
 
     /** Zero means no limit, as everywhere in {@code java.net}. */
     static SocketDeadline of(String call, int millis) {
-        return millis == 0
-                ? ENDLESS
-                : new SocketDeadline(call, System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis), true);
+        if (millis == 0) {
+            return ENDLESS;
+        }
+        Environment clock = Hub.currentEnvironment();
+        return new SocketDeadline(call, clock, clock.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis), true);
     }
 
     long nanosLeft() throws SocketTimeoutException {
@@ -67,7 +71,7 @@ record SocketDeadline(String call, long endNanos, boolean limited) {
     }
 
     private long remaining() {
-        return limited ? endNanos - System.nanoTime() : Readiness.FOREVER;
+        return limited ? endNanos - clock.nanoTime() : Readiness.FOREVER;
     }
 
     private SocketTimeoutException timedOut() {

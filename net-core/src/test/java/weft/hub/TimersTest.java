@@ -12,13 +12,14 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import weft.env.Environment;
 
 class TimersTest {
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3})
     void timersThatSurviveRandomCancellingFireInTheOrderSet(long seed) {
         Random random = new Random(seed);
-        Timers timers = new Timers(false);
+        Timers timers = new Timers(Environment.SYSTEM, false);
         Map<Integer, Timers.Timer> pending = new TreeMap<>();
         List<Integer> fired = new ArrayList<>();
         for (int i = 0; i < 2000; i++) {
@@ -39,7 +40,7 @@ class TimersTest {
 
     @Test
     void endlessDelayDoesNotOverflow() {
-        Timers timers = new Timers(false);
+        Timers timers = new Timers(Environment.SYSTEM, false);
         timers.schedule(Timers.nanos(Duration.ofSeconds(Long.MAX_VALUE)), () -> {});
         assertThat(timers.nanosUntilNext()).isGreaterThan(Timers.nanos(Duration.ofDays(10_000)));
     }

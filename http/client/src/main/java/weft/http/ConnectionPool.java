@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import weft.http.jetty.HttpConnection;
 import weft.http.jetty.JettyOnHub;
 import weft.http.url.Url;
+import weft.hub.Hub;
 import weft.hub.Ring;
 import weft.hub.Timers;
 import weft.hub.WaitQueue;
@@ -98,7 +99,7 @@ final class ConnectionPool {
         if (!pooled.retired && pooled.connection().isOpen()) {
             pooled.pool.list(pooled);
             if (pooled.users == 0) {
-                pooled.idleSince = System.nanoTime();
+                pooled.idleSince = Hub.currentEnvironment().nanoTime();
                 idleByAge.add(pooled);
                 if (!sweepDue) {
                     sweep(clock);
@@ -126,7 +127,7 @@ final class ConnectionPool {
     private void sweep(JettyOnHub clock) {
         sweepDue = true;
         for (Pooled oldest = idleByAge.first(); oldest != null; oldest = idleByAge.first()) {
-            long left = idleNanos - (System.nanoTime() - oldest.idleSince);
+            long left = idleNanos - (Hub.currentEnvironment().nanoTime() - oldest.idleSince);
             if (left > 0) {
                 clock.schedule(() -> sweep(clock), left);
                 return;

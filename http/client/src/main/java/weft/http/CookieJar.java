@@ -10,6 +10,7 @@ import java.util.SequencedMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.eclipse.jetty.http.HttpDateTime;
 import weft.http.url.Url;
+import weft.hub.Hub;
 
 /**
  * Cookies by RFC 6265, for any thread. The JDK's store and Jetty's both need a {@code URI}, which many real URLs are
@@ -97,7 +98,7 @@ final class CookieJar {
     }
 
     private void dropExpired() {
-        long now = System.currentTimeMillis();
+        long now = Hub.currentEnvironment().currentTimeMillis();
         cookies.values().removeIf(cookie -> cookie.expiresMillis <= now);
     }
 
@@ -113,7 +114,7 @@ final class CookieJar {
     private static long expiry(Map<String, String> attributes) {
         String seconds = attributes.getOrDefault("max-age", "");
         if (seconds.matches("-?\\d{1,15}")) {
-            return System.currentTimeMillis() + Long.parseLong(seconds) * 1000;
+            return Hub.currentEnvironment().currentTimeMillis() + Long.parseLong(seconds) * 1000;
         }
         String date = attributes.get("expires");
         long millis = date == null ? -1 : HttpDateTime.parseToEpoch(date);

@@ -2,13 +2,13 @@ package weft.http;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.http.FetchException.Code;
 import weft.http.url.Url;
 import weft.hub.Fiber;
+import weft.hub.Hub;
 import weft.hub.Outcome;
 
 /**
@@ -61,6 +61,6 @@ public final class FailureBoundary {
 
     private static Trail trailOf(String url) {
         String asSent = Url.tryParse(url).map(Url::toString).orElse(null);
-        return new Trail(asSent, List.of(), 1, Instant.now(), Duration.ZERO);
+        return new Trail(asSent, List.of(), 1, Hub.currentEnvironment().now(), Duration.ZERO);
     }
 }

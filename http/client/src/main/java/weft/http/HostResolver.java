@@ -1,6 +1,9 @@
 package weft.http;
 
 import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.net.spi.InetAddressResolver;
+import java.net.spi.InetAddressResolver.LookupPolicy;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,12 +56,13 @@ final class HostResolver {
 
     private Lookup start(String host) {
         Lookup lookup = new Lookup();
+        InetAddressResolver own = hub.environment().resolver().orElse(null);
         hub.spawnService(() -> {
             try {
                 // The outcome is a value to the pool, which would otherwise log a failure that nobody waits for.
                 lookup.outcome = POOL.call(() -> {
                     hub.submit(lookup::begin);
-                    return Outcome.of(() -> FreshNames.lookUp(host));
+                    return Outcome.of(() -> lookUp(host, own));
                 });
             } catch (Exception e) {
                 lookup.outcome = new Outcome.Failure<>(e);
@@ -67,6 +71,19 @@ final class HostResolver {
             lookup.progress.wakeAll();
         });
         return lookup;
+    }
+
+    private static InetAddress[] lookUp(String host, @Nullable InetAddressResolver resolver)
+            throws UnknownHostException {
+        if (resolver == null) {
+            return FreshNames.lookUp(host);
+        }
+        InetAddress[] found = resolver.lookupByName(host, LookupPolicy.of(LookupPolicy.IPV4 | LookupPolicy.IPV6))
+                .toArray(InetAddress[]::new);
+        if (found.length == 0) {
+            throw new UnknownHostException(host);
+        }
+        return found;
     }
 
     private static final class Lookup {

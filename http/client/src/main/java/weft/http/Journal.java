@@ -11,6 +11,7 @@ import weft.http.memory.MemoryBudget.Reservation;
 import weft.http.url.Url;
 import weft.hub.Clause;
 import weft.hub.Fiber;
+import weft.hub.Hub;
 import weft.hub.Timers;
 
 /**
@@ -150,7 +151,7 @@ final class Journal {
     void end() {
         start();
         ended = true;
-        endedNanos = System.nanoTime();
+        endedNanos = Hub.currentEnvironment().nanoTime();
     }
 
     int attempts() {
@@ -169,14 +170,14 @@ final class Journal {
                 List.copyOf(redirects),
                 attempts,
                 Instant.ofEpochMilli(startedMillis),
-                Duration.ofNanos((ended ? endedNanos : System.nanoTime()) - startedNanos));
+                Duration.ofNanos((ended ? endedNanos : Hub.currentEnvironment().nanoTime()) - startedNanos));
     }
 
     private void start() {
         if (!started) {
             started = true;
-            startedMillis = System.currentTimeMillis();
-            startedNanos = System.nanoTime();
+            startedMillis = Hub.currentEnvironment().currentTimeMillis();
+            startedNanos = Hub.currentEnvironment().nanoTime();
         }
     }
 }

@@ -92,7 +92,7 @@ final class Limits implements Step {
 
         void rest(long nanos) {
             if (nanos > restLeft()) {
-                restEnds = System.nanoTime() + nanos;
+                restEnds = Hub.currentEnvironment().nanoTime() + nanos;
                 if (!resting) {
                     resting = true;
                     endRestInTime();
@@ -103,7 +103,7 @@ final class Limits implements Step {
         void defer(Instant until) {
             if (deferredUntil == null || until.isAfter(deferredUntil)) {
                 deferredUntil = until;
-                rest(Duration.between(Instant.now(), until).toNanos());
+                rest(Duration.between(Hub.currentEnvironment().now(), until).toNanos());
                 deferral.wakeAll();
             }
         }
@@ -122,7 +122,7 @@ final class Limits implements Step {
         }
 
         long restLeft() {
-            return resting ? Math.max(0, restEnds - System.nanoTime()) : 0;
+            return resting ? Math.max(0, restEnds - Hub.currentEnvironment().nanoTime()) : 0;
         }
 
         void forgetIfUnused() {

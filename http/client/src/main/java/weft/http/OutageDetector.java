@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Fiber;
+import weft.hub.Hub;
 import weft.hub.WaitQueue;
 
 /**
@@ -111,11 +112,11 @@ final class OutageDetector {
     private void probe(Fiber fiber, boolean unsure) {
         List<Call> suspects = List.copyOf(unreached.values());
         long limit = (unsure ? policy.unsure : policy.sure).toNanos();
-        long start = System.nanoTime();
+        long start = Hub.currentEnvironment().nanoTime();
         probing = true;
         try {
             boolean up = witnessAnswers(fiber);
-            for (int round = 0; !up && System.nanoTime() - start < limit; round++) {
+            for (int round = 0; !up && Hub.currentEnvironment().nanoTime() - start < limit; round++) {
                 paused = true;
                 if (untried.isEmpty()) {
                     pauses.pause(fiber, policy.betweenProbes.toNanos());

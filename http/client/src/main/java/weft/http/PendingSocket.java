@@ -10,19 +10,22 @@ import java.net.StandardSocketOptions;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
 import java.nio.channels.UnsupportedAddressTypeException;
+import java.nio.channels.spi.SelectorProvider;
 import weft.http.FetchException.Code;
 import weft.hub.Clause;
 import weft.hub.Descriptor;
+import weft.hub.Hub;
 import weft.hub.Readiness;
 
 /** A socket on the hub, before Jetty has it. */
 record PendingSocket(SocketChannel channel, Descriptor descriptor, InetAddress address) implements AutoCloseable {
     /** Begins to connect. */
     static PendingSocket open(InetAddress address, int port) throws IOException {
+        SelectorProvider transport = Hub.currentEnvironment().transport();
         // The default is an IPv6 socket, through which IPv4 takes a longer way in the kernel.
         SocketChannel channel = address instanceof Inet4Address
-                ? SocketChannel.open(StandardProtocolFamily.INET)
-                : SocketChannel.open();
+                ? transport.openSocketChannel(StandardProtocolFamily.INET)
+                : transport.openSocketChannel();
         PendingSocket socket = new PendingSocket(channel, new Descriptor(channel), address);
         try {
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);

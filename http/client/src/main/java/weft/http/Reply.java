@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.eclipse.jetty.http.HttpFields;
 import org.jspecify.annotations.Nullable;
+import weft.hub.Hub;
 
 /**
  * One response, on its way up the {@linkplain Step steps}. Its body has yet to be read, and it holds its connection and
@@ -81,7 +82,7 @@ public final class Reply implements AutoCloseable {
     public Optional<Instant> deferredUntil() {
         Duration asked = RetryAfter.askedBy(this);
         return asked.compareTo(RetryAfter.LONGEST_WAIT) > 0
-                ? Optional.of(Instant.now().plus(asked))
+                ? Optional.of(Hub.currentEnvironment().now().plus(asked))
                 : Optional.empty();
     }
 

@@ -5,8 +5,8 @@ import static java.time.Duration.ofMillis;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
+import weft.hub.Hub;
 
 /** Tries a fetch again after a network fault or a passing error status. It spans the reading of the body too. */
 final class Retries {
@@ -50,6 +50,6 @@ final class Retries {
     /** Doubles with each attempt, and is jittered so that requests that failed together do not return together. */
     private static Duration backOff(int attempts) {
         long most = FIRST_BACK_OFF.toMillis() << Math.min(attempts - 1, MOST_DOUBLINGS);
-        return ofMillis(ThreadLocalRandom.current().nextLong(most / 2, most + 1));
+        return ofMillis(Hub.currentEnvironment().random().nextLong(most / 2, most + 1));
     }
 }

@@ -7,6 +7,7 @@ import java.time.Duration;
 import org.eclipse.jetty.http.HttpDateTime;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
+import weft.hub.Hub;
 
 /** Reads how long a server asks to be left alone. */
 final class RetryAfter {
@@ -34,7 +35,7 @@ final class RetryAfter {
     private static Duration until(String date, HttpFields headers) {
         String serverDate = headers.get(HttpHeader.DATE);
         long serverNow = serverDate == null ? -1 : HttpDateTime.parseToEpoch(serverDate);
-        long now = serverNow < 0 ? System.currentTimeMillis() : serverNow;
+        long now = serverNow < 0 ? Hub.currentEnvironment().currentTimeMillis() : serverNow;
         return ofMillis(Math.max(0, HttpDateTime.parseToEpoch(date) - now));
     }
 }

@@ -26,10 +26,10 @@ final class WaitMeter {
         long slice = Math.min(limitNanos, Math.max(SHORTEST_SLICE_NANOS, limitNanos / SLICES));
         long idleBefore = hub.idleNanos();
         long roundsBefore = hub.rounds();
-        long start = System.nanoTime();
+        long start = hub.ioTimers().now();
         Clause timer = hub.ioTimers().after(slice);
         boolean silent = timer.equals(hub.requireFiber("A response body").await(timer.or(network)));
-        long waited = System.nanoTime() - start;
+        long waited = hub.ioTimers().now() - start;
 
         // The answer may be lying in the socket, so look again. Not twice, or a hub that is always late would never
         // give up.

@@ -4,6 +4,7 @@ import java.io.InterruptedIOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.net.spi.InetAddressResolver;
+import java.net.spi.InetAddressResolver.LookupPolicy;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -12,6 +13,7 @@ import weft.Weft;
 import weft.hub.Cancellation;
 import weft.hub.Fiber;
 import weft.hub.Grace;
+import weft.hub.Hub;
 import weft.hub.Outcome;
 import weft.hub.Workers;
 
@@ -23,12 +25,18 @@ record OffloadingResolver(InetAddressResolver delegate) implements InetAddressRe
     @Override
     public Stream<InetAddress> lookupByName(String host, LookupPolicy policy) throws UnknownHostException {
         // A stream may be lazy, so drain it on the pool.
-        return offload(() -> delegate.lookupByName(host, policy).toList()).stream();
+        InetAddressResolver resolver = resolverOfCaller();
+        return offload(() -> resolver.lookupByName(host, policy).toList()).stream();
     }
 
     @Override
     public String lookupByAddress(byte[] address) throws UnknownHostException {
-        return offload(() -> delegate.lookupByAddress(address));
+        InetAddressResolver resolver = resolverOfCaller();
+        return offload(() -> resolver.lookupByAddress(address));
+    }
+
+    private InetAddressResolver resolverOfCaller() {
+        return Hub.currentEnvironment().resolver().orElse(delegate);
     }
 
     private static <T> T offload(Callable<T> lookup) {
