@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -37,6 +38,7 @@ public final class Hub {
     private final Ring<Fiber> fibers = new Ring<>();
     private final Settler settler;
     private final Consumer<Fiber> settle = this::settle;
+    private final Set<Runnable> onEnd = new LinkedHashSet<>();
     private final AtomicLong lastFiberId = new AtomicLong();
     private final Timers timers;
     private final Timers ioTimers;
@@ -55,6 +57,7 @@ public final class Hub {
     private boolean expectsWork;
     private @Nullable Throwable failure;
     private boolean deadlocked;
+    private boolean ending;
     private volatile boolean ended;
 
     /** The caller must go on to {@link #start} the main fiber, and to {@link #run}. */
@@ -178,6 +181,20 @@ public final class Hub {
         return idleNanos;
     }
 
+    /** Has {@code action} run on the carrier once every fiber has ended and the selector is closed, unless it is removed. */
+    public void whenEnded(Runnable action) {
+        onEnd.add(action);
+    }
+
+    public void removeEndAction(Runnable action) {
+        onEnd.remove(action);
+    }
+
+    /** Whether the main fiber has ended. A service that is spawned after that would never be killed. */
+    public boolean isEnding() {
+        return ending;
+    }
+
     /** For any thread. */
     public boolean hasEnded() {
         return ended;
@@ -246,6 +263,7 @@ public final class Hub {
     void ended(Fiber fiber) {
         fibers.remove(fiber);
         if (fiber == main) {
+            ending = true;
             for (Fiber service = fibers.first(); service != null; service = fibers.after(service)) {
                 service.cancellation().kill();
             }
@@ -313,6 +331,7 @@ public final class Hub {
             RUNNING.remove(this);
             ended = true;
             carrier = null;
+            List.copyOf(onEnd).forEach(Runnable::run);
         }
     }
 

@@ -48,7 +48,7 @@ final class AddressRace {
             }
             Clause any = null;
             for (PendingSocket socket : underWay) {
-                any = socket.ready(attempt, Readiness.CONNECTED).or(any);
+                any = socket.ready(Readiness.CONNECTED).or(any);
             }
             if (any != null && underWay.size() == before) {
                 attempt.await(any, untried.isEmpty() ? Long.MAX_VALUE : HEAD_START_NANOS, "connecting to " + name);

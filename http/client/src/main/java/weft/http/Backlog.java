@@ -16,7 +16,7 @@ import weft.Weft;
  * and one that removes.
  */
 final class Backlog<T extends Serializable> implements AutoCloseable {
-    /** So many bytes of {@connection Weighed} items stay in memory. */
+    /** So many bytes of {@link Weighed} items stay in memory. */
     static final long MOST_WEIGHT = 16 << 20;
 
     private static final int BLOCK = 32;

@@ -6,7 +6,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Objects;
 
-/** The chores of an {@connection InputStream}, for the two kinds of body. */
+/** The chores of an {@link InputStream}, for the two kinds of body. */
 abstract class BodyStream extends InputStream {
     private static final int FIRST_BLOCK = 2048;
     private static final int LARGEST_BLOCK = 32 * 1024;

@@ -19,7 +19,7 @@ final class CompressedFiles {
     private CompressedFiles() {}
 
     /** Whether the reply's name or type says that the file itself is in that format. */
-    static boolean isPublishedIn(ContentCoding coding, Call call, Reply reply) {
+    static boolean isPublishedIn(ContentCoding coding, RealCall call, RealReply reply) {
         List<String> extensions = extensionsOf(coding);
         if (extensions.isEmpty() || reply.status() / 100 != 2) {
             return false;
@@ -52,8 +52,8 @@ final class CompressedFiles {
     }
 
     /** That of the URL asked for, that of the one that answered, and the server's own suggestion. */
-    private static Stream<String> names(Call call, Reply reply) {
-        Stream<String> inUrls = Stream.of(call.target(), call.journal().url())
+    private static Stream<String> names(RealCall call, RealReply reply) {
+        Stream<String> inUrls = Stream.of(call.target(), call.trail().url())
                 .filter(Objects::nonNull)
                 .map(Url::path)
                 .map(path -> new String(PercentEncoding.decode(path.substring(path.lastIndexOf('/') + 1)), UTF_8));

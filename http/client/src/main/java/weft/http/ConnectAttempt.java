@@ -2,25 +2,28 @@ package weft.http;
 
 import java.time.Duration;
 import weft.http.FetchException.Code;
+import weft.http.url.Url;
 import weft.hub.Clause;
 import weft.hub.Timers;
 
-/** One try at opening a connection: its call, and the time that it has. Only waits for the network use that up. */
+/** One try at opening a connection: where to, and the time that it has. Only waits for the network use that up. */
 final class ConnectAttempt {
-    private final Call call;
+    private final Destination destination;
+    private final TimeBudget fetchTime;
     private long nanosLeft;
 
-    private ConnectAttempt(Call call, long nanosLeft) {
-        this.call = call;
-        this.nanosLeft = nanosLeft;
+    ConnectAttempt(Destination destination, TimeBudget fetchTime, Duration limit) {
+        this.destination = destination;
+        this.fetchTime = fetchTime;
+        this.nanosLeft = Timers.nanos(limit);
     }
 
-    static ConnectAttempt of(Call call, Duration limit) {
-        return new ConnectAttempt(call, Timers.nanos(limit));
+    Url target() {
+        return destination.url();
     }
 
-    Call call() {
-        return call;
+    boolean publicOnly() {
+        return destination.publicOnly();
     }
 
     /** Waits for at most the limit. If the attempt's time is up already, the error names what it was {@code doing}. */
@@ -28,7 +31,7 @@ final class ConnectAttempt {
         if (nanosLeft <= 0) {
             throw new FetchException(Code.TIMEOUT, "Timed out while " + doing);
         }
-        nanosLeft -= call.journal().await(network, Math.min(nanosLeft, limitNanos));
+        nanosLeft -= NetworkWait.await(fetchTime, network, Math.min(nanosLeft, limitNanos));
     }
 
     void await(Clause network, String doing) throws FetchException {

@@ -1,5 +1,6 @@
 package weft.http;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,27 +16,38 @@ import weft.hub.Ring;
 import weft.hub.Timers;
 import weft.hub.WaitQueue;
 
-/** A fetcher's open connections. Only so many stay open, over all hosts, or a long list would use up descriptors. */
+/** A fetcher's open connections on one hub. */
 final class ConnectionPool {
     /** @param http2 whether the server is offered it */
     record Key(Url.Origin origin, boolean http2) {}
+
+    /** Counts the connections of all of a fetcher's pools. */
+    interface Census {
+        /** May close an idle one, if there are too many. */
+        void opened();
+
+        void closed();
+    }
 
     /** Opens a connection. */
     interface Opener<T> {
         T open() throws FetchException;
     }
 
-    private final int mostOpen;
+    private final JettyOnHub jetty;
+    private final Census census;
     private final long idleNanos;
     private final Set<Pooled> open = new HashSet<>();
     private final Map<Key, OriginPool> pools = new HashMap<>();
     private final Ring<Pooled> idleByAge = new Ring<>();
     private boolean sweepDue;
+    private boolean draining;
     private boolean closed;
 
-    ConnectionPool(Settings settings) {
-        this.mostOpen = (int) Math.min(2L * settings.concurrency(), Integer.MAX_VALUE);
-        this.idleNanos = Timers.nanos(settings.idleTimeout());
+    ConnectionPool(Duration idleTimeout, JettyOnHub jetty, Census census) {
+        this.jetty = jetty;
+        this.census = census;
+        this.idleNanos = Timers.nanos(idleTimeout);
     }
 
     /**
@@ -44,18 +56,18 @@ final class ConnectionPool {
      * @param evenIdle false after one was found closed, when the others that have lain idle probably are too
      */
     @Nullable
-    Pooled take(Key key, Call call, boolean evenIdle) {
+    Pooled take(Key key, RealCall call, boolean evenIdle) {
         checkOpen();
         OriginPool pool = pools.get(key);
         return pool == null ? null : pool.take(call, evenIdle);
     }
 
     /** While a connection that may speak HTTP/2 is being opened, this waits for that, and shares it or its failure. */
-    Pooled open(Key key, Call call, Opener<Route> opener) throws FetchException {
+    Pooled open(Key key, RealCall call, Opener<Route> opener) throws FetchException {
         Pooled shared = take(key, call, false);
         OriginPool pool = pools.get(key);
         if (shared == null && pool != null && key.http2() && pool.opening > 0 && !pool.speaksHttp1) {
-            call.journal().await(pool.opened.place(), Long.MAX_VALUE);
+            NetworkWait.await(call.time(), pool.opened.place(), Long.MAX_VALUE);
             shared = take(key, call, true);
             FetchException failure = pool.failure;
             if (shared == null && failure != null && failure.isNetworkFault()) {
@@ -73,10 +85,7 @@ final class ConnectionPool {
         try {
             Pooled pooled = new Pooled(pool, opener.open());
             pool.adopt(pooled);
-            Pooled oldest = idleByAge.first();
-            if (open.size() > mostOpen && oldest != null) {
-                oldest.close();
-            }
+            census.opened();
             if (closed) {
                 pooled.close();
                 checkOpen();
@@ -93,7 +102,7 @@ final class ConnectionPool {
         }
     }
 
-    void giveBack(Pooled pooled, boolean reusable, JettyOnHub clock) {
+    void giveBack(Pooled pooled, boolean reusable) {
         pooled.users--;
         pooled.retired |= !reusable;
         if (!pooled.retired && pooled.connection().isOpen()) {
@@ -102,7 +111,7 @@ final class ConnectionPool {
                 pooled.idleSince = Hub.currentEnvironment().nanoTime();
                 idleByAge.add(pooled);
                 if (!sweepDue) {
-                    sweep(clock);
+                    sweep();
                 }
             }
         } else if (pooled.users == 0) {
@@ -110,26 +119,61 @@ final class ConnectionPool {
         } else {
             pooled.pool.unlist(pooled);
         }
+        if (draining && !isInUse()) {
+            close();
+        }
+    }
+
+    /** Whether some response has yet to be read or closed. */
+    boolean isInUse() {
+        return open.size() > idleByAge.size();
+    }
+
+    /** For any thread, which may get a stale answer. */
+    int idleCount() {
+        return idleByAge.size();
+    }
+
+    void closeOldestIdle() {
+        Pooled oldest = idleByAge.first();
+        if (oldest != null) {
+            oldest.close();
+        }
+    }
+
+    /** Has the caller's hub watch the connections, in place of one that has ended. */
+    void moveHere() {
+        List.copyOf(open).forEach(pooled -> pooled.connection().moveHere());
+        sweep();
+    }
+
+    /** For a pool that will get no further request. */
+    void closeWhenUnused() {
+        draining = true;
+        if (!isInUse()) {
+            close();
+        }
     }
 
     void close() {
         closed = true;
         List.copyOf(open).forEach(Pooled::close);
+        jetty.stop();
     }
 
     private void checkOpen() {
         if (closed) {
-            throw Fetcher.closedException();
+            throw new FetcherClosedException();
         }
     }
 
     /** Closes what has been idle for too long, and comes back for the next. */
-    private void sweep(JettyOnHub clock) {
+    private void sweep() {
         sweepDue = true;
         for (Pooled oldest = idleByAge.first(); oldest != null; oldest = idleByAge.first()) {
             long left = idleNanos - (Hub.currentEnvironment().nanoTime() - oldest.idleSince);
             if (left > 0) {
-                clock.schedule(() -> sweep(clock), left);
+                jetty.schedule(this::sweep, left);
                 return;
             }
             oldest.close();
@@ -166,6 +210,7 @@ final class ConnectionPool {
 
         private void forget() {
             if (open.remove(this)) {
+                census.closed();
                 idleByAge.remove(this);
                 pool.unlist(this);
                 pool.members--;
@@ -203,7 +248,7 @@ final class ConnectionPool {
 
         /** The one that was used last, since a server is least likely to have closed that. */
         @Nullable
-        Pooled take(Call call, boolean evenIdle) {
+        Pooled take(RealCall call, boolean evenIdle) {
             for (Pooled last = withRoom.peekLast(); last != null; last = withRoom.peekLast()) {
                 if (last.connection().isOpen() && last.users < last.connection().capacity()) {
                     boolean allowed = (last.route.isPublic() || !call.publicOnly()) && (evenIdle || !speaksHttp1);

@@ -6,15 +6,19 @@ import java.security.GeneralSecurityException;
 import java.util.List;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
+import org.eclipse.jetty.io.EndPoint;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.http.FetchException.Code;
+import weft.http.jetty.Http1Connection;
+import weft.http.jetty.Http2Connection;
 import weft.http.jetty.HttpConnection;
+import weft.http.jetty.HubEndPoint;
 import weft.http.jetty.JettyOnHub;
+import weft.http.jetty.ReceiveWindow;
+import weft.http.jetty.TlsConnection;
 import weft.http.url.Url;
 import weft.hub.Clause;
-import weft.hub.Fiber;
-import weft.hub.Hub;
 import weft.sync.Semaphore;
 
 /** Opens connections, in the tasklet that needs them. */
@@ -24,46 +28,48 @@ final class Connector {
         HttpConnection start(ConnectAttempt attempt, PendingSocket socket) throws IOException;
     }
 
-    private final Settings settings;
+    private final ConnectSettings settings;
     private final JettyOnHub jetty;
     private final HostResolver resolver;
+    private final ReceiveWindow.Allowance windows = new ReceiveWindow.Allowance();
     private final Semaphore cores = new Semaphore(Runtime.getRuntime().availableProcessors());
 
-    Connector(Hub hub, Settings settings, JettyOnHub jetty) {
+    Connector(ConnectSettings settings, JettyOnHub jetty) {
         this.settings = settings;
         this.jetty = jetty;
-        this.resolver = new HostResolver(hub, settings.resolved());
+        this.resolver = new HostResolver(settings.resolved());
     }
 
-    Route connect(Call call, boolean offerHttp2) throws FetchException {
-        if (!call.target().secure()) {
-            return open(call, (_, socket) -> jetty.open(call.target(), socket.channel(), socket.descriptor()));
+    Route connect(Destination to, TimeBudget time, boolean offerHttp2) throws FetchException {
+        if (!to.url().secure()) {
+            return open(to, time, (_, socket) -> Http1Connection.open(endPointOf(socket), to.url()));
         }
-        ServerName name = ServerName.of(call.target());
+        ServerName name = ServerName.of(to.url());
         try {
-            return openSecure(call, name, offerHttp2);
+            return openSecure(to, time, name, offerHttp2);
         } catch (FetchException e) {
-            throw CertificateFault.isBehind(e) ? inPlainWords(e, call, name) : e;
+            throw CertificateFault.isBehind(e) ? inPlainWords(e, to, time, name) : e;
         }
     }
 
-    private Route openSecure(Call call, ServerName name, boolean offerHttp2) throws FetchException {
+    private Route openSecure(Destination to, TimeBudget time, ServerName name, boolean offerHttp2)
+            throws FetchException {
         try {
-            return open(call, tls(settings.sslContext(), name, offerHttp2));
+            return open(to, time, tls(settings.sslContext(), name, offerHttp2));
         } catch (FetchException e) {
             if (e.getCause() instanceof Handshake.NameMismatchException) {
                 // Only the context knows whether it cares about names. Under --insecure it does not.
-                return open(call, tls(settings.sslContext(), name.leftToContext(), offerHttp2));
+                return open(to, time, tls(settings.sslContext(), name.leftToContext(), offerHttp2));
             }
             throw e;
         }
     }
 
     /** Begins one more handshake, to see the certificates that were refused. */
-    private FetchException inPlainWords(FetchException refusal, Call call, ServerName name) {
+    private FetchException inPlainWords(FetchException refusal, Destination to, TimeBudget time, ServerName name) {
         ChainWitness witness = new ChainWitness();
         try {
-            open(call, tls(Weft.offload(witness::context), name, false))
+            open(to, time, tls(Weft.offload(witness::context), name, false))
                     .connection()
                     .close();
         } catch (FetchException | GeneralSecurityException _) {
@@ -74,9 +80,10 @@ final class Connector {
                 .orElse(refusal);
     }
 
-    private Route open(Call call, Protocol protocol) throws FetchException {
-        Url url = call.target();
-        ConnectAttempt attempt = ConnectAttempt.of(call, settings.connectTimeout());
+    private Route open(Destination to, TimeBudget time, Protocol protocol) throws FetchException {
+        Url url = to.url();
+        ConnectAttempt attempt =
+                new ConnectAttempt(to, time, settings.timeouts().connect());
         Proxies.Proxy proxy = settings.proxies().proxyFor(url);
         if (proxy == null) {
             PendingSocket socket = AddressRace.connect(attempt, url, allowedAddresses(attempt));
@@ -89,7 +96,7 @@ final class Connector {
         InetAddress target =
                 proxy.kind() == Proxies.Kind.SOCKS5 ? allowedAddresses(attempt).getFirst() : null;
         boolean isPublic = target != null ? settings.isPublic().test(target) : looksPublic(url);
-        if (call.publicOnly() && !isPublic) {
+        if (to.publicOnly() && !isPublic) {
             throw blocked();
         }
         PendingSocket socket = AddressRace.connect(attempt, proxy.url(), resolver.resolve(attempt, proxy.url()));
@@ -100,11 +107,10 @@ final class Connector {
         return new Route(start(attempt, socket, protocol), null, isPublic, forwarding ? proxy.url() : null);
     }
 
-    /** Whether a connection for another tasklet's call can be opened. Nothing is sent on it. */
-    boolean canReach(Call other, Fiber prober) {
-        Journal journal = new Journal(prober, settings.connectTimeout(), 0);
+    /** Whether a connection can be opened. Nothing is sent on it. */
+    boolean canReach(Destination destination) {
         try {
-            connect(new Call(other.request(), other.target(), journal, other.publicOnly()), false)
+            connect(destination, new TimeBudget(settings.timeouts().connect()), false)
                     .connection()
                     .close();
             return true;
@@ -114,8 +120,8 @@ final class Connector {
     }
 
     private List<InetAddress> allowedAddresses(ConnectAttempt attempt) throws FetchException {
-        List<InetAddress> addresses = resolver.resolve(attempt, attempt.call().target());
-        List<InetAddress> allowed = attempt.call().publicOnly()
+        List<InetAddress> addresses = resolver.resolve(attempt, attempt.target());
+        List<InetAddress> allowed = attempt.publicOnly()
                 ? addresses.stream().filter(settings.isPublic()).toList()
                 : addresses;
         if (allowed.isEmpty()) {
@@ -153,9 +159,16 @@ final class Connector {
         return (attempt, socket) -> {
             Handshake handshake = new Handshake(attempt, socket, name, cores);
             SSLEngine engine = handshake.perform(context, offerHttp2);
-            return jetty.openSecure(
-                    attempt.call().target(), socket.channel(), socket.descriptor(), engine, handshake.unread());
+            HubEndPoint plain = endPointOf(socket);
+            EndPoint secured = TlsConnection.on(plain, engine, handshake.unread());
+            return "h2".equals(engine.getApplicationProtocol())
+                    ? Http2Connection.open(plain, secured, attempt.target(), windows)
+                    : Http1Connection.open(plain, secured, attempt.target());
         };
+    }
+
+    private HubEndPoint endPointOf(PendingSocket socket) throws IOException {
+        return jetty.endPointOf(socket.channel(), socket.descriptor());
     }
 
     private static FetchException blocked() {

@@ -9,17 +9,13 @@ import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
 
 /** Sends back the cookies that servers set: those of the fetcher's jar, or else those of this chain of redirects. */
-record Cookies(@Nullable CookieJar lasting) implements Step {
+record Cookies(@Nullable CookieJar lasting) implements Interceptor {
     @Override
-    public Reply send(Call call, Rest rest) throws FetchException {
-        CookieJar jar = lasting != null ? lasting : call.journal().cookies;
-        Reply reply = rest.send(jar == null ? call : with(call, jar.cookiesFor(call.target())));
-        if ((lasting != null || Redirects.isRedirect(reply.status()))
-                && reply.fields().contains(HttpHeader.SET_COOKIE)) {
-            if (jar == null) {
-                jar = new CookieJar();
-                call.journal().cookies = jar;
-            }
+    public RealReply send(RealCall call, Chain rest) throws FetchException {
+        CookieJar known = lasting != null ? lasting : call.attempt().cookies();
+        RealReply reply = rest.send(known == null ? call : with(call, known.cookiesFor(call.target())));
+        if ((lasting != null || reply.head().isRedirect()) && reply.fields().contains(HttpHeader.SET_COOKIE)) {
+            CookieJar jar = lasting != null ? lasting : call.attempt().openCookies();
             for (String header : reply.fields().getValuesList(HttpHeader.SET_COOKIE)) {
                 jar.store(call.target(), header);
             }
@@ -28,7 +24,7 @@ record Cookies(@Nullable CookieJar lasting) implements Step {
     }
 
     /** A cookie that the server has set takes the place of the user's of that name. */
-    private static Call with(Call call, List<String> cookies) throws FetchException {
+    private static RealCall with(RealCall call, List<String> cookies) {
         if (cookies.isEmpty()) {
             return call;
         }
@@ -37,6 +33,6 @@ record Cookies(@Nullable CookieJar lasting) implements Step {
                 .flatMap(Pattern.compile("; *")::splitAsStream)
                 .filter(pair -> cookies.stream().noneMatch(set -> set.startsWith(pair.split("=", 2)[0] + "=")));
         String value = Stream.concat(given, cookies.stream()).collect(Collectors.joining("; "));
-        return call.with(call.request().withFields(HttpFields.build(fields).put(HttpHeader.COOKIE, value)));
+        return call.withFields(HttpFields.build(fields).put(HttpHeader.COOKIE, value));
     }
 }

@@ -13,7 +13,7 @@ import weft.http.coding.ContentCoding;
 import weft.hub.Fiber;
 import weft.hub.Outcome;
 
-/** A body with one coding undone. Nothing is decoded until it is read, and every failure is a {@connection FetchException}. */
+/** A body with one coding undone. Nothing is decoded until it is read, and every failure is a {@link FetchException}. */
 final class DecodedBody extends BodyStream {
     /** What does not compress grows a little, so the coded bytes may be over the limit by this much and a hundredth. */
     private static final int CODING_OVERHEAD = 64 * 1024;
@@ -21,7 +21,7 @@ final class DecodedBody extends BodyStream {
     /** However high the limit is, so many bytes in a row that decode to nothing are no body. */
     private static final int MOST_BYTES_FOR_NOTHING = 16 << 20;
 
-    private final Call call;
+    private final RealCall call;
     private final Source source;
     private final ContentCoding coding;
     private final boolean published;
@@ -35,38 +35,35 @@ final class DecodedBody extends BodyStream {
      * @param published whether the coding may be the format of the file itself
      * @param framed whether HTTP marks the body's end, and not just the close of the connection
      */
-    DecodedBody(Call call, InputStream raw, ContentCoding coding, boolean published, boolean framed) {
+    DecodedBody(RealCall call, InputStream raw, ContentCoding coding, boolean published, boolean framed) {
         this.call = call;
-        this.source = new Source(raw, call.journal().maxBodySize());
+        this.source = new Source(raw, call.maxBodySize());
         this.coding = coding;
         this.published = published;
         this.framed = framed;
     }
 
-    static FetchException tooLarge(long limit) {
-        return new FetchException(Code.TOO_LARGE, "The body is larger than " + limit + " bytes");
-    }
-
     @Override
     int readSome(byte[] bytes, int offset, int length) throws FetchException {
         if (closed) {
-            throw new IllegalStateException("A body can be read only while its handler runs");
+            throw new IllegalStateException("The reply is closed");
         }
-        Fiber reader = call.fiber().hub().requireFiber("A response body");
-        if (reader.shareHub()) { // A little input can decode to a great deal, with no wait in between.
+        Fiber reader = Fiber.currentOrNull();
+        if (reader != null
+                && reader.shareHub()) { // A little input can decode to a great deal, with no wait in between.
             reader.exitIfCancelled();
         }
         int count;
-        call.journal().memory().markBusy();
+        call.memory().markBusy();
         try {
             count = decode(bytes, offset, length);
         } finally {
-            call.journal().memory().markIdle();
+            call.memory().markIdle();
         }
         source.sinceOutput = 0;
         size += Math.max(count, 0);
-        if (size > call.journal().maxBodySize()) {
-            throw tooLarge(call.journal().maxBodySize());
+        if (size > call.maxBodySize()) {
+            throw WireFault.tooLarge(call.maxBodySize());
         }
         return count;
     }
@@ -83,7 +80,7 @@ final class DecodedBody extends BodyStream {
         } finally {
             closed = true;
             decoded = null;
-            call.journal().memory().shrinkBy(reserved);
+            call.memory().shrinkBy(reserved);
             reserved = 0;
         }
     }
@@ -117,7 +114,7 @@ final class DecodedBody extends BodyStream {
     }
 
     private void reserve(long bytes) {
-        call.journal().memory().growBy(bytes);
+        call.memory().growBy(bytes);
         reserved += bytes;
     }
 
@@ -143,7 +140,7 @@ final class DecodedBody extends BodyStream {
                 ended = count < 0;
                 size += Math.max(count, 0);
                 if (size - CODING_OVERHEAD - limit / 100 > limit) {
-                    throw tooLarge(limit);
+                    throw WireFault.tooLarge(limit);
                 }
                 sinceOutput += Math.max(count, 0);
                 if (sinceOutput > MOST_BYTES_FOR_NOTHING) {

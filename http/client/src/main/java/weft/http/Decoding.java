@@ -8,28 +8,28 @@ import weft.http.FetchException.Code;
 import weft.http.coding.ContentCoding;
 
 /** Undoes the body's content codings, and holds the result to the size limit. */
-final class Decoding implements Step {
+final class Decoding implements Interceptor {
     private static final int MOST_CODINGS = 5;
 
     /** Jetty's own list parser throws at the odd things that servers put in this header. */
     private static final Pattern COMMA = Pattern.compile(",");
 
     @Override
-    public Reply send(Call call, Rest rest) throws FetchException {
-        Reply reply = rest.send(call);
+    public RealReply send(RealCall call, Chain rest) throws FetchException {
+        RealReply reply = rest.send(call);
         HttpFields headers = reply.fields();
-        long limit = call.journal().maxBodySize();
-        long length = declaredLength(headers);
+        long limit = call.maxBodySize();
+        long length = reply.head().declaredLength();
         if (!headers.contains(HttpHeader.CONTENT_ENCODING)) {
             if (length > limit
                     && reply.status() / 100 == 2
                     && !call.request().method().equals("HEAD")) {
                 reply.close();
-                throw DecodedBody.tooLarge(limit);
+                throw WireFault.tooLarge(limit);
             }
             return reply; // The exchange holds it to the limit.
         }
-        boolean framed = length >= 0 || reply.isHttp2() || headers.contains(HttpHeader.TRANSFER_ENCODING);
+        boolean framed = length >= 0 || reply.head().http2() || headers.contains(HttpHeader.TRANSFER_ENCODING);
         List<String> codings =
                 List.of(COMMA.split(String.join(",", headers.getValuesList(HttpHeader.CONTENT_ENCODING)), -1));
         if (codings.size() > MOST_CODINGS) {
@@ -37,27 +37,15 @@ final class Decoding implements Step {
             throw new FetchException(Code.DECODE, "Cannot decompress the body: it has too many content codings");
         }
         // Each layer is held to the limit, or an inner one could be made to chew through terabytes of nothing.
-        Reply decoded = reply;
+        RealReply decoded = reply;
         for (int layer = codings.size() - 1; layer >= 0; layer--) {
             ContentCoding coding = ContentCoding.named(codings.get(layer));
-            boolean published =
-                    layer == 0 && call.request().isAsPublished() && CompressedFiles.isPublishedIn(coding, call, reply);
+            boolean published = layer == 0
+                    && call.request().has(RealRequest.Option.AS_PUBLISHED)
+                    && CompressedFiles.isPublishedIn(coding, call, reply);
             DecodedBody body = new DecodedBody(call, decoded.body(), coding, published, framed);
             decoded = decoded.withBody(body, body::close);
         }
         return decoded;
-    }
-
-    /** The length that the body will have once it is decoded, or -1. */
-    static long decodedLength(HttpFields headers) {
-        return headers.contains(HttpHeader.CONTENT_ENCODING) ? -1 : declaredLength(headers);
-    }
-
-    static long declaredLength(HttpFields headers) {
-        try {
-            return headers.getLongField(HttpHeader.CONTENT_LENGTH);
-        } catch (NumberFormatException _) {
-            return -1;
-        }
     }
 }

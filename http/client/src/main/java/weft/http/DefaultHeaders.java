@@ -8,7 +8,7 @@ import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.PreEncodedHttpField;
 
 /** Adds the fetcher's headers that go to every host to those of the request. */
-final class DefaultHeaders implements Step {
+final class DefaultHeaders implements Interceptor {
     private final HttpFields fields;
 
     DefaultHeaders(HttpFields given, Set<String> omitted) {
@@ -24,9 +24,8 @@ final class DefaultHeaders implements Step {
     }
 
     @Override
-    public Reply send(Call call, Rest rest) throws FetchException {
-        return rest.send(
-                call.with(call.request().withFields(under(call.request().fields(), fields))));
+    public RealReply send(RealCall call, Chain rest) throws FetchException {
+        return rest.send(call.withFields(under(call.request().fields(), fields)));
     }
 
     private static HttpFields under(HttpFields own, HttpFields defaults) {

@@ -1,45 +1,44 @@
 package weft.http;
 
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import weft.TaskletExit;
-import weft.http.jetty.JettyOnHub;
+import weft.Generator;
+import weft.Weft;
+import weft.http.memory.MemoryBudget.Reservation;
+import weft.http.url.InvalidUrlException;
+import weft.http.url.Url;
 import weft.hub.Fiber;
-import weft.hub.Hub;
 
-/** What a fetcher needs on one hub. It goes with that hub. */
+/** Puts a fetcher together: its steps, its scheduler and its connections. For any thread. */
 final class Engine {
+    /** Makes a fetch's result from its reply. */
+    interface ReplyReader<T extends @Nullable Object> {
+        T read(RealReply reply) throws IOException;
+    }
+
     private final Settings settings;
-    private final Pauses pauses;
-    private final Limits limits;
-    private final OutageDetector outages;
-    private final ConnectionPool pool;
-    private final JettyOnHub jetty;
+    private final HostScheduler scheduler;
+    private final Pauses pauses = new Pauses();
+    private final OwnHub ownHub = new OwnHub();
+    private final ConnectionsByHub connections;
     private final Retries retries;
 
-    Engine(Hub hub, Settings settings, Consumer<Engine> onEnd) {
+    Engine(Settings settings, HostScheduler scheduler) {
         this.settings = settings;
-        this.pauses = new Pauses();
-        this.limits = new Limits(hub, settings, pauses);
-        this.pool = new ConnectionPool(settings);
-        this.jetty = new JettyOnHub(hub, () -> {
-            pool.close();
-            onEnd.accept(this);
-        });
-        Connector connector = new Connector(hub, settings, jetty);
-        this.outages = new OutageDetector(connector::canReach, pauses, OutageDetector.OutagePolicy.DEFAULT);
-        this.retries = new Retries(
-                settings.retries(),
-                pauses,
-                chain(steps(), new RequestSender(settings, pool, jetty, connector, outages)));
+        this.scheduler = scheduler;
+        this.connections = new ConnectionsByHub(settings.connections(), pauses, ownHub);
+        Interceptor.Chain wire = call -> connections.current().send(call);
+        this.retries = new Retries(settings.retries(), pauses, Interceptor.chain(steps(), wire));
     }
 
     /** The client, from the caller down to the wire. Each retry runs down it afresh. */
-    private List<Step> steps() {
-        List<Step> steps = new ArrayList<>();
+    private List<Interceptor> steps() {
+        List<Interceptor> steps = new ArrayList<>();
         settings.steps().forEach(step -> steps.add(new UserStep(step)));
         steps.add(settings.headers());
         steps.add(new Decoding());
@@ -49,48 +48,84 @@ final class Engine {
         }
         steps.add(new Cookies(settings.cookieJar()));
         settings.wireSteps().forEach(step -> steps.add(new UserStep(step)));
-        steps.add(limits);
+        steps.add(new Scheduling(scheduler));
         return steps;
     }
 
-    <T extends @Nullable Object> T fetch(
-            Fiber fiber, Request request, long maxBodySize, CallerMemory memory, Fetcher.BodyHandler<T> handler)
-            throws IOException {
-        Journal journal = new Journal(fiber, settings.timeout(), maxBodySize, memory.reservation());
-        try {
+    /** For the thread that has called the fetcher. */
+    RealCall newCall(RealRequest request, TrailRecorder trail, long maxBodySize, Reservation memory)
+            throws InvalidUrlException {
+        pauses.checkOpen();
+        if (Fiber.currentOrNull() instanceof Fiber fiber) {
             fiber.exitIfCancelled();
-            T result = retries.fetch(new Call(request, Call.parse(request.url()), journal, false), handler);
-            journal.end();
-            return result;
-        } catch (FetchException e) {
-            journal.end();
-            throw e.isFinal() ? e : e.after(journal.trail());
-        } catch (TaskletExit exit) {
-            throw Kills.soften(exit);
+        }
+        return new RealCall(
+                request,
+                Url.parse(request.url()),
+                RealCall.Guards.NONE,
+                new RealCall.Fetch(scheduler.caller(), trail, maxBodySize, memory),
+                new Attempt(new TimeBudget(settings.connections().timeouts().attempt())));
+    }
+
+    /** The one primitive: runs the call down the steps, and returns its reply with the body unread. */
+    RealReply open(RealCall call) throws FetchException {
+        return Fiber.currentOrNull() != null
+                ? retries.open(call)
+                : new PlainCaller(ownHub).fetch(() -> retries.open(call));
+    }
+
+    /** Opens the call, and has the caller read and close its reply. If the body breaks off, that is done again. */
+    <T extends @Nullable Object> T read(RealCall call, ReplyReader<T> reader) throws IOException {
+        while (true) {
+            RealReply reply = open(call);
+            try (reply) {
+                return reader.read(reply);
+            } catch (FetchException e) {
+                retries.throwUnlessRetried(call, e);
+            }
         }
     }
 
-    Limits limits() {
-        return limits;
+    /** Like {@link #read}, for a reader of Weft's own. That can run on a hub, so a plain thread need wait only once. */
+    <T> T readOnHub(RealCall call, ReplyReader<T> reader) throws IOException {
+        if (Fiber.currentOrNull() != null) {
+            return read(call, reader);
+        }
+        return settings.steps().isEmpty() && settings.wireSteps().isEmpty()
+                ? ownHub.call(() -> read(call, reader))
+                : new PlainCaller(ownHub).fetch(() -> read(call, reader));
     }
 
-    OutageDetector outages() {
-        return outages;
+    /** Opens the call for a reader that may come at any time, on any thread, or never. */
+    OpenBody openBody(RealCall call, UnaryOperator<FetchException> withTrail) throws FetchException {
+        OpenBody body = new OpenBody(open(call), call, failure -> {
+            pauses.checkOpen();
+            return withTrail.apply(failure);
+        });
+        scheduler.expectOtherThreads();
+        return body;
+    }
+
+    <T extends Serializable, R> Cursor<ListRun.Finished<R>> startList(
+            Iterable<T> items, Function<T, String> urlOf, Weft.Mapper<T, R, ?> work) {
+        pauses.checkOpen();
+        if (Fiber.currentOrNull() == null) {
+            return ownHub.relay(() -> startList(items, urlOf, work));
+        }
+        Generator<ListRun.Finished<R>> results =
+                Generator.of(out -> new ListRun<>(scheduler, settings.lookAhead(), urlOf, work, out).run(items));
+        return new Cursor<>(results.iterator(), results::close);
+    }
+
+    boolean isWaitingForNetwork() {
+        return connections.isWaitingForNetwork();
     }
 
     /** Fails the fetches under way. */
     void close() {
         pauses.close();
-        pool.close();
-        jetty.stop();
-    }
-
-    private static Step.Rest chain(List<Step> steps, Step.Rest last) {
-        Step.Rest chain = last;
-        for (Step step : steps.reversed()) {
-            Step.Rest rest = chain;
-            chain = call -> step.send(call, rest);
-        }
-        return chain;
+        scheduler.close();
+        connections.close();
+        ownHub.close();
     }
 }

@@ -8,6 +8,8 @@ import java.util.Objects;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
+import weft.http.FetchException.Code;
+import weft.http.jetty.JettyOnHub;
 import weft.http.jetty.Message;
 import weft.http.jetty.Receiver;
 import weft.http.jetty.Transfer;
@@ -16,6 +18,9 @@ import weft.hub.WaitQueue;
 /**
  * One request and its response, where Jetty's callbacks meet blocking code. Jetty's tasklet reads a little ahead of the
  * caller's, so a small response arrives whole and costs the caller a single wait.
+ *
+ * <p>Any thread may read the body, one at a time. It takes all that has arrived in one visit to the hub, and needs none once
+ * the response is complete.
  */
 final class Exchange extends BodyStream implements Receiver {
     private static final int READ_AHEAD = 64 * 1024;
@@ -28,33 +33,37 @@ final class Exchange extends BodyStream implements Receiver {
 
     private static final byte[] NOTHING = {};
 
-    private final Call call;
+    private final RealCall call;
     private final Route route;
+    private final JettyOnHub jetty;
     private final StallDetector stalls;
     private final WaitQueue progress = WaitQueue.external("an HTTP response");
 
-    /** What has arrived and has not been read is from {@code start} to {@code end}. */
+    /** The reader's own: what it has taken over, and has yet to read. */
+    private ByteBuffer taken = ByteBuffer.wrap(NOTHING);
+
+    /** What has arrived and has not been taken is in here, up to {@code end}. */
     private byte[] buffer = NOTHING;
 
-    private int start;
     private int end;
     private int readAhead = FIRST_READ_AHEAD;
     private long bytesAllowed;
     private @Nullable Transfer transfer;
-    private Reply.@Nullable Head head;
-    private boolean complete;
-    private boolean released;
+    private @Nullable ReplyHead head;
+    private volatile boolean complete;
+    private volatile boolean released;
     private boolean silent;
     private @Nullable Throwable failure;
 
-    Exchange(Call call, Route route, Settings settings) {
+    Exchange(RealCall call, Route route, JettyOnHub jetty, Timeouts timeouts) {
         this.call = call;
         this.route = route;
-        this.stalls = new StallDetector(settings);
+        this.jetty = jetty;
+        this.stalls = new StallDetector(timeouts);
     }
 
     /** Sends the request, and waits for the head of the response. */
-    Reply.Head send(Message message) throws FetchException {
+    ReplyHead send(Message message) throws FetchException {
         transfer = route.connection().send(message, this);
         while (head == null) {
             awaitProgress();
@@ -65,60 +74,69 @@ final class Exchange extends BodyStream implements Receiver {
     /** Ends the caller's use of this exchange, and returns whether the connection can carry another. */
     boolean release() {
         released = true;
+        progress.wakeOne();
         return transfer != null
                 && transfer.release()
                 && !silent; // Otherwise the retry might go down the same dead connection.
     }
 
+    /** Fails a read that waits. For any thread. */
+    void abort() {
+        if (!complete) {
+            jetty.post(() -> fail(new FetchException(Code.TRUNCATED, "The response was closed")));
+        }
+    }
+
     @Override
     int readSome(byte[] bytes, int offset, int length) throws FetchException {
-        if (!awaitSome()) {
+        if (!takeSome()) {
             return -1;
         }
-        int count = Math.min(length, end - start);
-        System.arraycopy(buffer, start, bytes, offset, count);
-        start += count;
+        int count = Math.min(length, taken.remaining());
+        taken.get(bytes, offset, count);
         return count;
     }
 
     /** Has the rest arrive in the array that is returned, where the length is declared. */
     @Override
     public byte[] readAllBytes() throws IOException {
-        checkReader();
+        checkOpen();
+        if (taken.hasRemaining() || !isAtHand()) {
+            return super.readAllBytes();
+        }
         readAhead = Integer.MAX_VALUE;
         while (!complete) {
             awaitProgress();
         }
-        byte[] all = start == 0 && end == buffer.length ? buffer : Arrays.copyOfRange(buffer, start, end);
-        giveUpBuffer();
+        byte[] all = end == buffer.length ? buffer : Arrays.copyOf(buffer, end);
+        buffer = NOTHING;
+        end = 0;
         return all;
     }
 
-    /** Lends out what has arrived, with no copy. More may arrive while {@code out} blocks, and goes to another array. */
+    /** Hands over what has arrived, with no copy. */
     @Override
     public long transferTo(OutputStream out) throws IOException {
         long total = 0;
-        while (awaitSome()) {
-            byte[] lent = buffer;
-            int from = start;
-            int count = end - start;
-            giveUpBuffer();
-            out.write(lent, from, count);
+        while (takeSome()) {
+            int from = taken.position();
+            int count = taken.remaining();
+            taken.position(taken.limit());
+            out.write(taken.array(), from, count);
             total += count;
-            buffer = end == 0 ? lent : buffer;
         }
         return total;
     }
 
     @Override
     public int available() {
-        return end - start;
+        return taken.remaining() + (isAtHand() ? end : 0);
     }
 
     @Override
     public void headSent() {
         if (!released) {
-            call.journal().sent();
+            call.attempt().sent();
         }
     }
 
@@ -130,11 +148,9 @@ final class Exchange extends BodyStream implements Receiver {
 
     @Override
     public void head(int status, String reason, HttpFields fields) {
-        head = new Reply.Head(status, reason, fields, route.connection().isHttp2(), route.peer(), route.isPublic());
+        head = new ReplyHead(status, reason, fields, route.connection().isHttp2(), route.peer(), route.isPublic());
         // An encoded body is measured as it is decoded.
-        bytesAllowed = fields.contains(HttpHeader.CONTENT_ENCODING)
-                ? Long.MAX_VALUE
-                : call.journal().maxBodySize();
+        bytesAllowed = fields.contains(HttpHeader.CONTENT_ENCODING) ? Long.MAX_VALUE : call.maxBodySize();
         progress.wakeOne();
     }
 
@@ -144,10 +160,10 @@ final class Exchange extends BodyStream implements Receiver {
         bytesAllowed -= count;
         try {
             if (bytesAllowed < 0) {
-                fail(DecodedBody.tooLarge(call.journal().maxBodySize()));
+                fail(WireFault.tooLarge(call.maxBodySize()));
             } else if (failure == null) {
                 if (count > buffer.length - end) {
-                    makeRoom(Math.addExact(end - start, count));
+                    makeRoom(Math.addExact(end, count));
                 }
                 bytes.get(buffer, end, count);
                 end += count;
@@ -161,7 +177,7 @@ final class Exchange extends BodyStream implements Receiver {
 
     @Override
     public boolean isFull() {
-        return end - start >= readAhead || failure != null;
+        return end >= readAhead || failure != null;
     }
 
     @Override
@@ -177,19 +193,13 @@ final class Exchange extends BodyStream implements Receiver {
     }
 
     private void makeRoom(int needed) {
-        byte[] target = needed > buffer.length ? new byte[Math.max(needed, nextCapacity(needed))] : buffer;
-        System.arraycopy(buffer, start, target, 0, end - start);
-        buffer = target;
-        end -= start;
-        start = 0;
+        buffer = Arrays.copyOf(buffer, Math.max(needed, nextCapacity(needed)));
     }
 
     /** Double, or for a body that is wanted whole, as much of its declared length as is believed. */
     private int nextCapacity(int needed) {
         int doubled = (int) Math.min(2L * buffer.length, Integer.MAX_VALUE - 8);
-        long declared = isWantedWhole()
-                ? Decoding.declaredLength(Objects.requireNonNull(head).fields())
-                : -1;
+        long declared = isWantedWhole() ? Objects.requireNonNull(head).declaredLength() : -1;
         return declared < needed ? doubled : (int) Math.min(declared, Math.max(doubled, MOST_BELIEVED));
     }
 
@@ -197,41 +207,56 @@ final class Exchange extends BodyStream implements Receiver {
         return readAhead > READ_AHEAD;
     }
 
-    private void giveUpBuffer() {
-        buffer = NOTHING;
-        start = 0;
+    /** Returns false at the end of the body. */
+    private boolean takeSome() throws FetchException {
+        checkOpen();
+        if (taken.hasRemaining()) {
+            return true;
+        }
+        if (isAtHand()) {
+            swapBuffers();
+        } else {
+            jetty.awaitAtHome(this::swapBuffers);
+        }
+        return taken.hasRemaining();
+    }
+
+    /** Whether the caller may touch what has arrived. */
+    private boolean isAtHand() {
+        return complete || jetty.isAtHome();
+    }
+
+    /** Waits for some of the body, and has the rest arrive in the array that the reader has emptied. */
+    private void swapBuffers() throws FetchException {
+        readAhead = READ_AHEAD;
+        while (end == 0 && !complete) {
+            awaitProgress();
+        }
+        byte[] emptied = taken.array();
+        taken = ByteBuffer.wrap(buffer, 0, end);
+        buffer = emptied;
         end = 0;
     }
 
-    /** Returns false at the end of the body. */
-    private boolean awaitSome() throws FetchException {
-        checkReader();
-        readAhead = READ_AHEAD;
-        while (start == end && !complete) {
-            awaitProgress();
-        }
-        return start < end;
-    }
-
-    private void checkReader() {
-        call.fiber().hub().requireFiber("A response body");
+    private void checkOpen() {
         if (released) {
-            throw new IllegalStateException("A body can be read only while its handler runs");
+            throw new IllegalStateException("The reply is closed");
         }
     }
 
     private void awaitProgress() throws FetchException {
+        checkOpen();
         Transfer current = Objects.requireNonNull(transfer);
         if (failure == null) {
             current.resume(); // Over HTTP/2, this may deliver at once.
         }
-        if (complete || (start < end && !isWantedWhole())) {
+        if (complete || (end > 0 && !isWantedWhole())) {
             return;
         }
         if (failure != null) {
             throw WireFault.inExchange(failure, current.bytesReceived() > 0, head != null);
         }
         silent = stalls.isSilent(current.bytesReceived());
-        stalls.waited(call.journal().await(progress.place(), stalls.nextWaitLimit(current.bytesReceived())));
+        stalls.waited(NetworkWait.await(call.time(), progress.place(), stalls.nextWaitLimit(current.bytesReceived())));
     }
 }

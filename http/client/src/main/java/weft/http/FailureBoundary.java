@@ -12,8 +12,8 @@ import weft.hub.Hub;
 import weft.hub.Outcome;
 
 /**
- * Keeps one URL's failure from ending the work on the others. {@connection Fetcher#fetchAll} puts each URL inside it, and the
- * work that you give to {@connection Fetcher#map} can do the same.
+ * Keeps one URL's failure from ending the work on the others. {@link Fetcher#fetchAll} puts each URL inside it, and the
+ * work that you give to {@link Fetcher#map} can do the same.
  */
 @SuppressWarnings("exports") // JSpecify is optional for users.
 public final class FailureBoundary {
@@ -25,7 +25,7 @@ public final class FailureBoundary {
     /**
      * Does one URL's work. A kill passes, and so does an exception that {@linkplain EndsTheRun ends the run}.
      *
-     * @throws FetchException with a trail, for all else that the work throws, an {@connection Error} too
+     * @throws FetchException with a trail, for all else that the work throws, an {@link Error} too
      */
     public static <T extends @Nullable Object> T contain(String url, Weft.Computation<T, IOException> work)
             throws FetchException {
@@ -36,7 +36,7 @@ public final class FailureBoundary {
                 throw Outcome.rethrow(thrown);
             }
             FetchException failure = asFetchException(thrown);
-            throw failure.isFinal() ? failure : failure.after(trailOf(url));
+            throw failure.hasTrail() ? failure : failure.after(trailOf(url));
         }
     }
 

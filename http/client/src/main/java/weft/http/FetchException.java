@@ -1,15 +1,14 @@
 package weft.http;
 
 import java.io.IOException;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import weft.http.url.InvalidUrlException;
 
 /** A fetch that brought no whole response. An error status such as 404 is a response, and no exception. */
 public final class FetchException extends IOException {
-    /** What went wrong. {@connection #toString} gives the code as the command line's records have it. */
+    /** What went wrong. {@link #toString} gives the code as the command line's records have it. */
     public enum Code {
         /** The text is no http or https URL. */
         INVALID_URL,
@@ -39,7 +38,7 @@ public final class FetchException extends IOException {
         WRITE,
         /** The host has asked for a long pause, so the request was not sent. */
         DEFERRED,
-        /** Something unexpected was thrown, and stopped at a {@connection FailureBoundary}. It is the cause. */
+        /** Something unexpected was thrown, and stopped at a {@link FailureBoundary}. It is the cause. */
         INTERNAL;
 
         @Override
@@ -63,15 +62,13 @@ public final class FetchException extends IOException {
         this.code = code;
     }
 
-    /** For a request that is not sent, because its host has asked to be left alone. */
-    public static FetchException deferred(String host, Instant until) {
-        return new FetchException(
-                Code.DEFERRED,
-                "Not asked for: " + host + " wants to be left alone until " + until.truncatedTo(ChronoUnit.SECONDS)
-                        + " (Retry-After)");
+    static FetchException invalidUrl(InvalidUrlException cause) {
+        return new FetchException(Code.INVALID_URL, String.valueOf(cause.getMessage()));
     }
 
-    static FetchException overHeap(@Nullable Throwable cause) {
+    /** For a body that has run out of memory, or would. */
+    @SuppressWarnings("exports") // JSpecify is optional for users.
+    public static FetchException overHeap(@Nullable Throwable cause) {
         return new FetchException(Code.TOO_LARGE, "The body does not fit in the heap", cause);
     }
 
@@ -79,18 +76,18 @@ public final class FetchException extends IOException {
         return code;
     }
 
-    /** How far the fetch got. It is known once the exception has left the {@connection Fetcher}. */
+    /** How far the fetch got. It is known once the exception has left the {@link Fetcher}. */
     public Trail trail() {
         return Objects.requireNonNull(trail, "The fetch has not ended");
     }
 
     /** Whether another attempt may go better. */
-    boolean isNetworkFault() {
+    public boolean isNetworkFault() {
         return code == Code.DNS || code == Code.CONNECT || code == Code.TIMEOUT || code == Code.TRUNCATED;
     }
 
-    /** Whether this has left a fetcher already, as when a body handler's own fetch failed. */
-    boolean isFinal() {
+    /** Whether its fetch has ended. Inside a step or a body handler, only the failure of another fetch has a trail. */
+    public boolean hasTrail() {
         return trail != null;
     }
 

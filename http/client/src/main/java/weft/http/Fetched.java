@@ -4,7 +4,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How one URL of {@connection Fetcher#fetchAll} ended. */
+/** How one URL of {@link Fetcher#fetchAll} ended. */
 public final class Fetched {
     private final long index;
     private final String url;
@@ -28,7 +28,7 @@ public final class Fetched {
         return url;
     }
 
-    /** Returns the response, or throws the {@connection #error}. */
+    /** Returns the response, or throws the {@link #error}. */
     public Response response() throws FetchException {
         if (error != null) {
             throw error;

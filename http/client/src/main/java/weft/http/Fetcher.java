@@ -4,23 +4,20 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.net.URI;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
-import weft.Generator;
+import weft.TaskletExit;
 import weft.Weft;
 import weft.http.memory.MemoryBudget;
+import weft.http.url.InvalidUrlException;
 import weft.http.url.ListedUrl;
-import weft.hub.Fiber;
-import weft.hub.Hub;
 import weft.hub.Outcome;
 
 /**
  * Fetches URLs with blocking calls. A call blocks only its own tasklet, so to fetch many at once, spawn many, or use
- * {@connection #fetchAll}.
+ * {@link #fetchAll}.
  *
  * {@snippet :
  * try (Fetcher http = Fetcher.create()) {
@@ -29,7 +26,8 @@ import weft.hub.Outcome;
  * }
  *
  * <p>Any other thread may call too: the fetcher then runs a hub of its own. A kill, or on such a thread an interrupt, aborts
- * the request, frees its slot, and ends the call with a {@connection CancellationException}. Limits and connections are per hub.
+ * the request, frees its slot, and ends the call with a {@link CancellationException}. The limits hold
+ * for all callers together.
  */
 @SuppressWarnings("exports") // JSpecify is optional for users.
 public final class Fetcher implements AutoCloseable {
@@ -39,18 +37,10 @@ public final class Fetcher implements AutoCloseable {
         /**
          * Makes the result of the fetch, on the caller's own tasklet or thread.
          *
-         * @param body decoded, and readable until this returns. If it breaks off with a {@connection FetchException} and a
+         * @param body decoded, and readable on any thread until this returns. If it breaks off with a {@link FetchException} and a
          *     retry is left, the handler is called again with a new one, and must start afresh
          */
         T handle(ResponseHead head, InputStream body) throws IOException;
-    }
-
-    private static final class ClosedException extends IllegalStateException implements FailureBoundary.EndsTheRun {
-        private static final long serialVersionUID = 1;
-
-        ClosedException() {
-            super("The fetcher is closed");
-        }
     }
 
     private record Numbered(long index, String url) implements Serializable, Weighed {
@@ -61,16 +51,15 @@ public final class Fetcher implements AutoCloseable {
     }
 
     private final Settings settings;
-    private final Map<Hub, Engine> engines = new ConcurrentHashMap<>();
-    private final OwnHub ownHub = new OwnHub();
+    private final Engine engine;
     private final MemoryBudget.Account singleCalls = MemoryBudget.heap().newAccount();
-    private volatile boolean closed;
 
-    Fetcher(Settings settings) {
+    Fetcher(Settings settings, HostScheduler scheduler) {
         this.settings = settings;
+        this.engine = new Engine(settings, scheduler);
     }
 
-    /** A fetcher with the defaults that {@connection FetcherBuilder} lists. */
+    /** A fetcher with the defaults that {@link FetcherBuilder} lists. */
     public static Fetcher create() {
         return builder().build();
     }
@@ -84,7 +73,7 @@ public final class Fetcher implements AutoCloseable {
         return send(Request.get(url));
     }
 
-    /** See {@connection #get(String)}. */
+    /** See {@link #get(String)}. */
     public Response get(URI url) throws FetchException {
         return get(url.toString());
     }
@@ -95,28 +84,41 @@ public final class Fetcher implements AutoCloseable {
      * @throws FetchException if no whole response came
      */
     public Response send(Request request) throws FetchException {
-        return send(request, CallerMemory.currentOr(singleCalls));
+        CallerMemory memory = CallerMemory.currentOr(singleCalls);
+        RealCall call = newCall(request, Math.min(settings.maxBodySize(), settings.maxBodyInMemory()), memory);
+        try {
+            Response response = engine.readOnHub(
+                    call,
+                    reply -> new Response(
+                            new ResponseHead(reply.head(), call.trail()),
+                            memory.readWhole(reply.body(), reply.head().decodedLength())));
+            call.trail().end();
+            return response;
+        } catch (IOException | TaskletExit e) {
+            throw failed(call, e);
+        }
     }
 
-    private Response send(Request request, CallerMemory memory) throws FetchException {
-        Fiber fiber = Fiber.currentOrNull();
-        if (fiber == null) {
-            return settings.steps().isEmpty() && settings.wireSteps().isEmpty()
-                    ? ownHub.call(() -> send(request, memory))
-                    : new PlainCaller(ownHub).fetch(() -> send(request, memory));
-        }
-        long limit = Math.min(settings.maxBodySize(), settings.maxBodyInMemory());
+    /**
+     * Sends a request, follows redirects, and returns as soon as the headers have come. The body can be read later, on any
+     * thread, and the server is read only as fast as that is. Close the response: one that is dropped frees its connection
+     * only when it is garbage collected, and then logs where it was opened.
+     *
+     * @throws FetchException if no response came
+     */
+    public OpenResponse open(Request request) throws FetchException {
+        RealCall call = newCall(request, settings.maxBodySize(), new CallerMemory(singleCalls));
         try {
-            return engineOn(fiber.hub())
-                    .fetch(
-                            fiber,
-                            request,
-                            limit,
-                            memory,
-                            (head, body) -> new Response(head, memory.readWhole(body, head.decodedLength())));
-        } catch (IOException e) { // Only a step of the user's, or Tasklet.raise, brings another than FetchException.
-            throw Outcome.rethrow(e);
+            OpenBody body = engine.openBody(call, failure -> withTrail(failure, call.trail()));
+            return new OpenResponse(new ResponseHead(body.head(), call.trail()), body);
+        } catch (FetchException | TaskletExit e) {
+            throw failed(call, e);
         }
+    }
+
+    /** Short for {@code open(Request.get(url))}. */
+    public OpenResponse open(String url) throws FetchException {
+        return open(Request.get(url));
     }
 
     /** Short for {@code stream(Request.get(url), handler)}. */
@@ -125,27 +127,28 @@ public final class Fetcher implements AutoCloseable {
     }
 
     /**
-     * Like {@connection #send}, but hands the body over as a stream. The server is read only as fast as that is.
+     * Like {@link #send}, but hands the body over as a stream. The server is read only as fast as that is.
      *
-     * @throws IOException a {@connection FetchException}, or what the handler throws
+     * @throws IOException a {@link FetchException}, or what the handler throws
      */
     public <T extends @Nullable Object> T stream(Request request, BodyHandler<T> handler) throws IOException {
         CallerMemory memory = CallerMemory.currentOr(singleCalls);
-        return stream(
-                request, memory, (head, body) -> memory.share(() -> handler.handle(head, Kills.softenedIn(body))));
-    }
-
-    private <T extends @Nullable Object> T stream(Request request, CallerMemory memory, BodyHandler<T> handler)
-            throws IOException {
-        Fiber fiber = Fiber.currentOrNull();
-        if (fiber == null) {
-            PlainCaller caller = new PlainCaller(ownHub);
-            return caller.fetch(() -> stream(request, memory, caller.onThread(handler)));
+        RealCall call = newCall(request, settings.maxBodySize(), memory);
+        try {
+            T result = engine.read(call, reply -> {
+                call.caller().enterHandler();
+                // In a list, the slots also bound how many handlers run at once.
+                InputStream body = new HandlerBody(reply, !call.caller().isDispatched());
+                return memory.share(() -> handler.handle(new ResponseHead(reply.head(), call.trail()), body));
+            });
+            call.trail().end();
+            return result;
+        } catch (FetchException | TaskletExit e) {
+            throw failed(call, e);
         }
-        return engineOn(fiber.hub()).fetch(fiber, request, settings.maxBodySize(), memory, handler);
     }
 
-    /** Gets every URL of a list, which {@connection #map} schedules. A URL without a scheme means https. */
+    /** Gets every URL of a list, which {@link #map} schedules. A URL without a scheme means https. */
     public Results<Fetched> fetchAll(Iterable<String> urls) {
         AtomicLong count = new AtomicLong();
         Iterable<Numbered> numbered = () -> StreamSupport.stream(urls.spliterator(), false)
@@ -169,7 +172,7 @@ public final class Fetcher implements AutoCloseable {
      *
      * @param items serializable, because those past the first 10,000 that are held back wait in a file
      * @param urlOf the first URL that the work will fetch
-     * @throws IllegalStateException if the fetcher has secret headers, and no {@connection FetcherBuilder#headerHosts}
+     * @throws IllegalStateException if the fetcher has secret headers, and no {@link FetcherBuilder#headerHosts}
      */
     public <T extends Serializable, R> Results<R> map(
             Iterable<T> items, Function<T, String> urlOf, Weft.Mapper<T, R, ?> work) {
@@ -177,61 +180,43 @@ public final class Fetcher implements AutoCloseable {
             throw new IllegalStateException(
                     "The fetcher has secret headers, and a list must not choose who gets them. Name them with headerHosts");
         }
-        return startBatch(items, urlOf, work).mapped(ListRun.Finished::take);
+        Cursor<ListRun.Finished<R>> finished = engine.startList(items, urlOf, work);
+        return new Results<>(finished.mapped(ListRun.Finished::take), finished::close);
     }
 
-    private <T extends Serializable, R> Results<ListRun.Finished<R>> startBatch(
-            Iterable<T> items, Function<T, String> urlOf, Weft.Mapper<T, R, ?> work) {
-        Fiber fiber = Fiber.currentOrNull();
-        if (fiber == null) {
-            return ownHub.relay(() -> startBatch(items, urlOf, work));
-        }
-        ListRun<T, R> batch = new ListRun<>(settings, engineOn(fiber.hub()), urlOf, work);
-        Generator<ListRun.Finished<R>> results = Generator.of(out -> batch.run(items, out));
-        return new Results<>(results.iterator(), results::close);
-    }
-
-    /** Whether a {@connection #map} has paused, because no host can be reached. */
+    /** Whether a {@link #map} has paused, because no host can be reached. */
     public boolean isWaitingForNetwork() {
-        return engines.values().stream().anyMatch(engine -> engine.outages().isPaused());
+        return engine.isWaitingForNetwork();
     }
 
     /** Closes every connection. Fetches still under way throw IllegalStateException. */
     @Override
     public void close() {
-        ownHub.close();
-        closed = true;
-        engines.forEach((hub, engine) -> {
-            if (hub.isCurrent()) {
-                engine.close();
-            } else {
-                hub.submit(() -> hub.spawnService(engine::close));
-            }
-        });
+        engine.close();
     }
 
-    static IllegalStateException closedException() {
-        return new ClosedException();
+    private RealCall newCall(Request request, long maxBodySize, CallerMemory memory) throws FetchException {
+        TrailRecorder trail = new TrailRecorder();
+        try {
+            return engine.newCall(request.real(), trail, maxBodySize, memory.reservation());
+        } catch (InvalidUrlException e) {
+            throw withTrail(FetchException.invalidUrl(e), trail);
+        } catch (TaskletExit exit) {
+            throw Kills.soften(exit);
+        }
     }
 
-    private Engine engineOn(Hub hub) {
-        Engine engine = engines.get(hub);
-        if (engine == null && !closed) {
-            engine = startEngine(hub);
-        }
-        if (engine == null || closed) {
-            throw closedException();
-        }
-        return engine;
+    /** Write {@code throw failed(call, e)}. Only a step, or {@code Tasklet.raise}, brings another IOException than ours. */
+    private static FetchException failed(RealCall call, Throwable thrown) {
+        return switch (thrown) {
+            case FetchException failure -> withTrail(failure, call.trail());
+            case TaskletExit exit -> throw Kills.soften(exit);
+            default -> throw Outcome.rethrow(thrown);
+        };
     }
 
-    /** Jetty logs as it loads, and so may switch. Another tasklet, or a close, may then have come first. */
-    private Engine startEngine(Hub hub) {
-        Engine fresh = new Engine(hub, settings, ended -> engines.remove(hub, ended));
-        Engine other = engines.putIfAbsent(hub, fresh);
-        if (other != null || closed) {
-            fresh.close();
-        }
-        return other != null ? other : fresh;
+    private static FetchException withTrail(FetchException failure, TrailRecorder trail) {
+        trail.end();
+        return failure.hasTrail() ? failure : failure.after(Trail.of(trail));
     }
 }

@@ -41,8 +41,8 @@ public final class FetcherBuilder {
     private final Set<String> harmlessHeaders = new HashSet<>();
     private @Nullable HeaderHosts headerHosts;
     private boolean cookieJar;
-    private final List<Step> steps = new ArrayList<>();
-    private final List<Step> wireSteps = new ArrayList<>();
+    private final List<Interceptor> steps = new ArrayList<>();
+    private final List<Interceptor> wireSteps = new ArrayList<>();
     private @Nullable String proxy;
     private Map<String, String> environment = System.getenv();
     private final Map<String, List<InetAddress>> resolved = new HashMap<>();
@@ -51,7 +51,7 @@ public final class FetcherBuilder {
 
     FetcherBuilder() {}
 
-    /** Requests in flight: 64. Up to twice as many connections stay open. */
+    /** Requests in flight, from all threads and hubs together: 64. Up to twice as many connections stay open. */
     public FetcherBuilder concurrency(int requests) {
         concurrency = (int) atLeast(1, requests, "concurrency");
         return this;
@@ -70,8 +70,9 @@ public final class FetcherBuilder {
     }
 
     /**
-     * How many items {@connection Fetcher#fetchAll} may hold back for busy hosts, while it looks for others: 10,000. Any
-     * more than that wait in a temporary file.
+     * The most items that {@link Fetcher#fetchAll} has read and not yet begun: 10,000. If all of them are for busy hosts,
+     * it reads no further, even though slots lie idle. With a higher limit, the items past 10,000 are read only while slots
+     * lie idle, and wait in a temporary file.
      */
     public FetcherBuilder lookAhead(int items) {
         lookAhead = (int) atLeast(1, items, "lookAhead");
@@ -121,7 +122,7 @@ public final class FetcherBuilder {
         return this;
     }
 
-    /** The decoded size of a body that {@connection Fetcher#get} holds in memory: 128 MiB. */
+    /** The decoded size of a body that {@link Fetcher#get} holds in memory: 128 MiB. */
     public FetcherBuilder maxBodyInMemory(int bytes) {
         maxBodyInMemory = (int) atLeast(0, bytes, "maxBodyInMemory");
         return this;
@@ -129,7 +130,7 @@ public final class FetcherBuilder {
 
     /**
      * Adds a header to every request, in place of the fetcher's own of that name. While there is a {@linkplain
-     * Request#isSecret secret} one, only the {@connection #headerHosts} can be fetched.
+     * Request#isSecret secret} one, only the {@link #headerHosts} can be fetched.
      */
     public FetcherBuilder header(String name, String value) {
         headers.add(Fields.checked(name, value));
@@ -152,8 +153,8 @@ public final class FetcherBuilder {
     }
 
     /**
-     * Who gets the secret headers, at a redirect too: the origin of the first URL that is fetched. {@connection
-     * Fetcher#fetchAll} and {@connection Fetcher#map} have no such default.
+     * Who gets the secret headers, at a redirect too: the origin of the first URL that is fetched. {@link
+     * Fetcher#fetchAll} and {@link Fetcher#map} have no such default.
      *
      * @param hosts each an origin such as {@code http://example.com:8080}, or a host, or "*" for any that is fetched
      *     directly. The last two mean https, and http only at a private address of a host not yet seen on https
@@ -163,18 +164,18 @@ public final class FetcherBuilder {
         return this;
     }
 
-    /** Like {@connection #headerHosts(String...)} with hosts. The test gets one in lower-case ASCII, and without its port. */
+    /** Like {@link #headerHosts(String...)} with hosts. The test gets one in lower-case ASCII, and without its port. */
     public FetcherBuilder headerHosts(Predicate<String> test) {
         headerHosts = HeaderHosts.matching(Objects.requireNonNull(test));
         return this;
     }
 
-    /** Whether any {@connection #header} so far is secret. */
+    /** Whether any {@link #header} so far is secret. */
     public boolean hasSecretHeaders() {
         return Fields.keeping(headers, secretNames()).size() > 0;
     }
 
-    /** Whether there are secret headers, and no {@connection #headerHosts} yet. */
+    /** Whether there are secret headers, and no {@link #headerHosts} yet. */
     public boolean needsHeaderHosts() {
         return headerHosts == null && hasSecretHeaders();
     }
@@ -187,13 +188,13 @@ public final class FetcherBuilder {
 
     /** Adds a step that sees each attempt: the request before any redirect, and the final reply, decoded. */
     public FetcherBuilder step(Step step) {
-        steps.add(Objects.requireNonNull(step));
+        steps.add(interceptor(Objects.requireNonNull(step)));
         return this;
     }
 
     /** Adds a step that sees every request and reply, undecoded. A header that it adds follows any redirect. */
     public FetcherBuilder wireStep(Step step) {
-        wireSteps.add(Objects.requireNonNull(step));
+        wireSteps.add(interceptor(Objects.requireNonNull(step)));
         return this;
     }
 
@@ -231,19 +232,20 @@ public final class FetcherBuilder {
         return this;
     }
 
-    /** Throws IllegalArgumentException if the {@connection #proxy} cannot be used. */
+    /** Throws IllegalArgumentException if the {@link #proxy} cannot be used. */
     public Fetcher build() {
         Predicate<String> isSecret = secretNames();
-        return new Fetcher(new Settings(
-                concurrency,
-                perHost,
-                delay,
+        Timeouts timeouts = new Timeouts(connectTimeout, idleTimeout, timeout, leastBytes, leastBytesWindow);
+        int mostOpen = (int) Math.min(2L * concurrency, Integer.MAX_VALUE);
+        Settings settings = new Settings(
+                new ConnectSettings(
+                        mostOpen,
+                        timeouts,
+                        new Proxies(proxy, environment),
+                        Map.copyOf(resolved),
+                        sslContext,
+                        isPublic),
                 lookAhead,
-                connectTimeout,
-                idleTimeout,
-                timeout,
-                leastBytes,
-                leastBytesWindow,
                 retries,
                 maxRedirects,
                 maxBodySize,
@@ -256,11 +258,13 @@ public final class FetcherBuilder {
                 isSecret,
                 cookieJar ? new CookieJar() : null,
                 List.copyOf(steps),
-                List.copyOf(wireSteps),
-                new Proxies(proxy, environment),
-                Map.copyOf(resolved),
-                sslContext,
-                isPublic));
+                List.copyOf(wireSteps));
+        return new Fetcher(settings, new HostScheduler(new Limits(concurrency, perHost, delay)));
+    }
+
+    private static Interceptor interceptor(Step step) {
+        return (call, rest) -> step.send(new Call(call), next -> new Reply(rest.send(next.real())))
+                .real();
     }
 
     /** The test takes a name in lower case. */

@@ -63,7 +63,7 @@ final class Handshake {
     /** The first use of the JVM's default context loads its trust store. Plain HTTP never pays for that. */
     SSLEngine perform(@Nullable SSLContext context, boolean offerHttp2) throws FetchException {
         try {
-            SSLEngine engine = compute(() -> begin(context, attempt.call().target(), offerHttp2));
+            SSLEngine engine = compute(() -> begin(context, attempt.target(), offerHttp2));
             for (Next next = Next.WRITE; next != Next.NOTHING; ) {
                 if (next == Next.READ) {
                     read();
@@ -166,7 +166,7 @@ final class Handshake {
         }
         int count;
         do {
-            attempt.await(socket.ready(attempt, SelectionKey.OP_READ), DOING);
+            attempt.await(socket.ready(SelectionKey.OP_READ), DOING);
             count = socket.channel().read(in);
         } while (count == 0);
         if (count < 0) {
@@ -179,7 +179,7 @@ final class Handshake {
     private void write() throws IOException {
         for (out.flip(); out.hasRemaining(); ) {
             if (socket.channel().write(out) == 0) {
-                attempt.await(socket.ready(attempt, SelectionKey.OP_WRITE), DOING);
+                attempt.await(socket.ready(SelectionKey.OP_WRITE), DOING);
             }
         }
         out.clear();

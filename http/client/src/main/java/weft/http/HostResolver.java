@@ -10,6 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException.Code;
 import weft.http.url.Url;
+import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Outcome;
 import weft.hub.WaitQueue;
@@ -23,12 +24,10 @@ final class HostResolver {
     /** Large, because a look-up that has timed out keeps its thread until the system's resolver gives up. */
     private static final Workers POOL = new Workers("fetch-lookup", 256);
 
-    private final Hub hub;
     private final Map<String, List<InetAddress>> given;
     private final Map<String, Lookup> pending = new HashMap<>();
 
-    HostResolver(Hub hub, Map<String, List<InetAddress>> given) {
-        this.hub = hub;
+    HostResolver(Map<String, List<InetAddress>> given) {
         this.given = given;
     }
 
@@ -42,7 +41,7 @@ final class HostResolver {
         }
         Lookup lookup = pending.computeIfAbsent(url.host(), this::start);
         while (!lookup.begun && lookup.outcome == null) { // The wait for a thread is not the name's fault.
-            attempt.call().fiber().await(lookup.progress.place());
+            Fiber.current("A look-up").await(lookup.progress.place());
         }
         while (lookup.outcome == null) {
             attempt.await(lookup.progress.place(), "resolving " + url.host());
@@ -55,6 +54,7 @@ final class HostResolver {
     }
 
     private Lookup start(String host) {
+        Hub hub = Fiber.current("A look-up").hub();
         Lookup lookup = new Lookup();
         InetAddressResolver own = hub.environment().resolver().orElse(null);
         hub.spawnService(() -> {
@@ -66,9 +66,10 @@ final class HostResolver {
                 });
             } catch (Exception e) {
                 lookup.outcome = new Outcome.Failure<>(e);
+            } finally { // The hub may be ending, and its connections go on to another.
+                pending.remove(host);
+                lookup.progress.wakeAll();
             }
-            pending.remove(host);
-            lookup.progress.wakeAll();
         });
         return lookup;
     }

@@ -1,9 +1,5 @@
 package weft.http;
 
-import java.io.FilterInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 import weft.TaskletExit;
 import weft.Weft;
@@ -22,35 +18,6 @@ final class Kills {
         Fiber fiber = Fiber.currentOrNull();
         return Outcome.rethrow(
                 fiber != null && fiber.isCancelled() ? fiber.cancellation().soften(exit) : exit);
-    }
-
-    static InputStream softenedIn(InputStream body) {
-        return new FilterInputStream(body) {
-            @Override
-            public int read() throws IOException {
-                return softly(in::read);
-            }
-
-            @Override
-            public int read(byte[] bytes, int offset, int length) throws IOException {
-                return softly(() -> in.read(bytes, offset, length));
-            }
-
-            @Override
-            public long skip(long count) throws IOException {
-                return softly(() -> in.skip(count));
-            }
-
-            @Override
-            public byte[] readAllBytes() throws IOException {
-                return softly(in::readAllBytes);
-            }
-
-            @Override
-            public long transferTo(OutputStream out) throws IOException {
-                return softly(() -> in.transferTo(out));
-            }
-        };
     }
 
     static <T extends @Nullable Object, X extends Exception> T softly(Weft.Computation<T, X> work) throws X {

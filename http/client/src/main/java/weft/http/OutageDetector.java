@@ -7,14 +7,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.WaitQueue;
 
 /**
- * Keeps a batch from burning through its list while the network is down. When many hosts in a row cannot be reached, one
+ * Keeps a list from burning through its list while the network is down. When many hosts in a row cannot be reached, one
  * tasklet probes, and the others wait with their slots. A host that answered before tells an outage from a run of dead
  * hosts. If the network comes back, the waiting calls have lost no attempt.
  */
@@ -30,25 +30,25 @@ final class OutageDetector {
                 new OutagePolicy(Duration.ofMinutes(10), Duration.ofSeconds(30), Duration.ofSeconds(1));
     }
 
-    private final BiPredicate<Call, Fiber> canReach;
+    private final Predicate<Destination> canReach;
     private final Pauses pauses;
     private final OutagePolicy policy;
-    private final ArrayDeque<Call> witnesses = new ArrayDeque<>();
-    private final Map<String, Call> unreached = new HashMap<>();
-    private final ArrayDeque<Call> untried = new ArrayDeque<>();
+    private final ArrayDeque<Destination> witnesses = new ArrayDeque<>();
+    private final Map<String, Destination> unreached = new HashMap<>();
+    private final ArrayDeque<Destination> untried = new ArrayDeque<>();
     private final WaitQueue verdict = WaitQueue.external("the network to come back");
     private int recoveries;
     private boolean probing;
     private boolean givenUp;
     private volatile boolean paused;
 
-    OutageDetector(BiPredicate<Call, Fiber> canReach, Pauses pauses, OutagePolicy policy) {
+    OutageDetector(Predicate<Destination> canReach, Pauses pauses, OutagePolicy policy) {
         this.canReach = canReach;
         this.pauses = pauses;
         this.policy = policy;
     }
 
-    /** Only a batch's work waits. A program that makes single calls expects their time-outs to hold. */
+    /** Only a list's work waits. A program that makes single calls expects their time-outs to hold. */
     static <T extends @Nullable Object> T patiently(ScopedValue.CallableOp<T, Exception> work) throws Exception {
         return ScopedValue.where(PATIENT, true).call(work);
     }
@@ -58,29 +58,29 @@ final class OutageDetector {
         return paused;
     }
 
-    void reached(Call call) {
+    void reached(RealCall call) {
         givenUp = false;
         if (!unreached.isEmpty()) {
             unreached.clear();
         }
-        Call latest = witnesses.peekLast();
-        if (latest == null || !latest.target().host().equals(call.target().host())) {
-            witnesses.add(call);
+        Destination latest = witnesses.peekLast();
+        if (latest == null || !latest.url().host().equals(call.target().host())) {
+            witnesses.add(Destination.of(call));
             if (witnesses.size() > WITNESSES) {
                 witnesses.remove();
             }
         }
     }
 
-    <T> T outlast(Call call, ConnectionPool.Opener<T> opener) throws FetchException {
+    <T> T outlast(RealCall call, ConnectionPool.Opener<T> opener) throws FetchException {
         if (!PATIENT.isBound()) {
             return opener.open();
         }
         while (true) {
             if (probing) {
-                untried.add(call);
+                untried.add(Destination.of(call));
             }
-            awaitVerdict(call);
+            awaitVerdict();
             int before = recoveries;
             try {
                 return opener.open();
@@ -89,40 +89,40 @@ final class OutageDetector {
                     throw e;
                 }
                 if (!probing && !givenUp && recoveries == before) {
-                    unreached.put(call.target().host(), call);
+                    unreached.put(call.target().host(), Destination.of(call));
                     if (unreached.size() >= HOSTS_IN_A_ROW) {
-                        probe(call.fiber(), witnesses.isEmpty() || e.getCause() instanceof ConnectException);
+                        probe(witnesses.isEmpty() || e.getCause() instanceof ConnectException);
                     }
                 }
-                awaitVerdict(call);
+                awaitVerdict();
                 if (recoveries == before) {
                     throw e;
                 }
-                call.journal().restartClock();
+                call.time().restart();
             }
         }
     }
 
-    private void awaitVerdict(Call call) {
+    private void awaitVerdict() {
         while (probing) {
-            call.fiber().await(verdict.place());
+            Fiber.current("A fetch").await(verdict.place());
         }
     }
 
-    private void probe(Fiber fiber, boolean unsure) {
-        List<Call> suspects = List.copyOf(unreached.values());
+    private void probe(boolean unsure) {
+        List<Destination> suspects = List.copyOf(unreached.values());
         long limit = (unsure ? policy.unsure : policy.sure).toNanos();
         long start = Hub.currentEnvironment().nanoTime();
         probing = true;
         try {
-            boolean up = witnessAnswers(fiber);
+            boolean up = witnessAnswers();
             for (int round = 0; !up && Hub.currentEnvironment().nanoTime() - start < limit; round++) {
                 paused = true;
                 if (untried.isEmpty()) {
-                    pauses.pause(fiber, policy.betweenProbes.toNanos());
+                    pauses.pause(policy.betweenProbes.toNanos());
                 }
-                Call next = Objects.requireNonNullElse(untried.poll(), suspects.get(round % suspects.size()));
-                up = witnessAnswers(fiber) || canReach.test(next, fiber);
+                Destination next = Objects.requireNonNullElse(untried.poll(), suspects.get(round % suspects.size()));
+                up = witnessAnswers() || canReach.test(next);
             }
             recoveries += up && paused ? 1 : 0;
             givenUp = !up;
@@ -135,7 +135,7 @@ final class OutageDetector {
         }
     }
 
-    private boolean witnessAnswers(Fiber fiber) {
-        return List.copyOf(witnesses).reversed().stream().anyMatch(witness -> canReach.test(witness, fiber));
+    private boolean witnessAnswers() {
+        return List.copyOf(witnesses).reversed().stream().anyMatch(canReach);
     }
 }

@@ -39,12 +39,12 @@ final class OwnHub {
     }
 
     /** Hands results over to the calling thread. */
-    <R> Results<R> relay(Supplier<Results<R>> source) {
+    <R> Cursor<R> relay(Supplier<Cursor<R>> source) {
         Channel<R> relayed = new Channel<>();
         CompletableFuture<?> producer = submit(() -> {
             try (relayed;
-                    Results<R> results = source.get()) {
-                relayed.sendAll(results);
+                    Cursor<R> results = source.get()) {
+                relayed.sendAll(results::items);
             } catch (IllegalStateException | TaskletExit e) {
                 if (!closed) { // Otherwise nobody may be left to hear of it.
                     throw e;
@@ -58,7 +58,7 @@ final class OwnHub {
                 .takeWhile(batch -> !batch.isEmpty() || checkEnd(producer))
                 .flatMap(List::stream)
                 .iterator();
-        return new Results<>(results, () -> producer.cancel(true));
+        return new Cursor<>(results, () -> producer.cancel(true));
     }
 
     synchronized void close() {
@@ -71,7 +71,7 @@ final class OwnHub {
     /** Throws what ended the producer, unless that was the caller's own close. Returns false. */
     private boolean checkEnd(CompletableFuture<?> producer) {
         if (closed) {
-            throw Fetcher.closedException();
+            throw new FetcherClosedException();
         }
         if (!producer.isCancelled()) {
             var _ = await(producer);
@@ -81,7 +81,7 @@ final class OwnHub {
 
     private synchronized BackgroundHub hub() {
         if (closed) {
-            throw Fetcher.closedException();
+            throw new FetcherClosedException();
         }
         if (hub == null) {
             hub = Weft.hub().name("fetcher").start();
@@ -109,6 +109,6 @@ final class OwnHub {
             return new CancellationException("The fetch was interrupted");
         }
         boolean refused = e instanceof CancellationException || e instanceof RejectedExecutionException;
-        return refused && closed ? Fetcher.closedException() : Outcome.rethrow(e);
+        return refused && closed ? new FetcherClosedException() : Outcome.rethrow(e);
     }
 }

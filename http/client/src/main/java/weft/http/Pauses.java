@@ -1,32 +1,35 @@
 package weft.http;
 
-import weft.hub.Clause;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import weft.hub.Fiber;
-import weft.hub.WaitQueue;
 
-/** Waits in real time, which end early when the fetcher closes. */
+/** Waits that end early when the fetcher closes. For the tasklets of any hub. */
 final class Pauses {
-    private final WaitQueue pausing = WaitQueue.external("the time for a request");
-    private boolean closed;
+    private final Set<Wakeup> pausing = ConcurrentHashMap.newKeySet();
+    private volatile boolean closed;
 
-    void pause(Fiber fiber, long nanos) {
-        await(fiber, fiber.hub().ioTimers().after(nanos));
-    }
-
-    void await(Fiber fiber, Clause end) {
-        checkOpen();
-        fiber.await(pausing.place().or(end));
+    void pause(long nanos) {
+        Fiber fiber = Fiber.current("A fetch");
+        Wakeup closing = new Wakeup(fiber.hub(), "the time for a request");
+        pausing.add(closing);
+        try {
+            checkOpen();
+            fiber.await(closing.or(fiber.hub().ioTimers().after(nanos)));
+        } finally {
+            pausing.remove(closing);
+        }
         checkOpen();
     }
 
     void checkOpen() {
         if (closed) {
-            throw Fetcher.closedException();
+            throw new FetcherClosedException();
         }
     }
 
     void close() {
         closed = true;
-        pausing.wakeAll();
+        pausing.forEach(Wakeup::wake);
     }
 }

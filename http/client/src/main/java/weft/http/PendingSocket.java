@@ -14,6 +14,7 @@ import java.nio.channels.spi.SelectorProvider;
 import weft.http.FetchException.Code;
 import weft.hub.Clause;
 import weft.hub.Descriptor;
+import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Readiness;
 
@@ -40,9 +41,9 @@ record PendingSocket(SocketChannel channel, Descriptor descriptor, InetAddress a
         }
     }
 
-    Clause ready(ConnectAttempt attempt, int operation) throws FetchException {
+    Clause ready(int operation) throws FetchException {
         try {
-            return Readiness.clause(attempt.call().fiber().hub(), descriptor, operation);
+            return Readiness.clause(Fiber.current("A connection").hub(), descriptor, operation);
         } catch (ClosedChannelException e) {
             throw new FetchException(Code.CONNECT, "The socket has closed", e);
         }

@@ -82,7 +82,9 @@ final class Proxies {
             String host = address.getHostString();
             return new Proxy(
                     proxy.type() == java.net.Proxy.Type.SOCKS ? Kind.SOCKS5H : Kind.HTTP,
-                    Call.parse("http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + address.getPort()));
+                    Url.tryParse("http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + address.getPort())
+                            .orElseThrow(() -> new FetchException(
+                                    FetchException.Code.PROXY, "The JVM's proxy has no valid host")));
         }
         return null;
     }

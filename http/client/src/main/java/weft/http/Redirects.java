@@ -8,13 +8,13 @@ import weft.http.url.PercentEncoding;
 import weft.http.url.Url;
 
 /** Follows redirects, as far as that is safe. */
-record Redirects(int limit, Predicate<String> isSecret) implements Step {
+record Redirects(int limit, Predicate<String> isSecret) implements Interceptor {
     @Override
-    public Reply send(Call first, Rest rest) throws FetchException {
-        Call call = first;
+    public RealReply send(RealCall first, Chain rest) throws FetchException {
+        RealCall call = first;
         for (int followed = 0; ; followed++) {
-            Reply reply = rest.send(call);
-            String location = isRedirect(reply.status()) ? reply.fields().get(HttpHeader.LOCATION) : null;
+            RealReply reply = rest.send(call);
+            String location = reply.head().isRedirect() ? reply.fields().get(HttpHeader.LOCATION) : null;
             if (location == null || location.isEmpty()) {
                 return reply;
             }
@@ -26,27 +26,23 @@ record Redirects(int limit, Predicate<String> isSecret) implements Step {
         }
     }
 
-    static boolean isRedirect(int status) {
-        return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
-    }
-
-    private Call follow(Call call, Reply reply, Url location) {
+    private RealCall follow(RealCall call, RealReply reply, Url location) {
         Url target = location;
-        Request request = call.request().url(target.toString());
+        RealRequest request = call.request().withUrl(target.toString());
         if (becomesGet(request.method(), reply.status())) {
             request = request.asGet();
         }
         if (!call.target().sharesSecretsWith(target)) {
-            Request harmless = request.keeping(isSecret.negate());
+            RealRequest harmless = request.keeping(isSecret.negate());
             if (harmless.fields().size() < request.fields().size()
                     || !call.target().userInfo().isEmpty()) {
-                call.journal().setSecretsWithheld(true);
+                call.trail().setSecretsWithheld(true);
             }
             request = harmless;
         } else if (target.userInfo().isEmpty()) {
             target = target.withUserInfo(call.target().userInfo());
         }
-        return call.redirected(request, target, reply.isFromPublic());
+        return call.redirected(request, target, reply.head().fromPublic());
     }
 
     private static boolean becomesGet(String method, int status) {

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.eclipse.jetty.http.HttpFields;
-import org.jspecify.annotations.Nullable;
 import weft.hub.Hub;
 
 /**
@@ -17,31 +16,21 @@ import weft.hub.Hub;
  * its slot until it is closed.
  */
 public final class Reply implements AutoCloseable {
-    /** A reply that is {@code fromPublic} may not redirect to a private address. */
-    record Head(
-            int status,
-            String reason,
-            HttpFields fields,
-            boolean http2,
-            @Nullable InetAddress peer,
-            boolean fromPublic) {}
 
-    private final Head head;
-    private final InputStream body;
-    private final Runnable release;
-    private boolean closed;
+    private final RealReply real;
+    private final ReplyHead head;
 
-    Reply(Head head, InputStream body, Runnable release) {
-        this.head = head;
-        this.body = body;
-        this.release = release;
+    Reply(RealReply real) {
+        this.real = real;
+        this.head = real.head();
     }
 
     /** A reply from no server, as a cache gives. It may redirect only to public addresses. */
     public static Reply of(int status, Map<String, List<String>> headers, byte[] body) {
         HttpFields.Mutable fields = HttpFields.build();
         headers.forEach((name, values) -> values.forEach(value -> fields.add(name, value)));
-        return new Reply(new Head(status, "", fields, false, null, true), new ByteArrayInputStream(body), () -> {});
+        ReplyHead head = new ReplyHead(status, "", fields, false, null, true);
+        return new Reply(new RealReply(head, new ByteArrayInputStream(body), () -> {}, () -> {}));
     }
 
     public int status() {
@@ -74,46 +63,33 @@ public final class Reply implements AutoCloseable {
 
     /** How long a retryable status asks for its host to be left alone. Over five minutes counts as zero here. */
     public Duration retryAfter() {
-        Duration asked = RetryAfter.askedBy(this);
-        return asked.compareTo(RetryAfter.LONGEST_WAIT) > 0 ? Duration.ZERO : asked;
+        Duration asked = head.retryAfter();
+        return RetryAfter.isLong(asked) ? Duration.ZERO : asked;
     }
 
-    /** The end of a pause that is too long for {@connection #retryAfter}. It is at most a day away. */
+    /** The end of a pause that is too long for {@link #retryAfter}. It is at most a day away. */
     public Optional<Instant> deferredUntil() {
-        Duration asked = RetryAfter.askedBy(this);
-        return asked.compareTo(RetryAfter.LONGEST_WAIT) > 0
+        Duration asked = head.retryAfter();
+        return RetryAfter.isLong(asked)
                 ? Optional.of(Hub.currentEnvironment().now().plus(asked))
                 : Optional.empty();
     }
 
     public InputStream body() {
-        return body;
+        return real.body();
     }
 
     /** A reply with another body, to be passed on in place of this. {@code onClose} runs while this is still open. */
     public Reply withBody(InputStream other, Runnable onClose) {
-        return new Reply(head, other, () -> {
-            try {
-                onClose.run();
-            } finally {
-                close();
-            }
-        });
+        return new Reply(real.withBody(other, onClose));
     }
 
     @Override
     public void close() {
-        if (!closed) {
-            closed = true;
-            release.run();
-        }
+        real.close();
     }
 
-    Head head() {
-        return head;
-    }
-
-    HttpFields fields() {
-        return head.fields();
+    RealReply real() {
+        return real;
     }
 }

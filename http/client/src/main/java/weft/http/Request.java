@@ -2,17 +2,11 @@ package weft.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
-import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
-import org.eclipse.jetty.http.HttpHeader;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What to ask a server. It is immutable: each method returns a changed copy.
@@ -22,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * }
  */
 public final class Request {
-    private static final Set<String> IDEMPOTENT = Set.of("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE");
     private static final Set<String> OPEN_HEADERS = Set.of(
             "user-agent",
             "referer",
@@ -35,32 +28,15 @@ public final class Request {
             "if-modified-since",
             "if-unmodified-since");
 
-    private final String method;
-    private final String url;
-    private final HttpFields fields;
-    private final @Nullable Body body;
-    private final Set<Option> options;
+    private final RealRequest real;
 
-    private enum Option {
-        PUBLIC_ONLY,
-        WITHOUT_SECRETS,
-        AS_PUBLISHED
-    }
-
-    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    record Body(HttpField type, byte[] bytes) {}
-
-    private Request(String method, String url, HttpFields fields, @Nullable Body body, Set<Option> options) {
-        this.method = method;
-        this.url = Objects.requireNonNull(url);
-        this.fields = fields;
-        this.body = body;
-        this.options = options;
+    Request(RealRequest real) {
+        this.real = real;
     }
 
     /** The URL may be in any form that a browser takes. A bad one is an error when the request is sent. */
     public static Request get(String url) {
-        return new Request("GET", url, HttpFields.EMPTY, null, Set.of());
+        return new Request(new RealRequest("GET", url));
     }
 
     /** A request with any method but CONNECT. It is sent in upper case. */
@@ -68,7 +44,7 @@ public final class Request {
         if (!Fields.isToken(method) || method.equalsIgnoreCase("CONNECT")) {
             throw new IllegalArgumentException("A method must be one word, such as POST, and not CONNECT");
         }
-        return new Request(method.toUpperCase(Locale.ROOT), url, HttpFields.EMPTY, null, Set.of());
+        return new Request(new RealRequest(method.toUpperCase(Locale.ROOT), url));
     }
 
     /** Whether a header of this name stays within its origin at a redirect. All but a few harmless ones do. */
@@ -79,13 +55,13 @@ public final class Request {
 
     /** Adds a header, which takes the place of the fetcher's own of that name. The value is sent as UTF-8. */
     public Request header(String name, String value) {
-        return withFields(
-                HttpFields.build(fields).add(Fields.checked(name, value)).asImmutable());
+        return new Request(real.withFields(
+                HttpFields.build(real.fields()).add(Fields.checked(name, value)).asImmutable()));
     }
 
     /** Sets the body. The array is not copied, and is sent again after a retry or a 307. */
     public Request body(String contentType, byte[] bytes) {
-        return new Request(method, url, fields, new Body(Fields.checked("Content-Type", contentType), bytes), options);
+        return new Request(real.withBody(new RealRequest.Body(Fields.checked("Content-Type", contentType), bytes)));
     }
 
     /** Sets the body to the text, in UTF-8. */
@@ -95,30 +71,31 @@ public final class Request {
 
     /** The body itself, not a copy. It is empty if there is none. */
     public byte[] body() {
+        RealRequest.Body body = real.body();
         return body == null ? new byte[0] : body.bytes();
     }
 
     public String method() {
-        return method;
+        return real.method();
     }
 
     public String url() {
-        return url;
+        return real.url();
     }
 
     /** The same request, headers and all, to another URL. */
     public Request url(String other) {
-        return new Request(method, other, fields, body, options);
+        return new Request(real.withUrl(other));
     }
 
     /** For a link that a {@linkplain Reply#isFromPublic public server} gave: a local or private address is blocked. */
     public Request publicOnly() {
-        return with(Option.PUBLIC_ONLY);
+        return new Request(real.with(RealRequest.Option.PUBLIC_ONLY));
     }
 
     /** For a link that leaves its origin: the fetcher adds none of its secret headers, and so blocks no host. */
     public Request withoutSecrets() {
-        return with(Option.WITHOUT_SECRETS);
+        return new Request(real.with(RealRequest.Option.WITHOUT_SECRETS));
     }
 
     /**
@@ -126,60 +103,15 @@ public final class Request {
      * a tar file with the wrong name and hash. With this, a file whose name or type says that it is compressed stays so.
      */
     public Request asPublished() {
-        return with(Option.AS_PUBLISHED);
+        return new Request(real.with(RealRequest.Option.AS_PUBLISHED));
     }
 
     /** Names are in lower case. */
     public Map<String, List<String>> headers() {
-        return Fields.toMap(allFields());
+        return Fields.toMap(real.allFields());
     }
 
-    HttpFields fields() {
-        return fields;
-    }
-
-    /** With the body's type, which follows the body at a redirect and so is kept apart. */
-    HttpFields allFields() {
-        return body == null || fields.contains(HttpHeader.CONTENT_TYPE)
-                ? fields
-                : HttpFields.build(fields).add(body.type());
-    }
-
-    Request withFields(HttpFields other) {
-        return new Request(method, url, other, body, options);
-    }
-
-    boolean isPublicOnly() {
-        return options.contains(Option.PUBLIC_ONLY);
-    }
-
-    boolean isSecretless() {
-        return options.contains(Option.WITHOUT_SECRETS);
-    }
-
-    boolean isAsPublished() {
-        return options.contains(Option.AS_PUBLISHED);
-    }
-
-    boolean hasBody() {
-        return body != null;
-    }
-
-    boolean isIdempotent() {
-        return IDEMPOTENT.contains(method);
-    }
-
-    Request asGet() {
-        return new Request("GET", url, fields, null, options).keeping(name -> !name.startsWith("content-"));
-    }
-
-    Request keeping(Predicate<String> lowerCaseName) {
-        return withFields(Fields.keeping(fields, lowerCaseName));
-    }
-
-    private Request with(Option option) {
-        Set<Option> more = EnumSet.of(option);
-        more.addAll(options);
-        return new Request(method, url, fields, body, more);
+    RealRequest real() {
+        return real;
     }
 }

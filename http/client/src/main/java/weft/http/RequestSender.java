@@ -14,7 +14,7 @@ import weft.http.jetty.RefusedException;
 import weft.http.url.Url;
 
 /** The end of the steps: sends the request on a kept-alive connection, or on a new one. */
-final class RequestSender implements Step.Rest {
+final class RequestSender implements Interceptor.Chain {
     /** After these, a request opens a connection of its own, on which it comes first. Some servers take only one on each. */
     private static final int REFUSALS_WHILE_SHARING = 2;
 
@@ -24,7 +24,7 @@ final class RequestSender implements Step.Rest {
     private static final int LONGEST_USUAL_TARGET = 8000;
     private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})|%00");
 
-    private final Settings settings;
+    private final Timeouts timeouts;
     private final ConnectionPool pool;
     private final JettyOnHub jetty;
     private final Connector connector;
@@ -33,8 +33,8 @@ final class RequestSender implements Step.Rest {
     private final SequencedSet<Url.Origin> http1Only = new LinkedHashSet<>();
 
     RequestSender(
-            Settings settings, ConnectionPool pool, JettyOnHub jetty, Connector connector, OutageDetector outages) {
-        this.settings = settings;
+            Timeouts timeouts, ConnectionPool pool, JettyOnHub jetty, Connector connector, OutageDetector outages) {
+        this.timeouts = timeouts;
         this.pool = pool;
         this.jetty = jetty;
         this.connector = connector;
@@ -42,18 +42,18 @@ final class RequestSender implements Step.Rest {
     }
 
     @Override
-    public Reply send(Call call) throws FetchException {
+    public RealReply send(RealCall call) throws FetchException {
         boolean resent = false;
         boolean shares = true;
         for (int refusals = 0; ; ) {
             ConnectionPool.Key key = new ConnectionPool.Key(call.target().origin(), mayUseHttp2(call));
             ConnectionPool.Pooled kept = shares ? pool.take(key, call, !resent) : null;
             ConnectionPool.Pooled pooled = kept != null ? kept : openConnection(key, call, shares);
-            if (call.privateOnly() && pooled.route().isPublic()) {
-                pool.giveBack(pooled, true, jetty);
-                throw SecretHeaders.inClearText(call.target());
+            if (call.guards().privateOnly() && pooled.route().isPublic()) {
+                pool.giveBack(pooled, true);
+                throw WireFault.secretsInClearText(call.target());
             }
-            Exchange exchange = new Exchange(call, pooled.route(), settings);
+            Exchange exchange = new Exchange(call, pooled.route(), jetty, timeouts);
             try {
                 return perform(call, exchange, pooled);
             } catch (FetchException e) { // None of these three is a failed attempt.
@@ -72,9 +72,9 @@ final class RequestSender implements Step.Rest {
         }
     }
 
-    private ConnectionPool.Pooled openConnection(ConnectionPool.Key key, Call call, boolean shares)
+    private ConnectionPool.Pooled openConnection(ConnectionPool.Key key, RealCall call, boolean shares)
             throws FetchException {
-        ConnectionPool.Opener<Route> opener = () -> connector.connect(call, key.http2());
+        ConnectionPool.Opener<Route> opener = () -> connector.connect(Destination.of(call), call.time(), key.http2());
         return outages.outlast(call, () -> shares ? pool.open(key, call, opener) : pool.openOwn(key, opener));
     }
 
@@ -86,12 +86,12 @@ final class RequestSender implements Step.Rest {
     }
 
     /** A server may close a kept-alive connection just as we use it, or have left junk on it. */
-    private static boolean isStale(Call call, FetchException e) {
+    private static boolean isStale(RealCall call, FetchException e) {
         return (e.code() == Code.CONNECT || e.code() == Code.PROTOCOL)
                 && call.request().isIdempotent();
     }
 
-    private boolean mayUseHttp2(Call call) {
+    private boolean mayUseHttp2(RealCall call) {
         Url url = call.target();
         return url.secure()
                 && !isOdd(url)
@@ -106,22 +106,22 @@ final class RequestSender implements Step.Rest {
                         && STRAY_PERCENT.matcher(url.path()).find());
     }
 
-    private Reply perform(Call call, Exchange exchange, ConnectionPool.Pooled pooled) throws FetchException {
-        Runnable release = () -> pool.giveBack(pooled, exchange.release(), jetty);
+    private RealReply perform(RealCall call, Exchange exchange, ConnectionPool.Pooled pooled) throws FetchException {
+        Runnable release = () -> jetty.runAtHome(() -> pool.giveBack(pooled, exchange.release()));
         try {
             Route route = pooled.route();
-            Reply.Head head = exchange.send(message(call, route.forwardingProxy()));
+            ReplyHead head = exchange.send(message(call, route.forwardingProxy()));
             outages.reached(call);
-            return new Reply(head, exchange, release);
+            return new RealReply(head, exchange, exchange::abort, release);
         } catch (Throwable failedOrKilled) {
             release.run();
             throw failedOrKilled;
         }
     }
 
-    private static Message message(Call call, @Nullable Url proxy) {
+    private static Message message(RealCall call, @Nullable Url proxy) {
         Url url = call.target();
-        Request request = call.request();
+        RealRequest request = call.request();
         HttpFields headers = request.allFields();
         if (!url.userInfo().isEmpty() && !headers.contains(HttpHeader.AUTHORIZATION)) {
             headers = HttpFields.build(headers).add(HttpHeader.AUTHORIZATION, url.basicCredentials());
@@ -129,6 +129,7 @@ final class RequestSender implements Step.Rest {
         if (proxy != null && !proxy.userInfo().isEmpty()) {
             headers = HttpFields.build(headers).put(HttpHeader.PROXY_AUTHORIZATION, proxy.basicCredentials());
         }
-        return new Message(request.method(), url, headers, request.hasBody() ? request.body() : null, proxy != null);
+        RealRequest.Body body = request.body();
+        return new Message(request.method(), url, headers, body == null ? null : body.bytes(), proxy != null);
     }
 }

@@ -8,17 +8,17 @@ import weft.http.text.Encoding;
 import weft.http.text.MediaType;
 
 /** A response without its body: the last one, after any redirects. */
-public sealed class ResponseHead permits Response {
-    private final Reply.Head head;
-    private final Journal journal;
+public sealed class ResponseHead permits Response, OpenResponse {
+    private final ReplyHead head;
+    private final TrailRecorder trail;
 
-    ResponseHead(Reply.Head head, Journal journal) {
+    ResponseHead(ReplyHead head, TrailRecorder trail) {
         this.head = head;
-        this.journal = journal;
+        this.trail = trail;
     }
 
     ResponseHead(ResponseHead other) {
-        this(other.head, other.journal);
+        this(other.head, other.trail);
     }
 
     public final int status() {
@@ -27,12 +27,12 @@ public sealed class ResponseHead permits Response {
 
     /** Whether a status is one of those that are retried, since they may be over soon. */
     public static boolean isRetryable(int status) {
-        return Retries.isPassing(status);
+        return ReplyHead.isRetryable(status);
     }
 
     /** The URL that answered. */
     public final String url() {
-        return String.valueOf(journal.url());
+        return String.valueOf(trail.url());
     }
 
     /** The first header of that name, in any letter case. */
@@ -50,26 +50,21 @@ public sealed class ResponseHead permits Response {
         return Encoding.declaredBy(MediaType.of(headers())).map(Encoding::charset);
     }
 
-    /** Whether the server is on the internet. Its links should then be fetched {@connection Request#publicOnly}. */
+    /** Whether the server is on the internet. Its links should then be fetched {@link Request#publicOnly}. */
     public final boolean isFromPublic() {
         return head.fromPublic();
     }
 
     /** The origin that answered, if a redirect led there and secrets were kept from it. That may explain a 401 or 403. */
     public final Optional<String> secretsWithheldFrom() {
-        return Optional.ofNullable(journal.url())
-                .filter(_ -> journal.secretsWithheld())
+        return Optional.ofNullable(trail.url())
+                .filter(_ -> trail.secretsWithheld())
                 .map(url -> url.scheme() + "://" + url.authority());
     }
 
     /** The redirects, attempts and time that the fetch took. */
     public final Trail trail() {
-        return journal.trail();
-    }
-
-    /** The length that the headers give for the decoded body, or -1. */
-    final long decodedLength() {
-        return Decoding.decodedLength(head.fields());
+        return Trail.of(trail);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package weft.http;
 
 import java.util.Iterator;
-import java.util.function.Function;
 
 /** Results in order of completion, made only as fast as they are taken. To close them aborts the fetches under way. */
 public final class Results<R> implements Iterable<R>, AutoCloseable {
@@ -17,21 +16,6 @@ public final class Results<R> implements Iterable<R>, AutoCloseable {
     @Override
     public Iterator<R> iterator() {
         return results;
-    }
-
-    <S> Results<S> mapped(Function<R, S> change) {
-        Iterator<S> changed = new Iterator<>() {
-            @Override
-            public boolean hasNext() {
-                return Kills.softly(results::hasNext);
-            }
-
-            @Override
-            public S next() {
-                return change.apply(Kills.softly(results::next));
-            }
-        };
-        return new Results<>(changed, stop);
     }
 
     @Override

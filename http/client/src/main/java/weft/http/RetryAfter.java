@@ -11,23 +11,26 @@ import weft.hub.Hub;
 
 /** Reads how long a server asks to be left alone. */
 final class RetryAfter {
-    /** A longer pause is not waited for: the host's requests are deferred instead. */
-    static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
 
     /** One wrong header must not shut a host out for the life of an application. */
     private static final Duration LONGEST = Duration.ofDays(1);
 
     private RetryAfter() {}
 
-    /** Zero unless the status is one that may pass. */
-    static Duration askedBy(Reply reply) {
-        String value = Retries.isPassing(reply.status()) ? reply.fields().get(HttpHeader.RETRY_AFTER) : null;
+    /** Such a pause is not waited for: the host's requests fail at once instead. */
+    static boolean isLong(Duration pause) {
+        return pause.compareTo(LONGEST_WAIT) > 0;
+    }
+
+    static Duration in(HttpFields headers) {
+        String value = headers.get(HttpHeader.RETRY_AFTER);
         if (value == null) {
             return Duration.ZERO;
         }
         Duration asked = value.matches("\\d+(\\.\\d*)?")
                 ? ofSeconds((long) Math.ceil(Double.parseDouble(value)))
-                : until(value, reply.fields());
+                : until(value, headers);
         return asked.compareTo(LONGEST) > 0 ? LONGEST : asked;
     }
 

@@ -12,21 +12,21 @@ import weft.http.url.Url;
  *
  * @param implied whether the user has named no hosts
  */
-record SecretHeaders(HttpFields fields, HeaderHosts hosts, boolean implied) implements Step {
+record SecretHeaders(HttpFields fields, HeaderHosts hosts, boolean implied) implements Interceptor {
     @Override
-    public Reply send(Call call, Rest rest) throws FetchException {
-        if (call.request().isSecretless()) {
+    public RealReply send(RealCall call, Chain rest) throws FetchException {
+        if (call.request().has(RealRequest.Option.WITHOUT_SECRETS)) {
             return rest.send(call);
         }
         Url url = call.target();
         Match match = hosts.match(url);
         // A bare name is no leave to send a secret in clear text, except inside the user's own network.
         boolean unasked = !url.secure() && match != Match.ORIGIN;
-        if (call.hasLeftOrigin()) {
+        if (call.guards().leftOrigin()) {
             boolean named = match == Match.ORIGIN || match == Match.HOST;
             boolean withheld = !named
-                    || (unasked && (call.publicOnly() || call.journal().cameByHttps() || hosts.wasSeenOnHttps(url)));
-            call.journal().setSecretsWithheld(withheld);
+                    || (unasked && (call.publicOnly() || call.trail().cameByHttps() || hosts.wasSeenOnHttps(url)));
+            call.trail().setSecretsWithheld(withheld);
             if (withheld) {
                 return rest.send(call);
             }
@@ -36,19 +36,11 @@ record SecretHeaders(HttpFields fields, HeaderHosts hosts, boolean implied) impl
                     "The secret headers are not meant for " + url.scheme() + "://" + url.authority()
                             + ". Name it as a header host (--header-host)");
         } else if (unasked && hosts.wasSeenOnHttps(url)) {
-            throw inClearText(url);
+            throw WireFault.secretsInClearText(url);
         }
         hosts.sentTo(url);
-        Call withSecrets =
-                call.with(call.request().withFields(addedTo(call.request().fields())));
+        RealCall withSecrets = call.withFields(addedTo(call.request().fields()));
         return rest.send(unasked ? withSecrets.withPrivateOnly() : withSecrets);
-    }
-
-    static FetchException inClearText(Url url) {
-        return new FetchException(
-                Code.BLOCKED,
-                "The secret headers would go to " + url.host() + " in clear text. Use https, or name http://"
-                        + url.authority() + " as a header host (--header-host)");
     }
 
     /** In a list, the first URL is no choice of the user's. */

@@ -47,7 +47,7 @@ final class ServerName {
         }
     }
 
-    /** Whether the caller has to ask {@connection #isCoveredBy}. The context still judges the chain. */
+    /** Whether the caller has to ask {@link #isCoveredBy}. The context still judges the chain. */
     boolean isMatchedHere() {
         return matchedHere;
     }

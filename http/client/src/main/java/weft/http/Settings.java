@@ -1,24 +1,13 @@
 package weft.http;
 
-import java.net.InetAddress;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
-import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
-/** A {@connection FetcherBuilder}'s choices, fixed. */
+/** A {@link FetcherBuilder}'s choices, fixed. */
 record Settings(
-        int concurrency,
-        int perHost,
-        Duration delay,
+        ConnectSettings connections,
         int lookAhead,
-        Duration connectTimeout,
-        Duration idleTimeout,
-        Duration timeout,
-        long leastBytes,
-        Duration leastBytesWindow,
         int retries,
         int maxRedirects,
         long maxBodySize,
@@ -27,9 +16,5 @@ record Settings(
         SecretHeaders secretHeaders,
         Predicate<String> isSecret,
         @Nullable CookieJar cookieJar,
-        List<Step> steps,
-        List<Step> wireSteps,
-        Proxies proxies,
-        Map<String, List<InetAddress>> resolved,
-        @Nullable SSLContext sslContext,
-        Predicate<InetAddress> isPublic) {}
+        List<Interceptor> steps,
+        List<Interceptor> wireSteps) {}

@@ -5,14 +5,14 @@ import weft.hub.Timers;
 
 /** Tells when a server is too slow: silent for too long, or dripping. Only time spent waiting for it counts. */
 final class StallDetector {
-    private final Settings settings;
+    private final Timeouts timeouts;
     private long received;
     private long silentNanos;
     private long receivedBeforeWindow;
     private long windowNanos;
 
-    StallDetector(Settings settings) {
-        this.settings = settings;
+    StallDetector(Timeouts timeouts) {
+        this.timeouts = timeouts;
     }
 
     void sentSome() {
@@ -25,7 +25,7 @@ final class StallDetector {
     }
 
     boolean isSilent(long receivedByNow) {
-        return receivedByNow == received && silentNanos >= Timers.nanos(settings.idleTimeout());
+        return receivedByNow == received && silentNanos >= Timers.nanos(timeouts.idle());
     }
 
     /** How long the next wait may be. */
@@ -37,14 +37,14 @@ final class StallDetector {
             received = receivedByNow;
             silentNanos = 0;
         }
-        if (received - receivedBeforeWindow >= settings.leastBytes()) {
+        if (received - receivedBeforeWindow >= timeouts.leastBytes()) {
             receivedBeforeWindow = received;
             windowNanos = 0;
         }
-        long windowLeft = Timers.nanos(settings.leastBytesWindow()) - windowNanos;
+        long windowLeft = Timers.nanos(timeouts.leastBytesWindow()) - windowNanos;
         if (windowLeft <= 0) {
             throw new FetchException(Code.TIMEOUT, "The server sends too slowly");
         }
-        return Math.min(Timers.nanos(settings.idleTimeout()) - silentNanos, windowLeft);
+        return Math.min(Timers.nanos(timeouts.idle()) - silentNanos, windowLeft);
     }
 }

@@ -1,7 +1,7 @@
 package weft.http;
 
 /**
- * One concern of the client. A fetch runs down a list of steps, and its reply comes back up. {@connection FetcherBuilder#step}
+ * One concern of the client. A fetch runs down a list of steps, and its reply comes back up. {@link FetcherBuilder#step}
  * adds one of your own.
  *
  * {@snippet :

@@ -3,6 +3,7 @@ package weft.http;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,4 +16,13 @@ import org.jspecify.annotations.Nullable;
  * @param elapsed the time since then
  */
 @SuppressWarnings("exports") // JSpecify is optional for users.
-public record Trail(@Nullable String url, List<String> redirects, int attempts, Instant started, Duration elapsed) {}
+public record Trail(@Nullable String url, List<String> redirects, int attempts, Instant started, Duration elapsed) {
+    static Trail of(TrailRecorder recorder) {
+        return new Trail(
+                Objects.toString(recorder.url(), null),
+                recorder.redirects(),
+                recorder.attempts(),
+                recorder.started(),
+                recorder.elapsed());
+    }
+}

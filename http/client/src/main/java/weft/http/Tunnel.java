@@ -31,7 +31,7 @@ final class Tunnel {
         this.attempt = attempt;
         this.socket = socket;
         this.proxy = proxy;
-        this.server = attempt.call().target();
+        this.server = attempt.target();
     }
 
     /** Closes the socket on failure. Without an address, the proxy resolves the server's name. */
@@ -65,7 +65,7 @@ final class Tunnel {
             throw failure(Code.PROXY, fault + " (status 407)");
         }
         if (!HttpStatus.isSuccess(status)) {
-            boolean passing = HttpStatus.isServerError(status) || Retries.isPassing(status);
+            boolean passing = HttpStatus.isServerError(status) || ReplyHead.isRetryable(status);
             throw failure(passing ? Code.CONNECT : Code.PROXY, "refused the tunnel with status " + status);
         }
     }
@@ -140,14 +140,14 @@ final class Tunnel {
 
     private void write(ByteBuffer bytes) throws FetchException {
         while (transfer(bytes, SelectionKey.OP_WRITE)) {
-            attempt.await(socket.ready(attempt, SelectionKey.OP_WRITE), DOING);
+            attempt.await(socket.ready(SelectionKey.OP_WRITE), DOING);
         }
     }
 
     private byte[] read(int count) throws FetchException {
         ByteBuffer bytes = ByteBuffer.allocate(count);
         while (transfer(bytes, SelectionKey.OP_READ)) {
-            attempt.await(socket.ready(attempt, SelectionKey.OP_READ), DOING);
+            attempt.await(socket.ready(SelectionKey.OP_READ), DOING);
         }
         return bytes.array();
     }

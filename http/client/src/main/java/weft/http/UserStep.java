@@ -1,18 +1,18 @@
 package weft.http;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import weft.TaskletExit;
 import weft.hub.Fiber;
 
 /** Runs a step of the user's where its caller is, and keeps track of the replies that it gets. */
-record UserStep(Step step) implements Step {
+record UserStep(Interceptor step) implements Interceptor {
     @Override
-    public Reply send(Call call, Rest rest) throws FetchException {
+    public RealReply send(RealCall call, Chain rest) throws FetchException {
         Branches branches = new Branches(rest);
         try {
             PlainCaller caller = PlainCaller.ofCurrentTasklet();
-            Reply passedOn = caller == null ? step.send(call, branches) : caller.runStep(step, call, branches);
+            RealReply passedOn = caller == null ? step.send(call, branches) : caller.runStep(step, call, branches);
             return branches.passOn(call, passedOn);
         } catch (Throwable failedOrKilled) {
             branches.close();
@@ -21,25 +21,26 @@ record UserStep(Step step) implements Step {
     }
 
     /** Each {@code rest.send} of one run of the step. A reply that it drops must not keep its slot. */
-    private static final class Branches implements Rest {
-        private record Branch(Journal journal, Reply reply) {}
+    private static final class Branches implements Chain {
+        private record Branch(TrailRecorder trail, RealReply reply) {}
 
-        private final Rest rest;
-        private final List<Branch> all = new ArrayList<>(1);
-        private boolean closed;
+        private final Chain rest;
+        private final List<Branch> all = new CopyOnWriteArrayList<>();
+        private final Fiber stepsOwn = Fiber.current("A step");
+        private volatile boolean closed;
 
-        Branches(Rest rest) {
+        Branches(Chain rest) {
             this.rest = rest;
         }
 
         /** The step may call this from tasklets that it has spawned, several at once. */
         @Override
-        public Reply send(Call call) throws FetchException {
-            Fiber fiber = call.fiber().hub().requireFiber("The rest of the steps");
-            Call own = fiber.equals(call.fiber()) ? call : call.forkedFor(fiber);
+        public RealReply send(RealCall call) throws FetchException {
+            Fiber fiber = stepsOwn.hub().requireFiber("The rest of the steps");
+            RealCall own = fiber.equals(stepsOwn) ? call : call.forked();
             try {
-                Reply reply = rest.send(own);
-                all.add(new Branch(own.journal(), reply));
+                RealReply reply = rest.send(own);
+                all.add(new Branch(own.trail(), reply));
                 if (closed) {
                     reply.close();
                 }
@@ -50,19 +51,13 @@ record UserStep(Step step) implements Step {
         }
 
         @SuppressWarnings("ReferenceEquality") // A head tells which branch a wrapped reply came from.
-        Reply passOn(Call call, Reply reply) {
+        RealReply passOn(RealCall call, RealReply reply) {
             for (Branch branch : all) {
                 if (branch.reply.head() == reply.head()) {
-                    call.journal().follow(branch.journal);
+                    call.trail().follow(branch.trail);
                 }
             }
-            return new Reply(reply.head(), reply.body(), () -> {
-                try {
-                    reply.close();
-                } finally {
-                    close();
-                }
-            });
+            return reply.thenOnClose(this::close);
         }
 
         void close() {

@@ -1,6 +1,7 @@
 package weft.http;
 
 import weft.hub.Clause;
+import weft.hub.Fiber;
 import weft.hub.Hub;
 
 /**
@@ -22,13 +23,15 @@ final class WaitMeter {
     private boolean wasLate;
 
     /** Returns the nanoseconds that count against the server. It may return before the clause fires or the limit ends. */
-    long await(Hub hub, Clause network, long limitNanos) {
+    long await(Clause network, long limitNanos) {
+        Fiber fiber = Fiber.current("A fetch");
+        Hub hub = fiber.hub();
         long slice = Math.min(limitNanos, Math.max(SHORTEST_SLICE_NANOS, limitNanos / SLICES));
         long idleBefore = hub.idleNanos();
         long roundsBefore = hub.rounds();
         long start = hub.ioTimers().now();
         Clause timer = hub.ioTimers().after(slice);
-        boolean silent = timer.equals(hub.requireFiber("A response body").await(timer.or(network)));
+        boolean silent = timer.equals(fiber.await(timer.or(network)));
         long waited = hub.ioTimers().now() - start;
 
         // The answer may be lying in the socket, so look again. Not twice, or a hub that is always late would never

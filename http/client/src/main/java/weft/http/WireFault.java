@@ -6,8 +6,9 @@ import java.net.ProtocolException;
 import javax.net.ssl.SSLException;
 import weft.http.FetchException.Code;
 import weft.http.jetty.RefusedException;
+import weft.http.url.Url;
 
-/** Gives what broke a connection its code and its words. */
+/** Gives what broke or stopped an exchange its code and its words. */
 final class WireFault {
     private WireFault() {}
 
@@ -46,5 +47,16 @@ final class WireFault {
 
     private static FetchException notHttp(String why, Throwable cause) {
         return new FetchException(Code.PROTOCOL, "The answer is not valid HTTP: " + why, cause);
+    }
+
+    static FetchException secretsInClearText(Url url) {
+        return new FetchException(
+                Code.BLOCKED,
+                "The secret headers would go to " + url.host() + " in clear text. Use https, or name http://"
+                        + url.authority() + " as a header host (--header-host)");
+    }
+
+    static FetchException tooLarge(long limit) {
+        return new FetchException(Code.TOO_LARGE, "The body is larger than " + limit + " bytes");
     }
 }

@@ -1,2 +1,2 @@
-/** Fetches URLs with blocking calls, many at once. Start at {@connection weft.http.Fetcher}. */
+/** Fetches URLs with blocking calls, many at once. Start at {@link weft.http.Fetcher}. */
 package weft.http;

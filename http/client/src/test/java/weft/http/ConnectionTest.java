@@ -70,11 +70,19 @@ class ConnectionTest extends FetcherFixture {
     }
 
     @Test
-    void endOfTheHubClosesTheConnectionsAndTheFetcherMovesOn() throws Exception {
-        Fetcher http = builder.build();
-        for (int run = 0; run < 2; run++) {
-            assertThat(Weft.run(() -> http.get(server.url("/a"))).text()).isEqualTo("/a");
+    void connectionsOutliveTheirHubUntilTheIdleTimeoutOrAClose() throws Exception {
+        try (Fetcher http = builder.build()) {
+            Weft.run(() -> http.get(server.url("/a")));
+            Weft.run(() -> http.get(server.url("/b")));
+            assertThat(server.visits)
+                    .map(visit -> visit.peer().number())
+                    .containsOnly(server.visits.getFirst().peer().number());
+        }
+        server.hangUps.acquire();
+        try (Fetcher http = builder.idleTimeout(ofSeconds(1)).build()) {
+            Weft.run(() -> http.get(server.url("/c")));
             server.hangUps.acquire();
+            assertThat(Weft.run(() -> http.get(server.url("/d"))).text()).isEqualTo("/d");
         }
     }
 
@@ -136,16 +144,13 @@ class ConnectionTest extends FetcherFixture {
         builder.wireStep((call, rest) -> {
             Reply reply = rest.send(call);
             if (call.url().contains("first")) {
-                Stream.of(call.request(), reply.body(), reply.fields())
+                Stream.of(call.real().request(), reply.body(), reply.real().fields())
                         .forEach(part -> parts.add(new WeakReference<>(part)));
             }
             return reply;
         });
         withFetcher(http -> {
             http.send(Request.of("PUT", server.url("/first")).body("text/plain", "x".repeat(200_000)));
-            for (int host = 0; host < 5; host++) { // The last few calls are kept, to tell an outage by.
-                http.get(ScriptedServer.on("host" + host, server.url("/")));
-            }
             System.gc();
             assertThat(parts).hasSize(3).allMatch(part -> part.refersTo(null));
             assertThat(server.hangUps.availablePermits()).isZero();
@@ -153,7 +158,7 @@ class ConnectionTest extends FetcherFixture {
     }
 
     @Test
-    void errorInThePumpFailsOnlyItsOwnConnection() throws Exception {
+    void errorInJettysTaskletFailsOnlyItsOwnConnection() throws Exception {
         builder.wireStep((call, rest) -> {
             if (call.url().contains("poison")) {
                 call.whenSent(() -> {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.entry;
 import static weft.http.ScriptedServer.ok;
 import static weft.http.ScriptedServer.reply;
 
+import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -117,10 +118,14 @@ class ProtocolTest extends FetcherFixture {
     }
 
     @Test
-    void bodyOfAnySizeRefusesToBeReadOffItsHub() throws Exception {
-        withFetcher(http -> assertThatThrownBy(
-                        () -> http.stream(server.url("/a"), (_, body) -> Weft.offload(body::readAllBytes)))
-                .hasMessageContaining("A response body belongs to hub"));
+    void handlerMayHaveItsBodyReadOffTheHubButOnlyWhileItRuns() throws Exception {
+        String url = server.answer(ok("x".repeat(1_000_000)));
+        withFetcher(http -> {
+            assertThat(http.<byte[]>stream(url, (_, body) -> Weft.offload(() -> body.readAllBytes())))
+                    .hasSize(1_000_000);
+            assertThatThrownBy(http.<InputStream>stream(url, (_, body) -> body)::read)
+                    .hasMessage("The reply is closed");
+        });
     }
 
     @Test

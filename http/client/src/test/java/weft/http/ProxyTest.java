@@ -92,16 +92,17 @@ class ProxyTest extends FetcherFixture {
         builder.wireStep((call, rest) -> {
             Reply real = rest.send(call);
             return call.url().contains("first")
-                    ? new Reply(
-                            new Reply.Head(
+                    ? new Reply(new RealReply(
+                            new ReplyHead(
                                     302,
                                     "",
                                     HttpFields.build().add("Location", location),
                                     false,
                                     null,
-                                    real.head().fromPublic()),
+                                    real.isFromPublic()),
                             real.body(),
-                            real::close)
+                            () -> {},
+                            real::close))
                     : real;
         });
         assertThat(catchThrowable(() -> get("http://first.invalid/")) instanceof FetchException e

@@ -25,8 +25,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weft.Weft;
 import weft.http.FetchException.Code;
+import weft.http.memory.MemoryBudget;
 import weft.http.url.Url;
-import weft.hub.Fiber;
 
 class SchedulingTest extends FetcherFixture {
     @ParameterizedTest
@@ -183,14 +183,22 @@ class SchedulingTest extends FetcherFixture {
     void outageThatLastsIsGivenUpOnOnce() throws Exception {
         AtomicInteger probes = new AtomicInteger();
         OutageDetector outages = new OutageDetector(
-                (_, _) -> probes.incrementAndGet() < 0,
+                _ -> probes.incrementAndGet() < 0,
                 new Pauses(),
                 new OutageDetector.OutagePolicy(ofHours(1), ofMillis(1), ofMillis(5)));
         Weft.run(() -> {
             for (int i = 0; i < 100; i++) {
                 String url = "http://dead" + i + ".invalid/";
-                Call call = new Call(
-                        Request.get(url), Url.parse(url), new Journal(Fiber.current("The test"), ofHours(1), 0), false);
+                RealCall call = new RealCall(
+                        new RealRequest("GET", url),
+                        Url.parse(url),
+                        RealCall.Guards.NONE,
+                        new RealCall.Fetch(
+                                new Caller.ByThread().get(),
+                                new TrailRecorder(),
+                                0,
+                                MemoryBudget.heap().newAccount().open()),
+                        new Attempt(new TimeBudget(ofHours(1))));
                 ConnectionPool.Opener<String> dead = () -> {
                     throw new FetchException(Code.DNS, "dead");
                 };

@@ -2,6 +2,7 @@ package weft.crawl;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +43,10 @@ final class Deferrals {
     void check(String host) throws FetchException {
         Optional<Instant> end = until(host);
         if (end.isPresent()) {
-            throw FetchException.deferred(host, end.get());
+            throw new FetchException(
+                    FetchException.Code.DEFERRED,
+                    "Not asked for: " + host + " wants to be left alone until "
+                            + end.get().truncatedTo(ChronoUnit.SECONDS) + " (Retry-After)");
         }
     }
 

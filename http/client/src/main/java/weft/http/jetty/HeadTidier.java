@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Stands between a connection and Jetty's HTTP/1 parser, which refuses heads that browsers take. A clean head that
- * arrives whole passes untouched. Any other is gathered here, and rewritten by {@connection Heads}. A chunked body then
- * goes through {@connection ChunkSizes}.
+ * arrives whole passes untouched. Any other is gathered here, and rewritten by {@link Heads}. A chunked body then
+ * goes through {@link ChunkSizes}.
  */
 final class HeadTidier {
     /** An end point's own {@code fill}. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import weft.http.url.Url;
 
 /** HTTP/1, with Jetty's parser straight on its end point. The client's exchanges would only add cost. */
-final class Http1Connection extends HttpConnection {
+public final class Http1Connection extends HttpConnection {
     private static final int FIRST_READ_SIZE = 16 * 1024;
     private static final int READ_SIZE = 128 * 1024;
 
@@ -27,16 +27,31 @@ final class Http1Connection extends HttpConnection {
     private @Nullable Turn turn;
     private boolean paused;
 
-    /** @param endPoint the socket, or TLS on it */
-    Http1Connection(HubEndPoint socket, EndPoint endPoint, Url origin, BufferPool buffers) {
+    private Http1Connection(HubEndPoint socket, EndPoint endPoint, Url origin) {
         super(socket);
         this.socket = socket;
         this.endPoint = endPoint;
-        this.buffers = buffers;
+        this.buffers = socket.buffers();
         this.writer = new RequestWriter(endPoint, origin, buffers);
         this.source = endPoint::fill;
         this.reading = new Reading();
         endPoint.setConnection(reading);
+    }
+
+    public static HttpConnection open(HubEndPoint socket, Url origin) {
+        return open(socket, socket, origin);
+    }
+
+    /** {@code endPoint} is the socket, or TLS on it. */
+    public static HttpConnection open(HubEndPoint socket, EndPoint endPoint, Url origin) {
+        HttpConnection connection = new Http1Connection(socket, endPoint, origin);
+        connection.start();
+        return connection;
+    }
+
+    @Override
+    public boolean isHttp2() {
+        return false;
     }
 
     /** The write is left to the executor. System calls in a row are cheaper than the same ones far apart. */

@@ -14,7 +14,7 @@ import weft.hub.Clause;
 import weft.hub.WaitQueue;
 
 /** HTTP/2 (RFC 9113): a connection's streams, and what each frame means for them. */
-final class Http2Connection extends HttpConnection implements FrameReader.Listener {
+public final class Http2Connection extends HttpConnection implements FrameReader.Listener {
     /** So wide that only the streams' own windows ever hold the server back, and one slow reader holds up no other. */
     private static final int CONNECTION_WINDOW = 1 << 30;
 
@@ -35,9 +35,9 @@ final class Http2Connection extends HttpConnection implements FrameReader.Listen
     private @Nullable Throwable failure;
 
     /** @param endPoint TLS on the socket */
-    Http2Connection(
-            HubEndPoint socket, EndPoint endPoint, Url origin, BufferPool buffers, ReceiveWindow.Allowance allowance) {
+    private Http2Connection(HubEndPoint socket, EndPoint endPoint, Url origin, ReceiveWindow.Allowance allowance) {
         super(socket);
+        BufferPool buffers = socket.buffers();
         this.socket = socket;
         this.endPoint = endPoint;
         this.allowance = allowance;
@@ -45,9 +45,17 @@ final class Http2Connection extends HttpConnection implements FrameReader.Listen
         endPoint.setConnection(new FrameReader(socket, endPoint, buffers, this));
     }
 
-    void greet() {
-        writer.greet();
-        writer.grant(0, CONNECTION_WINDOW - Frame.DEFAULT_WINDOW);
+    public static HttpConnection open(
+            HubEndPoint socket, EndPoint secured, Url origin, ReceiveWindow.Allowance windows) {
+        Http2Connection connection = new Http2Connection(socket, secured, origin, windows);
+        connection.start();
+        connection.greet();
+        return connection;
+    }
+
+    @Override
+    public boolean isHttp2() {
+        return true;
     }
 
     @Override
@@ -209,5 +217,10 @@ final class Http2Connection extends HttpConnection implements FrameReader.Listen
         if (goingAway && streams.isEmpty()) {
             close();
         }
+    }
+
+    private void greet() {
+        writer.greet();
+        writer.grant(0, CONNECTION_WINDOW - Frame.DEFAULT_WINDOW);
     }
 }

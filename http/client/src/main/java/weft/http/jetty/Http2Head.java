@@ -7,7 +7,7 @@ import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 
-/** An HTTP/2 response's head, tidied as {@connection Heads} tidies one of HTTP/1. */
+/** An HTTP/2 response's head, tidied as {@link Heads} tidies one of HTTP/1. */
 record Http2Head(int status, HttpFields fields, long length) {
     static final long UNKNOWN_LENGTH = -1;
 

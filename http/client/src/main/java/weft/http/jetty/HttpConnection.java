@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import weft.hub.Clause;
 
 /** One HTTP connection to an origin. It carries one request at a time, or over HTTP/2 many. */
-public abstract sealed class HttpConnection permits Http1Connection, Http2Connection {
+public abstract class HttpConnection {
     private final HubEndPoint socket;
 
     HttpConnection(HubEndPoint socket) {
@@ -24,9 +24,7 @@ public abstract sealed class HttpConnection permits Http1Connection, Http2Connec
     /** How many requests it can carry at once. */
     public abstract int capacity();
 
-    public final boolean isHttp2() {
-        return this instanceof Http2Connection;
-    }
+    public abstract boolean isHttp2();
 
     /** Whether it takes new requests. */
     public boolean isOpen() {
@@ -35,6 +33,18 @@ public abstract sealed class HttpConnection permits Http1Connection, Http2Connec
 
     public final void whenClosed(Runnable listener) {
         socket.whenClosed(listener);
+    }
+
+    /** See {@link HubEndPoint#moveHere}. */
+    public final void moveHere() {
+        socket.moveHere();
+    }
+
+    /** Begins to read. */
+    final void start() {
+        socket.whenFailed(this::abort);
+        socket.onOpen();
+        socket.execute(socket.getConnection()::onOpen);
     }
 
     /** Fails the requests in flight, and does not wait for the peer's half of a TLS goodbye. */

@@ -13,11 +13,10 @@ import org.eclipse.jetty.io.Connection;
 import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Descriptor;
-import weft.hub.Hub;
 import weft.hub.Watch;
 
 /** A connected socket on the hub's selector, as Jetty sees it. All of its connection's work goes through it to the executor. */
-final class HubEndPoint extends AbstractEndPoint implements Executor {
+public final class HubEndPoint extends AbstractEndPoint implements Executor {
     /** After this many full reads in a row, a fast peer waits for the next poll like the rest. */
     private static final int READS_PER_TURN = 16;
 
@@ -26,11 +25,12 @@ final class HubEndPoint extends AbstractEndPoint implements Executor {
 
     private final SocketChannel channel;
     private final Descriptor descriptor;
-    private final Watch watch;
+    private final BufferPool buffers;
     private final HubExecutor executor;
 
     private final Runnable onReadable;
     private final Runnable onWritable;
+    private Watch watch;
     private Runnable onClosed = () -> {};
     private Consumer<Throwable> onFailure = this::close;
     private int readsLeft;
@@ -38,18 +38,34 @@ final class HubEndPoint extends AbstractEndPoint implements Executor {
     private @Nullable IOException writeFailure;
 
     /** It has no idle time-out, since only an exchange knows whose silence it is. */
-    HubEndPoint(Hub hub, HubExecutor executor, SocketChannel channel, Descriptor descriptor)
+    HubEndPoint(HubExecutor executor, BufferPool buffers, SocketChannel channel, Descriptor descriptor)
             throws ClosedChannelException {
         super(executor);
         this.channel = channel;
         this.descriptor = descriptor;
-        this.watch = Watch.of(hub, descriptor);
+        this.watch = Watch.of(executor.hub(), descriptor);
+        this.buffers = buffers;
         this.executor = executor;
 
         Runnable read = contained(this::readable);
         Runnable write = contained(getWriteFlusher()::completeWrite);
         this.onReadable = () -> executor.execute(read);
         this.onWritable = () -> executor.execute(write);
+    }
+
+    BufferPool buffers() {
+        return buffers;
+    }
+
+    /** Has the executor's new hub watch the socket, and catches up on what has come meanwhile. */
+    void moveHere() {
+        try {
+            watch = Watch.of(executor.hub(), descriptor);
+            onReadable.run();
+            onWritable.run();
+        } catch (ClosedChannelException e) {
+            fail(e);
+        }
     }
 
     void whenClosed(Runnable listener) {

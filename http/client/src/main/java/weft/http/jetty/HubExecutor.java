@@ -21,7 +21,7 @@ final class HubExecutor extends AbstractLifeCycle implements Executor, Scheduler
     /** Readers get their turn after so many bytes, while those are still in the processor's cache. */
     private static final int BYTES_PER_BATCH = 512 * 1024;
 
-    private final Hub hub;
+    private Hub hub;
     private final Queue<Runnable> tasks = new ArrayDeque<>();
     private final WaitQueue idle = WaitQueue.internal("work for the fetcher");
     private long bytesRead;
@@ -43,20 +43,29 @@ final class HubExecutor extends AbstractLifeCycle implements Executor, Scheduler
         return hub.ioTimers().schedule(unit.toNanos(delay), () -> execute(task))::cancel;
     }
 
-    /** Runs tasks in the calling fiber, until {@connection #finish} or the end of the hub. */
+    Hub hub() {
+        return hub;
+    }
+
+    /** The timers that were set on the hub before are lost. */
+    void moveTo(Hub next) {
+        hub = next;
+    }
+
+    /** Runs the task and one batch of others in the calling thread, while no fiber is in {@link #runTasks}. */
+    void runHere(Runnable task) {
+        thread = Thread.currentThread();
+        task.run();
+        runBatch(Long.MAX_VALUE);
+        thread = null;
+    }
+
+    /** Runs tasks in the calling fiber, until {@link #finish} or the end of the hub. */
     void runTasks() {
         Fiber fiber = Fiber.current("Jetty's executor");
         thread = Thread.currentThread();
         while (!finished) {
-            bytesRead = 0;
-            for (int batch = tasks.size(); batch > 0 && bytesRead < BYTES_PER_BATCH; batch--) {
-                try {
-                    tasks.remove().run();
-                } catch (RuntimeException | Error e) { // One connection's trouble must not end the others.
-                    passOnKill(e);
-                    System.getLogger("weft.http").log(Level.WARNING, "A task of Jetty's failed", e);
-                }
-            }
+            runBatch(BYTES_PER_BATCH);
             if (!tasks.isEmpty()) {
                 fiber.yieldTurn();
             } else if (!finished) {
@@ -80,8 +89,20 @@ final class HubExecutor extends AbstractLifeCycle implements Executor, Scheduler
         return Thread.currentThread().equals(thread);
     }
 
-    /** Ends {@connection #runTasks} after the tasks that are queued now. */
+    /** Ends {@link #runTasks} after the tasks that are queued now. */
     void finish() {
         execute(() -> finished = true);
+    }
+
+    private void runBatch(long mostBytes) {
+        bytesRead = 0;
+        for (int batch = tasks.size(); batch > 0 && bytesRead < mostBytes; batch--) {
+            try {
+                tasks.remove().run();
+            } catch (RuntimeException | Error e) { // One connection's trouble must not end the others.
+                passOnKill(e);
+                System.getLogger("weft.http").log(Level.WARNING, "A task of Jetty's failed", e);
+            }
+        }
     }
 }

@@ -6,14 +6,14 @@ import java.net.ProtocolException;
  * How far a server may send ahead of one stream's reader, and so the most that is held for a slow one. It starts narrow, and
  * widens as the reader reads, for speed over a long distance.
  */
-final class ReceiveWindow {
+public final class ReceiveWindow {
     static final int NARROWEST = 256 * 1024;
 
     private static final int WIDEST = 2 << 20;
     private static final int MOST_PADDING = 256;
 
     /** What all of a fetcher's streams together may widen by. */
-    static final class Allowance {
+    public static final class Allowance {
         private int left = 16 << 20;
     }
 

@@ -3,7 +3,7 @@ package weft.http.jetty;
 import java.nio.ByteBuffer;
 import org.eclipse.jetty.http.HttpFields;
 
-/** Hears how one request fares. It is called in Jetty's tasklet or from {@connection Transfer#resume}, and must not switch. */
+/** Hears how one request fares. It is called in Jetty's tasklet or from {@link Transfer#resume}, and must not switch. */
 public interface Receiver {
     void headSent();
 
@@ -15,7 +15,7 @@ public interface Receiver {
     /** Takes all of the buffer. */
     void content(ByteBuffer bytes);
 
-    /** While this is so, no more is read. Afterwards it takes {@connection Transfer#resume}. */
+    /** While this is so, no more is read. Afterwards it takes {@link Transfer#resume}. */
     boolean isFull();
 
     /** A server can have answered in full before it has read all of the request. */

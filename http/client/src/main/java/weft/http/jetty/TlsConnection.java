@@ -9,7 +9,7 @@ import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.io.ssl.SslConnection;
 
 /** Jetty's TLS, on an engine whose handshake is over. */
-final class TlsConnection extends SslConnection {
+public final class TlsConnection extends SslConnection {
     /** As Jetty's own client allows. */
     private static final int MOST_RENEGOTIATIONS = 5;
 
@@ -19,9 +19,9 @@ final class TlsConnection extends SslConnection {
         super(buffers, socket, null, socket, engine, true, true);
     }
 
-    /** Returns the end point that has the plain text. */
-    static EndPoint on(HubEndPoint socket, SSLEngine engine, ByteBuffer unread, BufferPool buffers) {
-        TlsConnection connection = new TlsConnection(socket, engine, buffers);
+    /** Takes over from a finished handshake, and the bytes that were read past its end. Returns the plain text's end point. */
+    public static EndPoint on(HubEndPoint socket, SSLEngine engine, ByteBuffer unread) {
+        TlsConnection connection = new TlsConnection(socket, engine, socket.buffers());
         connection.setRenegotiationAllowed(true);
         connection.setRenegotiationLimit(MOST_RENEGOTIATIONS);
         if (unread.hasRemaining()) {

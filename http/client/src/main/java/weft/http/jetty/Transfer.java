@@ -1,6 +1,6 @@
 package weft.http.jetty;
 
-/** One request under way on a {@connection HttpConnection}. */
+/** One request under way on a {@link HttpConnection}. */
 public interface Transfer {
     /** Grows while the server sends. Over HTTP/1 it counts the head too, which a server can drip as well. */
     long bytesReceived();

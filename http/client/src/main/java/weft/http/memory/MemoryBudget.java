@@ -128,7 +128,7 @@ public final class MemoryBudget {
             resize(Math.max(bytes, size), true);
         }
 
-        /** Like {@connection #growTo}, for memory that is in use already. It never waits. */
+        /** Like {@link #growTo}, for memory that is in use already. It never waits. */
         public void admit(long bytes) {
             idle = false;
             resize(Math.max(bytes, size), false);
@@ -138,7 +138,7 @@ public final class MemoryBudget {
             resize(Math.clamp(bytes, 0, size), false);
         }
 
-        /** See {@connection #growTo}. */
+        /** See {@link #growTo}. */
         public void growBy(long bytes) {
             growTo(size + bytes);
         }
@@ -147,7 +147,7 @@ public final class MemoryBudget {
             shrinkTo(size - bytes);
         }
 
-        /** Work that Weft itself drives has begun. Each call needs a {@connection #markIdle}. */
+        /** Work that Weft itself drives has begun. Each call needs a {@link #markIdle}. */
         public void markBusy() {
             busyWith++;
             idle = false;

@@ -48,7 +48,7 @@ public record MediaType(String essence, @Nullable String charset) {
         return new MediaType(essence, charset);
     }
 
-    /** Like {@connection #of(Map)}, but where the type is unknown, the start of the body can show HTML or XML. */
+    /** Like {@link #of(Map)}, but where the type is unknown, the start of the body can show HTML or XML. */
     public static MediaType of(Map<String, List<String>> headers, byte[] body) {
         MediaType declared = of(headers);
         if (!declared.isUnknown()) {

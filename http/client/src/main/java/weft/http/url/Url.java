@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An http or https URL, in the form in which it is sent. It has no fragment.
  *
- * @param userInfo {@code user:password}, percent-encoded, or empty. {@connection #toString} leaves it out
+ * @param userInfo {@code user:password}, percent-encoded, or empty. {@link #toString} leaves it out
  * @param host lower-case ASCII; an IPv6 address is in brackets
  * @param query without its question mark
  */
@@ -74,7 +74,7 @@ public record Url(
         return host.startsWith("[") || Ipv4.endsInNumber(host);
     }
 
-    /** The value of an Authorization header for {@connection #userInfo}. */
+    /** The value of an Authorization header for {@link #userInfo}. */
     public String basicCredentials() {
         String pair = userInfo.contains(":") ? userInfo : userInfo + ":";
         return "Basic " + Base64.getEncoder().encodeToString(PercentEncoding.decode(pair));

@@ -1,0 +1,30 @@
+package weft.http;
+
+import java.io.InputStream;
+
+/**
+ * A response whose body has yet to be read, from {@link Fetcher#open}. It holds a connection and one of the fetcher's
+ * slots until its body has been read to the end, or it is closed.
+ */
+public final class OpenResponse extends ResponseHead implements AutoCloseable {
+    private final OpenBody body;
+
+    OpenResponse(ResponseHead head, OpenBody body) {
+        super(head);
+        this.body = body;
+    }
+
+    /**
+     * The decoded body, which any thread may read. If it breaks off, a read throws {@link FetchException}, and the request
+     * is not retried. To close it closes the response.
+     */
+    public InputStream body() {
+        return body;
+    }
+
+    /** For any thread. A read that is under way, or comes later, throws an {@link IOException}. */
+    @Override
+    public void close() {
+        body.close();
+    }
+}
