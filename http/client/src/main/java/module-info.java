@@ -17,12 +17,13 @@ module weft.http {
     requires static org.jspecify;
 
     exports weft.http;
+    exports weft.http.url;
     exports weft.http.coding to
             weft.crawl;
     exports weft.http.memory to
             weft.crawl;
     exports weft.http.text to
             weft.crawl;
-    exports weft.http.url to
+    exports weft.http.schedule to
             weft.crawl;
 }

@@ -119,7 +119,7 @@ final class HubDelays {
                                                                     .getType()
                                                                     .getName()
                                                                     .matches(
-                                                                            "sun.security.*(Handshake|Ticket|\\.ec\\.|intpoly).*|weft.http.Handshake"))
+                                                                            "sun.security.*(Handshake|Ticket|\\.ec\\.|intpoly).*|weft.http.connect.Handshake"))
                                             ? "handshakes"
                                             : "the rest"),
                             TreeMap::new,

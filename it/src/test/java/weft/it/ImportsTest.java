@@ -29,8 +29,18 @@ class ImportsTest {
             "weft.http.url",
             "weft.http.memory",
             "weft.http.coding",
-            "weft.http.jetty",
+            "weft.http.cookie",
+            "weft.http.call",
             "weft.http",
+            "weft.http.wire",
+            "weft.http.wire.http1",
+            "weft.http.wire.http2",
+            "weft.http.connect.address",
+            "weft.http.connect.tls",
+            "weft.http.connect",
+            "weft.http.steps",
+            "weft.http.schedule",
+            "weft.http.engine",
             "weft.crawl.driver",
             "weft.crawl.markup",
             "weft.crawl.read",
@@ -43,7 +53,11 @@ class ImportsTest {
     /** The hub throws these, and users catch them. */
     private static final Set<String> FOR_ALL = Set.of("TaskletExit", "DeadlockException");
 
-    private static final Pattern IMPORT = Pattern.compile("(?m)^import (?:static )?(weft(?:\\.[a-z]+)*)\\.(\\w+)");
+    /** Each starts the engine behind its package, and so may use the rest of its own module. */
+    private static final Set<String> FACADES = Set.of("Fetcher.java", "FetcherBuilder.java");
+
+    private static final Pattern IMPORT =
+            Pattern.compile("(?m)^import (?:static )?(weft(?:\\.[a-z][a-z0-9]*)*)\\.(\\w+)");
 
     @ParameterizedTest
     @ValueSource(strings = {"net-core", "http/client", "http/crawl", "http/cli", "examples", "it"})
@@ -52,10 +66,12 @@ class ImportsTest {
         try (Stream<Path> files = Files.walk(root.resolve("weft"))) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 String own = root.relativize(file.getParent()).toString().replace('/', '.');
+                boolean facade = FACADES.contains(file.getFileName().toString());
                 assertThat(IMPORT.matcher(Files.readString(file))
                                 .results()
                                 .filter(used -> !FOR_ALL.contains(used.group(2)))
-                                .map(used -> used.group(1)))
+                                .map(used -> used.group(1))
+                                .filter(used -> !(facade && used.startsWith(own + "."))))
                         .as("%s", file)
                         .isSubsetOf(LAYERS.subList(0, LAYERS.indexOf(own) + 1));
             }

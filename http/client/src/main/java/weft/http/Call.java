@@ -1,5 +1,6 @@
 package weft.http;
 
+import weft.http.call.RealCall;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
 

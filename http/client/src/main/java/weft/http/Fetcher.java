@@ -10,7 +10,18 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import weft.TaskletExit;
 import weft.Weft;
+import weft.http.call.RealCall;
+import weft.http.call.TrailRecorder;
+import weft.http.engine.CallerMemory;
+import weft.http.engine.Cursor;
+import weft.http.engine.Engine;
+import weft.http.engine.HandlerBody;
+import weft.http.engine.Kills;
+import weft.http.engine.ListRun;
+import weft.http.engine.OpenBody;
+import weft.http.engine.Settings;
 import weft.http.memory.MemoryBudget;
+import weft.http.schedule.HostScheduler;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.ListedUrl;
 import weft.hub.Outcome;
@@ -110,7 +121,7 @@ public final class Fetcher implements AutoCloseable {
         RealCall call = newCall(request, settings.maxBodySize(), new CallerMemory(singleCalls));
         try {
             OpenBody body = engine.openBody(call, failure -> withTrail(failure, call.trail()));
-            return new OpenResponse(new ResponseHead(body.head(), call.trail()), body);
+            return new OpenResponse(new ResponseHead(body.head(), call.trail()), body, body::close);
         } catch (FetchException | TaskletExit e) {
             throw failed(call, e);
         }

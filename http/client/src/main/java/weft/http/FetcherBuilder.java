@@ -18,8 +18,22 @@ import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
 import org.eclipse.jetty.http.HttpFields;
 import org.jspecify.annotations.Nullable;
+import weft.http.call.Fields;
+import weft.http.connect.ConnectSettings;
+import weft.http.connect.address.Addresses;
+import weft.http.connect.address.Proxies;
+import weft.http.cookie.CookieJar;
+import weft.http.engine.ListRun;
+import weft.http.engine.Settings;
+import weft.http.schedule.HostScheduler;
+import weft.http.schedule.Limits;
+import weft.http.steps.DefaultHeaders;
+import weft.http.steps.HeaderHosts;
+import weft.http.steps.Interceptor;
+import weft.http.steps.SecretHeaders;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
+import weft.http.wire.Timeouts;
 
 /** A fetcher's settings. Each method gives its default. */
 public final class FetcherBuilder {

@@ -7,11 +7,13 @@ import java.io.InputStream;
  * slots until its body has been read to the end, or it is closed.
  */
 public final class OpenResponse extends ResponseHead implements AutoCloseable {
-    private final OpenBody body;
+    private final InputStream body;
+    private final Runnable close;
 
-    OpenResponse(ResponseHead head, OpenBody body) {
+    OpenResponse(ResponseHead head, InputStream body, Runnable close) {
         super(head);
         this.body = body;
+        this.close = close;
     }
 
     /**
@@ -25,6 +27,6 @@ public final class OpenResponse extends ResponseHead implements AutoCloseable {
     /** For any thread. A read that is under way, or comes later, throws an {@link IOException}. */
     @Override
     public void close() {
-        body.close();
+        close.run();
     }
 }

@@ -9,6 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.eclipse.jetty.http.HttpFields;
+import weft.http.call.Fields;
+import weft.http.call.RealReply;
+import weft.http.call.ReplyHead;
+import weft.http.call.RetryAfter;
 import weft.hub.Hub;
 
 /**

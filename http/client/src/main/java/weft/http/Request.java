@@ -7,6 +7,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.eclipse.jetty.http.HttpFields;
+import weft.http.call.Fields;
+import weft.http.call.RealRequest;
 
 /**
  * What to ask a server. It is immutable: each method returns a changed copy.

@@ -4,6 +4,9 @@ import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import weft.http.call.Fields;
+import weft.http.call.ReplyHead;
+import weft.http.call.TrailRecorder;
 import weft.http.text.Encoding;
 import weft.http.text.MediaType;
 

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import weft.http.call.TrailRecorder;
 
 /**
  * How a fetch went, whether it ended in a response or an error. No URL here holds a password or a fragment.

@@ -23,6 +23,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import weft.http.FetchException.Code;
+import weft.http.call.RealReply;
+import weft.http.call.ReplyHead;
+import weft.http.connect.address.Proxies;
 import weft.http.url.Url;
 
 class ProxyTest extends FetcherFixture {

@@ -6,6 +6,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import weft.http.connect.address.Proxies;
 import weft.http.url.Url;
 
 class ProxyVariablesTest extends FetcherFixture {

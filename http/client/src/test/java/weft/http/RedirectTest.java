@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import weft.http.FetchException.Code;
+import weft.http.connect.address.Addresses;
 
 class RedirectTest extends FetcherFixture {
     @AutoClose

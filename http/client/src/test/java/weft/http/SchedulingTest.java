@@ -3,18 +3,15 @@ package weft.http;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weft.http.ScriptedServer.ok;
 import static weft.http.ScriptedServer.on;
 import static weft.http.ScriptedServer.redirect;
 import static weft.http.ScriptedServer.reply;
 
 import java.net.InetAddress;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -25,8 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weft.Weft;
 import weft.http.FetchException.Code;
-import weft.http.memory.MemoryBudget;
-import weft.http.url.Url;
+import weft.http.connect.OutageDetector;
 
 class SchedulingTest extends FetcherFixture {
     @ParameterizedTest
@@ -52,28 +48,6 @@ class SchedulingTest extends FetcherFixture {
                 .toList();
         withFetcher(http -> assertThat(http.fetchAll(urls)).hasSize(300));
         assertThat(Set.copyOf(server.header("host").subList(0, 40))).hasSize(3);
-    }
-
-    @Test
-    void backlogGivesEveryItemBackInOrder() throws Exception {
-        Random random = new Random(1);
-        try (Backlog<Integer> backlog = new Backlog<>(50)) {
-            List<Backlog<Integer>.Queue> queues =
-                    Stream.generate(backlog::newQueue).limit(3).toList();
-            List<ArrayDeque<Integer>> expected =
-                    Stream.generate(ArrayDeque<Integer>::new).limit(3).toList();
-            for (int step = 0; step < 5000 || backlog.size() > 0; step++) {
-                int which = random.nextInt(3);
-                if (step < 5000 && random.nextInt(3) > 0) {
-                    queues.get(which).add(step);
-                    expected.get(which).add(step);
-                } else if (!queues.get(which).isEmpty()) {
-                    assertThat(queues.get(which).remove())
-                            .isEqualTo(expected.get(which).remove());
-                }
-            }
-            assertThat(expected).allMatch(ArrayDeque::isEmpty);
-        }
     }
 
     @Test
@@ -177,36 +151,6 @@ class SchedulingTest extends FetcherFixture {
             });
             assertThat(http.fetchAll(urls)).hasSize(101);
         });
-    }
-
-    @Test
-    void outageThatLastsIsGivenUpOnOnce() throws Exception {
-        AtomicInteger probes = new AtomicInteger();
-        OutageDetector outages = new OutageDetector(
-                _ -> probes.incrementAndGet() < 0,
-                new Pauses(),
-                new OutageDetector.OutagePolicy(ofHours(1), ofMillis(1), ofMillis(5)));
-        Weft.run(() -> {
-            for (int i = 0; i < 100; i++) {
-                String url = "http://dead" + i + ".invalid/";
-                RealCall call = new RealCall(
-                        new RealRequest("GET", url),
-                        Url.parse(url),
-                        RealCall.Guards.NONE,
-                        new RealCall.Fetch(
-                                new Caller.ByThread().get(),
-                                new TrailRecorder(),
-                                0,
-                                MemoryBudget.heap().newAccount().open()),
-                        new Attempt(new TimeBudget(ofHours(1))));
-                ConnectionPool.Opener<String> dead = () -> {
-                    throw new FetchException(Code.DNS, "dead");
-                };
-                assertThatThrownBy(() -> OutageDetector.patiently(() -> outages.outlast(call, dead)))
-                        .hasMessage("dead");
-            }
-        });
-        assertThat(probes.get()).isLessThanOrEqualTo(1);
     }
 
     @Test

@@ -3,6 +3,7 @@ package weft.http;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.net.spi.InetAddressResolver;
+import java.net.spi.InetAddressResolver.LookupPolicy;
 import java.net.spi.InetAddressResolverProvider;
 import java.util.Locale;
 import java.util.concurrent.Semaphore;

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param host lower-case ASCII; an IPv6 address is in brackets
  * @param query without its question mark
  */
+@SuppressWarnings("exports") // JSpecify is optional for users.
 public record Url(
         boolean secure,
         String userInfo,

@@ -1,2 +1,2 @@
-/** HTTP URLs, read as a browser reads them: by the WHATWG URL Standard. Not part of the API. */
+/** HTTP URLs, read as a browser reads them: by the WHATWG URL Standard. */
 package weft.http.url;

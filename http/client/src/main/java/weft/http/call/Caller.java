@@ -1,0 +1,99 @@
+package weft.http.call;
+
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * A thread that calls a fetcher, and the slots that stay taken while it waits for another. Those are the slots of the
+ * replies that it has open, and of the body handlers that it was started from.
+ */
+public final class Caller {
+    /** One reply's slot. */
+    public static final class Hold {
+        private final String host;
+        private volatile boolean inHandler;
+        private volatile boolean released;
+
+        private Hold(String host) {
+            this.host = host;
+        }
+
+        /** For any thread. */
+        public void release() {
+            released = true;
+        }
+    }
+
+    /** Finds each thread's. */
+    public static final class ByThread extends InheritableThreadLocal<Caller> {
+        @Override
+        protected Caller initialValue() {
+            return new Caller(List.of());
+        }
+
+        @Override
+        protected Caller childValue(Caller parent) {
+            return new Caller(
+                    parent.count(hold -> hold.inHandler) == 0
+                            ? List.of()
+                            : parent.open().filter(hold -> hold.inHandler).toList());
+        }
+    }
+
+    private volatile List<Hold> holds;
+    private boolean dispatched;
+
+    private Caller(List<Hold> holds) {
+        this.holds = holds;
+    }
+
+    public Hold hold(String host) {
+        Hold hold = new Hold(host);
+        holds = slots() == 0
+                ? List.of(hold)
+                : Stream.concat(open(), Stream.of(hold)).toList();
+        return hold;
+    }
+
+    /** Its newest reply goes to a body handler, which is taken to wait for whatever it starts. */
+    public void enterHandler() {
+        if (!holds.isEmpty()) {
+            holds.getLast().inHandler = true;
+        }
+    }
+
+    public int slots() {
+        return count(_ -> true);
+    }
+
+    public int handlerSlots() {
+        return count(hold -> hold.inHandler);
+    }
+
+    public int handlerSlotsAt(String host) {
+        return count(hold -> hold.inHandler && hold.host.equals(host));
+    }
+
+    /** For a tasklet that works on an item of a list or a crawl. */
+    public void markDispatched() {
+        dispatched = true;
+    }
+
+    public boolean isDispatched() {
+        return dispatched;
+    }
+
+    private Stream<Hold> open() {
+        return holds.stream().filter(hold -> !hold.released);
+    }
+
+    private int count(Predicate<Hold> test) {
+        List<Hold> all = holds;
+        int count = 0;
+        for (int i = 0; i < all.size(); i++) {
+            count += !all.get(i).released && test.test(all.get(i)) ? 1 : 0;
+        }
+        return count;
+    }
+}

@@ -1,0 +1,51 @@
+package weft.http.call;
+
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.Set;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A response's status and headers, and where it came from.
+ *
+ * @param fromPublic if so, it may not redirect to a private address
+ */
+public record ReplyHead(
+        int status,
+        String reason,
+        HttpFields fields,
+        boolean http2,
+        @Nullable InetAddress peer,
+        boolean fromPublic) {
+    private static final Set<Integer> RETRYABLE = Set.of(408, 429, 500, 502, 503, 504);
+
+    /** Whether the trouble that a status tells of may be over soon. */
+    public static boolean isRetryable(int status) {
+        return status >= 400 && RETRYABLE.contains(status);
+    }
+
+    public boolean isRedirect() {
+        return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
+    }
+
+    /** How long a retryable status asks for its host to be left alone. Zero for any other. */
+    public Duration retryAfter() {
+        return isRetryable(status) ? RetryAfter.in(fields) : Duration.ZERO;
+    }
+
+    /** The length of the body as it is sent, or -1. */
+    public long declaredLength() {
+        try {
+            return fields.getLongField(HttpHeader.CONTENT_LENGTH);
+        } catch (NumberFormatException _) {
+            return -1;
+        }
+    }
+
+    /** The length that the body will have once it is decoded, or -1. */
+    public long decodedLength() {
+        return fields.contains(HttpHeader.CONTENT_ENCODING) ? -1 : declaredLength();
+    }
+}

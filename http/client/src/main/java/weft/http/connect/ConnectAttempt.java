@@ -1,0 +1,43 @@
+package weft.http.connect;
+
+import java.time.Duration;
+import weft.http.FetchException;
+import weft.http.FetchException.Code;
+import weft.http.call.TimeBudget;
+import weft.http.url.Url;
+import weft.http.wire.NetworkWait;
+import weft.hub.Clause;
+import weft.hub.Timers;
+
+/** One try at opening a connection: where to, and the time that it has. Only waits for the network use that up. */
+final class ConnectAttempt {
+    private final Destination destination;
+    private final TimeBudget fetchTime;
+    private long nanosLeft;
+
+    ConnectAttempt(Destination destination, TimeBudget fetchTime, Duration limit) {
+        this.destination = destination;
+        this.fetchTime = fetchTime;
+        this.nanosLeft = Timers.nanos(limit);
+    }
+
+    Url target() {
+        return destination.url();
+    }
+
+    boolean publicOnly() {
+        return destination.publicOnly();
+    }
+
+    /** Waits for at most the limit. If the attempt's time is up already, the error names what it was {@code doing}. */
+    void await(Clause network, long limitNanos, String doing) throws FetchException {
+        if (nanosLeft <= 0) {
+            throw new FetchException(Code.TIMEOUT, "Timed out while " + doing);
+        }
+        nanosLeft -= NetworkWait.await(fetchTime, network, Math.min(nanosLeft, limitNanos));
+    }
+
+    void await(Clause network, String doing) throws FetchException {
+        await(network, Long.MAX_VALUE, doing);
+    }
+}

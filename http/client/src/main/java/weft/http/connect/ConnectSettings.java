@@ -1,0 +1,24 @@
+package weft.http.connect;
+
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+import weft.http.connect.address.Proxies;
+import weft.http.wire.Timeouts;
+
+/**
+ * How connections are opened and kept.
+ *
+ * @param mostOpen over all hosts and hubs, or a long list would use up descriptors
+ * @param resolved addresses that need no look-up, by host and port
+ */
+public record ConnectSettings(
+        int mostOpen,
+        Timeouts timeouts,
+        Proxies proxies,
+        Map<String, List<InetAddress>> resolved,
+        @Nullable SSLContext sslContext,
+        Predicate<InetAddress> isPublic) {}

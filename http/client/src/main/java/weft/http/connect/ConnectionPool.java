@@ -1,0 +1,298 @@
+package weft.http.connect;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import weft.http.FetchException;
+import weft.http.call.RealCall;
+import weft.http.url.Url;
+import weft.http.wire.FetcherClosedException;
+import weft.http.wire.HttpConnection;
+import weft.http.wire.JettyOnHub;
+import weft.http.wire.NetworkWait;
+import weft.http.wire.Route;
+import weft.hub.Hub;
+import weft.hub.Ring;
+import weft.hub.Timers;
+import weft.hub.WaitQueue;
+
+/** A fetcher's open connections on one hub. */
+public final class ConnectionPool {
+    /** @param http2 whether the server is offered it */
+    record Key(Url.Origin origin, boolean http2) {}
+
+    /** Counts the connections of all of a fetcher's pools. */
+    public interface Census {
+        /** May close an idle one, if there are too many. */
+        void opened();
+
+        void closed();
+    }
+
+    /** Opens a connection. */
+    interface Opener<T> {
+        T open() throws FetchException;
+    }
+
+    private final JettyOnHub jetty;
+    private final Census census;
+    private final long idleNanos;
+    private final Set<Pooled> open = new HashSet<>();
+    private final Map<Key, OriginPool> pools = new HashMap<>();
+    private final Ring<Pooled> idleByAge = new Ring<>();
+    private boolean sweepDue;
+    private boolean draining;
+    private boolean closed;
+
+    public ConnectionPool(Duration idleTimeout, JettyOnHub jetty, Census census) {
+        this.jetty = jetty;
+        this.census = census;
+        this.idleNanos = Timers.nanos(idleTimeout);
+    }
+
+    /**
+     * A connection that has room, if there is one.
+     *
+     * @param evenIdle false after one was found closed, when the others that have lain idle probably are too
+     */
+    @Nullable
+    Pooled take(Key key, RealCall call, boolean evenIdle) {
+        checkOpen();
+        OriginPool pool = pools.get(key);
+        return pool == null ? null : pool.take(call, evenIdle);
+    }
+
+    /** While a connection that may speak HTTP/2 is being opened, this waits for that, and shares it or its failure. */
+    Pooled open(Key key, RealCall call, Opener<Route> opener) throws FetchException {
+        Pooled shared = take(key, call, false);
+        OriginPool pool = pools.get(key);
+        if (shared == null && pool != null && key.http2() && pool.opening > 0 && !pool.speaksHttp1) {
+            NetworkWait.await(call.time(), pool.opened.place(), Long.MAX_VALUE);
+            shared = take(key, call, true);
+            FetchException failure = pool.failure;
+            if (shared == null && failure != null && failure.isNetworkFault()) {
+                throw new FetchException(failure.code(), String.valueOf(failure.getMessage()), failure.getCause());
+            }
+        }
+        return shared != null ? shared : openOwn(key, opener);
+    }
+
+    Pooled openOwn(Key key, Opener<Route> opener) throws FetchException {
+        checkOpen();
+        OriginPool pool = pools.computeIfAbsent(key, OriginPool::new);
+        FetchException failure = null;
+        pool.opening++;
+        try {
+            Pooled pooled = new Pooled(pool, opener.open());
+            pool.adopt(pooled);
+            census.opened();
+            if (closed) {
+                pooled.close();
+                checkOpen();
+            }
+            return pooled;
+        } catch (FetchException e) {
+            failure = e;
+            throw e;
+        } finally {
+            pool.failure = failure;
+            pool.opening--;
+            pool.opened.wakeAll();
+            pool.forgetIfUnused();
+        }
+    }
+
+    void giveBack(Pooled pooled, boolean reusable) {
+        pooled.users--;
+        pooled.retired |= !reusable;
+        if (!pooled.retired && pooled.connection().isOpen()) {
+            pooled.pool.list(pooled);
+            if (pooled.users == 0) {
+                pooled.idleSince = Hub.currentEnvironment().nanoTime();
+                idleByAge.add(pooled);
+                if (!sweepDue) {
+                    sweep();
+                }
+            }
+        } else if (pooled.users == 0) {
+            pooled.close();
+        } else {
+            pooled.pool.unlist(pooled);
+        }
+        if (draining && !isInUse()) {
+            close();
+        }
+    }
+
+    /** Whether some response has yet to be read or closed. */
+    public boolean isInUse() {
+        return open.size() > idleByAge.size();
+    }
+
+    /** For any thread, which may get a stale answer. */
+    public int idleCount() {
+        return idleByAge.size();
+    }
+
+    public void closeOldestIdle() {
+        Pooled oldest = idleByAge.first();
+        if (oldest != null) {
+            oldest.close();
+        }
+    }
+
+    /** Has the caller's hub watch the connections, in place of one that has ended. */
+    public void moveHere() {
+        List.copyOf(open).forEach(pooled -> pooled.connection().moveHere());
+        sweep();
+    }
+
+    /** For a pool that will get no further request. */
+    public void closeWhenUnused() {
+        draining = true;
+        if (!isInUse()) {
+            close();
+        }
+    }
+
+    public void close() {
+        closed = true;
+        List.copyOf(open).forEach(Pooled::close);
+        jetty.stop();
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new FetcherClosedException();
+        }
+    }
+
+    /** Closes what has been idle for too long, and comes back for the next. */
+    private void sweep() {
+        sweepDue = true;
+        for (Pooled oldest = idleByAge.first(); oldest != null; oldest = idleByAge.first()) {
+            long left = idleNanos - (Hub.currentEnvironment().nanoTime() - oldest.idleSince);
+            if (left > 0) {
+                jetty.schedule(this::sweep, left);
+                return;
+            }
+            oldest.close();
+        }
+        sweepDue = false;
+    }
+
+    /** A connection, with its use. */
+    final class Pooled extends Ring.Node {
+        private final OriginPool pool;
+        private final Route route;
+        private int users = 1;
+        private boolean listed;
+        private boolean retired;
+        private long idleSince;
+
+        private Pooled(OriginPool pool, Route route) {
+            this.pool = pool;
+            this.route = route;
+        }
+
+        Route route() {
+            return route;
+        }
+
+        HttpConnection connection() {
+            return route.connection();
+        }
+
+        private void close() {
+            forget();
+            connection().close();
+        }
+
+        private void forget() {
+            if (open.remove(this)) {
+                census.closed();
+                idleByAge.remove(this);
+                pool.unlist(this);
+                pool.members--;
+                pool.forgetIfUnused();
+            }
+        }
+    }
+
+    /** The connections to one server. */
+    private final class OriginPool {
+        final Key key;
+        final ArrayDeque<Pooled> withRoom = new ArrayDeque<>(2);
+        final WaitQueue opened = WaitQueue.external("a connection that it may share");
+        int members;
+        int opening;
+        /** Of the last opening to end. */
+        @Nullable
+        FetchException failure;
+
+        boolean speaksHttp1;
+
+        OriginPool(Key key) {
+            this.key = key;
+        }
+
+        void adopt(Pooled pooled) {
+            open.add(pooled);
+            members++;
+            speaksHttp1 = !pooled.connection().isHttp2();
+            pooled.connection().whenClosed(pooled::forget);
+            if (pooled.connection().capacity() > 1) {
+                list(pooled);
+            }
+        }
+
+        /** The one that was used last, since a server is least likely to have closed that. */
+        @Nullable
+        Pooled take(RealCall call, boolean evenIdle) {
+            for (Pooled last = withRoom.peekLast(); last != null; last = withRoom.peekLast()) {
+                if (last.connection().isOpen() && last.users < last.connection().capacity()) {
+                    boolean allowed = (last.route.isPublic() || !call.publicOnly()) && (evenIdle || !speaksHttp1);
+                    return allowed ? use(last) : null;
+                }
+                unlist(last);
+                if (last.users == 0) {
+                    last.close();
+                }
+            }
+            return null;
+        }
+
+        Pooled use(Pooled pooled) {
+            idleByAge.remove(pooled);
+            if (++pooled.users >= pooled.connection().capacity()) {
+                unlist(pooled);
+            }
+            return pooled;
+        }
+
+        void list(Pooled pooled) {
+            if (!pooled.listed) {
+                pooled.listed = true;
+                withRoom.add(pooled);
+            }
+        }
+
+        void unlist(Pooled pooled) {
+            if (pooled.listed) {
+                pooled.listed = false;
+                withRoom.removeLastOccurrence(pooled);
+            }
+        }
+
+        void forgetIfUnused() {
+            if (members == 0 && opening == 0) {
+                pools.remove(key, this);
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package weft.http.connect;
+
+import java.net.ConnectException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import weft.http.FetchException;
+import weft.http.call.RealCall;
+import weft.hub.Fiber;
+import weft.hub.Hub;
+import weft.hub.WaitQueue;
+
+/**
+ * Keeps a list from burning through its list while the network is down. When many hosts in a row cannot be reached, one
+ * tasklet probes, and the others wait with their slots. A host that answered before tells an outage from a run of dead
+ * hosts. If the network comes back, the waiting calls have lost no attempt.
+ */
+public final class OutageDetector {
+    public static final int HOSTS_IN_A_ROW = 20;
+
+    private static final int WITNESSES = 4;
+    private static final ScopedValue<Boolean> PATIENT = ScopedValue.newInstance();
+
+    /** @param unsure applies where no host has answered yet, or where hosts actively refuse */
+    public record OutagePolicy(Duration sure, Duration unsure, Duration betweenProbes) {
+        public static final OutagePolicy DEFAULT =
+                new OutagePolicy(Duration.ofMinutes(10), Duration.ofSeconds(30), Duration.ofSeconds(1));
+    }
+
+    private final Predicate<Destination> canReach;
+    private final Pauses pauses;
+    private final OutagePolicy policy;
+    private final ArrayDeque<Destination> witnesses = new ArrayDeque<>();
+    private final Map<String, Destination> unreached = new HashMap<>();
+    private final ArrayDeque<Destination> untried = new ArrayDeque<>();
+    private final WaitQueue verdict = WaitQueue.external("the network to come back");
+    private int recoveries;
+    private boolean probing;
+    private boolean givenUp;
+    private volatile boolean paused;
+
+    public OutageDetector(Predicate<Destination> canReach, Pauses pauses, OutagePolicy policy) {
+        this.canReach = canReach;
+        this.pauses = pauses;
+        this.policy = policy;
+    }
+
+    /** Only a list's work waits. A program that makes single calls expects their time-outs to hold. */
+    public static <T extends @Nullable Object> T patiently(ScopedValue.CallableOp<T, Exception> work) throws Exception {
+        return ScopedValue.where(PATIENT, true).call(work);
+    }
+
+    /** For any thread. */
+    public boolean isPaused() {
+        return paused;
+    }
+
+    void reached(RealCall call) {
+        givenUp = false;
+        if (!unreached.isEmpty()) {
+            unreached.clear();
+        }
+        Destination latest = witnesses.peekLast();
+        if (latest == null || !latest.url().host().equals(call.target().host())) {
+            witnesses.add(Destination.of(call));
+            if (witnesses.size() > WITNESSES) {
+                witnesses.remove();
+            }
+        }
+    }
+
+    <T> T outlast(RealCall call, ConnectionPool.Opener<T> opener) throws FetchException {
+        if (!PATIENT.isBound()) {
+            return opener.open();
+        }
+        while (true) {
+            if (probing) {
+                untried.add(Destination.of(call));
+            }
+            awaitVerdict();
+            int before = recoveries;
+            try {
+                return opener.open();
+            } catch (FetchException e) {
+                if (!e.isNetworkFault()) {
+                    throw e;
+                }
+                if (!probing && !givenUp && recoveries == before) {
+                    unreached.put(call.target().host(), Destination.of(call));
+                    if (unreached.size() >= HOSTS_IN_A_ROW) {
+                        probe(witnesses.isEmpty() || e.getCause() instanceof ConnectException);
+                    }
+                }
+                awaitVerdict();
+                if (recoveries == before) {
+                    throw e;
+                }
+                call.time().restart();
+            }
+        }
+    }
+
+    private void awaitVerdict() {
+        while (probing) {
+            Fiber.current("A fetch").await(verdict.place());
+        }
+    }
+
+    private void probe(boolean unsure) {
+        List<Destination> suspects = List.copyOf(unreached.values());
+        long limit = (unsure ? policy.unsure : policy.sure).toNanos();
+        long start = Hub.currentEnvironment().nanoTime();
+        probing = true;
+        try {
+            boolean up = witnessAnswers();
+            for (int round = 0; !up && Hub.currentEnvironment().nanoTime() - start < limit; round++) {
+                paused = true;
+                if (untried.isEmpty()) {
+                    pauses.pause(policy.betweenProbes.toNanos());
+                }
+                Destination next = Objects.requireNonNullElse(untried.poll(), suspects.get(round % suspects.size()));
+                up = witnessAnswers() || canReach.test(next);
+            }
+            recoveries += up && paused ? 1 : 0;
+            givenUp = !up;
+            unreached.clear();
+        } finally {
+            untried.clear();
+            probing = false;
+            paused = false;
+            verdict.wakeAll();
+        }
+    }
+
+    private boolean witnessAnswers() {
+        return List.copyOf(witnesses).reversed().stream().anyMatch(canReach);
+    }
+}

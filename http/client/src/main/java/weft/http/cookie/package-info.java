@@ -1,0 +1,2 @@
+/** Cookies by RFC 6265. Not part of the API. */
+package weft.http.cookie;

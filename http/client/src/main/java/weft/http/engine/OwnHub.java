@@ -1,0 +1,115 @@
+package weft.http.engine;
+
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weft.BackgroundHub;
+import weft.Channel;
+import weft.TaskletExit;
+import weft.Weft;
+import weft.http.wire.FetcherClosedException;
+import weft.hub.Cancellation;
+import weft.hub.Outcome;
+
+/** The hub that a fetcher runs for callers that are no tasklets. It starts at the first such call. */
+final class OwnHub {
+
+    private @Nullable BackgroundHub hub;
+    private volatile boolean closed;
+
+    /** What the work throws comes out unwrapped. */
+    <T extends @Nullable Object> T call(Callable<T> work) {
+        try {
+            // As a value, a failure that comes too late for an interrupted caller is not logged.
+            return hub().call(() -> Outcome.of(work)).get();
+        } catch (TaskletExit exit) {
+            throw translate(Cancellation.asException(exit));
+        } catch (Exception e) {
+            throw translate(e);
+        }
+    }
+
+    /** Hands results over to the calling thread. */
+    <R> Cursor<R> relay(Supplier<Cursor<R>> source) {
+        Channel<R> relayed = new Channel<>();
+        CompletableFuture<?> producer = submit(() -> {
+            try (relayed;
+                    Cursor<R> results = source.get()) {
+                relayed.sendAll(results::items);
+            } catch (IllegalStateException | TaskletExit e) {
+                if (!closed) { // Otherwise nobody may be left to hear of it.
+                    throw e;
+                }
+            }
+            return true;
+        });
+        Iterator<R> results = Stream.generate(() -> producer.isCancelled() && !closed
+                        ? List.<R>of()
+                        : call(() -> relayed.receiveBatch(16, Duration.ZERO)))
+                .takeWhile(batch -> !batch.isEmpty() || checkEnd(producer))
+                .flatMap(List::stream)
+                .iterator();
+        return new Cursor<>(results, () -> producer.cancel(true));
+    }
+
+    synchronized void close() {
+        closed = true;
+        if (hub != null) {
+            hub.kill();
+        }
+    }
+
+    /** Throws what ended the producer, unless that was the caller's own close. Returns false. */
+    private boolean checkEnd(CompletableFuture<?> producer) {
+        if (closed) {
+            throw new FetcherClosedException();
+        }
+        if (!producer.isCancelled()) {
+            var _ = await(producer);
+        }
+        return false;
+    }
+
+    private synchronized BackgroundHub hub() {
+        if (closed) {
+            throw new FetcherClosedException();
+        }
+        if (hub == null) {
+            hub = Weft.hub().name("fetcher").start();
+        }
+        return hub;
+    }
+
+    synchronized <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> work) {
+        return hub().submit(work);
+    }
+
+    private <T extends @Nullable Object> T await(Future<T> result) {
+        try {
+            return result.get();
+        } catch (ExecutionException e) {
+            throw Outcome.rethrow(Objects.requireNonNull(e.getCause()));
+        } catch (InterruptedException | CancellationException e) {
+            throw translate(e);
+        }
+    }
+
+    RuntimeException translate(Exception e) {
+        if (e instanceof InterruptedException) {
+            Thread.currentThread().interrupt();
+            return new CancellationException("The fetch was interrupted");
+        }
+        boolean refused = e instanceof CancellationException || e instanceof RejectedExecutionException;
+        return refused && closed ? new FetcherClosedException() : Outcome.rethrow(e);
+    }
+}

@@ -1,0 +1,25 @@
+package weft.http.engine;
+
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import weft.http.connect.ConnectSettings;
+import weft.http.cookie.CookieJar;
+import weft.http.steps.DefaultHeaders;
+import weft.http.steps.Interceptor;
+import weft.http.steps.SecretHeaders;
+
+/** A {@link FetcherBuilder}'s choices, fixed. */
+public record Settings(
+        ConnectSettings connections,
+        int lookAhead,
+        int retries,
+        int maxRedirects,
+        long maxBodySize,
+        int maxBodyInMemory,
+        DefaultHeaders headers,
+        SecretHeaders secretHeaders,
+        Predicate<String> isSecret,
+        @Nullable CookieJar cookieJar,
+        List<Interceptor> steps,
+        List<Interceptor> wireSteps) {}

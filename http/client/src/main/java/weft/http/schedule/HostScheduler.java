@@ -1,0 +1,354 @@
+package weft.http.schedule;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import weft.http.FetchException;
+import weft.http.call.Caller;
+import weft.http.wire.FetcherClosedException;
+import weft.hub.Clause;
+import weft.hub.Fiber;
+import weft.hub.Hub;
+import weft.sync.Held;
+
+/**
+ * Says when each of a fetcher's requests may go, whichever thread or hub it comes from. A request takes its host's slot and
+ * an overall one in a single step, so one that waits for its host holds nothing that another host could use.
+ *
+ * <p>A caller that fetches while it keeps n slots taken may go n over a limit. Otherwise handlers that hold every slot
+ * would wait for each other for ever. The deepest of such calls can always go on, so nothing deadlocks.
+ *
+ * <p>Every method locks, and so must not be called on a bare carrier.
+ */
+public final class HostScheduler {
+    /** Stands for any host, in a notice. */
+    static final String ANY_HOST = "";
+
+    /** How many more requests could go to a host at once; or else how long it rests, if it does. */
+    record Room(int slots, long restNanos) {}
+
+    private final Limits limits;
+    private final Caller.ByThread callers = new Caller.ByThread();
+    private final HostTable hosts;
+
+    /** The tickets that only the overall limit holds back. */
+    private final NavigableSet<Ticket> due = new TreeSet<>(Ticket.OVERALL);
+
+    private final List<Consumer<String>> listeners = new ArrayList<>();
+    private @Nullable SharedPermits shared;
+    private int inFlight;
+    private int ticketsOut;
+    private long ticketsIssued;
+    private boolean closed;
+
+    /** While one hub has all the slots, a wait for one is internal to it, and so can be a deadlock or let its clock jump. */
+    private @Nullable Hub soleHub;
+
+    private volatile boolean crossesThreads;
+
+    public HostScheduler(Limits limits) {
+        this.limits = limits;
+        this.hosts = new HostTable(limits.delay());
+    }
+
+    public Limits limits() {
+        return limits;
+    }
+
+    /** The calling thread. */
+    public Caller caller() {
+        return callers.get();
+    }
+
+    /** Waits until a request may go to the host, unless that is deferred. */
+    Ticket acquire(String host, Caller caller) throws FetchException {
+        Fiber fiber = Fiber.current("A fetch");
+        Ticket ticket = enter(host, caller, fiber.hub());
+        try {
+            while (!ticket.granted && nextWait(ticket) instanceof Clause wait) {
+                fiber.await(wait);
+            }
+            return ticket;
+        } catch (Throwable deferredOrKilled) {
+            release(ticket);
+            throw deferredOrKilled;
+        }
+    }
+
+    synchronized void sent(Ticket ticket) {
+        if (ticket.timesItsHost) {
+            ticket.host.sent(ticket);
+            changed(ticket.host);
+        }
+    }
+
+    synchronized void pause(Ticket ticket, Duration retryAfter) {
+        ticket.host.pause(retryAfter);
+        changed(ticket.host);
+    }
+
+    synchronized void release(Ticket ticket) {
+        Host host = ticket.host;
+        if (ticket.granted) {
+            if (ticket.timesItsHost) {
+                host.sent(ticket);
+            }
+            host.inFlight--;
+            inFlight--;
+        } else {
+            host.waiting.remove(ticket);
+        }
+        ticketsOut--;
+        changed(host);
+        forgetHubsIfIdle();
+    }
+
+    /** Keeps what is known of the host, such as when it was last asked, from being forgotten between two requests. */
+    synchronized Held pin(String name) {
+        Host host = hosts.findOrAdd(name);
+        host.pins++;
+        return () -> unpin(host);
+    }
+
+    /** Applies a Crawl-delay to a host that is {@linkplain #pin pinned}. It counts from the last request. */
+    synchronized void slowDown(String name, Duration delay) {
+        Host host = hosts.findOrAdd(name);
+        long restBefore = host.restLeft();
+        host.slowDown(delay);
+        if (host.restLeft() > restBefore) {
+            changed(host);
+        }
+    }
+
+    synchronized Optional<Instant> deferredUntil(String name) {
+        return Optional.ofNullable(hosts.find(name)).flatMap(Host::deferredUntil);
+    }
+
+    synchronized void checkNotDeferred(String name) throws FetchException {
+        if (hosts.find(name) instanceof Host host) {
+            host.checkNotDeferred();
+        }
+    }
+
+    /** How many more requests could start at once, over all hosts. */
+    synchronized int room() {
+        return limits.concurrency() - inFlight - (shared == null ? 0 : shared.unsettled());
+    }
+
+    /** A deferred host has room, since its requests end at once. */
+    synchronized Room roomAt(String name, int extra) {
+        int limit = (int) Math.min((long) limits.perHost() + extra, Integer.MAX_VALUE);
+        Host host = hosts.find(name);
+        if (host == null) {
+            return new Room(limits.delay().isZero() ? limit : 1, 0);
+        }
+        if (host.deferredUntil().isPresent()) {
+            return new Room(limit, 0);
+        }
+        long rest = host.restLeft();
+        return rest > 0 ? new Room(0, rest) : new Room(host.room(limit), 0);
+    }
+
+    /** The listener is told the host whenever there may be more room. That can be on any thread, and it must not switch. */
+    synchronized Held listen(Hub hub, Consumer<String> listener) {
+        noteHub(hub);
+        listeners.add(listener);
+        return () -> stopListening(listener);
+    }
+
+    /** Whether something outside a waiter's own hub may free a slot. */
+    boolean crossesThreads() {
+        return crossesThreads;
+    }
+
+    /** For a slot that any thread may now release. */
+    public synchronized void expectOtherThreads() {
+        if (!crossesThreads && (ticketsOut > 0 || !listeners.isEmpty())) {
+            crossesThreads = true;
+            wakeAllWaiters();
+        }
+    }
+
+    public synchronized void close() {
+        closed = true;
+        wakeAllWaiters();
+    }
+
+    /** From now on, a request also needs one of these permits. */
+    synchronized void require(SharedPermits permits) {
+        shared = permits;
+    }
+
+    /** Gives {@link SharedPermits} the hosts, under the lock. */
+    synchronized <T> T withHosts(Function<HostTable, T> work) {
+        return work.apply(hosts);
+    }
+
+    /** Takes in what the other processes have granted, and lets the host go. */
+    synchronized void settled(Host host, PermitSource.Grant grant) {
+        host.permits += grant.permits();
+        host.deferUntil(grant.deferredUntil());
+        host.pins--;
+        advance(host);
+    }
+
+    private synchronized Ticket enter(String name, Caller caller, Hub hub) throws FetchException {
+        checkOpen();
+        Host host = hosts.findOrAdd(name);
+        host.checkNotDeferred();
+        noteHub(hub);
+        Ticket ticket = new Ticket(host, caller, hub, ticketsIssued++);
+        ticketsOut++;
+        if (shared == null
+                && host.waiting.isEmpty()
+                && inFlight < limits.concurrency()
+                && host.admits(limits.perHost())) {
+            grant(ticket);
+        } else {
+            host.waiting.add(ticket);
+            if (shared != null) {
+                shared.report(host);
+            }
+        }
+        return ticket;
+    }
+
+    /** Returns null once the ticket has its slot. */
+    private synchronized @Nullable Clause nextWait(Ticket ticket) throws FetchException {
+        checkOpen();
+        if (ticket.granted) {
+            return null;
+        }
+        Host host = ticket.host;
+        host.checkNotDeferred();
+        long timer = borrowIfStuck(ticket);
+        long rest = host.restLeft(); // Read first, so that a rest which ends during the review is not missed.
+        ticket.awaitsEndOfRest = rest > 0 && ticket.equals(host.waiting.first());
+        review(host);
+        grantDue();
+        if (ticket.granted) {
+            return null;
+        }
+        timer = ticket.awaitsEndOfRest ? Math.min(timer, rest) : timer;
+        boolean timed = timer < Long.MAX_VALUE;
+        ticket.setExternal(timed || crossesThreads || shared != null);
+        return ticket.or(timed ? ticket.hub.ioTimers().after(timer) : null);
+    }
+
+    /** Returns when to look again. */
+    private long borrowIfStuck(Ticket ticket) {
+        long left = ticket.nanosUntilStuck();
+        if (left > 0) {
+            return left;
+        }
+        withdrawDue(ticket.host);
+        ticket.host.waiting.remove(ticket);
+        ticket.borrowAgainstAllSlots();
+        ticket.host.waiting.add(ticket);
+        return Long.MAX_VALUE;
+    }
+
+    private void changed(Host host) {
+        if (shared != null) {
+            shared.report(host);
+        }
+        advance(host);
+    }
+
+    private void advance(Host host) {
+        review(host);
+        grantDue();
+        hosts.forgetIfUnused(host);
+        tellListeners(host.name);
+    }
+
+    /** Lists the host's first ticket as due, if it is; or has it time the host's rest. */
+    private void review(Host host) {
+        withdrawDue(host);
+        if (host.waiting.isEmpty()) {
+            return;
+        }
+        Ticket first = host.waiting.first();
+        if (host.restLeft() > 0) {
+            if (!first.awaitsEndOfRest) {
+                first.wake();
+            }
+        } else if (host.admits((long) limits.perHost() + first.extraAtHost) && (shared == null || host.permits > 0)) {
+            host.due = first;
+            due.add(first);
+        }
+    }
+
+    private void withdrawDue(Host host) {
+        if (host.due != null) {
+            due.remove(host.due);
+            host.due = null;
+        }
+    }
+
+    private void grantDue() {
+        while (!due.isEmpty() && inFlight - due.first().extraOverall < limits.concurrency()) {
+            Ticket ticket = due.first();
+            ticket.host.waiting.remove(ticket);
+            ticket.host.permits -= shared == null ? 0 : 1;
+            grant(ticket);
+            ticket.wake();
+            review(ticket.host);
+        }
+    }
+
+    private void grant(Ticket ticket) {
+        inFlight++;
+        ticket.host.admit(ticket);
+        ticket.granted = true;
+    }
+
+    private synchronized void unpin(Host host) {
+        host.pins--;
+        hosts.forgetIfUnused(host);
+    }
+
+    private synchronized void stopListening(Consumer<String> listener) {
+        listeners.remove(listener);
+        forgetHubsIfIdle();
+    }
+
+    private void noteHub(Hub hub) {
+        if (soleHub == null) {
+            soleHub = hub;
+        } else if (!soleHub.equals(hub)) {
+            expectOtherThreads();
+        }
+    }
+
+    private void forgetHubsIfIdle() {
+        if (ticketsOut == 0 && listeners.isEmpty()) {
+            soleHub = null;
+            crossesThreads = false;
+        }
+    }
+
+    private void wakeAllWaiters() {
+        hosts.all().forEach(host -> host.waiting.forEach(Ticket::wake));
+        tellListeners(ANY_HOST);
+    }
+
+    private void tellListeners(String host) {
+        for (int i = 0; i < listeners.size(); i++) {
+            listeners.get(i).accept(host);
+        }
+    }
+
+    synchronized void checkOpen() {
+        if (closed) {
+            throw new FetcherClosedException();
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package weft.http.schedule;
+
+import java.util.Comparator;
+import weft.http.call.Caller;
+import weft.http.connect.Wakeup;
+import weft.hub.Hub;
+
+/** One request's place in the {@link HostScheduler}: first in its host's queue, and then in a slot. */
+final class Ticket extends Wakeup {
+    /** Those that may go furthest over a limit come first, or they would wait behind one that cannot move. */
+    static final Comparator<Ticket> AT_HOST = (one, other) -> one.extraAtHost != other.extraAtHost
+            ? Integer.compare(other.extraAtHost, one.extraAtHost)
+            : compareOverall(one, other);
+
+    static final Comparator<Ticket> OVERALL = Ticket::compareOverall;
+
+    /** A queue that has not moved for so long may be waiting for one of the callers in it. */
+    private static final long STUCK_NANOS = 2_000_000_000;
+
+    final Host host;
+    final Hub hub;
+
+    /** How far it may go over the limits, since its caller keeps so many slots taken while it waits. */
+    int extraAtHost;
+
+    int extraOverall;
+
+    /** Whether its host wants to hear when it has been sent. */
+    boolean timesItsHost;
+
+    volatile boolean granted;
+    boolean awaitsEndOfRest;
+
+    /** When it last saw its host's queue move, and how many slots that host had granted by then. */
+    private long movedAt;
+
+    private long grantsSeen = -1;
+    private final Caller caller;
+    private final long number;
+
+    Ticket(Host host, Caller caller, Hub hub, long number) {
+        super(hub, "a free slot of the fetcher");
+        this.host = host;
+        this.caller = caller;
+        this.hub = hub;
+        this.number = number;
+        this.extraOverall = caller.handlerSlots();
+        this.extraAtHost = extraOverall == 0 ? 0 : caller.handlerSlotsAt(host.name);
+    }
+
+    /**
+     * A caller's open responses, and its handlers at other hosts, are seldom what it waits for. So they count only once the
+     * queue is stuck. This is {@code Long.MAX_VALUE} if there are none.
+     */
+    long nanosUntilStuck() {
+        if (caller.slots() <= extraAtHost) {
+            return Long.MAX_VALUE;
+        }
+        long now = hub.environment().nanoTime();
+        if (grantsSeen != host.grants) {
+            grantsSeen = host.grants;
+            movedAt = now;
+        }
+        return STUCK_NANOS - (now - movedAt);
+    }
+
+    /** It changes the order, so the ticket must be in no queue. */
+    void borrowAgainstAllSlots() {
+        extraAtHost = caller.slots();
+        extraOverall = extraAtHost;
+    }
+
+    private static int compareOverall(Ticket one, Ticket other) {
+        return one.extraOverall != other.extraOverall
+                ? Integer.compare(other.extraOverall, one.extraOverall)
+                : Long.compare(one.number, other.number);
+    }
+}

@@ -1,0 +1,25 @@
+package weft.http.wire;
+
+import java.nio.ByteBuffer;
+import org.eclipse.jetty.http.HttpFields;
+
+/** Hears how one request fares. It is called in Jetty's tasklet or from {@link Transfer#resume}, and must not switch. */
+public interface Receiver {
+    void headSent();
+
+    void sliceSent();
+
+    /** The final response's; interim ones are passed over. */
+    void head(int status, String reason, HttpFields fields);
+
+    /** Takes all of the buffer. */
+    void content(ByteBuffer bytes);
+
+    /** While this is so, no more is read. Afterwards it takes {@link Transfer#resume}. */
+    boolean isFull();
+
+    /** A server can have answered in full before it has read all of the request. */
+    void complete();
+
+    void fail(Throwable cause);
+}

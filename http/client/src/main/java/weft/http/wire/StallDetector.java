@@ -1,0 +1,51 @@
+package weft.http.wire;
+
+import weft.http.FetchException;
+import weft.http.FetchException.Code;
+import weft.hub.Timers;
+
+/** Tells when a server is too slow: silent for too long, or dripping. Only time spent waiting for it counts. */
+final class StallDetector {
+    private final Timeouts timeouts;
+    private long received;
+    private long silentNanos;
+    private long receivedBeforeWindow;
+    private long windowNanos;
+
+    StallDetector(Timeouts timeouts) {
+        this.timeouts = timeouts;
+    }
+
+    void sentSome() {
+        silentNanos = 0;
+    }
+
+    void waited(long nanos) {
+        silentNanos += nanos;
+        windowNanos += received > 0 ? nanos : 0;
+    }
+
+    boolean isSilent(long receivedByNow) {
+        return receivedByNow == received && silentNanos >= Timers.nanos(timeouts.idle());
+    }
+
+    /** How long the next wait may be. */
+    long nextWaitLimit(long receivedByNow) throws FetchException {
+        if (isSilent(receivedByNow)) {
+            throw new FetchException(Code.TIMEOUT, "The server has sent nothing for too long");
+        }
+        if (receivedByNow > received) {
+            received = receivedByNow;
+            silentNanos = 0;
+        }
+        if (received - receivedBeforeWindow >= timeouts.leastBytes()) {
+            receivedBeforeWindow = received;
+            windowNanos = 0;
+        }
+        long windowLeft = Timers.nanos(timeouts.leastBytesWindow()) - windowNanos;
+        if (windowLeft <= 0) {
+            throw new FetchException(Code.TIMEOUT, "The server sends too slowly");
+        }
+        return Math.min(Timers.nanos(timeouts.idle()) - silentNanos, windowLeft);
+    }
+}

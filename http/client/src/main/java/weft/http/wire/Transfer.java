@@ -1,0 +1,13 @@
+package weft.http.wire;
+
+/** One request under way on a {@link HttpConnection}. */
+public interface Transfer {
+    /** Grows while the server sends. Over HTTP/1 it counts the head too, which a server can drip as well. */
+    long bytesReceived();
+
+    /** Goes on reading, if the receiver was full. */
+    void resume();
+
+    /** Ends the caller's use of it, and returns whether the connection can carry another. */
+    boolean release();
+}

@@ -1,0 +1,62 @@
+package weft.http.wire;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.ProtocolException;
+import javax.net.ssl.SSLException;
+import weft.http.FetchException;
+import weft.http.FetchException.Code;
+import weft.http.url.Url;
+
+/** Gives what broke or stopped an exchange its code and its words. */
+public final class WireFault {
+    private WireFault() {}
+
+    public static FetchException whileOpening(IOException cause) {
+        return switch (cause) {
+            case FetchException known -> known;
+            case ProtocolException _ -> notHttp(String.valueOf(cause.getMessage()), cause);
+            case SSLException tls when !isCut(tls) -> tlsFailed(tls);
+            default -> new FetchException(Code.CONNECT, "Cannot use the connection: " + cause.getMessage(), cause);
+        };
+    }
+
+    /** @param answered whether any of a response has come */
+    static FetchException inExchange(Throwable cause, boolean answered, boolean hasHead) {
+        return switch (cause) {
+            case FetchException known -> known;
+            case OutOfMemoryError _ -> FetchException.overHeap(cause);
+            case Error _ -> new FetchException(Code.INTERNAL, "The connection failed with " + cause, cause);
+            case RefusedException _ -> new FetchException(Code.CONNECT, "The server keeps refusing the request", cause);
+            case ProtocolException _ -> notHttp(String.valueOf(cause.getMessage()), cause);
+            case SSLException tls when !hasHead && !isCut(tls) -> tlsFailed(tls);
+            case IOException _ when answered -> new FetchException(Code.TRUNCATED, "The response broke off", cause);
+            case IOException _ ->
+                new FetchException(Code.CONNECT, "The server closed the connection without an answer", cause);
+            default -> notHttp(cause.getClass().getSimpleName(), cause);
+        };
+    }
+
+    private static boolean isCut(SSLException failure) {
+        return failure.getCause() instanceof EOFException;
+    }
+
+    private static FetchException tlsFailed(SSLException cause) {
+        return new FetchException(Code.TLS, "TLS failed: " + cause.getMessage(), cause);
+    }
+
+    private static FetchException notHttp(String why, Throwable cause) {
+        return new FetchException(Code.PROTOCOL, "The answer is not valid HTTP: " + why, cause);
+    }
+
+    public static FetchException secretsInClearText(Url url) {
+        return new FetchException(
+                Code.BLOCKED,
+                "The secret headers would go to " + url.host() + " in clear text. Use https, or name http://"
+                        + url.authority() + " as a header host (--header-host)");
+    }
+
+    public static FetchException tooLarge(long limit) {
+        return new FetchException(Code.TOO_LARGE, "The body is larger than " + limit + " bytes");
+    }
+}

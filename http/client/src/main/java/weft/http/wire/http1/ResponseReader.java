@@ -1,0 +1,143 @@
+package weft.http.wire.http1;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.eclipse.jetty.http.HttpCompliance;
+import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpParser;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.http.HttpVersion;
+import org.jspecify.annotations.Nullable;
+import weft.http.wire.Heads;
+import weft.http.wire.Receiver;
+
+/** Passes what Jetty's parser finds in a connection's HTTP/1 responses on to their receivers. */
+final class ResponseReader implements HttpParser.ResponseHandler {
+    private static final HttpCompliance BROWSER = HttpCompliance.RFC7230.with(
+            "BROWSER",
+            HttpCompliance.Violation.LF_CHUNK_TERMINATION,
+            HttpCompliance.Violation.NO_COLON_AFTER_FIELD_NAME);
+
+    private final HttpParser parser = new HttpParser(this, Heads.MOST_BYTES, BROWSER);
+    private @Nullable Receiver receiver;
+    private HttpFields.Mutable fields = HttpFields.build(0);
+    private boolean bodiless;
+    private int status;
+    private String reason = "";
+    private boolean persistent;
+    private boolean ended;
+    private @Nullable IOException failure;
+
+    ResponseReader() {
+        parser.setHeaderCacheSize(0); // It would cost each connection more memory than all the rest.
+        parser.setHeaderCacheCaseSensitive(true);
+    }
+
+    void expect(Receiver next, boolean answerToHead) {
+        receiver = next;
+        bodiless = answerToHead;
+        reset();
+    }
+
+    /** An idle connection must not keep its last response alive. */
+    void forget() {
+        receiver = null;
+        fields = HttpFields.build(0);
+        reason = "";
+    }
+
+    /** Takes all of the buffer that belongs to the response, and returns whether that has ended. */
+    boolean parse(ByteBuffer buffer, boolean atEnd) throws IOException {
+        if (atEnd) {
+            parser.atEOF();
+        }
+        do {
+            try {
+                parser.parseNext(buffer);
+            } catch (AssertionError _) { // With -ea, the parser trips over its own report of a bad response.
+                throw new ProtocolException("Bad Response");
+            }
+            if (failure != null) {
+                throw failure;
+            }
+            if (ended && HttpStatus.isInterim(status)) {
+                reset();
+            }
+        } while (!ended && buffer.hasRemaining());
+        if (atEnd && !ended) {
+            throw new EOFException();
+        }
+        return ended;
+    }
+
+    boolean isPersistent() {
+        return persistent && status != HttpStatus.SWITCHING_PROTOCOLS_101;
+    }
+
+    @Override
+    public void startResponse(HttpVersion version, int code, @Nullable String words) {
+        status = code;
+        reason = Objects.requireNonNullElse(words, "");
+        persistent = version == HttpVersion.HTTP_1_1;
+        fields = HttpFields.build(8);
+    }
+
+    @Override
+    public void parsedHeader(HttpField field) {
+        if (fields.size() == Heads.MOST_FIELDS) {
+            failure = Heads.tooLarge();
+            return;
+        }
+        fields.add(field);
+        if (field.getHeader() == HttpHeader.CONNECTION) {
+            persistent = !field.contains("close") && (persistent || field.contains("keep-alive"));
+        }
+    }
+
+    @Override
+    public boolean headerComplete() {
+        if (failure == null && !HttpStatus.isInterim(status)) {
+            Objects.requireNonNull(receiver).head(status, reason, fields);
+        }
+        return failure != null;
+    }
+
+    @Override
+    public boolean content(ByteBuffer bytes) {
+        Objects.requireNonNull(receiver).content(bytes);
+        return false;
+    }
+
+    @Override
+    public boolean contentComplete() {
+        return false;
+    }
+
+    @Override
+    public boolean messageComplete() {
+        ended = true;
+        return true;
+    }
+
+    @Override
+    public void earlyEOF() {
+        failure = new EOFException();
+    }
+
+    @Override
+    public void badMessage(HttpException violation) {
+        failure = new ProtocolException(violation.getReason());
+    }
+
+    private void reset() {
+        parser.reset();
+        parser.setHeadResponse(bodiless);
+        ended = false;
+    }
+}

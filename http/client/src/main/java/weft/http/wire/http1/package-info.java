@@ -1,0 +1,2 @@
+/** HTTP/1, with Jetty's parser and generator. Not part of the API. */
+package weft.http.wire.http1;

@@ -1,0 +1,2 @@
+/** HTTP/2's frames and streams, with Jetty's HPACK encoder. Not part of the API. */
+package weft.http.wire.http2;

@@ -1,0 +1,155 @@
+package weft.http.wire.http1;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntSupplier;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.util.BufferUtil;
+import org.junit.jupiter.api.Test;
+import weft.http.wire.Receiver;
+
+/** Damaged HTTP/1 responses, through the head tidier, the chunk sizes and the parser together. */
+class ResponseFuzzTest {
+    private static final int ROUNDS = Integer.getInteger("weft.fuzz.rounds", 30_000);
+    private static final String CHUNKED = "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n";
+    private static final List<String> SEEDS = List.of(
+            "HTTP/1.1 200 OK\r\nContent-Length: 4\r\nA: b\r\n\r\nweft",
+            "HTTP/1.0 404 Not Found\r\nConnection: keep-alive\r\n\r\nweft",
+            "HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 204 \r\nContent-Type: text/html\r\n\r\n",
+            CHUNKED + "4\r\nweft\r\na;b=c\r\n0123456789\r\n0\r\nT: u\r\n\r\n");
+    private static final List<String> PIECES = List.of(
+            "\r",
+            "\n",
+            "\r\n",
+            " ",
+            "\t",
+            "\0",
+            "\177",
+            "\205",
+            "ÿ",
+            ":",
+            ";",
+            ",",
+            "\"",
+            "=",
+            "-",
+            "+",
+            "0",
+            "1",
+            "f",
+            "x",
+            "ffffffff",
+            "0000000000000000",
+            "HTTP/1.1 ",
+            "Content-Length: 4\r\n",
+            "Transfer-Encoding: chunked\r\n");
+
+    /** All that a caller can learn of a whole response, or else the kind of failure. */
+    private static String outcome(String answer, IntSupplier readSizes) {
+        ByteBuffer wire = ISO_8859_1.encode(answer);
+        HeadTidier.Source source = into -> {
+            int count = Math.min(wire.remaining(), readSizes.getAsInt());
+            BufferUtil.append(into, wire.slice(wire.position(), count));
+            wire.position(wire.position() + count);
+            return count == 0 ? -1 : count;
+        };
+        Transcript transcript = new Transcript();
+        HeadTidier tidier = new HeadTidier();
+        ResponseReader reader = new ResponseReader();
+        tidier.expectHead();
+        reader.expect(transcript, false);
+        ByteBuffer buffer = BufferUtil.allocate(1024);
+        try {
+            while (!reader.parse(buffer, tidier.fill(buffer, source) < 0)) {
+                assertThat(buffer.hasRemaining()).as(answer).isFalse();
+            }
+            return transcript.text.toString();
+        } catch (EOFException _) {
+            return "cut";
+        } catch (ProtocolException _) {
+            return "malformed";
+        } catch (IOException | RuntimeException e) {
+            throw new AssertionError(answer, e);
+        }
+    }
+
+    private static String damaged(Random random) {
+        StringBuilder text = new StringBuilder(SEEDS.get(random.nextInt(SEEDS.size())));
+        for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
+            int at = random.nextInt(text.length());
+            String piece = random.nextInt(4) == 0 ? "" : PIECES.get(random.nextInt(PIECES.size()));
+            text.replace(at, at + random.nextInt(3), piece);
+        }
+        return text.toString();
+    }
+
+    @Test
+    void anyAnswerHasOneOutcomeHoweverItIsSplit() {
+        Random random = new Random(1);
+        for (int i = 0; i < ROUNDS; i++) {
+            String answer = damaged(random);
+            int most = 1 + random.nextInt(40);
+            assertThat(outcome(answer, () -> 1 + random.nextInt(most)))
+                    .as(() -> answer.replace("\r", "\\r").replace("\n", "\\n"))
+                    .isEqualTo(outcome(answer, () -> 1024));
+        }
+    }
+
+    @Test
+    void chunkSizeIsReadAsItsNumberOrRefused() {
+        Random random = new Random(2);
+        for (int i = 0; i < 3000; i++) {
+            int size = 1 + random.nextInt(40);
+            String data = "0\r\n".repeat(size).substring(0, size);
+            String digits = "0".repeat(random.nextInt(20)) + "%x".formatted(size);
+            String rest = List.of("", " ", ";a", "\t;a=\"b\"").get(random.nextInt(4)) + "\r\n" + data + "\r\n0\r\n\r\n";
+            IntSupplier reads = () -> 1 + random.nextInt(30);
+            assertThat(outcome(CHUNKED + digits + rest, reads)).endsWith("]" + data);
+            // It is the same number, to whoever lets 32 or 64 bits overflow.
+            String huge = (random.nextBoolean() ? "1%08x" : "1%016x").formatted(size);
+            assertThat(outcome(CHUNKED + huge + rest, reads)).as(huge).isIn("cut", "malformed");
+        }
+    }
+
+    private static final class Transcript implements Receiver {
+        final StringBuilder text = new StringBuilder();
+
+        @Override
+        public void head(int status, String reason, HttpFields fields) {
+            text.append(status).append(' ').append(reason);
+            text.append(fields.stream()
+                    .map(field -> field.getLowerCaseName() + "=" + field.getValue())
+                    .sorted()
+                    .toList());
+        }
+
+        @Override
+        public void content(ByteBuffer bytes) {
+            text.append(ISO_8859_1.decode(bytes));
+        }
+
+        @Override
+        public boolean isFull() {
+            return false;
+        }
+
+        @Override
+        public void headSent() {}
+
+        @Override
+        public void sliceSent() {}
+
+        @Override
+        public void complete() {}
+
+        @Override
+        public void fail(Throwable cause) {}
+    }
+}
