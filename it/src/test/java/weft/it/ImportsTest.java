@@ -44,7 +44,12 @@ class ImportsTest {
             "weft.crawl.driver",
             "weft.crawl.markup",
             "weft.crawl.read",
+            "weft.crawl.robots",
             "weft.crawl",
+            "weft.crawl.sql",
+            "weft.crawl.rules",
+            "weft.crawl.db",
+            "weft.crawl.run",
             "weft.cli",
             "weft.examples.tubes",
             "weft.examples",
@@ -54,7 +59,8 @@ class ImportsTest {
     private static final Set<String> FOR_ALL = Set.of("TaskletExit", "DeadlockException");
 
     /** Each starts the engine behind its package, and so may use the rest of its own module. */
-    private static final Set<String> FACADES = Set.of("Fetcher.java", "FetcherBuilder.java");
+    private static final Set<String> FACADES =
+            Set.of("Fetcher.java", "FetcherBuilder.java", "Crawler.java", "CrawlerBuilder.java", "CrawlDatabase.java");
 
     private static final Pattern IMPORT =
             Pattern.compile("(?m)^import (?:static )?(weft(?:\\.[a-z][a-z0-9]*)*)\\.(\\w+)");

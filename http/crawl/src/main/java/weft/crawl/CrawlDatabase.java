@@ -5,6 +5,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import weft.crawl.db.Database;
+import weft.crawl.db.Reports;
+import weft.crawl.db.Setup;
+import weft.crawl.rules.Plan;
+import weft.crawl.rules.Rules;
+import weft.crawl.rules.Settings;
+import weft.crawl.sql.MissingCrawlException;
 import weft.http.url.Url;
 
 /** What a {@link Crawler} has stored, also while it runs. It is for tasklets and plain threads alike. */
@@ -29,11 +36,8 @@ public final class CrawlDatabase implements AutoCloseable {
     public static Optional<CrawlDatabase> openIfBegun(String location) {
         try {
             return Optional.of(open(location));
-        } catch (CrawlException e) {
-            if (e.isAboutMissingCrawl()) {
-                return Optional.empty();
-            }
-            throw e;
+        } catch (MissingCrawlException _) {
+            return Optional.empty();
         }
     }
 

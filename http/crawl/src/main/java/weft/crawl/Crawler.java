@@ -5,6 +5,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import weft.Weft;
+import weft.crawl.db.Outcome;
+import weft.crawl.rules.Plan;
+import weft.crawl.run.CrawlRun;
 
 /**
  * Crawls some sites, politely, into a database. If it is killed, the same crawler goes on from where that was.

@@ -15,6 +15,9 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weft.crawl.rules.Credentials;
+import weft.crawl.rules.Plan;
+import weft.crawl.rules.Settings;
 import weft.http.FetcherBuilder;
 import weft.http.url.Url;
 

@@ -25,8 +25,4 @@ public record Page(
         Charset charset,
         int depth,
         Instant fetchedAt,
-        @Nullable String file) {
-    Page keptAs(String name) {
-        return new Page(url, status, title, text, raw, contentType, charset, depth, fetchedAt, name);
-    }
-}
+        @Nullable String file) {}

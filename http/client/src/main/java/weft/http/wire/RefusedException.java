@@ -1,7 +1,6 @@
 package weft.http.wire;
 
 import java.io.IOException;
-import weft.http.wire.http2.Frame;
 
 /** An HTTP/2 server has not acted on a request, so it is safe to send again, whatever its method. */
 public final class RefusedException extends IOException {
@@ -9,9 +8,9 @@ public final class RefusedException extends IOException {
 
     private final boolean wantsHttp1;
 
-    public RefusedException(int errorCode) {
+    public RefusedException(int errorCode, boolean wantsHttp1) {
         super("The server refused to take the request, with the HTTP/2 code " + errorCode);
-        this.wantsHttp1 = errorCode == Frame.HTTP_1_1_REQUIRED;
+        this.wantsHttp1 = wantsHttp1;
     }
 
     public boolean wantsHttp1() {

@@ -15,7 +15,7 @@ import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
 
 /** Resolves one body's links, and keeps the first of them. Past the limits it only counts, which costs next to nothing. */
-final class LinkList {
+public final class LinkList {
     /** No longer text is a URL. */
     static final int LONGEST_HREF = 65_536;
 
@@ -52,12 +52,12 @@ final class LinkList {
         return new LinkList(source, bodyLength, MOST_PAGE_CHARACTERS, encoding);
     }
 
-    static LinkList forFeed(Url source, long bodyLength) {
+    public static LinkList forFeed(Url source, long bodyLength) {
         return new LinkList(source, bodyLength, MOST_FEED_CHARACTERS, Encoding.UTF_8);
     }
 
     /** Like {@link #add}, but not if the same was written before. */
-    void addOnce(@Nullable Url base, String href, Link.Kind kind, boolean nofollow) {
+    public void addOnce(@Nullable Url base, String href, Link.Kind kind, boolean nofollow) {
         int fragment = href.indexOf('#');
         String target = fragment < 0 ? href : href.substring(0, fragment + 1);
         Reference reference = new Reference(baseNumbers.getOrDefault(base, baseNumbers.size()), target, kind, nofollow);
@@ -112,7 +112,7 @@ final class LinkList {
         kept.subList(from, kept.size()).replaceAll(link -> link.changedAt(millis));
     }
 
-    List<Link> kept() {
+    public List<Link> kept() {
         return kept;
     }
 

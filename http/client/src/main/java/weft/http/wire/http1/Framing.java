@@ -8,7 +8,7 @@ import java.util.Set;
 /** What a response's Content-Length and Transfer-Encoding headers come to, however many and odd they are. */
 public final class Framing {
     /** So many always fit in a long. */
-    public static final int MOST_DIGITS = 18;
+    static final int MOST_DIGITS = 18;
 
     private static final Set<String> COMPRESSIONS = Set.of("gzip", "x-gzip", "deflate", "br", "zstd");
 
@@ -47,7 +47,7 @@ public final class Framing {
         return compressions;
     }
 
-    public boolean isChunked() {
+    boolean isChunked() {
         return chunked;
     }
 

@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
-import weft.http.wire.Heads;
+import weft.http.wire.HeadRules;
 
 /**
  * Stands between a connection and Jetty's HTTP/1 parser, which refuses heads that browsers take. A clean head that
@@ -89,7 +89,7 @@ final class HeadTidier {
             chunks = !expectsHead && Heads.isChunked(head) ? new ChunkSizes() : null;
         }
         int body = out.length();
-        if (!expectsHead || ended || gathered.length() > Heads.MOST_BYTES || Heads.isHopeless(gathered)) {
+        if (!expectsHead || ended || gathered.length() > HeadRules.MOST_BYTES || Heads.isHopeless(gathered)) {
             expectsHead = false;
             out.append(gathered);
             gathered.setLength(0);

@@ -14,7 +14,7 @@ import org.eclipse.jetty.http.HttpParser;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.http.HttpVersion;
 import org.jspecify.annotations.Nullable;
-import weft.http.wire.Heads;
+import weft.http.wire.HeadRules;
 import weft.http.wire.Receiver;
 
 /** Passes what Jetty's parser finds in a connection's HTTP/1 responses on to their receivers. */
@@ -24,7 +24,7 @@ final class ResponseReader implements HttpParser.ResponseHandler {
             HttpCompliance.Violation.LF_CHUNK_TERMINATION,
             HttpCompliance.Violation.NO_COLON_AFTER_FIELD_NAME);
 
-    private final HttpParser parser = new HttpParser(this, Heads.MOST_BYTES, BROWSER);
+    private final HttpParser parser = new HttpParser(this, HeadRules.MOST_BYTES, BROWSER);
     private @Nullable Receiver receiver;
     private HttpFields.Mutable fields = HttpFields.build(0);
     private boolean bodiless;
@@ -90,8 +90,8 @@ final class ResponseReader implements HttpParser.ResponseHandler {
 
     @Override
     public void parsedHeader(HttpField field) {
-        if (fields.size() == Heads.MOST_FIELDS) {
-            failure = Heads.tooLarge();
+        if (fields.size() == HeadRules.MOST_FIELDS) {
+            failure = HeadRules.tooLarge();
             return;
         }
         fields.add(field);

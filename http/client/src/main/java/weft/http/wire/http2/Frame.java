@@ -3,9 +3,10 @@ package weft.http.wire.http2;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
+import weft.http.wire.RefusedException;
 
 /** An HTTP/2 frame (RFC 9113, section 4). Its payload is a view of the buffer that it was read into. */
-public record Frame(int type, int flags, int stream, ByteBuffer payload) {
+record Frame(int type, int flags, int stream, ByteBuffer payload) {
     static final int HEADER_SIZE = 9;
     static final int LONGEST_PAYLOAD = 16 * 1024;
 
@@ -31,7 +32,7 @@ public record Frame(int type, int flags, int stream, ByteBuffer payload) {
     static final int NO_ERROR = 0;
     static final int REFUSED_STREAM = 7;
     static final int CANCEL = 8;
-    public static final int HTTP_1_1_REQUIRED = 13;
+    static final int HTTP_1_1_REQUIRED = 13;
 
     // Settings
     static final int HEADER_TABLE_SIZE = 1;
@@ -96,5 +97,9 @@ public record Frame(int type, int flags, int stream, ByteBuffer payload) {
             throw new ProtocolException("an HTTP/2 frame is too short");
         }
         return payload;
+    }
+
+    static RefusedException refusal(int errorCode) {
+        return new RefusedException(errorCode, errorCode == HTTP_1_1_REQUIRED);
     }
 }

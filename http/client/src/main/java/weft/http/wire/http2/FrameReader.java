@@ -12,7 +12,7 @@ import org.eclipse.jetty.io.RetainableByteBuffer;
 import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
 import weft.http.wire.BufferPool;
-import weft.http.wire.Heads;
+import weft.http.wire.HeadRules;
 import weft.http.wire.HubEndPoint;
 
 /** The receiving half of an HTTP/2 connection. It never pauses, since flow control limits what can come. */
@@ -113,7 +113,7 @@ final class FrameReader extends AbstractConnection.NonBlocking {
         } else if (frame.has(Frame.END_HEADERS)) {
             decode(frame.stream(), frame.has(Frame.END_STREAM), frame.content());
         } else {
-            ByteBuffer block = ByteBuffer.allocate(Heads.MOST_BYTES).put(frame.content());
+            ByteBuffer block = ByteBuffer.allocate(HeadRules.MOST_BYTES).put(frame.content());
             unfinished = new Unfinished(frame.stream(), frame.has(Frame.END_STREAM), block);
         }
     }
@@ -123,7 +123,7 @@ final class FrameReader extends AbstractConnection.NonBlocking {
             throw new ProtocolException("its HTTP/2 headers are interrupted");
         }
         if (frame.payload().remaining() > headers.block.remaining()) {
-            throw Heads.tooLarge();
+            throw HeadRules.tooLarge();
         }
         headers.block.put(frame.payload());
         if (frame.has(Frame.END_HEADERS)) {

@@ -6,8 +6,9 @@ import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
-import weft.http.wire.Heads;
+import weft.http.wire.HeadRules;
 import weft.http.wire.http1.Framing;
+import weft.http.wire.http1.Heads;
 
 /** An HTTP/2 response's head, tidied as {@link Heads} tidies one of HTTP/1. */
 record Http2Head(int status, HttpFields fields, long length) {
@@ -16,8 +17,8 @@ record Http2Head(int status, HttpFields fields, long length) {
     private static final Pattern STATUS = Pattern.compile("[1-9]\\d\\d(?!\\d)");
 
     static Http2Head of(List<HttpField> sent) throws ProtocolException {
-        if (sent.size() > Heads.MOST_FIELDS) {
-            throw Heads.tooLarge();
+        if (sent.size() > HeadRules.MOST_FIELDS) {
+            throw HeadRules.tooLarge();
         }
         HttpFields.Mutable fields = HttpFields.build(sent.size());
         Framing framing = new Framing();
@@ -25,11 +26,11 @@ record Http2Head(int status, HttpFields fields, long length) {
         int size = 0;
         for (HttpField field : sent) {
             size += field.getName().length() + field.getValue().length() + 1;
-            if (size > Heads.MOST_BYTES) {
-                throw Heads.tooLarge();
+            if (size > HeadRules.MOST_BYTES) {
+                throw HeadRules.tooLarge();
             }
             String name = field.getName().trim();
-            String value = Heads.clean(field.getValue());
+            String value = HeadRules.clean(field.getValue());
             boolean untouched = name.equals(field.getName()) && value.equals(field.getValue());
             HttpField tidy = untouched ? field : new HttpField(name, value);
             switch (tidy.getHeader()) {
@@ -38,7 +39,7 @@ record Http2Head(int status, HttpFields fields, long length) {
                 case TRANSFER_ENCODING -> framing.addTransferCodings(value);
                 case HOST -> {}
                 case null, default -> {
-                    if (Heads.isName(name)) {
+                    if (HeadRules.isName(name)) {
                         fields.add(tidy);
                     }
                 }

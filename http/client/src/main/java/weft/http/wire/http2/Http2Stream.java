@@ -12,7 +12,6 @@ import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
 import weft.http.wire.Message;
 import weft.http.wire.Receiver;
-import weft.http.wire.RefusedException;
 import weft.http.wire.Transfer;
 
 /**
@@ -89,7 +88,7 @@ final class Http2Stream implements Transfer {
     void onReset(int errorCode) {
         closedByServer = true;
         if (!hasHead && (errorCode == Frame.REFUSED_STREAM || errorCode == Frame.HTTP_1_1_REQUIRED)) {
-            end(new RefusedException(errorCode));
+            end(Frame.refusal(errorCode));
             return;
         }
         IOException reset = new IOException("The server reset the stream, with the HTTP/2 code " + errorCode);
@@ -104,7 +103,7 @@ final class Http2Stream implements Transfer {
     void onRefused(int errorCode) {
         if (!hasHead) {
             closedByServer = true;
-            end(new RefusedException(errorCode));
+            end(Frame.refusal(errorCode));
         }
     }
 

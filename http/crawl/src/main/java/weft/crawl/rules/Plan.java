@@ -1,0 +1,44 @@
+package weft.crawl.rules;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weft.crawl.Crawler;
+import weft.http.FetcherBuilder;
+import weft.http.url.InvalidUrlException;
+import weft.http.url.ListedUrl;
+import weft.http.url.Url;
+
+/**
+ * What a {@link CrawlerBuilder} was told.
+ *
+ * @param changes the {@link Settings} that it sets
+ * @param secrets the names of those that the caller has declared
+ */
+public record Plan(
+        String database,
+        List<Url> seeds,
+        Map<String, List<String>> changes,
+        Set<String> cleared,
+        List<String> headerHosts,
+        Set<String> secrets,
+        boolean addSeeds,
+        boolean refresh,
+        boolean retryFailed,
+        boolean follow,
+        Duration lease,
+        List<Consumer<FetcherBuilder>> network,
+        Crawler.@Nullable Keeper keeper,
+        Consumer<String> onNotice) {
+    /** Takes a URL as people type it. */
+    public static Url seed(String text) {
+        try {
+            return Url.parse(ListedUrl.complete(text));
+        } catch (InvalidUrlException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package weft.crawl.rules;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import weft.crawl.CrawlException;
+import weft.http.url.Url;
+
+/** Refuses a run whose header hosts would leave its sites signed out. */
+public final class Recipients {
+    private final List<String> earlier;
+    private final List<String> current;
+    private boolean hasSeed;
+    private boolean reachesSeed;
+
+    /** Each is a list of header hosts, which is empty for a run without secret headers. */
+    public Recipients(List<String> earlier, List<String> current) {
+        this.earlier = earlier;
+        this.current = current;
+    }
+
+    /** @throws CrawlException if the seed's site had the secret headers at an origin that would go without */
+    public void addStoredSeed(Url seed) {
+        addSeed(seed);
+        for (Url origin : originsOfSite(seed)) {
+            if (covers(earlier, origin, seed) && !covers(current, origin, seed) && !isMereUpgrade(origin, seed)) {
+                throw refusal(Credentials.originOf(origin) + " had the secret headers before, and would not get them");
+            }
+        }
+    }
+
+    public void addSeed(Url seed) {
+        hasSeed = true;
+        reachesSeed = reachesSeed || originsOfSite(seed).stream().anyMatch(origin -> covers(current, origin, seed));
+    }
+
+    /** Hosts that an earlier run went on with are not questioned again. */
+    public void checkSomeSeedIsReached() {
+        if (hasSeed && !reachesSeed && !Set.copyOf(current).equals(Set.copyOf(earlier))) {
+            throw refusal("--header-host names none of the seeds, so none would get the secret headers");
+        }
+    }
+
+    /** Such an origin follows from the seed's own, and may never have been asked. */
+    private boolean isMereUpgrade(Url origin, Url seed) {
+        return seed.sharesSecretsWith(origin) && covers(current, seed, seed);
+    }
+
+    private static boolean covers(List<String> headerHosts, Url origin, Url seed) {
+        return headerHosts.stream()
+                .anyMatch(name ->
+                        name.equals("*") ? seed.sharesSecretsWith(origin) : Credentials.names(name, origin, false));
+    }
+
+    /** Where a seed commonly leads: to or from "www.", and to https. */
+    private static List<Url> originsOfSite(Url seed) {
+        String host = seed.host();
+        int httpsPort = !seed.secure() && seed.port() == 80 ? 443 : seed.port();
+        return Stream.of(host, host.startsWith("www.") ? host.substring("www.".length()) : "www." + host)
+                .flatMap(name -> Stream.of(
+                        new Url(seed.secure(), "", name, seed.port(), "/", null),
+                        new Url(true, "", name, httpsPort, "/", null)))
+                .toList();
+    }
+
+    private static CrawlException refusal(String why) {
+        return CrawlException.refused(why + ". A sign-on page could then be taken for content."
+                + " Mend --header-host, or go on as it is (--clear secrets)");
+    }
+}

@@ -1,0 +1,115 @@
+package weft.crawl.rules;
+
+import java.sql.SQLException;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import weft.crawl.Skip;
+import weft.crawl.read.Link.Kind;
+import weft.crawl.sql.Sql;
+import weft.http.url.Url;
+
+/** Which URLs belong to a crawl, and in which roles. The database holds them, so that every process has the same. */
+public final class Rules {
+    /** A role's bit: the links of such a URL are followed. */
+    public static final int LIST = 1;
+
+    /** A role's bit: its page is stored. */
+    public static final int PAGE = 2;
+
+    private final long revision;
+    private final Sites sites = new Sites();
+    private final UrlPatterns includes;
+    private final UrlPatterns excludes;
+    private final UrlPatterns listPatterns;
+    private final UrlPatterns pagePatterns;
+    private final long depth;
+    private final long maxPages;
+    private final boolean followsRepeats;
+
+    private Rules(Settings settings, long revision) {
+        this.revision = revision;
+        this.includes = new UrlPatterns(settings.get(Settings.INCLUDE));
+        this.excludes = new UrlPatterns(settings.get(Settings.EXCLUDE));
+        this.listPatterns = new UrlPatterns(settings.get(Settings.LIST_PATTERN));
+        this.pagePatterns = new UrlPatterns(settings.get(Settings.PAGE_PATTERN));
+        this.depth = settings.number(Settings.DEPTH, Long.MAX_VALUE);
+        this.maxPages = settings.number(Settings.MAX_PAGES, Long.MAX_VALUE);
+        this.followsRepeats = !settings.get(Settings.FOLLOW_REPEATS).isEmpty();
+    }
+
+    /** Reads the rules; or only the new sites, if the rest is what the caller knows. */
+    public static Rules load(Sql sql, @Nullable Rules known) throws SQLException {
+        long revision = sql.number("SELECT revision FROM crawl");
+        Rules rules = known != null && known.revision == revision ? known : new Rules(Settings.load(sql), revision);
+        rules.sites.catchUp(sql);
+        return rules;
+    }
+
+    /** Has every crawler read them afresh. A revision is random, so that one that was rolled back never comes again. */
+    public static Rules revise(Sql sql) throws SQLException {
+        sql.update("UPDATE crawl SET revision = ?", ThreadLocalRandom.current().nextLong());
+        return load(sql, null);
+    }
+
+    public long revision() {
+        return revision;
+    }
+
+    public Sites sites() {
+        return sites;
+    }
+
+    public boolean limitsDepth() {
+        return depth != Long.MAX_VALUE;
+    }
+
+    public boolean limitsPages() {
+        return maxPages != Long.MAX_VALUE;
+    }
+
+    public long maxPages() {
+        return maxPages;
+    }
+
+    public boolean followsRepeats() {
+        return followsRepeats;
+    }
+
+    /**
+     * Returns null if the URL is to be fetched. What the user names always is.
+     *
+     * @param vouched see {@link Task}
+     */
+    public @Nullable Skip judge(Url url, Kind kind, boolean vouched, int linksFromSeed) {
+        if (kind == Kind.SEED) {
+            return null;
+        }
+        Skip skip = judgeRedirect(url, kind, vouched);
+        if (skip != null) {
+            return skip;
+        }
+        if (roles(url, kind) == 0) {
+            return Skip.UNMATCHED;
+        }
+        return linksFromSeed > depth ? Skip.DEPTH : null;
+    }
+
+    /** Where a redirect leads takes the roles of where it began. */
+    public @Nullable Skip judgeRedirect(Url url, Kind kind, boolean vouched) {
+        if (!vouched && !sites.contains(url)) {
+            return Skip.OFF_SITE;
+        }
+        String text = url.toString();
+        Skip trap = Traps.in(url, text);
+        if (trap != null) {
+            return trap;
+        }
+        boolean included = kind != Kind.PLAIN || includes.admit(text);
+        return included && !excludes.bar(text) ? null : Skip.EXCLUDED;
+    }
+
+    public int roles(Url url, Kind kind) {
+        String text = url.toString();
+        return (kind != Kind.PLAIN || listPatterns.admit(text) ? LIST : 0) | (pagePatterns.admit(text) ? PAGE : 0);
+    }
+}

@@ -1,0 +1,258 @@
+package weft.crawl.run;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import weft.crawl.Skip;
+import weft.crawl.db.Database;
+import weft.crawl.db.Outcome;
+import weft.crawl.db.Task;
+import weft.crawl.read.Link;
+import weft.crawl.read.UrlKey;
+import weft.crawl.rules.Credentials;
+import weft.crawl.rules.Rules;
+import weft.http.Call;
+import weft.http.FetchException;
+import weft.http.FetchException.Code;
+import weft.http.Fetcher;
+import weft.http.Reply;
+import weft.http.Request;
+import weft.http.ResponseHead;
+import weft.http.url.Url;
+import weft.sync.Held;
+
+/** One task's fetch. It holds each request, those of redirects too, to the rules and to robots.txt. */
+final class Visit implements PolitenessStep.Escort, AutoCloseable {
+    /** For a task that was deferred by some other host, which its robots.txt redirects to. */
+    private static final Duration UNKNOWN_PAUSE = Duration.ofMinutes(5);
+
+    /** What all of a run's visits use. */
+    record Context(
+            Fetcher fetcher,
+            Credentials credentials,
+            RobotsCache robots,
+            Turns turns,
+            Deferrals deferrals,
+            Database database) {}
+
+    private final Task task;
+    private final Rules rules;
+    private final Context context;
+    private final SignOnGuard guard;
+    private final List<Held> hosts = new ArrayList<>();
+
+    /** Where the request began. It has the secrets that are meant for this URL. */
+    private Url start;
+
+    private Url url;
+    private boolean fromPublic;
+    private boolean conditional;
+    private boolean startsAgain;
+    private Set<String> robotNames = Set.of();
+    private List<Link> sitemaps = List.of();
+    private @Nullable Outcome refusal;
+    private @Nullable Instant pauseAskedUntil;
+
+    Visit(Task task, Rules rules, Context context) {
+        this.task = task;
+        this.rules = rules;
+        this.context = context;
+        this.guard = new SignOnGuard(task, context.credentials, context.database);
+        this.start = task.url();
+        this.url = task.url();
+        this.fromPublic = task.publicOnly();
+    }
+
+    /** @throws IOException also if a URL is not to be asked for. {@link #outcomeOf} tells */
+    <T> T fetch(Fetcher.BodyHandler<T> handler) throws IOException {
+        vet(start);
+        try {
+            return send(handler);
+        } catch (FetchException e) {
+            if (!startsAgain) {
+                throw e;
+            }
+            start = url;
+            return send(handler);
+        }
+    }
+
+    private <T> T send(Fetcher.BodyHandler<T> handler) throws IOException {
+        return PolitenessStep.fetch(context.fetcher, context.credentials.request(start, fromPublic), this, handler);
+    }
+
+    /** Throws if that URL is not to be asked for. */
+    private void vet(Url next) throws FetchException {
+        url = next;
+        boolean first = next.equals(task.url());
+        Skip skip = first
+                ? rules.judge(next, task.kind(), task.vouched(), task.depth())
+                : rules.judgeRedirect(next, task.kind(), task.vouched());
+        if (skip != null) {
+            throw refuse(new Outcome.Skipped(task, next, skip, 0));
+        }
+        context.deferrals.check(next.host());
+        hosts.add(context.turns.hold(next.host()));
+        RobotsCache.Policy policy = context.robots.policyFor(next, first ? task.publicOnly() : fromPublic);
+        context.deferrals.check(next.host());
+        switch (policy) {
+            case RobotsCache.Unknown(String error, String why) -> {
+                Outcome.Failed failed = Outcome.Failed.of(task, error, why);
+                throw refuse(error.equals(Code.DEFERRED.toString()) ? deferred(failed) : failed);
+            }
+            case RobotsCache.Known known -> {
+                context.turns.slowDown(next.host(), known.file().crawlDelay());
+                robotNames = known.robotNames();
+                sitemaps = task.kind() == Link.Kind.SEED ? known.file().sitemaps() : List.of();
+                if (!known.file().allows(next)) {
+                    throw refuse(new Outcome.Skipped(task, next, Skip.ROBOTS, 0));
+                }
+            }
+        }
+    }
+
+    private FetchException refuse(Outcome outcome) {
+        refusal = outcome;
+        return new FetchException(Code.BLOCKED, "The crawl does not ask for this URL");
+    }
+
+    @Override
+    public Call before(Call call, Url next) throws FetchException {
+        if (!next.equals(url)) {
+            vet(next);
+            // As from example.com to www.example.com. To go on without the secrets could bring a sign-on page.
+            if (!startsAgain && !start.sharesSecretsWith(next) && context.credentials.areFor(next, fromPublic)) {
+                startsAgain = true;
+                throw new FetchException(Code.BLOCKED, "This URL is asked for afresh, with its own secrets");
+            }
+        }
+        Task.Validators validators = task.validators();
+        conditional = validators != null && validators.answeredBy().equals(UrlKey.of(next));
+        if (validators == null || !conditional) {
+            return call;
+        }
+        Request request = withHeader(call.request(), "If-None-Match", validators.etag());
+        return call.with(withHeader(request, "If-Modified-Since", validators.lastModified()));
+    }
+
+    @Override
+    public void after(Reply reply) {
+        guard.note(url, reply.status());
+        fromPublic |= reply.isFromPublic();
+        pauseAskedUntil = reply.deferredUntil().orElse(null);
+    }
+
+    Task task() {
+        return task;
+    }
+
+    /** The one that was last asked for. What a seed redirects to is a list page. */
+    Link source() {
+        return url.equals(task.url())
+                ? task.link()
+                : Link.to(url, task.kind() == Link.Kind.SEED ? Link.Kind.LIST : task.kind());
+    }
+
+    int roles() {
+        return rules.roles(task.url(), task.kind()) | rules.roles(url, task.kind());
+    }
+
+    /** Whether only a sitemap may be read here, since this is none of the crawl's sites. */
+    boolean isOffSite() {
+        return task.kind() != Link.Kind.SEED && !rules.sites().contains(url);
+    }
+
+    boolean isFromPublic() {
+        return fromPublic;
+    }
+
+    Set<String> robotNames() {
+        return robotNames;
+    }
+
+    /** Those of robots.txt count as a seed's links. */
+    List<Link> sitemaps() {
+        return sitemaps;
+    }
+
+    /** The failure that stands in for an answer or a skip, if that may come of being signed out. */
+    Optional<Outcome> objection() {
+        return guard.objectionTo(url, fromPublic);
+    }
+
+    /** Likewise, for the page that it has found. */
+    Optional<Outcome> objectionTo(byte[] html) {
+        return guard.objectionTo(url, fromPublic, html);
+    }
+
+    /** Whether the rules or robots.txt ended the visit. */
+    boolean wasSkipped() {
+        return refusal instanceof Outcome.Skipped;
+    }
+
+    Outcome skipped(Skip reason) {
+        return new Outcome.Skipped(task, url, reason, roles());
+    }
+
+    /** For a response whose body is not wanted. */
+    Outcome outcomeOf(ResponseHead head) {
+        int status = head.status();
+        if (conditional && status == 304) {
+            return new Outcome.Unchanged(task, url, fromPublic, sitemaps);
+        }
+        if (status < 400) {
+            return skipped(Skip.NOT_HTML);
+        }
+        Outcome.Failed failed =
+                new Outcome.Failed(task, url, status, null, explain(head).orElse(null), null, fromPublic, sitemaps);
+        return pauseAskedUntil == null ? failed : failed.deferredUntil(pauseAskedUntil);
+    }
+
+    Outcome outcomeOf(FetchException failure) {
+        if (refusal != null) {
+            return refusal;
+        }
+        return switch (failure.code()) {
+            case TOO_LARGE -> skipped(Skip.TOO_LARGE);
+            case DEFERRED -> deferred(Outcome.Failed.of(task, failure));
+            default -> Outcome.Failed.of(task, failure);
+        };
+    }
+
+    private Outcome deferred(Outcome.Failed failed) {
+        return failed.deferredUntil(
+                context.deferrals.until(url.host()).orElse(Instant.now().plus(UNKNOWN_PAUSE)));
+    }
+
+    private Optional<String> explain(ResponseHead head) {
+        if (pauseAskedUntil != null) {
+            return Optional.of("Status " + head.status() + ": " + url.host() + " wants to be left alone until "
+                    + pauseAskedUntil.truncatedTo(ChronoUnit.SECONDS) + " (Retry-After)");
+        }
+        boolean denied = head.status() == 401 || head.status() == 403;
+        boolean withheld =
+                head.secretsWithheldFrom().isPresent() || context.credentials.areWithheldFrom(url, fromPublic);
+        return denied && withheld
+                ? Optional.of("Secrets were withheld from " + Credentials.originOf(url)
+                        + ". To send it the headers, name it with --header-host, and add --retry-failed")
+                : Optional.empty();
+    }
+
+    /** Lets the hosts be forgotten. */
+    @Override
+    public void close() {
+        hosts.forEach(Held::close);
+        hosts.clear();
+    }
+
+    /** The value came from a server, and may be one that no request can carry. */
+    private static Request withHeader(Request request, String name, @Nullable String value) {
+        return value == null || !value.matches("[ -~]{1,1000}") ? request : request.header(name, value);
+    }
+}

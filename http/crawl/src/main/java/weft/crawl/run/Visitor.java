@@ -1,0 +1,180 @@
+package weft.crawl.run;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import weft.Weft;
+import weft.crawl.Page;
+import weft.crawl.Skip;
+import weft.crawl.db.Outcome;
+import weft.crawl.db.Task;
+import weft.crawl.read.Format;
+import weft.crawl.read.Link;
+import weft.crawl.read.Reading;
+import weft.crawl.read.UrlKey;
+import weft.crawl.rules.Rules;
+import weft.crawl.rules.Sites;
+import weft.http.FailureBoundary;
+import weft.http.FetchException;
+import weft.http.ResponseHead;
+
+/** Fetches a task's URL, and has its body read off the hub. Whatever that throws is the task's own failure. */
+final class Visitor {
+    /** A body that is not wanted is still read if it is this small, which saves the connection. */
+    private static final int WORTH_DRAINING = 64 << 10;
+
+    /** The work that is left once the host is no longer needed. */
+    private interface Rest extends Weft.Computation<Outcome, IOException> {}
+
+    private final Visit visit;
+    private final Task task;
+    private final PageMemory memory;
+    private final Copies copies;
+    private final int maxPageSize;
+
+    Visitor(Visit visit, PageMemory memory, Copies copies, int maxPageSize) {
+        this.visit = visit;
+        this.task = visit.task();
+        this.memory = memory;
+        this.copies = copies;
+        this.maxPageSize = maxPageSize;
+    }
+
+    /** Calls {@code onFetched} when the host is no longer needed. The memory then holds only what the outcome needs. */
+    Outcome run(Runnable onFetched) {
+        Rest rest = fetch();
+        onFetched.run();
+        Outcome outcome;
+        try {
+            outcome = FailureBoundary.contain(task.url().toString(), rest);
+        } catch (FetchException e) {
+            outcome = visit.outcomeOf(e);
+        }
+        memory.keepOnly(outcome.weight());
+        return outcome;
+    }
+
+    private Rest fetch() {
+        Rest rest;
+        try (visit) {
+            rest = FailureBoundary.contain(task.url().toString(), () -> visit.fetch(this::receive));
+        } catch (FetchException e) {
+            rest = () -> visit.outcomeOf(e);
+            if (!visit.wasSkipped()) {
+                return rest;
+            }
+        }
+        return visit.objection().<Rest>map(failure -> () -> failure).orElse(rest);
+    }
+
+    private Rest receive(ResponseHead head, InputStream body) throws IOException {
+        Format format = Format.of(head.headers(), visit.source().url(), task.kind());
+        if (head.status() / 100 != 2 || format == Format.OTHER) {
+            if (isSmall(head)) {
+                var _ = body.readNBytes(WORTH_DRAINING + 1);
+            }
+            return () -> visit.outcomeOf(head);
+        }
+        int limit = format == Format.FEED ? Math.max(maxPageSize, Format.LARGEST_FEED) : maxPageSize;
+        return memory.download(body, limit) ? () -> read(head, format) : () -> visit.skipped(Skip.TOO_LARGE);
+    }
+
+    private Outcome read(ResponseHead head, Format format) throws IOException {
+        Link source = visit.source();
+        byte[] body = memory.takeBody(format.memoryNeeded(memory.bodyLength()));
+        Reading reading = parse(head, format, body);
+        if (reading == null) {
+            return visit.skipped(Skip.NOT_HTML);
+        }
+        Reading.Html html = reading.html();
+        if (html != null && visit.isOffSite()) {
+            return visit.skipped(Skip.OFF_SITE);
+        }
+        Optional<Outcome> objection = html == null ? Optional.empty() : visit.objectionTo(body);
+        if (objection.isPresent()) {
+            return objection.get();
+        }
+        int roles = visit.roles();
+        Skip whyNoPage = null;
+        Page page = null;
+        if (html == null) {
+            whyNoPage = Skip.NOT_HTML;
+        } else if ((roles & Rules.PAGE) != 0 && html.noindex()) {
+            whyNoPage = Skip.NOINDEX;
+        } else if ((roles & Rules.PAGE) != 0) {
+            boolean mayBeStored = task.visited() || !source.equals(task.link());
+            page = copies.keep(page(head, html, body), mayBeStored ? source.key() : null);
+        }
+        Task.Validators validators = new Task.Validators(
+                source.key(),
+                head.header("ETag").orElse(null),
+                head.header("Last-Modified").orElse(null));
+        return new Outcome.Read(
+                task,
+                source,
+                head.status(),
+                roles,
+                visit.isFromPublic(),
+                validators,
+                (roles & Rules.LIST) == 0 ? Outcome.Links.NONE : links(reading),
+                reading.fingerprint(),
+                whyNoPage,
+                page);
+    }
+
+    private @Nullable Reading parse(ResponseHead head, Format format, byte[] body) throws FetchException {
+        Link source = visit.source();
+        try {
+            return Weft.offload(() -> format.read(body, head.headers(), source.url(), visit.robotNames(), maxPageSize));
+        } catch (FetchException e) {
+            throw e;
+        } catch (IOException e) {
+            throw new FetchException(FetchException.Code.DECODE, String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private Page page(ResponseHead head, Reading.Html html, byte[] body) {
+        return new Page(
+                visit.source().url().toString(),
+                head.status(),
+                html.title(),
+                html.text(),
+                body,
+                head.header("Content-Type").orElse(""),
+                html.charset(),
+                task.depth(),
+                Instant.now(),
+                null);
+    }
+
+    /** A site's own sitemap index may name sitemaps anywhere. One on another host may name only those beside it. */
+    private Outcome.Links links(Reading reading) {
+        boolean vouches = task.vouched() && reading.html() == null;
+        boolean onSite = !visit.isOffSite();
+        String site = Sites.nameOf(visit.source().url());
+        List<Link> vouched = new ArrayList<>(visit.sitemaps());
+        List<Link> others = new ArrayList<>();
+        UrlKey self = visit.source().key();
+        for (Link link : reading.links()) {
+            if (link.kind() == Link.Kind.PLAIN && link.key().equals(self)) {
+                continue; // A page's link to itself is no way to reach it.
+            }
+            boolean isChild = vouches
+                    && link.kind() == Link.Kind.LIST
+                    && (onSite || Sites.nameOf(link.url()).equals(site));
+            (isChild ? vouched : others).add(link);
+        }
+        Reading.LeftOut leftOut = reading.linksLeftOut();
+        return new Outcome.Links(vouched, others, leftOut == null ? 0 : leftOut.count());
+    }
+
+    private static boolean isSmall(ResponseHead head) {
+        return head.header("Content-Length")
+                .filter(length -> length.matches("\\d{1,9}") && Integer.parseInt(length) <= WORTH_DRAINING)
+                .isPresent();
+    }
+}
