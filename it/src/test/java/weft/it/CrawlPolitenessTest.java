@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static weft.it.WebSite.html;
 import static weft.it.WebSite.redirect;
 
+import java.net.InetAddress;
+import java.net.URI;
 import java.time.Duration;
 import java.util.LongSummaryStatistics;
 import java.util.concurrent.CyclicBarrier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import weft.Weft;
+import weft.crawl.Crawler;
 import weft.crawl.Skip;
 
 class CrawlPolitenessTest extends CrawlFixture {
@@ -111,6 +115,29 @@ class CrawlPolitenessTest extends CrawlFixture {
             };
             assertThat(run(crawler("/").seeds(quick.url("/0")).concurrency(4)).pages())
                     .isEqualTo(71);
+        }
+    }
+
+    /** The test's own time-out is shorter than their delay, so a worker or a slot that waited for one would fail it. */
+    @Test
+    void hostsThatRestHoldUpNoOther() throws Exception {
+        try (WebSite quick = new WebSite("127.0.0.2").tree(200)) {
+            int port = URI.create(site.url("/")).getPort();
+            site.robots("User-agent: *\nCrawl-delay: 250");
+            Crawler crawler = crawler()
+                    .seeds(IntStream.range(0, 1200)
+                            .mapToObj(i -> "http://a" + i + ".test:" + port)
+                            .toArray(String[]::new))
+                    .seeds(quick.url("/0").replace("127.0.0.2", "z.test"))
+                    .fetcher(http -> http.resolve("*", port, InetAddress.ofLiteral("127.0.0.1"))
+                            .resolve(
+                                    "z.test", URI.create(quick.url("/")).getPort(), InetAddress.ofLiteral("127.0.0.2")))
+                    .build();
+            Weft.run(() -> {
+                Weft.spawnDaemon(() -> crawler.run());
+                waitUntil(() -> crawler.progress().done() == 200);
+            });
+            assertThat(site.takeTargets()).isEmpty();
         }
     }
 }

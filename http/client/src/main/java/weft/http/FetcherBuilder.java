@@ -248,9 +248,19 @@ public final class FetcherBuilder {
 
     /** Throws IllegalArgumentException if the {@link #proxy} cannot be used. */
     public Fetcher build() {
+        return buildOn(new HostScheduler(new Limits(concurrency, perHost, delay)));
+    }
+
+    /**
+     * For the crawler, which feeds the scheduler itself. Its limits take the place of this builder's.
+     *
+     * @hidden
+     */
+    @SuppressWarnings("exports")
+    public Fetcher buildOn(HostScheduler scheduler) {
         Predicate<String> isSecret = secretNames();
         Timeouts timeouts = new Timeouts(connectTimeout, idleTimeout, timeout, leastBytes, leastBytesWindow);
-        int mostOpen = (int) Math.min(2L * concurrency, Integer.MAX_VALUE);
+        int mostOpen = (int) Math.min(2L * scheduler.limits().concurrency(), Integer.MAX_VALUE);
         Settings settings = new Settings(
                 new ConnectSettings(
                         mostOpen,
@@ -273,7 +283,7 @@ public final class FetcherBuilder {
                 cookieJar ? new CookieJar() : null,
                 List.copyOf(steps),
                 List.copyOf(wireSteps));
-        return new Fetcher(settings, new HostScheduler(new Limits(concurrency, perHost, delay)));
+        return new Fetcher(settings, scheduler);
     }
 
     private static Interceptor interceptor(Step step) {

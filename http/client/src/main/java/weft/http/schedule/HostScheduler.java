@@ -29,10 +29,10 @@ import weft.sync.Held;
  */
 public final class HostScheduler {
     /** Stands for any host, in a notice. */
-    static final String ANY_HOST = "";
+    public static final String ANY_HOST = "";
 
     /** How many more requests could go to a host at once; or else how long it rests, if it does. */
-    record Room(int slots, long restNanos) {}
+    public record Room(int slots, long restNanos) {}
 
     private final Limits limits;
     private final Caller.ByThread callers = new Caller.ByThread();
@@ -111,14 +111,14 @@ public final class HostScheduler {
     }
 
     /** Keeps what is known of the host, such as when it was last asked, from being forgotten between two requests. */
-    synchronized Held pin(String name) {
+    public synchronized Held pin(String name) {
         Host host = hosts.findOrAdd(name);
         host.pins++;
         return () -> unpin(host);
     }
 
     /** Applies a Crawl-delay to a host that is {@linkplain #pin pinned}. It counts from the last request. */
-    synchronized void slowDown(String name, Duration delay) {
+    public synchronized void slowDown(String name, Duration delay) {
         Host host = hosts.findOrAdd(name);
         long restBefore = host.restLeft();
         host.slowDown(delay);
@@ -127,11 +127,11 @@ public final class HostScheduler {
         }
     }
 
-    synchronized Optional<Instant> deferredUntil(String name) {
+    public synchronized Optional<Instant> deferredUntil(String name) {
         return Optional.ofNullable(hosts.find(name)).flatMap(Host::deferredUntil);
     }
 
-    synchronized void checkNotDeferred(String name) throws FetchException {
+    public synchronized void checkNotDeferred(String name) throws FetchException {
         if (hosts.find(name) instanceof Host host) {
             host.checkNotDeferred();
         }
@@ -143,7 +143,7 @@ public final class HostScheduler {
     }
 
     /** A deferred host has room, since its requests end at once. */
-    synchronized Room roomAt(String name, int extra) {
+    public synchronized Room roomAt(String name, int extra) {
         int limit = (int) Math.min((long) limits.perHost() + extra, Integer.MAX_VALUE);
         Host host = hosts.find(name);
         if (host == null) {

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 
 /** Shares each host among several processes. Without one, a {@link HostScheduler} is its own source. */
-interface PermitSource {
+public interface PermitSource {
     /**
      * All that one process has and wants of a host. It holds no differences, so it can be reported twice.
      *
@@ -17,7 +17,7 @@ interface PermitSource {
     record Demand(
             int held, int wanted, int limit, boolean spaced, boolean sending, Duration rest, Instant deferredUntil) {
         /** The permits due, given those that others hold, and those that others asked for earlier. */
-        int permitsDue(int heldByOthers, int wantedEarlier, Duration restLeft) {
+        public int permitsDue(int heldByOthers, int wantedEarlier, Duration restLeft) {
             int free = Math.clamp(limit - held - heldByOthers - wantedEarlier, 0, wanted);
             boolean mustWait = sending || restLeft.isPositive() || (spaced && wantedEarlier > 0);
             if (mustWait) {

@@ -16,7 +16,7 @@ import weft.hub.WaitQueue;
  * Reports each host that has changed to a {@link PermitSource}, and passes the permits that come back to the scheduler.
  * That scheduler must be used from this hub alone.
  */
-final class SharedPermits {
+public final class SharedPermits {
     private final HostScheduler scheduler;
     private final SequencedSet<Host> unsettled = new LinkedHashSet<>();
 
@@ -25,12 +25,12 @@ final class SharedPermits {
 
     private final WaitQueue idle = WaitQueue.internal("a host that has changed");
 
-    SharedPermits(HostScheduler scheduler) {
+    public SharedPermits(HostScheduler scheduler) {
         this.scheduler = scheduler;
     }
 
     /** Spawns a daemon. From now on, each of the scheduler's requests needs a permit from that source. */
-    void takeFrom(PermitSource source) {
+    public void takeFrom(PermitSource source) {
         scheduler.require(this);
         Weft.spawnDaemon(() -> {
                     while (true) {
@@ -41,7 +41,7 @@ final class SharedPermits {
     }
 
     /** Another process has changed what it has or wants of that host, or of {@linkplain HostScheduler#ANY_HOST any}. */
-    void recheck(String host) {
+    public void recheck(String host) {
         news.add(host);
         idle.wakeOne();
     }

@@ -6,11 +6,12 @@ import java.util.Set;
 import java.util.function.Consumer;
 import weft.crawl.sql.PostgresAddress;
 import weft.crawl.sql.Sql;
+import weft.http.schedule.HostScheduler;
 
 /** What differs between SQLite and PostgreSQL. No method holds up the hub, and each failure is a CrawlException. */
 public sealed interface Database extends AutoCloseable permits Sqlite, Postgres {
     /** Among the hosts that have news, this stands for any. */
-    String ANY_HOST = "";
+    String ANY_HOST = HostScheduler.ANY_HOST;
 
     /** What a database is opened for. */
     enum Purpose {

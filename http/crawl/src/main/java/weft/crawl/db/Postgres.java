@@ -165,7 +165,7 @@ final class Postgres implements Database {
         quick.reconnecting(afterLoss);
         Weft.spawnDaemon(() -> Notices.listen(address, self, onTasks, onTurns));
         peers = new PostgresPeers(self, this, quick, lease, afterLoss);
-        return peers.start();
+        return new Peers(self, peers.start());
     }
 
     @Override

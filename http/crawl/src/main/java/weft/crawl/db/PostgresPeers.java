@@ -11,9 +11,10 @@ import java.util.concurrent.TimeUnit;
 import weft.Weft;
 import weft.crawl.sql.PostgresSession;
 import weft.crawl.sql.Sql;
+import weft.http.schedule.PermitSource;
 
 /** The leases of the crawlers on a database, and their turns at each host. All times are the server's. */
-final class PostgresPeers implements Peers {
+final class PostgresPeers implements PermitSource {
     static final String TABLES = """
         CREATE TABLE crawler (id bigint PRIMARY KEY, expires timestamptz NOT NULL, lease interval NOT NULL);
         CREATE TABLE host (name text PRIMARY KEY, rests_until timestamptz NOT NULL);
@@ -108,11 +109,6 @@ final class PostgresPeers implements Peers {
     }
 
     @Override
-    public long self() {
-        return self;
-    }
-
-    @Override
     public Grant settle(String host, Demand demand) {
         return session.transact("BEGIN", sql -> {
             Pause pause = sql.list(
@@ -132,7 +128,7 @@ final class PostgresPeers implements Peers {
                             host,
                             self)
                     .getFirst();
-            int turns = others.sending ? 0 : demand.turnsDue(others.held, others.wantedEarlier, pause.rest);
+            int turns = others.sending ? 0 : demand.permitsDue(others.held, others.wantedEarlier, pause.rest);
             Report report = new Report(
                     demand.held() + turns,
                     demand.wanted() - turns,

@@ -2,8 +2,10 @@ package weft.crawl.run;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import weft.Weft;
 import weft.crawl.CrawlException;
 import weft.crawl.Status;
@@ -21,10 +23,14 @@ import weft.crawl.rules.Settings;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
 import weft.http.memory.MemoryBudget;
+import weft.http.schedule.HostScheduler;
+import weft.http.schedule.Lane;
+import weft.http.schedule.Limits;
+import weft.http.schedule.SharedPermits;
 
 /**
- * One crawler's tasklets. Tasks go round: the {@link Frontier} claims them, a worker has a {@link Visitor} fetch and
- * read each, and the {@link OutcomeWriter} commits what came of it.
+ * One crawler's tasklets. Tasks go round: the {@link Frontier} claims them, a {@link Visitor} fetches and reads
+ * each when its host is due, and the {@link OutcomeWriter} commits what came of it.
  */
 public final class CrawlRun {
     /** For the last commit, and to leave, after a kill or a failure. */
@@ -33,13 +39,14 @@ public final class CrawlRun {
     private static final int MOST_SITES_ANNOUNCED = 20;
 
     private final Plan plan;
-    private final Database database;
-    private final Credentials credentials;
     private final Consumer<List<Outcome>> onCommit;
     private final Settings settings;
-    private final Deferrals deferrals;
+    private final HostScheduler scheduler;
     private final Frontier frontier;
-    private final Turns turns;
+    private final DeferredTasks deferred = new DeferredTasks();
+    private final MemoryBudget.Account memory = MemoryBudget.heap().newAccount();
+    private final Visit.Context context;
+    private final OutcomeWriter writer;
     private final TaskStore store;
     private final Copies copies;
     private final SignOnWarnings warnings;
@@ -51,18 +58,20 @@ public final class CrawlRun {
         Setup.Begun begun = database.migrateAndWrite(sql -> new Setup(sql, database).begin(plan, credentials));
         begun.changes().forEach(plan.onNotice());
         this.plan = plan;
-        this.database = database;
-        this.credentials = credentials;
         this.onCommit = onCommit;
         this.settings = begun.settings();
-        this.deferrals = new Deferrals(plan.follow());
-        this.frontier = new Frontier(settings);
-        this.turns = new Turns(settings, deferrals);
+        this.scheduler = new HostScheduler(new Limits(settings.concurrency(), settings.perHost(), settings.delay()));
+        this.frontier = new Frontier(scheduler, this::visit, database.isShared());
         this.copies = new Copies(database, plan.keeper());
         this.warnings = new SignOnWarnings(credentials, plan.onNotice());
-        Peers peers = database.join(plan.lease(), frontier::wake, turns::wake);
-        turns.shareWith(peers);
+        SharedPermits permits = new SharedPermits(scheduler);
+        Peers peers = database.join(plan.lease(), frontier::wake, permits::recheck);
+        Optional.ofNullable(peers.permits()).ifPresent(permits::takeFrom);
         this.store = new TaskStore(database, peers.self(), begun.rules());
+        this.writer = new OutcomeWriter(store, frontier, this::committed);
+        Fetcher fetcher = newFetcher(plan, credentials, scheduler);
+        RobotsCache robots = new RobotsCache(fetcher, credentials, memory, frontier::hostsInHand);
+        this.context = new Visit.Context(fetcher, credentials, robots, scheduler, database);
     }
 
     public static Status crawl(Plan plan, Weft.Action<?> onStart, Consumer<List<Outcome>> onCommit) throws Exception {
@@ -85,26 +94,15 @@ public final class CrawlRun {
     }
 
     private void work() throws Exception {
-        OutcomeWriter writer = new OutcomeWriter(store, frontier, this::committed);
-        try (Fetcher fetcher = newFetcher();
-                MemoryBudget.Account memory = MemoryBudget.heap().newAccount()) {
-            RobotsCache robots = new RobotsCache(fetcher, credentials, memory, settings);
-            Visit.Context context = new Visit.Context(fetcher, credentials, robots, turns, deferrals, database);
+        try (Fetcher _ = context.fetcher();
+                memory) {
             Weft.scope(() -> {
                 Weft.spawnDaemon(writer::run).named("crawl writer");
-                for (int i = 0; i < settings.concurrency(); i++) {
-                    Weft.spawnDaemon(() -> {
-                                while (true) {
-                                    visit(frontier.take(), context, new PageMemory(memory), writer);
-                                }
-                            })
-                            .named("crawl worker");
-                }
                 if (plan.follow()) {
-                    Weft.spawnDaemon(() -> deferrals.takeUpInTime(store, frontier))
+                    Weft.spawnDaemon(() -> deferred.takeUpInTime(store, frontier))
                             .named("deferred tasks");
                 }
-                frontier.feedFrom(store, database.isShared(), plan.follow());
+                frontier.feedFrom(store, plan.follow());
             });
         } catch (Throwable failedOrKilled) {
             tidy(() -> {
@@ -115,30 +113,35 @@ public final class CrawlRun {
         }
     }
 
-    private Fetcher newFetcher() {
-        FetcherBuilder builder = Fetcher.builder().wireStep(new PolitenessStep(turns));
+    private static Fetcher newFetcher(Plan plan, Credentials credentials, HostScheduler scheduler) {
+        FetcherBuilder builder = Fetcher.builder().wireStep(new EscortStep());
         plan.network().forEach(setUp -> setUp.accept(builder));
         credentials.applyTo(builder);
-        return builder.concurrency(settings.concurrency())
-                .perHost(settings.perHost())
-                .delay(Duration.ZERO)
-                .build();
+        return builder.buildOn(scheduler);
     }
 
-    private void visit(Task task, Visit.Context context, PageMemory memory, OutcomeWriter writer) {
+    private Lane.Job visit(Task task, boolean mayPutBack) {
+        PageMemory pageMemory = new PageMemory(memory);
+        Visitor visitor =
+                new Visitor(new Visit(task, store.rules(), context), pageMemory, copies, settings.maxPageSize());
         writer.expectOne();
-        Visitor visitor = new Visitor(new Visit(task, store.rules(), context), memory, copies, settings.maxPageSize());
-        try {
-            writer.submit(visitor.run(() -> frontier.fetched(task)), memory);
-        } catch (Throwable failedOrKilled) {
-            memory.close();
-            throw failedOrKilled;
-        }
+        return () -> {
+            Optional<Supplier<Outcome>> rest = pageMemory.closedOnFailure(() -> visitor.fetch(mayPutBack));
+            if (rest.isEmpty()) {
+                frontier.putBack(task);
+                return writer::expectOneLess;
+            }
+            return () -> pageMemory.closedOnFailure(() -> {
+                writer.submit(rest.get().get(), pageMemory);
+                return task;
+            });
+        };
     }
 
     private void committed(List<Outcome> outcomes, TaskStore.Committed committed) {
         onCommit.accept(outcomes);
         outcomes.forEach(warnings::add);
+        outcomes.forEach(deferred::note);
         committed.seedsOnNewSites().forEach(this::announceNewSite);
     }
 

@@ -13,7 +13,7 @@ import weft.http.FailureBoundary;
 import weft.http.FetchException;
 import weft.sync.Condition;
 
-/** Commits outcomes in batches. When it falls behind, the workers wait. */
+/** Commits outcomes in batches. When it falls behind, the visits wait. */
 final class OutcomeWriter {
     private static final int BATCH = 256;
     private static final long BATCH_BYTES = 8 << 20;
@@ -43,6 +43,14 @@ final class OutcomeWriter {
 
     void expectOne() {
         inFlight++;
+    }
+
+    /** For a visit that has put its task back. */
+    void expectOneLess() {
+        inFlight--;
+        if (!mayGrow()) {
+            submitted.signal();
+        }
     }
 
     void submit(Outcome outcome, PageMemory memory) {

@@ -11,6 +11,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.http.FetchException;
@@ -71,6 +72,16 @@ final class PageMemory implements AutoCloseable {
     void keepOnly(long bytes) {
         dropBody();
         reservation.shrinkTo(bytes);
+    }
+
+    /** For each stage of a visit. Once its outcome has been submitted, the writer closes this. */
+    <T> T closedOnFailure(Supplier<T> stage) {
+        try {
+            return stage.get();
+        } catch (Throwable failedOrKilled) {
+            close();
+            throw failedOrKilled;
+        }
     }
 
     @Override

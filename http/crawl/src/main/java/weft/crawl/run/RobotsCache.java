@@ -8,12 +8,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
 import java.util.Set;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.crawl.robots.RobotNames;
 import weft.crawl.robots.RobotsFile;
 import weft.crawl.rules.Credentials;
-import weft.crawl.rules.Settings;
 import weft.http.Call;
 import weft.http.FetchException;
 import weft.http.Fetcher;
@@ -31,7 +31,7 @@ final class RobotsCache {
     private static final Duration LONGEST_DELAY = Duration.ofMinutes(5);
 
     private static final int PARSER_BYTES_PER_BYTE = 20;
-    private static final int ORIGINS_PER_LANE = 4;
+    private static final int ORIGINS_PER_HOST = 4;
     private static final long MOST_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
     /** What an origin allows. */
@@ -58,18 +58,18 @@ final class RobotsCache {
     private final Fetcher fetcher;
     private final Credentials credentials;
     private final MemoryBudget.Account memory;
-    private final long mostEntries;
+    private final IntSupplier hostsInHand;
 
     /** The one that was used longest ago comes first. */
     private final SequencedMap<Key, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
 
     private long weight;
 
-    RobotsCache(Fetcher fetcher, Credentials credentials, MemoryBudget.Account memory, Settings settings) {
+    RobotsCache(Fetcher fetcher, Credentials credentials, MemoryBudget.Account memory, IntSupplier hostsInHand) {
         this.fetcher = fetcher;
         this.credentials = credentials;
         this.memory = memory;
-        this.mostEntries = (long) ORIGINS_PER_LANE * Frontier.mostLanes(settings);
+        this.hostsInHand = hostsInHand;
     }
 
     Policy policyFor(Url url, boolean publicOnly) {
@@ -95,6 +95,7 @@ final class RobotsCache {
         weight -= replaced == null ? 0 : replaced.weight;
         entry.weight = entry.policy instanceof Known known ? known.file().weight() : 0;
         weight += entry.weight;
+        long mostEntries = (long) ORIGINS_PER_HOST * hostsInHand.getAsInt();
         while (entries.size() > 1 && (entries.size() > mostEntries || weight > MOST_BYTES)) {
             weight -= entries.pollFirstEntry().getValue().weight;
         }
@@ -102,9 +103,12 @@ final class RobotsCache {
 
     private Policy fetch(Url url, boolean publicOnly) {
         Names names = new Names();
-        byte[] body;
-        try {
-            body = PolitenessStep.fetch(fetcher, credentials.request(url, publicOnly), names, RobotsCache::body);
+        try { // It is read in the handler, so that the fetcher's slots bound how many wait in memory.
+            return EscortStep.fetch(
+                    fetcher,
+                    credentials.request(url, publicOnly),
+                    names,
+                    (head, body) -> read(body(head, body), url, names.ours));
         } catch (IOException e) {
             FetchException.Code code = e instanceof FetchException fault ? fault.code() : null;
             if (code == FetchException.Code.BLOCKED || code == FetchException.Code.DEFERRED) {
@@ -116,9 +120,8 @@ final class RobotsCache {
                         url + " is unreachable" + (code == null ? "" : " (" + code + ")")
                                 + ", so nothing may be fetched: " + e.getMessage());
             }
-            body = new byte[0];
+            return read(new byte[0], url, names.ours);
         }
-        return read(body, url, names.ours);
     }
 
     /** A 4xx says that there is no file. A 5xx leaves it open, and so do 408 and 429. */
@@ -146,7 +149,7 @@ final class RobotsCache {
     }
 
     /** Learns the User-Agent from the request, however it was set. */
-    private static final class Names implements PolitenessStep.Escort {
+    private static final class Names implements EscortStep.Escort {
         final Set<String> ours = new HashSet<>(Set.of("weft"));
 
         @Override

@@ -24,22 +24,18 @@ import weft.http.Fetcher;
 import weft.http.Reply;
 import weft.http.Request;
 import weft.http.ResponseHead;
+import weft.http.schedule.HostScheduler;
 import weft.http.url.Url;
 import weft.sync.Held;
 
 /** One task's fetch. It holds each request, those of redirects too, to the rules and to robots.txt. */
-final class Visit implements PolitenessStep.Escort, AutoCloseable {
+final class Visit implements EscortStep.Escort, AutoCloseable {
     /** For a task that was deferred by some other host, which its robots.txt redirects to. */
     private static final Duration UNKNOWN_PAUSE = Duration.ofMinutes(5);
 
     /** What all of a run's visits use. */
     record Context(
-            Fetcher fetcher,
-            Credentials credentials,
-            RobotsCache robots,
-            Turns turns,
-            Deferrals deferrals,
-            Database database) {}
+            Fetcher fetcher, Credentials credentials, RobotsCache robots, HostScheduler scheduler, Database database) {}
 
     private final Task task;
     private final Rules rules;
@@ -69,9 +65,18 @@ final class Visit implements PolitenessStep.Escort, AutoCloseable {
         this.fromPublic = task.publicOnly();
     }
 
-    /** @throws IOException also if a URL is not to be asked for. {@link #outcomeOf} tells */
-    <T> T fetch(Fetcher.BodyHandler<T> handler) throws IOException {
+    /**
+     * Holds the task's URL to the rules, for which robots.txt may have to be fetched. Returns whether its host is due.
+     *
+     * @throws FetchException if the URL is not to be asked for. {@link #outcomeOf} tells why
+     */
+    boolean prepare() throws FetchException {
         vet(start);
+        return context.scheduler.roomAt(start.host(), 0).slots() > 0;
+    }
+
+    /** @throws IOException also if a redirect is not to be followed */
+    <T> T fetch(Fetcher.BodyHandler<T> handler) throws IOException {
         try {
             return send(handler);
         } catch (FetchException e) {
@@ -84,7 +89,7 @@ final class Visit implements PolitenessStep.Escort, AutoCloseable {
     }
 
     private <T> T send(Fetcher.BodyHandler<T> handler) throws IOException {
-        return PolitenessStep.fetch(context.fetcher, context.credentials.request(start, fromPublic), this, handler);
+        return EscortStep.fetch(context.fetcher, context.credentials.request(start, fromPublic), this, handler);
     }
 
     /** Throws if that URL is not to be asked for. */
@@ -97,17 +102,17 @@ final class Visit implements PolitenessStep.Escort, AutoCloseable {
         if (skip != null) {
             throw refuse(new Outcome.Skipped(task, next, skip, 0));
         }
-        context.deferrals.check(next.host());
-        hosts.add(context.turns.hold(next.host()));
+        context.scheduler.checkNotDeferred(next.host());
+        hosts.add(context.scheduler.pin(next.host()));
         RobotsCache.Policy policy = context.robots.policyFor(next, first ? task.publicOnly() : fromPublic);
-        context.deferrals.check(next.host());
+        context.scheduler.checkNotDeferred(next.host());
         switch (policy) {
             case RobotsCache.Unknown(String error, String why) -> {
                 Outcome.Failed failed = Outcome.Failed.of(task, error, why);
                 throw refuse(error.equals(Code.DEFERRED.toString()) ? deferred(failed) : failed);
             }
             case RobotsCache.Known known -> {
-                context.turns.slowDown(next.host(), known.file().crawlDelay());
+                context.scheduler.slowDown(next.host(), known.file().crawlDelay());
                 robotNames = known.robotNames();
                 sitemaps = task.kind() == Link.Kind.SEED ? known.file().sitemaps() : List.of();
                 if (!known.file().allows(next)) {
@@ -227,7 +232,7 @@ final class Visit implements PolitenessStep.Escort, AutoCloseable {
 
     private Outcome deferred(Outcome.Failed failed) {
         return failed.deferredUntil(
-                context.deferrals.until(url.host()).orElse(Instant.now().plus(UNKNOWN_PAUSE)));
+                context.scheduler.deferredUntil(url.host()).orElse(Instant.now().plus(UNKNOWN_PAUSE)));
     }
 
     private Optional<String> explain(ResponseHead head) {

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.crawl.Page;
@@ -44,31 +45,39 @@ final class Visitor {
         this.maxPageSize = maxPageSize;
     }
 
-    /** Calls {@code onFetched} when the host is no longer needed. The memory then holds only what the outcome needs. */
-    Outcome run(Runnable onFetched) {
-        Rest rest = fetch();
-        onFetched.run();
-        Outcome outcome;
-        try {
-            outcome = FailureBoundary.contain(task.url().toString(), rest);
-        } catch (FetchException e) {
-            outcome = visit.outcomeOf(e);
-        }
-        memory.keepOnly(outcome.weight());
-        return outcome;
-    }
-
-    private Rest fetch() {
+    /**
+     * Does the part that needs the host, and returns the rest. After that, the memory holds only what the outcome needs.
+     * It is empty if the host is not due, and {@code mayPutOff}.
+     */
+    Optional<Supplier<Outcome>> fetch(boolean mayPutOff) {
         Rest rest;
         try (visit) {
-            rest = FailureBoundary.contain(task.url().toString(), () -> visit.fetch(this::receive));
+            rest = FailureBoundary.<@Nullable Rest>contain(
+                    task.url().toString(), () -> visit.prepare() || !mayPutOff ? visit.fetch(this::receive) : null);
         } catch (FetchException e) {
             rest = () -> visit.outcomeOf(e);
             if (!visit.wasSkipped()) {
-                return rest;
+                return Optional.of(finishing(rest));
             }
         }
-        return visit.objection().<Rest>map(failure -> () -> failure).orElse(rest);
+        if (rest == null) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                finishing(visit.objection().<Rest>map(failure -> () -> failure).orElse(rest)));
+    }
+
+    private Supplier<Outcome> finishing(Rest rest) {
+        return () -> {
+            Outcome outcome;
+            try {
+                outcome = FailureBoundary.contain(task.url().toString(), rest);
+            } catch (FetchException e) {
+                outcome = visit.outcomeOf(e);
+            }
+            memory.keepOnly(outcome.weight());
+            return outcome;
+        };
     }
 
     private Rest receive(ResponseHead head, InputStream body) throws IOException {
