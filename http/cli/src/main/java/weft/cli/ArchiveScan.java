@@ -57,7 +57,7 @@ final class ArchiveScan {
     private void read(Path path) throws IOException {
         try (FileChannel file = FileChannel.open(path)) {
             if (!readRecords(file) || !isRecordStart(file, lastStart)) {
-                throw Failure.badInput(
+                throw StoreException.refused(
                         "cannot resume: " + path + " is no archive, or is damaged after byte " + wholeSize);
             }
         }

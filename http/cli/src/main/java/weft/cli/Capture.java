@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BinaryOperator;
 import org.netpreserve.jwarc.MediaType;
 import org.netpreserve.jwarc.MessageVersion;
 import org.netpreserve.jwarc.WarcDigest;
@@ -24,6 +25,7 @@ import org.netpreserve.jwarc.WarcWriter;
 import weft.Weft;
 import weft.http.Call;
 import weft.http.Reply;
+import weft.hub.Outcome;
 
 /** One request and its reply, for the archive. To read the reply's body through this keeps a copy. */
 final class Capture extends InputStream {
@@ -80,9 +82,11 @@ final class Capture extends InputStream {
             return whole;
         }
         try {
-            Weft.timeout(PATIENCE, () -> readNBytes(MOST_UNREAD));
+            Weft.run(() -> Weft.timeout(PATIENCE, () -> readNBytes(MOST_UNREAD)));
         } catch (IOException | TimeoutException _) {
             // It is marked as truncated.
+        } catch (Exception e) {
+            throw Outcome.rethrow(e);
         }
         return !unstored;
     }
@@ -120,7 +124,10 @@ final class Capture extends InputStream {
         String[] parts = call.url().split("/", 4);
         Map<String, List<String>> headers = new LinkedHashMap<>(Map.of("host", List.of(parts[2])));
         headers.putAll(call.request().headers());
-        return head(call.request().method() + " " + secrets.hideInUrl("/" + parts[3]) + " HTTP/1.1", headers);
+        return head(
+                call.request().method() + " " + secrets.hideInUrl("/" + parts[3]) + " HTTP/1.1",
+                headers,
+                secrets::hideInRequestHeader);
     }
 
     /** The body is stored without its chunks, so a header that would mislead a reader about its framing is renamed. */
@@ -133,13 +140,16 @@ final class Capture extends InputStream {
                                     || !values.equals(List.of(String.valueOf(body.size())))));
             headers.put(misleads ? "x-original-" + name : name, values);
         });
-        return head("HTTP/1.1 " + reply.status() + " " + secrets.hideInHeader("", reply.reason()), headers);
+        return head(
+                "HTTP/1.1 " + reply.status() + " " + secrets.hideInHeader("", reply.reason()),
+                headers,
+                secrets::hideInHeader);
     }
 
-    private byte[] head(String firstLine, Map<String, List<String>> headers) {
+    private static byte[] head(String firstLine, Map<String, List<String>> headers, BinaryOperator<String> hide) {
         StringBuilder head = new StringBuilder(firstLine).append("\r\n");
-        headers.forEach((name, values) ->
-                values.forEach(value -> head.append(name + ": " + secrets.hideInHeader(name, value) + "\r\n")));
+        headers.forEach(
+                (name, values) -> values.forEach(value -> head.append(name + ": " + hide.apply(name, value) + "\r\n")));
         return head.append("\r\n").toString().getBytes(ISO_8859_1);
     }
 }

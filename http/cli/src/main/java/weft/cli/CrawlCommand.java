@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -14,6 +15,8 @@ import weft.crawl.CrawlException;
 import weft.crawl.Crawler;
 import weft.crawl.CrawlerBuilder;
 import weft.crawl.Status;
+import weft.http.Fetcher;
+import weft.http.FetcherBuilder;
 
 @Command(
         name = "crawl",
@@ -67,7 +70,7 @@ final class CrawlCommand implements Callable<Integer> {
     @Mixin
     NetworkOptions network = new NetworkOptions(2, Duration.ofSeconds(1), 16 << 20);
 
-    private final Secrets secrets = new Secrets();
+    private Secrets secrets = Secrets.keepingUrlsWhole(Fetcher.builder());
 
     @Override
     public Integer call() throws Exception {
@@ -95,7 +98,11 @@ final class CrawlCommand implements Callable<Integer> {
         }
         CrawlerBuilder builder = Crawler.builder().database(database.location).onNotice(this::notice);
         kept.applyTo(builder, network);
-        builder.fetcher(network.setUp(secrets));
+        Consumer<FetcherBuilder> setUp = network.setUp();
+        FetcherBuilder trial = Fetcher.builder();
+        setUp.accept(trial);
+        secrets = Secrets.keepingUrlsWhole(trial);
+        builder.fetcher(setUp);
         scope.applyTo(builder);
         files.applyTo(builder);
         if (refresh) {
@@ -112,7 +119,7 @@ final class CrawlCommand implements Callable<Integer> {
 
     private void start(CrawlFiles outputs) {
         kept.describe().ifPresent(this::notice);
-        Disk.work(() -> outputs.open(secrets));
+        outputs.open(secrets);
     }
 
     private void notice(String message) {

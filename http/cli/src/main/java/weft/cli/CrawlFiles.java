@@ -1,7 +1,6 @@
 package weft.cli;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -26,12 +25,7 @@ final class CrawlFiles implements AutoCloseable {
     Path warc;
 
     private @Nullable BodyFolder bodies;
-    private @Nullable OutputFile archiveFile;
     private @Nullable WarcArchive archive;
-    private @Nullable RunLock lock;
-
-    /** How much of the archive is whole; or -1 until it has been claimed. */
-    private long wholeSize = -1;
 
     /**
      * Finds the mistakes that it can, and changes nothing.
@@ -43,8 +37,8 @@ final class CrawlFiles implements AutoCloseable {
             throw Failure.badInput("--warc needs the name of a file");
         }
         database.refuseAs(warc, "the archive");
-        if (warc != null && archiveGiven) {
-            claim(warc);
+        if (archive != null && archiveGiven) {
+            archive.claim();
         }
     }
 
@@ -54,79 +48,51 @@ final class CrawlFiles implements AutoCloseable {
             builder.keeper(dir, new FolderKeeper());
         }
         if (warc != null) {
-            builder.fetcher(fetcher -> fetcher.wireStep(
-                    (call, rest) -> Objects.requireNonNull(archive).send(call, rest)));
+            archive = new WarcArchive(warc);
+            builder.fetcher(archive::addTo);
         }
     }
 
-    /** Blocks. */
     void open(Secrets secrets) {
-        bodies = dir == null ? null : new BodyFolder(dir.toAbsolutePath(), false);
-        if (warc != null) {
-            if (wholeSize < 0) {
-                claimKept(warc);
+        bodies = dir == null ? null : new BodyFolder(dir);
+        if (archive != null) {
+            try {
+                archive.claim();
+            } catch (StoreException e) {
+                throw Failure.of(e)
+                        .followedBy("It is an earlier run's archive. Name another with --warc, or pass --clear warc");
             }
-            archiveFile = OutputFile.open(warc);
-            archiveFile.truncate(wholeSize);
-            archive = new WarcArchive(archiveFile, warc, secrets);
-            archive.start();
-        }
-    }
-
-    private void claim(Path file) {
-        lock = RunLock.on(file);
-        try {
-            wholeSize = Files.isRegularFile(file) ? ArchiveScan.of(file).wholeSize() : 0;
-        } catch (IOException e) {
-            throw Failure.cannotRead(file, e);
-        }
-    }
-
-    private void claimKept(Path file) {
-        try {
-            claim(file);
-        } catch (Failure e) {
-            throw e.followedBy("It is an earlier run's archive. Name another with --warc, or pass --clear warc");
+            archive.open(secrets);
         }
     }
 
     private final class FolderKeeper implements Crawler.Keeper {
         @Override
         public String keep(Page page) throws IOException {
-            return store(page, null);
+            return Objects.requireNonNull(bodies).keep(urlOf(page), page.contentType(), page.raw());
         }
 
         @Override
         public String replace(Page page, String earlierName, String earlierSha256) throws IOException {
-            return store(page, new BodyFolder.Copy(earlierName, earlierSha256));
+            return Objects.requireNonNull(bodies)
+                    .replace(urlOf(page), page.contentType(), page.raw(), earlierName, earlierSha256);
         }
 
         @Override
         public List<String> missing(List<String> names) {
-            BodyFolder store = Objects.requireNonNull(bodies);
-            return Disk.work(
-                    () -> names.stream().filter(name -> !store.has(name)).toList());
+            return Objects.requireNonNull(bodies).missing(names);
         }
 
-        private String store(Page page, BodyFolder.@Nullable Copy earlier) throws IOException {
-            BodyFolder store = Objects.requireNonNull(bodies);
-            Url url = Url.tryParse(page.url()).orElseThrow();
-            String sha256 = Digests.hex(Digests.sha256().digest(page.raw()));
-            try (Spool spool = store.newSpool()) {
-                spool.write(page.raw());
-                return earlier == null
-                        ? store.keep(spool, url, page.contentType(), sha256)
-                        : store.replace(spool, url, page.contentType(), sha256, earlier);
-            }
+        private static Url urlOf(Page page) {
+            return Url.tryParse(page.url()).orElseThrow();
         }
     }
 
     @Override
-    public void close() throws IOException {
-        try (RunLock _ = lock) {
-            if (archiveFile != null) {
-                archiveFile.close();
-            }
+    public void close() {
+        try (WarcArchive _ = archive;
+                BodyFolder _ = bodies) {
+            bodies = null;
         }
     }
 }

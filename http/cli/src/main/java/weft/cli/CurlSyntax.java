@@ -33,14 +33,13 @@ final class CurlSyntax {
         return lines.stream().anyMatch(line -> line.split("[:;]", 2)[0].equalsIgnoreCase(name));
     }
 
-    static void addHeaders(List<String> lines, FetcherBuilder builder, Secrets secrets) {
+    static void addHeaders(List<String> lines, FetcherBuilder builder) {
         for (String line : lines) {
             String[] parts = line.split(":", 2);
             if (parts.length == 2 && parts[1].isBlank()) {
                 builder.withoutHeader(parts[0]);
             } else if (parts.length == 2) {
                 builder.header(parts[0], parts[1]);
-                secrets.add(parts[0], parts[1].strip());
             } else if (line.endsWith(";")) {
                 builder.header(line.substring(0, line.length() - 1), "");
             } else {
@@ -71,7 +70,7 @@ final class CurlSyntax {
                     .map(ListedUrl::trim)
                     .filter(line -> !line.isEmpty());
         } catch (IOException e) {
-            throw Failure.cannotRead(header.substring(1), e);
+            throw StoreException.cannotRead(header.substring(1), e);
         }
     }
 }

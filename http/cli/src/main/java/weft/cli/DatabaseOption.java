@@ -15,6 +15,6 @@ final class DatabaseOption {
 
     /** Refuses an output that would overwrite the database. */
     void refuseAs(@Nullable Path output, String role) {
-        OutputOptions.refuseIfSame(new File(location).toPath(), output, "the database and " + role);
+        OutputFile.refuseIfSame(new File(location).toPath(), output, "the database and " + role);
     }
 }

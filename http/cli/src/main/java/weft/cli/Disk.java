@@ -2,17 +2,21 @@ package weft.cli;
 
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
+import weft.hub.Fiber;
 
-/** File work from a tasklet. */
+/** File work that must not stall a hub. */
 final class Disk {
     private Disk() {}
 
     /** Offloads the work, and sees it through even after a kill, so that clean-up never races with it. */
     static <T extends @Nullable Object, X extends Exception> T work(Weft.Computation<T, X> work) throws X {
-        return Weft.shield(() -> Weft.offload(work));
+        return Fiber.currentOrNull() == null ? work.compute() : Weft.shield(() -> Weft.offload(work));
     }
 
     static <X extends Exception> void work(Weft.Action<X> work) throws X {
-        Weft.shield(() -> Weft.offload(work));
+        var _ = work(() -> {
+            work.run();
+            return true;
+        });
     }
 }

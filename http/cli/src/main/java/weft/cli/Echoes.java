@@ -8,7 +8,7 @@ final class Echoes {
     private Echoes() {}
 
     static String hide(String secret, String text) {
-        String shown = text.replace(secret, Secrets.HIDDEN);
+        String shown = text.replace(secret, Hiding.HIDDEN);
         if (shown.indexOf('%') < 0 && secret.indexOf('%') < 0 && secret.indexOf('+') < 0) {
             return shown;
         }
@@ -24,7 +24,7 @@ final class Echoes {
         int searched = 0;
         for (int found = plain.indexOf(plainSecret); found >= 0; found = plain.indexOf(plainSecret, searched)) {
             int start = skip(text, copied, found - searched);
-            shown.append(text, copied, start).append(Secrets.HIDDEN);
+            shown.append(text, copied, start).append(Hiding.HIDDEN);
             copied = skip(text, start, plainSecret.length());
             searched = found + plainSecret.length();
         }

@@ -64,7 +64,7 @@ final class ExportCommand implements Runnable {
         json.writeStringField("content_type", page.contentType().isEmpty() ? null : page.contentType());
         json.writeStringField("charset", page.charset().name());
         json.writeNumberField("bytes", page.raw().length);
-        json.writeStringField("sha256", Digests.hex(Digests.sha256().digest(page.raw())));
+        json.writeStringField("sha256", BodyFolder.sha256(page.raw()));
         json.writeStringField("file", page.file());
         if (raw) {
             json.writeBinaryField("raw", page.raw());

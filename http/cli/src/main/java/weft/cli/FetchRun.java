@@ -6,8 +6,11 @@ import java.io.OutputStream;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.stream.StreamSupport;
 import weft.Channel;
 import weft.Weft;
 import weft.http.FailureBoundary;
@@ -41,9 +44,12 @@ final class FetchRun {
         this.outputs = outputs;
     }
 
-    void fetchAll(Stream<Row> rows) {
+    void fetchAll(Iterator<Row> rows) {
         Iterable<Row> admitted =
-                () -> rows.peek(row -> heavyRows.take(heavyWeight(row))).iterator();
+                () -> StreamSupport.stream(Spliterators.spliteratorUnknownSize(rows, Spliterator.ORDERED), false)
+                        .filter(row -> !outputs.isDone(row))
+                        .peek(row -> heavyRows.take(heavyWeight(row)))
+                        .iterator();
         try (Channel<Result> finished = new Channel<>(BATCH);
                 Results<Result> results = fetcher.map(admitted, Row::url, this::fetch)) {
             Weft.spawn(() -> write(finished));
@@ -64,7 +70,7 @@ final class FetchRun {
         try {
             return FailureBoundary.contain(
                     url,
-                    () -> ScopedValue.where(WarcArchive.ROW, row.number())
+                    () -> ScopedValue.where(ArchiveStep.ROW, row.number())
                             .call(() -> fetcher.stream(template.url(url), (head, body) -> read(row, head, body))));
         } catch (FetchException e) {
             return new Result.Failed(row, e);
@@ -72,7 +78,7 @@ final class FetchRun {
     }
 
     private Result read(Row row, ResponseHead head, InputStream body) throws IOException {
-        BodyFolder store = outputs.storeFor(head.status());
+        BodyFiles store = outputs.storeFor(head.status());
         MessageDigest digest = Digests.sha256();
         try (Spool spool = store == null ? null : store.newSpool()) {
             long bytes = body.transferTo(
@@ -121,7 +127,9 @@ final class FetchRun {
         } else if (result instanceof Result.Failed(var _, FetchException error)
                 && error.code() == FetchException.Code.WRITE
                 && ++writeErrors == MOST_WRITE_ERRORS) {
-            throw Failure.cannotWrite("stopped after " + writeErrors + " errors in a row. " + error.getMessage());
+            throw new StoreException(
+                    StoreException.Reason.CANNOT_WRITE,
+                    "stopped after " + writeErrors + " errors in a row. " + error.getMessage());
         }
     }
 }

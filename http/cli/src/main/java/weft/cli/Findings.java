@@ -20,21 +20,14 @@ final class Findings {
     private final Tally withheld = new Tally();
     private final Tally landings = new Tally();
 
-    /** How to have the secrets of the first URL follow a redirect to that origin. */
-    static String headerHostsFor(RowStatus rowStatus) {
-        Optional<String> first =
-                Url.tryParse(String.valueOf(rowStatus.redirectedFrom())).map(SecretOrigins::of);
-        return first.map(origin -> "--header-host " + origin + " ").orElse("") + "--header-host "
-                + rowStatus.withheldFrom();
-    }
-
     void add(RowStatus rowStatus) {
         if (rowStatus.is(Code.DEFERRED)) {
             deferrals.add(String.valueOf(rowStatus.message()));
         } else if (rowStatus.lacksHeaderHost()) {
-            Url.tryParse(String.valueOf(rowStatus.url())).map(SecretOrigins::of).ifPresent(blocked::add);
+            Url.tryParse(String.valueOf(rowStatus.url()))
+                    .ifPresent(url -> blocked.add(url.origin().toString()));
         } else if (rowStatus.withheldFrom() != null) {
-            withheld.add(headerHostsFor(rowStatus));
+            withheld.add(rowStatus.headerHostAdvice());
         } else if (rowStatus.error() == null && rowStatus.redirectedFrom() != null) {
             landingOf(rowStatus.redirectedFrom(), String.valueOf(rowStatus.url()))
                     .ifPresent(landings::add);

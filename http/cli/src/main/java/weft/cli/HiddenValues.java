@@ -105,7 +105,7 @@ final class HiddenValues {
     }
 
     private static long digestOf(String value) {
-        if (value.contains(Secrets.HIDDEN)) {
+        if (value.contains(Hiding.HIDDEN)) {
             return 0;
         }
         int hash =

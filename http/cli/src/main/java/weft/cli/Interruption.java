@@ -6,7 +6,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import weft.Tasklet;
 import weft.Weft;
-import weft.hub.Uninterruptibly;
 
 /** Turns Ctrl-C into a kill of the work, and keeps the JVM alive for a moment, until the files are in order. */
 final class Interruption implements AutoCloseable {
@@ -18,9 +17,11 @@ final class Interruption implements AutoCloseable {
     Interruption() {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             signalled.complete(true);
-            Uninterruptibly.run(() -> {
+            try {
                 var _ = tidy.await(PATIENCE_SECONDS, TimeUnit.SECONDS);
-            });
+            } catch (InterruptedException _) {
+                // The JVM ends either way.
+            }
         }));
     }
 

@@ -49,7 +49,7 @@ record Layout(@Nullable Cells cells, int urlColumn, List<String> names, long fir
         return ListedUrl.lacksOnlyScheme(text) && !NO_HOST.matcher(text).matches() ? 1 : 0;
     }
 
-    /** The cells beside the URL, as {@link Row#columns} has them. */
+    /** The cells beside the URL, as {@link Row#namesAndCells} has them. */
     List<String> columnsOf(List<String> row) {
         List<String> columns = new ArrayList<>(2 * row.size());
         for (int i = 0; i < row.size(); i++) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Uninterruptibly;
@@ -30,6 +31,7 @@ final class Lines {
 
     record Line(long number, String text) {}
 
+    private final InputStream source;
     private final Reader reader;
     private final String name;
     private final boolean hasBom;
@@ -37,11 +39,11 @@ final class Lines {
     private final ArrayDeque<Line> ahead = new ArrayDeque<>();
     private final StringBuilder partial = new StringBuilder();
     private int filled;
-    private @Nullable Failure readFailure;
+    private @Nullable ListException readFailure;
     private long count;
     private boolean afterReturn;
     private boolean ended;
-    private @Nullable Failure failure;
+    private @Nullable ListException failure;
     private long firstBadLine = Long.MAX_VALUE;
     private long charactersRead;
     private @Nullable Thread lateRead;
@@ -57,6 +59,7 @@ final class Lines {
                         ByteOrderMark.UTF_32BE)
                 .get();
         Charset charset = bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : encoding;
+        this.source = source;
         this.name = name;
         this.hasBom = bytes.hasBOM();
         this.reader = new InputStreamReader(
@@ -95,8 +98,13 @@ final class Lines {
     }
 
     /** What {@link #next} is going to throw, as far as the list has been read. */
-    Optional<Failure> failure() {
+    Optional<ListException> failure() {
         return Optional.ofNullable(failure);
+    }
+
+    /** The reader is left alone, since a read that waits for a pipe holds its lock. */
+    void close() {
+        IOUtils.closeQuietly(source);
     }
 
     void putBack(Line line) {
@@ -108,7 +116,7 @@ final class Lines {
         return !ahead.isEmpty();
     }
 
-    /** Returns null at the end, and throws a {@link Failure} after the last good line. */
+    /** Returns null at the end, and throws a {@link ListException} after the last good line. */
     @Nullable
     Line next() {
         while (ahead.isEmpty() && !ended) {
@@ -131,7 +139,7 @@ final class Lines {
             filled = reader.read(buffer);
         } catch (IOException e) {
             filled = 0;
-            readFailure = Failure.cannotRead(name, e);
+            readFailure = new ListException(name, e);
         }
     }
 
@@ -182,7 +190,7 @@ final class Lines {
     private void fail(String problem) {
         if (failure == null) {
             firstBadLine = count + 1;
-            failure = Failure.badInput("line " + firstBadLine + " of " + name + " " + problem);
+            failure = new ListException("line " + firstBadLine + " of " + name + " " + problem);
         }
     }
 }

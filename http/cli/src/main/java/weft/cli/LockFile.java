@@ -4,12 +4,15 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +22,28 @@ import org.jspecify.annotations.Nullable;
  *
  * @param witness the same file, opened again by name. To close it early would drop the lock
  */
-record LockFile(Path path, FileChannel locked, FileChannel witness) implements AutoCloseable {
-    /** Returns null if another holds it. */
-    static @Nullable LockFile tryAcquire(Path path) throws IOException {
+record LockFile(Path path, FileChannel locked, FileChannel witness) implements Closeable {
+    /** Those that this JVM holds. Even to open and close one again would drop its lock. */
+    private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+    /** Returns null if another holds it, in this process or in any other. */
+    static @Nullable LockFile tryAcquire(Path name) throws IOException {
+        Path path = name.toAbsolutePath().resolveSibling(".").toRealPath().resolve(name.getFileName());
+        if (!HELD.add(path)) {
+            return null;
+        }
+        LockFile held = null;
+        try {
+            held = tryLock(path);
+            return held;
+        } finally {
+            if (held == null) {
+                HELD.remove(path);
+            }
+        }
+    }
+
+    private static @Nullable LockFile tryLock(Path path) throws IOException {
         while (true) {
             FileChannel locked = FileChannel.open(path, CREATE, WRITE);
             LockFile held = null;
@@ -68,6 +90,8 @@ record LockFile(Path path, FileChannel locked, FileChannel witness) implements A
             if (locked.size() == 0) { // Otherwise it is some file of the user's.
                 Files.deleteIfExists(path);
             }
+        } finally {
+            HELD.remove(path);
         }
     }
 }

@@ -71,6 +71,8 @@ public final class Main {
     private static int failed(Exception e, CommandLine command, ParseResult unused) {
         return switch (e) {
             case Failure known -> report(known);
+            case ListException list -> report(Failure.of(list));
+            case StoreException store -> report(Failure.of(store));
             case CrawlException crawl -> report(Failure.of(crawl));
             default -> Crash.report(e);
         };

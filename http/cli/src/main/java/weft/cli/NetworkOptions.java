@@ -14,10 +14,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
 
@@ -140,10 +137,6 @@ final class NetworkOptions {
             description = "Use this address, or several with commas, for the host or for *.")
     List<String> resolved = new ArrayList<>();
 
-    @Spec(Spec.Target.MIXEE)
-    @Nullable
-    CommandSpec command;
-
     NetworkOptions(int perHost, Duration delay, long maxFileSize) {
         this.perHost = perHost;
         this.delay = delay;
@@ -152,9 +145,9 @@ final class NetworkOptions {
 
     /**
      * Checks the options, and reads their files once. The result sets all but the limits on requests and size, which a
-     * crawler keeps itself. It tells {@code secrets} of the user's headers.
+     * crawler keeps itself.
      */
-    Consumer<FetcherBuilder> setUp(Secrets secrets) throws GeneralSecurityException {
+    Consumer<FetcherBuilder> setUp() throws GeneralSecurityException {
         SSLContext trust = trust();
         List<String> lines = CurlSyntax.headerLines(headers, userAgent);
         Consumer<FetcherBuilder> setUp = builder -> {
@@ -169,12 +162,7 @@ final class NetworkOptions {
                 builder.cookieJar();
             }
             apply("--harmless-header", () -> harmlessHeaders.forEach(builder::harmlessHeader));
-            harmlessHeaders.forEach(secrets::markHarmless);
-            // With Range, the fetcher asks for no coding at all.
-            if (archives() && !CurlSyntax.mentions(lines, "accept-encoding") && !CurlSyntax.mentions(lines, "range")) {
-                builder.header("Accept-Encoding", WarcArchive.READABLE_CODINGS);
-            }
-            apply("-H", () -> CurlSyntax.addHeaders(lines, builder, secrets));
+            apply("-H", () -> CurlSyntax.addHeaders(lines, builder));
             apply("--resolve", () -> resolved.forEach(entry -> CurlSyntax.addResolved(entry, builder)));
             if (!headerHosts.isEmpty()) {
                 apply(
@@ -192,11 +180,6 @@ final class NetworkOptions {
         return headerHosts.isEmpty()
                 ? List.of()
                 : List.of(String.join(",", headerHosts).split(",", 0));
-    }
-
-    private boolean archives() {
-        OptionSpec warc = command == null ? null : command.findOption("--warc");
-        return warc != null && warc.getValue() != null;
     }
 
     private @Nullable SSLContext trust() throws GeneralSecurityException {

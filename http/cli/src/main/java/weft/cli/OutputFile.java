@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** A file that only grows, by whole pieces. It may be a pipe or a device too. */
 final class OutputFile implements AutoCloseable {
@@ -33,7 +34,7 @@ final class OutputFile implements AutoCloseable {
         try {
             return new OutputFile(new FileOutputStream(path.toFile(), true), path, Files.isRegularFile(path));
         } catch (IOException e) {
-            throw Failure.cannotWrite(path, e);
+            throw StoreException.cannotWrite(path, e);
         }
     }
 
@@ -43,7 +44,7 @@ final class OutputFile implements AutoCloseable {
                 out.getChannel().truncate(size);
             }
         } catch (IOException e) {
-            throw Failure.cannotWrite(name, e);
+            throw StoreException.cannotWrite(name, e);
         }
     }
 
@@ -57,7 +58,9 @@ final class OutputFile implements AutoCloseable {
             if (before >= 0) {
                 truncate(before);
             }
-            throw !regular && isPipe() ? Failure.closedPipe() : Failure.cannotWrite(name, e);
+            throw !regular && isPipe()
+                    ? new StoreException(StoreException.Reason.CLOSED_PIPE, "the reader of " + name + " has gone")
+                    : StoreException.cannotWrite(name, e);
         }
     }
 
@@ -66,7 +69,7 @@ final class OutputFile implements AutoCloseable {
         try {
             out.close();
         } catch (IOException e) {
-            throw Failure.cannotWrite(name, e);
+            throw StoreException.cannotWrite(name, e);
         }
     }
 
@@ -76,6 +79,27 @@ final class OutputFile implements AutoCloseable {
             return out.getChannel().position() < 0;
         } catch (IOException _) {
             return true;
+        }
+    }
+
+    /** Throws a {@link StoreException} if the two are one file, and says that it is both of those {@code roles}. */
+    @SuppressWarnings("exports") // JSpecify is optional for users.
+    public static void refuseIfSame(@Nullable Path one, @Nullable Path other, String roles) {
+        if (one != null && other != null && isSame(one, other)) {
+            throw StoreException.refused(other + " is both " + roles);
+        }
+    }
+
+    private static boolean isSame(Path one, Path other) {
+        if (!Files.exists(one) || !Files.exists(other)) {
+            return one.toAbsolutePath()
+                    .normalize()
+                    .equals(other.toAbsolutePath().normalize());
+        }
+        try {
+            return Files.isRegularFile(one) && Files.isSameFile(one, other);
+        } catch (IOException e) {
+            throw StoreException.cannotRead(one, e);
         }
     }
 }

@@ -17,32 +17,35 @@ import weft.cli.RecordFormat.Stored;
  * cut off, no record points to something that is missing.
  */
 final class Outputs implements AutoCloseable {
-    private final OutputOptions options;
+    private final OutputPlan plan;
     private final Secrets secrets;
-    private final Summary summary;
+    private final RecordListener listener;
     private final RecordFormat format;
     private final Resumption earlier = new Resumption();
-    private final @Nullable BodyFolder bodies;
-    private final List<OutputFile> files = new ArrayList<>();
+    private final @Nullable BodyFiles bodies;
+    private final List<OutputFile> files;
     private final OutputFile records;
     private @Nullable OutputFile replacements;
-    private @Nullable WarcArchive archive;
+    private @Nullable ArchiveStep archive;
 
-    /** @param wholeList a pass over the list, if the run resumes */
-    Outputs(OutputOptions options, Secrets secrets, @Nullable Rows wholeList, Summary summary) throws IOException {
-        this.options = options;
+    private Outputs(
+            OutputPlan plan, Secrets secrets, @Nullable Rows wholeList, RecordListener listener, List<OutputFile> files)
+            throws IOException {
+        this.files = files;
+        this.plan = plan;
         this.secrets = secrets;
-        this.summary = summary;
+        this.listener = listener;
         this.format = new RecordFormat(secrets);
-        Path path = options.records();
-        Path warc = options.warc;
+        Path path = plan.records();
+        Path warc = plan.warc();
         // Nothing is changed until it is sure that the files are this list's.
         long recordsSize = path != null && wholeList != null ? Resumption.check(new RecordFile(path), wholeList) : 0;
         ArchiveScan archived = warc != null && wholeList != null ? ArchiveScan.of(warc) : null;
 
-        this.bodies = options.dir == null ? null : new BodyFolder(options.dir.toAbsolutePath(), options.overwrite);
+        Path dir = plan.dir();
+        this.bodies = dir == null ? null : new BodyFiles(dir.toAbsolutePath(), plan.overwrite());
         if (warc != null) {
-            archive = new WarcArchive(open(warc, archived == null ? 0 : archived.wholeSize()), warc, secrets);
+            archive = new ArchiveStep(open(warc, archived == null ? 0 : archived.wholeSize()), warc, secrets);
             archive.start();
         }
         if (path != null && wholeList != null) {
@@ -55,14 +58,27 @@ final class Outputs implements AutoCloseable {
         }
     }
 
-    Optional<WarcArchive> archive() {
+    /** @param wholeList a pass over the list, if the run resumes */
+    static Outputs open(OutputPlan plan, Secrets secrets, @Nullable Rows wholeList, RecordListener listener) {
+        List<OutputFile> files = new ArrayList<>();
+        try {
+            return new Outputs(plan, secrets, wholeList, listener, files);
+        } catch (IOException | RuntimeException e) {
+            files.forEach(OutputFile::close);
+            throw e instanceof IOException cause
+                    ? StoreException.cannotRead("the earlier run's files", cause)
+                    : (RuntimeException) e;
+        }
+    }
+
+    Optional<ArchiveStep> archive() {
         return Optional.ofNullable(archive);
     }
 
     /** Where the body of such a response goes, if anywhere. */
     @Nullable
-    BodyFolder storeFor(int status) {
-        return options.keepsBodyOf(status) ? bodies : null;
+    BodyFiles storeFor(int status) {
+        return plan.keepsBodyOf(status) ? bodies : null;
     }
 
     boolean isDone(Row row) {
@@ -78,14 +94,17 @@ final class Outputs implements AutoCloseable {
                 .forEach((replacing, some) -> {
                     byte[] lines = format.lines(some);
                     Objects.requireNonNull(replacing ? replacements : records).append(out -> out.write(lines));
-                    some.forEach(each -> summary.count(each.rowStatus()));
+                    some.forEach(each -> listener.recorded(each.rowStatus(), false));
                 });
     }
 
     @Override
     public void close() {
-        files.forEach(OutputFile::close);
-        Path path = options.records();
+        try (BodyFiles _ = bodies;
+                ArchiveStep _ = archive) {
+            files.forEach(OutputFile::close);
+        }
+        Path path = plan.records();
         if (path != null && replacements != null) {
             new RecordFile(path).merge();
         }
@@ -96,7 +115,7 @@ final class Outputs implements AutoCloseable {
             torn.truncate(wholeSize);
         }
         file.merge();
-        earlier.load(file, stored -> isToBeReplaced(stored, archived), summary::countEarlier);
+        earlier.load(file, stored -> isToBeReplaced(stored, archived), kept -> listener.recorded(kept, true));
         if (earlier.replacesAny()) {
             replacements = open(file.replacements().path(), 0);
         }
@@ -106,10 +125,10 @@ final class Outputs implements AutoCloseable {
     /** A row is not done while what its record promises is missing. */
     private boolean isToBeReplaced(Stored stored, @Nullable ArchiveScan archived) {
         RowStatus rowStatus = stored.rowStatus();
-        return (options.retryFailed && rowStatus.isRetryable())
+        return (plan.retryFailed() && rowStatus.isRetryable())
                 || rowStatus.isUnfinished()
                 || (bodies != null
-                        && options.keepsBodyOf(rowStatus.status())
+                        && plan.keepsBodyOf(rowStatus.status())
                         && (stored.file() == null || !bodies.has(stored.file())))
                 || (archived != null
                         && rowStatus.error() == null

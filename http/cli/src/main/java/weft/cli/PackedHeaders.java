@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.function.IOBiConsumer;
+import weft.http.Weighed;
 
 /** Headers that wait to be written. As a map, thousands of short ones would take twenty times their own size. */
 final class PackedHeaders {
@@ -47,6 +48,6 @@ final class PackedHeaders {
     }
 
     long weight() {
-        return Allowance.weigh(text) + (long) Integer.BYTES * marks.length;
+        return Weighed.weigh(text) + (long) Integer.BYTES * marks.length;
     }
 }

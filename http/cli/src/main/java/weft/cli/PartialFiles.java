@@ -12,39 +12,47 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Names the files of bodies that are not whole yet. A run holds a lock in each folder where it has some, and so shows that
  * it is alive even to a run in another container, where its process id would mean nothing.
  */
-final class PartialFiles {
+final class PartialFiles implements AutoCloseable {
     private static final String PREFIX = ".weft-";
     private static final Pattern NAME =
             Pattern.compile("(" + Pattern.quote(PREFIX) + "\\p{XDigit}{1,16})(-\\d+\\.part|\\.lock)");
-    private static final Map<Path, PartialFiles> OWN = new HashMap<>();
 
-    private final String stem;
-    /** Held until the JVM ends. Null on a file system without locks. */
-    @SuppressWarnings("UnusedVariable") // Its channels would be closed if it were collected.
-    private final @Nullable LockFile lock;
+    private final Path folder;
+    private @Nullable String stem;
+
+    /** Null before the first file, and on a file system without locks. */
+    private @Nullable LockFile lock;
 
     private long count;
 
-    private PartialFiles(String stem, @Nullable LockFile lock) {
-        this.stem = stem;
-        this.lock = lock;
+    PartialFiles(Path folder) {
+        this.folder = folder;
     }
 
     /** Blocks. */
-    static synchronized Path next(Path folder) {
-        PartialFiles own = OWN.computeIfAbsent(folder, PartialFiles::claim);
-        own.count++;
-        return folder.resolve(own.stem + "-" + own.count + ".part");
+    synchronized Path next() {
+        if (stem == null) {
+            stem = claim();
+        }
+        return folder.resolve(stem + "-" + ++count + ".part");
+    }
+
+    @Override
+    public synchronized void close() {
+        IOUtils.closeQuietly(lock);
+        lock = null;
+        stem = null;
     }
 
     /** Blocks. Deletes what runs that were killed have left. */
-    static synchronized void sweep(Path folder) throws IOException {
+    void sweep() throws IOException {
         Map<String, List<Path>> byRun = new HashMap<>();
         try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, PREFIX + "*")) {
             for (Path each : files) {
@@ -54,8 +62,7 @@ final class PartialFiles {
                 }
             }
         }
-        OWN.values().forEach(own -> byRun.remove(own.stem));
-        byRun.forEach((stem, files) -> deleteIfAbandoned(folder.resolve(stem + ".lock"), files));
+        byRun.forEach((run, files) -> deleteIfAbandoned(folder.resolve(run + ".lock"), files));
     }
 
     private static void deleteIfAbandoned(Path lockFile, List<Path> files) {
@@ -70,19 +77,17 @@ final class PartialFiles {
         }
     }
 
-    /** Another run's sweep can take a new lock file first. */
-    private static PartialFiles claim(Path folder) {
+    /** Returns the stem. Another run's sweep can take a new lock file first. */
+    private String claim() {
         while (true) {
-            String stem = PREFIX + HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
-            Path lockFile = folder.resolve(stem + ".lock");
-            lockFile.toFile().deleteOnExit();
+            String fresh = PREFIX + HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
             try {
-                LockFile lock = LockFile.tryAcquire(lockFile);
+                lock = LockFile.tryAcquire(folder.resolve(fresh + ".lock"));
                 if (lock != null) {
-                    return new PartialFiles(stem, lock);
+                    return fresh;
                 }
             } catch (IOException _) {
-                return new PartialFiles(stem, null);
+                return fresh;
             }
         }
     }

@@ -32,7 +32,7 @@ final class Passwords {
                 at = joined.charAt(searched) == '@' ? searched : at;
             }
             if (at > start.end()) {
-                shown.append(joined, copied, start.end()).append(Secrets.HIDDEN);
+                shown.append(joined, copied, start.end()).append(Hiding.HIDDEN);
                 copied = at;
             }
         }
@@ -56,9 +56,9 @@ final class Passwords {
         }
         Matcher user = AFTER_SCHEME.matcher(word).region(0, at);
         if (user.find()) {
-            return word.substring(0, user.start()) + Secrets.HIDDEN + word.substring(at);
+            return word.substring(0, user.start()) + Hiding.HIDDEN + word.substring(at);
         }
-        return WITHOUT_SCHEME.matcher(word).region(0, at).lookingAt() ? Secrets.HIDDEN + word.substring(at) : word;
+        return WITHOUT_SCHEME.matcher(word).region(0, at).lookingAt() ? Hiding.HIDDEN + word.substring(at) : word;
     }
 
     private static boolean isInAuthority(String text, int index) {

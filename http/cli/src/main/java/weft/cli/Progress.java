@@ -8,7 +8,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import weft.hub.Uninterruptibly;
 
 /** Shows how the run is going, from a thread of its own, so that a stuck terminal holds up nothing else. */
 final class Progress implements AutoCloseable {
@@ -78,7 +77,11 @@ final class Progress implements AutoCloseable {
     @Override
     public void close() {
         closed.countDown();
-        Uninterruptibly.run(thread::join);
+        try {
+            thread.join();
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private void show() {

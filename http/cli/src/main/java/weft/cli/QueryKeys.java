@@ -132,7 +132,7 @@ final class QueryKeys {
 
     private int blot(int start, int end) {
         if (start < end) {
-            shown.append(text, copied, start).append(Secrets.HIDDEN);
+            shown.append(text, copied, start).append(Hiding.HIDDEN);
             hidden.add(text.substring(start, end));
             copied = end;
         }

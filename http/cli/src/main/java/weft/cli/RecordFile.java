@@ -84,7 +84,7 @@ record RecordFile(Path path) {
             Files.deleteIfExists(replacements().path);
         } catch (IOException e) {
             FileUtils.deleteQuietly(merged.toFile());
-            throw Failure.cannotWrite(path, e);
+            throw StoreException.cannotWrite(path, e);
         }
     }
 
@@ -107,7 +107,7 @@ record RecordFile(Path path) {
         }
     }
 
-    private Failure notRecords(long line) {
-        return Failure.badInput("cannot resume: line " + line + " of " + path + " is not a record");
+    private StoreException notRecords(long line) {
+        return StoreException.refused("cannot resume: line " + line + " of " + path + " is not a record");
     }
 }

@@ -84,7 +84,7 @@ final class RecordFormat {
         Result result = finished.result();
         RowStatus rowStatus = finished.rowStatus();
         Trail trail = result.trail();
-        Row row = result.row().shown();
+        Row row = ShownRows.of(result.row());
         json.writeStartObject();
         json.writeNumberField("row", result.row().number());
         json.writeStringField("input", row.input());
@@ -106,8 +106,9 @@ final class RecordFormat {
         json.writeNumberField("elapsed_ms", trail.elapsed().toMillis());
         json.writeStringField("file", result instanceof Result.Answered answered ? answered.file() : null);
         json.writeObjectFieldStart("columns");
-        for (int i = 0; i < row.columns().size(); i += 2) {
-            json.writeStringField(row.columns().get(i), row.columns().get(i + 1));
+        for (int i = 0; i < row.namesAndCells().size(); i += 2) {
+            json.writeStringField(
+                    row.namesAndCells().get(i), row.namesAndCells().get(i + 1));
         }
         json.writeEndObject();
         json.writeEndObject();
@@ -142,7 +143,7 @@ final class RecordFormat {
         json.writeStringField(
                 "message",
                 "The secrets were withheld at a redirect. To send secret headers there, add "
-                        + Findings.headerHostsFor(rowStatus));
+                        + rowStatus.headerHostAdvice());
         json.writeEndObject();
     }
 

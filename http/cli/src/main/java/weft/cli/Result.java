@@ -3,6 +3,7 @@ package weft.cli;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.Trail;
+import weft.http.Weighed;
 
 /** How one row ended. */
 sealed interface Result {
@@ -14,7 +15,7 @@ sealed interface Result {
 
     /** Roughly the bytes that it takes in memory. */
     default long weight() {
-        return row().weight() + Allowance.weigh(trail().redirects()) + Allowance.weigh(String.valueOf(trail().url()));
+        return row().weight() + Weighed.weigh(trail().redirects()) + Weighed.weigh(String.valueOf(trail().url()));
     }
 
     private static @Nullable String shownUrl(Trail trail, Secrets secrets) {

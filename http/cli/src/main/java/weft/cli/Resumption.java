@@ -26,12 +26,12 @@ final class Resumption {
     static long check(RecordFile records, Rows rows) throws IOException {
         IntStream.Builder hashes = IntStream.builder();
         HiddenValues.Builder hiddenValues = new HiddenValues.Builder();
-        rows.forEachRemaining(row -> {
-            Row shown = row.shown();
+        rows.untilFailure().forEachRemaining(row -> {
+            Row shown = ShownRows.of(row);
             int hash = hash(shown);
             hashes.add(hash);
             // Among millions of rows, 32 bits would make some look alike.
-            hiddenValues.add(row, ((long) hash << 32) + Objects.hash(shown.input(), shown.columns()));
+            hiddenValues.add(row, ((long) hash << 32) + Objects.hash(shown.input(), shown.namesAndCells()));
         });
         HiddenValues hidden = hiddenValues.build();
         int[] list = hashes.build().toArray();
@@ -72,15 +72,16 @@ final class Resumption {
             long number = stored.row().number();
             if (!isOf(list, stored.row()) || hidden.contradict(number, stored.inputCheck())) {
                 throw rows.failure()
+                        .<RuntimeException>map(failure -> failure)
                         .filter(_ -> number > list.length)
                         .orElseGet(
-                                () -> Failure.badInput(
+                                () -> StoreException.refused(
                                         "cannot resume: the list has changed, and its row " + number
                                                 + " is not the one in " + records.path()
                                                 + ". Use the list as it was, or start afresh with --overwrite in place of --resume or --retry-failed"));
             }
             if (seen.get((int) number)) {
-                throw Failure.badInput("cannot resume: " + records.path() + " has two records for row " + number);
+                throw StoreException.refused("cannot resume: " + records.path() + " has two records for row " + number);
             }
             seen.set((int) number);
         });
@@ -92,7 +93,7 @@ final class Resumption {
         AtomicBoolean sawUrlOrTable = new AtomicBoolean();
         records.scan((stored, _) -> {
             if (!stored.rowStatus().is(Code.INVALID_URL)
-                    || !stored.row().columns().isEmpty()) {
+                    || !stored.row().namesAndCells().isEmpty()) {
                 sawUrlOrTable.set(true);
             } else if (!isOf(list, stored.row())) {
                 misplaced.set(true);
@@ -106,7 +107,7 @@ final class Resumption {
             return false;
         }
         int listed = list[(int) stored.number() - 1];
-        return listed == hash(stored) || listed == hash(stored.withoutOtherSecrets());
+        return listed == hash(stored) || listed == hash(ShownRows.withoutOtherSecrets(stored));
     }
 
     private static boolean has(BitSet rows, Row row) {
@@ -116,7 +117,7 @@ final class Resumption {
     /** {@code String.hashCode} is the same for texts as close as "Aa" and "BB". */
     private static int hash(Row row) {
         CRC32C crc = new CRC32C();
-        crc.update((row.input() + "\0" + String.join("\0", row.columns())).getBytes(UTF_8));
+        crc.update((row.input() + "\0" + String.join("\0", row.namesAndCells())).getBytes(UTF_8));
         return (int) crc.getValue();
     }
 }

@@ -1,8 +1,9 @@
 package weft.cli;
 
 import java.io.Serializable;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import weft.http.Weighed;
 import weft.http.url.ListedUrl;
@@ -13,43 +14,30 @@ import weft.http.url.Url;
  *
  * @param number counts data rows from 1
  * @param input as the user wrote it
- * @param columns the row's other cells: a name, its text, the next name, and so on
+ * @param namesAndCells the row's other cells: a name, its text, the next name, and so on
  */
-record Row(long number, String input, List<String> columns) implements Serializable, Weighed {
-    /** What to ask the fetcher for. */
-    String url() {
+public record Row(long number, String input, List<String> namesAndCells) implements Serializable, Weighed {
+    /** What to ask the fetcher for. A URL without a scheme means https. */
+    public String url() {
         return ListedUrl.complete(input);
     }
 
-    Optional<Url> parsed() {
+    /** The other cells by their columns' names, in order. A column without a name goes by its number, from 1. */
+    public Map<String, String> columns() {
+        Map<String, String> columns = new LinkedHashMap<>();
+        for (int i = 0; i < namesAndCells.size(); i += 2) {
+            columns.put(namesAndCells.get(i), namesAndCells.get(i + 1));
+        }
+        return columns;
+    }
+
+    /** Empty if the row has no http or https URL. */
+    public Optional<Url> parsed() {
         return Url.tryParse(url());
     }
 
     @Override
     public long weight() {
-        return Allowance.weigh(input) + Allowance.weigh(columns);
-    }
-
-    /** The row as its record has it, without secrets. */
-    Row shown() {
-        boolean broken = input.indexOf('@') >= 0 && parsed().isEmpty();
-        return new Row(
-                        number,
-                        broken ? Secrets.hideInBrokenUrl(input) : Passwords.hideInUrls(input),
-                        columns.isEmpty()
-                                ? columns
-                                : columns.stream().map(Passwords::hideInUrls).toList())
-                .withoutOtherSecrets();
-    }
-
-    /** Hides all but the passwords of URLs. The oldest records hide only those, so this makes them comparable. */
-    Row withoutOtherSecrets() {
-        List<String> shown = new ArrayList<>(columns.size());
-        for (int i = 0; i < columns.size(); i += 2) {
-            String name = columns.get(i);
-            shown.add(Secrets.hideInText(name));
-            shown.add(SecretCells.hide(name, columns.get(i + 1)));
-        }
-        return new Row(number, QueryKeys.hideInUrl(input), shown);
+        return Weighed.weigh(input) + Weighed.weigh(namesAndCells);
     }
 }

@@ -11,8 +11,8 @@ import weft.Weft;
 import weft.cli.Lines.Line;
 import weft.http.url.ListedUrl;
 
-/** One pass over the rows to fetch: the arguments, and then the list, which is read only as it is needed. */
-final class Rows implements Iterator<Row> {
+/** One pass over a {@link UrlList}, which is read only as it is needed. In a tasklet, the reading is offloaded. */
+public final class Rows implements Iterable<Row>, AutoCloseable {
     private static final int BATCH = 1024;
     private static final Cells ONE_CELL = new Cells('\t');
 
@@ -22,7 +22,7 @@ final class Rows implements Iterator<Row> {
     private volatile long count;
     private volatile long comments;
     private volatile boolean ended;
-    private volatile @Nullable Failure failure;
+    private volatile @Nullable ListException failure;
 
     Rows(List<String> arguments, Lines lines, Layout layout) {
         this.lines = lines;
@@ -30,36 +30,33 @@ final class Rows implements Iterator<Row> {
         arguments.forEach(argument -> add(argument, List.of()));
     }
 
-    /** In a tasklet, the reading is offloaded. The rows end early at a {@link #failure}. */
+    /** It goes on where the last one stopped. After the last good row of a broken list, it throws {@link ListException}. */
     @Override
-    public boolean hasNext() {
-        if (ahead.isEmpty() && !ended) {
-            Weft.offload(this::readSome);
-        }
-        return !ahead.isEmpty();
+    public Iterator<Row> iterator() {
+        return new RowIterator(true);
     }
 
-    @Override
-    public Row next() {
-        return hasNext() ? ahead.remove() : ahead.element();
+    /** Like {@link #iterator}, but it just ends at a {@link #failure}. */
+    public Iterator<Row> untilFailure() {
+        return new RowIterator(false);
     }
 
     /** Known once the list has been read to its end. For any thread. */
-    OptionalLong total() {
+    public OptionalLong total() {
         return ended ? OptionalLong.of(count) : OptionalLong.empty();
     }
 
     /** Why the list ended early, if it did. The rows before that point are good. */
-    Optional<Failure> failure() {
+    public Optional<ListException> failure() {
         return Optional.ofNullable(failure);
     }
 
-    boolean hasHeader() {
+    public boolean hasHeader() {
         return layout.firstDataLine() > 1;
     }
 
     /** What was not taken for rows, apart from blank lines. */
-    List<String> notes() {
+    public List<String> notes() {
         List<String> notes = new ArrayList<>();
         long header = layout.firstDataLine() - 1;
         if (header > 0) {
@@ -72,6 +69,11 @@ final class Rows implements Iterator<Row> {
         return notes;
     }
 
+    @Override
+    public void close() {
+        lines.close();
+    }
+
     /** Blocks for one row, and adds those that are at hand. */
     private void readSome() {
         try {
@@ -82,7 +84,7 @@ final class Rows implements Iterator<Row> {
                     take(line);
                 }
             }
-        } catch (Failure e) {
+        } catch (ListException e) {
             failure = e;
             ended = true;
         }
@@ -101,11 +103,11 @@ final class Rows implements Iterator<Row> {
         } else {
             List<String> row = cells.read(line, lines::next, lines::putBack);
             if (row == null) {
-                throw Failure.badInput(
+                throw new ListException(
                         "line " + line.number() + " of " + lines.name() + " opens a quote that is not closed");
             }
             if (row.size() > Cells.MOST) {
-                throw Failure.badInput(
+                throw new ListException(
                         "line " + line.number() + " of " + lines.name() + " has more than " + Cells.MOST + " cells");
             }
             add(layout.urlColumn() < row.size() ? row.get(layout.urlColumn()) : "", layout.columnsOf(row));
@@ -122,5 +124,30 @@ final class Rows implements Iterator<Row> {
     @SuppressWarnings("NonAtomicVolatileUpdate")
     private void add(String input, List<String> columns) {
         ahead.add(new Row(++count, input, columns));
+    }
+
+    private final class RowIterator implements Iterator<Row> {
+        private final boolean throwsFailure;
+
+        RowIterator(boolean throwsFailure) {
+            this.throwsFailure = throwsFailure;
+        }
+
+        @Override
+        public boolean hasNext() {
+            if (ahead.isEmpty() && !ended) {
+                Weft.offload(Rows.this::readSome);
+            }
+            ListException broken = failure;
+            if (ahead.isEmpty() && throwsFailure && broken != null) {
+                throw broken;
+            }
+            return !ahead.isEmpty();
+        }
+
+        @Override
+        public Row next() {
+            return hasNext() ? ahead.remove() : ahead.element();
+        }
     }
 }

@@ -5,6 +5,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,12 +24,12 @@ record RunLock(LockFile file) implements AutoCloseable {
             FileUtils.createParentDirectories(output.toAbsolutePath().toFile()); // --dir has yet to make it.
             LockFile file = LockFile.tryAcquire(Path.of(behindLinks(output) + ".lock"));
             if (file == null) {
-                throw Failure.badInput(output + " is being written by another run");
+                throw StoreException.refused(output + " is being written by another run");
             }
             return new RunLock(file);
         } catch (AccessDeniedException e) {
             if (e.getFile() != null && Files.isRegularFile(Path.of(e.getFile()))) {
-                throw Failure.badInput(
+                throw StoreException.refused(
                         output + " is locked by another user's run. If that has ended, delete " + e.getFile());
             }
             return null;
@@ -47,7 +48,7 @@ record RunLock(LockFile file) implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
-        file.close();
+    public void close() {
+        IOUtils.closeQuietly(file); // The lock ends with the process in any case.
     }
 }

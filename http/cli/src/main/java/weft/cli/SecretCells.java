@@ -22,7 +22,7 @@ final class SecretCells {
     private SecretCells() {}
 
     static String hide(String column, String cell) {
-        return !cell.isEmpty() && namesSecret(column) ? Secrets.HIDDEN : Secrets.hideInText(hideSettings(cell));
+        return !cell.isEmpty() && namesSecret(column) ? Hiding.HIDDEN : Hiding.inText(hideSettings(cell));
     }
 
     private static String hideSettings(String cell) {
@@ -37,7 +37,7 @@ final class SecretCells {
             if (namesSecret(name.group(1))
                     && value.region(name.end(), cell.length()).lookingAt()
                     && value.end() > value.start()) {
-                shown.append(cell, copied, name.end()).append(Secrets.HIDDEN);
+                shown.append(cell, copied, name.end()).append(Hiding.HIDDEN);
                 copied = value.end();
             }
         }

@@ -1,6 +1,5 @@
 package weft.cli;
 
-import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -16,33 +15,28 @@ final class SecretOrigins {
 
     private SecretOrigins() {}
 
-    /** @param named the values of {@code --header-host} */
-    static void choose(List<String> named, ListOptions list, FetcherBuilder builder) throws InterruptedException {
-        if (!builder.hasSecretHeaders()) {
-            return;
-        }
+    /** @param named the header hosts that the user has given, if any */
+    static void choose(List<String> named, UrlList list, FetcherBuilder builder) throws InterruptedException {
         if (!named.isEmpty()) {
-            if (named.stream().anyMatch(name -> bareHost(name).isPresent())) {
-                builder.headerHosts(httpsWhereListed(named, list.foreseeableRows()));
+            boolean needsList = builder.hasSecretHeaders()
+                    && named.stream().anyMatch(name -> bareHost(name).isPresent());
+            builder.headerHosts(
+                    needsList ? httpsWhereListed(named, list.foreseeableRows()) : named.toArray(String[]::new));
+        } else if (builder.needsHeaderHosts()) {
+            if (list.isPipe()) {
+                throw StoreException.refused(
+                        "there are secret headers, and a piped list cannot be checked for its hosts. " + ADVICE);
             }
-        } else if (list.isPipe()) {
-            throw Failure.badInput(
-                    "there are secret headers, and a piped list cannot be checked for its hosts. " + ADVICE);
-        } else {
             builder.headerHosts(theOnlyOrigin(list.foreseeableRows()));
         }
     }
 
-    static String of(Url url) {
-        return url.scheme() + "://" + url.authority();
-    }
-
     /** None if no row has a URL. */
-    private static String[] theOnlyOrigin(Iterator<Row> rows) {
+    private static String[] theOnlyOrigin(Rows rows) {
         Set<String> origins = new LinkedHashSet<>();
         forEachUrl(rows, url -> {
-            if (origins.add(of(url)) && origins.size() > 1) {
-                throw Failure.badInput(
+            if (origins.add(url.origin().toString()) && origins.size() > 1) {
+                throw StoreException.refused(
                         "there are secret headers, and URLs at both " + String.join(" and ", origins) + ". " + ADVICE);
             }
         });
@@ -50,7 +44,7 @@ final class SecretOrigins {
     }
 
     /** A bare host that the input has on https gives way to its https origins. */
-    private static String[] httpsWhereListed(List<String> named, Iterator<Row> rows) {
+    private static String[] httpsWhereListed(List<String> named, Rows rows) {
         Set<String> chosen = new LinkedHashSet<>(named);
         List<BareHost> bare =
                 named.stream().flatMap(name -> bareHost(name).stream()).toList();
@@ -58,8 +52,8 @@ final class SecretOrigins {
             for (BareHost host : bare) {
                 if (url.secure() && host.covers(url)) {
                     chosen.remove(host.name);
-                    chosen.add(of(host.onHttps));
-                    chosen.add(of(url));
+                    chosen.add(host.onHttps.origin().toString());
+                    chosen.add(url.origin().toString());
                 }
             }
         });
@@ -73,8 +67,10 @@ final class SecretOrigins {
                         .map(url -> new BareHost(name, url, name.strip().matches(".*:\\d+/?")));
     }
 
-    private static void forEachUrl(Iterator<Row> rows, Consumer<Url> action) {
-        rows.forEachRemaining(row -> row.parsed().ifPresent(action));
+    private static void forEachUrl(Rows rows, Consumer<Url> action) {
+        try (rows) {
+            rows.untilFailure().forEachRemaining(row -> row.parsed().ifPresent(action));
+        }
     }
 
     private record BareHost(String name, Url onHttps, boolean hasPort) {

@@ -1,22 +1,23 @@
 package weft.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.HashSet;
 import java.util.LinkedHashSet;
-import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Matcher;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import weft.http.Request;
+import weft.http.FetcherBuilder;
 
-/** Keeps passwords, secret headers and cookie values out of what the command writes. */
-final class Secrets {
-    static final String HIDDEN = "***";
+/** Keeps passwords, secret headers and cookie values out of what is written or shown. */
+public final class Secrets {
+    /** What stands in the place of a secret. */
+    public static final String HIDDEN = Hiding.HIDDEN;
 
     private static final Pattern USER_INFO_IN_A_FORM = Pattern.compile("\\[user:password@]|\\[user\\[:password]@]");
-
-    private static final Pattern SCHEME = Pattern.compile("(?i)\\s*+[a-z][a-z0-9+.-]*+://");
 
     /** A value shorter than this would be found in innocent text. */
     private static final int SHORTEST_SOUGHT = 8;
@@ -30,48 +31,44 @@ final class Secrets {
     private static final Set<String> URL_HEADERS = Set.of("location", "content-location", "referer");
 
     private final boolean hidesQueryKeys;
-    private final Set<String> harmless = new HashSet<>();
+    private final Predicate<String> isSecret;
     private final Set<String> names = new HashSet<>(Set.of("authorization", "proxy-authorization", "cookie"));
     private final Set<String> values = new LinkedHashSet<>();
 
-    /** For a crawl, which has to keep its URLs whole to come back to them. */
-    Secrets() {
-        this(false);
-    }
-
-    private Secrets(boolean hidesQueryKeys) {
+    private Secrets(FetcherBuilder fetcher, boolean hidesQueryKeys) {
         this.hidesQueryKeys = hidesQueryKeys;
+        this.isSecret = fetcher.secretHeaderNames();
+        fetcher.secretHeaders().forEach((name, given) -> given.forEach(value -> add(name, value)));
     }
 
-    static Secrets withQueryKeys() {
-        return new Secrets(true);
+    /** For the responses of a fetcher with those settings. */
+    public static Secrets of(FetcherBuilder fetcher) {
+        return new Secrets(fetcher, true);
     }
 
-    /** Comes before {@link #add}. */
-    void markHarmless(String name) {
-        harmless.add(name.toLowerCase(Locale.ROOT));
+    /** Leaves keys in queries, such as {@code ?token=}, as they are. A crawl has to keep its URLs whole to come back to them. */
+    public static Secrets keepingUrlsWhole(FetcherBuilder fetcher) {
+        return new Secrets(fetcher, false);
     }
 
-    /** Notes a header that the user gave, since a server may repeat it. */
-    void add(String name, String value) {
-        if (Request.isSecret(name) && !harmless.contains(name.toLowerCase(Locale.ROOT))) {
-            names.add(name.toLowerCase(Locale.ROOT));
-            if (!BLAND_HEADERS.matcher(name).matches()) {
-                TOKEN_BREAK
-                        .splitAsStream(value)
-                        .filter(token -> token.length() >= SHORTEST_SOUGHT)
-                        .forEach(values::add);
-            }
+    /** A server may repeat the value, in its bytes or as text. */
+    private void add(String name, String bytes) {
+        names.add(name);
+        if (!BLAND_HEADERS.matcher(name).matches()) {
+            Stream.of(bytes, new String(bytes.getBytes(ISO_8859_1), UTF_8))
+                    .flatMap(TOKEN_BREAK::splitAsStream)
+                    .filter(token -> token.length() >= SHORTEST_SOUGHT)
+                    .forEach(values::add);
         }
     }
 
     /** For a URL as it was asked for, which has no password. */
-    String hideInUrl(String url) {
+    public String hideInUrl(String url) {
         return hideValues(hidesQueryKeys ? QueryKeys.hideInUrl(url) : url);
     }
 
     /** Hides what a server has repeated of the user's headers. */
-    String hideValues(String text) {
+    public String hideValues(String text) {
         String shown = text;
         for (String secret : values) {
             shown = Echoes.hide(secret, shown);
@@ -80,12 +77,12 @@ final class Secrets {
     }
 
     /** For a cell or a message, with URLs anywhere in it. */
-    static String hideInText(String text) {
-        return QueryKeys.hideInText(Passwords.hideInText(text));
+    public static String hideInText(String text) {
+        return Hiding.inText(text);
     }
 
-    /** For a message of the command's own, which may show the form that an option takes. */
-    static String hideInMessage(String message) {
+    /** For a message to the user, which may show the form that an option takes. */
+    public static String hideInMessage(String message) {
         return Stream.of(USER_INFO_IN_A_FORM.splitWithDelimiters(message, -1))
                 .map(part -> USER_INFO_IN_A_FORM.matcher(part).matches()
                         ? part
@@ -93,18 +90,13 @@ final class Secrets {
                 .collect(Collectors.joining());
     }
 
-    /** A password may be just what broke the URL, so hide all that could be one. */
-    static String hideInBrokenUrl(String text) {
-        int at = text.lastIndexOf('@');
-        if (at < 0 || text.lastIndexOf(':', at) < 0) {
-            return text;
-        }
-        Matcher scheme = SCHEME.matcher(text);
-        return (scheme.lookingAt() ? scheme.group() : "") + HIDDEN + text.substring(at);
+    /** For an argument or a cell that was meant to be a URL, and may be none. */
+    public static String hideInBrokenUrl(String text) {
+        return QueryKeys.hideInUrl(Hiding.inBrokenUrl(text));
     }
 
     /** The name is in lower case. */
-    String hideInHeader(String name, String value) {
+    public String hideInHeader(String name, String value) {
         if (names.contains(name) && !name.matches("content-type|connection")) {
             return HIDDEN;
         }
@@ -116,6 +108,11 @@ final class Secrets {
             return hideInUrl(shown);
         }
         return hideValues(hidesQueryKeys ? QueryKeys.hideInText(shown) : shown);
+    }
+
+    /** A step may have added one that the fetcher's settings do not show. */
+    public String hideInRequestHeader(String name, String value) {
+        return isSecret.test(name) && !BLAND_HEADERS.matcher(name).matches() ? HIDDEN : hideInHeader(name, value);
     }
 
     private static String hideInCookie(String value) {

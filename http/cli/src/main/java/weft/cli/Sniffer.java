@@ -24,7 +24,7 @@ record Sniffer(boolean plain, @Nullable String urlColumn, OptionalInt headerLine
         sample = sample.subList(0, Math.min(sample.size(), SAMPLE + top(sample).size()));
         try {
             return layoutOf(sample, lines.name());
-        } catch (Failure unclear) {
+        } catch (ListException unclear) {
             throw lines.failure().orElse(unclear); // Garbled text may be why.
         }
     }
@@ -103,7 +103,7 @@ record Sniffer(boolean plain, @Nullable String urlColumn, OptionalInt headerLine
         if (name.matches("(?is).*\\.(txt|list|lst|urls)") || guess.urlRowCount() < 3 || guess.separatorsSuitUrls()) {
             return;
         }
-        throw Failure.badInput(
+        throw new ListException(
                 "every row of " + name + " has '" + guess.separator()
                         + "' in or after its URL. Pass --plain if it is part of the URL, or --url-column 1 if it starts another column");
     }

@@ -19,14 +19,14 @@ import weft.http.FetchException;
 final class Spool extends OutputStream {
     private static final int BLOCK = 256 * 1024;
 
-    private final Path folder;
+    private final PartialFiles partials;
     private final ByteArrayOutputStream block = new ByteArrayOutputStream(0);
     private @Nullable Path path;
     private @Nullable OutputStream file;
     private long size;
 
-    Spool(Path folder) {
-        this.folder = folder;
+    Spool(PartialFiles partials) {
+        this.partials = partials;
     }
 
     long size() {
@@ -52,7 +52,7 @@ final class Spool extends OutputStream {
     }
 
     static FetchException cannotStore(IOException cause) {
-        return new FetchException(FetchException.Code.WRITE, "Cannot store the body: " + Failure.reason(cause), cause);
+        return new FetchException(FetchException.Code.WRITE, "Cannot store the body: " + IoErrors.reason(cause), cause);
     }
 
     /** Blocks. The file is deleted at {@link #close}, unless it has been moved. */
@@ -85,7 +85,7 @@ final class Spool extends OutputStream {
 
     private void drain() throws IOException {
         if (file == null) {
-            path = PartialFiles.next(folder);
+            path = partials.next();
             file = Files.newOutputStream(path, StandardOpenOption.CREATE_NEW);
         }
         block.writeTo(file);

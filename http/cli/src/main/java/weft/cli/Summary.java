@@ -10,7 +10,7 @@ import weft.http.FetchException.Code;
 import weft.http.url.Url;
 
 /** Counts the rows by how they ended. For any thread. */
-final class Summary {
+final class Summary implements RecordListener {
     private static final int WORST_HOSTS = 5;
 
     /** @param earlier the rows among {@code done} whose records an earlier run wrote */
@@ -26,13 +26,10 @@ final class Summary {
     private long failed;
     private boolean writeError;
 
-    synchronized void countEarlier(RowStatus rowStatus) {
-        earlier++;
-        count(rowStatus);
-    }
-
-    synchronized void count(RowStatus rowStatus) {
+    @Override
+    public synchronized void recorded(RowStatus rowStatus, boolean isEarlier) {
         done++;
+        earlier += isEarlier ? 1 : 0;
         if (rowStatus.error() == null) {
             statuses.merge(rowStatus.status(), 1L, Long::sum);
         } else {

@@ -120,7 +120,7 @@ final class TableGuess {
                 wanted == null ? header(column) : headerNaming(wanted).orElseGet(() -> header(column));
         List<String> names = header == null ? List.of() : Labels.distinct(header.cells);
         if (wanted == null && candidates.size() > 1) {
-            throw Failure.badInput(listName + " has URLs in the columns "
+            throw new ListException(listName + " has URLs in the columns "
                     + candidates.stream()
                             .map(each -> each < names.size() ? "'" + names.get(each) + "'" : String.valueOf(each + 1))
                             .collect(Collectors.joining(" and "))
@@ -152,7 +152,7 @@ final class TableGuess {
             return Integer.parseInt(wanted) - 1;
         }
         SampleRow found = header(candidates().getFirst());
-        throw Failure.badInput("--url-column: " + listName + " has no column '" + wanted + "'. "
+        throw new ListException("--url-column: " + listName + " has no column '" + wanted + "'. "
                 + (found == null
                         ? "It has no header, and its last column is " + width(rows)
                         : "Its columns are " + String.join(", ", found.cells)));

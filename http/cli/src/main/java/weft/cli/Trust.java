@@ -27,7 +27,7 @@ final class Trust {
                 store.setCertificateEntry("trusted-" + store.size(), certificate);
             }
         } catch (IOException e) {
-            throw Failure.cannotRead(certificates, e);
+            throw StoreException.cannotRead(certificates, e);
         } catch (CertificateException _) {
             // Reported below, like an empty file.
         }

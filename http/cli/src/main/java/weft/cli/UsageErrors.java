@@ -40,6 +40,6 @@ final class UsageErrors {
         Matcher name = NAME_BEFORE_VALUE.matcher(arg);
         return name.lookingAt() && name.end() < arg.length()
                 ? name.group() + Secrets.HIDDEN
-                : QueryKeys.hideInUrl(Secrets.hideInBrokenUrl(arg));
+                : Secrets.hideInBrokenUrl(arg);
     }
 }

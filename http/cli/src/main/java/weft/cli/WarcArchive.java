@@ -1,98 +1,87 @@
 package weft.cli;
 
-import java.io.BufferedOutputStream;
-import java.io.OutputStream;
-import java.nio.channels.Channels;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
-import org.netpreserve.jwarc.MessageVersion;
-import org.netpreserve.jwarc.WarcCompression;
-import org.netpreserve.jwarc.WarcWriter;
-import org.netpreserve.jwarc.Warcinfo;
-import weft.http.Call;
-import weft.http.FetchException;
-import weft.http.Reply;
-import weft.http.Step;
-import weft.sync.Mutex;
+import weft.http.FetcherBuilder;
 
-/** The step behind {@code --warc}. It copies each reply as it is read, and appends it with its request when it closes. */
-final class WarcArchive implements Step {
-    /** The number of the row that the tasklet is fetching. */
-    static final ScopedValue<Long> ROW = ScopedValue.newInstance();
+/**
+ * A WARC file to which a fetcher appends every request and response, with their secrets hidden. A name in {@code .gz}
+ * compresses.
+ *
+ * {@snippet :
+ * FetcherBuilder builder = Fetcher.builder();
+ * try (WarcArchive archive = new WarcArchive(Path.of("pages.warc.gz"));
+ *         Fetcher http = archive.addTo(builder).build()) {
+ *     archive.open(Secrets.of(builder));
+ *     http.get("https://example.com/");
+ * }
+ * }
+ */
+public final class WarcArchive implements AutoCloseable {
+    private final Path path;
+    private @Nullable RunLock lock;
+    private @Nullable OutputFile file;
+    private volatile @Nullable ArchiveStep step;
 
-    /** What warcio decodes without extras, and so pywb, which reads archives with it. */
-    static final String READABLE_CODINGS = "gzip, deflate";
+    /** How much of the file is whole; or -1 until it has been claimed. */
+    private long wholeSize = -1;
 
-    private final OutputFile file;
-    private final Path spoolFolder;
-    private final Secrets secrets;
-    /** On the hub, so that those who wait for a long record hold no pool thread. */
-    private final Mutex turn = new Mutex();
-
-    private final WarcCompression compression;
-    private @Nullable WarcWriter writer;
-    private OutputStream buffered = OutputStream.nullOutputStream();
-    private @Nullable Failure failure;
-
-    WarcArchive(OutputFile file, Path path, Secrets secrets) {
-        this.file = file;
-        this.secrets = secrets;
-        this.compression = path.toString().endsWith(".gz") ? WarcCompression.GZIP : WarcCompression.NONE;
-        this.spoolFolder = Files.isRegularFile(path)
-                ? Objects.requireNonNull(path.toAbsolutePath().getParent())
-                : Path.of(System.getProperty("java.io.tmpdir"));
+    /** Touches nothing yet. */
+    public WarcArchive(Path path) {
+        this.path = path;
     }
 
-    void start() {
-        Warcinfo info = new Warcinfo.Builder()
-                .version(MessageVersion.WARC_1_1)
-                .fields(Map.of("software", List.of("Weft/0.1")))
-                .build();
-        append(records -> {
-            PartialFiles.sweep(spoolFolder);
-            records.write(info);
+    /** Has the fetcher write to this archive, and ask only for codings that WARC tools can decode. */
+    public FetcherBuilder addTo(FetcherBuilder fetcher) {
+        return ArchiveStep.addTo(fetcher, (call, rest) -> {
+            ArchiveStep opened = step;
+            if (opened == null) {
+                throw StoreException.refused(path + " is not open");
+            }
+            return opened.send(call, rest);
         });
     }
 
-    @Override
-    public Reply send(Call call, Rest rest) throws FetchException {
-        Reply reply = rest.send(call);
-        Capture capture = new Capture(call, reply, new Spool(spoolFolder), secrets, ROW.orElse(0L));
-        return reply.withBody(capture, () -> {
+    /**
+     * Locks and checks the file, and changes nothing in it. {@link #open} does this, if it has not been done.
+     *
+     * @throws StoreException if another run has the file, or it is no archive
+     */
+    public void claim() {
+        if (wholeSize >= 0) {
+            return;
+        }
+        Disk.work(() -> {
+            lock = RunLock.on(path);
             try {
-                if (capture.finish()) {
-                    try (var _ = turn.lock()) {
-                        Disk.work(() -> append(capture::writeTo));
-                    }
-                }
-            } finally {
-                capture.discard();
+                wholeSize = Files.isRegularFile(path) ? ArchiveScan.of(path).wholeSize() : 0;
+            } catch (IOException e) {
+                throw StoreException.cannotRead(path, e);
             }
         });
     }
 
-    /** After a failure the compressor is in mid-record, so nothing more is written. */
-    private void append(IOConsumer<WarcWriter> records) {
-        if (failure != null) {
-            throw failure;
-        }
-        try {
-            file.append(out -> {
-                if (writer == null) {
-                    buffered = new BufferedOutputStream(out, 1 << 16);
-                    writer = new WarcWriter(Channels.newChannel(buffered), compression);
-                }
-                records.accept(writer);
-                buffered.flush();
-            });
-        } catch (Failure e) {
-            failure = e;
-            throw e;
+    /** Begins to append. A last record that was cut off is dropped. */
+    public void open(Secrets secrets) {
+        claim();
+        Disk.work(() -> {
+            OutputFile opened = OutputFile.open(path);
+            file = opened;
+            opened.truncate(wholeSize);
+            ArchiveStep started = new ArchiveStep(opened, path, secrets);
+            started.start();
+            step = started;
+        });
+    }
+
+    @Override
+    public void close() {
+        try (RunLock _ = lock;
+                OutputFile _ = file;
+                ArchiveStep _ = step) {
+            step = null;
         }
     }
 }

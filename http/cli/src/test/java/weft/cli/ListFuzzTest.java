@@ -47,9 +47,9 @@ class ListFuzzTest {
         try {
             Lines lines = new Lines(new ByteArrayInputStream(bytes), name, encoding);
             Rows rows = new Rows(List.of(), lines, sniffer.sniff(lines));
-            rows.forEachRemaining(all::add);
-            return new Read(all, rows.failure().map(Failure::getMessage).orElse(""));
-        } catch (Failure refusal) {
+            rows.untilFailure().forEachRemaining(all::add);
+            return new Read(all, rows.failure().map(ListException::getMessage).orElse(""));
+        } catch (ListException refusal) {
             return new Read(all, refusal.getMessage());
         }
     }

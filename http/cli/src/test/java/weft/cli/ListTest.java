@@ -31,7 +31,9 @@ class ListTest {
     private String read(String name, String text, String urlColumn) throws Exception {
         Rows rows = open(name, text, urlColumn);
         StringJoiner all = new StringJoiner(" / ");
-        rows.forEachRemaining(row -> all.add(row.input() + (row.columns().isEmpty() ? "" : " " + row.columns())));
+        rows.untilFailure()
+                .forEachRemaining(
+                        row -> all.add(row.input() + (row.namesAndCells().isEmpty() ? "" : " " + row.namesAndCells())));
         rows.failure().ifPresent(failure -> all.add(failure.getMessage()));
         return all.toString().replace("http://h.test/", "");
     }
@@ -127,9 +129,9 @@ class ListTest {
             writer.write("http://h.test/1\n".getBytes(UTF_8));
             Lines lines = new Lines(pipe, "the pipe", UTF_8);
             Rows rows = new Rows(List.of(), lines, new Sniffer(false, null, headerLine).sniff(lines));
-            assertThat(rows.next().number()).isEqualTo(1);
+            assertThat(rows.iterator().next().number()).isEqualTo(1);
             writer.write("http://h.test/2\n".getBytes(UTF_8));
-            assertThat(rows.next().input()).isEqualTo("http://h.test/2");
+            assertThat(rows.iterator().next().input()).isEqualTo("http://h.test/2");
         }
     }
 
@@ -147,7 +149,7 @@ class ListTest {
                 assertThat(rows.contains("is not closed") || rows.split("A", -1).length == text.split("A", -1).length)
                         .as(text)
                         .isTrue();
-            } catch (Failure refused) {
+            } catch (ListException refused) {
                 assertThat(refused).hasMessageContaining("--url-column");
             }
         }

@@ -20,10 +20,10 @@ class ProgressTest {
     @Test
     void summaryCountsByStatusErrorAndHost() {
         Summary summary = new Summary();
-        summary.countEarlier(new RowStatus(200, null, null, "http://a.test/", null, null));
-        summary.count(new RowStatus(404, null, null, "http://a.test/", null, null));
-        summary.count(new RowStatus(0, "dns", null, "http://b.test/1", null, null));
-        summary.count(new RowStatus(0, "dns", null, "http://b.test/2", null, null));
+        summary.recorded(new RowStatus(200, null, null, "http://a.test/", null, null), true);
+        summary.recorded(new RowStatus(404, null, null, "http://a.test/", null, null), false);
+        summary.recorded(new RowStatus(0, "dns", null, "http://b.test/1", null, null), false);
+        summary.recorded(new RowStatus(0, "dns", null, "http://b.test/2", null, null), false);
         assertThat(summary.report(List.of(), true)
                         .replaceFirst("in \\S+ s", "in time")
                         .lines()

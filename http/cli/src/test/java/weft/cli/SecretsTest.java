@@ -7,14 +7,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import weft.http.Fetcher;
 
 class SecretsTest {
     @Test
     void everyPartOfASecretIsHiddenAndOrdinaryWordsAreNot() {
-        Secrets secrets = new Secrets();
-        secrets.add("Cookie", "sid=firstcookie; b=\"secondcookie\"");
-        secrets.add("Authorization", "Basic aHVudGVyMg==");
-        secrets.add("Pragma", "no-cache");
+        Secrets secrets = Secrets.keepingUrlsWhole(Fetcher.builder()
+                .header("Cookie", "sid=firstcookie; b=\"secondcookie\"")
+                .header("Authorization", "Basic aHVudGVyMg==")
+                .header("Pragma", "no-cache"));
         assertThat(secrets.hideInHeader("x-echo", "firstcookie secondcookie aHVudGVyMg== no-cache ftp://u:p@h"))
                 .isEqualTo("*** *** *** no-cache ftp://***@h");
     }
@@ -29,8 +30,7 @@ class SecretsTest {
                 "abc def/ghi="
             })
     void secretIsHiddenHoweverAServerEscapesIt(String echo) {
-        Secrets secrets = new Secrets();
-        secrets.add("X-Key", "abc+def/ghi=");
+        Secrets secrets = Secrets.keepingUrlsWhole(Fetcher.builder().header("X-Key", "abc+def/ghi="));
         assertThat(secrets.hideInHeader("location", "/a%20b?t=" + echo + "&u=%2F" + echo))
                 .isEqualTo("/a%20b?t=***&u=%2F***");
     }
@@ -48,7 +48,8 @@ class SecretsTest {
             note | colour=red;key=C;password= | colour=red;key=C;password=
             """)
     void cellIsHiddenByItsColumnOrItsSettings(String column, String cell, String shown) {
-        assertThat(new Row(1, "", List.of(column, cell)).shown().columns()).containsExactly(column, shown);
+        assertThat(ShownRows.of(new Row(1, "", List.of(column, cell))).namesAndCells())
+                .containsExactly(column, shown);
     }
 
     @Test

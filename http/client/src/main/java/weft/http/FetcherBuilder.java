@@ -53,6 +53,7 @@ public final class FetcherBuilder {
     private final HttpFields.Mutable headers = HttpFields.build();
     private final Set<String> omittedHeaders = new HashSet<>();
     private final Set<String> harmlessHeaders = new HashSet<>();
+    private @Nullable String acceptEncoding;
     private @Nullable HeaderHosts headerHosts;
     private boolean cookieJar;
     private final List<Interceptor> steps = new ArrayList<>();
@@ -157,6 +158,12 @@ public final class FetcherBuilder {
         return this;
     }
 
+    /** The fetcher's own Accept-Encoding: every coding that it can decode. Unlike a {@link #header}, it gives way to Range. */
+    public FetcherBuilder acceptEncoding(String codings) {
+        acceptEncoding = Fields.checked("Accept-Encoding", codings).getValue();
+        return this;
+    }
+
     /** Has a header of this name go to every host, and follow every redirect, though it would count as secret. */
     public FetcherBuilder harmlessHeader(String name) {
         if (!Fields.isToken(name)) {
@@ -186,7 +193,12 @@ public final class FetcherBuilder {
 
     /** Whether any {@link #header} so far is secret. */
     public boolean hasSecretHeaders() {
-        return Fields.keeping(headers, secretNames()).size() > 0;
+        return !secretHeaders().isEmpty();
+    }
+
+    /** Each {@link #header} so far that is secret, as it is sent. Names are in lower case. */
+    public Map<String, List<String>> secretHeaders() {
+        return Fields.toMap(Fields.keeping(headers, secretHeaderNames()));
     }
 
     /** Whether there are secret headers, and no {@link #headerHosts} yet. */
@@ -258,7 +270,7 @@ public final class FetcherBuilder {
      */
     @SuppressWarnings("exports")
     public Fetcher buildOn(HostScheduler scheduler) {
-        Predicate<String> isSecret = secretNames();
+        Predicate<String> isSecret = secretHeaderNames();
         Timeouts timeouts = new Timeouts(connectTimeout, idleTimeout, timeout, leastBytes, leastBytesWindow);
         int mostOpen = (int) Math.min(2L * scheduler.limits().concurrency(), Integer.MAX_VALUE);
         Settings settings = new Settings(
@@ -274,7 +286,7 @@ public final class FetcherBuilder {
                 maxRedirects,
                 maxBodySize,
                 maxBodyInMemory,
-                new DefaultHeaders(Fields.keeping(headers, isSecret.negate()), omittedHeaders),
+                new DefaultHeaders(Fields.keeping(headers, isSecret.negate()), omittedHeaders, acceptEncoding),
                 new SecretHeaders(
                         Fields.keeping(headers, isSecret),
                         headerHosts != null ? headerHosts : HeaderHosts.implied(),
@@ -291,8 +303,8 @@ public final class FetcherBuilder {
                 .real();
     }
 
-    /** The test takes a name in lower case. */
-    private Predicate<String> secretNames() {
+    /** Which headers count as secret, given the {@link #harmlessHeader}s so far. The test takes a name in lower case. */
+    public Predicate<String> secretHeaderNames() {
         Set<String> harmless = Set.copyOf(harmlessHeaders);
         return name -> Request.isSecret(name) && !harmless.contains(name);
     }

@@ -62,7 +62,7 @@ public sealed class ResponseHead permits Response, OpenResponse {
     public final Optional<String> secretsWithheldFrom() {
         return Optional.ofNullable(trail.url())
                 .filter(_ -> trail.secretsWithheld())
-                .map(url -> url.scheme() + "://" + url.authority());
+                .map(url -> url.origin().toString());
     }
 
     /** The redirects, attempts and time that the fetch took. */

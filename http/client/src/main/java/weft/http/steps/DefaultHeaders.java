@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.PreEncodedHttpField;
+import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
@@ -14,13 +15,14 @@ import weft.http.call.RealReply;
 public final class DefaultHeaders implements Interceptor {
     private final HttpFields fields;
 
-    public DefaultHeaders(HttpFields given, Set<String> omitted) {
+    public DefaultHeaders(HttpFields given, Set<String> omitted, @Nullable String acceptEncoding) {
+        String codings = acceptEncoding != null ? acceptEncoding : codings();
         HttpFields.Mutable all = HttpFields.build();
         Stream.of(
                         new PreEncodedHttpField(HttpHeader.USER_AGENT, "Weft/0.1"),
                         new PreEncodedHttpField(HttpHeader.ACCEPT, "*/*"),
                         new PreEncodedHttpField(
-                                HttpHeader.ACCEPT_ENCODING, given.contains(HttpHeader.RANGE) ? "identity" : codings()))
+                                HttpHeader.ACCEPT_ENCODING, given.contains(HttpHeader.RANGE) ? "identity" : codings))
                 .filter(own -> !given.contains(own.getName()) && !omitted.contains(own.getLowerCaseName()))
                 .forEach(all::add);
         this.fields = all.add(given).asImmutable();

@@ -38,7 +38,7 @@ public record SecretHeaders(HttpFields fields, HeaderHosts hosts, boolean implie
         } else if (match == Match.NONE) {
             throw new FetchException(
                     Code.BLOCKED,
-                    "The secret headers are not meant for " + url.scheme() + "://" + url.authority()
+                    "The secret headers are not meant for " + url.origin()
                             + ". Name it as a header host (--header-host)");
         } else if (unasked && hosts.wasSeenOnHttps(url)) {
             throw WireFault.secretsInClearText(url);

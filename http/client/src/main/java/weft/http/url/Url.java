@@ -23,7 +23,13 @@ public record Url(
         String path,
         @Nullable String query) {
     /** What two URLs must share to share a connection, or a secret. */
-    public record Origin(boolean secure, String host, int port) {}
+    public record Origin(boolean secure, String host, int port) {
+        /** Such as {@code https://example.com:8443}. */
+        @Override
+        public String toString() {
+            return (secure ? "https://" : "http://") + (port == defaultPort(secure) ? host : host + ":" + port);
+        }
+    }
 
     public static Url parse(String text) throws InvalidUrlException {
         return new UrlParser(text, UTF_8).parse(null);

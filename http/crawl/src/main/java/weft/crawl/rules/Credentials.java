@@ -60,7 +60,7 @@ public final class Credentials {
     }
 
     public static String labelOfPassword(Url seed) {
-        return "the password in the seed on " + originOf(seed);
+        return "the password in the seed on " + seed.origin();
     }
 
     boolean hasSecrets() {
@@ -83,7 +83,7 @@ public final class Credentials {
             return List.of();
         }
         if (implied) {
-            return seeds.all().stream().map(Credentials::originOf).toList();
+            return seeds.all().stream().map(seed -> seed.origin().toString()).toList();
         }
         return plan.headerHosts().isEmpty() ? List.of("*") : plan.headerHosts();
     }
@@ -91,9 +91,9 @@ public final class Credentials {
     /** How to have that URL's origin get the secrets. */
     public String adviceFor(Url url) {
         if (!secretHeaders) {
-            return "To send it the password, put that in a seed on " + originOf(url);
+            return "To send it the password, put that in a seed on " + url.origin();
         }
-        return "To send it the headers, use --header-host " + String.join(",", recipients()) + "," + originOf(url);
+        return "To send it the headers, use --header-host " + String.join(",", recipients()) + "," + url.origin();
     }
 
     public boolean hasSecretHeaders() {
@@ -134,7 +134,7 @@ public final class Credentials {
     /** Has the fetcher keep to the same hosts at a redirect. */
     public void applyTo(FetcherBuilder fetcher) {
         if (implied) {
-            fetcher.headerHosts(originOf(seeds.all().getFirst()));
+            fetcher.headerHosts(seeds.all().getFirst().origin().toString());
         } else if (!plan.headerHosts().isEmpty()) {
             fetcher.headerHosts(plan.headerHosts().toArray(String[]::new));
         }
@@ -158,10 +158,6 @@ public final class Credentials {
                 .orElse(text));
         request = getsHeaders(url, publicOnly) ? request : request.withoutSecrets();
         return publicOnly ? request.publicOnly() : request;
-    }
-
-    public static String originOf(Url url) {
-        return url.scheme() + "://" + url.authority();
     }
 
     private boolean getsHeaders(Url url, boolean publicOnly) {

@@ -24,7 +24,7 @@ public final class Recipients {
         addSeed(seed);
         for (Url origin : originsOfSite(seed)) {
             if (covers(earlier, origin, seed) && !covers(current, origin, seed) && !isMereUpgrade(origin, seed)) {
-                throw refusal(Credentials.originOf(origin) + " had the secret headers before, and would not get them");
+                throw refusal(origin.origin() + " had the secret headers before, and would not get them");
             }
         }
     }

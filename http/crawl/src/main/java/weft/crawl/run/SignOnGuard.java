@@ -47,10 +47,10 @@ final class SignOnGuard {
     Optional<Outcome> objectionTo(Url reached, boolean fromPublic) {
         String why;
         if (seedLostSecrets(reached, fromPublic)) {
-            why = "The seed redirects to " + Credentials.originOf(reached) + ", from which the secrets are withheld. "
+            why = "The seed redirects to " + reached.origin() + ", from which the secrets are withheld. "
                     + credentials.adviceFor(reached);
         } else if (displacesStoredPage(reached)) {
-            why = "A temporary redirect leads to " + Credentials.originOf(reached) + reached.path()
+            why = "A temporary redirect leads to " + reached.origin() + reached.path()
                     + ", so the stored page is kept. If a secret has expired, renew it."
                     + " If the page has really moved, add --clear secrets for one run";
         } else if (maySignOnAt(reached, fromPublic) && hasSignOnPath(reached) && !hasSignOnPath(task.url())) {
@@ -85,7 +85,7 @@ final class SignOnGuard {
     }
 
     private String asksToSignOn(Url reached, boolean fromPublic) {
-        return "A redirect leads to the sign-on page " + Credentials.originOf(reached) + reached.path() + ". "
+        return "A redirect leads to the sign-on page " + reached.origin() + reached.path() + ". "
                 + "If a secret has expired, renew it"
                 + (credentials.areFor(reached, fromPublic) ? "" : ". " + credentials.adviceFor(reached))
                 + ". To store that page anyway, add --clear secrets for one run";

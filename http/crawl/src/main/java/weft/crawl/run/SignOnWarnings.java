@@ -45,7 +45,7 @@ final class SignOnWarnings {
         // A query that only came along still names the task's own page.
         boolean keptQuery = reached.query() != null && Objects.equals(reached.query(), asked.query());
         if (!reached.equals(asked) && !keptQuery) {
-            countLanding(Credentials.originOf(reached) + reached.path());
+            countLanding(reached.origin() + reached.path());
         }
     }
 
@@ -60,7 +60,7 @@ final class SignOnWarnings {
     }
 
     private void warnOfWithheldSecrets(Url url) {
-        String origin = Credentials.originOf(url);
+        String origin = url.origin().toString();
         if (originsShown.size() < MOST_SHOWN && originsShown.add(origin)) {
             onNotice.accept("the secrets are withheld from " + origin + ", so its pages are read signed out. "
                     + credentials.adviceFor(url));

@@ -244,7 +244,7 @@ final class Visit implements EscortStep.Escort, AutoCloseable {
         boolean withheld =
                 head.secretsWithheldFrom().isPresent() || context.credentials.areWithheldFrom(url, fromPublic);
         return denied && withheld
-                ? Optional.of("Secrets were withheld from " + Credentials.originOf(url)
+                ? Optional.of("Secrets were withheld from " + url.origin()
                         + ". To send it the headers, name it with --header-host, and add --retry-failed")
                 : Optional.empty();
     }
