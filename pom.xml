@@ -13,6 +13,7 @@
   <modules>
     <module>net-core</module>
     <module>http/client</module>
+    <module>http/bulk</module>
     <module>http/crawl</module>
     <module>http/cli</module>
     <module>examples</module>
@@ -39,6 +40,11 @@
       <dependency>
         <groupId>dev.weft</groupId>
         <artifactId>weft-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weft</groupId>
+        <artifactId>weft-bulk</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -241,7 +247,7 @@
             <version>3.12.0</version>
             <configuration>
               <legacyMode>true</legacyMode>
-              <excludePackageNames>*.hub:*.spin:*.agent:*.dns:*.graph:*.jetty:*.memory:*.coding:*.url:*.read:*.driver</excludePackageNames>
+              <excludePackageNames>*.hub:*.spin:*.agent:*.dns:*.graph:weft.http.c*:weft.http.engine:weft.http.memory:weft.http.s*:weft.http.text:weft.http.wire:weft.http.wire.*:weft.store.*:weft.crawl.*</excludePackageNames>
               <sourcepath>${project.build.directory}/documented</sourcepath>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>

@@ -16,27 +16,16 @@
   <dependencies>
     <dependency>
       <groupId>dev.weft</groupId>
+      <artifactId>weft-bulk</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.weft</groupId>
       <artifactId>weft-crawl</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-      <version>2.23.0</version>
-    </dependency>
-    <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
-      <version>4.1.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.netpreserve</groupId>
-      <artifactId>jwarc</artifactId>
-      <version>0.37.0</version>
     </dependency>
     <dependency>
       <groupId>commons-io</groupId>

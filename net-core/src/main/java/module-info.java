@@ -3,7 +3,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** The hub, tasklets, channels and cooperative sockets. */
 @NullMarked
-@SuppressWarnings("module") // weft.http is built later, so the compiler cannot see it.
+@SuppressWarnings("module") // The modules above are built later, so the compiler cannot see them.
 module weft.core {
     requires java.instrument;
     requires jdk.management;
@@ -20,6 +20,7 @@ module weft.core {
     exports weft.spin to
             java.instrument;
     exports weft.hub to
+            weft.bulk,
             weft.http;
 
     uses InetAddressResolverProvider;

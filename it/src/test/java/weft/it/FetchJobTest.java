@@ -14,20 +14,20 @@ import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import weft.Weft;
-import weft.cli.BodyFolder;
-import weft.cli.FetchJob;
-import weft.cli.FetchJobBuilder;
-import weft.cli.ListException;
-import weft.cli.Row;
-import weft.cli.Rows;
-import weft.cli.Secrets;
-import weft.cli.StoreException;
-import weft.cli.UrlList;
-import weft.cli.WarcArchive;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
 import weft.http.Response;
 import weft.http.url.Url;
+import weft.lists.ListException;
+import weft.lists.Row;
+import weft.lists.Rows;
+import weft.lists.UrlList;
+import weft.store.BodyFolder;
+import weft.store.FetchJob;
+import weft.store.FetchJobBuilder;
+import weft.store.Secrets;
+import weft.store.StoreException;
+import weft.store.WarcArchive;
 
 /** A program reads a list and stores what it fetches, as the command does. */
 class FetchJobTest extends CommandFixture {

@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -41,6 +44,13 @@ class ImportsTest {
             "weft.http.steps",
             "weft.http.schedule",
             "weft.http.engine",
+            "weft.store.io",
+            "weft.lists",
+            "weft.store.secrets",
+            "weft.store",
+            "weft.store.files",
+            "weft.store.warc",
+            "weft.store.job",
             "weft.crawl.driver",
             "weft.crawl.markup",
             "weft.crawl.read",
@@ -50,6 +60,7 @@ class ImportsTest {
             "weft.crawl.rules",
             "weft.crawl.db",
             "weft.crawl.run",
+            "weft.cli.report",
             "weft.cli",
             "weft.examples.tubes",
             "weft.examples",
@@ -59,14 +70,24 @@ class ImportsTest {
     private static final Set<String> FOR_ALL = Set.of("TaskletExit", "DeadlockException");
 
     /** Each starts the engine behind its package, and so may use the rest of its own module. */
-    private static final Set<String> FACADES =
-            Set.of("Fetcher.java", "FetcherBuilder.java", "Crawler.java", "CrawlerBuilder.java", "CrawlDatabase.java");
+    private static final Set<String> FACADES = Set.of(
+            "Fetcher.java",
+            "FetcherBuilder.java",
+            "Crawler.java",
+            "CrawlerBuilder.java",
+            "CrawlDatabase.java",
+            "FetchJob.java",
+            "FetchJobBuilder.java",
+            "WarcArchive.java",
+            "BodyFolder.java");
 
+    private static final int MOST_FILES = 22;
+    private static final Pattern EXPORT = Pattern.compile("exports ([\\w.]+);");
     private static final Pattern IMPORT =
             Pattern.compile("(?m)^import (?:static )?(weft(?:\\.[a-z][a-z0-9]*)*)\\.(\\w+)");
 
     @ParameterizedTest
-    @ValueSource(strings = {"net-core", "http/client", "http/crawl", "http/cli", "examples", "it"})
+    @ValueSource(strings = {"net-core", "http/client", "http/bulk", "http/crawl", "http/cli", "examples", "it"})
     void importsPointOneWay(String module) throws IOException {
         Path root = Path.of("..", module, "src/main/java");
         try (Stream<Path> files = Files.walk(root.resolve("weft"))) {
@@ -80,6 +101,35 @@ class ImportsTest {
                                 .filter(used -> !(facade && used.startsWith(own + "."))))
                         .as("%s", file)
                         .isSubsetOf(LAYERS.subList(0, LAYERS.indexOf(own) + 1));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"http/client", "http/bulk", "http/crawl", "http/cli"})
+    void eachPackageSaysItsJobAndIsSmall(String module) throws IOException {
+        try (Stream<Path> files = Files.walk(Path.of("..", module, "src/main/java/weft"))) {
+            files.filter(Files::isRegularFile)
+                    .collect(Collectors.groupingBy(Path::getParent))
+                    .forEach((folder, members) -> assertThat(members)
+                            .contains(folder.resolve("package-info.java"))
+                            .hasSizeLessThanOrEqualTo(MOST_FILES));
+        }
+    }
+
+    @Test
+    void commandImportsOnlyWhatIsExported() throws IOException {
+        Set<String> allowed = new HashSet<>(Set.of("weft.cli", "weft.cli.report"));
+        for (String library : List.of("net-core", "http/client", "http/bulk", "http/crawl")) {
+            EXPORT.matcher(Files.readString(Path.of("..", library, "src/main/java/module-info.java")))
+                    .results()
+                    .forEach(exported -> allowed.add(exported.group(1)));
+        }
+        try (Stream<Path> files = Files.walk(Path.of("../http/cli/src/main/java/weft/cli"))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                assertThat(IMPORT.matcher(Files.readString(file)).results().map(used -> used.group(1)))
+                        .as("%s", file)
+                        .isSubsetOf(allowed);
             }
         }
     }

@@ -2,6 +2,7 @@ package weft.cli;
 
 import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
+import weft.cli.report.Messages;
 
 /** What no code expected gets a short message, and a status that cannot be taken for "some rows failed". */
 final class Crash {
@@ -38,7 +39,7 @@ final class Crash {
             System.err.println("weft: crashed: out of memory. JAVA_OPTS=-Xmx4g, for example, allows 4 GB");
         } else {
             StackTraceElement[] stack = cause.getStackTrace();
-            Main.say("crashed: " + cause + (stack.length == 0 ? "" : ", in " + stack[0]));
+            Messages.say("crashed: " + cause + (stack.length == 0 ? "" : ", in " + stack[0]));
         }
         return STATUS;
     }

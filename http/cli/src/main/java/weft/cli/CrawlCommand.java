@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import weft.cli.report.Failure;
+import weft.cli.report.Messages;
+import weft.cli.report.Progress;
+import weft.cli.report.StatusText;
+import weft.cli.report.Summary;
 import weft.crawl.CrawlDatabase;
 import weft.crawl.CrawlException;
 import weft.crawl.Crawler;
@@ -17,6 +22,7 @@ import weft.crawl.CrawlerBuilder;
 import weft.crawl.Status;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
+import weft.store.Secrets;
 
 @Command(
         name = "crawl",
@@ -124,7 +130,7 @@ final class CrawlCommand implements Callable<Integer> {
 
     private void notice(String message) {
         if (!quiet) {
-            Main.say(secrets.hideValues(message));
+            Messages.say(secrets.hideValues(message));
         }
     }
 
@@ -161,7 +167,7 @@ final class CrawlCommand implements Callable<Integer> {
             return Failure.INTERRUPTED;
         }
         if (status.pages() == 0) {
-            Main.say(secrets.hideValues("no page was stored." + StatusText.whyNoPages(status)));
+            Messages.say(secrets.hideValues("no page was stored." + StatusText.whyNoPages(status)));
         } else if (!quiet) {
             System.err.println(secrets.hideValues(StatusText.of(status)));
         }

@@ -6,10 +6,15 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import weft.cli.report.Failure;
 import weft.crawl.Crawler;
 import weft.crawl.CrawlerBuilder;
 import weft.crawl.Page;
 import weft.http.url.Url;
+import weft.store.BodyFolder;
+import weft.store.Secrets;
+import weft.store.StoreException;
+import weft.store.WarcArchive;
 
 /** The options {@code --dir} and {@code --warc} of a crawl, and what they write. An archive is appended to. */
 final class CrawlFiles implements AutoCloseable {

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetcherBuilder;
 import weft.http.url.ListedUrl;
+import weft.store.StoreException;
 
 /** The values of {@code -H} and {@code --resolve}, as curl has them. A bad one is an IllegalArgumentException. */
 final class CurlSyntax {

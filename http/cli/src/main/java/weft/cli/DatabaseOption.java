@@ -4,6 +4,7 @@ import java.io.File;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import weft.store.OutputFile;
 
 /** The option that crawl, status and export share. */
 final class DatabaseOption {

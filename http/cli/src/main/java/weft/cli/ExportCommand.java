@@ -9,8 +9,12 @@ import java.time.temporal.ChronoUnit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import weft.cli.report.Failure;
 import weft.crawl.CrawlDatabase;
 import weft.crawl.Page;
+import weft.store.BodyFolder;
+import weft.store.JsonLines;
+import weft.store.OutputFile;
 
 @Command(name = "export", description = "Write a crawl's current pages as JSON Lines.", sortOptions = false)
 final class ExportCommand implements Runnable {

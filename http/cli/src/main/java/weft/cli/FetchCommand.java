@@ -7,7 +7,14 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import weft.cli.report.Failure;
+import weft.cli.report.Progress;
+import weft.cli.report.Summary;
 import weft.http.FetcherBuilder;
+import weft.lists.ListException;
+import weft.store.FetchJob;
+import weft.store.FetchJobBuilder;
+import weft.store.StoreException;
 
 @Command(
         name = "fetch",

@@ -14,9 +14,11 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
+import weft.cli.report.Failure;
 import weft.crawl.CrawlDatabase;
 import weft.crawl.CrawlerBuilder;
 import weft.http.Request;
+import weft.store.Secrets;
 
 /**
  * Gives a crawl the options of its earlier runs, unless it changes or clears them. {@code --insecure} is not among them,

@@ -10,6 +10,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import weft.cli.report.Failure;
+import weft.lists.UrlList;
 
 /** The options that say what to fetch. */
 final class ListOptions {

@@ -9,7 +9,11 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import weft.cli.report.Failure;
+import weft.cli.report.Messages;
 import weft.crawl.CrawlException;
+import weft.lists.ListException;
+import weft.store.StoreException;
 
 /** The entry point. The launcher handles {@code example} and {@code run} itself. */
 @Command(
@@ -43,7 +47,7 @@ public final class Main {
     static int run(String... args) {
         for (int i = 0; i < args.length; i++) {
             if (args[i].indexOf(UNDECODED) >= 0) {
-                say("argument " + (i + 1) + " is not text in the locale's encoding, "
+                Messages.say("argument " + (i + 1) + " is not text in the locale's encoding, "
                         + System.getProperty("native.encoding")
                         + ". Give it in UTF-8, with LC_ALL set to a UTF-8 locale that `locale -a` lists");
                 return Failure.BAD_INPUT;
@@ -80,19 +84,9 @@ public final class Main {
 
     private static int report(Failure failure) {
         if (!String.valueOf(failure.getMessage()).isEmpty()) {
-            say(String.valueOf(failure.getMessage()));
+            Messages.say(String.valueOf(failure.getMessage()));
         }
         return failure.exitStatus();
-    }
-
-    /** A message may quote an argument or a list, whose text must neither show a secret nor steer the terminal. */
-    static void say(String message) {
-        String shown = Secrets.hideInMessage(message);
-        System.err.println("weft: " + printable(shown));
-    }
-
-    static String printable(String text) {
-        return text.replaceAll("[\\p{Cc}&&[^\n]]", "?");
     }
 
     @Command(name = "completion", description = "Print a script for bash or zsh: source <(weft completion)")

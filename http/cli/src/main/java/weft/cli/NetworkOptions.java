@@ -15,6 +15,8 @@ import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import weft.cli.report.Failure;
+import weft.cli.report.Messages;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
 
@@ -196,7 +198,7 @@ final class NetworkOptions {
             long affordable =
                     Math.max(1, (system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount() - 64) / 3);
             if (affordable < concurrency) {
-                Main.say("the limit on open files allows --concurrency " + affordable + ". `ulimit -n` raises it");
+                Messages.say("the limit on open files allows --concurrency " + affordable + ". `ulimit -n` raises it");
                 return (int) affordable;
             }
         }

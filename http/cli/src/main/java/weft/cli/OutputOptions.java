@@ -4,6 +4,8 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import weft.cli.report.Failure;
+import weft.store.FetchJobBuilder;
 
 /** The options that say what to keep, and where. */
 final class OutputOptions {

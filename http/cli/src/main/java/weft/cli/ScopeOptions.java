@@ -9,7 +9,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import weft.cli.report.Failure;
 import weft.crawl.CrawlerBuilder;
+import weft.store.Secrets;
 
 /** The options that say which URLs a crawl takes. */
 final class ScopeOptions {

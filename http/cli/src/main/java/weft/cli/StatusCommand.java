@@ -9,8 +9,11 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import weft.cli.report.StatusText;
 import weft.crawl.CrawlDatabase;
 import weft.crawl.Status;
+import weft.store.JsonLines;
+import weft.store.OutputFile;
 
 @Command(
         name = "status",

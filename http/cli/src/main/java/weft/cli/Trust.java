@@ -13,6 +13,8 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
+import weft.cli.report.Failure;
+import weft.store.StoreException;
 
 /** The TLS contexts behind {@code --cacert} and {@code -k}. */
 final class Trust {

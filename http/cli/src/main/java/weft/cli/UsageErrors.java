@@ -6,6 +6,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
+import weft.cli.report.Failure;
+import weft.cli.report.Messages;
+import weft.store.Secrets;
 
 /** Reports a bad command line. picocli quotes arguments, and one in the wrong place may well hold a secret. */
 final class UsageErrors {
@@ -15,7 +18,7 @@ final class UsageErrors {
     private UsageErrors() {}
 
     static int report(ParameterException e, String[] args) {
-        Main.say(describe(e, args));
+        Messages.say(describe(e, args));
         System.err.println("Try '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
         return Failure.BAD_INPUT;
     }

@@ -1,2 +1,2 @@
-/** The {@code weft} command. */
+/** The command: options, messages, progress and exit statuses. It uses only what the libraries export. */
 package weft.cli;

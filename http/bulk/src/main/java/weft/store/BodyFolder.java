@@ -1,0 +1,55 @@
+package weft.store;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import weft.http.url.Url;
+import weft.store.files.BodyFiles;
+import weft.store.files.Spool;
+import weft.store.io.Digests;
+import weft.store.io.Disk;
+
+/** A folder of bodies, each named after its URL. A file gets its name only when it is whole. For any thread. */
+public final class BodyFolder implements AutoCloseable {
+    private final BodyFiles files;
+
+    /** Makes the folder, if need be. */
+    public BodyFolder(Path folder) {
+        this.files = Disk.work(() -> new BodyFiles(folder.toAbsolutePath(), false));
+    }
+
+    /** As records have it: in hexadecimal. */
+    public static String sha256(byte[] body) {
+        return Digests.hex(Digests.sha256().digest(body));
+    }
+
+    /** Returns the file's name within the folder. Another file of that name is never replaced. */
+    public String keep(Url url, String contentType, byte[] body) throws IOException {
+        try (Spool spool = files.newSpool()) {
+            spool.write(body);
+            return files.keep(spool, url, contentType, sha256(body));
+        }
+    }
+
+    /**
+     * Like {@link #keep}, for a page that has changed. The new body gets the plain name. The earlier copy is deleted if
+     * it still has that hash, and is otherwise moved aside.
+     */
+    public String replace(Url url, String contentType, byte[] body, String earlierName, String earlierSha256)
+            throws IOException {
+        try (Spool spool = files.newSpool()) {
+            spool.write(body);
+            return files.replace(spool, url, contentType, sha256(body), new BodyFiles.Copy(earlierName, earlierSha256));
+        }
+    }
+
+    /** Those of the names that have no file. */
+    public List<String> missing(List<String> names) {
+        return Disk.work(() -> names.stream().filter(name -> !files.has(name)).toList());
+    }
+
+    @Override
+    public void close() {
+        files.close();
+    }
+}

@@ -1,0 +1,109 @@
+package weft.store;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weft.http.Fetcher;
+import weft.http.FetcherBuilder;
+import weft.lists.UrlList;
+import weft.store.job.OutputPlan;
+import weft.store.job.SecretOrigins;
+
+/** A {@link FetchJob}'s settings. Each is the option of {@code weft fetch} that has its name, which messages may mention. */
+public final class FetchJobBuilder {
+    /** Rows held back for busy hosts, in a temporary file, while others are sought further down the list. */
+    private static final int LOOK_AHEAD = 2_000_000;
+
+    private final UrlList list;
+    private final List<Consumer<FetcherBuilder>> network = new ArrayList<>();
+    private List<String> headerHosts = List.of();
+    private @Nullable Path records;
+    private @Nullable Path dir;
+    private @Nullable Path warc;
+    private boolean head;
+    private boolean resume;
+    private boolean retryFailed;
+    private boolean overwrite;
+    private RecordListener listener = (_, _) -> {};
+
+    FetchJobBuilder(UrlList list) {
+        this.list = list;
+    }
+
+    /** Where a JSON record for each row goes: the standard output. */
+    public FetchJobBuilder records(Path file) {
+        records = Objects.requireNonNull(file);
+        return this;
+    }
+
+    /** Stores the bodies of 2xx responses in this folder. */
+    public FetchJobBuilder dir(Path folder) {
+        dir = Objects.requireNonNull(folder);
+        return this;
+    }
+
+    /** Archives every request and response. A name in {@code .gz} compresses. */
+    public FetchJobBuilder warc(Path file) {
+        warc = Objects.requireNonNull(file);
+        return this;
+    }
+
+    /** Asks for the headers alone. */
+    public FetchJobBuilder head() {
+        head = true;
+        return this;
+    }
+
+    /** Fetches only the rows that have no record yet, or whose body or archive record is missing. */
+    public FetchJobBuilder resume() {
+        resume = true;
+        return this;
+    }
+
+    /** Resumes, and replaces the records that have an error, a retryable status, 401, 403 or 407. */
+    public FetchJobBuilder retryFailed() {
+        retryFailed = true;
+        return this;
+    }
+
+    /** Replaces the outputs if they exist. Without this or {@link #resume}, they are refused. */
+    public FetchJobBuilder overwrite() {
+        overwrite = true;
+        return this;
+    }
+
+    /** Sets the fetcher up: limits, time-outs, headers and steps. */
+    public FetchJobBuilder fetcher(Consumer<FetcherBuilder> setUp) {
+        network.add(Objects.requireNonNull(setUp));
+        return this;
+    }
+
+    /** Who gets the secret headers, as in {@link FetcherBuilder#headerHosts}: the list's origin, if it has only one. */
+    public FetchJobBuilder headerHosts(String... hosts) {
+        headerHosts = List.of(hosts);
+        return this;
+    }
+
+    public FetchJobBuilder onRecord(RecordListener listener) {
+        this.listener = Objects.requireNonNull(listener);
+        return this;
+    }
+
+    /**
+     * Checks the list against an earlier run's files, and locks and opens the outputs. It blocks, and sends nothing.
+     *
+     * @throws ListException if the list cannot be read. No output has then been changed
+     * @throws StoreException if the outputs are refused, or cannot be written
+     */
+    public FetchJob open() throws InterruptedException {
+        OutputPlan plan = new OutputPlan(records, dir, warc, head, resume || retryFailed, retryFailed, overwrite);
+        plan.check(list.path().orElse(null));
+        FetcherBuilder fetcher = Fetcher.builder().lookAhead(LOOK_AHEAD);
+        network.forEach(setUp -> setUp.accept(fetcher));
+        SecretOrigins.choose(headerHosts, list, fetcher);
+        return new FetchJob(list, plan, fetcher, listener);
+    }
+}

@@ -1,0 +1,54 @@
+package weft.store;
+
+import org.jspecify.annotations.Nullable;
+import weft.http.FetchException.Code;
+import weft.http.ResponseHead;
+import weft.http.url.Url;
+
+/**
+ * How a row has ended. Its texts are as the record shows them.
+ *
+ * @param status 0 with an error
+ * @param error the code, if no whole response came
+ * @param message the error's
+ * @param redirectedFrom the first URL, if it redirected
+ * @param withheldFrom the origin that answered 401 or 403, if a redirect led there and the secrets were kept from it
+ */
+@SuppressWarnings("exports") // JSpecify is optional for users.
+public record RowStatus(
+        int status,
+        @Nullable String error,
+        @Nullable String message,
+        @Nullable String url,
+        @Nullable String redirectedFrom,
+        @Nullable String withheldFrom) {
+    public boolean failed() {
+        return error != null || status >= 400;
+    }
+
+    /** The next run may bring other credentials. */
+    public boolean isRetryable() {
+        return error != null || ResponseHead.isRetryable(status) || status == 401 || status == 403 || status == 407;
+    }
+
+    /** Whether the row was put off, or stopped by something on our side, so that any resumed run takes it up. */
+    public boolean isUnfinished() {
+        return is(Code.WRITE) || is(Code.DEFERRED) || lacksHeaderHost();
+    }
+
+    public boolean lacksHeaderHost() {
+        return is(Code.BLOCKED) && String.valueOf(message).contains("--header-host");
+    }
+
+    public boolean is(Code code) {
+        return code.toString().equals(error);
+    }
+
+    /** The options that would have the first URL's secrets follow its redirect to {@link #withheldFrom}. */
+    public String headerHostAdvice() {
+        String first = Url.tryParse(String.valueOf(redirectedFrom))
+                .map(from -> "--header-host " + from.origin() + " ")
+                .orElse("");
+        return first + "--header-host " + withheldFrom;
+    }
+}

@@ -1,0 +1,61 @@
+package weft.store.job;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weft.store.OutputFile;
+import weft.store.StoreException;
+
+/**
+ * What a job is to keep, where, and what becomes of an earlier run's files.
+ *
+ * @param records null for the standard output
+ */
+public record OutputPlan(
+        @Nullable Path records,
+        @Nullable Path dir,
+        @Nullable Path warc,
+        boolean head,
+        boolean resumes,
+        boolean retryFailed,
+        boolean overwrite) {
+    boolean keepsBodyOf(int status) {
+        return status / 100 == 2 && !head;
+    }
+
+    public boolean canResume() {
+        return records != null && (!Files.exists(records) || Files.isRegularFile(records));
+    }
+
+    /** Finds every mistake that it can before any file is touched. */
+    public void check(@Nullable Path list) {
+        if (resumes && overwrite) {
+            throw StoreException.refused("--overwrite cannot go with --resume or --retry-failed");
+        }
+        if (resumes && !canResume()) {
+            throw StoreException.refused("to resume needs the file of records: -o FILE");
+        }
+        OutputFile.refuseIfSame(list, records, "the list and the output");
+        OutputFile.refuseIfSame(list, warc, "the list and the archive");
+        OutputFile.refuseIfSame(records, warc, "the output and the archive");
+        Stream.of(records, warc).filter(Objects::nonNull).forEach(this::checkFile);
+    }
+
+    private void checkFile(Path file) {
+        if (Files.isRegularFile(file) && !overwrite && !resumes) {
+            throw StoreException.refused(file + " exists. Pass " + (canResume() ? "--resume to go on with it, or " : "")
+                    + "--overwrite to replace it");
+        }
+        Path folder = file.toAbsolutePath().normalize().getParent();
+        boolean made = dir != null
+                && folder != null
+                && dir.toAbsolutePath().normalize().startsWith(folder);
+        if (Files.isDirectory(file) || folder == null || !(made || Files.isDirectory(folder))) {
+            throw new StoreException(
+                    StoreException.Reason.CANNOT_WRITE,
+                    "cannot write " + file + ": " + (Files.isDirectory(file) ? "it is a folder" : "no such folder"));
+        }
+    }
+}

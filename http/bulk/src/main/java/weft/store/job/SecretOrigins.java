@@ -1,0 +1,84 @@
+package weft.store.job;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import weft.http.FetcherBuilder;
+import weft.http.url.Url;
+import weft.lists.Rows;
+import weft.lists.UrlList;
+import weft.store.StoreException;
+
+/** Decides who gets the secret headers of a fetch, from all of its input, so that the order of the rows has no say. */
+public final class SecretOrigins {
+    private static final String ADVICE =
+            "Name who gets them with --header-host, or mark a header that is no secret with --harmless-header";
+
+    private SecretOrigins() {}
+
+    /** @param named the header hosts that the user has given, if any */
+    public static void choose(List<String> named, UrlList list, FetcherBuilder builder) throws InterruptedException {
+        if (!named.isEmpty()) {
+            boolean needsList = builder.hasSecretHeaders()
+                    && named.stream().anyMatch(name -> bareHost(name).isPresent());
+            builder.headerHosts(
+                    needsList ? httpsWhereListed(named, list.foreseeableRows()) : named.toArray(String[]::new));
+        } else if (builder.needsHeaderHosts()) {
+            if (list.isPipe()) {
+                throw StoreException.refused(
+                        "there are secret headers, and a piped list cannot be checked for its hosts. " + ADVICE);
+            }
+            builder.headerHosts(theOnlyOrigin(list.foreseeableRows()));
+        }
+    }
+
+    /** None if no row has a URL. */
+    private static String[] theOnlyOrigin(Rows rows) {
+        Set<String> origins = new LinkedHashSet<>();
+        forEachUrl(rows, url -> {
+            if (origins.add(url.origin().toString()) && origins.size() > 1) {
+                throw StoreException.refused(
+                        "there are secret headers, and URLs at both " + String.join(" and ", origins) + ". " + ADVICE);
+            }
+        });
+        return origins.toArray(String[]::new);
+    }
+
+    /** A bare host that the input has on https gives way to its https origins. */
+    private static String[] httpsWhereListed(List<String> named, Rows rows) {
+        Set<String> chosen = new LinkedHashSet<>(named);
+        List<BareHost> bare =
+                named.stream().flatMap(name -> bareHost(name).stream()).toList();
+        forEachUrl(rows, url -> {
+            for (BareHost host : bare) {
+                if (url.secure() && host.covers(url)) {
+                    chosen.remove(host.name);
+                    chosen.add(host.onHttps.origin().toString());
+                    chosen.add(url.origin().toString());
+                }
+            }
+        });
+        return chosen.toArray(String[]::new);
+    }
+
+    private static Optional<BareHost> bareHost(String name) {
+        return name.contains("://") || name.strip().equals("*")
+                ? Optional.empty()
+                : Url.tryParse("https://" + name)
+                        .map(url -> new BareHost(name, url, name.strip().matches(".*:\\d+/?")));
+    }
+
+    private static void forEachUrl(Rows rows, Consumer<Url> action) {
+        try (rows) {
+            rows.untilFailure().forEachRemaining(row -> row.parsed().ifPresent(action));
+        }
+    }
+
+    private record BareHost(String name, Url onHttps, boolean hasPort) {
+        boolean covers(Url url) {
+            return url.host().equals(onHttps.host()) && (!hasPort || url.port() == onHttps.port());
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package weft.store.secrets;
+
+import java.util.ArrayList;
+import java.util.List;
+import weft.lists.Row;
+
+/** A row as its record has it, without secrets. */
+public final class ShownRows {
+    private ShownRows() {}
+
+    public static Row of(Row row) {
+        String input = row.input();
+        List<String> cells = row.namesAndCells();
+        boolean broken = input.indexOf('@') >= 0 && row.parsed().isEmpty();
+        return withoutOtherSecrets(new Row(
+                row.number(),
+                broken ? Hiding.inBrokenUrl(input) : Passwords.hideInUrls(input),
+                cells.isEmpty()
+                        ? cells
+                        : cells.stream().map(Passwords::hideInUrls).toList()));
+    }
+
+    /** Hides all but the passwords of URLs. The oldest records hide only those, so this makes them comparable. */
+    public static Row withoutOtherSecrets(Row row) {
+        List<String> cells = row.namesAndCells();
+        List<String> shown = new ArrayList<>(cells.size());
+        for (int i = 0; i < cells.size(); i += 2) {
+            shown.add(Hiding.inText(cells.get(i)));
+            shown.add(SecretCells.hide(cells.get(i), cells.get(i + 1)));
+        }
+        return new Row(row.number(), QueryKeys.hideInUrl(row.input()), shown);
+    }
+}

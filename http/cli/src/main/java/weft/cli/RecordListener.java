@@ -1,8 +1,0 @@
-package weft.cli;
-
-/** Hears how each row of a {@link FetchJob} has ended. It is called on a pool thread, for one row at a time. */
-@FunctionalInterface
-public interface RecordListener {
-    /** The record has been written; by an {@code earlier} run, if this one resumes and leaves it as it is. */
-    void recorded(RowStatus status, boolean earlier);
-}

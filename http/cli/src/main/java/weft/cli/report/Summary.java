@@ -1,0 +1,86 @@
+package weft.cli.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import weft.http.FetchException.Code;
+import weft.http.url.Url;
+import weft.store.RecordListener;
+import weft.store.RowStatus;
+
+/** Counts the rows by how they ended. For any thread. */
+public final class Summary implements RecordListener {
+    private static final int WORST_HOSTS = 5;
+
+    /** @param earlier the rows among {@code done} whose records an earlier run wrote */
+    public record Counts(long done, long earlier, long failed) {}
+
+    private final long startNanos = System.nanoTime();
+    private final Map<Integer, Long> statuses = new TreeMap<>();
+    private final Map<String, Long> errors = new TreeMap<>();
+    private final Tally failuresByHost = new Tally();
+    private final Findings findings = new Findings();
+    private long done;
+    private long earlier;
+    private long failed;
+    private boolean writeError;
+
+    @Override
+    public synchronized void recorded(RowStatus rowStatus, boolean isEarlier) {
+        done++;
+        earlier += isEarlier ? 1 : 0;
+        if (rowStatus.error() == null) {
+            statuses.merge(rowStatus.status(), 1L, Long::sum);
+        } else {
+            errors.merge(rowStatus.error(), 1L, Long::sum);
+        }
+        writeError |= rowStatus.is(Code.WRITE);
+        findings.add(rowStatus);
+        if (rowStatus.failed()) {
+            failed++;
+            Optional.ofNullable(rowStatus.url())
+                    .flatMap(Url::tryParse)
+                    .ifPresent(url -> failuresByHost.add(url.host()));
+        }
+    }
+
+    public synchronized Counts counts() {
+        return new Counts(done, earlier, failed);
+    }
+
+    public synchronized int exitStatus() {
+        if (writeError) {
+            return Failure.CANNOT_WRITE;
+        }
+        return failed > 0 ? 1 : 0;
+    }
+
+    public synchronized String report(List<String> notes, boolean canResume) {
+        List<String> lines = new ArrayList<>();
+        lines.add(String.format(
+                Locale.ROOT,
+                "%,d %s in %.1f s, %,d failed.%s",
+                done,
+                done == 1 ? "row" : "rows",
+                (System.nanoTime() - startNanos) / 1e9,
+                failed,
+                earlier == 0 ? "" : String.format(Locale.ROOT, " %,d were done before.", earlier)));
+        statuses.forEach((status, count) -> lines.add(line(count, "status " + status)));
+        errors.forEach((error, count) -> lines.add(line(count, "error " + error)));
+        List<Map.Entry<String, Long>> worst = failuresByHost.commonest(WORST_HOSTS);
+        if (!worst.isEmpty()) {
+            lines.add("Most failures:");
+            worst.forEach(host -> lines.add(line(host.getValue(), host.getKey())));
+        }
+        lines.addAll(findings.lines(done, canResume));
+        lines.addAll(notes);
+        return String.join(System.lineSeparator(), lines);
+    }
+
+    static String line(long count, String what) {
+        return String.format(Locale.ROOT, "%,11d  %s", count, what);
+    }
+}

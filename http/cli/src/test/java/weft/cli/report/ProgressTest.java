@@ -1,0 +1,41 @@
+package weft.cli.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.Test;
+import weft.store.RowStatus;
+
+class ProgressTest {
+    private final Summary.Counts counts = new Summary.Counts(250_000, 0, 1200);
+
+    @Test
+    void lineHasRateFailuresAndTimeLeft() {
+        assertThat(Progress.line(counts, "rows", OptionalLong.of(1_000_000), 200, true))
+                .isEqualTo("[####------------] 250,000/1,000,000  200/s  1,200 failed  1:02:30 left");
+        assertThat(Progress.line(counts, "rows", OptionalLong.empty(), 0, false))
+                .isEqualTo("250,000 rows  0.0/s  1,200 failed");
+    }
+
+    @Test
+    void summaryCountsByStatusErrorAndHost() {
+        Summary summary = new Summary();
+        summary.recorded(new RowStatus(200, null, null, "http://a.test/", null, null), true);
+        summary.recorded(new RowStatus(404, null, null, "http://a.test/", null, null), false);
+        summary.recorded(new RowStatus(0, "dns", null, "http://b.test/1", null, null), false);
+        summary.recorded(new RowStatus(0, "dns", null, "http://b.test/2", null, null), false);
+        assertThat(summary.report(List.of(), true)
+                        .replaceFirst("in \\S+ s", "in time")
+                        .lines()
+                        .map(String::strip))
+                .containsExactly(
+                        "4 rows in time, 3 failed. 1 were done before.",
+                        "1  status 200",
+                        "1  status 404",
+                        "2  error dns",
+                        "Most failures:",
+                        "2  b.test",
+                        "1  a.test");
+    }
+}
