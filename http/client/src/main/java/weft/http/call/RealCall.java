@@ -14,6 +14,8 @@ public record RealCall(RealRequest request, Url target, Guards guards, Fetch fet
     public record Fetch(Caller caller, TrailRecorder trail, long maxBodySize, Reservation memory) {}
 
     /**
+     * What limits where a request, and its secrets, may go.
+     *
      * @param sentByPublicServer whether a redirect from the internet has led here
      * @param leftOrigin whether some redirect on the way here has led to another origin
      * @param privateOnly whether it has secrets that must not cross the internet, since they are in clear text

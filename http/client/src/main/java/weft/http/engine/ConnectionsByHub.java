@@ -63,7 +63,8 @@ final class ConnectionsByHub implements ConnectionPool.Census {
         if (open.incrementAndGet() <= settings.mostOpen()) {
             return;
         }
-        if (takeFromShelf() instanceof HubConnections spare) {
+        HubConnections spare = takeFromShelf();
+        if (spare != null) {
             spare.closeHomeless();
         } else {
             byHub.values().stream()
@@ -82,7 +83,7 @@ final class ConnectionsByHub implements ConnectionPool.Census {
         closed = true;
         byHub.values().forEach(HubConnections::close);
         byHub.clear();
-        while (takeFromShelf() instanceof HubConnections spare) {
+        for (HubConnections spare = takeFromShelf(); spare != null; spare = takeFromShelf()) {
             spare.closeHomeless();
         }
     }

@@ -71,7 +71,8 @@ public final class Engine {
     public RealCall newCall(RealRequest request, TrailRecorder trail, long maxBodySize, Reservation memory)
             throws InvalidUrlException {
         pauses.checkOpen();
-        if (Fiber.currentOrNull() instanceof Fiber fiber) {
+        Fiber fiber = Fiber.currentOrNull();
+        if (fiber != null) {
             fiber.exitIfCancelled();
         }
         return new RealCall(

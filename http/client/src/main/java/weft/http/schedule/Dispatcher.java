@@ -108,7 +108,10 @@ public final class Dispatcher {
     private void roomMayHaveGrown(String host) {
         if (!hub.isCurrent()) {
             hub.submit(() -> roomMayHaveGrown(host));
-        } else if (supply.laneOf(host) instanceof Lane lane) {
+            return;
+        }
+        Lane lane = supply.laneOf(host);
+        if (lane != null) {
             offer(lane);
         } else {
             wake();

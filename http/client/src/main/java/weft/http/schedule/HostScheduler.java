@@ -72,7 +72,7 @@ public final class HostScheduler {
         Fiber fiber = Fiber.current("A fetch");
         Ticket ticket = enter(host, caller, fiber.hub());
         try {
-            while (!ticket.granted && nextWait(ticket) instanceof Clause wait) {
+            for (Clause wait = ticket.granted ? null : nextWait(ticket); wait != null; wait = nextWait(ticket)) {
                 fiber.await(wait);
             }
             return ticket;
@@ -132,7 +132,8 @@ public final class HostScheduler {
     }
 
     public synchronized void checkNotDeferred(String name) throws FetchException {
-        if (hosts.find(name) instanceof Host host) {
+        Host host = hosts.find(name);
+        if (host != null) {
             host.checkNotDeferred();
         }
     }

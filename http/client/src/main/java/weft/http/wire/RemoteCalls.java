@@ -84,13 +84,16 @@ final class RemoteCalls {
     }
 
     private void startPending(Hub hub) {
-        while (!hub.isEnding() && pending.poll() instanceof Job job) {
+        if (hub.isEnding()) {
+ return;
+ }
+ for (Job job = pending.poll(); job != null; job = pending.poll()) {
             hub.spawnService(job::run);
         }
     }
 
     private void refusePending() {
-        while (pending.poll() instanceof Job job) {
+        for (Job job = pending.poll(); job != null; job = pending.poll()) {
             job.outcome.complete(new Outcome.Failure<>(new FetcherClosedException()));
         }
     }
