@@ -8,7 +8,7 @@ module weft.bulk {
     requires transitive com.fasterxml.jackson.core;
     requires de.siegmar.fastcsv;
     requires org.apache.commons.io;
-    requires org.netpreserve.jwarc;
+    requires jwarc;
     requires static org.jspecify;
 
     exports weft.lists;

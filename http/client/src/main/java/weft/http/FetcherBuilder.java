@@ -263,12 +263,8 @@ public final class FetcherBuilder {
         return buildOn(new HostScheduler(new Limits(concurrency, perHost, delay)));
     }
 
-    /**
-     * For the crawler, which feeds the scheduler itself. Its limits take the place of this builder's.
-     *
-     * @hidden
-     */
-    @SuppressWarnings("exports")
+    /** Not part of the API. The crawler feeds a scheduler itself, whose limits take the place of this builder's. */
+    @SuppressWarnings("exports") // The scheduler is exported to the crawler alone.
     public Fetcher buildOn(HostScheduler scheduler) {
         Predicate<String> isSecret = secretHeaderNames();
         Timeouts timeouts = new Timeouts(connectTimeout, idleTimeout, timeout, leastBytes, leastBytesWindow);

@@ -254,12 +254,11 @@ class SharedLimitsTest extends FetcherFixture {
     }
 
     @Test
-    void closeEndsAListWhoseHostsAllRest() throws Exception {
-        try (Fetcher http = builder.delay(ofHours(1)).build()) {
-            assertThatThrownBy(() -> Weft.run(() -> http.fetchAll(List.of(server.url("/1"), server.url("/2")))
-                            .forEach(_ -> http.close())))
-                    .hasMessage("The fetcher is closed");
-        }
+    void closeEndsAListWhoseHostsAllRest() {
+        Fetcher http = builder.delay(ofHours(1)).build();
+        assertThatThrownBy(() -> Weft.run(() -> http.fetchAll(List.of(server.url("/1"), server.url("/2")))
+                        .forEach(_ -> http.close())))
+                .hasMessage("The fetcher is closed");
     }
 
     private static int meet(CyclicBarrier barrier) throws IOException {

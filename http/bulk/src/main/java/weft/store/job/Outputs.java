@@ -68,7 +68,7 @@ public final class Outputs implements AutoCloseable {
         }
     }
 
-    /** @param wholeList a pass over the list, if the run resumes */
+    /** A run that resumes gives a pass over the {@code wholeList}, to check the earlier records against. */
     public static Outputs open(OutputPlan plan, Secrets secrets, @Nullable Rows wholeList, RecordListener listener) {
         List<OutputFile> files = new ArrayList<>();
         try {

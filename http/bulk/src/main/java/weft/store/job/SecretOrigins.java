@@ -18,7 +18,7 @@ public final class SecretOrigins {
 
     private SecretOrigins() {}
 
-    /** @param named the header hosts that the user has given, if any */
+    /** Sets the builder's header hosts, from the list and from those that the user has {@code named}, if any. */
     public static void choose(List<String> named, UrlList list, FetcherBuilder builder) throws InterruptedException {
         if (!named.isEmpty()) {
             boolean needsList = builder.hasSecretHeaders()

@@ -31,7 +31,7 @@ public final class HiddenValues {
         private final LongStream.Builder looks = LongStream.builder();
         private final LongStream.Builder digests = LongStream.builder();
 
-        /** @param look a hash of the row as it is shown */
+        /** Its {@code look} is a hash of the row as it is shown. */
         public void add(Row row, long look) {
             long digest = digestsOf(row.input());
             if (digest != 0) {

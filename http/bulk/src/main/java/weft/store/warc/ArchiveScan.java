@@ -51,7 +51,7 @@ public final class ArchiveScan {
         return wholeSize;
     }
 
-    /** @param url as the row's record has it */
+    /** Takes the URL as the row's record has it. */
     public boolean has(String url, long row) {
         return Arrays.binarySearch(urls, hash(url)) >= 0 || Arrays.binarySearch(urls, hash(url + " " + row)) >= 0;
     }

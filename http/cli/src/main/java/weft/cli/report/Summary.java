@@ -15,7 +15,7 @@ import weft.store.RowStatus;
 public final class Summary implements RecordListener {
     private static final int WORST_HOSTS = 5;
 
-    /** @param earlier the rows among {@code done} whose records an earlier run wrote */
+    /** Among those that are {@code done}, so many have their records from an {@code earlier} run. */
     public record Counts(long done, long earlier, long failed) {}
 
     private final long startNanos = System.nanoTime();

@@ -11,11 +11,13 @@ import java.util.stream.Stream;
 public final class Caller {
     /** One reply's slot. */
     public static final class Hold {
+        private final Object scheduler;
         private final String host;
         private volatile boolean inHandler;
         private volatile boolean released;
 
-        private Hold(String host) {
+        private Hold(Object scheduler, String host) {
+            this.scheduler = scheduler;
             this.host = host;
         }
 
@@ -25,8 +27,7 @@ public final class Caller {
         }
     }
 
-    /** Finds each thread's. */
-    public static final class ByThread extends InheritableThreadLocal<Caller> {
+    private static final class ByThread extends InheritableThreadLocal<Caller> {
         @Override
         protected Caller initialValue() {
             return new Caller(List.of());
@@ -41,6 +42,8 @@ public final class Caller {
         }
     }
 
+    private static final ByThread OF_THREAD = new ByThread();
+
     private volatile List<Hold> holds;
     private boolean dispatched;
 
@@ -48,9 +51,13 @@ public final class Caller {
         this.holds = holds;
     }
 
-    public Hold hold(String host) {
-        Hold hold = new Hold(host);
-        holds = slots() == 0
+    public static Caller current() {
+        return OF_THREAD.get();
+    }
+
+    public Hold hold(Object scheduler, String host) {
+        Hold hold = new Hold(scheduler, host);
+        holds = count(_ -> true) == 0
                 ? List.of(hold)
                 : Stream.concat(open(), Stream.of(hold)).toList();
         return hold;
@@ -63,16 +70,16 @@ public final class Caller {
         }
     }
 
-    public int slots() {
-        return count(_ -> true);
+    public int slots(Object scheduler) {
+        return count(hold -> hold.scheduler.equals(scheduler));
     }
 
-    public int handlerSlots() {
-        return count(hold -> hold.inHandler);
+    public int handlerSlots(Object scheduler) {
+        return count(hold -> hold.inHandler && hold.scheduler.equals(scheduler));
     }
 
-    public int handlerSlotsAt(String host) {
-        return count(hold -> hold.inHandler && hold.host.equals(host));
+    public int handlerSlotsAt(Object scheduler, String host) {
+        return count(hold -> hold.inHandler && hold.scheduler.equals(scheduler) && hold.host.equals(host));
     }
 
     /** For a tasklet that works on an item of a list or a crawl. */

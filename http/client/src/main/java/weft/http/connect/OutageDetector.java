@@ -26,7 +26,7 @@ public final class OutageDetector {
     private static final int WITNESSES = 4;
     private static final ScopedValue<Boolean> PATIENT = ScopedValue.newInstance();
 
-    /** @param unsure applies where no host has answered yet, or where hosts actively refuse */
+    /** How long to wait for the network. {@code unsure} holds where no host has answered yet, or hosts actively refuse. */
     public record OutagePolicy(Duration sure, Duration unsure, Duration betweenProbes) {
         public static final OutagePolicy DEFAULT =
                 new OutagePolicy(Duration.ofMinutes(10), Duration.ofSeconds(30), Duration.ofSeconds(1));

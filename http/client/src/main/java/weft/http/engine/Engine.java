@@ -11,6 +11,7 @@ import weft.Generator;
 import weft.Weft;
 import weft.http.FetchException;
 import weft.http.call.Attempt;
+import weft.http.call.Caller;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
 import weft.http.call.RealRequest;
@@ -79,7 +80,7 @@ public final class Engine {
                 request,
                 Url.parse(request.url()),
                 RealCall.Guards.NONE,
-                new RealCall.Fetch(scheduler.caller(), trail, maxBodySize, memory),
+                new RealCall.Fetch(Caller.current(), trail, maxBodySize, memory),
                 new Attempt(new TimeBudget(settings.connections().timeouts().attempt())));
     }
 

@@ -61,11 +61,11 @@ public final class Dispatcher {
     /** Spawns the items into the caller's scope, until the supply is exhausted. */
     public void run() throws IOException {
         Fiber fiber = Fiber.current("A dispatcher");
-        Caller caller = scheduler.caller();
+        Caller caller = Caller.current();
         try (var _ = scheduler.listen(hub, this::roomMayHaveGrown)) {
             while (!supply.isExhausted()) {
                 changed = false; // The scheduler's lock may switch, so a change can come before the wait.
-                int extra = caller.slots();
+                int extra = caller.slots(scheduler);
                 boolean room = scheduler.room() > unseen - extra
                         && underWay - scheduler.limits().concurrency() < MOST_WITHOUT_SLOT
                         && supply.hasRoom();
@@ -159,7 +159,7 @@ public final class Dispatcher {
     }
 
     private void perform(Lane lane, Lane.Job job) throws Exception {
-        scheduler.caller().markDispatched();
+        Caller.current().markDispatched();
         lane.yetToRun--;
         unseen--;
         offer(lane);

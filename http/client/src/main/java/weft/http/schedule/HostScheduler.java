@@ -35,7 +35,6 @@ public final class HostScheduler {
     public record Room(int slots, long restNanos) {}
 
     private final Limits limits;
-    private final Caller.ByThread callers = new Caller.ByThread();
     private final HostTable hosts;
 
     /** The tickets that only the overall limit holds back. */
@@ -60,11 +59,6 @@ public final class HostScheduler {
 
     public Limits limits() {
         return limits;
-    }
-
-    /** The calling thread. */
-    public Caller caller() {
-        return callers.get();
     }
 
     /** Waits until a request may go to the host, unless that is deferred. */
@@ -205,7 +199,7 @@ public final class HostScheduler {
         Host host = hosts.findOrAdd(name);
         host.checkNotDeferred();
         noteHub(hub);
-        Ticket ticket = new Ticket(host, caller, hub, ticketsIssued++);
+        Ticket ticket = new Ticket(this, host, caller, hub, ticketsIssued++);
         ticketsOut++;
         if (shared == null
                 && host.waiting.isEmpty()

@@ -23,7 +23,7 @@ public record Scheduling(HostScheduler scheduler) implements Interceptor {
             if (retryAfter.isPositive()) {
                 scheduler.pause(ticket, retryAfter);
             }
-            Caller.Hold hold = call.caller().hold(host);
+            Caller.Hold hold = call.caller().hold(scheduler, host);
             return reply.thenOnClose(() -> {
                 hold.release();
                 scheduler.release(ticket);

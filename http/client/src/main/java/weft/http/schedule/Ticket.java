@@ -35,17 +35,19 @@ final class Ticket extends Wakeup {
     private long movedAt;
 
     private long grantsSeen = -1;
+    private final Object scheduler;
     private final Caller caller;
     private final long number;
 
-    Ticket(Host host, Caller caller, Hub hub, long number) {
+    Ticket(Object scheduler, Host host, Caller caller, Hub hub, long number) {
         super(hub, "a free slot of the fetcher");
+        this.scheduler = scheduler;
         this.host = host;
         this.caller = caller;
         this.hub = hub;
         this.number = number;
-        this.extraOverall = caller.handlerSlots();
-        this.extraAtHost = extraOverall == 0 ? 0 : caller.handlerSlotsAt(host.name);
+        this.extraOverall = caller.handlerSlots(scheduler);
+        this.extraAtHost = extraOverall == 0 ? 0 : caller.handlerSlotsAt(scheduler, host.name);
     }
 
     /**
@@ -53,7 +55,7 @@ final class Ticket extends Wakeup {
      * queue is stuck. This is {@code Long.MAX_VALUE} if there are none.
      */
     long nanosUntilStuck() {
-        if (caller.slots() <= extraAtHost) {
+        if (caller.slots(scheduler) <= extraAtHost) {
             return Long.MAX_VALUE;
         }
         long now = hub.environment().nanoTime();
@@ -66,7 +68,7 @@ final class Ticket extends Wakeup {
 
     /** It changes the order, so the ticket must be in no queue. */
     void borrowAgainstAllSlots() {
-        extraAtHost = caller.slots();
+        extraAtHost = caller.slots(scheduler);
         extraOverall = extraAtHost;
     }
 

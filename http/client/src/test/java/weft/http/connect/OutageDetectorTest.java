@@ -35,7 +35,7 @@ class OutageDetectorTest {
                         Url.parse(url),
                         RealCall.Guards.NONE,
                         new RealCall.Fetch(
-                                new Caller.ByThread().get(),
+                                Caller.current(),
                                 new TrailRecorder(),
                                 0,
                                 MemoryBudget.heap().newAccount().open()),

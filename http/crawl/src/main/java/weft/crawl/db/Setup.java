@@ -32,7 +32,7 @@ public final class Setup {
     /** A run may have had the wrong credentials. */
     private static final Set<Integer> DENIALS = Set.of(401, 403, 407);
 
-    /** @param changes for the user, one for each setting that is not what the run before had */
+    /** The {@code changes} are for the user: one for each setting that is not what the run before had. */
     public record Begun(Settings settings, Rules rules, List<String> changes) {}
 
     private final Sql sql;

@@ -19,7 +19,7 @@ public final class Recipients {
         this.current = current;
     }
 
-    /** @throws CrawlException if the seed's site had the secret headers at an origin that would go without */
+    /** Throws a {@link CrawlException} if the seed's site had the secret headers at an origin that would go without */
     public void addStoredSeed(Url seed) {
         addSeed(seed);
         for (Url origin : originsOfSite(seed)) {

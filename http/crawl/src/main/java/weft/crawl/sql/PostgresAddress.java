@@ -50,7 +50,7 @@ public final class PostgresAddress {
         }
     }
 
-    /** @param writes whether a standby is of no use */
+    /** To a caller that {@code writes}, a standby is of no use. */
     public static PostgresAddress parse(String location, boolean writes) {
         Matcher url = URL.matcher(location.strip());
         if (!url.matches() || !Stream.of(serversIn(url).split(",", -1)).allMatch(PostgresAddress::isServer)) {

@@ -24,7 +24,11 @@ public final class CertificateFault {
         return causes(failure).anyMatch(CertificateException.class::isInstance);
     }
 
-    /** @param chain as the server sent it */
+    /**
+     * Says in plain words why the certificates were refused, if that can be told.
+     *
+     * @param chain as the server sent it
+     */
     public static Optional<String> explain(Throwable failure, List<X509Certificate> chain, ServerName name) {
         if (chain.isEmpty()) {
             return Optional.empty();
