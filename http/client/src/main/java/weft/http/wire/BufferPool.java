@@ -1,99 +1,44 @@
 package weft.http.wire;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import org.eclipse.jetty.io.ByteBufferPool;
-import org.eclipse.jetty.io.Retainable;
-import org.eclipse.jetty.io.RetainableByteBuffer;
-import org.eclipse.jetty.util.BufferUtil;
 
-/** A buffer pool for one hub: a stack for each size. Jetty's own searches a concurrent list, and counts with atomics. */
-public final class BufferPool implements ByteBufferPool {
-    private static final int GRAIN = 1024;
+/** Direct buffers for one hub: a stack for each size. Jetty's own pool searches a concurrent list, and counts with atomics. */
+public final class BufferPool {
     private static final long MOST_BYTES_KEPT = 32 << 20;
+
+    private record Stack(int capacity, ArrayDeque<ByteBuffer> free) {}
 
     private final List<Stack> stacks = new ArrayList<>();
     private long bytesKept;
 
-    @Override
-    public RetainableByteBuffer.Mutable acquire(int size, boolean direct) {
-        Stack stack = stackFor(Math.ceilDiv(size, GRAIN) * GRAIN, direct);
-        Pooled pooled = stack.free.pollLast();
-        if (pooled == null) {
-            pooled = new Pooled(stack);
-        } else {
-            bytesKept -= stack.capacity;
+    /** Returns one with nothing in it to read. */
+    public ByteBuffer acquire(int capacity) {
+        ByteBuffer kept = stackFor(capacity).pollLast();
+        if (kept == null) {
+            return ByteBuffer.allocateDirect(capacity).limit(0);
         }
-        pooled.users = 1;
-        return pooled.buffer;
+        bytesKept -= capacity;
+        return kept;
     }
 
-    @Override
-    public void clear() {
-        stacks.forEach(stack -> stack.free.clear());
-        bytesKept = 0;
+    public void release(ByteBuffer buffer) {
+        if (bytesKept < MOST_BYTES_KEPT) {
+            bytesKept += buffer.capacity();
+            stackFor(buffer.capacity()).addLast(buffer.limit(0));
+        }
     }
 
-    /** Jetty asks for only a handful of sizes. */
-    private Stack stackFor(int capacity, boolean direct) {
+    /** There are only a handful of sizes. */
+    private ArrayDeque<ByteBuffer> stackFor(int capacity) {
         for (Stack stack : stacks) {
-            if (stack.capacity == capacity && stack.direct == direct) {
-                return stack;
+            if (stack.capacity == capacity) {
+                return stack.free;
             }
         }
-        stacks.add(new Stack(capacity, direct, new ArrayDeque<>()));
-        return stacks.getLast();
-    }
-
-    private record Stack(int capacity, boolean direct, ArrayDeque<Pooled> free) {}
-
-    private final class Pooled implements Retainable {
-        private final Stack home;
-        private final RetainableByteBuffer.Mutable buffer;
-        private int users;
-
-        Pooled(Stack home) {
-            this.home = home;
-            this.buffer = RetainableByteBuffer.wrap(BufferUtil.allocate(home.capacity, home.direct), this);
-        }
-
-        @Override
-        public boolean canRetain() {
-            return true;
-        }
-
-        @Override
-        public boolean isRetained() {
-            return users > 1;
-        }
-
-        @Override
-        public int getRetained() {
-            return users;
-        }
-
-        @Override
-        public void retain() {
-            checkInUse();
-            users++;
-        }
-
-        @Override
-        public boolean release() {
-            checkInUse();
-            if (--users == 0 && bytesKept < MOST_BYTES_KEPT) {
-                BufferUtil.reset(buffer.getByteBuffer());
-                bytesKept += home.capacity;
-                home.free.addLast(this);
-            }
-            return users == 0;
-        }
-
-        private void checkInUse() {
-            if (users == 0) {
-                throw new IllegalStateException("The buffer is back in its pool");
-            }
-        }
+        stacks.add(new Stack(capacity, new ArrayDeque<>()));
+        return stacks.getLast().free;
     }
 }

@@ -85,9 +85,9 @@ final class RemoteCalls {
 
     private void startPending(Hub hub) {
         if (hub.isEnding()) {
- return;
- }
- for (Job job = pending.poll(); job != null; job = pending.poll()) {
+            return;
+        }
+        for (Job job = pending.poll(); job != null; job = pending.poll()) {
             hub.spawnService(job::run);
         }
     }

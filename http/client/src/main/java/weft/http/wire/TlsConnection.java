@@ -5,6 +5,8 @@ import java.nio.ByteBuffer;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLException;
+import org.eclipse.jetty.io.ArrayByteBufferPool;
+import org.eclipse.jetty.io.ByteBufferPool;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.io.ssl.SslConnection;
 
@@ -13,15 +15,19 @@ public final class TlsConnection extends SslConnection {
     /** As Jetty's own client allows. */
     private static final int MOST_RENEGOTIATIONS = 5;
 
+    /** Jetty's own, since a pool of ours could implement the interface of only one of its versions. */
+    private static final ByteBufferPool BUFFERS =
+            new ArrayByteBufferPool(0, 4096, 64 * 1024, Integer.MAX_VALUE, 0, 32 << 20);
+
     private boolean toldOfHandshake;
 
-    private TlsConnection(HubEndPoint socket, SSLEngine engine, BufferPool buffers) {
-        super(buffers, socket, null, socket, engine, true, true);
+    private TlsConnection(HubEndPoint socket, SSLEngine engine) {
+        super(BUFFERS, socket, null, socket, engine, true, true);
     }
 
     /** Takes over from a finished handshake, and the bytes that were read past its end. Returns the plain text's end point. */
     public static EndPoint on(HubEndPoint socket, SSLEngine engine, ByteBuffer unread) {
-        TlsConnection connection = new TlsConnection(socket, engine, socket.buffers());
+        TlsConnection connection = new TlsConnection(socket, engine);
         connection.setRenegotiationAllowed(true);
         connection.setRenegotiationLimit(MOST_RENEGOTIATIONS);
         if (unread.hasRemaining()) {

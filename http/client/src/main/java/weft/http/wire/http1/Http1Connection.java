@@ -6,7 +6,6 @@ import java.nio.ByteBuffer;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.AbstractConnection;
 import org.eclipse.jetty.io.EndPoint;
-import org.eclipse.jetty.io.RetainableByteBuffer;
 import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
 import weft.http.url.Url;
@@ -107,7 +106,7 @@ public final class Http1Connection extends HttpConnection {
         }
     }
 
-    private final class Reading extends AbstractConnection.NonBlocking {
+    private final class Reading extends AbstractConnection {
         Reading() {
             super(endPoint, socket);
         }
@@ -121,15 +120,15 @@ public final class Http1Connection extends HttpConnection {
         @Override
         public void onFillable() {
             int size = turn == null || turn.bytesReceived() == 0 ? FIRST_READ_SIZE : READ_SIZE;
-            RetainableByteBuffer buffer = buffers.acquire(size, true);
+            ByteBuffer buffer = buffers.acquire(size);
             try {
-                if (read(buffer.getByteBuffer())) {
+                if (read(buffer)) {
                     fillInterested();
                 }
             } catch (IOException | RuntimeException | Error e) {
                 abort(e);
             } finally {
-                buffer.release();
+                buffers.release(buffer);
             }
         }
 

@@ -13,7 +13,6 @@ import org.eclipse.jetty.http.HttpGenerator;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.PreEncodedHttpField;
 import org.eclipse.jetty.io.EndPoint;
-import org.eclipse.jetty.io.RetainableByteBuffer;
 import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.IteratingCallback;
 import weft.http.url.Url;
@@ -43,9 +42,9 @@ final class RequestWriter {
     }
 
     void write(Message message, Receiver receiver, Consumer<Throwable> onFailure) {
-        RetainableByteBuffer pooled = buffers.acquire(USUAL_SIZE, true);
+        ByteBuffer pooled = buffers.acquire(USUAL_SIZE);
         try {
-            ByteBuffer head = encode(message, pooled.getByteBuffer());
+            ByteBuffer head = encode(message, pooled);
             if (message.body() == null && endPoint.flush(head)) {
                 receiver.headSent();
                 return;
@@ -55,7 +54,7 @@ final class RequestWriter {
         } catch (IOException | RuntimeException e) {
             onFailure.accept(e);
         } finally {
-            pooled.release();
+            buffers.release(pooled);
         }
     }
 

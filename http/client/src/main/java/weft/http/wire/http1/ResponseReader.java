@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpCompliance;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpField;
@@ -19,10 +21,14 @@ import weft.http.wire.Receiver;
 
 /** Passes what Jetty's parser finds in a connection's HTTP/1 responses on to their receivers. */
 final class ResponseReader implements HttpParser.ResponseHandler {
+    /** By name, since an older Jetty has no constant for what it always allows. */
+    private static final Set<String> TOLERATED = Set.of("LF_CHUNK_TERMINATION", "NO_COLON_AFTER_FIELD_NAME");
+
     private static final HttpCompliance BROWSER = HttpCompliance.RFC7230.with(
             "BROWSER",
-            HttpCompliance.Violation.LF_CHUNK_TERMINATION,
-            HttpCompliance.Violation.NO_COLON_AFTER_FIELD_NAME);
+            Stream.of(HttpCompliance.Violation.values())
+                    .filter(violation -> TOLERATED.contains(violation.name()))
+                    .toArray(HttpCompliance.Violation[]::new));
 
     private final HttpParser parser = new HttpParser(this, HeadRules.MOST_BYTES, BROWSER);
     private @Nullable Receiver receiver;
@@ -60,7 +66,9 @@ final class ResponseReader implements HttpParser.ResponseHandler {
         do {
             try {
                 parser.parseNext(buffer);
-            } catch (AssertionError _) { // With -ea, the parser trips over its own report of a bad response.
+            } catch (
+                    AssertionError
+                            _) { // With -ea, some versions of the parser assert, where others report a bad response.
                 throw new ProtocolException("Bad Response");
             }
             if (failure != null) {

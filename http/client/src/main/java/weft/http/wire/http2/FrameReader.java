@@ -8,7 +8,6 @@ import java.util.List;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.io.AbstractConnection;
 import org.eclipse.jetty.io.EndPoint;
-import org.eclipse.jetty.io.RetainableByteBuffer;
 import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
 import weft.http.wire.BufferPool;
@@ -16,7 +15,7 @@ import weft.http.wire.HeadRules;
 import weft.http.wire.HubEndPoint;
 
 /** The receiving half of an HTTP/2 connection. It never pauses, since flow control limits what can come. */
-final class FrameReader extends AbstractConnection.NonBlocking {
+final class FrameReader extends AbstractConnection {
     private static final int READ_SIZE = 64 * 1024;
 
     /** More than a TLS record holds, so that one can be decrypted in place. */
@@ -37,7 +36,7 @@ final class FrameReader extends AbstractConnection.NonBlocking {
     private final Listener listener;
     private final FieldDecoder decoder = new FieldDecoder();
     /** Kept between reads only while it holds part of a frame. */
-    private @Nullable RetainableByteBuffer input;
+    private @Nullable ByteBuffer input;
 
     private @Nullable Unfinished unfinished;
 
@@ -56,17 +55,17 @@ final class FrameReader extends AbstractConnection.NonBlocking {
 
     @Override
     public void onFillable() {
-        RetainableByteBuffer buffer = input != null ? input : buffers.acquire(READ_SIZE, true);
+        ByteBuffer buffer = input != null ? input : buffers.acquire(READ_SIZE);
         input = null;
         try {
-            read(buffer.getByteBuffer());
+            read(buffer);
         } catch (IOException | RuntimeException | Error e) {
             socket.fail(e);
         }
         if (socket.isOpen() && buffer.hasRemaining()) {
             input = buffer;
         } else {
-            buffer.release();
+            buffers.release(buffer);
         }
         if (socket.isOpen()) {
             fillInterested();
@@ -82,7 +81,7 @@ final class FrameReader extends AbstractConnection.NonBlocking {
     public void onClose(@Nullable Throwable cause) {
         super.onClose(cause);
         if (input != null) {
-            input.release();
+            buffers.release(input);
             input = null;
         }
     }
