@@ -45,13 +45,20 @@ final class CrawlBenchmark implements Callable<Integer> {
     @Option(names = "--hosts", description = "Instead, crawl so many seeds' hosts in 256 MB, and show the live heap.")
     int hosts;
 
+    @Option(names = "--resting", description = "Instead, crawl beside many hosts that must be waited for, in 256 MB.")
+    boolean resting;
+
     @Override
     public Integer call() throws Exception {
         Path folder = Files.createTempDirectory("weft-crawl");
         GeneratedSite site = new GeneratedSite(pages);
         try {
             if (hosts > 0) {
-                crawlManyHosts(folder);
+                runInSmallHeap(ManyHostsCrawl.class, Integer.toString(hosts), folder + "/crawl.db");
+                return 0;
+            }
+            if (resting) {
+                runInSmallHeap(RestingHostsCrawl.class, folder.toString());
                 return 0;
             }
             site.writeTo(folder.resolve("site"));
@@ -81,9 +88,8 @@ final class CrawlBenchmark implements Callable<Integer> {
         return 0;
     }
 
-    private void crawlManyHosts(Path folder) throws Exception {
-        List<String> command =
-                Processes.javaCommand(ManyHostsCrawl.class.getName(), Integer.toString(hosts), folder + "/crawl.db");
+    private static void runInSmallHeap(Class<?> program, String... args) throws Exception {
+        List<String> command = Processes.javaCommand(program.getName(), args);
         command.addAll(1, List.of("-Xmx256m", "-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED"));
         Process process = Processes.start(new ProcessBuilder(command).inheritIO());
         Processes.await(process);

@@ -41,6 +41,9 @@ final class FetchBenchmark implements Callable<Integer> {
     @Nullable
     Path chartFile;
 
+    @Option(names = "--no-peers", description = "Run the library's parts on Weft alone, as for --before.")
+    boolean noPeers;
+
     private final Chart chart = new Chart();
 
     @Override
@@ -67,7 +70,7 @@ final class FetchBenchmark implements Callable<Integer> {
 
     private void compare(Work work, Nginx nginx) throws Exception {
         contest.turnMillis = work == Work.DELAYED ? 1000 : 200;
-        List<FetchContestant> contestants = work.contestants();
+        List<FetchContestant> contestants = contestantsFor(work);
         List<Score> scores = work == Work.DELAYED
                 ? raceOnOwnServers(work, nginx, new ArrayList<>())
                 : race(work, nginx, List.of(work.url(nginx)));
@@ -91,9 +94,13 @@ final class FetchBenchmark implements Callable<Integer> {
                         Contest.quantile(scores.getFirst().ratiosTo(peer), 0.5)));
     }
 
+    private List<FetchContestant> contestantsFor(Work work) {
+        return noPeers ? List.of(FetchContestant.WEFT) : work.contestants();
+    }
+
     /** All the contestants' connections together would use up one server's descriptors, and its clients' ports. */
     private List<Score> raceOnOwnServers(Work work, Nginx first, List<String> urls) throws Exception {
-        if (urls.size() == work.contestants().size()) {
+        if (urls.size() == contestantsFor(work).size()) {
             return race(work, first, urls);
         }
         try (Nginx own = new Nginx(first.certificate().resolveSibling("none"))) {
@@ -106,7 +113,7 @@ final class FetchBenchmark implements Callable<Integer> {
         return contest.compare(
                 "Requests a second, " + work.title,
                 FetchContestant.class,
-                work.contestants(),
+                contestantsFor(work),
                 work.name(),
                 String.join(" ", urls),
                 nginx.certificate().toString());

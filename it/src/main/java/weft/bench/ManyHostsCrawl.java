@@ -1,15 +1,9 @@
 package weft.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static weft.bench.ManyHostsServer.message;
 import static weft.bench.Processes.require;
 
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
 import java.lang.management.ManagementFactory;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.FutureTask;
@@ -34,17 +28,10 @@ final class ManyHostsCrawl {
     /** The arguments are the number of seeds, and the database. */
     static void main(String[] args) throws Exception {
         int seeds = Integer.parseInt(args[0]);
-        InetAddress loopback = InetAddress.ofLiteral("127.0.0.1");
-        try (ServerSocket server = new ServerSocket(0, 1000, loopback)) {
-            int port = server.getLocalPort();
-            Thread.ofPlatform().daemon().start(() -> serve(server));
-            Crawler crawler = Crawler.builder()
-                    .database(args[1])
-                    .seeds(IntStream.range(0, seeds)
-                            .mapToObj(seed -> "http://site" + seed + ".test:" + port + "/")
-                            .toArray(String[]::new))
+        try (ManyHostsServer server = new ManyHostsServer(ManyHostsCrawl::response)) {
+            Crawler crawler = server.crawler(args[1])
+                    .seeds(server.seeds("site", seeds))
                     .delay(Duration.ZERO)
-                    .fetcher(http -> http.proxy("").resolve("*", port, loopback))
                     .build();
             FutureTask<Status> run = new FutureTask<>(crawler::run);
             Thread.ofPlatform().daemon().start(run);
@@ -74,32 +61,6 @@ final class ManyHostsCrawl {
         }
     }
 
-    private static void serve(ServerSocket server) {
-        try {
-            while (true) {
-                Socket socket = server.accept();
-                Thread.startVirtualThread(() -> answer(socket));
-            }
-        } catch (IOException _) {
-            // The crawl is over.
-        }
-    }
-
-    private static void answer(Socket socket) {
-        try (socket) {
-            BufferedReader in = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8), 512);
-            for (String request = in.readLine(); request != null; request = in.readLine()) {
-                String host = "";
-                for (String line = in.readLine(); line != null && !line.isEmpty(); line = in.readLine()) {
-                    host = line.startsWith("Host: ") ? line.substring("Host: ".length()) : host;
-                }
-                socket.getOutputStream().write(response(request, host).getBytes(UTF_8));
-            }
-        } catch (IOException _) {
-            // The crawler has left.
-        }
-    }
-
     private static String response(String request, String host) {
         if (request.startsWith("GET /robots.txt")) {
             return message("200 OK", "Content-Type: text/plain", ROBOTS);
@@ -107,9 +68,5 @@ final class ManyHostsCrawl {
         return host.startsWith("www.")
                 ? message("200 OK", "Content-Type: text/html", "<a href='http://not." + host + "/'>" + host + "</a>")
                 : message("301 Moved", "Location: http://www." + host + "/", "");
-    }
-
-    private static String message(String status, String header, String body) {
-        return "HTTP/1.1 " + status + "\r\n" + header + "\r\nContent-Length: " + body.length() + "\r\n\r\n" + body;
     }
 }
