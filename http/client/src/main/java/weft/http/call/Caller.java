@@ -13,15 +13,15 @@ public final class Caller {
     public static final class Hold {
         private final Object scheduler;
         private final String host;
-        private volatile boolean inHandler;
-        private volatile boolean released;
+        private boolean inHandler;
+        private boolean released;
 
         private Hold(Object scheduler, String host) {
             this.scheduler = scheduler;
             this.host = host;
         }
 
-        /** For any thread. */
+        /** For any thread, just before it takes the scheduler's lock, through which the others learn of it. */
         public void release() {
             released = true;
         }
@@ -44,7 +44,7 @@ public final class Caller {
 
     private static final ByThread OF_THREAD = new ByThread();
 
-    private volatile List<Hold> holds;
+    private List<Hold> holds;
     private boolean dispatched;
 
     private Caller(List<Hold> holds) {

@@ -66,7 +66,7 @@ public final class HostScheduler {
         Fiber fiber = Fiber.current("A fetch");
         Ticket ticket = enter(host, caller, fiber.hub());
         try {
-            for (Clause wait = ticket.granted ? null : nextWait(ticket); wait != null; wait = nextWait(ticket)) {
+            for (Clause wait = ticket.grantedAtOnce ? null : nextWait(ticket); wait != null; wait = nextWait(ticket)) {
                 fiber.await(wait);
             }
             return ticket;
@@ -206,6 +206,7 @@ public final class HostScheduler {
                 && inFlight < limits.concurrency()
                 && host.admits(limits.perHost())) {
             grant(ticket);
+            ticket.grantedAtOnce = true;
         } else {
             host.waiting.add(ticket);
             if (shared != null) {

@@ -28,7 +28,11 @@ final class Ticket extends Wakeup {
     /** Whether its host wants to hear when it has been sent. */
     boolean timesItsHost;
 
-    volatile boolean granted;
+    boolean granted;
+
+    /** Only its own tasklet sets this, and so can read it without the lock. */
+    boolean grantedAtOnce;
+
     boolean awaitsEndOfRest;
 
     /** When it last saw its host's queue move, and how many slots that host had granted by then. */

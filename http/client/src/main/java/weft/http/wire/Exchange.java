@@ -50,7 +50,7 @@ public final class Exchange extends BodyStream implements Receiver {
     private @Nullable Transfer transfer;
     private @Nullable ReplyHead head;
     private volatile boolean complete;
-    private volatile boolean released;
+    private boolean released;
     private boolean silent;
     private @Nullable Throwable failure;
 
