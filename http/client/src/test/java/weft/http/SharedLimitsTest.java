@@ -23,9 +23,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import weft.Weft;
 
 /** One fetcher has one set of limits, and no way of calling it deadlocks on them. */
@@ -115,6 +117,25 @@ class SharedLimitsTest extends FetcherFixture {
             });
         }
         assertThat(peak.get()).isLessThanOrEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"same", "other"})
+    void endlessListStarvesNoOther(String host) throws Exception {
+        builder.concurrency(4).perHost(4);
+        withFetcher(http -> {
+            CountDownLatch running = new CountDownLatch(20);
+            Weft.spawnDaemon(() -> http.fetchAll(() ->
+                            Stream.generate(() -> on("same", server.url("/"))).iterator())
+                    .forEach(_ -> running.countDown()));
+            running.await();
+            List<String> urls = Collections.nCopies(50, on(host, server.url("/")));
+            assertThat(http.fetchAll(urls)).hasSize(50);
+            assertThat(Weft.offload(() -> Weft.run(
+                            () -> StreamSupport.stream(http.fetchAll(urls).spliterator(), false)
+                                    .count())))
+                    .isEqualTo(50);
+        });
     }
 
     @Test

@@ -66,10 +66,13 @@ public final class Dispatcher {
             while (!supply.isExhausted()) {
                 changed = false; // The scheduler's lock may switch, so a change can come before the wait.
                 int extra = caller.slots(scheduler);
-                boolean room = scheduler.room() > unseen - extra
+                // Another list would otherwise take every slot that it has just freed, for as long as it runs.
+                boolean belowShare =
+                        underWay < scheduler.fairShareOf(scheduler.limits().concurrency());
+                boolean room = (belowShare || scheduler.room() > unseen - extra)
                         && underWay - scheduler.limits().concurrency() < MOST_WITHOUT_SLOT
                         && supply.hasRoom();
-                Lane lane = room ? nextLane(extra) : null;
+                Lane lane = room ? nextLane(extra, belowShare) : null;
                 supply.setStarved(room && lane == null);
                 if (lane != null) {
                     start(lane);
@@ -118,7 +121,7 @@ public final class Dispatcher {
         }
     }
 
-    private @Nullable Lane nextLane(int extra) {
+    private @Nullable Lane nextLane(int extra, boolean mayQueue) {
         while (!warm.isEmpty() || !inTurn.isEmpty()) {
             Lane lane = warm.poll();
             if (lane == null) {
@@ -127,7 +130,12 @@ public final class Dispatcher {
             }
             if (lane.hasItems() && lane.fetching < mostPerLane) {
                 HostScheduler.Room room = scheduler.roomAt(lane.host(), extra);
-                if (room.slots() > lane.yetToRun) {
+                if (room.slots() > lane.yetToRun
+                        || (mayQueue
+                                && room.restNanos() == 0
+                                && lane.fetching
+                                        < scheduler.fairShareOf(
+                                                scheduler.limits().perHost()))) {
                     return lane;
                 }
                 comeBackAfter(room.restNanos(), lane);

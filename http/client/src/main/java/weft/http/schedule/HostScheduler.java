@@ -137,6 +137,11 @@ public final class HostScheduler {
         return limits.concurrency() - inFlight - (shared == null ? 0 : shared.unsettled());
     }
 
+    /** What each list may have under way in any case, out of so many slots. It then queues like any other caller. */
+    synchronized int fairShareOf(int slots) {
+        return listeners.size() < 2 ? 1 : Math.max(1, slots / listeners.size());
+    }
+
     /** A deferred host has room, since its requests end at once. */
     public synchronized Room roomAt(String name, int extra) {
         int limit = (int) Math.min((long) limits.perHost() + extra, Integer.MAX_VALUE);
