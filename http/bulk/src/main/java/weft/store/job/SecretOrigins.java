@@ -1,11 +1,14 @@
 package weft.store.job;
 
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import weft.http.FetcherBuilder;
+import weft.http.url.HostPattern;
 import weft.http.url.Url;
 import weft.lists.Rows;
 import weft.lists.UrlList;
@@ -49,36 +52,27 @@ public final class SecretOrigins {
     /** A bare host that the input has on https gives way to its https origins. */
     private static String[] httpsWhereListed(List<String> named, Rows rows) {
         Set<String> chosen = new LinkedHashSet<>(named);
-        List<BareHost> bare =
-                named.stream().flatMap(name -> bareHost(name).stream()).toList();
-        forEachUrl(rows, url -> {
-            for (BareHost host : bare) {
-                if (url.secure() && host.covers(url)) {
-                    chosen.remove(host.name);
-                    chosen.add(host.onHttps.origin().toString());
-                    chosen.add(url.origin().toString());
-                }
-            }
-        });
+        Map<String, HostPattern> bare = new HashMap<>();
+        named.forEach(name -> bareHost(name).ifPresent(host -> bare.put(name, host)));
+        forEachUrl(
+                rows,
+                url -> bare.forEach((name, host) -> {
+                    if (url.secure() && host.covers(url)) {
+                        chosen.remove(name);
+                        chosen.add(host.url().origin().toString());
+                        chosen.add(url.origin().toString());
+                    }
+                }));
         return chosen.toArray(String[]::new);
     }
 
-    private static Optional<BareHost> bareHost(String name) {
-        return name.contains("://") || name.strip().equals("*")
-                ? Optional.empty()
-                : Url.tryParse("https://" + name)
-                        .map(url -> new BareHost(name, url, name.strip().matches(".*:\\d+/?")));
+    private static Optional<HostPattern> bareHost(String name) {
+        return HostPattern.tryParse(name).filter(host -> !host.hasScheme());
     }
 
     private static void forEachUrl(Rows rows, Consumer<Url> action) {
         try (rows) {
             rows.untilFailure().forEachRemaining(row -> row.parsed().ifPresent(action));
-        }
-    }
-
-    private record BareHost(String name, Url onHttps, boolean hasPort) {
-        boolean covers(Url url) {
-            return url.host().equals(onHttps.host()) && (!hasPort || url.port() == onHttps.port());
         }
     }
 }

@@ -1,6 +1,5 @@
 package weft.http.steps;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -9,6 +8,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import weft.http.memory.RecentlyUsed;
+import weft.http.url.HostPattern;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
 
@@ -42,21 +42,11 @@ public final class HeaderHosts {
 
     /** Each is an origin, a host with or without a port, or "*". */
     public static HeaderHosts named(List<String> names) {
-        List<Url> origins = new ArrayList<>();
-        List<Predicate<Url>> hosts = new ArrayList<>();
-        for (String name : names) {
-            if (name.contains("://")) {
-                origins.add(parse(name));
-            } else {
-                Url host = parse("http://" + name);
-                boolean hasPort = name.strip().matches("[^/]*:\\d+/?");
-                hosts.add(url -> url.host().equals(host.host()) && (!hasPort || url.port() == host.port()));
-            }
-        }
+        List<HostPattern> patterns = names.stream().map(HeaderHosts::parse).toList();
         boolean wildcard = names.stream().anyMatch(name -> name.strip().equals("*"));
         return new HeaderHosts(
-                url -> origins.stream().anyMatch(origin -> origin.sharesSecretsWith(url)),
-                url -> hosts.stream().anyMatch(host -> host.test(url)),
+                url -> patterns.stream().anyMatch(each -> each.hasScheme() && each.covers(url)),
+                url -> patterns.stream().anyMatch(each -> each.covers(url)),
                 _ -> wildcard);
     }
 
@@ -97,9 +87,9 @@ public final class HeaderHosts {
         return seenOnHttps.contains(url.host());
     }
 
-    private static Url parse(String origin) {
+    private static HostPattern parse(String name) {
         try {
-            return Url.parse(origin);
+            return HostPattern.parse(name);
         } catch (InvalidUrlException e) {
             throw new IllegalArgumentException("Not a host: " + e.getMessage(), e);
         }

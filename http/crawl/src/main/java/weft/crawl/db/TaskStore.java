@@ -10,9 +10,11 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.read.Link;
+import weft.crawl.read.UrlKey;
 import weft.crawl.rules.Rules;
 import weft.crawl.rules.Sites;
 import weft.crawl.sql.Sql;
+import weft.http.memory.RecentlyUsed;
 
 /** A running crawler's transactions. Each can be run twice without harm. */
 public final class TaskStore {
@@ -24,7 +26,9 @@ public final class TaskStore {
     private final Database database;
     private final long self;
     private final long runStart = System.currentTimeMillis();
-    private final RecentLinks seen = new RecentLinks();
+
+    /** The links that came up last. Most of a page's are among them, and cost the database nothing. It takes up to 15 MB. */
+    private final Map<UrlKey, LinkInserter.Sighting> seen = new RecentlyUsed<>(150_000);
 
     /** The revision of the rules that {@link #seen} was judged by; or null if its transaction may have been lost. */
     private @Nullable Long seenUnder;

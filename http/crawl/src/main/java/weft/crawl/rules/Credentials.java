@@ -13,6 +13,7 @@ import weft.crawl.CrawlException;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
 import weft.http.Request;
+import weft.http.url.HostPattern;
 import weft.http.url.Url;
 
 /**
@@ -34,6 +35,7 @@ public final class Credentials {
     /** Whether the seeds get them. The fetcher has the last word, if its own set-up names hosts. */
     private final boolean forSeeds;
 
+    private final List<HostPattern> namedHosts;
     private final Origins passwords = new Origins();
     private final Origins seeds = new Origins();
 
@@ -45,6 +47,9 @@ public final class Credentials {
         this.secretHeaders = trial.hasSecretHeaders();
         this.implied = plan.headerHosts().isEmpty() && trial.needsHeaderHosts();
         this.forSeeds = plan.headerHosts().isEmpty() || plan.headerHosts().contains("*");
+        this.namedHosts = plan.headerHosts().stream()
+                .flatMap(name -> HostPattern.tryParse(name).stream())
+                .toList();
         for (Url seed : plan.seeds()) {
             if (!seed.userInfo().isEmpty()) {
                 passwords.add(seed);
@@ -167,20 +172,8 @@ public final class Credentials {
         boolean ofSeed = seeds.sharingWith(url).isPresent();
         // The fetcher would block a public site's stray http link, which is better fetched without the secrets.
         boolean strayClearText = !url.secure() && publicOnly && !ofSeed;
-        return (forSeeds && ofSeed) || plan.headerHosts().stream().anyMatch(name -> names(name, url, strayClearText));
-    }
-
-    static boolean names(String headerHost, Url url, boolean onlyByOrigin) {
-        if (headerHost.contains("://")) {
-            return Url.tryParse(headerHost)
-                    .filter(origin -> origin.sharesSecretsWith(url))
-                    .isPresent();
-        }
-        boolean hasPort = headerHost.strip().matches("[^/]*:\\d+/?");
-        return !onlyByOrigin
-                && Url.tryParse("http://" + headerHost)
-                        .filter(host -> host.host().equals(url.host()) && (!hasPort || host.port() == url.port()))
-                        .isPresent();
+        return (forSeeds && ofSeed)
+                || namedHosts.stream().anyMatch(host -> (host.hasScheme() || !strayClearText) && host.covers(url));
     }
 
     private Set<String> labels() {

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import weft.crawl.CrawlException;
+import weft.http.url.HostPattern;
 import weft.http.url.Url;
 
 /** Refuses a run whose header hosts would leave its sites signed out. */
@@ -48,8 +49,11 @@ public final class Recipients {
 
     private static boolean covers(List<String> headerHosts, Url origin, Url seed) {
         return headerHosts.stream()
-                .anyMatch(name ->
-                        name.equals("*") ? seed.sharesSecretsWith(origin) : Credentials.names(name, origin, false));
+                .anyMatch(name -> name.equals("*")
+                        ? seed.sharesSecretsWith(origin)
+                        : HostPattern.tryParse(name)
+                                .filter(host -> host.covers(origin))
+                                .isPresent());
     }
 
     /** Where a seed commonly leads: to or from "www.", and to https. */
