@@ -1,5 +1,6 @@
 package weft.http;
 
+import java.io.IOException;
 import java.io.InputStream;
 
 /**
