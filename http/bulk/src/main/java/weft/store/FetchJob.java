@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
+import weft.lists.ListException;
 import weft.lists.Rows;
 import weft.lists.UrlList;
 import weft.store.files.RunLock;

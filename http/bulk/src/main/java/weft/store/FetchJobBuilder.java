@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
+import weft.lists.ListException;
 import weft.lists.UrlList;
 import weft.store.job.OutputPlan;
 import weft.store.job.SecretOrigins;
