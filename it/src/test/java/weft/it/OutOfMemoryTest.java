@@ -17,7 +17,13 @@ class OutOfMemoryTest {
     private static int unwound;
 
     @ParameterizedTest
-    @CsvSource({"-XX:+UseG1GC, none", "-XX:+UseG1GC, spawn", "-XX:+UseSerialGC, sleep", "-XX:+UseSerialGC, spawn"})
+    @CsvSource({
+        "-XX:+UseG1GC, none",
+        "-XX:+UseG1GC, spawn",
+        "-XX:+UseSerialGC, sleep",
+        "-XX:+UseSerialGC, spawn",
+        "-XX:+UseSerialGC, linger"
+    })
     void everyTaskletUnwindsThoughTheHeapStaysFull(String collector, String call) throws Exception {
         List<String> command = Program.command(OutOfMemoryTest.class.getName(), call);
         command.addAll(1, List.of("-Xmx24m", collector));
@@ -34,7 +40,13 @@ class OutOfMemoryTest {
                     boolean inWeft = i % 2 == 0;
                     Weft.spawn(() -> sleep(inWeft));
                 }
-                Weft.spawn(() -> fillHeap(args[0]));
+                Weft.spawn(() -> {
+                    if (args[0].equals("linger")) {
+                        lingerInFullHeap();
+                    } else {
+                        fillHeap(args[0]);
+                    }
+                });
             });
         } catch (OutOfMemoryError _) {
             leak = "";
@@ -61,6 +73,20 @@ class OutOfMemoryTest {
             } else if (i % 100 == 0 && call.equals("sleep")) {
                 Weft.sleep(Duration.ZERO);
             }
+        }
+    }
+
+    /** Leaves just room for a sleep, which is long enough for the hub to park the others for thread dumps. */
+    private static void lingerInFullHeap() {
+        Duration pause = Duration.ofMillis(400);
+        Weft.sleep(Duration.ofMillis(1));
+        byte[][] spare = {new byte[4000]};
+        try {
+            fillHeap("none");
+        } catch (OutOfMemoryError e) {
+            spare[0] = null;
+            Weft.sleep(pause);
+            throw e;
         }
     }
 }

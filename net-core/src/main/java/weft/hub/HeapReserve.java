@@ -22,4 +22,10 @@ final class HeapReserve {
             reserve = null;
         }
     }
+
+    /** Garbage counts as used, so this errs on the safe side. */
+    static boolean isHeapNearlyFull() {
+        Runtime runtime = Runtime.getRuntime();
+        return runtime.totalMemory() - runtime.freeMemory() > runtime.maxMemory() / 10 * 9;
+    }
 }

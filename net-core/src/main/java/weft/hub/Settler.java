@@ -36,6 +36,11 @@ final class Settler {
             int settled = 0;
             for (Fiber fiber = fibers.first(); fiber != null; fiber = fibers.after(fiber)) {
                 if (fiber.isHeldSinceLastSweep() && settled < MOST_PER_SWEEP) {
+                    if (HeapReserve.isHeapNearlyFull()) {
+                        // To park takes memory, and without any the JDK would park the carrier, for good.
+                        due = false;
+                        break;
+                    }
                     settled++;
                     settle.accept(fiber);
                 }
