@@ -247,7 +247,7 @@
             <version>3.12.0</version>
             <configuration>
               <legacyMode>true</legacyMode>
-              <excludePackageNames>*.hub:*.spin:*.agent:*.dns:*.graph:weft.http.c*:weft.http.engine:weft.http.memory:weft.http.s*:weft.http.text:weft.http.wire:weft.http.wire.*:weft.store.*:weft.crawl.*</excludePackageNames>
+              <excludePackageNames>*.hub:*.spin:*.agent:*.dns:*.graph:weft.http.body:weft.http.c*:weft.http.engine:weft.http.jdk:weft.http.jdk.*:weft.http.transfer:weft.http.memory:weft.http.s*:weft.http.text:weft.http.wire:weft.http.wire.*:weft.store.*:weft.crawl.*</excludePackageNames>
               <sourcepath>${project.build.directory}/documented</sourcepath>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>

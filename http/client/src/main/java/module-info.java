@@ -6,6 +6,8 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings({"requires-automatic", "module"})
 module weft.http {
     requires transitive weft.core;
+    requires transitive java.net.http;
+    requires jdk.jfr;
     requires com.google.common;
     requires com.ibm.icu;
     requires com.github.luben.zstd_jni;
@@ -26,4 +28,7 @@ module weft.http {
             weft.crawl;
     exports weft.http.schedule to
             weft.crawl;
+
+    provides java.net.spi.URLStreamHandlerProvider with
+            weft.http.jdk.url.UrlHandlerProvider;
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import weft.crawl.CrawlerBuilder;
 import weft.crawl.Status;
 
@@ -29,7 +30,7 @@ class CrawlSignOnTest extends CrawlFixture {
         Status status = run(signedIn().seeds(bare));
         assertThat(status.pages()).isZero();
         assertThat(counts(status.errors())).containsOnly(entry("blocked", 1L));
-        assertThat(status.errors().getFirst().message()).contains("--header-host " + bare + "," + www);
+        assertThat(status.errors().getFirst().message()).contains("headerHosts(\"" + bare + "\", \"" + www + "\")");
         assertThat(run(signedIn().headerHosts(bare, www)).pages()).isOne();
         assertThat(notices).isEmpty();
         assertThatThrownBy(() -> run(signedIn().headerHosts(bare).refresh()))
@@ -40,7 +41,7 @@ class CrawlSignOnTest extends CrawlFixture {
     void originOfTheSiteThatIsReadSignedOutIsAnnouncedOnce() throws Exception {
         site.page("/", www + "/a", www + "/b").page("/a").page("/b");
         run(signedIn().seeds(bare));
-        assertThat(notices).singleElement().asString().contains("withheld from " + www, "--header-host");
+        assertThat(notices).singleElement().asString().contains("withheld from " + www, "headerHosts(");
     }
 
     @Test
@@ -52,7 +53,7 @@ class CrawlSignOnTest extends CrawlFixture {
         run(signedIn().seeds(bare));
         site.hits.clear();
         assertThatThrownBy(() -> run(signedIn().refresh().headerHosts(www)))
-                .hasMessageContainingAll(bare + " had the secret headers", "--clear secrets");
+                .hasMessageContainingAll(bare + " had the secret headers", "clear(\"secrets\")");
         assertThat(site.hits).isEmpty();
         run(signedIn().refresh().headerHosts("other.test").clear("secrets"));
         assertThat(site.takeTargets()).containsExactly("/");
@@ -92,7 +93,7 @@ class CrawlSignOnTest extends CrawlFixture {
         site.put("/", WebSite.status(301).with("Location", www + "/home")).put("/home", html("<input type=password>"));
         Status status = run(signedIn().seeds(bare).headerHosts(bare));
         assertThat(status.pages()).isZero();
-        assertThat(status.errors().getFirst().message()).contains("sign-on page", "--header-host");
+        assertThat(status.errors().getFirst().message()).contains("sign-on page", "headerHosts(");
     }
 
     @Test
@@ -111,6 +112,32 @@ class CrawlSignOnTest extends CrawlFixture {
         site.put("/b", redirect("/login"));
         run(crawler().refresh());
         assertThat(stored()).contains("/login");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"form", "refresh", "permanent", "wayBack"})
+    void signOnInAnyGuiseLeavesTheStoredPage(String guise) throws Exception {
+        site.page("/", "/a", "/account").page("/a").put("/account", html("<input type=password>")).otherwise =
+                _ -> html("Your e-mail?");
+        run(signedIn().seeds(site.url("/")));
+        site.put("/account", html("Changed <input type=password>"))
+                .put(
+                        "/a",
+                        switch (guise) {
+                            case "form" -> html("<input type=password>");
+                            case "refresh" -> html("<meta http-equiv=refresh content='0; url=/login?x'>");
+                            case "permanent" -> WebSite.status(301).with("Location", "/login?next=%2Fa");
+                            default -> redirect("/idp/start?returnUrl=" + site.url("/a"));
+                        });
+
+        assertThat(counts(run(signedIn().refresh()).errors())).containsOnly(entry("blocked", 1L));
+        assertThat(stored()).containsExactlyInAnyOrder("/", "/a", "/account");
+    }
+
+    @Test
+    void articleAboutSigningOnIsNoSignOnPage() throws Exception {
+        site.put("/", redirect("/blog/login-tips?next=/other")).page("/blog/login-tips?next=/other");
+        assertThat(run(signedIn().seeds(site.url("/"))).failed()).isZero();
     }
 
     private CrawlerBuilder signedIn() {

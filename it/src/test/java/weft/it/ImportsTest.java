@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,6 +34,7 @@ class ImportsTest {
             "weft.http.memory",
             "weft.http.coding",
             "weft.http.cookie",
+            "weft.http.body",
             "weft.http.call",
             "weft.http",
             "weft.http.wire",
@@ -44,6 +46,9 @@ class ImportsTest {
             "weft.http.steps",
             "weft.http.schedule",
             "weft.http.engine",
+            "weft.http.transfer",
+            "weft.http.jdk",
+            "weft.http.jdk.url",
             "weft.store.io",
             "weft.lists",
             "weft.store.secrets",
@@ -82,6 +87,8 @@ class ImportsTest {
             "BodyFolder.java");
 
     private static final int MOST_FILES = 22;
+    private static final Pattern OPTION_IN_TEXT =
+            Pattern.compile("\"([^\"\\n]*[ (])?--(?!add-opens|enable-native)[a-z]{2}");
     private static final Pattern EXPORT = Pattern.compile("exports ([\\w.]+);");
     private static final Pattern IMPORT =
             Pattern.compile("(?m)^import (?:static )?(weft(?:\\.[a-z][a-z0-9]*)*)\\.(\\w+)");
@@ -114,6 +121,21 @@ class ImportsTest {
                     .forEach((folder, members) -> assertThat(members)
                             .contains(folder.resolve("package-info.java"))
                             .hasSizeLessThanOrEqualTo(MOST_FILES));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"net-core", "http/client", "http/bulk", "http/crawl"})
+    void libraryNeverNamesTheCommandsOptions(String module) throws IOException {
+        try (Stream<Path> files = Files.walk(Path.of("..", module, "src/main/java/weft"))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                assertThat(OPTION_IN_TEXT
+                                .matcher(Files.readString(file))
+                                .results()
+                                .map(MatchResult::group))
+                        .as("%s", file)
+                        .isEmpty();
+            }
         }
     }
 

@@ -36,7 +36,7 @@ class SpinTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"monitor", "park", "sleep", "lock", "hint", "ownHandler"})
+    @ValueSource(strings = {"monitor", "park", "sleep", "lock", "hint", "helper", "lambda", "ownHandler"})
     void spinIsFreedWithNoFlag(String spin) throws Exception {
         Program program = run(spin);
         assertThat(program.lines()).as(program.err()).containsExactly("freed");

@@ -6,6 +6,7 @@ import java.net.Socket;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -19,8 +20,8 @@ import weft.hub.Fiber;
 /** The programs of {@link SpinTest}. Each loop waits for another tasklet as some library does. */
 final class Spins {
     private static final Object MONITOR = new Object();
-    private static final List<String> KINDS =
-            List.of("monitor", "method", "block", "hint", "ownHandler", "readLock", "park", "sleep", "queue", "lock");
+    private static final List<String> KINDS = List.of(
+            "monitor", "method", "block", "hint", "helper", "ownHandler", "readLock", "park", "sleep", "queue", "lock");
 
     private static volatile boolean done;
     private static int ticks;
@@ -44,9 +45,13 @@ final class Spins {
 
     /** Were each later spin to cost as much as the first, this would not end in time. */
     private static void free(List<String> kinds) throws Exception {
-        if (kinds.contains("hint")) { // So that the loop is compiled before it first spins on a hub.
+        for (String hint : kinds.stream()
+                .filter(Set.of("hint", "helper", "lambda")::contains)
+                .toList()) {
+            // So that the loop is compiled before it first spins on a hub.
+            done = false;
             CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS).execute(() -> done = true);
-            spin("hint");
+            spin(hint);
         }
         for (String kind : kinds) {
             for (int round = 0; round < 100; round++) {
@@ -85,6 +90,17 @@ final class Spins {
                     Thread.onSpinWait();
                 }
             }
+            case "helper" -> {
+                while (!done) {
+                    pause();
+                }
+            }
+            case "lambda" -> {
+                Runnable pause = () -> Thread.onSpinWait();
+                while (!done) {
+                    pause.run();
+                }
+            }
             case "ownHandler" -> {
                 Thread.currentThread().setUncaughtExceptionHandler((_, _) -> {});
                 relock(new ReentrantLock());
@@ -100,6 +116,10 @@ final class Spins {
             case "queue" -> retryInterrupted(new LinkedBlockingQueue<>()::take);
             default -> relock(new ReentrantLock());
         }
+    }
+
+    private static void pause() {
+        Thread.onSpinWait();
     }
 
     private static void relock(Lock lock) {

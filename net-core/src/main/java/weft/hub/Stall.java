@@ -45,11 +45,7 @@ final class Stall {
         }
         Optional<Loop> innermost = loops.innermost(stack, fiber.thread().getContextClassLoader());
         innermost.ifPresent(loop -> count(loop, stack));
-        if (!spins || SpinAgentLoader.ensureLoaded().isPresent()) {
-            return false;
-        }
-        innermost.filter(Loop::hints).map(Loop::className).ifPresent(SpinAgentLoader::restoreHintHookIn);
-        return true;
+        return spins && SpinAgentLoader.hookInto(innermost.orElseThrow());
     }
 
     /** The cause, and the cure. */

@@ -18,7 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -27,28 +27,22 @@ import java.util.stream.Stream;
  *
  * @param site tells it from every other loop
  * @param takesMonitor whether each round enters a {@code synchronized} block or method, where no hook can stand
- * @param waits whether it calls something that locks, parks or sleeps
- * @param hints whether it calls {@code Thread.onSpinWait}
+ * @param waits whether it calls something that locks, parks or sleeps, itself or through a helper
+ * @param hintingClasses its own and its helpers', if it calls {@code Thread.onSpinWait}
  */
-public record Loop(String site, boolean takesMonitor, boolean waits, boolean hints) {
+public record Loop(String site, boolean takesMonitor, boolean waits, Set<String> hintingClasses) {
     private static final Pattern WAITING_CALL = Pattern.compile(
             "java/(lang|util/concurrent)/.*\\.(park\\w*|sleep|onSpinWait|wait|await\\w*|lock\\w*|tryLock)");
 
     /** An instruction, and where it stands. Only a branch or a switch has targets. */
     private record Step(int offset, int line, Instruction instruction, List<Integer> targets) {}
 
-    /** The class that it is in. */
-    public String className() {
-        return site.substring(0, site.indexOf('.')).replace('/', '.');
-    }
-
     /**
      * The innermost loop around a line of the method, if it has that line and the line is in a loop.
      *
      * @param callee the method that is being called there, which tells the parts of one line apart
      */
-    static Optional<Loop> around(
-            MethodModel method, int line, String callee, Predicate<InvokeInstruction> isSynchronized) {
+    static Optional<Loop> around(MethodModel method, int line, String callee, Callees callees) {
         List<Step> steps = method.code().orElse(null) instanceof CodeAttribute code ? stepsOf(code) : List.of();
         List<Step> onLine = steps.stream().filter(step -> step.line == line).toList();
         List<Step> calls = onLine.stream()
@@ -69,25 +63,23 @@ public record Loop(String site, boolean takesMonitor, boolean waits, boolean hin
                 .map(loop -> steps.stream()
                         .filter(step -> loop.getKey() <= step.offset && step.offset <= loop.getValue())
                         .toList())
-                .map(body -> of(method, body, isSynchronized));
+                .map(body -> of(method, body, callees));
     }
 
-    private static Loop of(MethodModel method, List<Step> body, Predicate<InvokeInstruction> isSynchronized) {
+    private static Loop of(MethodModel method, List<Step> body, Callees callees) {
         String site = method.parent().orElseThrow().thisClass().asInternalName() + "." + method.methodName()
                 + method.methodType() + "@" + body.getFirst().offset;
         boolean takesMonitor = body.stream()
                 .filter(step -> step.instruction.opcode() == Opcode.MONITORENTER
-                        || (step.instruction instanceof InvokeInstruction call && isSynchronized.test(call)))
+                        || (step.instruction instanceof InvokeInstruction call && callees.isSynchronized(call)))
                 .anyMatch(step -> isInEveryRound(step, body));
-        boolean waits = body.stream()
-                .anyMatch(step -> step.instruction instanceof InvokeInstruction call
-                        && WAITING_CALL
-                                .matcher(call.owner().asInternalName() + "." + call.name())
-                                .matches());
-        boolean hints = body.stream()
-                .anyMatch(step -> step.instruction instanceof InvokeInstruction call
-                        && call.name().equalsString("onSpinWait"));
-        return new Loop(site, takesMonitor, waits, hints);
+        List<String> calls =
+                callees.reachedBy(method, body.stream().map(Step::instruction).toList());
+        return new Loop(
+                site,
+                takesMonitor,
+                calls.stream().anyMatch(WAITING_CALL.asMatchPredicate()),
+                calls.contains(Callees.HINT) ? callees.classesRead() : Set.of());
     }
 
     /** A computation that locks now and then, to report its progress, is no spin. */

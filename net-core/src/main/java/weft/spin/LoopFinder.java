@@ -1,19 +1,13 @@
 package weft.spin;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.lang.classfile.ClassFile;
 import java.lang.classfile.MethodModel;
-import java.lang.classfile.instruction.InvokeInstruction;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,37 +58,13 @@ public final class LoopFinder {
         if (frame.getLineNumber() < 0) { // So is a hook, which stands before its method's first line.
             return new Finding(frame.isNativeMethod() || frame.getClassName().startsWith("java."), Optional.empty());
         }
-        List<MethodModel> overloads = methods(frame.getClassName().replace('.', '/'), frame.getMethodName(), loader)
+        Callees callees = new Callees(loader);
+        List<MethodModel> overloads = callees.methods(frame.getClassName().replace('.', '/'), frame.getMethodName())
                 .toList();
         return new Finding(
                 !overloads.isEmpty(),
                 overloads.stream()
-                        .flatMap(method -> Loop.around(
-                                method, frame.getLineNumber(), call.callee, called -> isSynchronized(called, loader))
-                                .stream())
+                        .flatMap(method -> Loop.around(method, frame.getLineNumber(), call.callee, callees).stream())
                         .findFirst());
-    }
-
-    /** The JDK's own, such as StringBuffer's, turn up in plain computations. */
-    private static boolean isSynchronized(InvokeInstruction call, @Nullable ClassLoader loader) {
-        String owner = call.owner().asInternalName();
-        return !owner.startsWith("java/")
-                && methods(owner, call.name().stringValue(), loader)
-                        .anyMatch(method ->
-                                method.methodType().equalsString(call.type().stringValue())
-                                        && Loop.isAlwaysSynchronized(method));
-    }
-
-    /** Those of that name; none if the class has no file that can be read. */
-    private static Stream<MethodModel> methods(String internalName, String name, @Nullable ClassLoader loader) {
-        ClassLoader from = Objects.requireNonNullElseGet(loader, ClassLoader::getSystemClassLoader);
-        try (InputStream file = from.getResourceAsStream(internalName + ".class")) {
-            return file == null
-                    ? Stream.empty()
-                    : ClassFile.of().parse(file.readAllBytes()).methods().stream()
-                            .filter(method -> method.methodName().equalsString(name));
-        } catch (IOException | IllegalArgumentException _) {
-            return Stream.empty();
-        }
     }
 }

@@ -36,21 +36,27 @@ public final class SpinAgentLoader {
     }
 
     /**
-     * The compilers put one instruction in the place of {@code Thread.onSpinWait}, and so drop its hook. This has them
-     * stop that, and frees the loops of that class from the code that they have made.
+     * Returns whether the hooks are in. The compilers put one instruction in the place of {@code Thread.onSpinWait}, and so drop
+     * its hook. For a loop that calls it, this has them stop that, and throws away the code that they have made.
      */
-    public static synchronized void restoreHintHookIn(String className) {
+    public static synchronized boolean hookInto(Loop loop) {
         try {
-            if (!hintsAreCalls) {
+            if (!loop.hintingClasses().isEmpty() && !hintsAreCalls) {
                 Jvm.compileHintsAsCalls();
                 hintsAreCalls = true;
             }
-            // The JVM has loaded the agent's copy of the class, which need not be ours.
-            Class.forName(SpinHooks.class.getName(), true, ClassLoader.getSystemClassLoader())
-                    .getMethod("deoptimise", String.class)
-                    .invoke(null, className);
+            if (ensureLoaded().isPresent()) {
+                return false;
+            }
+            for (String className : loop.hintingClasses()) {
+                // The JVM has loaded the agent's copy of the class, which need not be ours.
+                Class.forName(SpinHooks.class.getName(), true, ClassLoader.getSystemClassLoader())
+                        .getMethod("deoptimise", String.class)
+                        .invoke(null, className);
+            }
+            return true;
         } catch (Exception | LinkageError _) {
-            // The loop goes on, and is reported.
+            return false; // The loop goes on, and is reported.
         }
     }
 

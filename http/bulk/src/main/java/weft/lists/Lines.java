@@ -175,11 +175,11 @@ final class Lines {
         if (found == 0) {
             return hasBom || count > 0
                     ? "holds a NUL character. Delete it"
-                    : "holds a NUL character. If the list is in UTF-16LE or UTF-16BE, say so with --encoding";
+                    : "holds a NUL character. If the list is in UTF-16LE or UTF-16BE, say so with encoding()";
         }
         return hasBom
                 ? "is not text in the encoding that the file's byte order mark names. Mend the line"
-                : "is not text in the expected encoding. Name the right one with --encoding";
+                : "is not text in the expected encoding. Name the right one with encoding()";
     }
 
     private void endLine() {

@@ -61,7 +61,7 @@ public final class Rows implements Iterable<Row>, AutoCloseable {
         long header = layout.firstDataLine() - 1;
         if (header > 0) {
             notes.add("Line " + header + " was taken for the header"
-                    + (header > 1 ? ", and what is above it for a title." : ".") + " --header-line changes that.");
+                    + (header > 1 ? ", and what is above it for a title." : ".") + " headerLine() changes that.");
         }
         if (comments > 0) {
             notes.add(comments + (comments == 1 ? " comment was" : " comments were") + " skipped.");

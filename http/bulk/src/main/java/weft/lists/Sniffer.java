@@ -105,7 +105,7 @@ record Sniffer(boolean plain, @Nullable String urlColumn, OptionalInt headerLine
         }
         throw new ListException(
                 "every row of " + name + " has '" + guess.separator()
-                        + "' in or after its URL. Pass --plain if it is part of the URL, or --url-column 1 if it starts another column");
+                        + "' in or after its URL. Use plain() if it is part of the URL, or urlColumn(\"1\") if it starts another column");
     }
 
     /** Only a line that says so is a header here, since any other may be a row whose URL is missing. */

@@ -124,7 +124,7 @@ final class TableGuess {
                     + candidates.stream()
                             .map(each -> each < names.size() ? "'" + names.get(each) + "'" : String.valueOf(each + 1))
                             .collect(Collectors.joining(" and "))
-                    + ". Choose one with --url-column");
+                    + ". Choose one with urlColumn()");
         }
         return new Layout(cells, column, names, header == null ? 1 : header.lastLine + 1);
     }
@@ -152,7 +152,7 @@ final class TableGuess {
             return Integer.parseInt(wanted) - 1;
         }
         SampleRow found = header(candidates().getFirst());
-        throw new ListException("--url-column: " + listName + " has no column '" + wanted + "'. "
+        throw new ListException("urlColumn(): " + listName + " has no column '" + wanted + "'. "
                 + (found == null
                         ? "It has no header, and its last column is " + width(rows)
                         : "Its columns are " + String.join(", ", found.cells)));

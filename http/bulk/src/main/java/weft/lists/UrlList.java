@@ -128,7 +128,7 @@ public final class UrlList implements AutoCloseable {
      */
     public Rows rows() throws InterruptedException {
         if (plain && urlColumn != null) {
-            throw new ListException("--plain and --url-column contradict each other");
+            throw new ListException("plain() and urlColumn() contradict each other");
         }
         try {
             return read(bytes());

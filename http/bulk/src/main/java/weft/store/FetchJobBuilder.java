@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
@@ -13,7 +14,7 @@ import weft.lists.UrlList;
 import weft.store.job.OutputPlan;
 import weft.store.job.SecretOrigins;
 
-/** A {@link FetchJob}'s settings. Each is the option of {@code weft fetch} that has its name, which messages may mention. */
+/** A {@link FetchJob}'s settings. Each is the option of {@code weft fetch} that has its name. */
 public final class FetchJobBuilder {
     /** Rows held back for busy hosts, in a temporary file, while others are sought further down the list. */
     private static final int LOOK_AHEAD = 2_000_000;
@@ -28,13 +29,14 @@ public final class FetchJobBuilder {
     private boolean resume;
     private boolean retryFailed;
     private boolean overwrite;
+    private UnaryOperator<String> wording = UnaryOperator.identity();
     private RecordListener listener = (_, _) -> {};
 
     FetchJobBuilder(UrlList list) {
         this.list = list;
     }
 
-    /** Where a JSON record for each row goes: the standard output. */
+    /** Where a JSON record for each row goes. By default that is the standard output. */
     public FetchJobBuilder records(Path file) {
         records = Objects.requireNonNull(file);
         return this;
@@ -88,6 +90,12 @@ public final class FetchJobBuilder {
         return this;
     }
 
+    /** Rewrites the messages in records, which name builder methods, for a program whose users know those by other names. */
+    public FetchJobBuilder wording(UnaryOperator<String> rewrite) {
+        wording = Objects.requireNonNull(rewrite);
+        return this;
+    }
+
     public FetchJobBuilder onRecord(RecordListener listener) {
         this.listener = Objects.requireNonNull(listener);
         return this;
@@ -100,7 +108,8 @@ public final class FetchJobBuilder {
      * @throws StoreException if the outputs are refused, or cannot be written
      */
     public FetchJob open() throws InterruptedException {
-        OutputPlan plan = new OutputPlan(records, dir, warc, head, resume || retryFailed, retryFailed, overwrite);
+        OutputPlan plan =
+                new OutputPlan(records, dir, warc, head, resume || retryFailed, retryFailed, overwrite, wording);
         plan.check(list.path().orElse(null));
         FetcherBuilder fetcher = Fetcher.builder().lookAhead(LOOK_AHEAD);
         network.forEach(setUp -> setUp.accept(fetcher));

@@ -1,6 +1,6 @@
 package weft.store;
 
-/** Hears how each row of a {@link FetchJob} has ended. It is called on a pool thread, for one row at a time. */
+/** Hears how each row of a {@link FetchJob} has ended. It is called for one row at a time, on any thread. */
 @FunctionalInterface
 public interface RecordListener {
     /** The record has been written; by an {@code earlier} run, if this one resumes and leaves it as it is. */

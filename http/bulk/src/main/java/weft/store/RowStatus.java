@@ -37,18 +37,18 @@ public record RowStatus(
     }
 
     public boolean lacksHeaderHost() {
-        return is(Code.BLOCKED) && String.valueOf(message).contains("--header-host");
+        return is(Code.BLOCKED) && String.valueOf(message).contains("as a header host");
     }
 
     public boolean is(Code code) {
         return code.toString().equals(error);
     }
 
-    /** The options that would have the first URL's secrets follow its redirect to {@link #withheldFrom}. */
+    /** The call that would have the first URL's secrets follow its redirect to {@link #withheldFrom}. */
     public String headerHostAdvice() {
         String first = Url.tryParse(String.valueOf(redirectedFrom))
-                .map(from -> "--header-host " + from.origin() + " ")
+                .map(from -> '"' + from.origin().toString() + "\", ")
                 .orElse("");
-        return first + "--header-host " + withheldFrom;
+        return "headerHosts(" + first + '"' + withheldFrom + "\")";
     }
 }

@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import weft.cli.report.Failure;
+import weft.cli.report.Flags;
 import weft.cli.report.Progress;
 import weft.cli.report.Summary;
 import weft.http.FetcherBuilder;
@@ -57,6 +58,7 @@ final class FetchCommand implements Callable<Integer> {
                 .fetcher(this::setLimits)
                 .fetcher(network.setUp())
                 .headerHosts(network.namedHeaderHosts().toArray(String[]::new))
+                .wording(Flags::forMethodsIn)
                 .onRecord(summary);
         output.applyTo(builder);
         try (Interruption interruption = new Interruption()) {

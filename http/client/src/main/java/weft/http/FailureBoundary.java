@@ -1,7 +1,8 @@
 package weft.http;
 
+import static java.time.Duration.ZERO;
+
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
@@ -61,6 +62,7 @@ public final class FailureBoundary {
 
     private static Trail trailOf(String url) {
         String asSent = Url.tryParse(url).map(Url::toString).orElse(null);
-        return new Trail(asSent, List.of(), 1, Hub.currentEnvironment().now(), Duration.ZERO);
+        Trail.Phases none = new Trail.Phases(ZERO, ZERO, ZERO, ZERO, ZERO, ZERO);
+        return new Trail(asSent, List.of(), 1, Hub.currentEnvironment().now(), ZERO, none, null, null);
     }
 }

@@ -3,6 +3,7 @@ package weft.http;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weft.http.url.InvalidUrlException;
 
@@ -36,6 +37,10 @@ public final class FetchException extends IOException {
         BLOCKED,
         /** The body could not be stored. This is for a body handler or a step to throw. */
         WRITE,
+        /** The request's own body could not be read, or was not of its declared length. */
+        READ,
+        /** A download or an event stream was answered with a status that brings no such body. See {@link #response}. */
+        STATUS,
         /** The host has asked for a long pause, so the request was not sent. */
         DEFERRED,
         /** Something unexpected was thrown, and stopped at a {@link FailureBoundary}. It is the cause. */
@@ -51,6 +56,7 @@ public final class FetchException extends IOException {
 
     private final Code code;
     private transient @Nullable Trail trail;
+    private transient @Nullable ResponseHead response;
 
     public FetchException(Code code, String message) {
         this(code, message, null);
@@ -74,6 +80,18 @@ public final class FetchException extends IOException {
 
     public Code code() {
         return code;
+    }
+
+    /** For a caller that cannot use a response with this status. */
+    public static FetchException unwantedStatus(ResponseHead head) {
+        FetchException failure = new FetchException(Code.STATUS, "The server answered with status " + head.status());
+        failure.response = head;
+        return failure.after(head.trail());
+    }
+
+    /** The response behind {@link Code#STATUS}. */
+    public Optional<ResponseHead> response() {
+        return Optional.ofNullable(response);
     }
 
     /** How far the fetch got. It is known once the exception has left the {@link Fetcher}. */

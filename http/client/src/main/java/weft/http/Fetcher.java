@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.nio.file.Path;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -11,8 +13,12 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import weft.TaskletExit;
 import weft.Weft;
+import weft.http.call.BodyLimit;
+import weft.http.call.Caller;
 import weft.http.call.RealCall;
 import weft.http.call.TrailRecorder;
+import weft.http.connect.ConnectSettings;
+import weft.http.engine.BaseUrl;
 import weft.http.engine.CallerMemory;
 import weft.http.engine.Cursor;
 import weft.http.engine.Engine;
@@ -21,8 +27,12 @@ import weft.http.engine.Kills;
 import weft.http.engine.ListRun;
 import weft.http.engine.OpenBody;
 import weft.http.engine.Settings;
+import weft.http.jdk.FetcherHttpClient;
+import weft.http.jdk.url.FetcherUrlHandler;
 import weft.http.memory.MemoryBudget;
 import weft.http.schedule.HostScheduler;
+import weft.http.transfer.Download;
+import weft.http.transfer.EventStream;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.ListedUrl;
 import weft.hub.Outcome;
@@ -64,11 +74,15 @@ public final class Fetcher implements AutoCloseable {
 
     private final Settings settings;
     private final Engine engine;
+    private final BodyLimit inMemory;
+    private final BodyLimit inList;
     private final MemoryBudget.Account singleCalls = MemoryBudget.heap().newAccount();
 
     Fetcher(Settings settings, HostScheduler scheduler) {
         this.settings = settings;
         this.engine = new Engine(settings, scheduler);
+        this.inList = BodyLimit.of(settings.bodyLimit().usual());
+        this.inMemory = BodyLimit.of(Math.min(inList.usual(), settings.maxBodyInMemory()));
     }
 
     /** A fetcher with the defaults that {@link FetcherBuilder} lists. */
@@ -97,17 +111,17 @@ public final class Fetcher implements AutoCloseable {
      */
     public Response send(Request request) throws FetchException {
         CallerMemory memory = CallerMemory.currentOr(singleCalls);
-        RealCall call = newCall(request, Math.min(settings.maxBodySize(), settings.maxBodyInMemory()), memory);
+        RealCall call = newCall(request, inMemory, memory);
         try {
-            Response response = engine.readOnHub(
+            return engine.readOnHub(
                     call,
                     reply -> new Response(
                             new ResponseHead(reply.head(), call.trail()),
                             memory.readWhole(reply.body(), reply.head().decodedLength())));
-            call.trail().end();
-            return response;
         } catch (IOException | TaskletExit e) {
             throw failed(call, e);
+        } finally {
+            call.trail().end();
         }
     }
 
@@ -119,10 +133,10 @@ public final class Fetcher implements AutoCloseable {
      * @throws FetchException if no response came
      */
     public OpenResponse open(Request request) throws FetchException {
-        RealCall call = newCall(request, settings.maxBodySize(), new CallerMemory(singleCalls));
+        RealCall call = newCall(request, streamedLimit(), new CallerMemory(singleCalls));
         try {
             OpenBody body = engine.openBody(call, failure -> withTrail(failure, call.trail()));
-            return new OpenResponse(new ResponseHead(body.head(), call.trail()), body, body::close);
+            return new OpenResponse(new ResponseHead(body.head(), call.trail()), body, body::close, call.deadline());
         } catch (FetchException | TaskletExit e) {
             throw failed(call, e);
         }
@@ -145,29 +159,78 @@ public final class Fetcher implements AutoCloseable {
      */
     public <T extends @Nullable Object> T stream(Request request, BodyHandler<T> handler) throws IOException {
         CallerMemory memory = CallerMemory.currentOr(singleCalls);
-        RealCall call = newCall(request, settings.maxBodySize(), memory);
+        RealCall call = newCall(request, streamedLimit(), memory);
         try {
-            T result = engine.read(call, reply -> {
+            return engine.read(call, reply -> {
                 call.caller().enterHandler();
                 // In a list, the slots also bound how many handlers run at once.
                 InputStream body = new HandlerBody(reply, !call.caller().isDispatched());
                 return memory.share(() -> handler.handle(new ResponseHead(reply.head(), call.trail()), body));
             });
+        } catch (FetchException | TaskletExit e) {
+            throw failed(call, e);
+        } finally {
             call.trail().end();
-            return result;
+        }
+    }
+
+    /** Short for {@code download(Request.get(url), file, (_, _) -> {})}. */
+    public ResponseHead download(String url, Path file) throws FetchException {
+        return download(Request.get(url), file, (_, _) -> {});
+    }
+
+    /**
+     * Saves a body {@linkplain Request#asPublished as it is published}. The file is replaced only once the new one is whole.
+     * After a break the download {@linkplain Request#resumable goes on} where it was, or starts afresh if the server's file has
+     * changed. An attempt that got further costs no retry.
+     *
+     * @throws FetchException also for a status other than 2xx, and if the file cannot be written
+     */
+    public ResponseHead download(Request request, Path file, DownloadProgress progress) throws FetchException {
+        try {
+            return new Download(file, progress).run(this, request);
+        } catch (FetchException e) {
+            throw withTrail(e, new TrailRecorder());
+        } catch (TaskletExit exit) {
+            throw Kills.soften(exit);
+        }
+    }
+
+    /** Short for {@code events(Request.get(url))}. */
+    public Results<ServerEvent> events(String url) throws FetchException {
+        return events(Request.get(url));
+    }
+
+    /**
+     * Connects to a stream of server-sent events. When the connection of a GET ends, another is made, with Last-Event-ID. The
+     * loop ends when the server answers 204, or the results are closed, which any thread may do. It throws {@link
+     * UncheckedIOException} if the server refuses, or ten tries in a row fail. The request's time-out limits each connecting.
+     *
+     * @throws FetchException if the first connection brings no event stream
+     */
+    public Results<ServerEvent> events(Request request) throws FetchException {
+        EventStream events = EventStream.open(this, request, engine::pause);
+        return new Results<>(events, events::close);
+    }
+
+    /** Opens a connection for such a request, unless there is one, and sends nothing on it. */
+    public void preconnect(Request request) throws FetchException {
+        RealCall call = newCall(request, inMemory, new CallerMemory(singleCalls));
+        try {
+            engine.preconnect(call);
         } catch (FetchException | TaskletExit e) {
             throw failed(call, e);
         }
     }
 
-    /** Gets every URL of a list, which {@link #map} schedules. A URL without a scheme means https. */
+    /** Gets every URL of a list, which {@link #map} schedules. Without a base URL, one that has no scheme means https. */
     public Results<Fetched> fetchAll(Iterable<String> urls) {
         AtomicLong count = new AtomicLong();
         Iterable<Numbered> numbered = () -> StreamSupport.stream(urls.spliterator(), false)
                 .map(url -> new Numbered(count.getAndIncrement(), url))
                 .iterator();
-        return map(numbered, item -> ListedUrl.complete(item.url()), item -> {
-            String url = ListedUrl.complete(item.url());
+        return map(numbered, item -> completeListed(item.url()), item -> {
+            String url = completeListed(item.url());
             try {
                 return new Fetched(item.index(), item.url(), FailureBoundary.contain(url, () -> get(url)), null);
             } catch (FetchException e) {
@@ -188,12 +251,41 @@ public final class Fetcher implements AutoCloseable {
      */
     public <T extends Serializable, R> Results<R> map(
             Iterable<T> items, Function<T, String> urlOf, Weft.Mapper<T, R, ?> work) {
-        if (settings.secretHeaders().needsHosts()) {
-            throw new IllegalStateException(
-                    "The fetcher has secret headers, and a list must not choose who gets them. Name them with headerHosts");
-        }
-        Cursor<ListRun.Finished<R>> finished = engine.startList(items, urlOf, work);
+        requireHeaderHosts("a list");
+        BaseUrl base = settings.baseUrl();
+        Cursor<ListRun.Finished<R>> finished =
+                engine.startList(items, base == null ? urlOf : urlOf.andThen(base::complete), work);
         return new Results<>(finished.mapped(ListRun.Finished::take), finished::close);
+    }
+
+    /** Like the JDK's own default client, this follows no redirect. See {@link #asHttpClient(HttpClient.Redirect)}. */
+    public HttpClient asHttpClient() {
+        return asHttpClient(HttpClient.Redirect.NEVER);
+    }
+
+    /**
+     * A {@code java.net.http} client whose requests go through this fetcher {@linkplain Request#verbatim verbatim}, with its
+     * connections, limits, headers and steps. It has no WebSocket. To close it leaves the fetcher open.
+     *
+     * @throws IllegalStateException if the fetcher has secret headers, and no {@link FetcherBuilder#headerHosts}
+     */
+    public HttpClient asHttpClient(HttpClient.Redirect redirects) {
+        requireHeaderHosts("other people's code");
+        ConnectSettings connections = settings.connections();
+        return FetcherHttpClient.of(
+                this, redirects, connections.timeouts().usual().connect(), connections.sslContext());
+    }
+
+    /**
+     * Has {@code URL.openConnection()} use this fetcher {@linkplain Request#verbatim verbatim}, for every http and https URL
+     * that is made from now on, in the whole JVM. That lasts until the fetcher is closed, or another is installed.
+     *
+     * @throws IllegalStateException if the fetcher has secret headers, and no {@link FetcherBuilder#headerHosts}
+     */
+    public void installAsUrlHandler() {
+        requireHeaderHosts("other people's code");
+        engine.whenClosed(
+                FetcherUrlHandler.install(this, settings.connections().proxies().isChosen()));
     }
 
     /** Whether a {@link #map} has paused, because no host can be reached. */
@@ -207,10 +299,27 @@ public final class Fetcher implements AutoCloseable {
         engine.close();
     }
 
-    private RealCall newCall(Request request, long maxBodySize, CallerMemory memory) throws FetchException {
-        TrailRecorder trail = new TrailRecorder();
+    /** An endless event stream would keep a list from ever ending. */
+    private BodyLimit streamedLimit() {
+        return Caller.current().isDispatched() ? inList : settings.bodyLimit();
+    }
+
+    private String completeListed(String url) {
+        BaseUrl base = settings.baseUrl();
+        return base == null ? ListedUrl.complete(url) : base.complete(url);
+    }
+
+    private void requireHeaderHosts(String chooser) {
+        if (settings.secretHeaders().needsHosts()) {
+            throw new IllegalStateException("The fetcher has secret headers, and " + chooser
+                    + " must not choose who gets them. Name them with headerHosts");
+        }
+    }
+
+    private RealCall newCall(Request request, BodyLimit limit, CallerMemory memory) throws FetchException {
+        TrailRecorder trail = TrailRecorder.forFetch(request.method());
         try {
-            return engine.newCall(request.real(), trail, maxBodySize, memory.reservation());
+            return engine.newCall(request.real(), trail, limit, memory.reservation());
         } catch (InvalidUrlException e) {
             throw withTrail(FetchException.invalidUrl(e), trail);
         } catch (TaskletExit exit) {
@@ -228,7 +337,7 @@ public final class Fetcher implements AutoCloseable {
     }
 
     private static FetchException withTrail(FetchException failure, TrailRecorder trail) {
-        trail.end();
+        trail.fail(failure.code().toString());
         return failure.hasTrail() ? failure : failure.after(Trail.of(trail));
     }
 }

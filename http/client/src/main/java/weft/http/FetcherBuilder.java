@@ -3,6 +3,8 @@ package weft.http;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
+import static weft.http.call.Arguments.atLeast;
+import static weft.http.call.Arguments.positive;
 
 import java.net.InetAddress;
 import java.time.Duration;
@@ -13,16 +15,21 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
 import org.eclipse.jetty.http.HttpFields;
 import org.jspecify.annotations.Nullable;
+import weft.http.call.BodyLimit;
 import weft.http.call.Fields;
+import weft.http.call.TimeoutPolicy;
+import weft.http.call.Timeouts;
 import weft.http.connect.ConnectSettings;
 import weft.http.connect.address.Addresses;
 import weft.http.connect.address.Proxies;
 import weft.http.cookie.CookieJar;
+import weft.http.engine.BaseUrl;
 import weft.http.engine.ListRun;
 import weft.http.engine.Settings;
 import weft.http.schedule.HostScheduler;
@@ -33,22 +40,22 @@ import weft.http.steps.Interceptor;
 import weft.http.steps.SecretHeaders;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
-import weft.http.wire.Timeouts;
 
 /** A fetcher's settings. Each method gives its default. */
 public final class FetcherBuilder {
     private int concurrency = 64;
     private int perHost = 6;
     private Duration connectTimeout = ofSeconds(10);
-    private Duration idleTimeout = ofSeconds(30);
-    private Duration timeout = ofHours(1);
-    private int retries = 2;
+    private @Nullable Duration idleTimeout;
+    private @Nullable Duration timeout;
+    private RetryPolicy retries = RetryPolicy.DEFAULT;
+    private @Nullable BaseUrl baseUrl;
     private int maxRedirects = 20;
-    private long maxBodySize = 10L << 30;
+    private BodyLimit bodyLimit = new BodyLimit(10L << 30, Long.MAX_VALUE, true);
     private int maxBodyInMemory = 128 << 20;
     private Duration delay = Duration.ZERO;
     private int lookAhead = ListRun.NEAR;
-    private long leastBytes = 60 * 1000;
+    private OptionalLong leastBytes = OptionalLong.empty();
     private Duration leastBytesWindow = ofMinutes(1);
     private final HttpFields.Mutable headers = HttpFields.build();
     private final Set<String> omittedHeaders = new HashSet<>();
@@ -114,14 +121,29 @@ public final class FetcherBuilder {
 
     /** A response that has begun times out if it brings fewer bytes in such a time: 60,000 in a minute. */
     public FetcherBuilder leastSpeed(long bytes, Duration window) {
-        leastBytes = atLeast(0, bytes, "leastSpeed");
+        leastBytes = OptionalLong.of(atLeast(0, bytes, "leastSpeed"));
         leastBytesWindow = positive(window, "leastSpeed's window");
         return this;
     }
 
-    /** Further attempts of an idempotent request, after a network fault or status 408, 429, 500 or 502 to 504: 2. */
+    /** Further attempts, where the {@link #retryPolicy} allows one: 2. */
     public FetcherBuilder retries(int count) {
-        retries = (int) atLeast(0, count, "retries");
+        retries = retries.withRetries(count);
+        return this;
+    }
+
+    /** The retries, with their statuses and pauses: {@link RetryPolicy#DEFAULT}. */
+    public FetcherBuilder retryPolicy(RetryPolicy policy) {
+        retries = Objects.requireNonNull(policy);
+        return this;
+    }
+
+    /**
+     * What a URL without a scheme is appended to: none. With {@code https://example.com/v1}, both "users" and "/users" mean
+     * {@code https://example.com/v1/users}. Its origin is one of the {@link #headerHosts}.
+     */
+    public FetcherBuilder baseUrl(String url) {
+        baseUrl = BaseUrl.parse(url);
         return this;
     }
 
@@ -133,7 +155,7 @@ public final class FetcherBuilder {
 
     /** The decoded size of any body: 10 GiB. */
     public FetcherBuilder maxBodySize(long bytes) {
-        maxBodySize = atLeast(0, bytes, "maxBodySize");
+        bodyLimit = new BodyLimit(atLeast(0, bytes, "maxBodySize"), bytes, true);
         return this;
     }
 
@@ -203,7 +225,7 @@ public final class FetcherBuilder {
 
     /** Whether there are secret headers, and no {@link #headerHosts} yet. */
     public boolean needsHeaderHosts() {
-        return headerHosts == null && hasSecretHeaders();
+        return headerHosts == null && baseUrl == null && hasSecretHeaders();
     }
 
     /** Keeps cookies from fetch to fetch, in memory. By default they last for one chain of redirects. */
@@ -267,7 +289,8 @@ public final class FetcherBuilder {
     @SuppressWarnings("exports") // The scheduler is exported to the crawler alone.
     public Fetcher buildOn(HostScheduler scheduler) {
         Predicate<String> isSecret = secretHeaderNames();
-        Timeouts timeouts = new Timeouts(connectTimeout, idleTimeout, timeout, leastBytes, leastBytesWindow);
+        TimeoutPolicy timeouts = new TimeoutPolicy(
+                timeoutsOr(ofSeconds(30), ofHours(1), 60 * 1000), timeoutsOr(Timeouts.NEVER, Timeouts.NEVER, 0));
         int mostOpen = (int) Math.min(2L * scheduler.limits().concurrency(), Integer.MAX_VALUE);
         Settings settings = new Settings(
                 new ConnectSettings(
@@ -279,19 +302,34 @@ public final class FetcherBuilder {
                         isPublic),
                 lookAhead,
                 retries,
+                baseUrl,
                 maxRedirects,
-                maxBodySize,
+                bodyLimit,
                 maxBodyInMemory,
                 new DefaultHeaders(Fields.keeping(headers, isSecret.negate()), omittedHeaders, acceptEncoding),
                 new SecretHeaders(
-                        Fields.keeping(headers, isSecret),
-                        headerHosts != null ? headerHosts : HeaderHosts.implied(),
-                        headerHosts == null),
+                        Fields.keeping(headers, isSecret), allHeaderHosts(), headerHosts == null && baseUrl == null),
                 isSecret,
                 cookieJar ? new CookieJar() : null,
                 List.copyOf(steps),
                 List.copyOf(wireSteps));
         return new Fetcher(settings, scheduler);
+    }
+
+    private Timeouts timeoutsOr(Duration idle, Duration attempt, long bytes) {
+        return new Timeouts(
+                connectTimeout,
+                Objects.requireNonNullElse(idleTimeout, idle),
+                Objects.requireNonNullElse(timeout, attempt),
+                leastBytes.orElse(bytes),
+                leastBytesWindow);
+    }
+
+    private HeaderHosts allHeaderHosts() {
+        if (baseUrl == null) {
+            return headerHosts != null ? headerHosts : HeaderHosts.implied();
+        }
+        return (headerHosts != null ? headerHosts : HeaderHosts.named(List.of())).andOriginOf(baseUrl.url());
     }
 
     private static Interceptor interceptor(Step step) {
@@ -311,19 +349,5 @@ public final class FetcherBuilder {
         } catch (InvalidUrlException e) {
             throw new IllegalArgumentException("Not a host: " + e.getMessage(), e);
         }
-    }
-
-    private static long atLeast(int least, long value, String name) {
-        if (value < least) {
-            throw new IllegalArgumentException(name + " must be at least " + least + ", but is " + value);
-        }
-        return value;
-    }
-
-    private static Duration positive(Duration value, String name) {
-        if (!value.isPositive()) {
-            throw new IllegalArgumentException(name + " must be positive, but is " + value);
-        }
-        return value;
     }
 }

@@ -2,19 +2,22 @@ package weft.http;
 
 import java.io.IOException;
 import java.io.InputStream;
+import weft.http.call.CallDeadline;
 
 /**
- * A response whose body has yet to be read, from {@link Fetcher#open}. It holds a connection and one of the fetcher's
- * slots until its body has been read to the end, or it is closed.
+ * A response whose body has yet to be read, from {@link Fetcher#open}. It holds a connection until its body has been read to
+ * the end, or it is closed. It holds one of the fetcher's slots too, unless nobody reads it for three seconds.
  */
 public final class OpenResponse extends ResponseHead implements AutoCloseable {
     private final InputStream body;
     private final Runnable close;
+    private final CallDeadline deadline;
 
-    OpenResponse(ResponseHead head, InputStream body, Runnable close) {
+    OpenResponse(ResponseHead head, InputStream body, Runnable close, CallDeadline deadline) {
         super(head);
         this.body = body;
         this.close = close;
+        this.deadline = deadline;
     }
 
     /**
@@ -23,6 +26,11 @@ public final class OpenResponse extends ResponseHead implements AutoCloseable {
      */
     public InputStream body() {
         return body;
+    }
+
+    /** Lets the body take longer than the {@linkplain Request#timeout request's time-out}, which so holds for the headers alone. */
+    public void cancelTimeout() {
+        deadline.lift();
     }
 
     /** For any thread. A read that is under way, or comes later, throws an {@link IOException}. */

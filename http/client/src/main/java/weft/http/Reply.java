@@ -33,7 +33,7 @@ public final class Reply implements AutoCloseable {
     public static Reply of(int status, Map<String, List<String>> headers, byte[] body) {
         HttpFields.Mutable fields = HttpFields.build();
         headers.forEach((name, values) -> values.forEach(value -> fields.add(name, value)));
-        ReplyHead head = new ReplyHead(status, "", fields, false, null, true);
+        ReplyHead head = new ReplyHead(status, "", fields, false, null, null, true);
         return new Reply(new RealReply(head, new ByteArrayInputStream(body), () -> {}, () -> {}));
     }
 

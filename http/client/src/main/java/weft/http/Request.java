@@ -2,13 +2,22 @@ package weft.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.InputStream;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.http.HttpFields;
+import weft.http.body.ByteContent;
+import weft.http.call.Arguments;
 import weft.http.call.Fields;
 import weft.http.call.RealRequest;
+import weft.http.call.RequestOptions;
 
 /**
  * What to ask a server. It is immutable: each method returns a changed copy.
@@ -28,7 +37,8 @@ public final class Request {
             "if-match",
             "if-none-match",
             "if-modified-since",
-            "if-unmodified-since");
+            "if-unmodified-since",
+            "last-event-id");
 
     private final RealRequest real;
 
@@ -57,24 +67,150 @@ public final class Request {
 
     /** Adds a header, which takes the place of the fetcher's own of that name. The value is sent as UTF-8. */
     public Request header(String name, String value) {
-        return new Request(real.withFields(
-                HttpFields.build(real.fields()).add(Fields.checked(name, value)).asImmutable()));
+        HttpFields more =
+                HttpFields.build(real.fields()).add(Fields.checked(name, value)).asImmutable();
+        return new Request(real.withFields(more).withOptions(real.options().omitting(name, false)));
     }
 
-    /** Sets the body. The array is not copied, and is sent again after a retry or a 307. */
+    /** Like {@link #header}, but also in place of those of that name that the request has already. */
+    public Request setHeader(String name, String value) {
+        return withoutHeader(name).header(name, value);
+    }
+
+    /** Sends no header of that name: neither the request's, nor the fetcher's. */
+    public Request withoutHeader(String name) {
+        return new Request(real.keeping(each -> !each.equalsIgnoreCase(name))
+                .withOptions(real.options().omitting(name, true)));
+    }
+
+    /** Appends a parameter to the URL's query. Both parts are encoded, so they may hold any text. */
+    public Request query(String name, String value) {
+        String url = real.url().strip().split("#", 2)[0];
+        String[] parts = url.split("\\?", 2);
+        String before = parts.length == 1 || parts[1].isEmpty() ? "" : parts[1] + "&";
+        return url(parts[0] + "?" + before + encode(name) + "=" + encode(value));
+    }
+
+    /** Sets the body. */
+    public Request body(Body body) {
+        return new Request(real.withBody(body.real()));
+    }
+
+    /** Sets the body to a form. */
+    public Request body(Form form) {
+        return body(form.toBody());
+    }
+
+    /** Short for {@code body(Body.of(contentType, bytes))}. */
     public Request body(String contentType, byte[] bytes) {
-        return new Request(real.withBody(new RealRequest.Body(Fields.checked("Content-Type", contentType), bytes)));
+        return body(Body.of(contentType, bytes));
     }
 
-    /** Sets the body to the text, in UTF-8. */
+    /** Short for {@code body(Body.of(contentType, text))}. */
     public Request body(String contentType, String text) {
-        return body(contentType, text.getBytes(UTF_8));
+        return body(Body.of(contentType, text));
     }
 
-    /** The body itself, not a copy. It is empty if there is none. */
+    /** Short for {@code body(Body.of(contentType, file))}. */
+    public Request body(String contentType, Path file) {
+        return body(Body.of(contentType, file));
+    }
+
+    /** Short for {@code body(Body.of(contentType, stream))}. */
+    public Request body(String contentType, InputStream stream) {
+        return body(Body.of(contentType, stream));
+    }
+
+    /** Short for {@code body(Body.of(contentType, writer))}. */
+    public Request body(String contentType, Body.Writer writer) {
+        return body(Body.of(contentType, writer));
+    }
+
+    /**
+     * The body itself, not a copy. It is empty if there is none.
+     *
+     * @throws IllegalStateException if it {@linkplain #isStreamed is streamed}
+     */
     public byte[] body() {
+        if (isStreamed()) {
+            throw new IllegalStateException("The body is streamed, and so is not in memory");
+        }
         RealRequest.Body body = real.body();
-        return body == null ? new byte[0] : body.bytes();
+        return body == null ? new byte[0] : ((ByteContent) body.content()).bytes();
+    }
+
+    /** Whether the body comes from a file, a stream or a writer. */
+    public boolean isStreamed() {
+        RealRequest.Body body = real.body();
+        return body != null && !(body.content() instanceof ByteContent);
+    }
+
+    /**
+     * Limits the whole call, on any kind of thread: the queue, steps, retries, pauses and the body. The fetch then fails with
+     * {@link FetchException.Code#TIMEOUT}. The server may take all of it to answer, unless an idle time-out has been set.
+     */
+    public Request timeout(Duration limit) {
+        return with(real.options().withTimeout(Arguments.positive(limit, "timeout")));
+    }
+
+    /** Takes the place of {@link FetcherBuilder#connectTimeout}. */
+    public Request connectTimeout(Duration limit) {
+        return with(real.options().withConnectTimeout(Arguments.positive(limit, "connectTimeout")));
+    }
+
+    /** How long the server may be silent. It takes the place of the fetcher's, and of the default limits on a slow body. */
+    public Request idleTimeout(Duration limit) {
+        return with(real.options().withIdleTimeout(Arguments.positive(limit, "idleTimeout")));
+    }
+
+    /** Once the future completes, in whatever way, the fetch ends with a {@code CancellationException}. */
+    public Request abortOn(CompletableFuture<?> signal) {
+        return with(real.options().withAbortSignal(Objects.requireNonNull(signal)));
+    }
+
+    /** With false, a redirect is returned as the response. */
+    public Request followRedirects(boolean follow) {
+        return with(real.options().with(RealRequest.Option.NO_REDIRECTS, !follow));
+    }
+
+    /** Takes the place of {@link FetcherBuilder#retries}. */
+    public Request retries(int count) {
+        return with(real.options().withRetries((int) Arguments.atLeast(0, count, "retries")));
+    }
+
+    /** Takes the place of {@link FetcherBuilder#proxy}, and of no_proxy. */
+    public Request proxy(String url) {
+        return with(real.options().withProxy(Objects.requireNonNull(url)));
+    }
+
+    /** Does not offer the server HTTP/2. */
+    public Request http1() {
+        return new Request(real.with(RealRequest.Option.HTTP_1));
+    }
+
+    /** Leaves the response's body as it was sent, in the coding that its Content-Encoding names. */
+    public Request undecoded() {
+        return new Request(real.with(RealRequest.Option.UNDECODED));
+    }
+
+    /**
+     * For a GET. If the response's body breaks off, the rest is asked for with Range, and the reader sees no break. That needs
+     * an ETag or a Last-Modified, to show that the file is still the same.
+     */
+    public Request resumable() {
+        return new Request(real.with(RealRequest.Option.RESUMABLE));
+    }
+
+    /**
+     * For a proxy, or for a client that is built on the fetcher and has rules of its own. The path and the query go out as
+     * they are written. There is no redirect, retry, Accept-Encoding or decoding, Retry-After is left to the caller, and of
+     * the limits on time and size only those hold that have been set. A response that nobody reads gives up its slot.
+     */
+    public Request verbatim() {
+        return new Request(real.with(RealRequest.Option.VERBATIM))
+                .followRedirects(false)
+                .retries(0)
+                .undecoded();
     }
 
     public String method() {
@@ -115,5 +251,14 @@ public final class Request {
 
     RealRequest real() {
         return real;
+    }
+
+    private Request with(RequestOptions options) {
+        return new Request(real.withOptions(options));
+    }
+
+    /** Not every server takes a plus for a space. */
+    private static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 }

@@ -3,7 +3,9 @@ package weft.http;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import javax.net.ssl.SSLSession;
 import weft.http.call.Fields;
 import weft.http.call.ReplyHead;
 import weft.http.call.TrailRecorder;
@@ -28,6 +30,11 @@ public sealed class ResponseHead permits Response, OpenResponse {
         return head.status();
     }
 
+    /** The words after the status, which HTTP/2 does not have. */
+    public final String reason() {
+        return head.reason();
+    }
+
     /** Whether a status is one of those that are retried, since they may be over soon. */
     public static boolean isRetryable(int status) {
         return ReplyHead.isRetryable(status);
@@ -46,6 +53,18 @@ public sealed class ResponseHead permits Response, OpenResponse {
     /** The headers as they arrived, so with the length and coding of the undecoded body. Names are in lower case. */
     public final Map<String, List<String>> headers() {
         return Fields.toMap(head.fields());
+    }
+
+    /** The same headers in the order of their arrival, with their names as the server wrote them. */
+    public final List<Map.Entry<String, String>> headerList() {
+        return head.fields().stream()
+                .map(field -> Map.entry(field.getName(), Objects.requireNonNullElse(field.getValue(), "")))
+                .toList();
+    }
+
+    /** The session of the connection that it came on, with the server's certificates. Empty for plain HTTP. */
+    public final Optional<SSLSession> tlsSession() {
+        return Optional.ofNullable(head.tls());
     }
 
     /** The charset that Content-Type names, as a browser takes it: to one, ISO-8859-1 means windows-1252. */

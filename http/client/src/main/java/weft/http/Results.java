@@ -2,7 +2,7 @@ package weft.http;
 
 import java.util.Iterator;
 
-/** Results in order of completion, made only as fast as they are taken. To close them aborts the fetches under way. */
+/** Results as they come, made only as fast as they are taken. To close them aborts the fetches under way. */
 public final class Results<R> implements Iterable<R>, AutoCloseable {
     private final Iterator<R> results;
     private final Runnable stop;

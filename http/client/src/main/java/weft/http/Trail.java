@@ -1,10 +1,12 @@
 package weft.http;
 
+import java.net.InetAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import weft.http.call.PhaseClock.Phase;
 import weft.http.call.TrailRecorder;
 
 /**
@@ -15,15 +17,46 @@ import weft.http.call.TrailRecorder;
  * @param attempts one more than the number of retries, or zero if nothing could be tried
  * @param started when the first request got its turn
  * @param elapsed the time since then
+ * @param protocol "HTTP/1.1" or "HTTP/2"; or null if the last request got no connection
+ * @param address the server's, on that connection; null behind a proxy
  */
 @SuppressWarnings("exports") // JSpecify is optional for users.
-public record Trail(@Nullable String url, List<String> redirects, int attempts, Instant started, Duration elapsed) {
+public record Trail(
+        @Nullable String url,
+        List<String> redirects,
+        int attempts,
+        Instant started,
+        Duration elapsed,
+        Phases phases,
+        @Nullable String protocol,
+        @Nullable InetAddress address) {
+    /**
+     * Where the time went, added up over all redirects and attempts. On a kept-alive connection, three of these are zero.
+     *
+     * @param queue waiting for a slot, and pauses before retries
+     * @param connect with a proxy's tunnel
+     * @param firstByte from sending the request, its body included, to the head of the response
+     * @param body from then until the body was read, or until now
+     */
+    public record Phases(
+            Duration queue, Duration dns, Duration connect, Duration tls, Duration firstByte, Duration body) {}
+
     static Trail of(TrailRecorder recorder) {
+        Phases phases = new Phases(
+                recorder.timeIn(Phase.QUEUE),
+                recorder.timeIn(Phase.DNS),
+                recorder.timeIn(Phase.CONNECT),
+                recorder.timeIn(Phase.TLS),
+                recorder.timeIn(Phase.FIRST_BYTE),
+                recorder.timeIn(Phase.BODY));
         return new Trail(
                 Objects.toString(recorder.url(), null),
                 recorder.redirects(),
                 recorder.attempts(),
                 recorder.started(),
-                recorder.elapsed());
+                recorder.elapsed(),
+                phases,
+                recorder.protocol(),
+                recorder.address());
     }
 }

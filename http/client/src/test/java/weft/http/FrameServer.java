@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.Socket;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.eclipse.jetty.http.MetaData;
 import org.eclipse.jetty.http.compression.NBitIntegerEncoder;
 import org.eclipse.jetty.http2.hpack.HpackDecoder;
@@ -31,17 +33,21 @@ final class FrameServer {
     static final int END_STREAM = 1;
     static final int END_HEADERS = 4;
 
+    private static final int WIDE_WINDOW = 1 << 20;
     private static final int LONGEST_PAYLOAD = 16 * 1024;
 
     final List<String> pongs = new CopyOnWriteArrayList<>();
 
     private final Socket socket;
+    private final Predicate<String> early;
     private final HpackDecoder decoder = new HpackDecoder(1 << 20, System::nanoTime);
     private final Map<Integer, Stream> streams = new HashMap<>();
     private int initialWindow;
     private boolean closed;
 
-    FrameServer(Socket socket) {
+    /** A request for an {@code early} target is handed over at its head. */
+    FrameServer(Socket socket, Predicate<String> early) {
+        this.early = early;
         this.socket = socket;
     }
 
@@ -90,7 +96,8 @@ final class FrameServer {
         switch (type) {
             case HEADERS, CONTINUATION, DATA -> {
                 stream.take(type, flags, payload);
-                if (stream.head != null && stream.whole) {
+                if (stream.head != null && !stream.handedOver && (stream.whole || stream.isEarly())) {
+                    stream.handedOver = true;
                     handler.accept(stream);
                 }
             }
@@ -117,6 +124,9 @@ final class FrameServer {
         private final ByteArrayOutputStream block = new ByteArrayOutputStream();
         private boolean whole;
         private boolean cancelled;
+        private boolean handedOver;
+        private boolean draining;
+        private long received;
         private long credit;
 
         Stream(int id) {
@@ -165,6 +175,21 @@ final class FrameServer {
             write(RST_STREAM, 0, id, ByteBuffer.allocate(4).putInt(code).array());
         }
 
+        long drain() throws IOException {
+            synchronized (FrameServer.this) {
+                draining = true;
+                grant(id, (int) received + WIDE_WINDOW);
+                grant(0, WIDE_WINDOW);
+                while (!whole) {
+                    if (cancelled || closed) {
+                        throw new EOFException();
+                    }
+                    awaitFrame();
+                }
+                return received;
+            }
+        }
+
         void awaitCancel() throws IOException {
             synchronized (FrameServer.this) {
                 while (!cancelled && !closed) {
@@ -195,13 +220,25 @@ final class FrameServer {
             }
         }
 
+        private boolean isEarly() {
+            return early.test(head.getHttpURI().getPathQuery());
+        }
+
+        private void grant(int stream, int bytes) throws IOException {
+            write(WINDOW_UPDATE, 0, stream, ByteBuffer.allocate(4).putInt(bytes).array());
+        }
+
         private void take(int type, int flags, byte[] payload) throws IOException, HpackException {
             whole |= (flags & END_STREAM) != 0;
-            (type == DATA ? body : block).write(payload);
+            if (type != DATA || !isEarly()) {
+                (type == DATA ? body : block).write(payload);
+            }
             if (type == DATA && payload.length > 0) {
-                byte[] increment = ByteBuffer.allocate(4).putInt(payload.length).array();
-                write(WINDOW_UPDATE, 0, 0, increment);
-                write(WINDOW_UPDATE, 0, id, increment);
+                received += payload.length;
+                grant(0, payload.length);
+                if (draining || !isEarly()) {
+                    grant(id, payload.length);
+                }
             } else if ((flags & END_HEADERS) != 0) {
                 head = (MetaData.Request) decoder.decode(ByteBuffer.wrap(block.toByteArray()));
             }

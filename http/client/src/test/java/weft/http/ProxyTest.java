@@ -102,6 +102,7 @@ class ProxyTest extends FetcherFixture {
                                     HttpFields.build().add("Location", location),
                                     false,
                                     null,
+                                    null,
                                     real.isFromPublic()),
                             real.body(),
                             () -> {},
@@ -130,7 +131,7 @@ class ProxyTest extends FetcherFixture {
     })
     void variablesWorkAsInCurl(String variable, String exempt, String url, boolean proxied) throws Exception {
         Proxies proxies = new Proxies(null, Map.of(variable, "proxy.test:3128", "no_proxy", exempt));
-        assertThat(proxies.proxyFor(Url.parse(url)) != null).isEqualTo(proxied);
+        assertThat(proxies.proxyFor(Url.parse(url), null) != null).isEqualTo(proxied);
     }
 
     @Test

@@ -11,7 +11,7 @@ import weft.http.url.Url;
 
 class ProxyVariablesTest extends FetcherFixture {
     private static boolean goesDirect(String url, Map<String, String> environment) throws Exception {
-        return new Proxies("proxy.test", environment).proxyFor(Url.parse(url)) == null;
+        return new Proxies("proxy.test", environment).proxyFor(Url.parse(url), null) == null;
     }
 
     @Test

@@ -2,17 +2,18 @@ package weft.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.nio.CharBuffer;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
@@ -35,6 +36,7 @@ final class ScriptedServer implements AutoCloseable {
      * One request.
      *
      * @param stream null over HTTP/1, as is the reframer
+     * @param unread the body, for a script that plays early over HTTP/1
      */
     record Visit(
             String method,
@@ -44,7 +46,8 @@ final class ScriptedServer implements AutoCloseable {
             int nthOnConnection,
             Peer peer,
             FrameServer.Stream stream,
-            Reframer reframer) {
+            Reframer reframer,
+            InputStream unread) {
         Socket socket() {
             return peer.socket;
         }
@@ -55,6 +58,11 @@ final class ScriptedServer implements AutoCloseable {
             } else {
                 reframer.send(bytes);
             }
+        }
+
+        /** For a script that plays early. Returns the body's length, and throws if it breaks off. */
+        long drain() throws IOException {
+            return stream == null ? unread.transferTo(OutputStream.nullOutputStream()) : stream.drain();
         }
 
         void hangUp() throws IOException {
@@ -94,6 +102,7 @@ final class ScriptedServer implements AutoCloseable {
 
     private final ServerSocket listener;
     private final Transport transport;
+    private final Set<String> early = ConcurrentHashMap.newKeySet();
     private final Map<String, Script> scripts = new ConcurrentHashMap<>();
 
     ScriptedServer() {
@@ -167,6 +176,12 @@ final class ScriptedServer implements AutoCloseable {
         return url(path);
     }
 
+    /** Like {@link #play}, but as soon as the head has come. None of the body is read unless the script drains it. */
+    String playEarly(Script script) {
+        early.add("/" + scripts.size());
+        return play(script);
+    }
+
     String answer(String bytes) {
         return play(visit -> visit.send(bytes));
     }
@@ -210,37 +225,38 @@ final class ScriptedServer implements AutoCloseable {
     }
 
     private void serveHttp1(Peer peer) throws Exception {
-        BufferedReader in = new BufferedReader(new InputStreamReader(peer.socket.getInputStream(), ISO_8859_1));
-        int served = 0;
-        for (String line = in.readLine(); line != null; line = in.readLine()) {
-            Map<String, String> headers = in.lines()
-                    .takeWhile(header -> !header.isEmpty())
-                    .map(header -> header.split(": ", 2))
-                    .collect(Collectors.toMap(parts -> parts[0].toLowerCase(Locale.ROOT), parts -> parts[1]));
-            CharBuffer body = CharBuffer.allocate(Integer.parseInt(headers.getOrDefault("content-length", "0")));
-            while (body.hasRemaining()) {
-                if (in.read(body) < 0) {
-                    return;
-                }
+        RequestReader in = new RequestReader(peer.socket.getInputStream());
+        for (int served = 1; ; served++) {
+            String[] words = in.line().split(" ", 3);
+            Map<String, String> headers = new HashMap<>();
+            for (String header = in.line(); !header.isEmpty(); header = in.line()) {
+                String[] parts = header.split(": ?", 2);
+                headers.merge(parts[0].toLowerCase(Locale.ROOT), parts[1], ScriptedServer::joined);
             }
-            String[] words = line.split(" ", 3);
-
-            answer(new Visit(words[0], words[1], headers, body.flip().toString(), ++served, peer, null, null));
+            InputStream body = in.body(headers);
+            String text = early.contains(words[1]) ? "" : new String(body.readAllBytes(), ISO_8859_1);
+            answer(new Visit(words[0], words[1], headers, text, served, peer, null, null, body));
         }
     }
 
+    private static String joined(String first, String second) {
+        return first + " | " + second;
+    }
+
     private void serveHttp2(Peer peer) throws Exception {
-        new FrameServer(peer.socket).serve(stream -> {
+        new FrameServer(peer.socket, early::contains).serve(stream -> {
             Visit visit = new Visit(
                     stream.head.getMethod(),
                     stream.head.getHttpURI().getPathQuery(),
                     stream.head.getHttpFields().stream()
-                            .collect(Collectors.toMap(HttpField::getLowerCaseName, HttpField::getValue)),
+                            .collect(Collectors.toMap(
+                                    HttpField::getLowerCaseName, HttpField::getValue, ScriptedServer::joined)),
                     stream.body.toString(ISO_8859_1),
                     (stream.id + 1) / 2,
                     peer,
                     stream,
-                    new Reframer(stream));
+                    new Reframer(stream),
+                    null);
             Thread.ofPlatform().daemon().start(new FutureTask<>(() -> {
                 answer(visit);
                 return null;

@@ -22,14 +22,14 @@ import weft.store.StoreException;
 import weft.store.io.Digests;
 import weft.store.io.Disk;
 
-/** The folder of {@code --dir}. A body gets its name by a rename, and only when it is whole. */
+/** The folder of a job's bodies. A body gets its name by a rename, and only when it is whole. */
 public final class BodyFiles implements AutoCloseable {
     /** A body that was stored, by the name that it got and the hash that it had. */
     public record Copy(String name, String sha256) {}
 
     private final Path root;
     private final PartialFiles partials;
-    /** With {@code --overwrite}, what is older than this is an earlier run's, and may go. */
+    /** When overwriting, what is older than this is an earlier run's, and may go. */
     private final Instant replaceableBefore;
 
     public BodyFiles(Path root, boolean overwrite) {

@@ -22,7 +22,7 @@ public record RunLock(LockFile file) implements AutoCloseable {
             return null;
         }
         try {
-            FileUtils.createParentDirectories(output.toAbsolutePath().toFile()); // --dir has yet to make it.
+            FileUtils.createParentDirectories(output.toAbsolutePath().toFile()); // It may be the bodies' folder.
             LockFile file = LockFile.tryAcquire(Path.of(behindLinks(output) + ".lock"));
             if (file == null) {
                 throw StoreException.refused(output + " is being written by another run");

@@ -3,6 +3,7 @@ package weft.store.job;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.store.OutputFile;
@@ -12,6 +13,7 @@ import weft.store.StoreException;
  * What a job is to keep, where, and what becomes of an earlier run's files.
  *
  * @param records null for the standard output
+ * @param wording rewrites the messages in records
  */
 public record OutputPlan(
         @Nullable Path records,
@@ -20,7 +22,8 @@ public record OutputPlan(
         boolean head,
         boolean resumes,
         boolean retryFailed,
-        boolean overwrite) {
+        boolean overwrite,
+        UnaryOperator<String> wording) {
     boolean keepsBodyOf(int status) {
         return status / 100 == 2 && !head;
     }
@@ -32,10 +35,10 @@ public record OutputPlan(
     /** Finds every mistake that it can before any file is touched. */
     public void check(@Nullable Path list) {
         if (resumes && overwrite) {
-            throw StoreException.refused("--overwrite cannot go with --resume or --retry-failed");
+            throw StoreException.refused("overwrite() cannot go with resume() or retryFailed()");
         }
         if (resumes && !canResume()) {
-            throw StoreException.refused("to resume needs the file of records: -o FILE");
+            throw StoreException.refused("to resume needs the file of records: records(FILE)");
         }
         OutputFile.refuseIfSame(list, records, "the list and the output");
         OutputFile.refuseIfSame(list, warc, "the list and the archive");
@@ -45,8 +48,8 @@ public record OutputPlan(
 
     private void checkFile(Path file) {
         if (Files.isRegularFile(file) && !overwrite && !resumes) {
-            throw StoreException.refused(file + " exists. Pass " + (canResume() ? "--resume to go on with it, or " : "")
-                    + "--overwrite to replace it");
+            throw StoreException.refused(file + " exists. Use " + (canResume() ? "resume() to go on with it, or " : "")
+                    + "overwrite() to replace it");
         }
         Path folder = file.toAbsolutePath().normalize().getParent();
         boolean made = dir != null

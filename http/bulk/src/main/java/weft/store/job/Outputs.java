@@ -45,7 +45,7 @@ public final class Outputs implements AutoCloseable {
         this.plan = plan;
         this.secrets = secrets;
         this.listener = listener;
-        this.format = new RecordFormat(secrets);
+        this.format = new RecordFormat(secrets, plan.wording());
         Path path = plan.records();
         Path warc = plan.warc();
         // Nothing is changed until it is sure that the files are this list's.

@@ -35,10 +35,12 @@ final class RecordFormat {
     record Finished(Result result, RowStatus rowStatus) {}
 
     private final Secrets secrets;
+    private final UnaryOperator<String> wording;
     private long lastSecond = Long.MIN_VALUE;
     private String lastSecondText = "";
 
-    RecordFormat(Secrets secrets) {
+    RecordFormat(Secrets secrets, UnaryOperator<String> wording) {
+        this.wording = wording;
         this.secrets = secrets;
     }
 
@@ -143,21 +145,21 @@ final class RecordFormat {
         json.writeEndObject();
     }
 
-    private static void writeWithheld(RowStatus rowStatus, JsonGenerator json) throws IOException {
+    private void writeWithheld(RowStatus rowStatus, JsonGenerator json) throws IOException {
         json.writeObjectFieldStart("secrets_withheld");
         json.writeStringField("origin", rowStatus.withheldFrom());
         json.writeStringField(
                 "message",
                 "The secrets were withheld at a redirect. To send secret headers there, add "
-                        + rowStatus.headerHostAdvice());
+                        + wording.apply(rowStatus.headerHostAdvice()));
         json.writeEndObject();
     }
 
-    private static void writeError(RowStatus rowStatus, JsonGenerator json) throws IOException {
+    private void writeError(RowStatus rowStatus, JsonGenerator json) throws IOException {
         json.writeNullField("status");
         json.writeObjectFieldStart("error");
         json.writeStringField("code", rowStatus.error());
-        json.writeStringField("message", rowStatus.message());
+        json.writeStringField("message", wording.apply(String.valueOf(rowStatus.message())));
         json.writeEndObject();
         json.writeNullField("bytes");
         json.writeNullField("sha256");

@@ -84,7 +84,7 @@ final class Resumption {
                                 () -> StoreException.refused(
                                         "cannot resume: the list has changed, and its row " + number
                                                 + " is not the one in " + records.path()
-                                                + ". Use the list as it was, or start afresh with --overwrite in place of --resume or --retry-failed"));
+                                                + ". Use the list as it was, or start afresh with overwrite() in place of resume() or retryFailed()"));
             }
             if (seen.get((int) number)) {
                 throw StoreException.refused("cannot resume: " + records.path() + " has two records for row " + number);

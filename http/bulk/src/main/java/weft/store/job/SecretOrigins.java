@@ -17,7 +17,7 @@ import weft.store.StoreException;
 /** Decides who gets the secret headers of a fetch, from all of its input, so that the order of the rows has no say. */
 public final class SecretOrigins {
     private static final String ADVICE =
-            "Name who gets them with --header-host, or mark a header that is no secret with --harmless-header";
+            "Name who gets them with headerHosts(), or mark a header that is no secret with harmlessHeader()";
 
     private SecretOrigins() {}
 

@@ -64,7 +64,9 @@ public final class StatusText {
         text.append('\n')
                 .append(Summary.line(count.urls(), cause + (count.urls() == 1 ? ": " : ", such as ") + example));
         if (!count.message().isEmpty()) {
-            text.append('\n').append(" ".repeat(13)).append(count.message().replace('\n', ' '));
+            text.append('\n')
+                    .append(" ".repeat(13))
+                    .append(Flags.forMethodsIn(count.message()).replace('\n', ' '));
         }
     }
 }

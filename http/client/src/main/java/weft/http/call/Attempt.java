@@ -11,6 +11,7 @@ public final class Attempt {
     private final @Nullable Attempt forkOf;
     private final List<Runnable> onSent = new ArrayList<>(0);
     private @Nullable CookieJar cookies;
+    private Runnable slotRelease = () -> {};
 
     public Attempt(TimeBudget time) {
         this(time, null);
@@ -49,6 +50,15 @@ public final class Attempt {
         if (forkOf != null) {
             forkOf.sent();
         }
+    }
+
+    /** Frees the slot of its present request, before the reply is closed. It may switch. */
+    public Runnable slotRelease() {
+        return slotRelease;
+    }
+
+    public void setSlotRelease(Runnable release) {
+        slotRelease = release;
     }
 
     Attempt forked() {

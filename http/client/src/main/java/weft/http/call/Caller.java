@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 
 /**
  * A thread that calls a fetcher, and the slots that stay taken while it waits for another. Those are the slots of the
- * replies that it has open, and of the body handlers that it was started from.
+ * replies that its steps hold, and of the body handlers that it was started from.
  */
 public final class Caller {
     /** One reply's slot. */
@@ -67,6 +67,13 @@ public final class Caller {
     public void enterHandler() {
         if (!holds.isEmpty()) {
             holds.getLast().inHandler = true;
+        }
+    }
+
+    /** Its newest reply outlives the call, and may be read by anybody. So it is no longer what this thread keeps taken. */
+    public void handOver() {
+        if (!holds.isEmpty() && !holds.getLast().inHandler) {
+            holds.getLast().release();
         }
     }
 

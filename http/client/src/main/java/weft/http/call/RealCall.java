@@ -1,17 +1,20 @@
 package weft.http.call;
 
 import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
 import weft.http.memory.MemoryBudget.Reservation;
 import weft.http.url.Url;
 
 /** What is inside a {@code Call}: one request, and the fetch and the attempt that it is a part of. */
 public record RealCall(RealRequest request, Url target, Guards guards, Fetch fetch, Attempt attempt) {
-    /**
-     * What all the requests of one fetch share.
-     *
-     * @param maxBodySize in decoded bytes
-     */
-    public record Fetch(Caller caller, TrailRecorder trail, long maxBodySize, Reservation memory) {}
+    /** What all the requests of one fetch share. */
+    public record Fetch(
+            Caller caller,
+            TrailRecorder trail,
+            BodyLimit limit,
+            Reservation memory,
+            CallDeadline deadline,
+            RetryCount retries) {}
 
     /**
      * What limits where a request, and its secrets, may go.
@@ -32,8 +35,35 @@ public record RealCall(RealRequest request, Url target, Guards guards, Fetch fet
         return fetch.trail;
     }
 
-    public long maxBodySize() {
-        return fetch.maxBodySize;
+    public long maxBodySize(ReplyHead head) {
+        return request.has(RealRequest.Option.VERBATIM) || isEventStream(head)
+                ? fetch.limit.chosen()
+                : fetch.limit.usual();
+    }
+
+    public boolean isDecoded(ReplyHead head) {
+        return head.fields().contains(HttpHeader.CONTENT_ENCODING) && !request.has(RealRequest.Option.UNDECODED);
+    }
+
+    /** Whether this answer is to live for as long as its server sends events. */
+    public boolean isEventStream(ReplyHead head) {
+        return isReadByCaller() && head.isEventStream();
+    }
+
+    public boolean isReadByCaller() {
+        return fetch.limit.readByCaller();
+    }
+
+    public CallDeadline deadline() {
+        return fetch.deadline;
+    }
+
+    public boolean mayBeCutShort() {
+        return fetch.deadline.isSet() || request.options().abortSignal() != null;
+    }
+
+    public RetryCount retries() {
+        return fetch.retries;
     }
 
     public Reservation memory() {
@@ -83,7 +113,8 @@ public record RealCall(RealRequest request, Url target, Guards guards, Fetch fet
 
     /** For one of several requests that a step sends at once, each of which goes its own way. */
     public RealCall forked() {
-        Fetch own = new Fetch(fetch.caller, trail().forkedAt(target), fetch.maxBodySize, fetch.memory);
+        Fetch own = new Fetch(
+                fetch.caller, trail().forkedAt(target), fetch.limit, fetch.memory, fetch.deadline, fetch.retries);
         return new RealCall(request, target, guards, own, attempt.forked());
     }
 }

@@ -1,6 +1,5 @@
 package weft.http.call;
 
-import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -8,6 +7,7 @@ import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
+import weft.http.body.Content;
 
 /** What is inside a {@code Request}, in the form that the steps work on. */
 public record RealRequest(
@@ -15,35 +15,48 @@ public record RealRequest(
         String url,
         HttpFields fields,
         @Nullable Body body,
-        Set<Option> options) {
+        RequestOptions options) {
     private static final Set<String> IDEMPOTENT = Set.of("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE");
 
     public enum Option {
         PUBLIC_ONLY,
         WITHOUT_SECRETS,
-        AS_PUBLISHED
+        AS_PUBLISHED,
+        NO_REDIRECTS,
+        UNDECODED,
+        RESUMABLE,
+        HTTP_1,
+        VERBATIM
     }
 
-    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    public record Body(HttpField type, byte[] bytes) {}
+    public record Body(@Nullable HttpField type, Content content) {}
 
     public RealRequest(String method, String url) {
-        this(method, Objects.requireNonNull(url), HttpFields.EMPTY, null, Set.of());
+        this(method, Objects.requireNonNull(url), HttpFields.EMPTY, null, RequestOptions.NONE);
     }
 
     /** With the body's type, which follows the body at a redirect and so is kept apart. */
     public HttpFields allFields() {
-        return body == null || fields.contains(HttpHeader.CONTENT_TYPE)
-                ? fields
-                : HttpFields.build(fields).add(body.type());
+        if (body == null
+                || body.type() == null
+                || fields.contains(HttpHeader.CONTENT_TYPE)
+                || options.omittedHeaders().contains("content-type")) {
+            return fields;
+        }
+        return HttpFields.build(fields).add(body.type());
     }
 
     public boolean has(Option option) {
-        return options.contains(option);
+        return options.has(option);
     }
 
-    public boolean isIdempotent() {
-        return IDEMPOTENT.contains(method);
+    /** Whether it does no harm to send it twice, and its body is still there to be sent. */
+    public boolean isRepeatable() {
+        return (IDEMPOTENT.contains(method) || fields.contains("Idempotency-Key")) && !isSpent();
+    }
+
+    public boolean isSpent() {
+        return body != null && body.content().isSpent();
     }
 
     public RealRequest withUrl(String other) {
@@ -58,10 +71,12 @@ public record RealRequest(
         return new RealRequest(method, url, fields, other, options);
     }
 
+    public RealRequest withOptions(RequestOptions other) {
+        return new RealRequest(method, url, fields, body, other);
+    }
+
     public RealRequest with(Option option) {
-        Set<Option> more = EnumSet.of(option);
-        more.addAll(options);
-        return new RealRequest(method, url, fields, body, more);
+        return withOptions(options.with(option, true));
     }
 
     public RealRequest asGet() {

@@ -3,6 +3,7 @@ package weft.http.call;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Set;
+import javax.net.ssl.SSLSession;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +19,10 @@ public record ReplyHead(
         HttpFields fields,
         boolean http2,
         @Nullable InetAddress peer,
+        @Nullable SSLSession tls,
         boolean fromPublic) {
-    private static final Set<Integer> RETRYABLE = Set.of(408, 429, 500, 502, 503, 504);
+    public static final Set<Integer> RETRYABLE = Set.of(408, 429, 500, 502, 503, 504);
+    private static final String EVENT_STREAM = "text/event-stream";
 
     /** Whether the trouble that a status tells of may be over soon. */
     public static boolean isRetryable(int status) {
@@ -28,6 +31,11 @@ public record ReplyHead(
 
     public boolean isRedirect() {
         return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
+    }
+
+    public boolean isEventStream() {
+        String type = fields.get(HttpHeader.CONTENT_TYPE);
+        return status == 200 && type != null && type.regionMatches(true, 0, EVENT_STREAM, 0, EVENT_STREAM.length());
     }
 
     /** How long a retryable status asks for its host to be left alone. Zero for any other. */

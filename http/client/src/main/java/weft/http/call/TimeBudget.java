@@ -6,7 +6,7 @@ import weft.hub.Timers;
 
 /** The time that an attempt has left. Only waits for the network use it up, so neither a queue nor a slow reader does. */
 public final class TimeBudget {
-    private final Duration whole;
+    private Duration whole;
     private final WaitMeter meter = new WaitMeter();
     private long nanosLeft;
 
@@ -32,6 +32,12 @@ public final class TimeBudget {
 
     public void restart() {
         nanosLeft = Timers.nanos(whole);
+    }
+
+    /** Changes the limit, and keeps what has been spent. */
+    public void limitTo(Duration other) {
+        nanosLeft += Timers.nanos(other) - Timers.nanos(whole);
+        whole = other;
     }
 
     TimeBudget renewed() {

@@ -1,17 +1,31 @@
 package weft.http.call;
 
+import java.net.InetAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import jdk.jfr.FlightRecorder;
 import org.jspecify.annotations.Nullable;
 import weft.env.Environment;
+import weft.http.call.PhaseClock.Phase;
 import weft.http.url.Url;
 import weft.hub.Hub;
 
 /** Notes where a fetch has been, and when. */
 public final class TrailRecorder {
+    /** A runtime that was cut down with jlink may lack it. */
+    private static final boolean HAS_JFR =
+            ModuleLayer.boot().findModule("jdk.jfr").isPresent();
+
     private final Environment clock = Hub.currentEnvironment();
+    private final PhaseClock phases = new PhaseClock();
+    private @Nullable Consumer<TrailRecorder> onEnd;
+    private @Nullable String protocol;
+    private @Nullable InetAddress address;
+    private int status;
+    private @Nullable String error;
     private @Nullable Url url;
     private List<String> redirects = List.of();
     private boolean secretsWithheld;
@@ -22,8 +36,16 @@ public final class TrailRecorder {
     private boolean ended;
     private long endedNanos;
 
+    /** For a fetch that begins now. An event class is slow to load, so that waits until the JVM has a recorder. */
+    public static TrailRecorder forFetch(String method) {
+        TrailRecorder trail = new TrailRecorder();
+        trail.onEnd = HAS_JFR && FlightRecorder.isInitialized() ? FetchEvent.beginFor(method) : null;
+        return trail;
+    }
+
     public void beginAttempt(Url first) {
-        url = first;
+        moved(first);
+        status = 0;
         redirects = List.of();
         secretsWithheld = false;
         attempts++;
@@ -38,14 +60,51 @@ public final class TrailRecorder {
         }
     }
 
+    /** One more try at the same URL, for the rest of its body. */
+    public void beginResumption() {
+        attempts++;
+    }
+
+    public void enter(Phase phase) {
+        if (!ended) {
+            phases.enter(phase, clock.nanoTime());
+        }
+    }
+
+    /** The request is about to go out on a connection. */
+    public void connected(boolean http2, @Nullable InetAddress peer) {
+        protocol = http2 ? "HTTP/2" : "HTTP/1.1";
+        address = peer;
+        enter(Phase.FIRST_BYTE);
+    }
+
+    public void answered(int finalStatus) {
+        status = finalStatus;
+    }
+
+    public void fail(String code) {
+        error = code;
+        end();
+    }
+
+    /** Only the first call counts. */
     public void end() {
+        if (ended) {
+            return;
+        }
         start();
         ended = true;
         endedNanos = clock.nanoTime();
+        phases.enter(null, endedNanos);
+        if (onEnd != null) {
+            onEnd.accept(this);
+        }
     }
 
     void moved(Url target) {
         url = target;
+        protocol = null;
+        address = null;
     }
 
     void redirected(Url target) {
@@ -73,6 +132,9 @@ public final class TrailRecorder {
         url = other.url;
         redirects = other.redirects.isEmpty() ? List.of() : new ArrayList<>(other.redirects);
         secretsWithheld = other.secretsWithheld;
+        protocol = other.protocol;
+        address = other.address;
+        phases.copy(other.phases);
     }
 
     public @Nullable Url url() {
@@ -104,5 +166,26 @@ public final class TrailRecorder {
     public Duration elapsed() {
         start();
         return Duration.ofNanos((ended ? endedNanos : clock.nanoTime()) - startedNanos);
+    }
+
+    public Duration timeIn(Phase phase) {
+        return Duration.ofNanos(phases.nanosIn(phase, ended ? endedNanos : clock.nanoTime()));
+    }
+
+    public @Nullable String protocol() {
+        return protocol;
+    }
+
+    public @Nullable InetAddress address() {
+        return address;
+    }
+
+    int status() {
+        return status;
+    }
+
+    @Nullable
+    String error() {
+        return error;
     }
 }

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
+import weft.http.call.PhaseClock.Phase;
 import weft.http.url.Url;
 import weft.hub.Clause;
 import weft.hub.Readiness;
@@ -31,6 +32,7 @@ final class AddressRace {
 
     static PendingSocket connect(ConnectAttempt attempt, Url server, List<InetAddress> addresses)
             throws FetchException {
+        attempt.enter(Phase.CONNECT);
         AddressRace race = new AddressRace(addresses, server.port());
         try {
             return race.run(attempt, server.authority());

@@ -1,9 +1,12 @@
 package weft.http.connect;
 
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
+import weft.http.call.PhaseClock.Phase;
 import weft.http.call.TimeBudget;
+import weft.http.call.TrailRecorder;
 import weft.http.url.Url;
 import weft.http.wire.NetworkWait;
 import weft.hub.Clause;
@@ -13,12 +16,30 @@ import weft.hub.Timers;
 final class ConnectAttempt {
     private final Destination destination;
     private final TimeBudget fetchTime;
+    private final TrailRecorder trail;
+    private final Duration limit;
     private long nanosLeft;
 
-    ConnectAttempt(Destination destination, TimeBudget fetchTime, Duration limit) {
+    ConnectAttempt(Destination destination, TimeBudget fetchTime, TrailRecorder trail, Duration limit) {
+        this.trail = trail;
+        this.limit = limit;
         this.destination = destination;
         this.fetchTime = fetchTime;
         this.nanosLeft = Timers.nanos(limit);
+    }
+
+    /** Another try, with its time afresh. */
+    ConnectAttempt renewed() {
+        return new ConnectAttempt(destination, fetchTime, trail, limit);
+    }
+
+    void enter(Phase phase) {
+        trail.enter(phase);
+    }
+
+    @Nullable
+    String ownProxy() {
+        return destination.proxy();
     }
 
     Url target() {

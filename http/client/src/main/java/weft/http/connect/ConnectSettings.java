@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
+import weft.http.call.TimeoutPolicy;
 import weft.http.connect.address.Proxies;
-import weft.http.wire.Timeouts;
 
 /**
  * How connections are opened and kept.
@@ -17,7 +17,7 @@ import weft.http.wire.Timeouts;
  */
 public record ConnectSettings(
         int mostOpen,
-        Timeouts timeouts,
+        TimeoutPolicy timeouts,
         Proxies proxies,
         Map<String, List<InetAddress>> resolved,
         @Nullable SSLContext sslContext,

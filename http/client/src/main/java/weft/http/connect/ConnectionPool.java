@@ -23,8 +23,11 @@ import weft.hub.WaitQueue;
 
 /** A fetcher's open connections on one hub. */
 public final class ConnectionPool {
-    /** @param http2 whether the server is offered it */
-    record Key(Url.Origin origin, boolean http2) {}
+    /**
+     * @param http2 whether the server is offered it
+     * @param proxy a request's own
+     */
+    record Key(Url.Origin origin, boolean http2, @Nullable String proxy) {}
 
     /** Counts the connections of all of a fetcher's pools. */
     public interface Census {
@@ -74,12 +77,23 @@ public final class ConnectionPool {
         if (shared == null && pool != null && key.http2() && pool.opening > 0 && !pool.speaksHttp1) {
             NetworkWait.await(call.time(), pool.opened.place(), Long.MAX_VALUE);
             shared = take(key, call, true);
-            FetchException failure = pool.failure;
-            if (shared == null && failure != null && failure.isNetworkFault()) {
-                throw new FetchException(failure.code(), String.valueOf(failure.getMessage()), failure.getCause());
+            if (shared == null) {
+                pool.shareNetworkFault();
             }
         }
         return shared != null ? shared : openOwn(key, opener);
+    }
+
+    /** Opens one connection, unless there is one, busy or not. */
+    void ensureOne(Key key, RealCall call, Opener<Route> opener) throws FetchException {
+        for (OriginPool pool = pools.get(key); pool != null; pool = pools.get(key)) {
+            if (pool.members > 0) {
+                return;
+            }
+            NetworkWait.await(call.time(), pool.opened.place(), Long.MAX_VALUE);
+            pool.shareNetworkFault();
+        }
+        giveBack(openOwn(key, opener), true);
     }
 
     Pooled openOwn(Key key, Opener<Route> opener) throws FetchException {
@@ -239,6 +253,12 @@ public final class ConnectionPool {
 
         OriginPool(Key key) {
             this.key = key;
+        }
+
+        void shareNetworkFault() throws FetchException {
+            if (failure != null && failure.isNetworkFault()) {
+                throw new FetchException(failure.code(), String.valueOf(failure.getMessage()), failure.getCause());
+            }
         }
 
         void adopt(Pooled pooled) {

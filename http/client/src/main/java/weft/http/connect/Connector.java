@@ -3,6 +3,7 @@ package weft.http.connect;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.security.GeneralSecurityException;
+import java.time.Duration;
 import java.util.List;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
@@ -12,6 +13,7 @@ import weft.Weft;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.http.call.TimeBudget;
+import weft.http.call.TrailRecorder;
 import weft.http.connect.address.Proxies;
 import weft.http.connect.tls.CertificateFault;
 import weft.http.connect.tls.ChainWitness;
@@ -48,36 +50,35 @@ public final class Connector {
         this.resolver = new HostResolver(settings.resolved());
     }
 
-    Route connect(Destination to, TimeBudget time, boolean offerHttp2) throws FetchException {
-        if (!to.url().secure()) {
-            return open(to, time, (_, socket) -> Http1Connection.open(endPointOf(socket), to.url()));
+    Route connect(ConnectAttempt attempt, boolean offerHttp2) throws FetchException {
+        if (!attempt.target().secure()) {
+            return open(attempt, (_, socket) -> Http1Connection.open(endPointOf(socket), attempt.target()));
         }
-        ServerName name = ServerName.of(to.url());
+        ServerName name = ServerName.of(attempt.target());
         try {
-            return openSecure(to, time, name, offerHttp2);
+            return openSecure(attempt, name, offerHttp2);
         } catch (FetchException e) {
-            throw CertificateFault.isBehind(e) ? inPlainWords(e, to, time, name) : e;
+            throw CertificateFault.isBehind(e) ? inPlainWords(e, attempt, name) : e;
         }
     }
 
-    private Route openSecure(Destination to, TimeBudget time, ServerName name, boolean offerHttp2)
-            throws FetchException {
+    private Route openSecure(ConnectAttempt attempt, ServerName name, boolean offerHttp2) throws FetchException {
         try {
-            return open(to, time, tls(settings.sslContext(), name, offerHttp2));
+            return open(attempt, tls(settings.sslContext(), name, offerHttp2));
         } catch (FetchException e) {
             if (e.getCause() instanceof Handshake.NameMismatchException) {
-                // Only the context knows whether it cares about names. Under --insecure it does not.
-                return open(to, time, tls(settings.sslContext(), name.leftToContext(), offerHttp2));
+                // Only the context knows whether it cares about names. One that trusts everybody does not.
+                return open(attempt, tls(settings.sslContext(), name.leftToContext(), offerHttp2));
             }
             throw e;
         }
     }
 
     /** Begins one more handshake, to see the certificates that were refused. */
-    private FetchException inPlainWords(FetchException refusal, Destination to, TimeBudget time, ServerName name) {
+    private FetchException inPlainWords(FetchException refusal, ConnectAttempt attempt, ServerName name) {
         ChainWitness witness = new ChainWitness();
         try {
-            open(to, time, tls(Weft.offload(witness::context), name, false))
+            open(attempt, tls(Weft.offload(witness::context), name, false))
                     .connection()
                     .close();
         } catch (FetchException | GeneralSecurityException _) {
@@ -88,11 +89,10 @@ public final class Connector {
                 .orElse(refusal);
     }
 
-    private Route open(Destination to, TimeBudget time, Protocol protocol) throws FetchException {
-        Url url = to.url();
-        ConnectAttempt attempt =
-                new ConnectAttempt(to, time, settings.timeouts().connect());
-        Proxies.Proxy proxy = settings.proxies().proxyFor(url);
+    private Route open(ConnectAttempt first, Protocol protocol) throws FetchException {
+        ConnectAttempt attempt = first.renewed();
+        Url url = attempt.target();
+        Proxies.Proxy proxy = settings.proxies().proxyFor(url, attempt.ownProxy());
         if (proxy == null) {
             PendingSocket socket = AddressRace.connect(attempt, url, allowedAddresses(attempt));
             return new Route(
@@ -104,7 +104,7 @@ public final class Connector {
         InetAddress target =
                 proxy.kind() == Proxies.Kind.SOCKS5 ? allowedAddresses(attempt).getFirst() : null;
         boolean isPublic = target != null ? settings.isPublic().test(target) : looksPublic(url);
-        if (to.publicOnly() && !isPublic) {
+        if (attempt.publicOnly() && !isPublic) {
             throw blocked();
         }
         PendingSocket socket = AddressRace.connect(attempt, proxy.url(), resolver.resolve(attempt, proxy.url()));
@@ -117,8 +117,9 @@ public final class Connector {
 
     /** Whether a connection can be opened. Nothing is sent on it. */
     public boolean canReach(Destination destination) {
+        Duration limit = settings.timeouts().usual().connect();
         try {
-            connect(destination, new TimeBudget(settings.timeouts().connect()), false)
+            connect(new ConnectAttempt(destination, new TimeBudget(limit), new TrailRecorder(), limit), false)
                     .connection()
                     .close();
             return true;

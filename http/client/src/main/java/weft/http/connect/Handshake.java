@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
+import weft.http.call.PhaseClock.Phase;
 import weft.http.connect.tls.HelloFault;
 import weft.http.connect.tls.ServerName;
 import weft.http.url.Url;
@@ -65,6 +66,7 @@ final class Handshake {
 
     /** The first use of the JVM's default context loads its trust store. Plain HTTP never pays for that. */
     SSLEngine perform(@Nullable SSLContext context, boolean offerHttp2) throws FetchException {
+        attempt.enter(Phase.TLS);
         try {
             SSLEngine engine = compute(() -> begin(context, attempt.target(), offerHttp2));
             for (Next next = Next.WRITE; next != Next.NOTHING; ) {

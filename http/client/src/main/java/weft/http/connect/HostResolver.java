@@ -10,6 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
+import weft.http.call.PhaseClock.Phase;
 import weft.http.url.Url;
 import weft.hub.Fiber;
 import weft.hub.Hub;
@@ -40,6 +41,7 @@ final class HostResolver {
         if (url.hasLiteralAddress()) {
             return List.of(InetAddress.ofLiteral(url.bareHost()));
         }
+        attempt.enter(Phase.DNS);
         Lookup lookup = pending.computeIfAbsent(url.host(), this::start);
         while (!lookup.begun && lookup.outcome == null) { // The wait for a thread is not the name's fault.
             Fiber.current("A look-up").await(lookup.progress.place());

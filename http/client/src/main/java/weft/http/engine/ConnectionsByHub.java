@@ -106,7 +106,7 @@ final class ConnectionsByHub implements ConnectionPool.Census {
 
     private void rehome(HubConnections homeless, Hub ended) {
         byHub.remove(ended, homeless);
-        if (isReal(ended) && homeless.isInUse()) {
+        if (hasRealSockets(ended) && homeless.isInUse()) {
             moveToOwnHub(homeless);
         } else if (!isReal(ended) || homeless.idleCount() == 0 || !shelve(homeless)) {
             homeless.closeHomeless();
@@ -131,7 +131,7 @@ final class ConnectionsByHub implements ConnectionPool.Census {
 
     private synchronized boolean shelve(HubConnections idle) {
         if (!closed) {
-            long nanos = Timers.nanos(settings.timeouts().idle());
+            long nanos = Timers.nanos(settings.timeouts().usual().idle());
             shelf.put(idle, ForkJoinPool.commonPool().schedule(() -> expire(idle), nanos, TimeUnit.NANOSECONDS));
         }
         return !closed;
@@ -152,7 +152,11 @@ final class ConnectionsByHub implements ConnectionPool.Census {
         return newest.getKey();
     }
 
-    /** Sockets of one environment are of no use in another. */
+    private static boolean hasRealSockets(Hub hub) {
+        return hub.environment().transport().equals(Environment.SYSTEM.transport());
+    }
+
+    /** Another environment may have another clock or resolver, and its runs should not depend on earlier ones. */
     private static boolean isReal(Hub hub) {
         return hub.environment().equals(Environment.SYSTEM);
     }

@@ -2,8 +2,11 @@ package weft.http.engine;
 
 import java.io.IOException;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -11,10 +14,13 @@ import weft.Generator;
 import weft.Weft;
 import weft.http.FetchException;
 import weft.http.call.Attempt;
+import weft.http.call.BodyLimit;
+import weft.http.call.CallDeadline;
 import weft.http.call.Caller;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
 import weft.http.call.RealRequest;
+import weft.http.call.RetryCount;
 import weft.http.call.TimeBudget;
 import weft.http.call.TrailRecorder;
 import weft.http.connect.Pauses;
@@ -24,11 +30,14 @@ import weft.http.schedule.Scheduling;
 import weft.http.steps.Cookies;
 import weft.http.steps.Decoding;
 import weft.http.steps.Interceptor;
+import weft.http.steps.OmittedHeaders;
+import weft.http.steps.RangedResume;
 import weft.http.steps.Redirects;
 import weft.http.steps.Retries;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
 import weft.hub.Fiber;
+import weft.hub.Timers;
 
 /** Puts a fetcher together: its steps, its scheduler and its connections. For any thread. */
 public final class Engine {
@@ -42,14 +51,17 @@ public final class Engine {
     private final Pauses pauses = new Pauses();
     private final OwnHub ownHub = new OwnHub();
     private final ConnectionsByHub connections;
+    private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
     private final Retries retries;
+    private final Interceptor.Chain attempts;
 
     public Engine(Settings settings, HostScheduler scheduler) {
         this.settings = settings;
         this.scheduler = scheduler;
         this.connections = new ConnectionsByHub(settings.connections(), pauses, ownHub);
-        Interceptor.Chain wire = call -> connections.current().send(call);
-        this.retries = new Retries(settings.retries(), pauses, Interceptor.chain(steps(), wire));
+        this.retries = new Retries(settings.retries(), pauses);
+        Interceptor.Chain attempt = Interceptor.chain(steps(), this::sendOnWire);
+        this.attempts = call -> retries.open(call, attempt);
     }
 
     /** The client, from the caller down to the wire. Each retry runs down it afresh. */
@@ -63,32 +75,43 @@ public final class Engine {
             steps.add(settings.secretHeaders());
         }
         steps.add(new Cookies(settings.cookieJar()));
+        steps.add(new OmittedHeaders());
         settings.wireSteps().forEach(step -> steps.add(new UserStep(step)));
+        steps.add(new RangedResume(retries, this::openOnHub));
         steps.add(new Scheduling(scheduler));
         return steps;
     }
 
     /** For the thread that has called the fetcher. */
-    public RealCall newCall(RealRequest request, TrailRecorder trail, long maxBodySize, Reservation memory)
+    public RealCall newCall(RealRequest request, TrailRecorder trail, BodyLimit limit, Reservation memory)
             throws InvalidUrlException {
         pauses.checkOpen();
         Fiber fiber = Fiber.currentOrNull();
         if (fiber != null) {
             fiber.exitIfCancelled();
         }
+        BaseUrl base = settings.baseUrl();
+        RealRequest whole = base == null ? request : request.withUrl(base.complete(request.url()));
         return new RealCall(
-                request,
-                Url.parse(request.url()),
+                whole,
+                whole.has(RealRequest.Option.VERBATIM) ? Url.parseVerbatim(whole.url()) : Url.parse(whole.url()),
                 RealCall.Guards.NONE,
-                new RealCall.Fetch(Caller.current(), trail, maxBodySize, memory),
-                new Attempt(new TimeBudget(settings.connections().timeouts().attempt())));
+                new RealCall.Fetch(
+                        Caller.current(),
+                        trail,
+                        limit,
+                        memory,
+                        CallDeadline.after(whole.options().timeout()),
+                        new RetryCount()),
+                new Attempt(new TimeBudget(
+                        settings.connections().timeouts().untilHead(whole).attempt())));
     }
 
     /** The one primitive: runs the call down the steps, and returns its reply with the body unread. */
     RealReply open(RealCall call) throws FetchException {
-        return Fiber.currentOrNull() != null
-                ? retries.open(call)
-                : new PlainCaller(ownHub).fetch(() -> retries.open(call));
+        RealReply reply = openOnHub(call, attempts);
+        CallLimits.onAbort(call, reply::abort);
+        return reply;
     }
 
     /** Opens the call, and has the caller read and close its reply. If the body breaks off, that is done again. */
@@ -98,6 +121,10 @@ public final class Engine {
             try (reply) {
                 return reader.read(reply);
             } catch (FetchException e) {
+                CallLimits.checkNotAborted(call);
+                if (call.isEventStream(reply.head())) {
+                    throw e; // Its reader has acted on the events so far.
+                }
                 retries.throwUnlessRetried(call, e);
             }
         }
@@ -105,20 +132,34 @@ public final class Engine {
 
     /** Like {@link #read}, for a reader of Weft's own. That can run on a hub, so a plain thread need wait only once. */
     public <T> T readOnHub(RealCall call, ReplyReader<T> reader) throws IOException {
-        if (Fiber.currentOrNull() != null) {
-            return read(call, reader);
-        }
-        return settings.steps().isEmpty() && settings.wireSteps().isEmpty()
-                ? ownHub.call(() -> read(call, reader))
-                : new PlainCaller(ownHub).fetch(() -> read(call, reader));
+        return forCaller(call, () -> read(call, reader));
+    }
+
+    /** Opens a connection to the call's server, unless the caller's hub has one. */
+    public void preconnect(RealCall call) throws FetchException {
+        call.trail().beginAttempt(call.target());
+        var _ = forCaller(call, () -> {
+            connections.current().preconnect(call);
+            return true;
+        });
+    }
+
+    /** Waits on the network's clock, or until the fetcher closes. */
+    public void pause(Duration time) {
+        var _ = Kills.softly(() -> onHub(() -> {
+            pauses.pause(Timers.nanos(time));
+            return true;
+        }));
     }
 
     /** Opens the call for a reader that may come at any time, on any thread, or never. */
     public OpenBody openBody(RealCall call, UnaryOperator<FetchException> withTrail) throws FetchException {
         OpenBody body = new OpenBody(open(call), call, failure -> {
             pauses.checkOpen();
+            CallLimits.checkNotAborted(call);
             return withTrail.apply(failure);
         });
+        call.caller().handOver();
         scheduler.expectOtherThreads();
         return body;
     }
@@ -138,11 +179,49 @@ public final class Engine {
         return connections.isWaitingForNetwork();
     }
 
+    public void whenClosed(Runnable action) {
+        var _ = closed.thenRun(action);
+    }
+
     /** Fails the fetches under way. */
     public void close() {
+        closed.complete(true);
         pauses.close();
         scheduler.close();
         connections.close();
         ownHub.close();
+    }
+
+    private RealReply sendOnWire(RealCall call) throws FetchException {
+        PlainCaller caller = call.request().body() == null ? null : PlainCaller.ofCurrentTasklet();
+        return connections.current().send(caller == null ? call : caller.withBodyOnThread(call));
+    }
+
+    /** Does the call's work on a hub, within its limits, and the user's part of that on the calling thread. */
+    private <T, X extends IOException> T forCaller(RealCall call, Weft.Computation<T, X> work)
+            throws X, FetchException {
+        if (Fiber.currentOrNull() != null) {
+            return CallLimits.within(call, work);
+        }
+        Callable<T> limited = () -> CallLimits.within(call, work);
+        return runsUserCode(call) ? new PlainCaller(ownHub).fetch(limited) : ownHub.call(limited);
+    }
+
+    /** Even after an interrupt, a plain thread waits for the work's end, or a reply could come that nobody closes. */
+    private RealReply openOnHub(RealCall call, Interceptor.Chain work) throws FetchException {
+        return Fiber.currentOrNull() != null
+                ? CallLimits.within(call, () -> work.send(call))
+                : new PlainCaller(ownHub).fetch(() -> openOnHub(call, work));
+    }
+
+    private <T, X extends Exception> T onHub(Weft.Computation<T, X> work) throws X {
+        return Fiber.currentOrNull() != null ? work.compute() : ownHub.call(work::compute);
+    }
+
+    private boolean runsUserCode(RealCall call) {
+        RealRequest.Body body = call.request().body();
+        return !settings.steps().isEmpty()
+                || !settings.wireSteps().isEmpty()
+                || (body != null && body.content().runsUserCode());
     }
 }

@@ -41,7 +41,7 @@ public class HandlerBody extends InputStream {
     }
 
     @Override
-    public final long transferTo(OutputStream out) throws IOException {
+    public long transferTo(OutputStream out) throws IOException {
         return guarded(() -> ended ? 0L : endAfter(reply.body().transferTo(out)));
     }
 

@@ -1,12 +1,16 @@
 package weft.http.engine;
 
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import weft.http.body.Content;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
+import weft.http.call.RealRequest;
 import weft.http.steps.Interceptor;
 import weft.http.wire.BodyStream;
 import weft.hub.Outcome;
@@ -57,6 +61,15 @@ final class PlainCaller {
         return originals.contains(passedOn) ? passedOn : usedOnThread(passedOn);
     }
 
+    /** For the tasklet. A body's stream or writer is the user's code too. */
+    RealCall withBodyOnThread(RealCall call) {
+        RealRequest.Body body = call.request().body();
+        return body == null || !body.content().runsUserCode()
+                ? call
+                : call.withRequest(
+                        call.request().withBody(new RealRequest.Body(body.type(), new OnThread(body.content()))));
+    }
+
     /** A body that the step has wrapped is the user's code too. */
     private RealReply usedOnThread(RealReply reply) {
         InputStream body = new BodyStream() {
@@ -91,6 +104,41 @@ final class PlainCaller {
             return standIn.isOnItsHub() ? work.call() : hub.call(work);
         } catch (Exception e) {
             throw Outcome.rethrow(e);
+        }
+    }
+
+    private final class OnThread implements Content {
+        private final Content content;
+
+        OnThread(Content content) {
+            this.content = content;
+        }
+
+        @Override
+        public long length() throws IOException {
+            return content.length();
+        }
+
+        @Override
+        public void writeTo(OutputStream out) {
+            try {
+                var _ = standIn.asTaskletOnThread(() -> {
+                    content.writeTo(out);
+                    return true;
+                });
+            } catch (Exception e) {
+                throw Outcome.rethrow(e);
+            }
+        }
+
+        @Override
+        public boolean isSpent() {
+            return content.isSpent();
+        }
+
+        @Override
+        public boolean runsUserCode() {
+            return false;
         }
     }
 }

@@ -3,6 +3,8 @@ package weft.http.engine;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import weft.http.RetryPolicy;
+import weft.http.call.BodyLimit;
 import weft.http.connect.ConnectSettings;
 import weft.http.cookie.CookieJar;
 import weft.http.steps.DefaultHeaders;
@@ -13,9 +15,10 @@ import weft.http.steps.SecretHeaders;
 public record Settings(
         ConnectSettings connections,
         int lookAhead,
-        int retries,
+        RetryPolicy retries,
+        @Nullable BaseUrl baseUrl,
         int maxRedirects,
-        long maxBodySize,
+        BodyLimit bodyLimit,
         int maxBodyInMemory,
         DefaultHeaders headers,
         SecretHeaders secretHeaders,

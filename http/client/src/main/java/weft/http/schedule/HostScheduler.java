@@ -62,9 +62,10 @@ public final class HostScheduler {
     }
 
     /** Waits until a request may go to the host, unless that is deferred. */
-    Ticket acquire(String host, Caller caller) throws FetchException {
+    Ticket acquire(String host, Caller caller, boolean mayGiveUp) throws FetchException {
         Fiber fiber = Fiber.current("A fetch");
         Ticket ticket = enter(host, caller, fiber.hub());
+        ticket.mayGiveUp = mayGiveUp;
         try {
             for (Clause wait = ticket.grantedAtOnce ? null : nextWait(ticket); wait != null; wait = nextWait(ticket)) {
                 fiber.await(wait);
@@ -88,7 +89,12 @@ public final class HostScheduler {
         changed(ticket.host);
     }
 
+    /** Only the first call counts. */
     synchronized void release(Ticket ticket) {
+        if (ticket.released) {
+            return;
+        }
+        ticket.released = true;
         Host host = ticket.host;
         if (ticket.granted) {
             if (ticket.timesItsHost) {
@@ -239,7 +245,7 @@ public final class HostScheduler {
         }
         timer = ticket.awaitsEndOfRest ? Math.min(timer, rest) : timer;
         boolean timed = timer < Long.MAX_VALUE;
-        ticket.setExternal(timed || crossesThreads || shared != null);
+        ticket.setExternal(timed || ticket.mayGiveUp || crossesThreads || shared != null);
         return ticket.or(timed ? ticket.hub.ioTimers().after(timer) : null);
     }
 

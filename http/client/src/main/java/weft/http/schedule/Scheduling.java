@@ -3,34 +3,48 @@ package weft.http.schedule;
 import java.time.Duration;
 import weft.http.FetchException;
 import weft.http.call.Caller;
+import weft.http.call.PhaseClock.Phase;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
+import weft.http.call.RealRequest;
 import weft.http.steps.Interceptor;
 
-/** The step at which a request waits for its slot. Its reply keeps that until it is closed. */
+/** The step at which a request waits for its slot. Its reply keeps that until it is closed, but an event stream does not, or a few would shut their host for good. */
 public record Scheduling(HostScheduler scheduler) implements Interceptor {
     @Override
     public RealReply send(RealCall call, Chain rest) throws FetchException {
-        String host = call.target().host();
-        Ticket ticket = scheduler.acquire(host, call.caller());
+        call.trail().enter(Phase.QUEUE);
+        Ticket ticket = scheduler.acquire(call.target().host(), call.caller(), call.mayBeCutShort());
         try {
             call.trail().start();
             if (ticket.timesItsHost) {
                 call.attempt().whenSent(() -> scheduler.sent(ticket));
             }
+            Runnable release = () -> scheduler.release(ticket);
+            call.attempt().setSlotRelease(release);
             RealReply reply = rest.send(call);
-            Duration retryAfter = reply.head().retryAfter();
-            if (retryAfter.isPositive()) {
-                scheduler.pause(ticket, retryAfter);
+            if (call.isEventStream(reply.head())) {
+                release.run();
+                return reply;
             }
-            Caller.Hold hold = call.caller().hold(scheduler, host);
-            return reply.thenOnClose(() -> {
-                hold.release();
-                scheduler.release(ticket);
-            });
+            return call.request().has(RealRequest.Option.VERBATIM)
+                    ? reply.thenOnClose(release)
+                    : held(call, reply, ticket);
         } catch (Throwable failedOrKilled) {
             scheduler.release(ticket);
             throw failedOrKilled;
         }
+    }
+
+    private RealReply held(RealCall call, RealReply reply, Ticket ticket) {
+        Duration retryAfter = reply.head().retryAfter();
+        if (retryAfter.isPositive()) {
+            scheduler.pause(ticket, retryAfter);
+        }
+        Caller.Hold hold = call.caller().hold(scheduler, call.target().host());
+        return reply.thenOnClose(() -> {
+            hold.release();
+            scheduler.release(ticket);
+        });
     }
 }

@@ -29,6 +29,10 @@ final class Ticket extends Wakeup {
     boolean timesItsHost;
 
     boolean granted;
+    boolean released;
+
+    /** Whether a time-out or a signal may end its wait, which is then no deadlock. */
+    boolean mayGiveUp;
 
     /** Only its own tasklet sets this, and so can read it without the lock. */
     boolean grantedAtOnce;
@@ -55,7 +59,7 @@ final class Ticket extends Wakeup {
     }
 
     /**
-     * A caller's open responses, and its handlers at other hosts, are seldom what it waits for. So they count only once the
+     * The replies that a caller's steps hold, and its handlers at other hosts, are seldom what it waits for. So they count only once the
      * queue is stuck. This is {@code Long.MAX_VALUE} if there are none.
      */
     long nanosUntilStuck() {

@@ -26,6 +26,7 @@ final class DecodedBody extends BodyStream {
     private static final int MOST_BYTES_FOR_NOTHING = 16 << 20;
 
     private final RealCall call;
+    private final long limit;
     private final Source source;
     private final ContentCoding coding;
     private final boolean published;
@@ -39,9 +40,10 @@ final class DecodedBody extends BodyStream {
      * @param published whether the coding may be the format of the file itself
      * @param framed whether HTTP marks the body's end, and not just the close of the connection
      */
-    DecodedBody(RealCall call, InputStream raw, ContentCoding coding, boolean published, boolean framed) {
+    DecodedBody(RealCall call, long limit, InputStream raw, ContentCoding coding, boolean published, boolean framed) {
         this.call = call;
-        this.source = new Source(raw, call.maxBodySize());
+        this.limit = limit;
+        this.source = new Source(raw, limit);
         this.coding = coding;
         this.published = published;
         this.framed = framed;
@@ -66,8 +68,8 @@ final class DecodedBody extends BodyStream {
         }
         source.sinceOutput = 0;
         size += Math.max(count, 0);
-        if (size > call.maxBodySize()) {
-            throw WireFault.tooLarge(call.maxBodySize());
+        if (size > limit) {
+            throw WireFault.tooLarge(limit);
         }
         return count;
     }

@@ -23,9 +23,9 @@ public final class Decoding implements Interceptor {
     public RealReply send(RealCall call, Chain rest) throws FetchException {
         RealReply reply = rest.send(call);
         HttpFields headers = reply.fields();
-        long limit = call.maxBodySize();
+        long limit = call.maxBodySize(reply.head());
         long length = reply.head().declaredLength();
-        if (!headers.contains(HttpHeader.CONTENT_ENCODING)) {
+        if (!call.isDecoded(reply.head())) {
             if (length > limit
                     && reply.status() / 100 == 2
                     && !call.request().method().equals("HEAD")) {
@@ -48,7 +48,7 @@ public final class Decoding implements Interceptor {
             boolean published = layer == 0
                     && call.request().has(RealRequest.Option.AS_PUBLISHED)
                     && CompressedFiles.isPublishedIn(coding, call, reply);
-            DecodedBody body = new DecodedBody(call, decoded.body(), coding, published, framed);
+            DecodedBody body = new DecodedBody(call, limit, decoded.body(), coding, published, framed);
             decoded = decoded.withBody(body, body::close);
         }
         return decoded;

@@ -8,12 +8,15 @@ import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.PreEncodedHttpField;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
+import weft.http.call.Fields;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
+import weft.http.call.RealRequest;
 
 /** Adds the fetcher's headers that go to every host to those of the request. */
 public final class DefaultHeaders implements Interceptor {
     private final HttpFields fields;
+    private final HttpFields forVerbatim;
 
     public DefaultHeaders(HttpFields given, Set<String> omitted, @Nullable String acceptEncoding) {
         String codings = acceptEncoding != null ? acceptEncoding : codings();
@@ -26,19 +29,23 @@ public final class DefaultHeaders implements Interceptor {
                 .filter(own -> !given.contains(own.getName()) && !omitted.contains(own.getLowerCaseName()))
                 .forEach(all::add);
         this.fields = all.add(given).asImmutable();
+        this.forVerbatim = Fields.keeping(fields, name -> !name.equals("accept-encoding"));
     }
 
     @Override
     public RealReply send(RealCall call, Chain rest) throws FetchException {
-        return rest.send(call.withFields(under(call.request().fields(), fields)));
+        HttpFields own = call.request().fields();
+        boolean verbatim = call.request().has(RealRequest.Option.VERBATIM);
+        return rest.send(call.withFields(
+                verbatim ? under(own, forVerbatim, false) : under(own, fields, own.contains(HttpHeader.RANGE))));
     }
 
-    private static HttpFields under(HttpFields own, HttpFields defaults) {
+    private static HttpFields under(HttpFields own, HttpFields defaults, boolean wantsPart) {
         if (own.size() == 0) {
             return defaults;
         }
         HttpFields.Mutable all = HttpFields.build(defaults);
-        if (own.contains(HttpHeader.RANGE)) { // A part of a compressed body could not be decoded.
+        if (wantsPart) { // A part of a compressed body could not be decoded.
             all.put(HttpHeader.ACCEPT_ENCODING, "identity");
         }
         own.forEach(field -> all.remove(field.getName()));

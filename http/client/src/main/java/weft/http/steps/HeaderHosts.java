@@ -66,6 +66,11 @@ public final class HeaderHosts {
                 _ -> false);
     }
 
+    /** These, and that URL's origin. */
+    public HeaderHosts andOriginOf(Url base) {
+        return new HeaderHosts(origins.or(base::sharesSecretsWith), hosts, anyHost);
+    }
+
     Match match(Url url) {
         if (origins.test(url)) {
             return Match.ORIGIN;

@@ -19,7 +19,7 @@ public record Redirects(int limit, Predicate<String> isSecret) implements Interc
         for (int followed = 0; ; followed++) {
             RealReply reply = rest.send(call);
             String location = reply.head().isRedirect() ? reply.fields().get(HttpHeader.LOCATION) : null;
-            if (location == null || location.isEmpty()) {
+            if (location == null || location.isEmpty() || !mayFollow(call.request(), reply.status())) {
                 return reply;
             }
             reply.close();
@@ -47,6 +47,11 @@ public record Redirects(int limit, Predicate<String> isSecret) implements Interc
             target = target.withUserInfo(call.target().userInfo());
         }
         return call.redirected(request, target, reply.head().fromPublic());
+    }
+
+    private static boolean mayFollow(RealRequest request, int status) {
+        return !request.has(RealRequest.Option.NO_REDIRECTS)
+                && (!request.isSpent() || becomesGet(request.method(), status));
     }
 
     private static boolean becomesGet(String method, int status) {

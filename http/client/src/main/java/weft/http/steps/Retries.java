@@ -1,32 +1,29 @@
 package weft.http.steps;
 
-import static java.time.Duration.ofMillis;
-
-import java.time.Duration;
+import java.util.Objects;
 import weft.http.FetchException;
+import weft.http.RetryPolicy;
+import weft.http.call.PhaseClock.Phase;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
 import weft.http.call.ReplyHead;
 import weft.http.call.RetryAfter;
 import weft.http.connect.Pauses;
 import weft.hub.Hub;
+import weft.hub.Timers;
 
 /** Tries a fetch again after a network fault or a retryable status. */
-public record Retries(int limit, Pauses pauses, Interceptor.Chain rest) {
-    private static final Duration FIRST_BACK_OFF = ofMillis(250);
-    private static final int MOST_DOUBLINGS = 7;
-
+public record Retries(RetryPolicy policy, Pauses pauses) {
     /** Returns once a head has come that stands. To call it again, after the body has broken off, is one more retry. */
-    public RealReply open(RealCall call) throws FetchException {
+    public RealReply open(RealCall call, Interceptor.Chain rest) throws FetchException {
         while (true) {
-            int made = call.trail().attempts();
-            if (made > 0) {
-                pauses.pause(backOff(made).toNanos()); // The scheduler sees to a Retry-After.
-            }
+            boolean first = call.trail().attempts() == 0;
+            awaitAttempt(call);
             call.trail().beginAttempt(call.target());
             try {
-                RealReply reply = rest.send(made == 0 ? call : call.retried());
+                RealReply reply = rest.send(first ? call : call.retried());
                 if (!isWorthRetrying(reply.head()) || isLastAttempt(call)) {
+                    call.trail().answered(reply.status());
                     return reply;
                 }
                 reply.close();
@@ -37,23 +34,43 @@ public record Retries(int limit, Pauses pauses, Interceptor.Chain rest) {
     }
 
     public void throwUnlessRetried(RealCall call, FetchException failure) throws FetchException {
-        pauses.checkOpen();
-        if (isLastAttempt(call) || !failure.isNetworkFault() || failure.hasTrail()) {
+        if (!isRetried(call, failure)) {
             throw failure;
         }
     }
 
-    private boolean isLastAttempt(RealCall call) {
-        return call.trail().attempts() > limit || !call.request().isIdempotent();
+    boolean isRetried(RealCall call, FetchException failure) {
+        pauses.checkOpen();
+        return failure.isNetworkFault() && !failure.hasTrail() && !isLastAttempt(call);
     }
 
-    private static boolean isWorthRetrying(ReplyHead head) {
-        return ReplyHead.isRetryable(head.status()) && !RetryAfter.isLong(head.retryAfter());
+    /** Backs off if the attempt before has failed. The scheduler sees to a Retry-After. */
+    void awaitAttempt(RealCall call) {
+        int failed = call.retries().attempts();
+        if (failed > 0) {
+            call.trail().enter(Phase.QUEUE);
+            pauses.pause(backOffNanos(failed));
+        }
+        call.retries().countAttempt();
+    }
+
+    boolean isWorthRetrying(ReplyHead head) {
+        return head.status() != 200
+                && policy.statuses().contains(head.status())
+                && !RetryAfter.isLong(head.retryAfter());
+    }
+
+    private boolean isLastAttempt(RealCall call) {
+        int limit = Objects.requireNonNullElse(call.request().options().retries(), policy.retries());
+        return call.retries().isOver(limit)
+                || !call.request().isRepeatable()
+                || call.deadline().hasPassed();
     }
 
     /** Doubles with each attempt, and is jittered so that requests that failed together do not return together. */
-    private static Duration backOff(int attempts) {
-        long most = FIRST_BACK_OFF.toMillis() << Math.min(attempts - 1, MOST_DOUBLINGS);
-        return ofMillis(Hub.currentEnvironment().random().nextLong(most / 2, most + 1));
+    private long backOffNanos(int attempts) {
+        long most = (long) Math.min(Math.scalb((double) Timers.nanos(policy.firstPause()), attempts - 1), (double)
+                Timers.nanos(policy.longestPause()));
+        return most - Hub.currentEnvironment().random().nextLong(most / 2 + 1);
     }
 }

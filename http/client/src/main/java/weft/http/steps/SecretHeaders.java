@@ -35,11 +35,13 @@ public record SecretHeaders(HttpFields fields, HeaderHosts hosts, boolean implie
             if (withheld) {
                 return rest.send(call);
             }
+        } else if (match == Match.NONE && call.request().has(RealRequest.Option.VERBATIM)) {
+            return rest.send(call); // Other people's code calls whom it likes.
         } else if (match == Match.NONE) {
             throw new FetchException(
                     Code.BLOCKED,
                     "The secret headers are not meant for " + url.origin()
-                            + ". Name it as a header host (--header-host)");
+                            + ". Name it as a header host, with headerHosts()");
         } else if (unasked && hosts.wasSeenOnHttps(url)) {
             throw WireFault.secretsInClearText(url);
         }

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.charset.Charset;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,9 @@ public record Url(
         int port,
         String path,
         @Nullable String query) {
+    private static final Pattern WRITTEN =
+            Pattern.compile("(?i)https?://[^/?#\\\\]++(/[!-~&&[^?#]]*+)(?:\\?([!-~&&[^#]]*+))?(?:#.*)?");
+
     /** What two URLs must share to share a connection, or a secret. */
     public record Origin(boolean secure, String host, int port) {
         /** Such as {@code https://example.com:8443}. */
@@ -33,6 +38,15 @@ public record Url(
 
     public static Url parse(String text) throws InvalidUrlException {
         return new UrlParser(text, UTF_8).parse(null);
+    }
+
+    /** Like {@link #parse}, but a path and a query that can go on the wire stay as they are written, dots and quotes too. */
+    public static Url parseVerbatim(String text) throws InvalidUrlException {
+        Url url = parse(text);
+        Matcher written = WRITTEN.matcher(text);
+        return written.matches()
+                ? new Url(url.secure, url.userInfo, url.host, url.port, written.group(1), written.group(2))
+                : url;
     }
 
     /** For a caller that has no use for the reason why a text is no URL. */

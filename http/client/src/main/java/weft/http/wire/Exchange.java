@@ -6,12 +6,13 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 import org.eclipse.jetty.http.HttpFields;
-import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.http.call.RealCall;
 import weft.http.call.ReplyHead;
+import weft.http.call.TimeoutPolicy;
+import weft.http.call.Timeouts;
 import weft.hub.WaitQueue;
 
 /**
@@ -30,11 +31,18 @@ public final class Exchange extends BodyStream implements Receiver {
     /** A declared length is believed up to this, when room is made for a whole body. */
     private static final int MOST_BELIEVED = 4 << 20;
 
+    /** A server that echoes a streamed body reads no further until its answer is taken. So much of that is held. */
+    private static final int MOST_WHILE_WRITING = 16 << 20;
+
+    /** A server that has answered in full, and then takes nothing for so long, does not want the rest of the request. */
+    private static final long LINGER_NANOS = 1_000_000_000;
+
     private static final byte[] NOTHING = {};
 
     private final RealCall call;
     private final Route route;
     private final JettyOnHub jetty;
+    private final TimeoutPolicy timeouts;
     private final StallDetector stalls;
     private final WaitQueue progress = WaitQueue.external("an HTTP response");
 
@@ -52,31 +60,69 @@ public final class Exchange extends BodyStream implements Receiver {
     private volatile boolean complete;
     private boolean released;
     private boolean silent;
+    private boolean sending;
+    private boolean writing;
+    private volatile boolean attended;
+    private Runnable onBodyUnwanted = () -> {};
+    private @Nullable Runnable onComplete;
     private @Nullable Throwable failure;
 
-    public Exchange(RealCall call, Route route, JettyOnHub jetty, Timeouts timeouts) {
+    public Exchange(RealCall call, Route route, JettyOnHub jetty, TimeoutPolicy timeouts) {
         this.call = call;
         this.route = route;
         this.jetty = jetty;
-        this.stalls = new StallDetector(timeouts);
+        this.timeouts = timeouts;
+        this.stalls = new StallDetector(timeouts.untilHead(call.request()));
     }
 
     /** Sends the request, and waits for the head of the response. */
     public ReplyHead send(Message message) throws FetchException {
+        Upload upload = message.body();
+        sending = upload != null;
         transfer = route.connection().send(message, this);
+        if (upload != null && !upload.isFinished()) {
+            writing = true;
+            new BodySender(this, upload, jetty)
+                    .send(Objects.requireNonNull(call.request().body()).content());
+            sending &= upload.isFinished();
+        }
         while (head == null) {
             awaitProgress();
         }
+        while (wantsBody() && !isFull()) {
+            awaitSending();
+        }
+        writing = false;
         return head;
     }
 
-    /** Ends the caller's use of this exchange, and returns whether the connection can carry another. */
-    public boolean release() {
+    /** Runs the action once all of the response has arrived, and the connection has no more to do. It may switch. */
+    public void whenComplete(Runnable action) {
+        readAhead = READ_AHEAD;
+        if (complete) {
+            action.run();
+        } else {
+            onComplete = action;
+            Objects.requireNonNull(transfer).resume();
+        }
+    }
+
+    /** Whether its caller has read, written or waited since this was last asked. */
+    public boolean takeAttendance() {
+        boolean present = attended || progress.size() > 0;
+        attended = false;
+        return present;
+    }
+
+    /** Ends the caller's use of this exchange. */
+    public void release() {
         released = true;
-        progress.wakeOne();
-        return transfer != null
-                && transfer.release()
-                && !silent; // Otherwise the retry might go down the same dead connection.
+        progress.wakeAll();
+    }
+
+    /** Ends its use of the connection, and returns whether that can carry another. After a silence it may be dead. */
+    public boolean leaveConnection() {
+        return transfer != null && transfer.release() && !silent;
     }
 
     /** Fails a read that waits. For any thread. */
@@ -146,10 +192,28 @@ public final class Exchange extends BodyStream implements Receiver {
     }
 
     @Override
+    public void sendingEnded() {
+        sending = false;
+        onBodyUnwanted.run();
+        if (head != null || writing) {
+            progress.wakeOne();
+        }
+    }
+
+    @Override
     public void head(int status, String reason, HttpFields fields) {
-        head = new ReplyHead(status, reason, fields, route.connection().isHttp2(), route.peer(), route.isPublic());
+        head = route.headOf(status, reason, fields);
         // An encoded body is measured as it is decoded.
-        bytesAllowed = fields.contains(HttpHeader.CONTENT_ENCODING) ? Long.MAX_VALUE : call.maxBodySize();
+        bytesAllowed = call.isDecoded(head) ? Long.MAX_VALUE : call.maxBodySize(head);
+        boolean events = call.isEventStream(head);
+        Timeouts forBody = timeouts.forBody(call.request(), events);
+        stalls.setTimeouts(forBody);
+        if (events) {
+            call.time().limitTo(forBody.attempt());
+        }
+        if (!wantsBody()) {
+            onBodyUnwanted.run();
+        }
         progress.wakeOne();
     }
 
@@ -159,7 +223,7 @@ public final class Exchange extends BodyStream implements Receiver {
         bytesAllowed -= count;
         try {
             if (bytesAllowed < 0) {
-                fail(WireFault.tooLarge(call.maxBodySize()));
+                fail(WireFault.tooLarge(call.maxBodySize(Objects.requireNonNull(head))));
             } else if (failure == null) {
                 if (count > buffer.length - end) {
                     makeRoom(Math.addExact(end, count));
@@ -176,19 +240,47 @@ public final class Exchange extends BodyStream implements Receiver {
 
     @Override
     public boolean isFull() {
-        return end >= readAhead || failure != null;
+        return end >= (writing ? MOST_WHILE_WRITING : readAhead) || failure != null;
     }
 
     @Override
     public void complete() {
         complete = failure == null;
+        if (complete && onComplete != null) {
+            jetty.schedule(onComplete, 0);
+        }
         progress.wakeOne();
     }
 
     @Override
     public void fail(Throwable cause) {
         failure = failure != null ? failure : cause;
+        onBodyUnwanted.run();
         progress.wakeOne();
+    }
+
+    /** An early success leaves the server reading. Any other answer refuses the request. */
+    boolean wantsBody() {
+        return sending && !released && failure == null && (head == null || head.status() < 300);
+    }
+
+    /** The action must not switch. */
+    void whenBodyIsUnwanted(Runnable action) {
+        onBodyUnwanted = action;
+    }
+
+    /** Waits for the connection to take more of the request's body. */
+    void awaitSending() throws FetchException {
+        if (isFull()) {
+            throw new FetchException(Code.TOO_LARGE, "The server sends over 16 MiB before it has read the request");
+        }
+        if (!complete) {
+            awaitServer();
+        } else if (stalls.silentNanos() < LINGER_NANOS) {
+            stalls.waited(NetworkWait.await(call.time(), progress.place(), LINGER_NANOS));
+        } else {
+            sending = false;
+        }
     }
 
     private void makeRoom(int needed) {
@@ -209,6 +301,7 @@ public final class Exchange extends BodyStream implements Receiver {
     /** Returns false at the end of the body. */
     private boolean takeSome() throws FetchException {
         checkOpen();
+        attend();
         if (taken.hasRemaining()) {
             return true;
         }
@@ -227,6 +320,7 @@ public final class Exchange extends BodyStream implements Receiver {
 
     /** Waits for some of the body, and has the rest arrive in the array that the reader has emptied. */
     private void swapBuffers() throws FetchException {
+        checkDeadline();
         readAhead = READ_AHEAD;
         while (end == 0 && !complete) {
             awaitProgress();
@@ -235,6 +329,12 @@ public final class Exchange extends BodyStream implements Receiver {
         taken = ByteBuffer.wrap(buffer, 0, end);
         buffer = emptied;
         end = 0;
+    }
+
+    void attend() {
+        if (!attended) {
+            attended = true;
+        }
     }
 
     private void checkOpen() {
@@ -255,7 +355,21 @@ public final class Exchange extends BodyStream implements Receiver {
         if (failure != null) {
             throw WireFault.inExchange(failure, current.bytesReceived() > 0, head != null);
         }
-        silent = stalls.isSilent(current.bytesReceived());
-        stalls.waited(NetworkWait.await(call.time(), progress.place(), stalls.nextWaitLimit(current.bytesReceived())));
+        awaitServer();
+    }
+
+    private void awaitServer() throws FetchException {
+        checkDeadline();
+        long received = Objects.requireNonNull(transfer).bytesReceived();
+        attend();
+        silent = stalls.isSilent(received);
+        long limit = Math.min(stalls.nextWaitLimit(received), call.deadline().nanosLeft());
+        stalls.waited(NetworkWait.await(call.time(), progress.place(), limit));
+    }
+
+    private void checkDeadline() throws FetchException {
+        if (!complete && call.deadline().hasPassed()) {
+            throw WireFault.pastDeadline(call.deadline());
+        }
     }
 }

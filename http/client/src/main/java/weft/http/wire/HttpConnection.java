@@ -2,6 +2,7 @@ package weft.http.wire;
 
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
+import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Clause;
 
@@ -25,6 +26,12 @@ public abstract class HttpConnection {
     public abstract int capacity();
 
     public abstract boolean isHttp2();
+
+    final @Nullable SSLSession tlsSession() {
+        return socket.getConnection() instanceof TlsConnection tls
+                ? tls.getSSLEngine().getSession()
+                : null;
+    }
 
     /** Whether it takes new requests. */
     public boolean isOpen() {

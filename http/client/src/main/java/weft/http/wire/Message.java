@@ -1,40 +1,36 @@
 package weft.http.wire;
 
-import java.nio.ByteBuffer;
-import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
+import weft.http.body.Content;
 import weft.http.url.Url;
 
 /** A request as it goes out. One for a forwarding proxy has the whole URL as its target. */
-@SuppressWarnings("ArrayRecordComponent") // It is never compared.
-public record Message(String method, Url url, HttpFields headers, byte @Nullable [] body, boolean forProxy) {
-    private static final int SLICE = 64 * 1024;
+public record Message(
+        String method,
+        Url url,
+        HttpFields headers,
+        @Nullable Upload body,
+        boolean forProxy) {
+
     private static final Set<String> METHODS_WITH_BODY = Set.of("POST", "PUT", "PATCH");
 
-    /** Null for a request that neither has a body nor is expected to. */
+    /** Null if the length is unknown, or the request neither has a body nor is expected to. */
     public @Nullable HttpField contentLength() {
-        if (body == null && !METHODS_WITH_BODY.contains(method)) {
+        if (body == null ? !METHODS_WITH_BODY.contains(method) : hasUnknownLength()) {
             return null;
         }
-        return new HttpField.IntValueHttpField(HttpHeader.CONTENT_LENGTH, body == null ? 0 : body.length);
+        return new HttpField.LongValueHttpField(HttpHeader.CONTENT_LENGTH, body == null ? 0 : body.length());
     }
 
-    /** The body goes out in slices, so that its progress shows. */
-    public List<ByteBuffer> slices() {
-        byte[] bytes = body;
-        return bytes == null
-                ? List.of()
-                : IntStream.range(0, Math.ceilDiv(bytes.length, SLICE))
-                        .mapToObj(i -> ByteBuffer.wrap(bytes, i * SLICE, Math.min(SLICE, bytes.length - i * SLICE)))
-                        .toList();
+    public boolean hasUnknownLength() {
+        return body != null && body.length() == Content.UNKNOWN_LENGTH;
     }
 
-    /** Host has a place of its own. And the body is at hand, so it goes out without asking. */
+    /** Host has a place of its own. And a body goes out without asking, since an early answer stops it. */
     public static boolean isPassedOn(HttpField field) {
         return field.getHeader() != HttpHeader.HOST && field.getHeader() != HttpHeader.EXPECT;
     }

@@ -9,6 +9,9 @@ public interface Receiver {
 
     void sliceSent();
 
+    /** No more of the request's body will go out: all of it has, or the server has hung up. */
+    void sendingEnded();
+
     /** The final response's; interim ones are passed over. */
     void head(int status, String reason, HttpFields fields);
 

@@ -1,7 +1,9 @@
 package weft.http.wire;
 
 import java.net.InetAddress;
+import org.eclipse.jetty.http.HttpFields;
 import org.jspecify.annotations.Nullable;
+import weft.http.call.ReplyHead;
 import weft.http.url.Url;
 
 /**
@@ -15,4 +17,8 @@ public record Route(
         HttpConnection connection,
         @Nullable InetAddress peer,
         boolean isPublic,
-        @Nullable Url forwardingProxy) {}
+        @Nullable Url forwardingProxy) {
+    ReplyHead headOf(int status, String reason, HttpFields fields) {
+        return new ReplyHead(status, reason, fields, connection.isHttp2(), peer, connection.tlsSession(), isPublic);
+    }
+}

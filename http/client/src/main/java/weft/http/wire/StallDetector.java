@@ -2,11 +2,12 @@ package weft.http.wire;
 
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
+import weft.http.call.Timeouts;
 import weft.hub.Timers;
 
 /** Tells when a server is too slow: silent for too long, or dripping. Only time spent waiting for it counts. */
 final class StallDetector {
-    private final Timeouts timeouts;
+    private Timeouts timeouts;
     private long received;
     private long silentNanos;
     private long receivedBeforeWindow;
@@ -16,13 +17,22 @@ final class StallDetector {
         this.timeouts = timeouts;
     }
 
+    void setTimeouts(Timeouts other) {
+        timeouts = other;
+    }
+
     void sentSome() {
         silentNanos = 0;
+        windowNanos = 0;
     }
 
     void waited(long nanos) {
         silentNanos += nanos;
         windowNanos += received > 0 ? nanos : 0;
+    }
+
+    long silentNanos() {
+        return silentNanos;
     }
 
     boolean isSilent(long receivedByNow) {
@@ -32,6 +42,7 @@ final class StallDetector {
     /** How long the next wait may be. */
     long nextWaitLimit(long receivedByNow) throws FetchException {
         if (isSilent(receivedByNow)) {
+            silentNanos = 0; // A reader that tries again gets as long again.
             throw new FetchException(Code.TIMEOUT, "The server has sent nothing for too long");
         }
         if (receivedByNow > received) {

@@ -3,9 +3,11 @@ package weft.http.wire;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.nio.file.NoSuchFileException;
 import javax.net.ssl.SSLException;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
+import weft.http.call.CallDeadline;
 import weft.http.url.Url;
 
 /** Gives what broke or stopped an exchange its code and its words. */
@@ -53,10 +55,27 @@ public final class WireFault {
         return new FetchException(
                 Code.BLOCKED,
                 "The secret headers would go to " + url.host() + " in clear text. Use https, or name http://"
-                        + url.authority() + " as a header host (--header-host)");
+                        + url.authority() + " as a header host, with headerHosts()");
     }
 
     public static FetchException tooLarge(long limit) {
         return new FetchException(Code.TOO_LARGE, "The body is larger than " + limit + " bytes");
+    }
+
+    static FetchException unreadableBody(IOException cause) {
+        String why = cause instanceof NoSuchFileException ? cause.getMessage() + " does not exist" : cause.toString();
+        return new FetchException(Code.READ, "Cannot read the request's body: " + why, cause);
+    }
+
+    static FetchException wrongLength(String how, long declared) {
+        return new FetchException(
+                Code.READ, "The request's body is " + how + " than its length of " + declared + " bytes");
+    }
+
+    public static FetchException pastDeadline(CallDeadline deadline) {
+        return new FetchException(
+                Code.TIMEOUT,
+                "Not finished within the request's time-out of "
+                        + deadline.limit().toMillis() + " ms");
     }
 }

@@ -11,9 +11,12 @@ import weft.Weft;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.http.call.Attempt;
+import weft.http.call.BodyLimit;
+import weft.http.call.CallDeadline;
 import weft.http.call.Caller;
 import weft.http.call.RealCall;
 import weft.http.call.RealRequest;
+import weft.http.call.RetryCount;
 import weft.http.call.TimeBudget;
 import weft.http.call.TrailRecorder;
 import weft.http.memory.MemoryBudget;
@@ -37,8 +40,10 @@ class OutageDetectorTest {
                         new RealCall.Fetch(
                                 Caller.current(),
                                 new TrailRecorder(),
-                                0,
-                                MemoryBudget.heap().newAccount().open()),
+                                BodyLimit.of(0),
+                                MemoryBudget.heap().newAccount().open(),
+                                CallDeadline.after(null),
+                                new RetryCount()),
                         new Attempt(new TimeBudget(ofHours(1))));
                 ConnectionPool.Opener<String> dead = () -> {
                     throw new FetchException(Code.DNS, "dead");

@@ -111,7 +111,7 @@ public final class Setup {
         if (sql.exists("SELECT 1 FROM task WHERE state <> 'failed' OR roles <> 0")) {
             throw CrawlException.refused(database + " holds a crawl of " + sites + ", not of "
                     + Sites.nameOf(stranger.get())
-                    + ". Use another database (--db), or add the site on purpose (--add-seeds)");
+                    + ". Name another database with database(), or add the site on purpose with addSeeds()");
         }
         return true;
     }

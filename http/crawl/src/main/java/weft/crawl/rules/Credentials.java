@@ -9,6 +9,8 @@ import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import weft.crawl.CrawlException;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
@@ -98,7 +100,9 @@ public final class Credentials {
         if (!secretHeaders) {
             return "To send it the password, put that in a seed on " + url.origin();
         }
-        return "To send it the headers, use --header-host " + String.join(",", recipients()) + "," + url.origin();
+        return "To send it the headers, use "
+                + Stream.concat(recipients().stream(), Stream.of(url.origin().toString()))
+                        .collect(Collectors.joining("\", \"", "headerHosts(\"", "\")"));
     }
 
     public boolean hasSecretHeaders() {
@@ -127,7 +131,7 @@ public final class Credentials {
         if (!missing.isEmpty()) {
             throw CrawlException.refused(database + " was crawled with " + String.join(" and ", missing)
                     + ". Secrets are never stored, and without them a sign-on page could be taken for content."
-                    + " Give them again, or go on without them (--clear secrets)");
+                    + " Give them again, or go on without them: clear(\"secrets\")");
         }
         given.addAll(earlier);
         if (given.stream().anyMatch(label -> label.startsWith(HEADER))) {
@@ -187,7 +191,7 @@ public final class Credentials {
 
     private static CrawlException noHeaderHost(String why) {
         return CrawlException.refused(
-                "it is not clear who is meant to get the secret headers, since " + why + ". Say so with --header-host");
+                "it is not clear who is meant to get the secret headers, since " + why + ". Say so with headerHosts()");
     }
 
     /** Origins, each with a password if it has one. */

@@ -38,7 +38,7 @@ public final class Recipients {
     /** Hosts that an earlier run went on with are not questioned again. */
     public void checkSomeSeedIsReached() {
         if (hasSeed && !reachesSeed && !Set.copyOf(current).equals(Set.copyOf(earlier))) {
-            throw refusal("--header-host names none of the seeds, so none would get the secret headers");
+            throw refusal("headerHosts() names none of the seeds, so none would get the secret headers");
         }
     }
 
@@ -69,6 +69,6 @@ public final class Recipients {
 
     private static CrawlException refusal(String why) {
         return CrawlException.refused(why + ". A sign-on page could then be taken for content."
-                + " Mend --header-host, or go on as it is (--clear secrets)");
+                + " Mend headerHosts(), or go on as it is: clear(\"secrets\")");
     }
 }

@@ -245,7 +245,7 @@ final class Visit implements EscortStep.Escort, AutoCloseable {
                 head.secretsWithheldFrom().isPresent() || context.credentials.areWithheldFrom(url, fromPublic);
         return denied && withheld
                 ? Optional.of("Secrets were withheld from " + url.origin()
-                        + ". To send it the headers, name it with --header-host, and add --retry-failed")
+                        + ". To send it the headers, name it with headerHosts(), and add retryFailed()")
                 : Optional.empty();
     }
 

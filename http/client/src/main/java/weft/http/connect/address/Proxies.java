@@ -58,8 +58,22 @@ public final class Proxies {
                 .toList();
     }
 
+    /** With {@code own}, a request has chosen for itself. */
+    public @Nullable Proxy proxyFor(Url url, @Nullable String own) throws FetchException {
+        try {
+            return own == null ? proxyFor(url) : parse(own, "The request's proxy");
+        } catch (IllegalArgumentException e) {
+            throw new FetchException(FetchException.Code.PROXY, String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Whether the user has named a proxy, or none, on the builder. */
+    public boolean isChosen() {
+        return chosen;
+    }
+
     /** A variable that cannot be used fails only the URLs that need it. They never go direct instead. */
-    public @Nullable Proxy proxyFor(Url url) throws FetchException {
+    private @Nullable Proxy proxyFor(Url url) throws FetchException {
         if (exempt.stream().anyMatch(entry -> exempts(entry, url))) {
             return null;
         }

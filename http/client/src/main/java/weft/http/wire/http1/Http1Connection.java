@@ -37,7 +37,7 @@ public final class Http1Connection extends HttpConnection {
         this.socket = socket;
         this.endPoint = endPoint;
         this.buffers = socket.buffers();
-        this.writer = new RequestWriter(endPoint, origin, buffers);
+        this.writer = new RequestWriter(socket, endPoint, origin);
         this.source = endPoint::fill;
         this.reading = new Reading();
         endPoint.setConnection(reading);
@@ -75,6 +75,9 @@ public final class Http1Connection extends HttpConnection {
 
     @Override
     protected void abort(Throwable cause) {
+        if (turn != null) {
+            turn.receiver.sendingEnded();
+        }
         if (turn != null && !turn.answered) {
             turn.answered = true;
             turn.receiver.fail(cause);

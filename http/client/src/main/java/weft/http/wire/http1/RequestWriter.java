@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
-import java.util.Iterator;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.eclipse.jetty.http.HttpField;
@@ -15,25 +14,31 @@ import org.eclipse.jetty.http.PreEncodedHttpField;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.IteratingCallback;
+import org.jspecify.annotations.Nullable;
 import weft.http.url.Url;
 import weft.http.wire.BufferPool;
+import weft.http.wire.HubEndPoint;
 import weft.http.wire.Message;
 import weft.http.wire.Receiver;
+import weft.http.wire.Upload;
 
 /** Writes a connection's HTTP/1 requests. A target goes out as it is, where Jetty's generator is stricter than the web. */
 final class RequestWriter {
     private static final int USUAL_SIZE = 4096;
     private static final byte[] VERSION = " HTTP/1.1\r\n".getBytes(ISO_8859_1);
+    private static final HttpField CHUNKED = new HttpField(HttpHeader.TRANSFER_ENCODING, "chunked");
 
     private final EndPoint endPoint;
     private final HttpField host;
+    private final HubEndPoint socket;
     private final BufferPool buffers;
     private boolean idle = true;
 
-    RequestWriter(EndPoint endPoint, Url origin, BufferPool buffers) {
+    RequestWriter(HubEndPoint socket, EndPoint endPoint, Url origin) {
+        this.socket = socket;
         this.endPoint = endPoint;
         this.host = new PreEncodedHttpField(HttpHeader.HOST, origin.authority());
-        this.buffers = buffers;
+        this.buffers = socket.buffers();
     }
 
     /** Whether all of the last request is out. */
@@ -50,7 +55,7 @@ final class RequestWriter {
                 return;
             }
             idle = false;
-            new Rest(BufferUtil.copy(head), message.slices().iterator(), receiver, onFailure).iterate();
+            new Rest(BufferUtil.copy(head), message, receiver, onFailure).start();
         } catch (IOException | RuntimeException e) {
             onFailure.accept(e);
         } finally {
@@ -86,6 +91,9 @@ final class RequestWriter {
         if (length != null) {
             HttpGenerator.putTo(length, head);
         }
+        if (message.hasUnknownLength()) {
+            HttpGenerator.putTo(CHUNKED, head);
+        }
         BufferUtil.putCRLF(head);
         return head;
     }
@@ -96,32 +104,52 @@ final class RequestWriter {
 
     /** What could not go out at once. */
     private final class Rest extends IteratingCallback {
-        final ByteBuffer head;
-        final Iterator<ByteBuffer> slices;
+        final @Nullable Upload body;
         final Receiver receiver;
         final Consumer<Throwable> onFailure;
-        int written;
+        final boolean chunked;
 
-        Rest(ByteBuffer head, Iterator<ByteBuffer> slices, Receiver receiver, Consumer<Throwable> onFailure) {
+        @Nullable
+        ByteBuffer head;
+
+        boolean owesLastChunk;
+
+        /** Tells of the write that has just ended. */
+        Runnable report = () -> {};
+
+        Rest(ByteBuffer head, Message message, Receiver receiver, Consumer<Throwable> onFailure) {
             this.head = head;
-            this.slices = slices;
+            this.body = message.body();
+            this.chunked = message.hasUnknownLength();
+            this.owesLastChunk = chunked;
             this.receiver = receiver;
             this.onFailure = onFailure;
         }
 
+        void start() {
+            if (body != null) {
+                body.whenMore(() -> socket.execute(this::iterate));
+            }
+            iterate();
+        }
+
         @Override
         protected Action process() {
-            if (written == 1) {
-                receiver.headSent();
-            } else if (written > 1) {
-                receiver.sliceSent();
+            report.run();
+            report = head != null ? receiver::headSent : receiver::sliceSent;
+            ByteBuffer next = head != null ? head : nextOfBody();
+            head = null;
+            if (next != null) {
+                endPoint.write(this, next);
+                return Action.SCHEDULED;
             }
-            if (written > 0 && !slices.hasNext()) {
-                idle = true;
-                return Action.SUCCEEDED;
+            report = () -> {};
+            if (body != null && !body.isAllTaken()) {
+                return Action.IDLE;
             }
-            endPoint.write(this, written++ == 0 ? head : slices.next());
-            return Action.SCHEDULED;
+            idle = true;
+            receiver.sendingEnded();
+            return Action.SUCCEEDED;
         }
 
         @Override
@@ -132,6 +160,27 @@ final class RequestWriter {
         @Override
         public InvocationType getInvocationType() {
             return InvocationType.NON_BLOCKING;
+        }
+
+        private @Nullable ByteBuffer nextOfBody() {
+            ByteBuffer slice = body == null ? null : body.take();
+            if (slice != null) {
+                return chunked ? chunkOf(slice) : slice;
+            }
+            if (owesLastChunk && body != null && body.isAllTaken()) {
+                owesLastChunk = false;
+                return chunkOf(ByteBuffer.allocate(0));
+            }
+            return null;
+        }
+
+        private static ByteBuffer chunkOf(ByteBuffer slice) {
+            String size = Integer.toHexString(slice.remaining()) + "\r\n";
+            return put(
+                            put(ByteBuffer.allocate(size.length() + slice.remaining() + 2), size)
+                                    .put(slice),
+                            "\r\n")
+                    .flip();
         }
     }
 }

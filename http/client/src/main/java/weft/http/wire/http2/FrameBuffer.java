@@ -43,9 +43,9 @@ final class FrameBuffer {
         put(type, flags | Frame.END_HEADERS, stream, block, block.remaining());
     }
 
-    /** Takes so much of the body, and ends the stream if that is all of it. */
-    void data(int stream, ByteBuffer body, int length) {
-        put(Frame.DATA, length == body.remaining() ? Frame.END_STREAM : 0, stream, body, length);
+    /** Takes so much of the slice. */
+    void data(int stream, ByteBuffer slice, int length, boolean last) {
+        put(Frame.DATA, last ? Frame.END_STREAM : 0, stream, slice, length);
     }
 
     void acknowledge(int type, ByteBuffer payload) {

@@ -29,7 +29,7 @@ public final class Http2Connection extends HttpConnection implements FrameReader
     private final Http2Writer writer;
     private final ReceiveWindow.Allowance allowance;
     private final WaitQueue opening = WaitQueue.external("an HTTP/2 server's greeting");
-    /** Those that expect more from the server, oldest first. */
+    /** Those that expect more from the server, or still send, oldest first. */
     private final Map<Integer, Http2Stream> streams = new LinkedHashMap<>();
 
     private int nextStream = 1;
@@ -117,7 +117,7 @@ public final class Http2Connection extends HttpConnection implements FrameReader
     @Override
     public void onHeaders(int id, List<HttpField> fields, int size, boolean last) {
         Http2Stream stream = streams.get(id);
-        if (stream != null) {
+        if (stream != null && !stream.hasEnded()) {
             stream.onHeaders(fields, size, last);
         }
     }
@@ -126,6 +126,10 @@ public final class Http2Connection extends HttpConnection implements FrameReader
         if (bytes > 0) {
             writer.grant(stream, bytes);
         }
+    }
+
+    boolean isUploading(Http2Stream stream) {
+        return writer.isUploading(stream.id());
     }
 
     void forget(Http2Stream stream, boolean closedByServer) {
@@ -162,7 +166,7 @@ public final class Http2Connection extends HttpConnection implements FrameReader
             bytesSinceGrant = 0;
         }
         Http2Stream stream = streams.get(frame.stream());
-        if (stream != null) {
+        if (stream != null && !stream.hasEnded()) {
             stream.onData(content, size - content.remaining(), frame.has(Frame.END_STREAM));
         }
     }

@@ -48,6 +48,10 @@ final class Http2Stream implements Transfer {
         return id;
     }
 
+    boolean hasEnded() {
+        return ended;
+    }
+
     /** An interim head, the final one, or trailers, which are dropped. */
     void onHeaders(List<HttpField> fields, int size, boolean last) {
         headBytes += size;
@@ -86,6 +90,7 @@ final class Http2Stream implements Transfer {
     }
 
     void onReset(int errorCode) {
+        receiver.sendingEnded();
         closedByServer = true;
         if (!hasHead && (errorCode == Frame.REFUSED_STREAM || errorCode == Frame.HTTP_1_1_REQUIRED)) {
             end(Frame.refusal(errorCode));
@@ -109,6 +114,7 @@ final class Http2Stream implements Transfer {
 
     /** No more will come. A body that has its declared length is whole all the same. */
     void onCut(Throwable cause) {
+        receiver.sendingEnded();
         end(bodyBytes == length ? null : cause);
     }
 
@@ -128,6 +134,7 @@ final class Http2Stream implements Transfer {
         unread.clear();
         window.close();
         end(null);
+        connection.forget(this, closedByServer);
         return true;
     }
 
@@ -182,7 +189,11 @@ final class Http2Stream implements Transfer {
         if (!ended) {
             ended = true;
             failure = cause;
-            connection.forget(this, closedByServer);
+            // A server that has answered early may still be reading the request.
+            if (cause != null || !closedByServer || !connection.isUploading(this)) {
+                connection.forget(this, closedByServer);
+                receiver.sendingEnded();
+            }
             deliver();
         }
     }

@@ -4,6 +4,7 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SequencedMap;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.util.IteratingCallback;
@@ -11,6 +12,7 @@ import weft.http.url.Url;
 import weft.http.wire.HubEndPoint;
 import weft.http.wire.Message;
 import weft.http.wire.Receiver;
+import weft.http.wire.Upload;
 
 /** The sending half of an HTTP/2 connection. All that is due in one turn of the executor goes out in one write. */
 final class Http2Writer extends IteratingCallback {
@@ -22,14 +24,17 @@ final class Http2Writer extends IteratingCallback {
 
     private record Head(Message message, Receiver receiver) {}
 
-    private static final class Upload {
-        final ByteBuffer rest;
+    private static final class Outflow {
+        final Upload body;
         final Receiver receiver;
+        ByteBuffer slice = ByteBuffer.allocate(0);
+        boolean ended;
+
         /** What the server has granted, less what was sent. The initial window comes on top, and can change. */
         long credit;
 
-        Upload(byte[] body, Receiver receiver) {
-            this.rest = ByteBuffer.wrap(body);
+        Outflow(Upload body, Receiver receiver) {
+            this.body = body;
             this.receiver = receiver;
         }
     }
@@ -39,7 +44,7 @@ final class Http2Writer extends IteratingCallback {
     private final FieldEncoder encoder;
     private final FrameBuffer frames = new FrameBuffer();
     private final SequencedMap<Integer, Head> heads = new LinkedHashMap<>();
-    private final SequencedMap<Integer, Upload> uploads = new LinkedHashMap<>();
+    private final SequencedMap<Integer, Outflow> uploads = new LinkedHashMap<>();
     private long connectionWindow = Frame.DEFAULT_WINDOW;
     private int initialWindow = Frame.DEFAULT_WINDOW;
     private int unsentAnswers;
@@ -65,6 +70,10 @@ final class Http2Writer extends IteratingCallback {
         return !heads.containsKey(stream);
     }
 
+    boolean isUploading(int stream) {
+        return uploads.containsKey(stream);
+    }
+
     /** Sends no more of a request, and tells the server so unless both sides have finished. */
     void stop(int stream, boolean closedByServer) {
         boolean begun = heads.remove(stream) == null;
@@ -86,7 +95,7 @@ final class Http2Writer extends IteratingCallback {
     }
 
     void onGrant(int stream, int bytes) {
-        Upload upload = uploads.get(stream);
+        Outflow upload = uploads.get(stream);
         if (stream == 0) {
             connectionWindow += bytes;
         } else if (upload != null) {
@@ -150,34 +159,46 @@ final class Http2Writer extends IteratingCallback {
     }
 
     private void putHead(int stream, Head head) {
-        byte[] body = head.message.body();
-        if (body != null && body.length > 0) {
-            uploads.put(stream, new Upload(body, head.receiver));
-        }
-        frames.headers(stream, encoder.encode(head.message), !uploads.containsKey(stream));
+        Upload body = head.message.body();
+        boolean last = body == null || body.isAllTaken();
+        frames.headers(stream, encoder.encode(head.message), last);
         head.receiver.headSent();
+        if (body == null || last) {
+            head.receiver.sendingEnded();
+        } else {
+            uploads.put(stream, new Outflow(body, head.receiver));
+            body.whenMore(this::writeSoon);
+        }
     }
 
     /** A frame of each body in turn, so that none waits for all of another and is taken for stalled. */
     private void putBodies() {
-        for (int blocked = 0; blocked < uploads.size() && connectionWindow > 0 && frames.size() < BATCH; ) {
-            Map.Entry<Integer, Upload> next = uploads.pollFirstEntry();
+        for (int blocked = 0; blocked < uploads.size() && frames.size() < BATCH; ) {
+            Map.Entry<Integer, Outflow> next = uploads.pollFirstEntry();
             blocked = putSlice(next.getKey(), next.getValue()) ? 0 : blocked + 1;
-            if (next.getValue().rest.hasRemaining()) {
+            if (!next.getValue().ended) {
                 uploads.put(next.getKey(), next.getValue());
             }
         }
     }
 
-    private boolean putSlice(int stream, Upload upload) {
-        long allowed = Math.min(connectionWindow, initialWindow + upload.credit);
-        int length = Math.clamp(allowed, 0, Math.min(upload.rest.remaining(), Frame.LONGEST_PAYLOAD));
-        if (length > 0) {
-            connectionWindow -= length;
-            upload.credit -= length;
-            frames.data(stream, upload.rest, length);
-            upload.receiver.sliceSent();
+    private boolean putSlice(int stream, Outflow upload) {
+        if (!upload.slice.hasRemaining()) {
+            upload.slice = Objects.requireNonNullElse(upload.body.take(), upload.slice);
         }
-        return length > 0;
+        long allowed = Math.min(connectionWindow, initialWindow + upload.credit);
+        int length = Math.clamp(allowed, 0, Math.min(upload.slice.remaining(), Frame.LONGEST_PAYLOAD));
+        upload.ended = length == upload.slice.remaining() && upload.body.isAllTaken();
+        if (length == 0 && !upload.ended) {
+            return false;
+        }
+        connectionWindow -= length;
+        upload.credit -= length;
+        frames.data(stream, upload.slice, length, upload.ended);
+        upload.receiver.sliceSent();
+        if (upload.ended) {
+            upload.receiver.sendingEnded();
+        }
+        return true;
     }
 }

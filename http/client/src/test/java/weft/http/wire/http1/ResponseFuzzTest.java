@@ -147,6 +147,9 @@ class ResponseFuzzTest {
         public void sliceSent() {}
 
         @Override
+        public void sendingEnded() {}
+
+        @Override
         public void complete() {}
 
         @Override

@@ -1,0 +1,114 @@
+package weft.http.call;
+
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weft.http.call.RealRequest.Option;
+
+/** How one request is to be fetched. Null leaves a choice to the fetcher. Each change is made to a fresh copy. */
+public final class RequestOptions {
+    static final RequestOptions NONE = new RequestOptions();
+
+    private Set<Option> flags = Set.of();
+    private Set<String> omittedHeaders = Set.of();
+    private @Nullable Integer retries;
+    private @Nullable Duration timeout;
+    private @Nullable Duration connectTimeout;
+    private @Nullable Duration idleTimeout;
+    private @Nullable String proxy;
+    private @Nullable CompletableFuture<?> abortSignal;
+
+    private RequestOptions() {}
+
+    boolean has(Option option) {
+        return flags.contains(option);
+    }
+
+    /** In lower case. */
+    public Set<String> omittedHeaders() {
+        return omittedHeaders;
+    }
+
+    public @Nullable Integer retries() {
+        return retries;
+    }
+
+    public @Nullable Duration timeout() {
+        return timeout;
+    }
+
+    public @Nullable Duration connectTimeout() {
+        return connectTimeout;
+    }
+
+    public @Nullable Duration idleTimeout() {
+        return idleTimeout;
+    }
+
+    public @Nullable String proxy() {
+        return proxy;
+    }
+
+    public @Nullable CompletableFuture<?> abortSignal() {
+        return abortSignal;
+    }
+
+    public RequestOptions with(Option option, boolean wanted) {
+        return changed(copy -> copy.flags = with(flags, option, wanted));
+    }
+
+    public RequestOptions omitting(String header, boolean wanted) {
+        return changed(copy -> copy.omittedHeaders = with(omittedHeaders, header.toLowerCase(Locale.ROOT), wanted));
+    }
+
+    public RequestOptions withRetries(int count) {
+        return changed(copy -> copy.retries = count);
+    }
+
+    public RequestOptions withTimeout(Duration limit) {
+        return changed(copy -> copy.timeout = limit);
+    }
+
+    public RequestOptions withConnectTimeout(Duration limit) {
+        return changed(copy -> copy.connectTimeout = limit);
+    }
+
+    public RequestOptions withIdleTimeout(Duration limit) {
+        return changed(copy -> copy.idleTimeout = limit);
+    }
+
+    public RequestOptions withProxy(String url) {
+        return changed(copy -> copy.proxy = url);
+    }
+
+    public RequestOptions withAbortSignal(CompletableFuture<?> signal) {
+        return changed(copy -> copy.abortSignal = signal);
+    }
+
+    private RequestOptions changed(Consumer<RequestOptions> change) {
+        RequestOptions copy = new RequestOptions();
+        copy.flags = flags;
+        copy.omittedHeaders = omittedHeaders;
+        copy.retries = retries;
+        copy.timeout = timeout;
+        copy.connectTimeout = connectTimeout;
+        copy.idleTimeout = idleTimeout;
+        copy.proxy = proxy;
+        copy.abortSignal = abortSignal;
+        change.accept(copy);
+        return copy;
+    }
+
+    private static <T> Set<T> with(Set<T> set, T member, boolean wanted) {
+        if (set.contains(member) == wanted) {
+            return set;
+        }
+        Set<T> changed = new HashSet<>(set);
+        var _ = wanted ? changed.add(member) : changed.remove(member);
+        return changed;
+    }
+}

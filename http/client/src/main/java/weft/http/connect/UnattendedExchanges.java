@@ -1,0 +1,71 @@
+package weft.http.connect;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import weft.http.wire.Exchange;
+import weft.http.wire.JettyOnHub;
+
+/**
+ * Frees the slots of responses that nobody reads. Whoever is to read one may be waiting for a slot itself, and code that was
+ * written for the JDK's clients may look at a status and never close the response.
+ */
+public final class UnattendedExchanges {
+    private static final long NANOS_BETWEEN_SWEEPS = 250_000_000;
+    private static final int SWEEPS_IF_VERBATIM = 1;
+    private static final int SWEEPS_OTHERWISE = 12;
+
+    private static final class Watch {
+        final Runnable slotRelease;
+        final int patience;
+        int sweepsUnattended;
+
+        Watch(Runnable slotRelease, int patience) {
+            this.slotRelease = slotRelease;
+            this.patience = patience;
+        }
+    }
+
+    private final JettyOnHub jetty;
+    private final Map<Exchange, Watch> watches = new LinkedHashMap<>();
+    private boolean sweepDue;
+
+    public UnattendedExchanges(JettyOnHub jetty) {
+        this.jetty = jetty;
+    }
+
+    /** For a new hub, since the timer of the last one is lost. */
+    public void resume() {
+        sweepDue = false;
+        sweepLater();
+    }
+
+    void watch(Exchange exchange, Runnable slotRelease, boolean verbatim) {
+        watches.put(exchange, new Watch(slotRelease, verbatim ? SWEEPS_IF_VERBATIM : SWEEPS_OTHERWISE));
+        sweepLater();
+    }
+
+    void forget(Exchange exchange) {
+        if (!watches.isEmpty()) {
+            watches.remove(exchange);
+        }
+    }
+
+    private void sweepLater() {
+        if (!sweepDue && !watches.isEmpty()) {
+            sweepDue = true;
+            jetty.schedule(this::sweep, NANOS_BETWEEN_SWEEPS);
+        }
+    }
+
+    private void sweep() {
+        watches.forEach((exchange, watch) ->
+                watch.sweepsUnattended = exchange.takeAttendance() ? 0 : watch.sweepsUnattended + 1);
+        List<Watch> due = watches.values().stream()
+                .filter(watch -> watch.sweepsUnattended == watch.patience)
+                .toList();
+        watches.values().removeIf(watch -> watch.sweepsUnattended == watch.patience);
+        resume();
+        due.forEach(watch -> watch.slotRelease.run()); // Last, since it may switch.
+    }
+}

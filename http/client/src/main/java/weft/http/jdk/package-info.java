@@ -1,0 +1,2 @@
+/** The JDK's HttpClient, on a fetcher's public API. Not part of the API. */
+package weft.http.jdk;

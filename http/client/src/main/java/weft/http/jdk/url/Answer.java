@@ -1,0 +1,101 @@
+package weft.http.jdk.url;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.URL;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import javax.net.ssl.SSLSession;
+import org.eclipse.jetty.http.HttpStatus;
+import org.jspecify.annotations.Nullable;
+import weft.http.OpenResponse;
+
+/**
+ * How a connection's request ended.
+ *
+ * @param headers the first is the status line, whose name is null. There are none if no response came
+ * @param body beside a failure, it is the error stream
+ * @param failure what {@code getInputStream} throws
+ */
+record Answer(
+        URL url,
+        List<Header> headers,
+        @Nullable InputStream body,
+        @Nullable SSLSession tls,
+        @Nullable IOException failure) {
+    record Header(@Nullable String name, String value) {}
+
+    static Answer failed(URL url, IOException failure) {
+        return new Answer(url, List.of(), null, null, failure);
+    }
+
+    /** With a cookie handler, the JDK hides the cookies that are for HTTP only. */
+    static Answer of(URL url, OpenResponse response, boolean hidesCookies, @Nullable IOException failure) {
+        List<Header> headers = new ArrayList<>();
+        boolean hasNoReason =
+                response.reason().isEmpty() && "HTTP/2".equals(response.trail().protocol());
+        headers.add(new Header(
+                null,
+                "HTTP/1.1 " + response.status() + " "
+                        + (hasNoReason ? HttpStatus.getMessage(response.status()) : response.reason())));
+        for (Map.Entry<String, String> header : response.headerList()) {
+            boolean hidden = hidesCookies
+                    && header.getKey().equalsIgnoreCase("Set-Cookie")
+                    && header.getValue().matches("(?i).*;\\s*httponly\\s*(;.*)?");
+            headers.add(new Header(header.getKey(), hidden ? "" : header.getValue()));
+        }
+        boolean hasErrorStream = response.status() >= 400
+                && !response.header("Content-Length").orElse("").equals("0");
+        return new Answer(
+                url,
+                headers,
+                failure == null || hasErrorStream ? new ResponseStream(response.body()) : null,
+                response.tlsSession().orElse(null),
+                failure);
+    }
+
+    /** Has one of the JDK's own connections get its response. */
+    static Answer of(HttpURLConnection connection) {
+        InputStream body;
+        IOException failure = null;
+        try {
+            body = connection.getInputStream();
+        } catch (IOException e) {
+            body = connection.getErrorStream();
+            failure = e;
+        }
+        List<Header> headers = new ArrayList<>();
+        for (int i = 0; connection.getHeaderField(i) != null; i++) {
+            headers.add(new Header(connection.getHeaderFieldKey(i), connection.getHeaderField(i)));
+        }
+        return new Answer(connection.getURL(), headers, body, null, failure);
+    }
+
+    @Nullable
+    Header at(int index) {
+        return index >= 0 && index < headers.size() ? headers.get(index) : null;
+    }
+
+    @Nullable
+    String last(@Nullable String name) {
+        for (Header header : headers.reversed()) {
+            if (name == null ? header.name == null : name.equalsIgnoreCase(header.name)) {
+                return header.value;
+            }
+        }
+        return null;
+    }
+
+    /** In any letter case, since HTTP/2 sends in lower case what callers know as "Content-Type". */
+    Map<@Nullable String, List<String>> asMap() {
+        Map<@Nullable String, List<String>> map = new TreeMap<>(Comparator.nullsFirst(String.CASE_INSENSITIVE_ORDER));
+        headers.forEach(header ->
+                map.computeIfAbsent(header.name, _ -> new ArrayList<>(1)).add(header.value));
+        return Collections.unmodifiableMap(map);
+    }
+}

@@ -1,0 +1,281 @@
+package weft.http.jdk.url;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.Authenticator;
+import java.net.CookieHandler;
+import java.net.HttpURLConnection;
+import java.net.ProtocolException;
+import java.net.Proxy;
+import java.net.URL;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLSession;
+import org.jspecify.annotations.Nullable;
+import weft.http.jdk.url.FetcherUrlHandler.Installation;
+
+/**
+ * An {@code HttpURLConnection} whose requests a fetcher makes. One that needs a part of the JDK's, such as its user's socket
+ * factory, is handed to the JDK's own connection before anything is sent.
+ */
+final class FetcherConnection extends HttpURLConnection {
+    private final Installation installation;
+    private final @Nullable Proxy proxy;
+    private final @Nullable CookieHandler cookies = CookieHandler.getDefault();
+    private final RequestProperties properties = new RequestProperties();
+    private @Nullable Authenticator authenticator;
+    private @Nullable HttpsURLConnection tls;
+
+    private volatile @Nullable Conversation conversation;
+    private volatile @Nullable HttpURLConnection jdks;
+    private volatile @Nullable Answer answer;
+    private @Nullable ByteArrayOutputStream buffered;
+    private @Nullable StreamedOutput streamed;
+
+    FetcherConnection(URL url, @Nullable Proxy proxy, Installation installation) {
+        super(url);
+        this.proxy = proxy;
+        this.installation = installation;
+        setConnectTimeout(Math.max(0, Integer.getInteger("sun.net.client.defaultConnectTimeout", 0)));
+        setReadTimeout(Math.max(0, Integer.getInteger("sun.net.client.defaultReadTimeout", 0)));
+    }
+
+    @Override
+    public void connect() throws IOException {
+        if (!connected) {
+            Conversation current = begin();
+            if (jdks != null) {
+                jdks.connect();
+            } else {
+                current.connect(firstHop());
+            }
+            connected = true;
+        }
+    }
+
+    @Override
+    public OutputStream getOutputStream() throws IOException {
+        if (!doOutput) {
+            throw new ProtocolException("cannot write to a URLConnection if doOutput=false - call setDoOutput(true)");
+        }
+        if (answer != null) {
+            throw new ProtocolException("Cannot write output after reading input.");
+        }
+        method = method.equals("GET") ? "POST" : method;
+        if (!settings().isStreaming()) {
+            connect();
+            buffered = buffered != null ? buffered : new ByteArrayOutputStream();
+            return buffered;
+        }
+        Conversation current = begin();
+        connected = true;
+        if (jdks != null) {
+            return jdks.getOutputStream();
+        }
+        streamed = streamed != null ? streamed : current.stream(firstHop());
+        return streamed;
+    }
+
+    @Override
+    public InputStream getInputStream() throws IOException {
+        if (!doInput) {
+            throw new ProtocolException("Cannot read from URLConnection if doInput=false (call setDoInput(true))");
+        }
+        Answer known = answer();
+        if (known.failure() != null) {
+            throw known.failure();
+        }
+        return Objects.requireNonNull(known.body());
+    }
+
+    @Override
+    public @Nullable InputStream getErrorStream() {
+        Answer known = answer;
+        return known == null || known.failure() == null ? null : known.body();
+    }
+
+    @Override
+    public @Nullable String getHeaderField(@Nullable String name) {
+        return answer().last(name);
+    }
+
+    @Override
+    public @Nullable String getHeaderField(int index) {
+        Answer.Header header = answer().at(index);
+        return header == null ? null : header.value();
+    }
+
+    @Override
+    public @Nullable String getHeaderFieldKey(int index) {
+        Answer.Header header = answer().at(index);
+        return header == null ? null : header.name();
+    }
+
+    @Override
+    public Map<@Nullable String, List<String>> getHeaderFields() {
+        return answer().asMap();
+    }
+
+    /** For any thread. Before there is an answer, the connection can be used again. */
+    @Override
+    public void disconnect() {
+        Conversation current = conversation;
+        HttpURLConnection theirs = jdks;
+        if (theirs != null) {
+            theirs.disconnect();
+        } else if (current != null) {
+            conversation = answer == null ? null : current;
+            current.disconnect();
+        }
+    }
+
+    @Override
+    public boolean usingProxy() {
+        Conversation current = conversation;
+        HttpURLConnection theirs = jdks;
+        if (theirs != null) {
+            return theirs.usingProxy();
+        }
+        return (current != null && current.usedProxy()) || (proxy != null && proxy.type() == Proxy.Type.HTTP);
+    }
+
+    @Override
+    public void setRequestProperty(String name, @Nullable String value) {
+        checkNotConnected();
+        properties.put(name, value, true);
+    }
+
+    @Override
+    public void addRequestProperty(String name, @Nullable String value) {
+        checkNotConnected();
+        properties.put(name, value, false);
+    }
+
+    @Override
+    public @Nullable String getRequestProperty(@Nullable String name) {
+        return properties.last(name);
+    }
+
+    @Override
+    public Map<String, List<String>> getRequestProperties() {
+        checkNotConnected();
+        return properties.visible();
+    }
+
+    @Override
+    public void setAuthenticator(Authenticator source) {
+        checkNotConnected();
+        authenticator = Objects.requireNonNull(source);
+    }
+
+    /** Has it take its socket factory and its verifier from there. */
+    void secureAs(HttpsURLConnection shell) {
+        tls = shell;
+    }
+
+    /**
+     * The fetcher chooses a request's connection only as it sends it. So a caller that looks at the certificates beforehand, as
+     * to pin them, gets the JDK's connection, which will carry the request on the socket that it shows.
+     */
+    SSLSession tlsSession() {
+        if (connected && jdks == null && answer == null && streamed == null) {
+            try {
+                handToJdk(firstHop(), doOutput).connect();
+            } catch (IOException e) {
+                throw new IllegalStateException("connection not yet open", e);
+            }
+        }
+        Answer known = answer;
+        Optional<SSLSession> session = jdks instanceof HttpsURLConnection theirs
+                ? theirs.getSSLSession()
+                : Optional.ofNullable(known == null ? null : known.tls());
+        return session.orElseThrow(() -> new IllegalStateException("connection not yet open"));
+    }
+
+    private Answer answer() {
+        Answer known = answer;
+        if (known == null) {
+            try {
+                known = fetch();
+            } catch (IOException e) {
+                known = Answer.failed(url, e);
+            }
+            url = known.url();
+            answer = known;
+        }
+        return known;
+    }
+
+    private Answer fetch() throws IOException {
+        if (settings().isStreaming() && streamed == null && jdks == null) {
+            var _ = getOutputStream();
+        }
+        Conversation current = begin();
+        connected = true;
+        current.update(settings());
+        if (jdks != null) {
+            jdks.setInstanceFollowRedirects(instanceFollowRedirects);
+            return answerOf(jdks, firstHop());
+        }
+        return streamed != null
+                ? current.finish(firstHop(), streamed)
+                : current.send(firstHop(), hop -> answerOf(handToJdk(hop, hop.body() != null), hop));
+    }
+
+    private static Answer answerOf(HttpURLConnection theirs, Hop hop) throws IOException {
+        byte[] body = hop.body();
+        if (body != null) {
+            theirs.getOutputStream().write(body);
+        }
+        return Answer.of(theirs);
+    }
+
+    private Conversation begin() throws IOException {
+        Conversation current = conversation;
+        if (current == null) {
+            ConnectionSettings settings = settings();
+            current = new Conversation(installation, settings);
+            conversation = current;
+            if (jdks == null && (settings.needsJdk() || !current.canSend(firstHop()))) {
+                var _ = handToJdk(firstHop(), doOutput);
+            }
+        }
+        return current;
+    }
+
+    private HttpURLConnection handToJdk(Hop hop, boolean hasBody) throws IOException {
+        HttpURLConnection theirs = settings().openWithJdk(hop, hasBody);
+        jdks = theirs;
+        return theirs;
+    }
+
+    private Hop firstHop() {
+        return new Hop(url, method, properties.copy(), buffered == null ? null : buffered.toByteArray(), false);
+    }
+
+    private ConnectionSettings settings() {
+        return new ConnectionSettings(
+                getConnectTimeout(),
+                getReadTimeout(),
+                instanceFollowRedirects,
+                useCaches,
+                ifModifiedSince,
+                fixedContentLengthLong >= 0 ? fixedContentLengthLong : fixedContentLength,
+                chunkLength,
+                proxy,
+                authenticator != null ? authenticator : Authenticator.getDefault(),
+                cookies,
+                tls);
+    }
+
+    private void checkNotConnected() {
+        if (connected) {
+            throw new IllegalStateException("Already connected");
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package weft.http.steps;
+
+import java.io.IOException;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
+import org.jspecify.annotations.Nullable;
+import weft.http.FetchException;
+import weft.http.FetchException.Code;
+import weft.http.call.RealCall;
+import weft.http.call.RealReply;
+import weft.http.wire.BodyStream;
+import weft.http.wire.WireFault;
+import weft.hub.Outcome;
+
+/** A body that asks for its own rest after each break. See {@link RangedResume}. */
+final class ResumedBody extends BodyStream {
+    private final RealCall call;
+    private final FileVersion version;
+    private final Retries retries;
+    private final Interceptor.Chain sender;
+    private volatile RealReply current;
+    private volatile boolean aborted;
+    private @Nullable FetchException failure;
+    private long total;
+    private long position;
+    private long positionAtLastBreak;
+
+    /** A server may begin its part before the byte that was asked for. */
+    private long overlap;
+
+    ResumedBody(RealCall call, RealReply first, FileVersion version, Retries retries, Interceptor.Chain sender) {
+        this.call = call;
+        this.current = first;
+        this.version = version;
+        this.total = version.length();
+        this.retries = retries;
+        this.sender = sender;
+    }
+
+    @Override
+    protected int readSome(byte[] bytes, int offset, int length) throws FetchException {
+        while (failure == null) {
+            try {
+                return readFromCurrent(bytes, offset, length);
+            } catch (FetchException broken) {
+                failure = resume(broken);
+            }
+        }
+        throw failure;
+    }
+
+    /** For any thread. */
+    void abort() {
+        aborted = true;
+        current.abort();
+    }
+
+    @Override
+    public void close() {
+        current.close();
+    }
+
+    private int readFromCurrent(byte[] bytes, int offset, int length) throws FetchException {
+        int count;
+        try {
+            while (overlap > 0 && (count = current.body().read(bytes, offset, (int) Math.min(length, overlap))) >= 0) {
+                overlap -= count;
+            }
+            count = current.body().read(bytes, offset, length);
+        } catch (IOException e) {
+            throw Outcome.rethrow(e);
+        }
+        if (count < 0 && (position < total || overlap > 0)) {
+            throw new FetchException(Code.TRUNCATED, "The server has sent only a part of the file");
+        }
+        position += Math.max(count, 0);
+        long limit = call.maxBodySize(current.head());
+        if (position > limit && !call.isDecoded(current.head())) {
+            throw WireFault.tooLarge(limit);
+        }
+        return count;
+    }
+
+    /** Returns null once there is a reply that goes on from here, or else what ends this body. */
+    private @Nullable FetchException resume(FetchException broken) {
+        current.close();
+        if (position > positionAtLastBreak) {
+            positionAtLastBreak = position;
+            call.retries().madeProgress();
+        }
+        for (FetchException cause = broken; ; ) {
+            if (aborted || !retries.isRetried(call, cause)) {
+                return cause;
+            }
+            try {
+                RealReply next = sender.send(call.retried().withFields(rangedFields()));
+                if (goOnWith(next)) {
+                    return null;
+                }
+                next.close();
+                if (!retries.isWorthRetrying(next.head())) {
+                    call.retries().countRestart();
+                    return new FetchException(
+                            Code.TRUNCATED,
+                            "The response broke off, and the file has changed or its server does not resume",
+                            broken);
+                }
+            } catch (FetchException e) {
+                cause = e;
+            }
+        }
+    }
+
+    private boolean goOnWith(RealReply next) {
+        FileVersion.Part part = version.partIn(next.head());
+        if (part == null || part.start() > position) {
+            return false;
+        }
+        current = next;
+        overlap = position - part.start();
+        total = Math.max(total, part.total());
+        if (aborted) {
+            next.abort();
+        }
+        return true;
+    }
+
+    private HttpFields rangedFields() {
+        return HttpFields.build(call.request().fields())
+                .put(HttpHeader.RANGE, "bytes=" + position + "-")
+                .put(HttpHeader.IF_RANGE, version.validator());
+    }
+}

@@ -1,0 +1,112 @@
+package weft.http.transfer;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.concurrent.CancellationException;
+import weft.Weft;
+import weft.http.DownloadProgress;
+import weft.http.FetchException;
+import weft.http.FetchException.Code;
+import weft.http.Fetcher;
+import weft.http.Request;
+import weft.http.ResponseHead;
+import weft.http.body.OffloadedFile;
+import weft.hub.Outcome;
+
+/** Writes a body to a hidden file beside its target, which gets its name only when it is whole and on the disk. */
+public final class Download {
+    private static final int BLOCK = 256 * 1024;
+
+    private final Path target;
+    private final DownloadProgress progress;
+
+    public Download(Path target, DownloadProgress progress) {
+        this.target = target;
+        this.progress = progress;
+    }
+
+    public ResponseHead run(Fetcher http, Request request) throws FetchException {
+        return onDisk(() -> {
+            Path file = Weft.offload(this::resolveTarget);
+            Path part = file.resolveSibling(".weft-" + UUID.randomUUID() + ".part");
+            try {
+                ResponseHead head;
+                try (OffloadedFile out =
+                        OffloadedFile.open(part, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+                    head = http.stream(forAFile(request), (each, body) -> onDisk(() -> store(each, body, out)));
+                }
+                Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
+                return head;
+            } finally {
+                Files.deleteIfExists(part);
+            }
+        });
+    }
+
+    /** A coding that is made on the way could not be resumed, and would hide the size. */
+    private static Request forAFile(Request request) {
+        Request file = request.resumable().asPublished();
+        return request.headers().containsKey("accept-encoding") ? file : file.header("Accept-Encoding", "identity");
+    }
+
+    /** A link stays a link, and a device is never replaced. */
+    private Path resolveTarget() throws IOException {
+        if (!Files.exists(target)) {
+            Path folder = target.toAbsolutePath().getParent();
+            if (folder != null && !Files.isDirectory(folder)) {
+                Files.createDirectories(folder);
+            }
+            return target.toAbsolutePath();
+        }
+        if (!Files.isRegularFile(target)) {
+            throw new FileSystemException(target.toString(), null, "is not a regular file");
+        }
+        return target.toRealPath();
+    }
+
+    private ResponseHead store(ResponseHead head, InputStream body, OffloadedFile out) throws IOException {
+        if (head.status() / 100 != 2) {
+            throw FetchException.unwantedStatus(head);
+        }
+        OptionalLong total = totalOf(head);
+        out.clear();
+        long done = 0;
+        progress.update(done, total);
+        byte[] block = new byte[BLOCK];
+        for (int count = body.read(block); count >= 0; count = body.read(block)) {
+            out.write(block, count);
+            done += count;
+            progress.update(done, total);
+        }
+        out.force();
+        return head;
+    }
+
+    private static OptionalLong totalOf(ResponseHead head) {
+        return head.header("Content-Encoding").isPresent()
+                ? OptionalLong.empty()
+                : head.header("Content-Length").stream()
+                        .mapToLong(Long::parseLong)
+                        .findFirst();
+    }
+
+    private <T> T onDisk(Weft.Computation<T, IOException> work) throws FetchException {
+        try {
+            return work.compute();
+        } catch (FetchException e) {
+            throw e;
+        } catch (IOException e) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw Outcome.rethrow(new CancellationException("The download was interrupted").initCause(e));
+            }
+            throw new FetchException(Code.WRITE, "Cannot write " + target + ": " + e, e);
+        }
+    }
+}

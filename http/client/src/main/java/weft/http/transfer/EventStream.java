@@ -1,0 +1,164 @@
+package weft.http.transfer;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Comparators;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weft.http.FetchException;
+import weft.http.Fetcher;
+import weft.http.OpenResponse;
+import weft.http.Request;
+import weft.http.ResponseHead;
+import weft.http.ServerEvent;
+import weft.http.text.MediaType;
+
+/** A server's events, over as many connections as they take. One thread reads, and any may close. */
+public final class EventStream extends AbstractIterator<ServerEvent> implements AutoCloseable {
+    private static final Duration FIRST_RETRY = Duration.ofSeconds(1);
+    private static final Duration LONGEST_BACK_OFF = Duration.ofSeconds(30);
+
+    /** So that a server which asks for no pause, and has nothing to say, is not asked without rest. */
+    private static final Duration SHORTEST_BACK_OFF = Duration.ofMillis(10);
+
+    private static final int MOST_FAILURES_IN_A_ROW = 10;
+
+    /** A pause is made in slices, between which a close is noticed. */
+    private static final Duration SLICE = Duration.ofMillis(200);
+
+    private final Fetcher http;
+    private final Request request;
+    private final Consumer<Duration> pause;
+    private volatile boolean closed;
+    private volatile @Nullable CompletableFuture<Boolean> connecting;
+    private volatile @Nullable OpenResponse response;
+    private @Nullable EventReader reader;
+    private String lastId = "";
+    private Duration retry = FIRST_RETRY;
+
+    private EventStream(Fetcher http, Request request, Consumer<Duration> pause) {
+        this.http = http;
+        this.request =
+                request.headers().containsKey("accept") ? request : request.header("Accept", "text/event-stream");
+        this.pause = pause;
+    }
+
+    /** Makes the first connection. */
+    public static EventStream open(Fetcher http, Request request, Consumer<Duration> pause) throws FetchException {
+        EventStream events = new EventStream(http, request, pause);
+        events.connect(events.request, false);
+        return events;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        CompletableFuture<Boolean> abort = connecting;
+        if (abort != null) {
+            abort.complete(true);
+        }
+        disconnect();
+    }
+
+    @Override
+    protected @Nullable ServerEvent computeNext() {
+        try {
+            while (reader != null && !closed) {
+                ServerEvent event = read(reader);
+                if (event != null) {
+                    return event;
+                }
+                reconnect();
+            }
+        } catch (IOException | CancellationException e) {
+            if (!closed) {
+                close();
+                throw e instanceof IOException failure ? new UncheckedIOException(failure) : (CancellationException) e;
+            }
+        }
+        close();
+        return endOfData();
+    }
+
+    /** Returns null when this connection has ended, in a way after which another may be tried. */
+    private @Nullable ServerEvent read(EventReader current) throws IOException {
+        try {
+            return current.next();
+        } catch (FetchException e) {
+            if (!e.isNetworkFault() || !mayReconnect()) {
+                throw e;
+            }
+            return null;
+        } finally {
+            lastId = current.lastId();
+            retry = Objects.requireNonNullElse(current.retry(), retry);
+        }
+    }
+
+    /** To send a POST again would begin its work again. */
+    private boolean mayReconnect() {
+        return request.method().equals("GET");
+    }
+
+    private void reconnect() throws FetchException {
+        disconnect();
+        reader = null;
+        Request again = (lastId.isEmpty() ? request : request.setHeader("Last-Event-ID", lastId)).retries(0);
+        for (int failures = 0; mayReconnect() && rest(failures); ) {
+            try {
+                connect(again, true);
+                return;
+            } catch (FetchException e) {
+                boolean passing = e.isNetworkFault()
+                        || e.response()
+                                .filter(head -> ResponseHead.isRetryable(head.status()))
+                                .isPresent();
+                if (!passing || ++failures == MOST_FAILURES_IN_A_ROW) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** Returns false if it was closed meanwhile. */
+    private boolean rest(int failures) {
+        Duration least = Comparators.max(retry, SHORTEST_BACK_OFF);
+        Duration left = Comparators.max(least, Comparators.min(least.multipliedBy(1L << failures), LONGEST_BACK_OFF));
+        for (; left.isPositive() && !closed; left = left.minus(SLICE)) {
+            pause.accept(Comparators.min(left, SLICE));
+        }
+        return !closed;
+    }
+
+    /** Status 204 is how a server says that there will be no more. */
+    private void connect(Request next, boolean again) throws FetchException {
+        CompletableFuture<Boolean> abort = new CompletableFuture<>();
+        connecting = abort;
+        OpenResponse opened = http.open(again ? next.abortOn(abort) : next);
+        response = opened;
+        opened.cancelTimeout();
+        if (opened.status() == 200 && MediaType.of(opened.headers()).essence().equals("text/event-stream")) {
+            reader = new EventReader(opened.body(), lastId, again);
+            return;
+        }
+        disconnect();
+        if (opened.status() == 200) {
+            throw new FetchException(FetchException.Code.PROTOCOL, "The answer is not of the type text/event-stream");
+        }
+        if (opened.status() != 204) {
+            throw FetchException.unwantedStatus(opened);
+        }
+    }
+
+    private void disconnect() {
+        OpenResponse current = response;
+        if (current != null) {
+            current.close();
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package weft.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static weft.http.ScriptedServer.ok;
+import static weft.http.ScriptedServer.reply;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import weft.Tasklet;
+import weft.Weft;
+import weft.http.FetchException.Code;
+
+@ParameterizedClass
+@EnumSource(names = {"PLAIN", "HTTP2"})
+class DownloadTest extends FetcherFixture {
+    private static final String OLD = "0123456789".repeat(1000);
+    private static final String NEW = "abcdefghij".repeat(1000);
+    private static final String TAG = "ETag: \"1\"";
+    private static final String DATE = "Last-Modified: Mon, 01 Jan 2024 00:00:00 GMT";
+
+    @TempDir
+    Path folder;
+
+    DownloadTest(Transport transport) {
+        super(transport);
+        builder.retryPolicy(RetryPolicy.DEFAULT.withRetries(0).withPauses(Duration.ZERO, Duration.ZERO));
+    }
+
+    private static int rangeOf(ScriptedServer.Visit visit) {
+        return Integer.parseInt(visit.headers().getOrDefault("range", "0").replaceAll("\\D", ""));
+    }
+
+    /** Sends the file from an offset, and hangs up after so many bytes of it. */
+    private static void serve(ScriptedServer.Visit visit, String file, int from, int most, String validator)
+            throws IOException {
+        String whole = from == 0
+                ? ok(file, validator)
+                : reply(
+                        "206 Partial",
+                        file.substring(from),
+                        validator,
+                        "Content-Range: bytes %d-%d/%d".formatted(from, file.length() - 1, file.length()));
+        int cut = Math.max(0, file.length() - from - most);
+        visit.send(whole.substring(0, whole.length() - cut));
+        if (cut > 0) {
+            visit.hangUp();
+        }
+    }
+
+    private String download(String url) throws Exception {
+        withFetcher(http -> http.download(url, folder.resolve("file")));
+        assertThat(folder.toFile().list()).containsExactly("file");
+        return Files.readString(folder.resolve("file"));
+    }
+
+    private FetchException failedDownload(String url) throws Exception {
+        Files.writeString(folder.resolve("file"), "before");
+        FetchException failure = catchThrowableOfType(FetchException.class, () -> download(url));
+        assertThat(folder.toFile().list()).containsExactly("file");
+        assertThat(folder.resolve("file")).hasContent("before");
+        return failure;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {TAG, DATE})
+    void goesOnAfterEachBreakAtNoCostInRetries(String validator) throws Exception {
+        String url = server.play(visit -> serve(visit, OLD, rangeOf(visit), 3000, validator));
+        List<Long> progress = new ArrayList<>();
+        try (Fetcher http = builder.perHost(1).build()) {
+            ResponseHead head = http.download(Request.get(url), folder.resolve("new/file"), (bytes, total) -> {
+                assertThat(total).hasValue(10_000);
+                progress.add(bytes);
+            });
+            assertThat(head.trail().attempts()).isEqualTo(4);
+        }
+        assertThat(folder.resolve("new/file")).hasContent(OLD);
+        assertThat(progress).isSorted().startsWith(0L).endsWith(10_000L);
+        assertThat(server.header("range")).containsExactly("-", "bytes=3000-", "bytes=6000-", "bytes=9000-");
+        assertThat(server.header("if-range").getLast()).isEqualTo(validator.split(": ", 2)[1]);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void startsAfreshWhenTheFileHasChanged(boolean heedsIfRange) throws Exception {
+        String url = server.play(visit -> {
+            if (server.visits.size() == 1) {
+                serve(visit, OLD, 0, 9000, TAG);
+            } else {
+                serve(visit, NEW.substring(5), heedsIfRange ? 0 : rangeOf(visit), 10_000, "ETag: \"2\"");
+            }
+        });
+        assertThat(download(url)).isEqualTo(NEW.substring(5));
+    }
+
+    @Test
+    void takesAPartThatBeginsTooEarlyOrEndsTooSoon() throws Exception {
+        String url = server.play(visit -> {
+            int from = rangeOf(visit) / 1024 * 1024;
+            int to = Math.min(from + 4096, OLD.length());
+            if (from == 0) {
+                serve(visit, OLD, 0, 3000, TAG);
+            } else {
+                visit.send(reply(
+                        "206 Partial",
+                        OLD.substring(from, to),
+                        "Content-Range: bytes " + from + "-" + (to - 1) + "/10000"));
+            }
+        });
+        assertThat(download(url)).isEqualTo(OLD);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"X-None: 1", "ETag: W/\"1\"", DATE + "\r\nDate: Mon, 01 Jan 2024 00:00:00 GMT"})
+    void neverJoinsPartsThatCannotBeShownToMatch(String validator) throws Exception {
+        builder.retries(1);
+        assertThat(failedDownload(server.play(visit -> serve(visit, OLD, rangeOf(visit), 6000, validator)))
+                        .code())
+                .isEqualTo(Code.TRUNCATED);
+        assertThat(server.header("range")).containsExactly("-", "-");
+    }
+
+    @Test
+    void givesUpOnAServerThatNeverResumes() throws Exception {
+        assertThat(failedDownload(server.play(visit -> serve(visit, OLD, 0, 3000, TAG))))
+                .hasMessageContaining("does not resume");
+        assertThat(server.header("range")).filteredOn("-"::equals).hasSize(4);
+    }
+
+    @Test
+    void attemptsThatBringNothingUseUpTheRetries() throws Exception {
+        builder.retries(2);
+        String url = server.play(visit -> serve(visit, OLD, rangeOf(visit), rangeOf(visit) == 0 ? 3000 : 0, TAG));
+        assertThat(failedDownload(url).code()).isEqualTo(Code.TRUNCATED);
+        assertThat(server.visits).hasSize(4);
+    }
+
+    @Test
+    void errorPageNeverBecomesTheFile() throws Exception {
+        FetchException failure = failedDownload(server.answer(reply("404 Not Found", "sorry")));
+        assertThat(failure.code()).isEqualTo(Code.STATUS);
+        assertThat(failure.response().map(ResponseHead::status)).hasValue(404);
+    }
+
+    @Test
+    void killLeavesNoFile() throws Exception {
+        String url = server.play(visit -> {
+            visit.send("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nhalf");
+            visit.awaitHangUp();
+        });
+        withFetcher(http -> {
+            Tasklet<?> download =
+                    Weft.spawn(() -> http.download(Request.get(url), folder.resolve("file"), (bytes, _) -> {
+                        if (bytes > 0) {
+                            Weft.current().kill();
+                        }
+                    }));
+            assertThatThrownBy(download::join).isInstanceOf(CancellationException.class);
+        });
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void targetThatIsNoFileIsRefusedBeforeAnyRequest() throws Exception {
+        withFetcher(http -> assertThatThrownBy(() -> http.download(server.url("/"), folder))
+                .hasFieldOrPropertyWithValue("code", Code.WRITE));
+        assertThat(server.visits).isEmpty();
+    }
+}
