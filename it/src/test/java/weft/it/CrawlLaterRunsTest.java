@@ -31,7 +31,9 @@ class CrawlLaterRunsTest extends CrawlFixture {
         assertThat(site.takeTargets()).containsExactly("/logout");
         assertThat(notices)
                 .containsExactly(
-                        "changed --depth from '3' to '4'", "cleared --exclude ('logout')", "set --max-pages to '9'");
+                        "changed the setting 'depth' from '3' to '4'",
+                        "cleared the setting 'exclude' ('logout')",
+                        "set the setting 'max-pages' to '9'");
         try (CrawlDatabase database = CrawlDatabase.open(location)) {
             assertThat(database.settings()).contains(entry("per-host", List.of("1")));
         }

@@ -100,8 +100,7 @@ class FrameworksTest {
         tomcat.setPort(0);
         tomcat.getConnector().setProperty("address", "127.0.0.1");
         org.apache.catalina.Context context = tomcat.addContext("", null);
-        Tomcat.addServlet(context, "work", new Work());
-        context.addServletMappingDecoded("/", "work");
+        Tomcat.addServlet(context, "work", new Work()).addMapping("/");
         tomcat.start();
     }
 

@@ -105,8 +105,7 @@ class ListTest {
     @Test
     void twoUrlColumnsAreNamedAndOneCanBeChosen() throws Exception {
         String text = "page,Image URL\nA,B";
-        assertThatThrownBy(() -> read("x", text, null))
-                .hasMessageContainingAll("'page' and 'Image URL'", "--url-column");
+        assertThatThrownBy(() -> read("x", text, null)).hasMessageContainingAll("'page' and 'Image URL'", "urlColumn(");
         assertThatThrownBy(() -> read("x", "A,B", null)).hasMessageContaining("1 and 2");
         assertThat(List.of(read("x", text, "image url"), read("x", text, "2"))).containsOnly("B [page, A]");
         assertThatThrownBy(() -> read("x", text, "link")).hasMessageContaining("Its columns are page, Image URL");
@@ -119,7 +118,7 @@ class ListTest {
         assertThat(read("a.txt", text, null)).isEqualTo("A,1 / B,2 / A,3");
         assertThat(List.of(read("a.CSV", text, null), read("the pipe", text, "1")))
                 .containsOnly("A [2, 1] / B [2, 2] / A [2, 3]");
-        assertThatThrownBy(() -> read("the pipe", text, null)).hasMessageContainingAll("--plain", "--url-column");
+        assertThatThrownBy(() -> read("the pipe", text, null)).hasMessageContainingAll("plain()", "urlColumn(");
     }
 
     @Test
@@ -150,7 +149,7 @@ class ListTest {
                         .as(text)
                         .isTrue();
             } catch (ListException refused) {
-                assertThat(refused).hasMessageContaining("--url-column");
+                assertThat(refused).hasMessageContaining("urlColumn(");
             }
         }
     }

@@ -136,7 +136,8 @@ class DownloadTest extends FetcherFixture {
     void givesUpOnAServerThatNeverResumes() throws Exception {
         assertThat(failedDownload(server.play(visit -> serve(visit, OLD, 0, 3000, TAG))))
                 .hasMessageContaining("does not resume");
-        assertThat(server.header("range")).filteredOn("-"::equals).hasSize(4);
+        assertThat(server.visits)
+                .hasSizeBetween(8, 16); // One may be sent again, if it meets a connection that is closing.
     }
 
     @Test

@@ -40,11 +40,14 @@ class EventsTest extends FetcherFixture {
         return Integer.toHexString(bytes.length()) + "\r\n" + bytes + "\r\n";
     }
 
-    /** Each is the answer to one request, after which the server hangs up. */
+    /** Each is the answer to one request, and a stream without its end breaks off. */
     private String inTurn(String... answers) {
         return server.play(visit -> {
-            visit.send(answers[Math.min(server.visits.size(), answers.length) - 1]);
-            visit.hangUp();
+            String answer = answers[Math.min(server.visits.size(), answers.length) - 1];
+            visit.send(answer);
+            if (answer.startsWith(HEAD) && !answer.endsWith(END)) {
+                visit.hangUp();
+            }
         });
     }
 

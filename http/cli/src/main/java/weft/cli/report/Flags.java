@@ -28,11 +28,15 @@ public final class Flags {
     private static final Pattern CALL = Pattern.compile(
             "(?<![^ ])(" + String.join("|", BY_METHOD.keySet()) + ")\\((|FILE|\"[^()]*\")\\)(?=$|[ ,:]|\\.( |$))");
 
+    /** What a crawl keeps goes by the name of its option. */
+    private static final Pattern SETTING = Pattern.compile("the setting '([a-z-]+)'");
+
     private Flags() {}
 
     /** Makes {@code headerHosts("a", "b")} into {@code --header-host a --header-host b}. */
     public static String forMethodsIn(String message) {
-        return CALL.matcher(message).replaceAll(call -> Matcher.quoteReplacement(optionsFor(call)));
+        return CALL.matcher(SETTING.matcher(message).replaceAll("--$1"))
+                .replaceAll(call -> Matcher.quoteReplacement(optionsFor(call)));
     }
 
     private static String optionsFor(MatchResult call) {

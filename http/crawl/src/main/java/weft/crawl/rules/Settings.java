@@ -120,7 +120,7 @@ public record Settings(Map<String, List<String>> values) {
     }
 
     public String describeChange(String name, Settings earlier) {
-        String label = name.equals(SECRETS) ? "the secrets that runs need" : "--" + name;
+        String label = name.equals(SECRETS) ? "the secrets that runs need" : "the setting '" + name + "'";
         if (earlier.get(name).isEmpty()) {
             return "set " + label + " to " + quoted(name);
         }
