@@ -20,7 +20,7 @@ class CancelledWaitsTest {
     @ParameterizedTest
     @ValueSource(strings = {"select", "timeout", "kill"})
     void millionCancelledWaitsFitInASmallHeap(String how) throws Exception {
-        List<String> command = Program.command(CancelledWaitsTest.class.getName(), how);
+        List<String> command = Program.commandOnCore(CancelledWaitsTest.class, how);
         command.add(1, "-Xmx12m");
         assertThat(Program.run(command, new byte[0])).isEqualTo(new Program(0, WAITS + " cancelled\n", ""));
     }

@@ -57,7 +57,7 @@ class CrawlLaterRunsTest extends CrawlFixture {
         run(crawler().seeds(withPassword).fetcher(http -> http.header("Cookie", "id=hunter3")));
         site.hits.clear();
         assertThatThrownBy(() -> run(crawler().seeds(withPassword).refresh()))
-                .hasMessageContainingAll("secret headers", "--clear secrets");
+                .hasMessageContainingAll("secret headers", "clear(\"secrets\")");
         assertThatThrownBy(() -> run(crawler("/").refresh().fetcher(http -> http.header("Cookie", "id=4"))))
                 .hasMessageContaining("the password in the seed on " + site.url(""));
         assertThat(site.hits).isEmpty();

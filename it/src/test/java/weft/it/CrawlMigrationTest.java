@@ -149,7 +149,7 @@ class CrawlMigrationTest extends CrawlFixture {
     void conversionThatIsCutOffLeavesVersion1() throws Exception {
         String before = contents();
         assertThatThrownBy(() -> run(throughProxy().seeds("http://stranger.test/")))
-                .hasMessageContaining("--add-seeds");
+                .hasMessageContaining("addSeeds()");
         assertThat(contents()).isEqualTo(before);
         assertThat(run(throughProxy()).pages()).isEqualTo(4);
     }

@@ -102,7 +102,7 @@ class CrawlResumeTest extends CrawlFixture {
             crawl();
             assertThatThrownBy(() -> run(crawler().seeds(other.url("/"))))
                     .isInstanceOf(CrawlException.class)
-                    .hasMessageContaining("--add-seeds");
+                    .hasMessageContaining("addSeeds()");
             assertThat(other.hits).isEmpty();
             assertThat(run(crawler().seeds(other.url("/")).addSeeds()).pages()).isEqualTo(3);
         }

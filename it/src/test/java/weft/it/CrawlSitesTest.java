@@ -102,11 +102,11 @@ class CrawlSitesTest extends CrawlFixture {
         site.page("/");
         other.page("/");
         assertThatThrownBy(() -> run(withToken(crawler("/").seeds(other.url("/")))))
-                .hasMessageContaining("--header-host");
+                .hasMessageContaining("headerHosts()");
         assertThat(folder).isEmptyDirectory();
         run(withToken(crawler("/")));
         assertThatThrownBy(() -> run(withToken(crawler().seeds(other.url("/")).addSeeds())))
-                .hasMessageContaining("--header-host");
+                .hasMessageContaining("headerHosts()");
         assertThat(other.hits).isEmpty();
         Status status = run(withToken(crawler().seeds(other.url("/")).addSeeds().headerHosts(site.url(""))));
         assertThat(status.pages()).isEqualTo(2);

@@ -21,7 +21,7 @@ import weft.net.CooperativeSockets;
 class OutOfDescriptorsTest {
     private static List<String> transcript(String make) throws Exception {
         List<String> command = new ArrayList<>(List.of("bash", "-c", "ulimit -n 256 && exec \"$@\"", "bash"));
-        command.addAll(Program.command(Starved.class.getName(), make));
+        command.addAll(Program.commandOnCore(Starved.class, make));
         Program program = Program.run(command, new byte[0]);
         assertThat(program.err()).isEmpty();
         return program.lines();
@@ -69,6 +69,9 @@ class OutOfDescriptorsTest {
                     say.accept("accept: " + catchThrowable(() -> server.accept().close()));
                     say.accept(
                             "connect: " + catchThrowable(() -> connect(server).close()));
+                    if (!starved) {
+                        waitOnTheSharedPoller(firstPeer);
+                    }
                     Weft.spawn(() -> {
                         Weft.sleep(ofMillis(50));
                         first.getOutputStream().write(1);
@@ -85,6 +88,16 @@ class OutOfDescriptorsTest {
             for (InputStream file : hoard) {
                 file.close();
             }
+        }
+
+        /** A platform thread does that only once it is starved, but a virtual one always. */
+        private static void waitOnTheSharedPoller(Socket silent) throws Exception {
+            silent.setSoTimeout(50);
+            Thread reader = Thread.startVirtualThread(() -> {
+                var _ = catchThrowable(() -> silent.getInputStream().read());
+            });
+            reader.join();
+            silent.setSoTimeout(0);
         }
 
         private static void closeAndAccept(Socket spare, ServerSocket server, Consumer<String> say) throws IOException {

@@ -8,6 +8,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.StreamSupport;
@@ -211,6 +212,10 @@ public final class Fetcher implements AutoCloseable {
      */
     public Results<ServerEvent> events(Request request) throws FetchException {
         EventStream events = EventStream.open(this, request, engine::pause);
+        CompletableFuture<?> signal = request.real().options().abortSignal();
+        if (signal != null) {
+            var _ = signal.whenComplete((_, _) -> events.abort());
+        }
         return new Results<>(events, events::close);
     }
 

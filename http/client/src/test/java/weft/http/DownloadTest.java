@@ -9,9 +9,12 @@ import static weft.http.ScriptedServer.reply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -178,5 +181,23 @@ class DownloadTest extends FetcherFixture {
         withFetcher(http -> assertThatThrownBy(() -> http.download(server.url("/"), folder))
                 .hasFieldOrPropertyWithValue("code", Code.WRITE));
         assertThat(server.visits).isEmpty();
+    }
+
+    @Test
+    void privateFileStaysPrivate() throws Exception {
+        Set<PosixFilePermission> ownerOnly = PosixFilePermissions.fromString("rw-------");
+        Files.createFile(folder.resolve("file"), PosixFilePermissions.asFileAttribute(ownerOnly));
+        assertThat(download(server.answer(ok("key")))).isEqualTo("key");
+        assertThat(Files.getPosixFilePermissions(folder.resolve("file"))).isEqualTo(ownerOnly);
+    }
+
+    @Test
+    void partThatWasNotAskedForIsNotTakenForTheFile() throws Exception {
+        assertThat(download(server.answer(reply("206 Partial", "abc", "Content-Range: bytes 0-2/3"))))
+                .isEqualTo("abc");
+        for (String range : List.of("0-2/10", "7-9/10")) {
+            String url = server.answer(reply("206 Partial", "abc", "Content-Range: bytes " + range));
+            assertThat(failedDownload(url).code()).isEqualTo(FetchException.Code.TRUNCATED);
+        }
     }
 }

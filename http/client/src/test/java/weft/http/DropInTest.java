@@ -8,15 +8,19 @@ import static weft.http.ScriptedServer.redirect;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.URL;
+import java.net.URLConnection;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import weft.Tasklet;
 import weft.Weft;
 
 /** What the JDK's clients gain from the fetcher under them. Their contracts have tests of their own. */
@@ -100,5 +104,23 @@ class DropInTest extends FetcherFixture {
         withFetcher(http -> assertThatThrownBy(http.asHttpClient()::newWebSocketBuilder)
                 .isInstanceOf(UnsupportedOperationException.class)
                 .hasMessageContaining("no WebSocket"));
+    }
+
+    @Test
+    void readTimeoutEndsTheWaitInAQueueThatDoesNotMove() throws Exception {
+        String silent = server.play(ScriptedServer.Visit::awaitHangUp);
+        builder.perHost(1);
+        withFetcher(http -> {
+            http.installAsUrlHandler();
+            Tasklet<String> first = Weft.spawn(() -> read(silent));
+            while (server.visits.isEmpty()) {
+                Weft.sleep(Duration.ofMillis(1));
+            }
+            URLConnection second = URI.create(server.url("/")).toURL().openConnection();
+            second.setReadTimeout(20);
+            assertThatThrownBy(second::getInputStream).isInstanceOf(SocketTimeoutException.class);
+            first.kill();
+        });
+        assertThat(server.visits).hasSize(1);
     }
 }

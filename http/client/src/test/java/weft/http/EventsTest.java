@@ -9,7 +9,10 @@ import static weft.http.ScriptedServer.reply;
 
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -181,5 +184,30 @@ class EventsTest extends FetcherFixture {
                     }))
                     .isEqualTo(outcome);
         }
+    }
+
+    @Test
+    void abortSignalOutlivesAReconnection() throws Exception {
+        String url = inTurn(HEAD + chunk("retry: 1\ndata: a\n\n") + END);
+        CompletableFuture<Boolean> signal = new CompletableFuture<>();
+        withFetcher(http -> {
+            Iterator<ServerEvent> events =
+                    http.events(Request.get(url).abortOn(signal)).iterator();
+            assertThat(List.of(events.next(), events.next()))
+                    .map(ServerEvent::data)
+                    .containsExactly("a", "a");
+            signal.complete(true);
+            assertThatThrownBy(events::next).isInstanceOf(CancellationException.class);
+        });
+        assertThat(server.visits).hasSize(2);
+    }
+
+    @Test
+    void callersLastEventIdIsWhereTheStreamStands() throws Exception {
+        Request request = Request.get(inTurn(HEAD + chunk("retry: 1\ndata: a\n\n") + END, NO_MORE));
+        assertThat(all(request.header("Last-Event-ID", "7")))
+                .map(ServerEvent::id)
+                .containsExactly("7");
+        assertThat(server.header("last-event-id")).containsExactly("7", "7");
     }
 }

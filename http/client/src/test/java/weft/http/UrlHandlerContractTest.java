@@ -433,4 +433,16 @@ class UrlHandlerContractTest extends FetcherFixture {
         }
         assertThat(text(kept.get(14))).hasSize(LONG.length());
     }
+
+    @Test
+    void whatIsWrittenAfterCloseIsIgnored() throws Exception {
+        HttpURLConnection connection = post(server.url("/"));
+        OutputStream out = connection.getOutputStream();
+        out.write('a');
+        out.close();
+        out.write('b');
+        out.write(new byte[1]);
+        assertThat(connection.getResponseCode()).isEqualTo(200);
+        assertThat(server.header("content-length")).containsExactly("1");
+    }
 }

@@ -34,6 +34,7 @@ import weft.http.steps.OmittedHeaders;
 import weft.http.steps.RangedResume;
 import weft.http.steps.Redirects;
 import weft.http.steps.Retries;
+import weft.http.steps.UnaskedParts;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
 import weft.hub.Fiber;
@@ -78,6 +79,7 @@ public final class Engine {
         steps.add(new OmittedHeaders());
         settings.wireSteps().forEach(step -> steps.add(new UserStep(step)));
         steps.add(new RangedResume(retries, this::openOnHub));
+        steps.add(new UnaskedParts());
         steps.add(new Scheduling(scheduler));
         return steps;
     }

@@ -45,6 +45,7 @@ public final class HostScheduler {
     private int inFlight;
     private int ticketsOut;
     private long ticketsIssued;
+    private long grants;
     private boolean closed;
 
     /** While one hub has all the slots, a wait for one is internal to it, and so can be a deadlock or let its clock jump. */
@@ -62,10 +63,12 @@ public final class HostScheduler {
     }
 
     /** Waits until a request may go to the host, unless that is deferred. */
-    Ticket acquire(String host, Caller caller, boolean mayGiveUp) throws FetchException {
+    Ticket acquire(String host, Caller caller, boolean mayGiveUp, @Nullable Duration queueTimeout)
+            throws FetchException {
         Fiber fiber = Fiber.current("A fetch");
         Ticket ticket = enter(host, caller, fiber.hub());
         ticket.mayGiveUp = mayGiveUp;
+        ticket.queueTimeout = queueTimeout;
         try {
             for (Clause wait = ticket.grantedAtOnce ? null : nextWait(ticket); wait != null; wait = nextWait(ticket)) {
                 fiber.await(wait);
@@ -243,6 +246,7 @@ public final class HostScheduler {
         if (ticket.granted) {
             return null;
         }
+        timer = rest > 0 ? timer : Math.min(timer, ticket.nanosUntilTimeout(host.inFlight > 0 ? host.grants : grants));
         timer = ticket.awaitsEndOfRest ? Math.min(timer, rest) : timer;
         boolean timed = timer < Long.MAX_VALUE;
         ticket.setExternal(timed || ticket.mayGiveUp || crossesThreads || shared != null);
@@ -313,6 +317,7 @@ public final class HostScheduler {
 
     private void grant(Ticket ticket) {
         inFlight++;
+        grants++;
         ticket.host.admit(ticket);
         ticket.granted = true;
     }

@@ -1,6 +1,7 @@
 package weft.http.schedule;
 
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.call.Caller;
 import weft.http.call.PhaseClock.Phase;
@@ -14,7 +15,8 @@ public record Scheduling(HostScheduler scheduler) implements Interceptor {
     @Override
     public RealReply send(RealCall call, Chain rest) throws FetchException {
         call.trail().enter(Phase.QUEUE);
-        Ticket ticket = scheduler.acquire(call.target().host(), call.caller(), call.mayBeCutShort());
+        Ticket ticket = scheduler.acquire(
+                call.target().host(), call.caller(), call.mayBeCutShort(), queueTimeout(call.request()));
         try {
             call.trail().start();
             if (ticket.timesItsHost) {
@@ -34,6 +36,11 @@ public record Scheduling(HostScheduler scheduler) implements Interceptor {
             scheduler.release(ticket);
             throw failedOrKilled;
         }
+    }
+
+    /** The JDK's clients know no queue, so their users count on the read time-out to end every wait for a silent server. */
+    private static @Nullable Duration queueTimeout(RealRequest request) {
+        return request.has(RealRequest.Option.VERBATIM) ? request.options().idleTimeout() : null;
     }
 
     private RealReply held(RealCall call, RealReply reply, Ticket ticket) {

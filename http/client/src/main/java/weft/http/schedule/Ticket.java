@@ -1,9 +1,13 @@
 package weft.http.schedule;
 
+import java.time.Duration;
 import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+import weft.http.FetchException;
 import weft.http.call.Caller;
 import weft.http.connect.Wakeup;
 import weft.hub.Hub;
+import weft.hub.Timers;
 
 /** One request's place in the {@link HostScheduler}: first in its host's queue, and then in a slot. */
 final class Ticket extends Wakeup {
@@ -39,7 +43,11 @@ final class Ticket extends Wakeup {
 
     boolean awaitsEndOfRest;
 
-    /** When it last saw its host's queue move, and how many slots that host had granted by then. */
+    /** How long it waits in a queue that does not move. */
+    @Nullable
+    Duration queueTimeout;
+
+    /** When it last saw its queue move, and how many slots had been granted by then. */
     private long movedAt;
 
     private long grantsSeen = -1;
@@ -66,12 +74,29 @@ final class Ticket extends Wakeup {
         if (caller.slots(scheduler) <= extraAtHost) {
             return Long.MAX_VALUE;
         }
+        return STUCK_NANOS - nanosAtRest(host.grants);
+    }
+
+    /** @param grants how many slots have been granted, of the kind that it waits for */
+    long nanosUntilTimeout(long grants) throws FetchException {
+        if (queueTimeout == null) {
+            return Long.MAX_VALUE;
+        }
+        long left = Timers.nanos(queueTimeout) - nanosAtRest(grants);
+        if (left <= 0) {
+            throw new FetchException(
+                    FetchException.Code.TIMEOUT, "No slot has come free for " + host.name + " within the time-out");
+        }
+        return left;
+    }
+
+    private long nanosAtRest(long grants) {
         long now = hub.environment().nanoTime();
-        if (grantsSeen != host.grants) {
-            grantsSeen = host.grants;
+        if (grantsSeen != grants) {
+            grantsSeen = grants;
             movedAt = now;
         }
-        return STUCK_NANOS - (now - movedAt);
+        return now - movedAt;
     }
 
     /** It changes the order, so the ticket must be in no queue. */

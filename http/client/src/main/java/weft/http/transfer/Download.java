@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
@@ -40,6 +41,7 @@ public final class Download {
                 ResponseHead head;
                 try (OffloadedFile out =
                         OffloadedFile.open(part, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+                    Weft.offload(() -> copyPermissions(file, part));
                     head = http.stream(forAFile(request), (each, body) -> onDisk(() -> store(each, body, out)));
                 }
                 Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
@@ -69,6 +71,14 @@ public final class Download {
             throw new FileSystemException(target.toString(), null, "is not a regular file");
         }
         return target.toRealPath();
+    }
+
+    /** A private file stays private, also while its successor is written. */
+    private static void copyPermissions(Path file, Path part) throws IOException {
+        PosixFileAttributeView view = Files.getFileAttributeView(part, PosixFileAttributeView.class);
+        if (view != null && Files.exists(file)) {
+            view.setPermissions(Files.getPosixFilePermissions(file));
+        }
     }
 
     private ResponseHead store(ResponseHead head, InputStream body, OffloadedFile out) throws IOException {

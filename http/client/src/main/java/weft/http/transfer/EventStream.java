@@ -5,6 +5,7 @@ import com.google.common.collect.Comparators;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -35,10 +36,11 @@ public final class EventStream extends AbstractIterator<ServerEvent> implements 
     private final Request request;
     private final Consumer<Duration> pause;
     private volatile boolean closed;
+    private volatile boolean aborted;
     private volatile @Nullable CompletableFuture<Boolean> connecting;
     private volatile @Nullable OpenResponse response;
     private @Nullable EventReader reader;
-    private String lastId = "";
+    private String lastId;
     private Duration retry = FIRST_RETRY;
 
     private EventStream(Fetcher http, Request request, Consumer<Duration> pause) {
@@ -46,6 +48,8 @@ public final class EventStream extends AbstractIterator<ServerEvent> implements 
         this.request =
                 request.headers().containsKey("accept") ? request : request.header("Accept", "text/event-stream");
         this.pause = pause;
+        this.lastId =
+                request.headers().getOrDefault("last-event-id", List.of("")).getFirst();
     }
 
     /** Makes the first connection. */
@@ -65,6 +69,12 @@ public final class EventStream extends AbstractIterator<ServerEvent> implements 
         disconnect();
     }
 
+    /** Like {@link #close}, but the reader gets a {@code CancellationException}. */
+    public void abort() {
+        aborted = true;
+        close();
+    }
+
     @Override
     protected @Nullable ServerEvent computeNext() {
         try {
@@ -82,6 +92,9 @@ public final class EventStream extends AbstractIterator<ServerEvent> implements 
             }
         }
         close();
+        if (aborted) {
+            throw new CancellationException("The fetch was aborted");
+        }
         return endOfData();
     }
 
@@ -108,7 +121,10 @@ public final class EventStream extends AbstractIterator<ServerEvent> implements 
     private void reconnect() throws FetchException {
         disconnect();
         reader = null;
-        Request again = (lastId.isEmpty() ? request : request.setHeader("Last-Event-ID", lastId)).retries(0);
+        Request again = (lastId.isEmpty()
+                        ? request.withoutHeader("Last-Event-ID")
+                        : request.setHeader("Last-Event-ID", lastId))
+                .retries(0);
         for (int failures = 0; mayReconnect() && rest(failures); ) {
             try {
                 connect(again, true);

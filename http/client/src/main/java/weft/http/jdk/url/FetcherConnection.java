@@ -1,6 +1,5 @@
 package weft.http.jdk.url;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -34,7 +33,7 @@ final class FetcherConnection extends HttpURLConnection {
     private volatile @Nullable Conversation conversation;
     private volatile @Nullable HttpURLConnection jdks;
     private volatile @Nullable Answer answer;
-    private @Nullable ByteArrayOutputStream buffered;
+    private @Nullable BufferedOutput buffered;
     private @Nullable StreamedOutput streamed;
 
     FetcherConnection(URL url, @Nullable Proxy proxy, Installation installation) {
@@ -69,7 +68,7 @@ final class FetcherConnection extends HttpURLConnection {
         method = method.equals("GET") ? "POST" : method;
         if (!settings().isStreaming()) {
             connect();
-            buffered = buffered != null ? buffered : new ByteArrayOutputStream();
+            buffered = buffered != null ? buffered : new BufferedOutput();
             return buffered;
         }
         Conversation current = begin();
