@@ -41,9 +41,12 @@ abstract class OkHttpContract {
     @CsvSource({"HTTP_1_1, false", "HTTP_1_1, true", "HTTP_2, true"})
     void requestsOverlapAndTheClientSurvivesKills(Protocol protocol, boolean secure) throws Exception {
         Crowd.Client client = client(protocol, secure);
-        // With HTTP/2, a thread of OkHttp's takes the socket over once a tasklet has shaken hands on it.
-        assertThat(Crowd.fetchAll(site.crowd(Crowd.PAGES), client))
-                .isGreaterThanOrEqualTo(protocol == Protocol.HTTP_2 ? 1 : Crowd.PAGES);
+        long socketWaits = Crowd.fetchAll(site.crowd(Crowd.PAGES), client);
+        // With HTTP/2, a thread of OkHttp's takes the socket over, after a handshake that a quick server can spare any
+        // wait.
+        if (protocol == Protocol.HTTP_1_1) {
+            assertThat(socketWaits).isGreaterThanOrEqualTo(Crowd.PAGES);
+        }
         Crowd.assertSurvivesKills(site, client);
     }
 }
