@@ -25,6 +25,7 @@ module weft.http {
     exports weft.http.memory to
             weft.crawl;
     exports weft.http.text to
+            weft.bulk,
             weft.crawl;
     exports weft.http.schedule to
             weft.crawl;

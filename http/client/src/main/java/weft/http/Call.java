@@ -33,6 +33,11 @@ public final class Call {
         }
     }
 
+    /** Has {@code action} run once the request has got its slot, and before any of it is sent. It runs in a tasklet, and may wait. */
+    public void whenAdmitted(Runnable action) {
+        real.attempt().whenAdmitted(action);
+    }
+
     /** Has {@code action} run once the request is written, which a new connection can put off. It must not block. */
     public void whenSent(Runnable action) {
         real.attempt().whenSent(action);

@@ -1,5 +1,6 @@
 package weft.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -9,6 +10,7 @@ import static weft.http.call.Arguments.positive;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -37,6 +39,7 @@ import weft.http.schedule.Limits;
 import weft.http.steps.DefaultHeaders;
 import weft.http.steps.HeaderHosts;
 import weft.http.steps.Interceptor;
+import weft.http.steps.Logins;
 import weft.http.steps.SecretHeaders;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
@@ -63,6 +66,9 @@ public final class FetcherBuilder {
     private @Nullable String acceptEncoding;
     private @Nullable HeaderHosts headerHosts;
     private boolean cookieJar;
+    private final List<Map.Entry<Url, String>> cookies = new ArrayList<>();
+    private final Map<String, String> logins = new HashMap<>();
+    private OptionalLong bytesPerSecond = OptionalLong.empty();
     private final List<Interceptor> steps = new ArrayList<>();
     private final List<Interceptor> wireSteps = new ArrayList<>();
     private @Nullable String proxy;
@@ -234,6 +240,24 @@ public final class FetcherBuilder {
         return this;
     }
 
+    /** Starts the {@link #cookieJar} with a cookie, as if that URL had answered with this value of Set-Cookie. */
+    public FetcherBuilder cookie(Url from, String setCookie) {
+        cookies.add(Map.entry(from, Fields.checked("Cookie", setCookie).getValue()));
+        return cookieJar();
+    }
+
+    /** Sends Basic authentication to that host, on any port. Over plain http, it is not sent where a redirect has led. */
+    public FetcherBuilder login(String host, String user, String password) {
+        logins.put(host(host), "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8)));
+        return this;
+    }
+
+    /** The most bytes a second that all responses together may bring, before they are decoded: any number. */
+    public FetcherBuilder limitRate(long bytes) {
+        bytesPerSecond = OptionalLong.of(atLeast(1, bytes, "limitRate"));
+        return this;
+    }
+
     /** Adds a step that sees each attempt: the request before any redirect, and the final reply, decoded. */
     public FetcherBuilder step(Step step) {
         steps.add(interceptor(Objects.requireNonNull(step)));
@@ -310,7 +334,9 @@ public final class FetcherBuilder {
                 new SecretHeaders(
                         Fields.keeping(headers, isSecret), allHeaderHosts(), headerHosts == null && baseUrl == null),
                 isSecret,
-                cookieJar ? new CookieJar() : null,
+                new Logins(Map.copyOf(logins)),
+                cookieJar ? filledJar() : null,
+                bytesPerSecond,
                 List.copyOf(steps),
                 List.copyOf(wireSteps));
         return new Fetcher(settings, scheduler);
@@ -323,6 +349,12 @@ public final class FetcherBuilder {
                 Objects.requireNonNullElse(timeout, attempt),
                 leastBytes.orElse(bytes),
                 leastBytesWindow);
+    }
+
+    private CookieJar filledJar() {
+        CookieJar jar = new CookieJar();
+        cookies.forEach(cookie -> jar.store(cookie.getKey(), cookie.getValue()));
+        return jar;
     }
 
     private HeaderHosts allHeaderHosts() {

@@ -202,6 +202,18 @@ public final class Request {
     }
 
     /**
+     * Like {@link #resumable}, for a body whose start is in a file. If the server's file is still that version, only the rest is
+     * fetched. The response is a whole one either way, so its reader gets the start again.
+     *
+     * @param validator the {@link ResponseHead#validator} of the response that the start is of, which had no Content-Encoding
+     * @param total that response's Content-Length, or -1
+     */
+    public Request resumeFrom(Path start, String validator, long total) {
+        return with(real.options().withRemnant(new RequestOptions.Remnant(start, validator, total)))
+                .resumable();
+    }
+
+    /**
      * For a proxy, or for a client that is built on the fetcher and has rules of its own. The path and the query go out as
      * they are written. There is no redirect, retry, Accept-Encoding or decoding, Retry-After is left to the caller, and of
      * the limits on time and size only those hold that have been set. A response that nobody reads gives up its slot.

@@ -67,6 +67,11 @@ public sealed class ResponseHead permits Response, OpenResponse {
         return Optional.ofNullable(head.tls());
     }
 
+    /** The ETag or the Last-Modified, if one of them can show that a later response has the same bytes. */
+    public final Optional<String> validator() {
+        return Optional.ofNullable(head.validator());
+    }
+
     /** The charset that Content-Type names, as a browser takes it: to one, ISO-8859-1 means windows-1252. */
     public final Optional<Charset> charset() {
         return Encoding.declaredBy(MediaType.of(headers())).map(Encoding::charset);

@@ -140,7 +140,7 @@ class DownloadTest extends FetcherFixture {
         assertThat(failedDownload(server.play(visit -> serve(visit, OLD, 0, 3000, TAG))))
                 .hasMessageContaining("does not resume");
         assertThat(server.visits)
-                .hasSizeBetween(8, 16); // One may be sent again, if it meets a connection that is closing.
+                .hasSizeBetween(2, 3); // One may be sent again, if it meets a connection that is closing.
     }
 
     @Test

@@ -10,6 +10,7 @@ public final class Attempt {
     private final TimeBudget time;
     private final @Nullable Attempt forkOf;
     private final List<Runnable> onSent = new ArrayList<>(0);
+    private final List<Runnable> onAdmitted = new ArrayList<>(0);
     private @Nullable CookieJar cookies;
     private Runnable slotRelease = () -> {};
 
@@ -37,6 +38,19 @@ public final class Attempt {
         }
         cookies = cookies != null ? cookies : new CookieJar();
         return cookies;
+    }
+
+    public void whenAdmitted(Runnable action) {
+        onAdmitted.add(action);
+    }
+
+    /** Its present request has got its slot. */
+    public void admitted() {
+        onAdmitted.forEach(Runnable::run);
+        onAdmitted.clear();
+        if (forkOf != null) {
+            forkOf.admitted();
+        }
     }
 
     public void whenSent(Runnable action) {

@@ -4,6 +4,7 @@ import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Set;
 import javax.net.ssl.SSLSession;
+import org.eclipse.jetty.http.HttpDateTime;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
@@ -55,5 +56,30 @@ public record ReplyHead(
     /** The length that the body will have once it is decoded, or -1. */
     public long decodedLength() {
         return fields.contains(HttpHeader.CONTENT_ENCODING) ? -1 : declaredLength();
+    }
+
+    /** What If-Range may name. A file can change twice within a second, and what is compressed on the way need not come out the same. */
+    public @Nullable String validator() {
+        String tag = fields.get(HttpHeader.ETAG);
+        if (tag != null && !tag.isEmpty() && !tag.startsWith("W/")) {
+            return tag;
+        }
+        String modified = fields.get(HttpHeader.LAST_MODIFIED);
+        String now = fields.get(HttpHeader.DATE);
+        if (modified == null || fields.contains(HttpHeader.CONTENT_ENCODING)) {
+            return null;
+        }
+        return now == null || HttpDateTime.parseToEpoch(modified) < HttpDateTime.parseToEpoch(now) ? modified : null;
+    }
+
+    /** As if all of the file had come, and not a part. */
+    public ReplyHead asWhole(long total) {
+        HttpFields.Mutable whole = HttpFields.build(fields);
+        whole.remove(HttpHeader.CONTENT_RANGE);
+        whole.remove(HttpHeader.CONTENT_LENGTH);
+        if (total >= 0) {
+            whole.put(HttpHeader.CONTENT_LENGTH, total);
+        }
+        return new ReplyHead(200, "OK", whole, http2, peer, tls, fromPublic);
     }
 }

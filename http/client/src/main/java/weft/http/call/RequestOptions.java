@@ -1,5 +1,6 @@
 package weft.http.call;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Locale;
@@ -11,6 +12,9 @@ import weft.http.call.RealRequest.Option;
 
 /** How one request is to be fetched. Null leaves a choice to the fetcher. Each change is made to a fresh copy. */
 public final class RequestOptions {
+    /** The start of a body, from an earlier run. Its {@code total} length may be -1. */
+    public record Remnant(Path file, String validator, long total) {}
+
     static final RequestOptions NONE = new RequestOptions();
 
     private Set<Option> flags = Set.of();
@@ -21,6 +25,8 @@ public final class RequestOptions {
     private @Nullable Duration idleTimeout;
     private @Nullable String proxy;
     private @Nullable CompletableFuture<?> abortSignal;
+
+    private @Nullable Remnant remnant;
 
     private RequestOptions() {}
 
@@ -57,6 +63,10 @@ public final class RequestOptions {
         return abortSignal;
     }
 
+    public @Nullable Remnant remnant() {
+        return remnant;
+    }
+
     public RequestOptions with(Option option, boolean wanted) {
         return changed(copy -> copy.flags = with(flags, option, wanted));
     }
@@ -89,6 +99,10 @@ public final class RequestOptions {
         return changed(copy -> copy.abortSignal = signal);
     }
 
+    public RequestOptions withRemnant(Remnant start) {
+        return changed(copy -> copy.remnant = start);
+    }
+
     private RequestOptions changed(Consumer<RequestOptions> change) {
         RequestOptions copy = new RequestOptions();
         copy.flags = flags;
@@ -99,6 +113,7 @@ public final class RequestOptions {
         copy.idleTimeout = idleTimeout;
         copy.proxy = proxy;
         copy.abortSignal = abortSignal;
+        copy.remnant = remnant;
         change.accept(copy);
         return copy;
     }

@@ -32,6 +32,7 @@ import weft.http.steps.Decoding;
 import weft.http.steps.Interceptor;
 import weft.http.steps.OmittedHeaders;
 import weft.http.steps.RangedResume;
+import weft.http.steps.RateLimit;
 import weft.http.steps.Redirects;
 import weft.http.steps.Retries;
 import weft.http.steps.UnaskedParts;
@@ -75,11 +76,15 @@ public final class Engine {
         if (settings.secretHeaders().fields().size() > 0) {
             steps.add(settings.secretHeaders());
         }
+        if (!settings.logins().byHost().isEmpty()) {
+            steps.add(settings.logins());
+        }
         steps.add(new Cookies(settings.cookieJar()));
         steps.add(new OmittedHeaders());
         settings.wireSteps().forEach(step -> steps.add(new UserStep(step)));
         steps.add(new RangedResume(retries, this::openOnHub));
         steps.add(new UnaskedParts());
+        settings.bytesPerSecond().ifPresent(rate -> steps.add(new RateLimit(rate, this::pause)));
         steps.add(new Scheduling(scheduler));
         return steps;
     }

@@ -1,6 +1,7 @@
 package weft.http.engine;
 
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import weft.http.RetryPolicy;
@@ -9,6 +10,7 @@ import weft.http.connect.ConnectSettings;
 import weft.http.cookie.CookieJar;
 import weft.http.steps.DefaultHeaders;
 import weft.http.steps.Interceptor;
+import weft.http.steps.Logins;
 import weft.http.steps.SecretHeaders;
 
 /** A {@link FetcherBuilder}'s choices, fixed. */
@@ -23,6 +25,8 @@ public record Settings(
         DefaultHeaders headers,
         SecretHeaders secretHeaders,
         Predicate<String> isSecret,
+        Logins logins,
         @Nullable CookieJar cookieJar,
+        OptionalLong bytesPerSecond,
         List<Interceptor> steps,
         List<Interceptor> wireSteps) {}

@@ -18,6 +18,7 @@ public record Scheduling(HostScheduler scheduler) implements Interceptor {
         Ticket ticket = scheduler.acquire(
                 call.target().host(), call.caller(), call.mayBeCutShort(), queueTimeout(call.request()));
         try {
+            call.attempt().admitted();
             call.trail().start();
             if (ticket.timesItsHost) {
                 call.attempt().whenSent(() -> scheduler.sent(ticket));

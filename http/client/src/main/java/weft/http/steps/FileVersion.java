@@ -4,10 +4,12 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpDateTime;
+import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
 import weft.http.call.ReplyHead;
+import weft.http.call.RequestOptions;
 
 /**
  * What shows that a part belongs to the same file as an earlier response.
@@ -23,10 +25,28 @@ record FileVersion(String validator, long length, HttpFields first) {
 
     /** Null if nothing could show it. */
     static @Nullable FileVersion of(ReplyHead head) {
-        HttpFields fields = head.fields();
-        String tag = fields.get(HttpHeader.ETAG);
-        String validator = tag != null && !tag.isEmpty() && !tag.startsWith("W/") ? tag : reliableDate(fields);
-        return validator == null ? null : new FileVersion(validator, head.declaredLength(), fields);
+        String validator = head.validator();
+        return validator == null ? null : new FileVersion(validator, head.declaredLength(), head.fields());
+    }
+
+    static FileVersion of(RequestOptions.Remnant remnant) {
+        String validator = remnant.validator();
+        HttpHeader name = HttpDateTime.parseToEpoch(validator) < 0 ? HttpHeader.ETAG : HttpHeader.LAST_MODIFIED;
+        return new FileVersion(validator, remnant.total(), HttpFields.from(new HttpField(name, validator)));
+    }
+
+    /** The request's headers, for the rest from that position. */
+    HttpFields askingFrom(long position, HttpFields fields) {
+        HttpFields.Mutable ranged = HttpFields.build(fields)
+                .put(HttpHeader.RANGE, "bytes=" + position + "-")
+                .put(HttpHeader.IF_RANGE, validator);
+        return first.contains(HttpHeader.CONTENT_ENCODING)
+                ? ranged
+                : ranged.put(HttpHeader.ACCEPT_ENCODING, "identity");
+    }
+
+    boolean hasChangedIn(ReplyHead head) {
+        return differs(head.fields(), HttpHeader.ETAG) || differs(head.fields(), HttpHeader.LAST_MODIFIED);
     }
 
     /** Null unless the response is a part of this version. Not every server heeds If-Range, so its headers are compared too. */
@@ -52,15 +72,5 @@ record FileVersion(String validator, long length, HttpFields first) {
         return fields.contains(name)
                 && first.contains(name)
                 && !fields.get(name).equals(first.get(name));
-    }
-
-    /** A file can change twice within a second, and what is compressed on the way need not come out the same each time. */
-    private static @Nullable String reliableDate(HttpFields fields) {
-        String modified = fields.get(HttpHeader.LAST_MODIFIED);
-        String now = fields.get(HttpHeader.DATE);
-        if (modified == null || fields.contains(HttpHeader.CONTENT_ENCODING)) {
-            return null;
-        }
-        return now == null || HttpDateTime.parseToEpoch(modified) < HttpDateTime.parseToEpoch(now) ? modified : null;
     }
 }

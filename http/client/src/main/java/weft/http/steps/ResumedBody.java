@@ -1,8 +1,6 @@
 package weft.http.steps;
 
 import java.io.IOException;
-import org.eclipse.jetty.http.HttpFields;
-import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
@@ -14,6 +12,9 @@ import weft.hub.Outcome;
 
 /** A body that asks for its own rest after each break. See {@link RangedResume}. */
 final class ResumedBody extends BodyStream {
+    /** Otherwise a server that drips would never be given up. */
+    private static final int LEAST_PROGRESS_IF_SLOW = 1 << 20;
+
     private final RealCall call;
     private final FileVersion version;
     private final Retries retries;
@@ -47,6 +48,13 @@ final class ResumedBody extends BodyStream {
             }
         }
         throw failure;
+    }
+
+    /** Returns whether the reply brings the rest from that position. */
+    boolean startAt(long start, RealReply reply) {
+        position = start;
+        positionAtLastBreak = start;
+        return goOnWith(reply);
     }
 
     /** For any thread. */
@@ -84,22 +92,23 @@ final class ResumedBody extends BodyStream {
     /** Returns null once there is a reply that goes on from here, or else what ends this body. */
     private @Nullable FetchException resume(FetchException broken) {
         current.close();
-        if (position > positionAtLastBreak) {
-            positionAtLastBreak = position;
+        if (position - positionAtLastBreak > (WireFault.isSlowness(broken) ? LEAST_PROGRESS_IF_SLOW : 0)) {
             call.retries().madeProgress();
         }
+        positionAtLastBreak = position;
         for (FetchException cause = broken; ; ) {
             if (aborted || !retries.isRetried(call, cause)) {
                 return cause;
             }
             try {
-                RealReply next = sender.send(call.retried().withFields(rangedFields()));
+                RealReply next = sender.send(call.retried()
+                        .withFields(version.askingFrom(position, call.request().fields())));
                 if (goOnWith(next)) {
                     return null;
                 }
                 next.close();
                 if (!retries.isWorthRetrying(next.head())) {
-                    call.retries().countRestart();
+                    call.retries().countRestart(version.hasChangedIn(next.head()));
                     return new FetchException(
                             Code.TRUNCATED,
                             "The response broke off, and the file has changed or its server does not resume",
@@ -123,11 +132,5 @@ final class ResumedBody extends BodyStream {
             next.abort();
         }
         return true;
-    }
-
-    private HttpFields rangedFields() {
-        return HttpFields.build(call.request().fields())
-                .put(HttpHeader.RANGE, "bytes=" + position + "-")
-                .put(HttpHeader.IF_RANGE, version.validator());
     }
 }

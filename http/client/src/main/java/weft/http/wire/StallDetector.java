@@ -43,7 +43,7 @@ final class StallDetector {
     long nextWaitLimit(long receivedByNow) throws FetchException {
         if (isSilent(receivedByNow)) {
             silentNanos = 0; // A reader that tries again gets as long again.
-            throw new FetchException(Code.TIMEOUT, "The server has sent nothing for too long");
+            throw new FetchException(Code.TIMEOUT, WireFault.SILENCE);
         }
         if (receivedByNow > received) {
             received = receivedByNow;

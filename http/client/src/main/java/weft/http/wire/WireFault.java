@@ -12,7 +12,14 @@ import weft.http.url.Url;
 
 /** Gives what broke or stopped an exchange its code and its words. */
 public final class WireFault {
+    static final String SILENCE = "The server has sent nothing for too long";
+
     private WireFault() {}
+
+    /** Whether it is a time-out of a server that was still sending. */
+    public static boolean isSlowness(FetchException failure) {
+        return failure.code() == Code.TIMEOUT && !SILENCE.equals(failure.getMessage());
+    }
 
     public static FetchException whileOpening(IOException cause) {
         return switch (cause) {

@@ -1,0 +1,74 @@
+package weft.http.steps;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
+import weft.Weft;
+import weft.http.FetchException;
+import weft.http.body.OffloadedFile;
+import weft.http.call.RequestOptions;
+import weft.http.wire.BodyStream;
+
+/** A body whose start is read from a file, and its rest from the server. */
+final class StoredStart extends BodyStream {
+    private static final int BLOCK = 256 * 1024;
+
+    private final Path path;
+    private final ResumedBody rest;
+    private final ByteBuffer block = ByteBuffer.allocate(BLOCK).limit(0);
+    private @Nullable OffloadedFile file;
+    private long left;
+
+    StoredStart(Path path, long length, ResumedBody rest) {
+        this.path = path;
+        this.left = length;
+        this.rest = rest;
+    }
+
+    /** Less than the total, since only an answer with some bytes shows that the version is the same. */
+    static long usableLength(RequestOptions.Remnant remnant) {
+        long size = Weft.offload(() -> remnant.file().toFile().length());
+        return Math.max(0, remnant.total() < 0 ? size - 1 : Math.min(size, remnant.total() - 1));
+    }
+
+    @Override
+    protected int readSome(byte[] bytes, int offset, int length) throws FetchException {
+        if (left == 0) {
+            return rest.read(bytes, offset, length);
+        }
+        if (!block.hasRemaining()) {
+            fill();
+        }
+        int count = (int) Math.min(Math.min(length, block.remaining()), left);
+        block.get(bytes, offset, count);
+        left -= count;
+        return count;
+    }
+
+    @Override
+    public void close() {
+        try (rest;
+                OffloadedFile _ = file) {
+            left = 0;
+        } catch (IOException _) {
+            // It was only read.
+        }
+    }
+
+    private void fill() throws FetchException {
+        try {
+            file = file != null ? file : OffloadedFile.open(path, StandardOpenOption.READ);
+            int count = file.read(block.array());
+            if (count < 0) {
+                throw new EOFException("it has shrunk");
+            }
+            block.clear().limit(count);
+        } catch (IOException e) {
+            throw new FetchException(
+                    FetchException.Code.READ, "Cannot read the start of the body from " + path + ": " + e, e);
+        }
+    }
+}
