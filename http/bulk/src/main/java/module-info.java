@@ -7,7 +7,9 @@ module weft.bulk {
     requires transitive weft.http;
     requires transitive com.fasterxml.jackson.core;
     requires de.siegmar.fastcsv;
+    requires java.xml;
     requires org.apache.commons.io;
+    requires org.dhatim.fastexcel.reader;
     requires jwarc;
     requires static org.jspecify;
 

@@ -15,6 +15,9 @@ import weft.lists.Lines.Line;
  * @param firstDataLine the lines above it are titles and the header
  */
 record Layout(@Nullable Cells cells, int urlColumn, List<String> names, long firstDataLine) {
+    /** For a list whose URLs come from a template. */
+    static final int NO_COLUMN = -1;
+
     private static final Pattern BLANK = Pattern.compile("[,;|\"\\h]*+");
     private static final Pattern SHEET_ERROR = Pattern.compile("#(N/A|[A-Z/0]+[!?])");
     /** Dotted words that end as no host's name does. */

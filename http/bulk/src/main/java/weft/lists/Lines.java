@@ -27,14 +27,13 @@ final class Lines {
     /** The sample ends at so many characters, or at four times as many if it is not enough yet. */
     private static final int SAMPLE_SIZE = LONGEST;
 
-    private static final char GZIP_START = 0x1F;
-
     record Line(long number, String text) {}
 
     private final InputStream source;
     private final Reader reader;
     private final String name;
     private final boolean hasBom;
+    private final int longest;
     private final char[] buffer = new char[1 << 16];
     private final ArrayDeque<Line> ahead = new ArrayDeque<>();
     private final StringBuilder partial = new StringBuilder();
@@ -48,7 +47,8 @@ final class Lines {
     private long charactersRead;
     private @Nullable Thread lateRead;
 
-    Lines(InputStream source, String name, Charset encoding) throws IOException {
+    Lines(InputStream source, String name, Charset encoding, int longest) throws IOException {
+        this.longest = longest;
         BOMInputStream bytes = BOMInputStream.builder()
                 .setInputStream(source)
                 .setByteOrderMarks(
@@ -80,7 +80,10 @@ final class Lines {
      */
     List<Line> sample(int lines, Predicate<List<Line>> enough) throws InterruptedException {
         List<Line> sample = List.of();
-        while (!ended && (isSmall(sample, lines, 1) || (isSmall(sample, 50 * lines, 4) && !enough.test(sample)))) {
+        while (!ended
+                && (sample.isEmpty()
+                        || isSmall(sample, lines, 1)
+                        || (isSmall(sample, 50 * lines, 4) && !enough.test(sample)))) {
             Thread read = Thread.ofPlatform().daemon().start(this::readBlock);
             if (!read.join(Duration.ofMillis(300)) && enough.test(sample)) {
                 lateRead = read;
@@ -157,8 +160,8 @@ final class Lines {
             start = each == '\r' || each == '\n' ? i + 1 : start;
             afterReturn = each == '\r';
         }
-        if (filled > start && partial.append(buffer, start, filled - start).length() > LONGEST) {
-            fail("is longer than " + LONGEST + " characters");
+        if (filled > start && partial.append(buffer, start, filled - start).length() > longest) {
+            fail("is longer than " + longest + " characters");
             ended = true;
         }
         if (filled < 0 && !partial.isEmpty()) {
@@ -169,9 +172,6 @@ final class Lines {
     }
 
     private String whyNoText(char found) {
-        if (count == 0 && ((buffer[0] == 'P' && buffer[1] == 'K' && buffer[2] < ' ') || buffer[0] == GZIP_START)) {
-            return "is from a workbook or an archive. Unpack the list, or save it as CSV";
-        }
         if (found == 0) {
             return hasBom || count > 0
                     ? "holds a NUL character. Delete it"

@@ -1,33 +1,34 @@
 package weft.lists;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
-import weft.http.url.ListedUrl;
 import weft.lists.Lines.Line;
 
 /** One pass over a {@link UrlList}, which is read only as it is needed. In a tasklet, the reading is offloaded. */
 public final class Rows implements Iterable<Row>, AutoCloseable {
     private static final int BATCH = 1024;
-    private static final Cells ONE_CELL = new Cells('\t');
 
     private final Lines lines;
-    private final Layout layout;
+    private final RowSyntax syntax;
+    private final @Nullable Template urls;
     private final ArrayDeque<Row> ahead = new ArrayDeque<>();
     private volatile long count;
-    private volatile long comments;
     private volatile boolean ended;
     private volatile @Nullable ListException failure;
 
-    Rows(List<String> arguments, Lines lines, Layout layout) {
+    Rows(List<String> arguments, Lines lines, RowSyntax syntax, @Nullable Template urls) {
         this.lines = lines;
-        this.layout = layout;
+        this.syntax = syntax;
+        this.urls = urls;
         arguments.forEach(argument -> add(argument, List.of()));
+        if (urls != null) {
+            urls.names().forEach(this::requireColumn);
+        }
     }
 
     /** It goes on where the last one stopped. After the last good row of a broken list, it throws {@link ListException}. */
@@ -52,26 +53,64 @@ public final class Rows implements Iterable<Row>, AutoCloseable {
     }
 
     public boolean hasHeader() {
-        return layout.firstDataLine() > 1;
+        return syntax.hasHeader();
     }
 
     /** What was not taken for rows, apart from blank lines. */
     public List<String> notes() {
-        List<String> notes = new ArrayList<>();
-        long header = layout.firstDataLine() - 1;
-        if (header > 0) {
-            notes.add("Line " + header + " was taken for the header"
-                    + (header > 1 ? ", and what is above it for a title." : ".") + " headerLine() changes that.");
+        return syntax.notes();
+    }
+
+    /** The header's names, without that of the URLs. */
+    public List<String> otherColumns() {
+        return syntax.columnNames().stream()
+                .filter(name -> !name.equals(syntax.urlColumnName().orElse(null)))
+                .toList();
+    }
+
+    /** Throws a {@link ListException} unless the list has a column of that name, in any letter case, or that number from 1. */
+    public void requireColumn(String nameOrNumber) {
+        List<String> names = syntax.columnNames();
+        if (!names.contains(columnCalled(nameOrNumber))
+                && !(names.isEmpty() && nameOrNumber.matches("[1-9]\\d{0,4}"))) {
+            throw new ListException(lines.name() + " has no column '" + nameOrNumber + "'. "
+                    + (names.isEmpty()
+                            ? "It has no header, so give the column's number"
+                            : "Its columns are " + String.join(", ", names))
+                    + ". " + Template.ADVICE);
         }
-        if (comments > 0) {
-            notes.add(comments + (comments == 1 ? " comment was" : " comments were") + " skipped.");
-        }
-        return notes;
+    }
+
+    /** A row's cell in such a column, which may be that of the URLs. It is empty if the row is short. */
+    public String cell(Row row, String nameOrNumber) {
+        String name = columnCalled(nameOrNumber);
+        return name.equals(syntax.urlColumnName().orElse(null))
+                ? row.input()
+                : row.columns().getOrDefault(name, "");
+    }
+
+    /** Why the row's URL, which a template has made, must not be fetched. */
+    public Optional<String> faultOf(Row row) {
+        return urls == null ? Optional.empty() : urls.faultInPath(name -> cell(row, name));
     }
 
     @Override
     public void close() {
         lines.close();
+    }
+
+    private String columnCalled(String nameOrNumber) {
+        List<String> names = syntax.columnNames();
+        if (names.contains(nameOrNumber)) {
+            return nameOrNumber;
+        }
+        boolean isNumber = nameOrNumber.matches("[1-9]\\d{0,4}") && Integer.parseInt(nameOrNumber) <= names.size();
+        return isNumber
+                ? names.get(Integer.parseInt(nameOrNumber) - 1)
+                : names.stream()
+                        .filter(nameOrNumber.strip()::equalsIgnoreCase)
+                        .findFirst()
+                        .orElse(nameOrNumber);
     }
 
     /** Blocks for one row, and adds those that are at hand. */
@@ -80,8 +119,9 @@ public final class Rows implements Iterable<Row>, AutoCloseable {
             while (!ended && (ahead.isEmpty() || (ahead.size() < BATCH && lines.isReady()))) {
                 Line line = lines.next();
                 ended = line == null;
-                if (line != null && line.number() >= layout.firstDataLine()) {
-                    take(line);
+                RowSyntax.Entry entry = line == null ? null : syntax.read(line, lines);
+                if (entry != null) {
+                    add(inputOf(entry), entry.namesAndCells());
                 }
             }
         } catch (ListException e) {
@@ -90,38 +130,13 @@ public final class Rows implements Iterable<Row>, AutoCloseable {
         }
     }
 
+    private String inputOf(RowSyntax.Entry entry) {
+        return urls == null
+                ? entry.input()
+                : urls.fillUrl(name -> cell(new Row(0, entry.input(), entry.namesAndCells()), name));
+    }
+
     @SuppressWarnings("NonAtomicVolatileUpdate") // One thread writes at a time.
-    private void take(Line line) {
-        Cells cells = layout.cells();
-        if (Layout.isBlank(line, cells)) {
-            return;
-        }
-        if (Layout.isComment(line, cells)) {
-            comments++;
-        } else if (cells == null) {
-            add(unquoted(line), List.of());
-        } else {
-            List<String> row = cells.read(line, lines::next, lines::putBack);
-            if (row == null) {
-                throw new ListException(
-                        "line " + line.number() + " of " + lines.name() + " opens a quote that is not closed");
-            }
-            if (row.size() > Cells.MOST) {
-                throw new ListException(
-                        "line " + line.number() + " of " + lines.name() + " has more than " + Cells.MOST + " cells");
-            }
-            add(layout.urlColumn() < row.size() ? row.get(layout.urlColumn()) : "", layout.columnsOf(row));
-        }
-    }
-
-    /** A spreadsheet of one column quotes the URLs that hold commas. */
-    private static String unquoted(Line line) {
-        String text = ListedUrl.trim(line.text());
-        List<String> cell = text.startsWith("\"") ? ONE_CELL.readAlone(new Line(0, text)) : List.of();
-        return cell.size() == 1 ? cell.getFirst() : line.text();
-    }
-
-    @SuppressWarnings("NonAtomicVolatileUpdate")
     private void add(String input, List<String> columns) {
         ahead.add(new Row(++count, input, columns));
     }

@@ -29,6 +29,14 @@ record Sniffer(boolean plain, @Nullable String urlColumn, OptionalInt headerLine
         }
     }
 
+    /** For a workbook's sheet, which has been written out with commas. */
+    Layout sniffSheet(Lines lines) throws InterruptedException {
+        List<Line> sample = lines.sample(SAMPLE, some -> some.stream().anyMatch(Sniffer::holdsUrl));
+        return sample.isEmpty()
+                ? plainList(sample)
+                : new TableGuess(',', sample, headerLine).layout(urlColumn, lines.name());
+    }
+
     private Layout layoutOf(List<Line> sample, String name) {
         if (plain || sample.isEmpty()) {
             return plainList(sample);

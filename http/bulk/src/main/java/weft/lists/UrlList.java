@@ -1,28 +1,28 @@
 package weft.lists;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
+import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A list of URLs as people save one: a URL to a line, or a CSV or TSV table. Its layout is found from its content, as far as
+ * A list of URLs as people save one: a URL to a line, a CSV or TSV table, or JSON Lines, each perhaps gzipped; or an .xlsx workbook. Its layout is found from its content, as far as
  * the methods here do not say.
  *
  * {@snippet :
@@ -39,11 +39,17 @@ public final class UrlList implements AutoCloseable {
     private @Nullable String urlColumn;
     private OptionalInt headerLine = OptionalInt.empty();
     private boolean plain;
+    private @Nullable String sheet;
+    private @Nullable Template urls;
+    private List<String> neededColumns = List.of();
     private Charset encoding = UTF_8;
     private boolean pipeWasRead;
 
     /** A pipe's contents, where they have to be read twice. */
-    private @Nullable FileChannel copy;
+    private @Nullable Scratch copy;
+
+    /** A workbook's sheet, as CSV. */
+    private @Nullable Scratch sheetAsTable;
 
     private UrlList(String name, @Nullable Path path, @Nullable InputStream stream) {
         this.name = name;
@@ -85,6 +91,26 @@ public final class UrlList implements AutoCloseable {
         return this;
     }
 
+    /** A workbook's sheet, by its name: the only one that has URLs. */
+    public UrlList sheet(String sheetName) {
+        sheet = Objects.requireNonNull(sheetName);
+        return this;
+    }
+
+    /**
+     * Makes each row's URL from its cells, as in {@code https://example.com/users/{id}}. Each is escaped, unless it starts the
+     * URL. The list then needs no column of URLs, and its header is the first line that has all the names.
+     *
+     * @param alsoUsed the columns that the rest of the request uses
+     */
+    public UrlList urlsFrom(Template template, List<String> alsoUsed) {
+        urls = Objects.requireNonNull(template);
+        neededColumns = Stream.concat(template.names().stream(), alsoUsed.stream())
+                .distinct()
+                .toList();
+        return this;
+    }
+
     /** Takes each line whole, as one URL. */
     public UrlList plain() {
         plain = true;
@@ -114,8 +140,8 @@ public final class UrlList implements AutoCloseable {
             return;
         }
         try (InputStream pipe = bytes()) {
-            copy = FileChannel.open(Files.createTempFile("weft-list", null), READ, WRITE, DELETE_ON_CLOSE);
-            pipe.transferTo(Channels.newOutputStream(copy));
+            copy = new Scratch();
+            pipe.transferTo(copy.output());
         } catch (IOException e) {
             throw new ListException(name, e);
         }
@@ -131,7 +157,7 @@ public final class UrlList implements AutoCloseable {
             throw new ListException("plain() and urlColumn() contradict each other");
         }
         try {
-            return read(bytes());
+            return sheetAsTable != null ? read(sheetAsTable.input(), name, FileKind.ZIP) : unpack(bytes(), false);
         } catch (IOException e) {
             throw new ListException(name, e);
         }
@@ -144,22 +170,63 @@ public final class UrlList implements AutoCloseable {
 
     @Override
     public void close() {
-        IOUtils.closeQuietly(copy);
+        IOUtils.closeQuietly(copy, sheetAsTable);
     }
 
-    private Rows read(InputStream bytes) throws IOException, InterruptedException {
+    private Rows unpack(InputStream source, boolean unzipped) throws IOException, InterruptedException {
+        PushbackInputStream bytes = new PushbackInputStream(source, FileKind.TELLING_BYTES);
         try {
-            Lines lines = new Lines(bytes, name, encoding);
-            return new Rows(firstUrls, lines, new Sniffer(plain, urlColumn, headerLine).sniff(lines));
+            byte[] start = new byte[FileKind.TELLING_BYTES];
+            int count = bytes.readNBytes(start, 0, FileKind.MAGIC_BYTES);
+            if (count == FileKind.MAGIC_BYTES) { // A pipe may pause, so no more is read than has come.
+                count += bytes.readNBytes(start, count, Math.min(bytes.available(), start.length - count));
+            }
+            bytes.unread(start, 0, count);
+            FileKind kind = FileKind.of(Arrays.copyOf(start, count), name);
+            if (kind == FileKind.GZIP && !unzipped) {
+                return unpack(new BufferedInputStream(new GZIPInputStream(bytes)), true);
+            }
+            if (kind == FileKind.ZIP) {
+                sheetAsTable = Workbook.toTable(
+                        bytes, name, new Workbook.Wanted(sheet, urlColumn, neededColumns, urls == null));
+                bytes.close();
+                return read(sheetAsTable.input(), name, kind);
+            }
+            return read(bytes, unzipped ? name.replaceFirst("(?i)\\.gz$", "") : name, kind);
         } catch (Throwable refused) {
             bytes.close();
             throw refused;
         }
     }
 
+    private Rows read(InputStream bytes, String innerName, FileKind kind) throws IOException, InterruptedException {
+        boolean json = kind == FileKind.JSON_LINES && !plain;
+        Lines lines = new Lines(
+                bytes,
+                innerName,
+                kind == FileKind.ZIP ? UTF_8 : encoding,
+                json ? JsonRows.LONGEST_LINE : Lines.LONGEST);
+        return new Rows(
+                firstUrls,
+                lines,
+                json
+                        ? JsonRows.of(lines, urlColumn, urls == null)
+                        : new TextRows(layoutOf(lines, kind == FileKind.ZIP)),
+                urls);
+    }
+
+    private Layout layoutOf(Lines lines, boolean isSheet) throws InterruptedException {
+        if (urls != null) {
+            String separators = plain ? "\0" : "\t,;|";
+            return TemplateTable.layoutOf(lines, neededColumns, headerLine, isSheet ? "," : separators);
+        }
+        Sniffer sniffer = new Sniffer(plain, urlColumn, headerLine);
+        return isSheet ? sniffer.sniffSheet(lines) : sniffer.sniff(lines);
+    }
+
     private InputStream bytes() throws IOException {
         if (copy != null) {
-            return CloseShieldInputStream.wrap(Channels.newInputStream(copy.position(0)));
+            return copy.input();
         }
         if (isPipe() && pipeWasRead) {
             throw new IllegalStateException(name + " can be read only once. Call makeRepeatable first");

@@ -1,8 +1,12 @@
 package weft.store;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
 import java.util.List;
+import java.util.Optional;
 import weft.http.url.Url;
 import weft.store.files.BodyFiles;
 import weft.store.files.Spool;
@@ -40,6 +44,28 @@ public final class BodyFolder implements AutoCloseable {
         try (Spool spool = files.newSpool()) {
             spool.write(body);
             return files.replace(spool, url, contentType, sha256(body), new BodyFiles.Copy(earlierName, earlierSha256));
+        }
+    }
+
+    /** A body that has been stored. */
+    public record Stored(String name, String sha256) {}
+
+    /** Like {@link #keep} and {@link #replace}, for a body of any size. */
+    public Stored keep(Url url, String contentType, InputStream body, Optional<Stored> earlier) throws IOException {
+        MessageDigest digest = Digests.sha256();
+        try (Spool spool = files.newSpool()) {
+            body.transferTo(new DigestOutputStream(spool, digest));
+            String sha256 = Digests.hex(digest.digest());
+            return new Stored(
+                    earlier.isEmpty()
+                            ? files.keep(spool, url, contentType, sha256)
+                            : files.replace(
+                                    spool,
+                                    url,
+                                    contentType,
+                                    sha256,
+                                    new BodyFiles.Copy(earlier.get().name, earlier.get().sha256)),
+                    sha256);
         }
     }
 

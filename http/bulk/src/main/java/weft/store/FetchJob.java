@@ -9,6 +9,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.http.Fetcher;
@@ -17,10 +18,12 @@ import weft.lists.ListException;
 import weft.lists.Rows;
 import weft.lists.UrlList;
 import weft.store.files.RunLock;
+import weft.store.io.Disk;
 import weft.store.job.FetchRun;
 import weft.store.job.OutputPlan;
 import weft.store.job.Outputs;
-import weft.store.warc.ArchiveStep;
+import weft.store.job.RowFetcher;
+import weft.store.job.RowPlan;
 
 /**
  * Fetches a list into records, a folder of bodies and a WARC file, as {@code weft fetch} does. However it is cut off, a job
@@ -38,6 +41,9 @@ public final class FetchJob implements AutoCloseable {
 
     private final UrlList list;
     private final OutputPlan plan;
+    private final RowPlan rowPlan;
+    private final Secrets secrets;
+    private final AtomicLong bytes = new AtomicLong();
     private final AtomicLong recorded = new AtomicLong();
     private final AtomicLong failed = new AtomicLong();
     private final Deque<Runnable> closers = new ArrayDeque<>();
@@ -47,11 +53,20 @@ public final class FetchJob implements AutoCloseable {
     private final Fetcher fetcher;
     private @Nullable FutureTask<OptionalLong> counting;
     private boolean hasRun;
+    private List<String> refreshNotes = List.of();
 
-    FetchJob(UrlList list, OutputPlan plan, FetcherBuilder network, RecordListener listener)
+    FetchJob(
+            UrlList list,
+            OutputPlan plan,
+            RowPlan rowPlan,
+            FetcherBuilder network,
+            Secrets secrets,
+            RecordListener listener)
             throws InterruptedException {
         this.list = list;
         this.plan = plan;
+        this.rowPlan = rowPlan;
+        this.secrets = secrets;
         try {
             network.build()
                     .close(); // The outputs come last, so that no mistake costs the user the files that they replace.
@@ -61,18 +76,19 @@ public final class FetchJob implements AutoCloseable {
             }
             this.firstPass = pass();
             var _ = firstPass.iterator().hasNext();
+            rowPlan.columns().forEach(firstPass::requireColumn);
             lock(plan.records());
             lock(plan.warc());
             plan.check(list.path().orElse(null)); // Another run may have come and gone before the locks were taken.
-            this.outputs =
-                    Outputs.open(plan, Secrets.of(network), plan.resumes() ? firstPass : null, (status, earlier) -> {
-                        recorded.incrementAndGet();
-                        failed.addAndGet(status.failed() ? 1 : 0);
-                        listener.recorded(status, earlier);
-                    });
+            this.outputs = new Outputs(plan, rowPlan, secrets, (status, earlier) -> {
+                recorded.incrementAndGet();
+                failed.addAndGet(status.failed() ? 1 : 0);
+                listener.recorded(status, earlier);
+            });
             closers.push(outputs::close);
+            outputs.open(firstPass);
             this.rows = plan.resumes() ? pass() : firstPass;
-            outputs.archive().ifPresent(archive -> ArchiveStep.addTo(network, archive));
+            outputs.addStepsTo(network);
             this.fetcher = network.build();
             closers.push(fetcher::close);
         } catch (Throwable refused) {
@@ -98,14 +114,18 @@ public final class FetchJob implements AutoCloseable {
             throw new IllegalStateException("A job runs once. Open another that resumes");
         }
         hasRun = true;
+        RowFetcher.Context context =
+                new RowFetcher.Context(rowPlan, plan, outputs, rows, list.path().orElse(null), secrets);
         try {
-            Weft.run(() -> new FetchRun(fetcher, plan.head() ? "HEAD" : "GET", outputs).fetchAll(rows.untilFailure()));
+            Weft.run(() -> new FetchRun(fetcher, new RowFetcher(fetcher, context, bytes::addAndGet), outputs)
+                    .fetchAll(rows.untilFailure()));
         } catch (IOException e) {
             throw StoreException.cannotWrite("a temporary file in " + System.getProperty("java.io.tmpdir"), e);
         }
         if (rows.failure().isPresent()) {
             throw rows.failure().get();
         }
+        refreshNotes = Disk.work(outputs::finish);
         return totals();
     }
 
@@ -128,9 +148,16 @@ public final class FetchJob implements AutoCloseable {
         return counting != null && counting.state() == Future.State.SUCCESS ? counting.resultNow() : firstPass.total();
     }
 
-    /** See {@link Rows#notes}. */
+    /** The decoded bytes that this run has received so far. For any thread. */
+    public long bytesReceived() {
+        return bytes.get();
+    }
+
+    /** Those of {@link Rows#notes}, and of a refresh that has found rows to be no longer in the list. */
     public List<String> notes() {
-        return rows.notes();
+        return Stream.concat(rows.notes().stream(), refreshNotes.stream())
+                .map(plan.wording())
+                .toList();
     }
 
     /** Whether the records go to a file, from which a later job can resume. */

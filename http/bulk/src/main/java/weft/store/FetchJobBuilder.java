@@ -9,9 +9,11 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
+import weft.http.Request;
 import weft.lists.ListException;
 import weft.lists.UrlList;
 import weft.store.job.OutputPlan;
+import weft.store.job.RowPlan;
 import weft.store.job.SecretOrigins;
 
 /** A {@link FetchJob}'s settings. Each is the option of {@code weft fetch} that has its name. */
@@ -25,7 +27,14 @@ public final class FetchJobBuilder {
     private @Nullable Path records;
     private @Nullable Path dir;
     private @Nullable Path warc;
-    private boolean head;
+    private @Nullable String method;
+    private @Nullable BodyTemplate body;
+    private @Nullable String nameColumn;
+    private @Nullable String checksumColumn;
+    private boolean keepsText;
+    private boolean refresh;
+    private boolean resendUnknown;
+    private final List<String> otherSecrets = new ArrayList<>();
     private boolean resume;
     private boolean retryFailed;
     private boolean overwrite;
@@ -36,7 +45,7 @@ public final class FetchJobBuilder {
         this.list = list;
     }
 
-    /** Where a JSON record for each row goes. By default that is the standard output. */
+    /** Where a JSON record for each row goes. By default that is the standard output. A name in {@code .csv} gets a table, with the records beside it. */
     public FetchJobBuilder records(Path file) {
         records = Objects.requireNonNull(file);
         return this;
@@ -56,7 +65,54 @@ public final class FetchJobBuilder {
 
     /** Asks for the headers alone. */
     public FetchJobBuilder head() {
-        head = true;
+        return method("HEAD");
+    }
+
+    /** By default it is GET, or POST if there is a {@link #body}. */
+    public FetchJobBuilder method(String name) {
+        method = Request.of(name, "").method();
+        return this;
+    }
+
+    /** What each row's request sends. */
+    public FetchJobBuilder body(BodyTemplate template) {
+        body = Objects.requireNonNull(template);
+        return this;
+    }
+
+    /** Puts the text of each response in its record, whatever the status, up to 1 MiB. */
+    public FetchJobBuilder bodyInRecord() {
+        keepsText = true;
+        return this;
+    }
+
+    /** The column that names each row's file, within the {@link #dir}. */
+    public FetchJobBuilder nameColumn(String nameOrNumber) {
+        nameColumn = Objects.requireNonNull(nameOrNumber);
+        return this;
+    }
+
+    /** The column with each body's SHA-256, SHA-1 or MD5. A body that differs is not stored. */
+    public FetchJobBuilder checksumColumn(String nameOrNumber) {
+        checksumColumn = Objects.requireNonNull(nameOrNumber);
+        return this;
+    }
+
+    /** Asks for every row again, conditionally, and records its {@link Change}. Rows may have been added anywhere. */
+    public FetchJobBuilder refresh() {
+        refresh = true;
+        return this;
+    }
+
+    /** Resumes, and sends again the requests that {@linkplain RowStatus#UNKNOWN may have been sent} before a crash. */
+    public FetchJobBuilder resendUnknown() {
+        resendUnknown = true;
+        return this;
+    }
+
+    /** Has these hidden wherever a server repeats them, as the secret headers are. */
+    public FetchJobBuilder hiding(List<String> secrets) {
+        otherSecrets.addAll(secrets);
         return this;
     }
 
@@ -108,12 +164,30 @@ public final class FetchJobBuilder {
      * @throws StoreException if the outputs are refused, or cannot be written
      */
     public FetchJob open() throws InterruptedException {
-        OutputPlan plan =
-                new OutputPlan(records, dir, warc, head, resume || retryFailed, retryFailed, overwrite, wording);
+        boolean goesOn = resume || retryFailed || resendUnknown || refresh;
+        Path table = OutputPlan.tableAt(records, goesOn);
+        OutputPlan plan = new OutputPlan(
+                table == null ? records : OutputPlan.recordsBeside(table),
+                table,
+                dir,
+                warc,
+                goesOn,
+                retryFailed,
+                resendUnknown,
+                refresh,
+                overwrite,
+                wording);
+        RowPlan rowPlan = new RowPlan(
+                Objects.requireNonNullElse(method, body == null ? "GET" : "POST"),
+                body,
+                nameColumn,
+                checksumColumn,
+                keepsText);
+        rowPlan.check(plan);
         plan.check(list.path().orElse(null));
         FetcherBuilder fetcher = Fetcher.builder().lookAhead(LOOK_AHEAD);
         network.forEach(setUp -> setUp.accept(fetcher));
         SecretOrigins.choose(headerHosts, list, fetcher);
-        return new FetchJob(list, plan, fetcher, listener);
+        return new FetchJob(list, plan, rowPlan, fetcher, Secrets.of(fetcher).including(otherSecrets), listener);
     }
 }

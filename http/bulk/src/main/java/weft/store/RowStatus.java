@@ -12,6 +12,7 @@ import weft.http.url.Url;
  * @param error the code, if no whole response came
  * @param message the error's
  * @param redirectedFrom the first URL, if it redirected
+ * @param change in a refresh, unless the row has failed in a way that tells nothing
  * @param withheldFrom the origin that answered 401 or 403, if a redirect led there and the secrets were kept from it
  */
 @SuppressWarnings("exports") // JSpecify is optional for users.
@@ -21,7 +22,11 @@ public record RowStatus(
         @Nullable String message,
         @Nullable String url,
         @Nullable String redirectedFrom,
-        @Nullable String withheldFrom) {
+        @Nullable String withheldFrom,
+        @Nullable Change change) {
+    /** The error of a request that may or may not have reached its server before a run was cut off. */
+    public static final String UNKNOWN = "unknown";
+
     public boolean failed() {
         return error != null || status >= 400;
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -64,6 +65,12 @@ public final class Secrets {
                     .filter(token -> token.length() >= SHORTEST_SOUGHT)
                     .forEach(values::add);
         }
+    }
+
+    /** Has it hide these too, wherever a server repeats them. */
+    public Secrets including(List<String> others) {
+        others.stream().filter(value -> value.length() >= SHORTEST_SOUGHT).forEach(values::add);
+        return this;
     }
 
     /** For a URL as it was asked for, which has no password. */

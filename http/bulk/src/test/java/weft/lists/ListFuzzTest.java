@@ -45,8 +45,8 @@ class ListFuzzTest {
     private static Read read(byte[] bytes, String name, Charset encoding, Sniffer sniffer) throws Exception {
         List<Row> all = new ArrayList<>();
         try {
-            Lines lines = new Lines(new ByteArrayInputStream(bytes), name, encoding);
-            Rows rows = new Rows(List.of(), lines, sniffer.sniff(lines));
+            Lines lines = new Lines(new ByteArrayInputStream(bytes), name, encoding, Lines.LONGEST);
+            Rows rows = new Rows(List.of(), lines, new TextRows(sniffer.sniff(lines)), null);
             rows.untilFailure().forEachRemaining(all::add);
             return new Read(all, rows.failure().map(ListException::getMessage).orElse(""));
         } catch (ListException refusal) {

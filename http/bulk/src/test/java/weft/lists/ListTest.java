@@ -24,8 +24,8 @@ class ListTest {
 
     private Rows open(String name, String text, String urlColumn) throws Exception {
         byte[] bytes = text.replaceAll("\\b([AB])\\b", "http://h.test/$1").getBytes(UTF_8);
-        Lines lines = new Lines(new ByteArrayInputStream(bytes), name, UTF_8);
-        return new Rows(List.of(), lines, new Sniffer(false, urlColumn, headerLine).sniff(lines));
+        Lines lines = new Lines(new ByteArrayInputStream(bytes), name, UTF_8, Lines.LONGEST);
+        return new Rows(List.of(), lines, new TextRows(new Sniffer(false, urlColumn, headerLine).sniff(lines)), null);
     }
 
     private String read(String name, String text, String urlColumn) throws Exception {
@@ -77,9 +77,6 @@ class ListTest {
                         "A [n, 1] / line 3 of the pipe opens a quote that is not closed"),
                 Arguments.of("A\n" + "x".repeat(2 << 20), "A / line 2 of the pipe is longer than 1048576 characters"),
                 Arguments.of(
-                        "PK\3\4\0",
-                        "line 1 of the pipe is from a workbook or an archive. Unpack the list, or save it as CSV"),
-                Arguments.of(
                         "Name,Photo\nAnn,\nBob,see website\nCy,A",
                         " [Name, Ann] / see website [Name, Bob] / A [Name, Cy]"),
                 Arguments.of("url\nn/a\nsite closed\nB", "n/a / site closed / B"),
@@ -126,8 +123,9 @@ class ListTest {
         try (PipedOutputStream writer = new PipedOutputStream()) {
             PipedInputStream pipe = new PipedInputStream(writer);
             writer.write("http://h.test/1\n".getBytes(UTF_8));
-            Lines lines = new Lines(pipe, "the pipe", UTF_8);
-            Rows rows = new Rows(List.of(), lines, new Sniffer(false, null, headerLine).sniff(lines));
+            Lines lines = new Lines(pipe, "the pipe", UTF_8, Lines.LONGEST);
+            Rows rows =
+                    new Rows(List.of(), lines, new TextRows(new Sniffer(false, null, headerLine).sniff(lines)), null);
             assertThat(rows.iterator().next().number()).isEqualTo(1);
             writer.write("http://h.test/2\n".getBytes(UTF_8));
             assertThat(rows.iterator().next().input()).isEqualTo("http://h.test/2");

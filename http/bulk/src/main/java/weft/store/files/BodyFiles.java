@@ -29,6 +29,7 @@ public final class BodyFiles implements AutoCloseable {
 
     private final Path root;
     private final PartialFiles partials;
+    private final Remnants remnants;
     /** When overwriting, what is older than this is an earlier run's, and may go. */
     private final Instant replaceableBefore;
 
@@ -41,6 +42,7 @@ public final class BodyFiles implements AutoCloseable {
                 Files.createDirectories(root);
             }
             partials.sweep();
+            this.remnants = new Remnants(root, partials);
         } catch (IOException e) {
             throw StoreException.cannotWrite(root, e);
         }
@@ -53,6 +55,10 @@ public final class BodyFiles implements AutoCloseable {
     @Override
     public void close() {
         partials.close();
+    }
+
+    public Remnants remnants() {
+        return remnants;
     }
 
     public boolean has(String file) {
@@ -86,6 +92,41 @@ public final class BodyFiles implements AutoCloseable {
             }
             return placed;
         });
+    }
+
+    /**
+     * Stores the body under a name of the user's, in place of the {@code earlier} copy if that has it. Returns false if the
+     * name, or one of its folders, is another file's.
+     */
+    public boolean keepAs(Spool body, String name, @Nullable Copy earlier) throws FetchException {
+        try {
+            var _ = store(body, file -> placeAs(file, name, earlier));
+            return true;
+        } catch (FetchException e) {
+            if (e.getCause() instanceof FileAlreadyExistsException) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    private String placeAs(Path body, String name, @Nullable Copy earlier) throws IOException {
+        Path target = resolve(root, name);
+        makeFolders(target.getParent());
+        if (isOwnFile(name) && Files.mismatch(body, target) < 0) {
+            return name;
+        }
+        if (earlier != null && earlier.name.equals(name) && isOwnFile(name)) {
+            if (sha256Of(name).equals(earlier.sha256)) {
+                Files.move(body, target, StandardCopyOption.ATOMIC_MOVE);
+                return name;
+            }
+            moveAside(name);
+        }
+        if (!moveIfFree(body, target)) {
+            throw new FileAlreadyExistsException(name);
+        }
+        return name;
     }
 
     private void moveAside(String name) throws IOException {

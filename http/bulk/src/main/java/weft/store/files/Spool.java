@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Objects;
@@ -21,14 +22,42 @@ import weft.store.io.IoErrors;
 public final class Spool extends OutputStream {
     private static final int BLOCK = 256 * 1024;
 
+    /** Names a file that is to stay if the body breaks off; or gives null for an ordinary one. */
+    interface LastingFile {
+        @Nullable
+        Path begin() throws IOException;
+    }
+
     private final PartialFiles partials;
+    private final LastingFile lastingFile;
     private final ByteArrayOutputStream block = new ByteArrayOutputStream(0);
     private @Nullable Path path;
     private @Nullable OutputStream file;
     private long size;
+    private boolean lasting;
+
+    /** So much is in the file already, and is passed over when it comes again. */
+    private long stored;
 
     public Spool(PartialFiles partials) {
+        this(partials, () -> null);
+    }
+
+    Spool(PartialFiles partials, LastingFile lastingFile) {
         this.partials = partials;
+        this.lastingFile = lastingFile;
+    }
+
+    /** Blocks. For a body whose start is in that file. */
+    static Spool appendingTo(Path start, PartialFiles partials) {
+        Spool spool = new Spool(partials, () -> start);
+        spool.stored = start.toFile().length();
+        return spool;
+    }
+
+    /** How much of the body's start it had before. */
+    public long stored() {
+        return stored;
     }
 
     public long size() {
@@ -42,7 +71,8 @@ public final class Spool extends OutputStream {
 
     @Override
     public void write(byte[] bytes, int offset, int length) throws FetchException {
-        block.write(bytes, offset, length);
+        int known = Math.clamp(stored - size, 0, length);
+        block.write(bytes, offset + known, length - known);
         size += length;
         if (block.size() >= BLOCK) {
             try {
@@ -81,14 +111,26 @@ public final class Spool extends OutputStream {
     @Override
     public void close() {
         if (path != null) {
-            Disk.work(this::delete);
+            Disk.work(() -> {
+                if (lasting) {
+                    IOUtils.closeQuietly(file);
+                } else {
+                    delete();
+                }
+            });
         }
     }
 
     private void drain() throws IOException {
         if (file == null) {
-            path = partials.next();
-            file = Files.newOutputStream(path, StandardOpenOption.CREATE_NEW);
+            Path named = lastingFile.begin();
+            lasting = named != null;
+            path = named != null ? named : partials.next();
+            file = Files.newOutputStream(
+                    path,
+                    lasting ? StandardOpenOption.CREATE : StandardOpenOption.CREATE_NEW,
+                    StandardOpenOption.APPEND,
+                    LinkOption.NOFOLLOW_LINKS);
         }
         block.writeTo(file);
         block.reset();

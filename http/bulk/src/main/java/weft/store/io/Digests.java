@@ -1,5 +1,8 @@
 package weft.store.io;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -28,7 +31,12 @@ public final class Digests {
         return HexFormat.of().formatHex(digest);
     }
 
-    private static MessageDigest named(String algorithm) {
+    /** Stands for a text among millions. */
+    public static long key(String text) {
+        return ByteBuffer.wrap(sha256().digest(text.getBytes(UTF_8))).getLong();
+    }
+
+    public static MessageDigest named(String algorithm) {
         try {
             return MessageDigest.getInstance(algorithm);
         } catch (NoSuchAlgorithmException e) {

@@ -1,10 +1,5 @@
 package weft.store.job;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
@@ -13,19 +8,13 @@ import java.util.Spliterators;
 import java.util.stream.StreamSupport;
 import weft.Channel;
 import weft.Weft;
-import weft.http.FailureBoundary;
 import weft.http.FetchException;
 import weft.http.Fetcher;
-import weft.http.Request;
-import weft.http.ResponseHead;
 import weft.http.Results;
 import weft.lists.Row;
 import weft.store.StoreException;
-import weft.store.files.BodyFiles;
-import weft.store.files.Spool;
-import weft.store.io.Digests;
 import weft.store.io.Disk;
-import weft.store.warc.ArchiveStep;
+import weft.store.records.Result;
 
 /** Fetches the rows, and has one tasklet write their records. When that falls behind, the fetching waits. */
 public final class FetchRun {
@@ -41,24 +30,24 @@ public final class FetchRun {
             new Allowance("room for a long row", Runtime.getRuntime().maxMemory() / 8);
     private final Allowance unwritten = new Allowance("records to be written", 4 << 20);
     private final Fetcher fetcher;
-    private final Request template;
+    private final RowFetcher rowFetcher;
     private final Outputs outputs;
     private int writeErrors;
 
-    public FetchRun(Fetcher fetcher, String method, Outputs outputs) {
+    public FetchRun(Fetcher fetcher, RowFetcher rowFetcher, Outputs outputs) {
         this.fetcher = fetcher;
-        this.template = Request.of(method, "").asPublished();
+        this.rowFetcher = rowFetcher;
         this.outputs = outputs;
     }
 
     public void fetchAll(Iterator<Row> rows) {
         Iterable<Row> admitted =
                 () -> StreamSupport.stream(Spliterators.spliteratorUnknownSize(rows, Spliterator.ORDERED), false)
-                        .filter(row -> !outputs.isDone(row))
+                        .filter(rowFetcher::admit)
                         .peek(row -> heavyRows.take(heavyWeight(row)))
                         .iterator();
         try (Channel<Result> finished = new Channel<>(BATCH);
-                Results<Result> results = fetcher.map(admitted, Row::url, this::fetch)) {
+                Results<Result> results = fetcher.map(admitted, Row::url, rowFetcher::fetch)) {
             Weft.spawn(() -> write(finished));
             for (Result result : results) {
                 unwritten.take(result.weight());
@@ -70,47 +59,6 @@ public final class FetchRun {
     private static long heavyWeight(Row row) {
         long weight = row.weight();
         return weight > HEAVY_ROW ? weight : 0;
-    }
-
-    private Result fetch(Row row) {
-        String url = row.url();
-        try {
-            return FailureBoundary.contain(
-                    url,
-                    () -> ScopedValue.where(ArchiveStep.ROW, row.number())
-                            .call(() -> fetcher.stream(template.url(url), (head, body) -> read(row, head, body))));
-        } catch (FetchException e) {
-            return new Result.Failed(row, e);
-        }
-    }
-
-    private Result read(Row row, ResponseHead head, InputStream body) throws IOException {
-        BodyFiles store = outputs.storeFor(head.status());
-        MessageDigest digest = Digests.sha256();
-        try (Spool spool = store == null ? null : store.newSpool()) {
-            long bytes = body.transferTo(
-                    new DigestOutputStream(spool == null ? OutputStream.nullOutputStream() : spool, digest));
-            String sha256 = Digests.hex(digest.digest());
-            String file = store == null || spool == null
-                    ? null
-                    : store.keep(
-                            spool,
-                            row.parsed().orElseThrow(),
-                            head.header("Content-Type").orElse(""),
-                            sha256);
-            boolean refused = head.status() == 401 || head.status() == 403;
-            String withheldFrom = refused ? head.secretsWithheldFrom().orElse(null) : null;
-            return new Result.Answered(
-                    row,
-                    head.trail(),
-                    head.status(),
-                    head.header("Content-Type").orElse(null),
-                    new PackedHeaders(head.headers()),
-                    withheldFrom,
-                    bytes,
-                    sha256,
-                    file);
-        }
     }
 
     private void write(Channel<Result> finished) {
@@ -129,14 +77,14 @@ public final class FetchRun {
     }
 
     private void stopIfNothingCanBeStored(Result result) {
-        if (result instanceof Result.Answered answered && answered.file() != null) {
+        if (result instanceof Result.Answered answered && answered.content().file() != null) {
             writeErrors = 0;
-        } else if (result instanceof Result.Failed(var _, FetchException error)
-                && error.code() == FetchException.Code.WRITE
+        } else if (result instanceof Result.Failed failed
+                && failed.code().equals(FetchException.Code.WRITE.toString())
                 && ++writeErrors == MOST_WRITE_ERRORS) {
             throw new StoreException(
                     StoreException.Reason.CANNOT_WRITE,
-                    "stopped after " + writeErrors + " errors in a row. " + error.getMessage());
+                    "stopped after " + writeErrors + " errors in a row. " + failed.message());
         }
     }
 }

@@ -2,12 +2,15 @@ package weft.store.job;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.store.OutputFile;
 import weft.store.StoreException;
+import weft.store.records.Baseline;
+import weft.store.records.RecordFile;
 
 /**
  * What a job is to keep, where, and what becomes of an earlier run's files.
@@ -17,15 +20,25 @@ import weft.store.StoreException;
  */
 public record OutputPlan(
         @Nullable Path records,
+        @Nullable Path table,
         @Nullable Path dir,
         @Nullable Path warc,
-        boolean head,
         boolean resumes,
         boolean retryFailed,
+        boolean resendUnknown,
+        boolean refresh,
         boolean overwrite,
         UnaryOperator<String> wording) {
-    boolean keepsBodyOf(int status) {
-        return status / 100 == 2 && !head;
+    /** A name in .csv gets a table, and its records go beside it. But one that holds records already stays as it is. */
+    public static @Nullable Path tableAt(@Nullable Path output, boolean goesOn) {
+        boolean isTable = output != null
+                && output.toString().toLowerCase(Locale.ROOT).endsWith(".csv")
+                && !(goesOn && new RecordFile(output).looksLikeRecords());
+        return isTable ? output : null;
+    }
+
+    public static Path recordsBeside(Path table) {
+        return Path.of(table + ".jsonl");
     }
 
     public boolean canResume() {
@@ -35,15 +48,26 @@ public record OutputPlan(
     /** Finds every mistake that it can before any file is touched. */
     public void check(@Nullable Path list) {
         if (resumes && overwrite) {
-            throw StoreException.refused("overwrite() cannot go with resume() or retryFailed()");
+            throw StoreException.refused("overwrite() cannot go with resume(), retryFailed() or refresh()");
         }
         if (resumes && !canResume()) {
-            throw StoreException.refused("to resume needs the file of records: records(FILE)");
+            throw StoreException.refused(
+                    "to " + (refresh ? "refresh" : "resume") + " needs the file of records: records(FILE)");
         }
         OutputFile.refuseIfSame(list, records, "the list and the output");
         OutputFile.refuseIfSame(list, warc, "the list and the archive");
         OutputFile.refuseIfSame(records, warc, "the output and the archive");
-        Stream.of(records, warc).filter(Objects::nonNull).forEach(this::checkFile);
+        OutputFile.refuseIfSame(list, table, "the list and the output");
+        if (resumes
+                && table != null
+                && records != null
+                && Files.exists(table)
+                && !Files.exists(records)
+                && !Files.exists(Baseline.underWay(records))) {
+            throw StoreException.refused("cannot go on with " + table + " without its records, " + records
+                    + ". Use overwrite() to start afresh");
+        }
+        Stream.of(table, records, warc).filter(Objects::nonNull).forEach(this::checkFile);
     }
 
     private void checkFile(Path file) {

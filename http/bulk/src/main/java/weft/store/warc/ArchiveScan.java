@@ -1,11 +1,9 @@
 package weft.store.warc;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.EOFException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -53,7 +51,8 @@ public final class ArchiveScan {
 
     /** Takes the URL as the row's record has it. */
     public boolean has(String url, long row) {
-        return Arrays.binarySearch(urls, hash(url)) >= 0 || Arrays.binarySearch(urls, hash(url + " " + row)) >= 0;
+        return Arrays.binarySearch(urls, Digests.key(url)) >= 0
+                || Arrays.binarySearch(urls, Digests.key(url + " " + row)) >= 0;
     }
 
     private void read(Path path) throws IOException {
@@ -104,14 +103,11 @@ public final class ArchiveScan {
         lastStart = end;
         if (whole instanceof WarcResponse response) {
             Optional<String> row = response.headers().first(ROW_FIELD);
-            seen.add(hash(response.target() + row.map(number -> " " + number).orElse("")));
+            seen.add(Digests.key(
+                    response.target() + row.map(number -> " " + number).orElse("")));
         }
         if (!(whole instanceof WarcRequest)) {
             wholeSize = end;
         }
-    }
-
-    private static long hash(String url) {
-        return ByteBuffer.wrap(Digests.sha256().digest(url.getBytes(UTF_8))).getLong();
     }
 }

@@ -91,7 +91,8 @@ final class Capture extends InputStream {
         } catch (Exception e) {
             throw Outcome.rethrow(e);
         }
-        return !unstored;
+        return !unstored
+                && (whole || reply.status() / 100 != 2); // A part of a file would be replayed as if it were all.
     }
 
     void discard() {

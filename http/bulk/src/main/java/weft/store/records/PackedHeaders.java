@@ -1,4 +1,4 @@
-package weft.store.job;
+package weft.store.records;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -8,13 +8,13 @@ import org.apache.commons.io.function.IOBiConsumer;
 import weft.http.Weighed;
 
 /** Headers that wait to be written. As a map, thousands of short ones would take twenty times their own size. */
-final class PackedHeaders {
+public final class PackedHeaders {
     /** Each name, and then its values. */
     private final String text;
     /** For each name: where it ends, how many values it has, and where each of those ends. */
     private final int[] marks;
 
-    PackedHeaders(Map<String, List<String>> headers) {
+    public PackedHeaders(Map<String, List<String>> headers) {
         int size = 0;
         for (List<String> values : headers.values()) {
             size += 2 + values.size();
@@ -32,7 +32,7 @@ final class PackedHeaders {
         text = all.toString();
     }
 
-    void forEach(IOBiConsumer<String, List<String>> action) throws IOException {
+    public void forEach(IOBiConsumer<String, List<String>> action) throws IOException {
         int start = 0;
         for (int next = 0; next < marks.length; ) {
             String name = text.substring(start, marks[next]);
@@ -47,7 +47,7 @@ final class PackedHeaders {
         }
     }
 
-    long weight() {
+    public long weight() {
         return Weighed.weigh(text) + (long) Integer.BYTES * marks.length;
     }
 }

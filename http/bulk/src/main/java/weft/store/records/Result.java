@@ -1,18 +1,22 @@
-package weft.store.job;
+package weft.store.records;
 
 import org.jspecify.annotations.Nullable;
-import weft.http.FetchException;
 import weft.http.Trail;
 import weft.http.Weighed;
 import weft.lists.Row;
+import weft.store.Change;
 import weft.store.RowStatus;
 import weft.store.Secrets;
 
 /** How one row ended. */
-sealed interface Result {
+public sealed interface Result {
     Row row();
 
     Trail trail();
+
+    /** What a refresh is to remember of a row that has no body now. */
+    @Nullable
+    KeptCopy lastGood();
 
     RowStatus rowStatus(Secrets secrets);
 
@@ -25,11 +29,17 @@ sealed interface Result {
         return trail.url() == null ? null : secrets.hideInUrl(trail.url());
     }
 
+    /** A body that was read. The {@code file} is within the folder of bodies. */
+    record Content(
+            long bytes,
+            String sha256,
+            @Nullable String file,
+            @Nullable BodyExcerpt excerpt) {}
+
     /**
      * A whole response came, whatever its status.
      *
      * @param withheldFrom see {@link RowStatus}
-     * @param file where the body is, within the folder of bodies
      */
     record Answered(
             Row row,
@@ -38,9 +48,9 @@ sealed interface Result {
             @Nullable String contentType,
             PackedHeaders headers,
             @Nullable String withheldFrom,
-            long bytes,
-            String sha256,
-            @Nullable String file)
+            Content content,
+            @Nullable Change change,
+            @Nullable KeptCopy lastGood)
             implements Result {
         @Override
         public RowStatus rowStatus(Secrets secrets) {
@@ -53,26 +63,35 @@ sealed interface Result {
                     null,
                     shownUrl(trail, secrets),
                     first,
-                    withheldFrom == null ? null : secrets.hideValues(withheldFrom));
+                    withheldFrom == null ? null : secrets.hideValues(withheldFrom),
+                    change);
         }
 
         @Override
         public long weight() {
-            return Result.super.weight() + headers.weight();
+            return Result.super.weight()
+                    + headers.weight()
+                    + (content.excerpt == null ? 0 : Weighed.weigh(content.excerpt.text()));
         }
     }
 
-    /** None did. */
-    record Failed(Row row, FetchException error) implements Result {
-        @Override
-        public Trail trail() {
-            return error.trail();
-        }
-
+    /** None did, or it was not fit to keep. */
+    record Failed(
+            Row row,
+            Trail trail,
+            String code,
+            String message,
+            @Nullable KeptCopy lastGood) implements Result {
         @Override
         public RowStatus rowStatus(Secrets secrets) {
-            String message = secrets.hideValues(Secrets.hideInText(String.valueOf(error.getMessage())));
-            return new RowStatus(0, error.code().toString(), message, shownUrl(trail(), secrets), null, null);
+            return new RowStatus(
+                    0,
+                    code,
+                    secrets.hideValues(Secrets.hideInText(message)),
+                    shownUrl(trail, secrets),
+                    null,
+                    null,
+                    null);
         }
     }
 }

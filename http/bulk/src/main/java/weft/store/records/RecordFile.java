@@ -1,4 +1,4 @@
-package weft.store.job;
+package weft.store.records;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,13 +16,13 @@ import java.nio.file.StandardCopyOption;
 import java.util.BitSet;
 import org.apache.commons.io.FileUtils;
 import weft.store.StoreException;
-import weft.store.job.RecordFormat.Stored;
+import weft.store.records.RecordFormat.Stored;
 
 /**
  * A file of records from an earlier run. Records that replace some of them gather in a second file, which is merged in by
  * a rename. So at every moment the first has at most one record for a row, and loses none.
  */
-record RecordFile(Path path) {
+public record RecordFile(Path path) {
     private static final String RECORD_START = "{\"row\":";
     /** Above the longest row, header line, response head and redirects together, with every character escaped. */
     private static final int LONGEST_RECORD = 32 << 20;
@@ -31,12 +31,38 @@ record RecordFile(Path path) {
         void visit(Stored stored, String line) throws IOException;
     }
 
-    RecordFile replacements() {
+    /** Is told where each record's line is, in bytes. */
+    interface PlaceVisitor {
+        void visit(Stored stored, long start, int length) throws IOException;
+    }
+
+    public RecordFile replacements() {
         return new RecordFile(Path.of(path + ".replacing"));
     }
 
     /** Visits the whole records, and returns their size in bytes. A torn one may follow them. */
     long scan(Visitor visitor) throws IOException {
+        return scanLines((stored, line, _, _) -> visitor.visit(stored, line));
+    }
+
+    void scanWithPlaces(PlaceVisitor visitor) throws IOException {
+        scanLines((stored, _, start, length) -> visitor.visit(stored, start, length));
+    }
+
+    /** Whether the file starts as records do. */
+    public boolean looksLikeRecords() {
+        try (InputStream in = Files.newInputStream(path)) {
+            return new String(in.readNBytes(RECORD_START.length()), UTF_8).equals(RECORD_START);
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
+    private interface LineVisitor {
+        void visit(Stored stored, String line, long start, int length) throws IOException;
+    }
+
+    private long scanLines(LineVisitor visitor) throws IOException {
         if (!Files.exists(path)) {
             return 0;
         }
@@ -50,7 +76,7 @@ record RecordFile(Path path) {
                 for (int i = 0; i < count; i++) {
                     if (block[i] == '\n') {
                         line.write(block, start, i + 1 - start);
-                        visit(line.toString(UTF_8), number++, visitor);
+                        visit(line, number++, whole, visitor);
                         whole += line.size();
                         line.reset();
                         start = i + 1;
@@ -70,7 +96,7 @@ record RecordFile(Path path) {
     }
 
     /** Takes the replacements in, if there are any. To be cut off in this does no harm. */
-    void merge() {
+    public void merge() {
         Path merged = Path.of(path + ".merging");
         try {
             BitSet replaced = new BitSet();
@@ -99,10 +125,11 @@ record RecordFile(Path path) {
         }
     }
 
-    private void visit(String line, long number, Visitor visitor) throws IOException {
+    private void visit(ByteArrayOutputStream bytes, long number, long start, LineVisitor visitor) throws IOException {
+        String line = bytes.toString(UTF_8);
         Stored stored = RecordFormat.parse(line);
         if (stored != null) {
-            visitor.visit(stored, line);
+            visitor.visit(stored, line, start, bytes.size());
         } else if (!line.isBlank()) {
             throw notRecords(number);
         }

@@ -1,4 +1,4 @@
-package weft.store.job;
+package weft.store.records;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,12 +15,12 @@ import weft.lists.Row;
 import weft.lists.Rows;
 import weft.store.RowStatus;
 import weft.store.StoreException;
-import weft.store.job.RecordFormat.Stored;
+import weft.store.records.RecordFormat.Stored;
 import weft.store.secrets.HiddenValues;
 import weft.store.secrets.ShownRows;
 
 /** Which rows an earlier run has done. It takes two bits for each row. */
-final class Resumption {
+public final class Resumption {
     private final BitSet recorded = new BitSet();
     private final BitSet toReplace = new BitSet();
 
@@ -29,7 +29,7 @@ final class Resumption {
      *
      * @return the size of the whole records
      */
-    static long check(RecordFile records, Rows rows) throws IOException {
+    public static long check(RecordFile records, Rows rows) throws IOException {
         IntStream.Builder hashes = IntStream.builder();
         HiddenValues.Builder hiddenValues = new HiddenValues.Builder();
         rows.untilFailure().forEachRemaining(row -> {
@@ -49,7 +49,8 @@ final class Resumption {
     }
 
     /** Notes the records, and tells {@code kept} of those that stand. */
-    void load(RecordFile records, Predicate<Stored> isToBeReplaced, Consumer<RowStatus> kept) throws IOException {
+    public void load(RecordFile records, Predicate<Stored> isToBeReplaced, Consumer<RowStatus> kept)
+            throws IOException {
         records.scan((stored, _) -> {
             recorded.set((int) stored.row().number());
             if (isToBeReplaced.test(stored)) {
@@ -60,15 +61,15 @@ final class Resumption {
         });
     }
 
-    boolean isDone(Row row) {
+    public boolean isDone(Row row) {
         return has(recorded, row) && !replaces(row);
     }
 
-    boolean replaces(Row row) {
+    public boolean replaces(Row row) {
         return has(toReplace, row);
     }
 
-    boolean replacesAny() {
+    public boolean replacesAny() {
         return !toReplace.isEmpty();
     }
 

@@ -1,4 +1,4 @@
-package weft.store.job;
+package weft.store.records;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -10,12 +10,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import weft.http.Trail;
 import weft.lists.Row;
+import weft.store.Change;
 import weft.store.JsonLines;
 import weft.store.RowStatus;
 import weft.store.Secrets;
@@ -23,28 +25,29 @@ import weft.store.secrets.HiddenValues;
 import weft.store.secrets.ShownRows;
 
 /** Records as JSON Lines. docs/fetch.md describes the fields. For one thread at a time. */
-final class RecordFormat {
+public final class RecordFormat {
     /**
      * A record as it is read back.
      *
      * @param inputCheck see {@link HiddenValues#digestsOf}
      */
-    record Stored(Row row, RowStatus rowStatus, @Nullable String file, long inputCheck) {}
+    public record Stored(
+            Row row, RowStatus rowStatus, @Nullable String file, long inputCheck) {}
 
     /** What a record is written from. */
-    record Finished(Result result, RowStatus rowStatus) {}
+    public record Finished(Result result, RowStatus rowStatus) {}
 
     private final Secrets secrets;
     private final UnaryOperator<String> wording;
     private long lastSecond = Long.MIN_VALUE;
     private String lastSecondText = "";
 
-    RecordFormat(Secrets secrets, UnaryOperator<String> wording) {
+    public RecordFormat(Secrets secrets, UnaryOperator<String> wording) {
         this.wording = wording;
         this.secrets = secrets;
     }
 
-    byte[] lines(List<Finished> results) {
+    public byte[] lines(List<Finished> results) {
         return JsonLines.of(results, this::write);
     }
 
@@ -55,7 +58,7 @@ final class RecordFormat {
         try (JsonParser json = JsonLines.FACTORY.createParser(line)) {
             for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
                 String within = enclosingField(json);
-                if (token.isStructStart() && "headers".equals(within)) {
+                if (token.isStructStart() && ("headers".equals(within) || "last_good".equals(within))) {
                     json.skipChildren();
                 } else if (token.isScalarValue() && "columns".equals(within)) {
                     Collections.addAll(columns, json.currentName(), json.getText());
@@ -74,13 +77,19 @@ final class RecordFormat {
                             fields.get("error/message"),
                             fields.get("/url"),
                             fields.get("redirects/first"),
-                            fields.get("secrets_withheld/origin")),
+                            fields.get("secrets_withheld/origin"),
+                            changeIn(fields)),
                     fields.get("/file"),
                     // The oldest records show the keys themselves.
                     check == null ? HiddenValues.digestsOf(input) : Long.parseLong(check, 16));
-        } catch (IOException | NumberFormatException _) {
+        } catch (IOException | IllegalArgumentException _) {
             return null;
         }
+    }
+
+    private static @Nullable Change changeIn(Map<String, String> fields) {
+        String word = fields.get("/change");
+        return word == null ? null : Change.valueOf(word.toUpperCase(Locale.ROOT));
     }
 
     private static String enclosingField(JsonParser json) {
@@ -112,7 +121,10 @@ final class RecordFormat {
         json.writeNumberField("attempts", trail.attempts());
         json.writeStringField("fetched_at", toTheSecond(trail.started()));
         json.writeNumberField("elapsed_ms", trail.elapsed().toMillis());
-        json.writeStringField("file", result instanceof Result.Answered answered ? answered.file() : null);
+        json.writeStringField(
+                "file",
+                result instanceof Result.Answered answered ? answered.content().file() : null);
+        writeComparison(finished, json);
         json.writeObjectFieldStart("columns");
         for (int i = 0; i < row.namesAndCells().size(); i += 2) {
             json.writeStringField(
@@ -134,8 +146,8 @@ final class RecordFormat {
     private void writeResponse(Result.Answered answered, JsonGenerator json) throws IOException {
         json.writeNumberField("status", answered.status());
         json.writeNullField("error");
-        json.writeNumberField("bytes", answered.bytes());
-        json.writeStringField("sha256", answered.sha256());
+        json.writeNumberField("bytes", answered.content().bytes());
+        json.writeStringField("sha256", answered.content().sha256());
         String type = answered.contentType();
         json.writeStringField("content_type", type == null ? null : secrets.hideInHeader("content-type", type));
         json.writeObjectFieldStart("headers");
@@ -143,6 +155,25 @@ final class RecordFormat {
                 .forEach(
                         (name, values) -> writeStrings(name, values, value -> secrets.hideInHeader(name, value), json));
         json.writeEndObject();
+        BodyExcerpt excerpt = answered.content().excerpt();
+        if (excerpt != null) {
+            json.writeStringField("body", secrets.hideValues(excerpt.text()));
+            if (excerpt.truncated()) {
+                json.writeBooleanField("body_truncated", true);
+            }
+        }
+    }
+
+    private static void writeComparison(Finished finished, JsonGenerator json) throws IOException {
+        Change change = finished.rowStatus().change();
+        KeptCopy lastGood = finished.result().lastGood();
+        if (change != null) {
+            json.writeStringField("change", change.toString());
+        }
+        if (lastGood != null) {
+            json.writeFieldName("last_good");
+            lastGood.writeTo(json);
+        }
     }
 
     private void writeWithheld(RowStatus rowStatus, JsonGenerator json) throws IOException {

@@ -1,0 +1,124 @@
+package weft.lists;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import weft.lists.Lines.Line;
+
+/** Makes rows of JSON Lines. A record of our own stands for the row that it was made from. */
+record JsonRows(String listName, @Nullable String urlField, boolean ofRecords, List<String> columnNames)
+        implements RowSyntax {
+    /** A record's line holds a row, headers and perhaps a body. */
+    static final int LONGEST_LINE = 32 << 20;
+
+    private static final JsonFactory JSON = new JsonFactory();
+
+    /** The URL's field is the one that is named, or else "url", or else the only one with a URL in the first line. */
+    static JsonRows of(Lines lines, @Nullable String wanted, boolean hasUrls) throws InterruptedException {
+        String listName = lines.name();
+        Line first = lines.sample(1, some -> some.stream().anyMatch(JsonRows::isFilled)).stream()
+                .filter(JsonRows::isFilled)
+                .findFirst()
+                .orElseThrow(() -> lines.failure().orElseThrow());
+        Map<String, String> fields = fieldsIn(first.text(), first, listName);
+        if (wanted == null && isRecord(fields)) {
+            return new JsonRows(
+                    listName,
+                    null,
+                    true,
+                    List.copyOf(columnsOf(fields, first, listName).keySet()));
+        }
+        if (!hasUrls) {
+            return new JsonRows(listName, null, false, List.copyOf(fields.keySet()));
+        }
+        List<String> named = fields.keySet().stream()
+                .filter(Objects.requireNonNullElse(wanted, "url")::equalsIgnoreCase)
+                .toList();
+        List<String> found = !named.isEmpty() || wanted != null
+                ? named
+                : fields.entrySet().stream()
+                        .filter(field -> Layout.urlScore(field.getValue()) == 3)
+                        .map(Map.Entry::getKey)
+                        .toList();
+        if (found.size() != 1) {
+            throw new ListException("name the field of " + listName
+                    + " that has the URLs with urlColumn(). Its first line has " + String.join(", ", fields.keySet()));
+        }
+        return new JsonRows(listName, found.getFirst(), false, List.copyOf(fields.keySet()));
+    }
+
+    @Override
+    public @Nullable Entry read(Line line, Lines lines) {
+        if (!isFilled(line)) {
+            return null;
+        }
+        Map<String, String> fields = fieldsIn(line.text(), line, listName);
+        if (ofRecords && fields.containsKey("input_check")) {
+            throw new ListException("line " + line.number() + " of " + listName
+                    + " is the record of a URL whose password or key is hidden. Use the list that it was made from");
+        }
+        String input = Objects.requireNonNullElse(fields.remove(ofRecords ? "input" : urlField), "");
+        List<String> cells = new ArrayList<>();
+        (ofRecords ? columnsOf(fields, line, listName) : fields)
+                .forEach((name, cell) -> Collections.addAll(cells, name, cell));
+        return new Entry(input, cells);
+    }
+
+    @Override
+    public Optional<String> urlColumnName() {
+        return Optional.ofNullable(urlField);
+    }
+
+    private static boolean isFilled(Line line) {
+        return !line.text().isBlank();
+    }
+
+    private static Map<String, String> columnsOf(Map<String, String> record, Line line, String listName) {
+        return fieldsIn(record.getOrDefault("columns", "{}"), line, listName);
+    }
+
+    /** An array or an object within stays JSON, and null is empty. */
+    private static Map<String, String> fieldsIn(String text, Line line, String listName) {
+        Map<String, String> fields = new LinkedHashMap<>();
+        try (JsonParser json = JSON.createParser(text)) {
+            boolean isObject = json.nextToken() == JsonToken.START_OBJECT;
+            while (isObject && json.nextToken() == JsonToken.FIELD_NAME) {
+                fields.put(json.currentName(), nextValue(json));
+            }
+            if (isObject && json.nextToken() == null) {
+                return fields;
+            }
+        } catch (IOException _) {
+            // It is reported below.
+        }
+        throw new ListException("line " + line.number() + " of " + listName
+                + " is not one whole JSON object, as JSON Lines has on each line");
+    }
+
+    private static String nextValue(JsonParser json) throws IOException {
+        JsonToken token = json.nextToken();
+        if (!token.isStructStart()) {
+            return token == JsonToken.VALUE_NULL ? "" : json.getText();
+        }
+        StringWriter text = new StringWriter();
+        try (JsonGenerator copy = JSON.createGenerator(text)) {
+            copy.copyCurrentStructureExact(json);
+        }
+        return text.toString();
+    }
+
+    private static boolean isRecord(Map<String, String> fields) {
+        return fields.keySet().containsAll(List.of("row", "input", "attempts", "columns"));
+    }
+}

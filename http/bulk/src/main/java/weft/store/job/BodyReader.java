@@ -1,0 +1,161 @@
+package weft.store.job;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.security.MessageDigest;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+import weft.http.ResponseHead;
+import weft.http.url.Url;
+import weft.lists.Row;
+import weft.store.Change;
+import weft.store.files.BodyFiles;
+import weft.store.files.Remnants;
+import weft.store.files.Spool;
+import weft.store.io.Digests;
+import weft.store.records.BodyExcerpt;
+import weft.store.records.KeptCopy;
+import weft.store.records.PackedHeaders;
+import weft.store.records.Result;
+
+/** Reads one row's response: it hashes the body, checks it, and stores it. After a retry it starts afresh. */
+record BodyReader(Row row, Target target, boolean keepsText, Comparison comparison, LongConsumer onBytes) {
+    /** Where a 2xx body goes, and what it must be. Each part may be absent. */
+    record Target(
+            @Nullable BodyFiles bodies,
+            Remnants.@Nullable Claim remnant,
+            @Nullable String name,
+            @Nullable Checksum checksum) {}
+
+    Result read(ResponseHead head, InputStream body) throws IOException {
+        boolean success = head.status() / 100 == 2;
+        Checksum checksum = success ? target.checksum : null;
+        MessageDigest sha256 = Digests.sha256();
+        MessageDigest verified = checksum == null ? null : Digests.named(checksum.algorithm());
+        BodyExcerpt.Collector excerpt = keepsText ? new BodyExcerpt.Collector() : null;
+        try (Spool spool = success ? spoolFor(head) : null) {
+            long bytes = body.transferTo(new Sink(spool, sha256, verified, excerpt));
+            String hash = Digests.hex(sha256.digest());
+            try {
+                if (checksum != null && verified != null) {
+                    checksum.verify(verified, head);
+                }
+                String file = spool == null ? null : store(spool, head, hash);
+                return answered(
+                        head, new Result.Content(bytes, hash, file, excerpt == null ? null : excerpt.decodedAs(head)));
+            } finally {
+                if (target.remnant != null && (success || head.status() == 404 || head.status() == 410)) {
+                    target.remnant.discard();
+                }
+            }
+        }
+    }
+
+    /** The record stays what it was, with the headers that the 304 has renewed. */
+    Result unchanged(ResponseHead head, KeptCopy kept) {
+        Map<String, List<String>> headers = new LinkedHashMap<>(kept.headers());
+        head.headers().forEach((name, values) -> {
+            if (!name.startsWith("content-")) {
+                headers.put(name, values);
+            }
+        });
+        Result.Content content =
+                new Result.Content(kept.bytes(), kept.sha256(), kept.file(), keepsText ? kept.text() : null);
+        return new Result.Answered(
+                row,
+                head.trail(),
+                kept.status(),
+                kept.header("content-type").orElse(null),
+                new PackedHeaders(headers),
+                null,
+                content,
+                Change.SAME,
+                null);
+    }
+
+    private @Nullable Spool spoolFor(ResponseHead head) {
+        if (target.remnant != null) {
+            return target.remnant.spoolFor(head);
+        }
+        return target.bodies == null ? null : target.bodies.newSpool();
+    }
+
+    private String store(Spool spool, ResponseHead head, String sha256) throws IOException {
+        BodyFiles bodies = Objects.requireNonNull(target.bodies);
+        KeptCopy kept = comparison.kept();
+        BodyFiles.Copy earlier =
+                kept == null || kept.file() == null ? null : new BodyFiles.Copy(kept.file(), kept.sha256());
+        if (target.name != null) {
+            if (!bodies.keepAs(spool, target.name, earlier)) {
+                throw new RowFault(
+                        RowFault.NAME,
+                        "The folder has another file of that name, or in the place of one of its folders",
+                        head);
+            }
+            return target.name;
+        }
+        Url url = row.parsed().orElseThrow();
+        String type = head.header("Content-Type").orElse("");
+        return earlier == null
+                ? bodies.keep(spool, url, type, sha256)
+                : bodies.replace(spool, url, type, sha256, earlier);
+    }
+
+    private Result answered(ResponseHead head, Result.Content content) {
+        boolean refused = head.status() == 401 || head.status() == 403;
+        return new Result.Answered(
+                row,
+                head.trail(),
+                head.status(),
+                head.header("Content-Type").orElse(null),
+                new PackedHeaders(head.headers()),
+                refused ? head.secretsWithheldFrom().orElse(null) : null,
+                content,
+                comparison.changeIn(head, content),
+                head.status() / 100 == 2 ? null : comparison.kept());
+    }
+
+    /** Passes the body on to all that want it. */
+    private final class Sink extends OutputStream {
+        private final @Nullable Spool spool;
+        private final MessageDigest sha256;
+        private final @Nullable MessageDigest verified;
+        private final BodyExcerpt.@Nullable Collector excerpt;
+
+        Sink(
+                @Nullable Spool spool,
+                MessageDigest sha256,
+                @Nullable MessageDigest verified,
+                BodyExcerpt.@Nullable Collector excerpt) {
+            this.spool = spool;
+            this.sha256 = sha256;
+            this.verified = verified;
+            this.excerpt = excerpt;
+        }
+
+        @Override
+        public void write(int value) throws IOException {
+            write(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            sha256.update(bytes, offset, length);
+            if (verified != null) {
+                verified.update(bytes, offset, length);
+            }
+            if (excerpt != null) {
+                excerpt.write(bytes, offset, length);
+            }
+            if (spool != null) {
+                spool.write(bytes, offset, length);
+            }
+            onBytes.accept(spool == null ? length : Math.clamp(spool.size() - spool.stored(), 0, length));
+        }
+    }
+}

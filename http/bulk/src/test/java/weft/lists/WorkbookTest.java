@@ -1,0 +1,103 @@
+package weft.lists;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.dhatim.fastexcel.HyperLink;
+import org.dhatim.fastexcel.VisibilityState;
+import org.dhatim.fastexcel.Worksheet;
+import org.junit.jupiter.api.Test;
+
+class WorkbookTest {
+    private static final List<String> CLEAN =
+            List.of("http://h.test/1 {name=one, size=7}", "http://h.test/2 {name=two, too, size=0.3}");
+
+    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    private final org.dhatim.fastexcel.Workbook book = new org.dhatim.fastexcel.Workbook(bytes, "test", null);
+
+    private static void fill(Worksheet sheet, int top, int left) {
+        sheet.value(top, left, "name");
+        sheet.value(top, left + 1, "url");
+        sheet.value(top, left + 2, "size");
+        sheet.value(top + 1, left, "one");
+        sheet.value(top + 1, left + 1, "http://h.test/1");
+        sheet.value(top + 1, left + 2, 7.0);
+        sheet.value(top + 3, left, "two, too");
+        sheet.value(top + 3, left + 1, "http://h.test/2");
+        sheet.value(top + 3, left + 2, 0.1 + 0.2);
+    }
+
+    private List<String> rows(UnaryOperator<UrlList> setUp) throws Exception {
+        if (bytes.size() == 0) {
+            book.finish();
+        }
+        return ListFormatsTest.rowsOf(
+                setUp.apply(UrlList.of(new ByteArrayInputStream(bytes.toByteArray()), "list.xlsx")));
+    }
+
+    @Test
+    void titlesEmptyRowsAndOtherSheetsChangeNothing() throws Exception {
+        book.newWorksheet("About").value(0, 0, "The files of the survey");
+        Worksheet sheet = book.newWorksheet("Files");
+        sheet.value(0, 2, "Survey, 2026");
+        sheet.value(1, 2, "Exported in March");
+        fill(sheet, 3, 2);
+        book.newWorksheet("Empty");
+        Worksheet hidden = book.newWorksheet("Old");
+        fill(hidden, 0, 0);
+        hidden.setVisibilityState(VisibilityState.HIDDEN);
+        assertThat(rows(list -> list)).isEqualTo(CLEAN);
+    }
+
+    @Test
+    void linksBehindTextAreTheUrls() throws Exception {
+        Worksheet sheet = book.newWorksheet("Files");
+        fill(sheet, 0, 0);
+        sheet.hyperlink(1, 1, new HyperLink("http://h.test/1", "Download"));
+        sheet.formula(3, 1, "HYPERLINK(\"http://h.test/2\",\"Download\")");
+        assertThat(rows(list -> list)).isEqualTo(CLEAN);
+    }
+
+    @Test
+    void linkThatAFormulaWorksOutIsNamed() {
+        Worksheet sheet = book.newWorksheet("Files");
+        sheet.value(0, 0, "url");
+        sheet.formula(1, 0, "HYPERLINK(B2,\"Download\")");
+        assertThatThrownBy(() -> rows(list -> list)).hasMessageContaining("cell A2");
+    }
+
+    @Test
+    void twoSheetsWithUrlsNeedAChoice() throws Exception {
+        book.newWorksheet("May").value(0, 0, "http://h.test/may");
+        fill(book.newWorksheet("June"), 0, 0);
+        assertThatThrownBy(() -> rows(list -> list)).hasMessageContainingAll("'May' and 'June'", "sheet()");
+        assertThatThrownBy(() -> rows(list -> list.sheet("July"))).hasMessageContaining("no such sheet");
+        assertThat(rows(list -> list.sheet("june"))).isEqualTo(CLEAN);
+    }
+
+    @Test
+    void datesAndCodesReadAsTheyAreShown() throws Exception {
+        Worksheet sheet = book.newWorksheet("Orders");
+        sheet.value(0, 0, "zip");
+        sheet.value(0, 1, "day");
+        sheet.value(1, 0, 1234);
+        sheet.style(1, 0).format("00000").set();
+        sheet.value(1, 1, LocalDate.of(2026, 3, 1));
+        sheet.style(1, 1).format("dd.mm.yyyy").set();
+        assertThat(rows(list -> list.urlsFrom(new Template("http://h.test/{zip}/{day}"), List.of())))
+                .containsExactly("http://h.test/01234/2026-03-01 {zip=01234, day=2026-03-01}");
+    }
+
+    @Test
+    void damagedWorkbookIsRefused() throws Exception {
+        fill(book.newWorksheet("Files"), 0, 0);
+        book.finish();
+        UrlList cut = UrlList.of(new ByteArrayInputStream(bytes.toByteArray(), 0, bytes.size() / 2), "list.xlsx");
+        assertThatThrownBy(cut::rows).isInstanceOf(ListException.class).hasMessageContaining("damaged");
+    }
+}
