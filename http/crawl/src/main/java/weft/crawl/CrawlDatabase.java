@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import weft.crawl.db.BrokenLinks;
 import weft.crawl.db.Database;
 import weft.crawl.db.Reports;
 import weft.crawl.db.Setup;
@@ -52,6 +53,11 @@ public final class CrawlDatabase implements AutoCloseable {
     public Stream<Page> pages() {
         return Stream.iterate(pagesAfter(0), chunk -> !chunk.isEmpty(), chunk -> pagesAfter(chunk.lastId()))
                 .flatMap(chunk -> chunk.pages().values().stream());
+    }
+
+    /** The URLs with an error, or a status from 400, in the order in which they were found. It may have to read every page. */
+    public Stream<FailedUrl> failures() {
+        return new BrokenLinks(database, this::pages).stream();
     }
 
     /** What the next run keeps, by the names of the command's options. It is empty in a database of version 1. */

@@ -1,8 +1,10 @@
 package weft.crawl;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import weft.Weft;
 import weft.crawl.db.Outcome;
@@ -37,11 +39,24 @@ public final class Crawler {
             return keep(page);
         }
 
+        /**
+         * Stores a linked file of any type, as it arrives. Only a crawl with {@link CrawlerBuilder#files} calls it.
+         *
+         * @param earlier its copy from an earlier run
+         */
+        default Copy keepFile(String url, String contentType, InputStream body, Optional<Copy> earlier)
+                throws IOException {
+            throw new IOException("The keeper takes only pages");
+        }
+
         /** Which of these copies have been lost. It is asked at the start of a run, which then has them made again. */
         default List<String> missing(List<String> names) {
             return List.of();
         }
     }
+
+    /** What a keeper has stored: its name, and the hash of its bytes in hexadecimal. */
+    public record Copy(String name, String sha256) {}
 
     /** The URLs that this crawler has finished, and how many of them failed. */
     public record Progress(long done, long failed) {}

@@ -37,7 +37,7 @@ public final class CrawlerBuilder {
     private final List<Consumer<FetcherBuilder>> network = new ArrayList<>();
     private String database = "crawl.db";
     private boolean addSeeds;
-    private boolean refresh;
+    private Plan.Refresh refresh = Plan.Refresh.NOTHING;
     private boolean retryFailed;
     private boolean follow;
     private Duration lease = Duration.ofSeconds(15);
@@ -99,9 +99,48 @@ public final class CrawlerBuilder {
         return set(Settings.FOLLOW_REPEATS, "true");
     }
 
+    /** Keeps to the folders of the seeds. Sitemaps, feeds and assets may be anywhere. */
+    public CrawlerBuilder noParent() {
+        return set(Settings.NO_PARENT, "true");
+    }
+
+    /** Stores the pages that say noindex. It is for a site's owner. */
+    public CrawlerBuilder ignoreNoindex() {
+        return set(Settings.IGNORE_NOINDEX, "true");
+    }
+
+    /** Follows the links that are marked nofollow. It is for a site's owner, and robots.txt still holds. */
+    public CrawlerBuilder ignoreNofollow() {
+        return set(Settings.IGNORE_NOFOLLOW, "true");
+    }
+
+    /**
+     * Also fetches what each page loads, from any host, and reads every linked file to its end. The crawler keeps none of
+     * that, so it is for a fetcher that archives what passes through it.
+     */
+    public CrawlerBuilder assets() {
+        return set(Settings.ASSETS, "true");
+    }
+
+    /** Also tests what each page loads, and the links that leave the crawl. {@link CrawlDatabase#failures} has the broken ones. */
+    public CrawlerBuilder checkLinks() {
+        return set(Settings.CHECK_LINKS, "true");
+    }
+
+    /** Gives the {@link #keeper} each file that matches, of any type and on any host, if a page links to it or loads it. */
+    public CrawlerBuilder files(String pattern) {
+        return pattern(Settings.FILES, pattern);
+    }
+
     /** Reads the list pages again, with conditional requests, and fetches what is new or changed. */
     public CrawlerBuilder refresh() {
-        refresh = true;
+        refresh = refresh == Plan.Refresh.NOTHING ? Plan.Refresh.LISTS : refresh;
+        return this;
+    }
+
+    /** Asks for every URL again. That is conditional, unless the crawl takes {@link #assets}, whose archive needs the bodies. */
+    public CrawlerBuilder refreshAll() {
+        refresh = Plan.Refresh.ALL;
         return this;
     }
 

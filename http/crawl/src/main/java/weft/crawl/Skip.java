@@ -6,6 +6,8 @@ import java.util.Locale;
 public enum Skip {
     /** It is on none of the crawl's sites, or redirects away from them. */
     OFF_SITE,
+    /** It is outside the folders of the seeds, to which the crawl keeps. */
+    PARENT,
     /** It is more links away from a seed than the depth allows. */
     DEPTH,
     /** An exclude pattern matches it, or none of the include patterns does. */

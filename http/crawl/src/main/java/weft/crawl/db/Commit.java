@@ -4,6 +4,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import weft.crawl.Crawler;
 import weft.crawl.Skip;
 import weft.crawl.read.Link;
 import weft.crawl.rules.Sites;
@@ -14,10 +15,10 @@ final class Commit {
     /** Every outcome is one row of this, so that the counts say whose round had passed. A null keeps the old value. */
     private static final String END = """
         UPDATE task SET state = ?, status = ?, error = ?, message = ?, retry_at = ?,
-            skip = CASE WHEN ? AND skip = 'noindex' THEN skip ELSE ? END, skip_site = ?, roles = coalesce(?, roles),
+            skip = CASE WHEN ? AND skip IN ('noindex', 'not_html') THEN skip ELSE ? END, skip_site = ?, roles = coalesce(?, roles),
             links_left_out = coalesce(?, links_left_out), answered_by = coalesce(?, answered_by),
             etag = CASE WHEN ? THEN ? ELSE etag END, last_modified = CASE WHEN ? THEN ? ELSE last_modified END,
-            round = round + 1, finished_at = ?
+            file = coalesce(?, file), sha256 = coalesce(?, sha256), round = round + 1, finished_at = ?
         WHERE id = ? AND round = ?""";
 
     /** Where a redirect led needs no visit of its own, unless that could do more. */
@@ -55,10 +56,11 @@ final class Commit {
         private @Nullable String message;
         private @Nullable Long retryAt;
         private @Nullable Skip skip;
-        private @Nullable String skipSite;
+
         private @Nullable Integer roles;
         private @Nullable Integer linksLeftOut;
         private Task.@Nullable Validators validators;
+        private Crawler.@Nullable Copy file;
 
         TaskEnd(Outcome outcome) {
             this.outcome = outcome;
@@ -71,8 +73,14 @@ final class Commit {
                 }
                 case Outcome.Skipped skipped -> {
                     skip = skipped.skip();
-                    skipSite = skip == Skip.OFF_SITE ? Sites.nameOf(skipped.reached()) : null;
                     roles = skipped.roles() == 0 ? null : skipped.roles();
+                }
+                case Outcome.Loaded loaded -> {
+                    status = loaded.status();
+                    skip = loaded.skip();
+                    roles = loaded.roles() == 0 ? null : loaded.roles();
+                    validators = loaded.validators();
+                    file = loaded.file();
                 }
                 case Outcome.Unchanged _ -> status = 304;
                 case Outcome.Read read -> {
@@ -95,7 +103,7 @@ final class Commit {
                 retryAt,
                 outcome instanceof Outcome.Unchanged,
                 skip == null ? null : skip.toString(),
-                skipSite,
+                skip == Skip.OFF_SITE ? Sites.nameOf(outcome.reached()) : null,
                 roles,
                 linksLeftOut,
                 validators == null ? null : validators.answeredBy().bytes(),
@@ -103,6 +111,8 @@ final class Commit {
                 validators == null ? null : validators.etag(),
                 validators != null,
                 validators == null ? null : validators.lastModified(),
+                file == null ? null : file.name(),
+                file == null ? null : file.sha256(),
                 now,
                 outcome.task().id(),
                 outcome.task().round()

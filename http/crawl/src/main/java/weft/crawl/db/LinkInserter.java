@@ -1,12 +1,12 @@
 package weft.crawl.db;
 
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import weft.crawl.Skip;
 import weft.crawl.read.Link;
 import weft.crawl.read.UrlKey;
@@ -26,17 +26,26 @@ final class LinkInserter {
 
     /** The first link to a task that only a redirect had led to is noted, and is no reason to do it again. */
     private static final String ADD = """
-        INSERT INTO task (key, url, host, kind, depth, public_only, vouched, parent_words, alike_ancestors, parent_repeats)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        INSERT INTO task (key, url, host, kind, depth, public_only, vouched, parent_words, alike_ancestors, parent_repeats, found_on)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (key) DO UPDATE SET
             kind = CASE WHEN excluded.kind < task.kind THEN excluded.kind ELSE task.kind END,
-            depth = CASE WHEN $AGAIN AND excluded.depth < task.depth THEN excluded.depth ELSE task.depth END,
+            depth = CASE WHEN $AGAIN AND (excluded.depth < task.depth OR task.kind > 2) THEN excluded.depth ELSE task.depth END,
             public_only = task.public_only AND (excluded.public_only OR NOT $AGAIN),
             vouched = task.vouched OR excluded.vouched, unlinked = false,
             state = CASE WHEN $AGAIN THEN 'new' ELSE task.state END,
             round = CASE WHEN $AGAIN THEN task.round + 1 ELSE task.round END,
             answered_by = CASE WHEN $AGAIN THEN NULL ELSE task.answered_by END
         WHERE task.unlinked OR $AGAIN""".replace("$AGAIN", ALLOWS_MORE);
+
+    /** A task that is crawled stays as it is, but is no longer held back by the page limit. */
+    private static final String NEED = """
+            INSERT INTO task (key, url, host, kind, depth, public_only, found_on, needed) VALUES (?, ?, ?, ?, ?, ?, ?, true)
+            ON CONFLICT (key) DO UPDATE SET needed = true,
+              kind = CASE WHEN excluded.kind < task.kind THEN excluded.kind ELSE task.kind END,
+              state = CASE WHEN excluded.kind < task.kind THEN 'new' ELSE task.state END,
+              round = CASE WHEN excluded.kind < task.kind THEN task.round + 1 ELSE task.round END
+            WHERE excluded.kind < task.kind OR NOT task.needed""";
 
     /** The first date that a sitemap gives for a page is a change only if it is later than our visit. */
     private static final String DATE = """
@@ -46,7 +55,8 @@ final class LinkInserter {
         WHERE key = ? AND changed_at < ?""";
 
     private static final String SKIP = """
-        INSERT INTO skip (key, url, reason, kind, depth, public_only, vouched, site) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+        INSERT INTO skip (key, url, reason, kind, depth, public_only, vouched, site, found_on)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (key) DO UPDATE SET reason = excluded.reason, kind = excluded.kind, depth = excluded.depth,
             public_only = excluded.public_only, vouched = excluded.vouched, site = excluded.site
         WHERE excluded.reason NOT IN ('nofollow', 'no_new_text')
@@ -66,37 +76,54 @@ final class LinkInserter {
         }
     }
 
+    /** The links that the database is known to have: those to crawl, and those that are needed. */
+    record Seen(Map<UrlKey, Sighting> links, Map<UrlKey, Link.Kind> needs) {
+        Seen() {
+            this(new HashMap<>(), new HashMap<>());
+        }
+
+        void clear() {
+            links.clear();
+            needs.clear();
+        }
+    }
+
     private final Rules rules;
-    private final Map<UrlKey, Sighting> seen;
+    private final Seen seen;
     private final long runStart;
     private final Sql.Batch tasks;
+    private final Sql.Batch needs;
     private final Sql.Batch dates;
     private final Sql.Batch skips;
     private final Set<String> hosts = new HashSet<>();
 
-    /** @param seen the links that the database is known to have */
-    LinkInserter(Sql sql, Rules rules, Map<UrlKey, Sighting> seen, long runStart) {
+    LinkInserter(Sql sql, Rules rules, Seen seen, long runStart) {
         this.rules = rules;
         this.seen = seen;
         this.runStart = runStart;
         this.tasks = sql.batch(ADD.replace("$DEPTH_COUNTS", Boolean.toString(rules.limitsDepth())));
+        this.needs = sql.batch(NEED);
         this.dates = sql.batch(DATE);
         this.skips = sql.batch(SKIP);
     }
 
-    /** @param ancestry null if the link's page ends a run that brings no new text */
-    void add(Link link, boolean vouched, int depth, boolean publicOnly, Task.@Nullable Ancestry ancestry) {
-        Sighting sighting = new Sighting(link.kind(), vouched, depth, publicOnly, !link.nofollow() && ancestry != null);
-        Sighting earlier = seen.get(link.key());
+    void add(Link link, boolean vouched, Referrer from) {
+        if (!link.kind().isCrawled()) {
+            need(link, from);
+            return;
+        }
+        Sighting sighting = new Sighting(
+                link.kind(), vouched, from.depth(), from.isPublic(), rules.follows(link) && from.ancestry() != null);
+        Sighting earlier = seen.links.get(link.key());
         if (earlier == null || sighting.adds(earlier, rules.limitsDepth())) {
-            seen.put(link.key(), sighting);
-            Skip skip = rules.judge(link.url(), link.kind(), vouched, depth);
+            seen.links.put(link.key(), sighting);
+            Skip skip = rules.judge(link.url(), link.kind(), vouched, from.depth());
             if (!sighting.followed) {
-                skip(link, link.nofollow() ? Skip.NOFOLLOW : Skip.NO_NEW_TEXT, sighting);
+                skip(link, rules.follows(link) ? Skip.NO_NEW_TEXT : Skip.NOFOLLOW, sighting, from);
             } else if (skip != null) {
-                skip(link, skip, sighting);
+                skip(link, skip, sighting, from);
             } else {
-                open(link, sighting, Objects.requireNonNull(ancestry));
+                open(link, sighting, from);
             }
         }
         if (link.changedAt() > 0 && sighting.followed) {
@@ -106,11 +133,10 @@ final class LinkInserter {
     }
 
     /** Writes as it goes, since a driver holds a whole batch in memory. */
-    void addAll(List<Link> links, boolean vouched, int depth, boolean publicOnly, Task.@Nullable Ancestry ancestry)
-            throws SQLException {
+    void addAll(List<Link> links, boolean vouched, Referrer from) throws SQLException {
         for (Link link : links) {
-            add(link, vouched, depth, publicOnly, ancestry);
-            if (tasks.size() + dates.size() + skips.size() >= LARGEST_BATCH) {
+            add(link, vouched, from);
+            if (tasks.size() + needs.size() + dates.size() + skips.size() >= LARGEST_BATCH) {
                 flush();
             }
         }
@@ -119,12 +145,31 @@ final class LinkInserter {
     /** Writes, and returns the hosts that may have new tasks. */
     Set<String> flush() throws SQLException {
         tasks.run();
+        needs.run();
         dates.run();
         skips.run();
         return hosts;
     }
 
-    private void open(Link link, Sighting as, Task.Ancestry ancestry) {
+    private void need(Link link, Referrer from) {
+        Link.Kind earlier = seen.needs.get(link.key());
+        if ((earlier == null || link.kind().outranks(earlier))
+                && rules.judge(link.url(), link.kind(), false, from.depth()) == null) {
+            seen.needs.put(link.key(), link.kind());
+            needs.add(
+                    link.key().bytes(),
+                    link.url().toString(),
+                    link.url().host(),
+                    link.kind().rank(),
+                    from.depth(),
+                    from.isPublic(),
+                    from.url());
+            hosts.add(link.url().host());
+        }
+    }
+
+    private void open(Link link, Sighting as, Referrer from) {
+        Task.Ancestry ancestry = Objects.requireNonNull(from.ancestry());
         tasks.add(
                 link.key().bytes(),
                 link.url().toString(),
@@ -135,12 +180,13 @@ final class LinkInserter {
                 as.vouched,
                 ancestry.parentWords(),
                 ancestry.alike(),
-                ancestry.parentRepeats());
+                ancestry.parentRepeats(),
+                from.url());
         hosts.add(link.url().host());
     }
 
     /** An overlong URL stays overlong, so that it is never taken for another. */
-    private void skip(Link link, Skip reason, Sighting as) {
+    private void skip(Link link, Skip reason, Sighting as, Referrer from) {
         String url = link.url().toString();
         skips.add(
                 link.key().bytes(),
@@ -150,6 +196,7 @@ final class LinkInserter {
                 as.depth,
                 as.publicOnly,
                 as.vouched,
-                reason == Skip.OFF_SITE ? Sites.nameOf(link.url()) : null);
+                reason == Skip.OFF_SITE ? Sites.nameOf(link.url()) : null,
+                from.url());
     }
 }

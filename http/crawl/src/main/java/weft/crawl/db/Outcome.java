@@ -3,10 +3,12 @@ package weft.crawl.db;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weft.crawl.Crawler;
 import weft.crawl.Page;
 import weft.crawl.Skip;
 import weft.crawl.read.Fingerprint;
 import weft.crawl.read.Link;
+import weft.crawl.rules.Rules;
 import weft.http.FetchException;
 import weft.http.url.Url;
 
@@ -60,6 +62,25 @@ public sealed interface Outcome {
     record Unchanged(Task task, Url reached, boolean fromPublic, List<Link> sitemaps) implements Unread {}
 
     /**
+     * Something that the crawl does not go on through: an asset, a file, or a link that was tested.
+     *
+     * @param skip why it has not been crawled, if it was to be
+     * @param validators null unless a later request may be conditional
+     * @param assets what it loads in turn
+     */
+    record Loaded(
+            Task task,
+            Url reached,
+            int status,
+            int roles,
+            boolean fromPublic,
+            @Nullable Skip skip,
+            Task.@Nullable Validators validators,
+            Crawler.@Nullable Copy file,
+            List<Link> assets)
+            implements Outcome {}
+
+    /**
      * A page, a sitemap or a feed.
      *
      * @param source the URL that answered
@@ -87,15 +108,15 @@ public sealed interface Outcome {
      * What a body points to.
      *
      * @param vouched the sitemaps that may be on any host
+     * @param needed see {@link Rules#needIn}
      * @param leftOut how many came after the limit
      */
-    record Links(List<Link> vouched, List<Link> others, int leftOut) {
-        public static final Links NONE = new Links(List.of(), List.of(), 0);
+    record Links(List<Link> vouched, List<Link> others, List<Link> needed, int leftOut) {
 
         private static final int BYTES_BESIDE_TEXT = 200;
 
         long weight() {
-            return weightOf(vouched) + weightOf(others);
+            return weightOf(vouched) + weightOf(others) + weightOf(needed);
         }
 
         private static long weightOf(List<Link> links) {
@@ -111,7 +132,7 @@ public sealed interface Outcome {
     /** Roughly how many bytes it holds, and a driver's copy of its page. */
     default long weight() {
         if (!(this instanceof Read read)) {
-            return 0;
+            return this instanceof Loaded loaded ? Links.weightOf(loaded.assets) : 0;
         }
         Page page = read.page;
         return read.links.weight()

@@ -118,6 +118,7 @@ final class PageTable {
             case Outcome.Failed failed
             when failed.status() == 404 || failed.status() == 410 -> Integer.toString(failed.status());
             case Outcome.Skipped skipped when skipped.skip() == Skip.NOT_HTML -> Skip.NOT_HTML.toString();
+            case Outcome.Loaded loaded when loaded.skip() == Skip.NOT_HTML -> Skip.NOT_HTML.toString();
             case Outcome.Read read when read.whyNoPage() != null -> String.valueOf(read.whyNoPage());
             default -> null;
         };
@@ -131,7 +132,8 @@ final class PageTable {
                 keys));
         long count = sql.number("SELECT pages FROM crawl");
         Sql.Batch pages = sql.batch(STORE);
-        Sql.Batch refusals = sql.batch("UPDATE task SET state = 'new', roles = 0, answered_by = NULL WHERE id = ?");
+        Sql.Batch refusals =
+                sql.batch("UPDATE task SET state = 'new', roles = 0, needed = false, answered_by = NULL WHERE id = ?");
         List<Outcome.Read> done = new ArrayList<>();
         for (Outcome.Read read : reads) {
             Page page = read.page();

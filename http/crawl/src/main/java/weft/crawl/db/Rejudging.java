@@ -3,14 +3,11 @@ package weft.crawl.db;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Gatherers;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.Skip;
 import weft.crawl.read.Link;
-import weft.crawl.read.UrlKey;
 import weft.crawl.rules.Rules;
 import weft.crawl.rules.Sites;
 import weft.crawl.sql.Sql;
@@ -23,7 +20,7 @@ final class Rejudging {
     private final Sql sql;
     private final Rules rules;
     private final Sql.Batch deletions;
-    private final Map<UrlKey, LinkInserter.Sighting> seen = new HashMap<>();
+    private final LinkInserter.Seen seen = new LinkInserter.Seen();
     private final LinkInserter inserter;
 
     Rejudging(Sql sql, Rules rules) {
@@ -35,7 +32,8 @@ final class Rejudging {
 
     /** Reads both tables through. */
     void everything() throws SQLException {
-        String kept = rules.followsRepeats() ? "'nofollow'" : "'nofollow', 'no_new_text'";
+        String kept = "''" + (rules.obeysNofollow() ? ", 'nofollow'" : "")
+                + (rules.followsRepeats() ? "" : ", 'no_new_text'");
         inChunks(
                 "skip WHERE reason NOT IN (" + kept + ")",
                 row -> {
@@ -94,9 +92,11 @@ final class Rejudging {
         inserter.add(
                 Task.readLink(skip),
                 skip.getBoolean("vouched"),
-                skip.getInt("depth"),
-                skip.getBoolean("public_only"),
-                Task.Ancestry.NONE);
+                new Referrer(
+                        skip.getString("found_on"),
+                        skip.getInt("depth"),
+                        skip.getBoolean("public_only"),
+                        Task.Ancestry.NONE));
     }
 
     /** Returns how many skips were taken in again. */

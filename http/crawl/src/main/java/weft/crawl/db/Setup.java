@@ -2,7 +2,6 @@ package weft.crawl.db;
 
 import java.sql.SQLException;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +13,7 @@ import java.util.stream.IntStream;
 import weft.crawl.CrawlException;
 import weft.crawl.read.Link;
 import weft.crawl.rules.Credentials;
+import weft.crawl.rules.Needs;
 import weft.crawl.rules.Plan;
 import weft.crawl.rules.Recipients;
 import weft.crawl.rules.Rules;
@@ -27,6 +27,7 @@ import weft.http.url.Url;
 public final class Setup {
     static final String REOPEN = "UPDATE task SET state = 'new', round = round + 1";
 
+    public static final String REOPEN_UNCONDITIONALLY = REOPEN + ", etag = NULL, last_modified = NULL";
     private static final int SEEDS_AT_ONCE = 1000;
 
     /** A run may have had the wrong credentials. */
@@ -64,6 +65,9 @@ public final class Setup {
         if (credentials.hasSecretHeaders() && !plan.cleared().contains(Settings.SECRETS)) {
             checkRecipients(new Recipients(kept.get(Settings.SECRET_HOSTS), credentials.recipients()), plan.seeds());
         }
+        if (settings.has(Settings.FILES) && plan.keeper() == null) {
+            throw CrawlException.refused("the setting 'files' needs a folder to store them in: keeper(DIR)");
+        }
         Set<String> changed = settings.namesThatDifferFrom(earlier);
         settings.save(sql);
         if (changed.contains(Settings.FOLDER)) {
@@ -73,25 +77,49 @@ public final class Setup {
             rules = Rules.revise(sql);
             new Rejudging(sql, rules).everything();
         }
-        addSeeds(rules, plan.seeds());
-        reopenEnded(plan);
+        rules = addSeeds(rules, plan.seeds());
+        adaptTasks(earlier, settings, rules.needs());
+        reopenEnded(plan, rules.needs());
         database.announce(sql, Set.of(Database.ANY_HOST));
         List<String> changes = changed.stream()
-                .filter(name -> !name.equals(Settings.SECRET_HOSTS))
+                .filter(name -> !name.equals(Settings.SECRET_HOSTS) && !name.equals(Settings.ASSETS))
                 .map(name -> settings.describeChange(name, earlier))
                 .toList();
         return new Begun(settings, rules, isFirstRun ? List.of() : changes);
     }
 
-    public void addSeeds(Rules rules, List<Url> seeds) throws SQLException {
+    /** Returns the rules as they are then. */
+    public Rules addSeeds(Rules rules, List<Url> seeds) throws SQLException {
         for (List<Url> some :
                 seeds.stream().gather(Gatherers.windowFixed(SEEDS_AT_ONCE)).toList()) {
             List<String> newSites =
                     rules.sites().add(sql, some.stream().map(Sites::nameOf).toList());
-            LinkInserter inserter = new LinkInserter(sql, rules, new HashMap<>(), 0);
-            some.forEach(seed -> inserter.add(Link.to(seed, Link.Kind.SEED), true, 0, false, Task.Ancestry.NONE));
+            LinkInserter inserter = new LinkInserter(sql, rules, new LinkInserter.Seen(), 0);
+            some.forEach(seed -> inserter.add(Link.to(seed, Link.Kind.SEED), true, Referrer.USER));
             inserter.flush();
             new Rejudging(sql, rules).whatLedTo(newSites);
+        }
+        if (seeds.isEmpty() || !rules.keepsToFolders()) {
+            return rules;
+        }
+        Rules withTheirFolders = Rules.revise(sql);
+        new Rejudging(sql, withTheirFolders).everything();
+        return withTheirFolders;
+    }
+
+    /** Has pages read again for what the new settings want of them, and drops what only the old ones wanted. */
+    private void adaptTasks(Settings earlier, Settings settings, Needs needs) throws SQLException {
+        if (Needs.grow(earlier, settings)) {
+            sql.update(REOPEN_UNCONDITIONALLY + " WHERE state = 'done'");
+        }
+        if (Needs.grow(settings, earlier)) {
+            Link.Kind lastKept = needs.any() ? Link.Kind.ASSET : Link.Kind.PLAIN;
+            sql.update(
+                    "DELETE FROM task WHERE kind > ? AND file IS NULL",
+                    (needs.checksLinks() ? Link.Kind.OUTSIDE : lastKept).rank());
+        }
+        if (settings.has(Settings.IGNORE_NOINDEX) && !earlier.has(Settings.IGNORE_NOINDEX)) {
+            sql.update(REOPEN_UNCONDITIONALLY + " WHERE state = 'done' AND skip = 'noindex'");
         }
     }
 
@@ -130,7 +158,11 @@ public final class Setup {
         sql.forEach("SELECT url, key, kind FROM task WHERE kind = 0 ORDER BY id", visitor);
     }
 
-    private void reopenEnded(Plan plan) throws SQLException {
+    private void reopenEnded(Plan plan, Needs needs) throws SQLException {
+        if (plan.refresh() == Plan.Refresh.ALL) {
+            sql.update((needs.archives() ? REOPEN_UNCONDITIONALLY : REOPEN) + " WHERE state IN ('done', 'failed')");
+            return;
+        }
         // None of these was the page's own doing, and each may be mended by now.
         StringBuilder which = new StringBuilder(
                 "error IN ('robots', 'blocked', 'write', 'deferred') OR (kind = 0 AND skip = 'robots')");
@@ -141,11 +173,12 @@ public final class Setup {
                     .collect(Collectors.joining(", "));
             which.append(" OR error IS NOT NULL OR status IN (" + statuses + ") OR skip = 'too_large'");
         }
-        if (plan.refresh()) {
+        if (plan.refresh() == Plan.Refresh.LISTS) {
             // A skip may have been a maintenance page, so what has been read before gets another chance.
             which.append(" OR (roles & " + Rules.LIST + " <> 0 AND (skip IS NULL OR answered_by IS NOT NULL))");
             which.append(" OR skip = 'robots' OR kind < " + Link.Kind.PLAIN.rank());
-            which.append(" OR key IN (SELECT key FROM page WHERE gone IS NOT NULL)");
+            which.append(" OR key IN (SELECT key FROM page WHERE gone IS NOT NULL) OR file IS NOT NULL");
+            which.append(needs.checksLinks() ? " OR needed OR state = 'failed'" : "");
         }
         sql.update(REOPEN + " WHERE state IN ('done', 'failed') AND (" + which + ")");
     }

@@ -3,6 +3,7 @@ package weft.crawl.db;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
+import weft.crawl.Crawler;
 import weft.crawl.read.Link;
 import weft.crawl.read.UrlKey;
 import weft.http.url.Url;
@@ -13,7 +14,9 @@ import weft.http.url.Url;
  * @param round goes up whenever the task ends or is reopened, so that of two who have it only one can commit
  * @param publicOnly whether a public server pointed to it
  * @param vouched whether it may be on any host, since the user, a robots.txt or a sitemap index has named it
+ * @param needed whether a page loads it, or it is a file to store or a link to test
  * @param visited whether an earlier round read it
+ * @param file its copy, if it is a file that has been stored
  */
 public record Task(
         long id,
@@ -22,11 +25,13 @@ public record Task(
         int depth,
         boolean publicOnly,
         boolean vouched,
+        boolean needed,
         boolean visited,
         Ancestry ancestry,
-        @Nullable Validators validators) {
+        @Nullable Validators validators,
+        Crawler.@Nullable Copy file) {
     static final String COLUMNS =
-            "id, round, url, key, kind, depth, public_only, vouched, roles, parent_words, alike_ancestors, parent_repeats, answered_by, etag, last_modified";
+            "id, round, url, key, kind, depth, public_only, vouched, needed, file, sha256, roles, parent_words, alike_ancestors, parent_repeats, answered_by, etag, last_modified";
 
     /**
      * The run of pages that led to a task.
@@ -44,6 +49,7 @@ public record Task(
             @Nullable String lastModified) {}
 
     static Task read(ResultSet row) throws SQLException {
+        String file = row.getString("file");
         byte[] answeredBy = row.getBytes("answered_by");
         return new Task(
                 row.getLong("id"),
@@ -52,12 +58,14 @@ public record Task(
                 row.getInt("depth"),
                 row.getBoolean("public_only"),
                 row.getBoolean("vouched"),
+                row.getBoolean("needed"),
                 row.getInt("roles") != 0,
                 new Ancestry(
                         row.getLong("parent_words"), row.getInt("alike_ancestors"), row.getBoolean("parent_repeats")),
                 answeredBy == null
                         ? null
-                        : new Validators(UrlKey.of(answeredBy), row.getString("etag"), row.getString("last_modified")));
+                        : new Validators(UrlKey.of(answeredBy), row.getString("etag"), row.getString("last_modified")),
+                file == null ? null : new Crawler.Copy(file, row.getString("sha256")));
     }
 
     /** From a task's row, or a skip's. */

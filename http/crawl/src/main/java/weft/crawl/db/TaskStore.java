@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.read.Link;
-import weft.crawl.read.UrlKey;
+import weft.crawl.rules.Folders;
 import weft.crawl.rules.Rules;
 import weft.crawl.rules.Sites;
 import weft.crawl.sql.Sql;
@@ -18,7 +18,7 @@ import weft.http.memory.RecentlyUsed;
 
 /** A running crawler's transactions. Each can be run twice without harm. */
 public final class TaskStore {
-    private static final String REVISITS = " AND roles <> 0";
+    private static final String REVISITS = " AND (roles <> 0 OR needed)";
 
     /** What came of a commit. */
     public record Committed(Set<String> changedHosts, List<Outcome.Read> seedsOnNewSites) {}
@@ -28,7 +28,8 @@ public final class TaskStore {
     private final long runStart = System.currentTimeMillis();
 
     /** The links that came up last. Most of a page's are among them, and cost the database nothing. It takes up to 15 MB. */
-    private final Map<UrlKey, LinkInserter.Sighting> seen = new RecentlyUsed<>(150_000);
+    private final LinkInserter.Seen seen =
+            new LinkInserter.Seen(new RecentlyUsed<>(150_000), new RecentlyUsed<>(20_000));
 
     /** The revision of the rules that {@link #seen} was judged by; or null if its transaction may have been lost. */
     private @Nullable Long seenUnder;
@@ -126,7 +127,7 @@ public final class TaskStore {
         return sql.update("UPDATE task SET state = 'new' WHERE state = 'working' AND owner = ?", self) > 0;
     }
 
-    /** At the page limit, only the tasks that have been read before are. */
+    /** At the page limit, only the tasks that have been read before are, and those that a page needs. */
     private String claimable(Sql sql) throws SQLException {
         return "state = 'new'" + (room(sql) > 0 ? "" : REVISITS);
     }
@@ -176,6 +177,11 @@ public final class TaskStore {
         List<String> newSites = current.sites()
                 .add(sql, movedSeeds.stream().map(TaskStore::siteOf).toList());
         boolean widened = new Rejudging(sql, current).whatLedTo(newSites);
+        if (current.keepsToFolders() && reads.stream().anyMatch(TaskStore::movesFolder)) {
+            current = Rules.revise(sql);
+            new Rejudging(sql, current).everything();
+            widened = true;
+        }
 
         Set<String> hosts = new HashSet<>(addLinks(sql, current, ended, reads));
         pages.markStranded(ended);
@@ -198,6 +204,15 @@ public final class TaskStore {
                 && !siteOf(read).equals(Sites.nameOf(task.url()));
     }
 
+    private static boolean movesFolder(Outcome.Read read) {
+        Task task = read.task();
+        Task.Validators last = task.validators();
+        return task.kind() == Link.Kind.SEED
+                && (last == null
+                        ? Folders.moves(task.url(), read.reached())
+                        : !last.answeredBy().equals(read.source().key()));
+    }
+
     private static String siteOf(Outcome.Read read) {
         return Sites.nameOf(read.reached());
     }
@@ -209,14 +224,25 @@ public final class TaskStore {
         for (Outcome.Read read : reads) {
             Task.Ancestry counted = repeats.count(read);
             Task.Ancestry ancestry = counted == null && current.followsRepeats() ? Task.Ancestry.NONE : counted;
-            int depth = read.task().depth() + 1;
-            inserter.addAll(read.links().vouched(), true, depth, read.fromPublic(), ancestry);
-            inserter.addAll(read.links().others(), false, depth, read.fromPublic(), ancestry);
+            Referrer page =
+                    new Referrer(read.reached().toString(), read.task().depth() + 1, read.fromPublic(), ancestry);
+            inserter.addAll(read.links().vouched(), true, page);
+            inserter.addAll(read.links().others(), false, page);
+            inserter.addAll(read.links().needed(), false, page.atDepth(1));
         }
         for (Outcome outcome : ended) {
             if (outcome instanceof Outcome.Unread unread) {
                 inserter.addAll(
-                        unread.sitemaps(), true, unread.task().depth() + 1, unread.fromPublic(), Task.Ancestry.NONE);
+                        unread.sitemaps(),
+                        true,
+                        new Referrer(null, unread.task().depth() + 1, unread.fromPublic(), Task.Ancestry.NONE));
+            } else if (outcome instanceof Outcome.Loaded loaded) {
+                int nesting =
+                        loaded.task().kind().isCrawled() ? 1 : loaded.task().depth() + 1;
+                inserter.addAll(
+                        loaded.assets(),
+                        false,
+                        new Referrer(loaded.reached().toString(), nesting, loaded.fromPublic(), Task.Ancestry.NONE));
             }
         }
         repeats.flush();

@@ -3,11 +3,17 @@ package weft.crawl.markup;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.Optional;
+import java.util.logging.Handler;
+import org.jsoup.nodes.DataNode;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
+import org.jsoup.nodes.TextNode;
 import org.jsoup.parser.Parser;
 import org.jsoup.parser.StreamParser;
 import org.jspecify.annotations.Nullable;
+import weft.crawl.markup.Markup.Attributes;
+import weft.crawl.markup.Markup.Name;
 
 /** A page as a browser builds it, with misnested tags put right. The tree takes many times the page's size. */
 public final class HtmlTree implements Markup {
@@ -52,30 +58,28 @@ public final class HtmlTree implements Markup {
         }
     }
 
-    public String title() {
-        return document.title();
-    }
-
-    public String text() {
-        return document.body().text();
-    }
-
-    /** Sends the elements, but no text. */
     @Override
     public void sendTo(Handler handler) throws IOException {
-        Element element = document.firstElementChild();
-        while (element != null && !handler.isDone()) {
-            handler.start(nameOf(element), new ElementAttributes(element));
-            Element child = element.firstElementChild();
-            element = child != null ? child : leave(element, handler);
+        Node node = document.firstChild();
+        while (node != null && !handler.isDone()) {
+            switch (node) {
+                case Element element -> handler.start(nameOf(element), new ElementAttributes(element));
+                case TextNode text -> handler.text(text.getWholeText());
+                case DataNode data -> handler.text(data.getWholeData());
+                default -> {}
+            }
+            Node child = node.firstChild();
+            node = child != null ? child : leave(node, handler);
         }
     }
 
-    /** Ends the element, and those that end with it. Returns the next to start. */
-    private static @Nullable Element leave(Element leaf, Handler handler) {
-        for (Element element = leaf; element != null && !(element instanceof Document); element = element.parent()) {
-            handler.end(nameOf(element));
-            Element sibling = element.nextElementSibling();
+    /** Ends the node, and the elements that end with it. Returns the next to start. */
+    private static @Nullable Node leave(Node leaf, Handler handler) {
+        for (Node node = leaf; node != null && !(node instanceof Document); node = node.parent()) {
+            if (node instanceof Element element) {
+                handler.end(nameOf(element));
+            }
+            Node sibling = node.nextSibling();
             if (sibling != null) {
                 return sibling;
             }

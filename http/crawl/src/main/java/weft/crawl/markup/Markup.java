@@ -22,6 +22,29 @@ public interface Markup {
         default boolean isDone() {
             return false;
         }
+
+        /** Has both go through the document in one pass, to its end. */
+        default Handler and(Handler other) {
+            return new Handler() {
+                @Override
+                public void start(Name name, Attributes attributes) throws IOException {
+                    Handler.this.start(name, attributes);
+                    other.start(name, attributes);
+                }
+
+                @Override
+                public void text(String text) {
+                    Handler.this.text(text);
+                    other.text(text);
+                }
+
+                @Override
+                public void end(Name name) {
+                    Handler.this.end(name);
+                    other.end(name);
+                }
+            };
+        }
     }
 
     /** The namespace is empty if there is none. */

@@ -8,7 +8,6 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.markup.Markup;
 import weft.http.FetchException;
-import weft.http.text.BodyText;
 import weft.http.text.MediaType;
 import weft.http.url.Url;
 
@@ -47,6 +46,12 @@ public enum Format {
         return type.isUnknown() ? HTML : OTHER;
     }
 
+    /** Whether the server says outright that it is a page. */
+    public static boolean isDeclaredPage(Map<String, List<String>> headers) {
+        MediaType type = MediaType.of(headers);
+        return type.isHtml() || type.essence().equals(XHTML);
+    }
+
     /** The most heap that {@link #read} and its result take, beside the body itself. */
     public long memoryNeeded(long bodyLength) {
         long treeTextAndLinks = Math.min(80 * bodyLength, (64 << 20) + 4 * bodyLength);
@@ -61,7 +66,12 @@ public enum Format {
      * @throws FetchException if the body is over its limit
      */
     public @Nullable Reading read(
-            byte[] body, Map<String, List<String>> headers, Url url, Set<String> robotNames, int maxPageSize)
+            byte[] body,
+            Map<String, List<String>> headers,
+            Url url,
+            Set<String> robotNames,
+            int maxPageSize,
+            boolean findsAssets)
             throws IOException {
         Directives directives = new Directives(robotNames, headers.getOrDefault("x-robots-tag", List.of()));
         MediaType type = MediaType.of(headers, body);
@@ -70,16 +80,22 @@ public enum Format {
         if (root == null ? this == FEED && feed.startsWithUrl() : FeedReader.isRoot(root)) {
             return feed.read(root, url, directives);
         }
-        boolean isXhtml = type.isXml() && root != null && root.namespace().equals(Markup.HTML);
-        if (feed.isZipped() || !(isXhtml || type.isHtml() || type.essence().equals(XHTML))) {
+
+        if (feed.isZipped()
+                || !(PageSource.isXhtml(type, root)
+                        || type.isHtml()
+                        || type.essence().equals(XHTML))) {
             return this == FEED && root == null ? feed.read(null, url, directives) : null;
         }
         if (body.length > maxPageSize) {
             throw new FetchException(FetchException.Code.TOO_LARGE, "The page is over " + maxPageSize + " bytes");
         }
-        // What is called XHTML but lacks its namespace was written as HTML.
-        BodyText decoding = BodyText.of(isXhtml ? type : new MediaType("text/html", type.charset()), body);
-        PageReader page = new PageReader(body, decoding, url, directives, headers.getOrDefault("refresh", List.of()));
-        return isXhtml ? page.readXhtml() : page.readHtml();
+        return new PageReader(
+                        new PageSource(body, type, root),
+                        url,
+                        directives,
+                        headers.getOrDefault("refresh", List.of()),
+                        findsAssets)
+                .read();
     }
 }

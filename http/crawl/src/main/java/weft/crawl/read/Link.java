@@ -14,7 +14,16 @@ public record Link(Url url, UrlKey key, Kind kind, boolean nofollow, long change
         SEED,
         /** It is known to be a list page: a sitemap, a feed, or where a seed redirects to. */
         LIST,
-        PLAIN;
+        PLAIN,
+        /** A page loads it, or links to it as a file. It may be on any host, and the crawl goes no further from there. */
+        ASSET,
+        /** A link that leaves the crawl, and is only tested. */
+        OUTSIDE;
+
+        /** Whether its page may be stored, and its links followed. */
+        public boolean isCrawled() {
+            return outranks(ASSET);
+        }
 
         public static Kind ofRank(int rank) {
             return values()[rank];
@@ -31,6 +40,10 @@ public record Link(Url url, UrlKey key, Kind kind, boolean nofollow, long change
 
     public static Link to(Url url, Kind kind) {
         return new Link(url, UrlKey.of(url), kind, false, 0);
+    }
+
+    public Link as(Kind other) {
+        return new Link(url, key, other, false, 0);
     }
 
     public Link asNofollow() {

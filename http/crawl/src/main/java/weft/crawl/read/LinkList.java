@@ -107,6 +107,13 @@ public final class LinkList {
         return base;
     }
 
+    /** For a link that is not kept here, but takes up room all the same. */
+    Optional<Url> resolveWhileThereIsRoom(@Nullable Url base, String href) {
+        Optional<Url> target = charactersLeft < 0 ? Optional.empty() : resolve(base, href);
+        charactersLeft -= target.map(LinkList::lengthOf).orElse(0);
+        return target;
+    }
+
     /** Dates the links from that index on. */
     void setChangedAt(int from, long millis) {
         kept.subList(from, kept.size()).replaceAll(link -> link.changedAt(millis));

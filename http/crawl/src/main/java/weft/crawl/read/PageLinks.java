@@ -28,15 +28,17 @@ final class PageLinks implements Markup.Handler {
     private final Templates templates = new Templates();
     private final @Nullable Url base;
     private final int srcdocDepth;
+    private final @Nullable PageAssets assets;
 
     /** A refresh is resolved as soon as it is parsed, so a later base does not hold for it. */
     private @Nullable Url baseSoFar;
 
-    PageLinks(LinkList links, Url page, @Nullable String baseHref) {
-        this(links, page, baseHref, 0);
+    PageLinks(LinkList links, Url page, @Nullable String baseHref, boolean findsAssets) {
+        this(links, page, baseHref, findsAssets, 0);
     }
 
-    private PageLinks(LinkList links, @Nullable Url fallback, @Nullable String baseHref, int srcdocDepth) {
+    private PageLinks(
+            LinkList links, @Nullable Url fallback, @Nullable String baseHref, boolean findsAssets, int srcdocDepth) {
         this.links = links;
         this.baseSoFar = fallback;
         this.srcdocDepth = srcdocDepth;
@@ -45,6 +47,9 @@ final class PageLinks implements Markup.Handler {
         } else {
             this.base = BASE_SCHEMES.contains(LinkList.schemeOf(baseHref)) ? links.rebase(fallback, baseHref) : null;
         }
+        this.assets = findsAssets
+                ? new PageAssets(reference -> links.addOnce(base, reference, Link.Kind.ASSET, false))
+                : null;
     }
 
     private static Pattern word(String alternatives) {
@@ -56,6 +61,9 @@ final class PageLinks implements Markup.Handler {
         templates.start(name, attributes);
         if (!templates.isShown()) {
             return;
+        }
+        if (assets != null) {
+            assets.start(name, attributes);
         }
         if (name.is(Markup.SVG, "a")) {
             refer(attributes, attributes.has("href") ? "href" : "xlink:href", Link.Kind.PLAIN);
@@ -72,7 +80,17 @@ final class PageLinks implements Markup.Handler {
     }
 
     @Override
+    public void text(String text) {
+        if (assets != null) {
+            assets.text(text);
+        }
+    }
+
+    @Override
     public void end(Name name) {
+        if (assets != null) {
+            assets.end(name);
+        }
         templates.end(name);
     }
 
@@ -86,7 +104,7 @@ final class PageLinks implements Markup.Handler {
             Markup inner = handler -> HtmlScanner.scan(Reader.of(frame.get("srcdoc")), handler, LONGEST_SRCDOC_TAG);
             PageFacts facts = new PageFacts(Directives.none());
             inner.sendTo(facts);
-            inner.sendTo(new PageLinks(links, base, facts.base(), srcdocDepth + 1));
+            inner.sendTo(new PageLinks(links, base, facts.base(), assets != null, srcdocDepth + 1));
         }
     }
 

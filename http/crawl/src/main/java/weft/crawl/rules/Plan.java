@@ -26,13 +26,20 @@ public record Plan(
         List<String> headerHosts,
         Set<String> secrets,
         boolean addSeeds,
-        boolean refresh,
+        Refresh refresh,
         boolean retryFailed,
         boolean follow,
         Duration lease,
         List<Consumer<FetcherBuilder>> network,
         Crawler.@Nullable Keeper keeper,
         Consumer<String> onNotice) {
+    /** What is asked for again. */
+    public enum Refresh {
+        NOTHING,
+        LISTS,
+        ALL
+    }
+
     /** Takes a URL as people type it. */
     public static Url seed(String text) {
         try {

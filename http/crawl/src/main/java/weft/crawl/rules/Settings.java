@@ -22,6 +22,12 @@ public record Settings(Map<String, List<String>> values) {
     public static final String LIST_PATTERN = "list-pattern";
     public static final String PAGE_PATTERN = "page-pattern";
     public static final String FOLLOW_REPEATS = "follow-repeats";
+    public static final String NO_PARENT = "no-parent";
+    public static final String IGNORE_NOINDEX = "ignore-noindex";
+    public static final String IGNORE_NOFOLLOW = "ignore-nofollow";
+    public static final String ASSETS = "assets";
+    public static final String CHECK_LINKS = "check-links";
+    public static final String FILES = "files";
     public static final String CONCURRENCY = "concurrency";
     public static final String PER_HOST = "per-host";
     public static final String DELAY = "delay";
@@ -35,8 +41,20 @@ public record Settings(Map<String, List<String>> values) {
     public static final String SECRET_HOSTS = "secret-hosts";
 
     /** Those that {@link Rules} are made of. */
-    public static final Set<String> OF_RULES =
-            Set.of(DEPTH, MAX_PAGES, INCLUDE, EXCLUDE, LIST_PATTERN, PAGE_PATTERN, FOLLOW_REPEATS);
+    public static final Set<String> OF_RULES = Set.of(
+            DEPTH,
+            MAX_PAGES,
+            INCLUDE,
+            EXCLUDE,
+            LIST_PATTERN,
+            PAGE_PATTERN,
+            FOLLOW_REPEATS,
+            NO_PARENT,
+            IGNORE_NOINDEX,
+            IGNORE_NOFOLLOW,
+            ASSETS,
+            CHECK_LINKS,
+            FILES);
 
     /** Those that the crawler itself acts on. Any other is its caller's. */
     public static boolean isBuiltIn(String name) {
@@ -84,6 +102,10 @@ public record Settings(Map<String, List<String>> values) {
 
     public List<String> get(String name) {
         return values.getOrDefault(name, List.of());
+    }
+
+    public boolean has(String name) {
+        return values.containsKey(name);
     }
 
     long number(String name, long otherwise) {

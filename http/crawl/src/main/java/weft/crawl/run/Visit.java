@@ -89,7 +89,12 @@ final class Visit implements EscortStep.Escort, AutoCloseable {
     }
 
     private <T> T send(Fetcher.BodyHandler<T> handler) throws IOException {
-        return EscortStep.fetch(context.fetcher, context.credentials.request(start, fromPublic), this, handler);
+        Request request = context.credentials.request(start, fromPublic);
+        return EscortStep.fetch(
+                context.fetcher,
+                rules.needs().isFile(task.url()) ? request.asPublished().resumable() : request,
+                this,
+                handler);
     }
 
     /** Throws if that URL is not to be asked for. */
@@ -98,7 +103,7 @@ final class Visit implements EscortStep.Escort, AutoCloseable {
         boolean first = next.equals(task.url());
         Skip skip = first
                 ? rules.judge(next, task.kind(), task.vouched(), task.depth())
-                : rules.judgeRedirect(next, task.kind(), task.vouched());
+                : rules.judgeRedirect(next, task.kind(), task.vouched() || isWantedAnywhere(next));
         if (skip != null) {
             throw refuse(new Outcome.Skipped(task, next, skip, 0));
         }
@@ -120,6 +125,11 @@ final class Visit implements EscortStep.Escort, AutoCloseable {
                 }
             }
         }
+    }
+
+    /** Whether a redirect may leave the crawl, for the sake of what is at its end. */
+    private boolean isWantedAnywhere(Url next) {
+        return task.needed() || rules.needs().checksLinks() || rules.needs().isFile(next);
     }
 
     private FetchException refuse(Outcome outcome) {
@@ -173,6 +183,25 @@ final class Visit implements EscortStep.Escort, AutoCloseable {
         return task.kind() != Link.Kind.SEED && !rules.sites().contains(url);
     }
 
+    /** Why the crawl does not go on through what a redirect has led to; or null if it may. */
+    @Nullable
+    Skip boundary() {
+        return task.vouched() || !task.kind().isCrawled() || url.equals(task.url())
+                ? null
+                : rules.boundaryBefore(url, task.kind());
+    }
+
+    Rules rules() {
+        return rules;
+    }
+
+    Task.Validators validatorsOf(ResponseHead head) {
+        return new Task.Validators(
+                source().key(),
+                head.header("ETag").orElse(null),
+                head.header("Last-Modified").orElse(null));
+    }
+
     boolean isFromPublic() {
         return fromPublic;
     }
@@ -212,7 +241,9 @@ final class Visit implements EscortStep.Escort, AutoCloseable {
             return new Outcome.Unchanged(task, url, fromPublic, sitemaps);
         }
         if (status < 400) {
-            return skipped(Skip.NOT_HTML);
+            return task.kind().isCrawled()
+                    ? skipped(Skip.NOT_HTML)
+                    : new Outcome.Loaded(task, url, status, 0, fromPublic, null, null, null, List.of());
         }
         Outcome.Failed failed =
                 new Outcome.Failed(task, url, status, null, explain(head).orElse(null), null, fromPublic, sitemaps);

@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +26,9 @@ import weft.http.ResponseHead;
 
 /** Fetches a task's URL, and has its body read off the hub. Whatever that throws is the task's own failure. */
 final class Visitor {
-    /** A body that is not wanted is still read if it is this small, which saves the connection. */
-    private static final int WORTH_DRAINING = 64 << 10;
 
     /** The work that is left once the host is no longer needed. */
-    private interface Rest extends Weft.Computation<Outcome, IOException> {}
+    interface Rest extends Weft.Computation<Outcome, IOException> {}
 
     private final Visit visit;
     private final Task task;
@@ -82,10 +81,12 @@ final class Visitor {
 
     private Rest receive(ResponseHead head, InputStream body) throws IOException {
         Format format = Format.of(head.headers(), visit.source().url(), task.kind());
+        Resource resource = new Resource(visit, head, memory, copies, maxPageSize);
+        if (head.status() / 100 == 2 && resource.isOne(format)) {
+            return resource.receive(body);
+        }
         if (head.status() / 100 != 2 || format == Format.OTHER) {
-            if (isSmall(head)) {
-                var _ = body.readNBytes(WORTH_DRAINING + 1);
-            }
+            Resource.drainIfSmall(head, body);
             return () -> visit.outcomeOf(head);
         }
         int limit = format == Format.FEED ? Math.max(maxPageSize, Format.LARGEST_FEED) : maxPageSize;
@@ -112,24 +113,23 @@ final class Visitor {
         Page page = null;
         if (html == null) {
             whyNoPage = Skip.NOT_HTML;
-        } else if ((roles & Rules.PAGE) != 0 && html.noindex()) {
+        } else if ((roles & Rules.PAGE) != 0 && html.noindex() && visit.rules().obeysNoindex()) {
             whyNoPage = Skip.NOINDEX;
         } else if ((roles & Rules.PAGE) != 0) {
             boolean mayBeStored = task.visited() || !source.equals(task.link());
             page = copies.keep(page(head, html, body), mayBeStored ? source.key() : null);
         }
-        Task.Validators validators = new Task.Validators(
-                source.key(),
-                head.header("ETag").orElse(null),
-                head.header("Last-Modified").orElse(null));
+
         return new Outcome.Read(
                 task,
                 source,
                 head.status(),
                 roles,
                 visit.isFromPublic(),
-                validators,
-                (roles & Rules.LIST) == 0 ? Outcome.Links.NONE : links(reading),
+                visit.validatorsOf(head),
+                (roles & Rules.LIST) == 0
+                        ? new Outcome.Links(List.of(), List.of(), needsIn(reading), 0)
+                        : links(reading),
                 reading.fingerprint(),
                 whyNoPage,
                 page);
@@ -138,7 +138,13 @@ final class Visitor {
     private @Nullable Reading parse(ResponseHead head, Format format, byte[] body) throws FetchException {
         Link source = visit.source();
         try {
-            return Weft.offload(() -> format.read(body, head.headers(), source.url(), visit.robotNames(), maxPageSize));
+            return Weft.offload(() -> format.read(
+                    body,
+                    head.headers(),
+                    source.url(),
+                    visit.robotNames(),
+                    maxPageSize,
+                    visit.rules().needs().any()));
         } catch (FetchException e) {
             throw e;
         } catch (IOException e) {
@@ -169,7 +175,8 @@ final class Visitor {
         List<Link> others = new ArrayList<>();
         UrlKey self = visit.source().key();
         for (Link link : reading.links()) {
-            if (link.kind() == Link.Kind.PLAIN && link.key().equals(self)) {
+            if (link.kind() == Link.Kind.ASSET
+                    || (link.kind() == Link.Kind.PLAIN && link.key().equals(self))) {
                 continue; // A page's link to itself is no way to reach it.
             }
             boolean isChild = vouches
@@ -178,12 +185,16 @@ final class Visitor {
             (isChild ? vouched : others).add(link);
         }
         Reading.LeftOut leftOut = reading.linksLeftOut();
-        return new Outcome.Links(vouched, others, leftOut == null ? 0 : leftOut.count());
+        return new Outcome.Links(vouched, others, needsIn(reading), leftOut == null ? 0 : leftOut.count());
     }
 
-    private static boolean isSmall(ResponseHead head) {
-        return head.header("Content-Length")
-                .filter(length -> length.matches("\\d{1,9}") && Integer.parseInt(length) <= WORTH_DRAINING)
-                .isPresent();
+    private List<Link> needsIn(Reading reading) {
+        Rules rules = visit.rules();
+        return rules.needs().any()
+                ? reading.links().stream()
+                        .map(rules::needIn)
+                        .filter(Objects::nonNull)
+                        .toList()
+                : List.of();
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URL;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,7 +25,7 @@ final class Bodies {
     static @Nullable Reading tryRead(Map<String, List<String>> headers, byte[] body, Link.Kind kind)
             throws IOException {
         Format format = Format.of(headers, URL, kind);
-        return format == Format.OTHER ? null : format.read(body, headers, URL, Set.of("weft"), 16 << 20);
+        return format == Format.OTHER ? null : format.read(body, headers, URL, Set.of("weft"), 16 << 20, false);
     }
 
     static Reading read(String type, byte[] body, Link.Kind kind) throws IOException {

@@ -1,0 +1,147 @@
+package weft.crawl.text;
+
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Finds a page's main content. Blocks that say they are navigation, comments and the like go first. Of the rest, prose
+ * counts for a block and links count against it, and the one with the best sum is the content. A manual has little prose
+ * between its examples, so that block is then widened to hold every code block and table.
+ */
+final class ContentFinder {
+    /** What each block costs, so that labels, dates and headlines count against the block around them. */
+    private static final int LEAST_PROSE = 25;
+
+    /** A page whose best block has less is a list of links, or very short. All of it is kept that has no other role. */
+    private static final int LEAST_ARTICLE = 200;
+
+    /** The place of the element that holds the content, and of those within it that are left out. */
+    record Choice(int root, BitSet dropped) {}
+
+    private final List<Block> blocks;
+    private final Block document;
+
+    /** What the page itself calls its main content; or else the document. */
+    private final Block main;
+
+    ContentFinder(List<Block> blocks) {
+        this.blocks = blocks;
+        this.document = blocks.getFirst();
+        addUp();
+        this.main = blocks.stream()
+                .filter(block -> block.role == Role.MAIN && block.text >= LEAST_PROSE)
+                .findFirst()
+                .orElse(document);
+    }
+
+    Choice choose() {
+        markDataTables();
+        drop(block -> block.role == Role.UNSEEN && block.codeBlocks == 0 && !holdsMostProse(block));
+        drop(block -> block.role == Role.COMMENTS && block.headings == 0);
+        drop(this::isBoilerplate);
+        Block best = kept().max(
+                        Comparator.<Block>comparingInt(block -> block.score).thenComparingInt(block -> block.place))
+                .orElse(document);
+        Block frame = !main.dropped && (best.isWithin(main) || best.score < LEAST_ARTICLE) ? main : document;
+        // Where there is no other prose, what is around the best block can only be its headings and links.
+        Block root =
+                best.score < LEAST_ARTICLE || frame.prose - best.prose < LEAST_PROSE ? frame : widened(best, frame);
+        if (best.score >= LEAST_ARTICLE && !isManual(frame)) {
+            drop(block -> !best.isWithin(block) && isListOfLinks(block));
+        }
+        BitSet dropped = new BitSet();
+        blocks.stream().filter(block -> block.dropped).forEach(block -> dropped.set(block.place));
+        return new Choice(root.place, dropped);
+    }
+
+    private boolean isBoilerplate(Block block) {
+        boolean suspect = block.role == Role.NAVIGATION || (block.role == Role.ASIDE && !hasTableOfManual(block));
+        return suspect && block.codeBlocks == 0 && !block.inDataTable && !holdsMostProse(block);
+    }
+
+    private boolean hasTableOfManual(Block block) {
+        return block.tables > 0 && isManual(document);
+    }
+
+    /** A name is often wrong on such a block, as with "sidebar-left", or a form around the whole page. */
+    private boolean holdsMostProse(Block block) {
+        return block.prose > document.prose / 2
+                && block.prose >= LEAST_ARTICLE
+                && (main.isWithin(block) || block.isWithin(main));
+    }
+
+    private static boolean isListOfLinks(Block block) {
+        return block.linked > block.text * 0.7 && block.codeBlocks + block.tables == 0 && !block.inDataTable;
+    }
+
+    private static boolean isManual(Block frame) {
+        return frame.codeBlocks > 0;
+    }
+
+    private static Block widened(Block best, Block frame) {
+        Block root = best;
+        while (root.parent != null
+                && root.place > frame.place
+                && (root.codeBlocks < frame.codeBlocks || root.tables < frame.tables || root.inDataTable)) {
+            root = root.parent;
+        }
+        return root;
+    }
+
+    private Stream<Block> kept() {
+        return blocks.stream().filter(block -> !block.dropped);
+    }
+
+    private void drop(Predicate<Block> unwanted) {
+        for (Block block : blocks) {
+            block.dropped |= block.parent != null && (block.parent.dropped || unwanted.test(block));
+        }
+        addUp();
+    }
+
+    /** One that holds another table, or the page's heading, only lays the page out. */
+    private void markDataTables() {
+        for (Block block : blocks) {
+            block.isDataTable =
+                    block.tag.equals("table") && block.tables == 1 && block.cells > 1 && block.headings == 0;
+            block.inDataTable = block.parent != null && (block.parent.isDataTable || block.parent.inDataTable);
+        }
+        blocks.forEach(block -> block.laysOut = !block.isDataTable);
+        addUp();
+    }
+
+    private void addUp() {
+        blocks.forEach(ContentFinder::countOwn);
+        for (Block block : blocks.reversed()) {
+            Block parent = block.parent;
+            if (parent != null && !block.dropped) {
+                parent.text += block.text;
+                parent.linked += block.linked;
+                parent.prose += block.prose;
+                parent.score += block.score;
+                parent.codeBlocks += block.codeBlocks;
+                parent.tables += block.tables;
+                parent.cells += block.cells;
+                parent.headings += block.headings;
+            }
+        }
+    }
+
+    private static void countOwn(Block block) {
+        int unlinked = block.ownText - block.ownLinked;
+        boolean countsWhole = block.inDataTable || block.tag.equals("pre");
+        block.text = block.ownText;
+        block.linked = block.ownLinked;
+        block.prose = Math.max(0, unlinked - LEAST_PROSE);
+        block.score = countsWhole || block.ownText == 0
+                ? unlinked
+                : unlinked - LEAST_PROSE - (block.ownLinked > unlinked ? block.ownLinked : 0);
+        block.codeBlocks = block.tag.equals("pre") ? 1 : 0;
+        block.tables = block.tag.equals("table") && !block.laysOut ? 1 : 0;
+        block.cells = block.tag.equals("td") || block.tag.equals("th") ? 1 : 0;
+        block.headings = block.tag.equals("h1") ? 1 : 0;
+    }
+}

@@ -1,0 +1,271 @@
+package weft.crawl.text;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import weft.crawl.markup.Markup;
+import weft.crawl.markup.Markup.Attributes;
+import weft.crawl.markup.Markup.Name;
+import weft.crawl.text.MarkdownLine.Style;
+import weft.http.url.Url;
+
+/** Writes a page as GitHub's Markdown, with headings, lists, quotes, tables, code, links and images. */
+public final class Markdown implements Markup.Handler {
+    /** Each level copies and indents all that is in it, so deeper ones are only paragraphs. */
+    private static final int DEEPEST = 20;
+
+    private static final Pattern LANGUAGE =
+            Pattern.compile("(?<!\\S)(?:language|lang|highlight)-(?!default|none)([\\w+#-]{1,30})");
+    private static final Runnable NOTHING = Markdown::doNothing;
+
+    /** What holds blocks: the page, an item, a quote or a cell. */
+    private static final class Box {
+        final StringBuilder blocks = new StringBuilder();
+
+        /** The list whose item came last, if nothing has come since. */
+        @Nullable
+        Numbering lastList;
+
+        void add(String block, String gap) {
+            if (!block.isEmpty()) {
+                blocks.append(blocks.isEmpty() ? "" : gap).append(block);
+                lastList = null;
+            }
+        }
+    }
+
+    private static final class Numbering {
+        final boolean ordered;
+        long next;
+
+        Numbering(boolean ordered, long first) {
+            this.ordered = ordered;
+            this.next = first;
+        }
+    }
+
+    private final Function<String, Optional<Url>> resolve;
+    private final MarkdownLine line = new MarkdownLine();
+    private final Deque<Runnable> onEnd = new ArrayDeque<>();
+    private final Deque<Box> boxes = new ArrayDeque<>(List.of(new Box()));
+    private final Deque<Numbering> lists = new ArrayDeque<>();
+    private final Deque<MarkdownTable> tables = new ArrayDeque<>();
+    private @Nullable StringBuilder code;
+    private String language = "";
+    private int hiddenDepth;
+
+    /** @param resolve makes a reference into a URL, if it is one of the web */
+    public Markdown(Function<String, Optional<Url>> resolve) {
+        this.resolve = resolve;
+    }
+
+    @Override
+    public void start(Name name, Attributes attributes) {
+        if (Blocks.holdsNoText(name)) {
+            hiddenDepth++;
+            onEnd.push(() -> hiddenDepth--);
+        } else if (code != null) {
+            code.append(name.local().equals("br") || (Blocks.isBlock(name) && !endsLine(code)) ? "\n" : "");
+            noteLanguage(attributes);
+            onEnd.push(NOTHING);
+        } else {
+            onEnd.push(Blocks.isBlock(name) ? startBlock(name, attributes) : startInline(name, attributes));
+        }
+    }
+
+    @Override
+    public void text(String piece) {
+        if (hiddenDepth == 0 && code != null) {
+            code.append(piece);
+        } else if (hiddenDepth == 0) {
+            line.append(piece);
+        }
+    }
+
+    @Override
+    public void end(Name name) {
+        if (code == null && Blocks.isBlock(name)) {
+            endParagraph();
+        }
+        onEnd.pop().run();
+    }
+
+    public String take() {
+        endParagraph();
+        return boxes.element().blocks.toString();
+    }
+
+    /** Returns what is to be done at its end, as the other methods of this name do. */
+    private Runnable startBlock(Name name, Attributes attributes) {
+        endParagraph();
+        if (name.local().equals("pre")) {
+            return startCode(attributes);
+        }
+        if (boxes.size() > DEEPEST) {
+            return NOTHING;
+        }
+        if (Blocks.headingLevel(name) > 0) {
+            tables.forEach(MarkdownTable::markAsLayout);
+            String marks = "#".repeat(Blocks.headingLevel(name)) + " ";
+            return startBox(
+                    heading -> addBlock(heading.isEmpty() ? "" : marks + heading.replaceAll("\\s*+\n\\s*+", " ")));
+        }
+        return switch (name.local()) {
+            case "ul", "ol" -> startList(new Numbering(name.local().equals("ol"), numberIn(attributes.get("start"))));
+            case "li" -> startItem(lists.isEmpty() ? new Numbering(false, 1) : lists.element());
+            case "blockquote" ->
+                startBox(quote -> addBlock(quote.lines()
+                        .map(each -> each.isEmpty() ? ">" : "> " + each)
+                        .collect(Collectors.joining("\n"))));
+            case "table" -> startTable(attributes);
+            case "tr", "td", "th" -> tables.isEmpty() ? NOTHING : startPartOfTable(name, attributes, tables.element());
+            case "hr" -> () -> addBlock("---");
+            default -> startPlainBlock(attributes);
+        };
+    }
+
+    private Runnable startInline(Name name, Attributes attributes) {
+        switch (name.local()) {
+            case "br" -> line.breakLine();
+            case "img" -> {
+                if (!attributes.get("alt").isBlank()) {
+                    targetOf(attributes.get("src"))
+                            .ifPresent(source -> line.appendImage(attributes.get("alt"), source));
+                }
+            }
+            case "button", "option", "textarea" -> line.append(" ");
+            default -> {}
+        }
+        return switch (name.local()) {
+            case "a" ->
+                attributes.has("href")
+                        ? targetOf(attributes.get("href"))
+                                .map(target -> startSpan(Style.LINK, target))
+                                .orElse(NOTHING)
+                        : NOTHING;
+            case "strong", "b" -> startSpan(Style.STRONG, "");
+            case "em", "i" -> startSpan(Style.EMPHASIS, "");
+            case "code", "kbd", "samp", "tt" -> startSpan(Style.CODE, "");
+            default -> NOTHING;
+        };
+    }
+
+    private Runnable startSpan(Style style, String target) {
+        return line.open(style, target) ? line::close : NOTHING;
+    }
+
+    /** Highlighters often name the language on an element around the code. */
+    private Runnable startPlainBlock(Attributes attributes) {
+        String outer = language;
+        noteLanguage(attributes);
+        return () -> language = outer;
+    }
+
+    private Runnable startCode(Attributes attributes) {
+        Runnable restoreLanguage = startPlainBlock(attributes);
+        StringBuilder text = new StringBuilder();
+        code = text;
+        return () -> {
+            code = null;
+            String fence = MarkdownLine.fenceFor(text, 3);
+            String lines = text.toString()
+                    .lines()
+                    .dropWhile(String::isBlank)
+                    .collect(Collectors.joining("\n"))
+                    .stripTrailing();
+            addBlock(lines.isEmpty() ? "" : fence + language + "\n" + lines + "\n" + fence);
+            restoreLanguage.run();
+        };
+    }
+
+    private Runnable startList(Numbering list) {
+        lists.push(list);
+        return lists::pop;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private Runnable startItem(Numbering list) {
+        String marker = list.ordered ? list.next++ + ". " : "- ";
+        return startBox(item -> {
+            Box box = boxes.element();
+            if (!item.isEmpty()) {
+                boolean isTight = box.lastList == list || (lists.size() > 1 && !list.ordered);
+                box.add(
+                        marker + item.replaceAll("\n(?!\n)", "\n" + " ".repeat(marker.length())),
+                        isTight ? "\n" : "\n\n");
+                box.lastList = list;
+            }
+        });
+    }
+
+    private Runnable startTable(Attributes attributes) {
+        tables.forEach(MarkdownTable::markAsLayout);
+        tables.push(new MarkdownTable());
+        if (attributes.get("role").equals("presentation")) {
+            tables.element().markAsLayout();
+        }
+        return () -> addBlock(tables.pop().render());
+    }
+
+    private Runnable startPartOfTable(Name name, Attributes attributes, MarkdownTable table) {
+        if (!Blocks.isCell(name)) {
+            table.startRow();
+            return NOTHING;
+        }
+        if (name.local().equals("th")) {
+            table.noteHeaderCell();
+        }
+        int columnSpan = numberIn(attributes.get("colspan"));
+        int rowSpan = numberIn(attributes.get("rowspan"));
+        return startBox(cell -> table.addCell(cell, columnSpan, rowSpan));
+    }
+
+    private Runnable startBox(Consumer<String> onContent) {
+        boxes.push(new Box());
+        return () -> onContent.accept(boxes.pop().blocks.toString());
+    }
+
+    private void endParagraph() {
+        addBlock(line.take());
+    }
+
+    private void addBlock(String block) {
+        boxes.element().add(block, "\n\n");
+    }
+
+    private void noteLanguage(Attributes attributes) {
+        String classes = attributes.get("class");
+        if (classes.contains("-")) {
+            Matcher named = LANGUAGE.matcher(classes);
+            language = named.find() ? named.group(1) : language;
+        }
+    }
+
+    private Optional<String> targetOf(String reference) {
+        String fragment = reference.contains("#")
+                ? reference.substring(reference.indexOf('#')).strip()
+                : "";
+        return resolve.apply(reference)
+                .map(url -> (url + fragment)
+                        .replaceAll("[\\s<>\\\\]", "")
+                        .replace("(", "%28")
+                        .replace(")", "%29"));
+    }
+
+    private static void doNothing() {}
+
+    private static boolean endsLine(StringBuilder text) {
+        return text.isEmpty() || text.charAt(text.length() - 1) == '\n';
+    }
+
+    private static int numberIn(String attribute) {
+        return attribute.matches("\\d{1,6}") ? Integer.parseInt(attribute) : 1;
+    }
+}

@@ -1,0 +1,154 @@
+package weft.crawl.text;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** One paragraph of Markdown, while it is put together. Text from the page is escaped, so that it stays text. */
+final class MarkdownLine {
+    /** A word may have an underscore in it, as long as that is not at its edge. */
+    private static final Pattern MARKS =
+            Pattern.compile("[\\\\`*\\[\\]<~]|&(?=#?\\w++;)|(?<![\\p{L}\\p{N}])_|_(?![\\p{L}\\p{N}])");
+
+    private static final Pattern BLOCK_MARK =
+            Pattern.compile("(?m)^(\\d{1,9}+(?=[.)](?: |$))|(?=[#>|]|[-+=]++(?: |$)))");
+    private static final Pattern BACKTICKS = Pattern.compile("`++");
+
+    /** The kinds of span. Only the outermost of each counts. */
+    enum Style {
+        LINK,
+        STRONG,
+        EMPHASIS,
+        CODE
+    }
+
+    private static final class Span {
+        final Style style;
+        final String target;
+        int start;
+
+        Span(Style style, String target, int start) {
+            this.style = style;
+            this.target = target;
+            this.start = start;
+        }
+    }
+
+    private final StringBuilder text = new StringBuilder();
+    private final Deque<Span> spans = new ArrayDeque<>();
+
+    /** More backticks than the code has in a row. */
+    static String fenceFor(CharSequence code, int least) {
+        return "`"
+                .repeat(Math.max(
+                        least,
+                        1
+                                + BACKTICKS
+                                        .matcher(code)
+                                        .results()
+                                        .mapToInt(run -> run.end() - run.start())
+                                        .max()
+                                        .orElse(0)));
+    }
+
+    static String asCode(String code) {
+        String fence = fenceFor(code, 1);
+        String padding = code.startsWith("`") || code.endsWith("`") ? " " : "";
+        return fence + padding + code + padding + fence;
+    }
+
+    /** Returns whether the span counts, and so is to be closed. */
+    boolean open(Style style, String target) {
+        if (isIn(style) || isIn(Style.CODE)) {
+            return false;
+        }
+        spans.push(new Span(style, target, text.length()));
+        return true;
+    }
+
+    void close() {
+        wrap(spans.pop());
+    }
+
+    void append(String piece) {
+        String escaped = isIn(Style.CODE) ? piece : escape(piece);
+        for (int i = 0; i < escaped.length(); i++) {
+            char next = escaped.charAt(i);
+            if (!Blocks.isSpace(next)) {
+                text.append(next == 0 || Blocks.isInvisible(next) ? "" : next);
+            } else if (!text.isEmpty() && !Blocks.isSpace(text.charAt(text.length() - 1))) {
+                text.append(' ');
+            }
+        }
+    }
+
+    void appendImage(String description, String source) {
+        if (!isIn(Style.CODE)) {
+            text.append("![")
+                    .append(escape(description).replaceAll("\\s++", " ").strip())
+                    .append("](")
+                    .append(source)
+                    .append(')');
+        }
+    }
+
+    void breakLine() {
+        text.append(isIn(Style.CODE) ? ' ' : '\n');
+    }
+
+    /** Ends the paragraph. The spans that are open go on in the next. */
+    String take() {
+        if (text.isEmpty()) {
+            return "";
+        }
+        spans.forEach(this::wrap);
+        spans.forEach(span -> span.start = 0);
+        String lines = text.toString()
+                .lines()
+                .map(String::strip)
+                .collect(Collectors.joining("\n"))
+                .strip();
+        text.setLength(0);
+        return BLOCK_MARK
+                .matcher(lines)
+                .replaceAll("$1\\\\")
+                .replaceAll("\n{3,}+", "\n\n")
+                .replaceAll("(?<!\n)\n(?!\n)", "  \n");
+    }
+
+    private static String escape(String piece) {
+        return MARKS.matcher(piece).replaceAll("\\\\$0");
+    }
+
+    private boolean isIn(Style style) {
+        return !spans.isEmpty() && spans.stream().anyMatch(span -> span.style == style);
+    }
+
+    /** Its marks must touch its text, so spaces at its edges stay outside. */
+    private void wrap(Span span) {
+        String whole = text.substring(span.start);
+        String inner = whole.strip();
+        if (inner.isEmpty()) {
+            return;
+        }
+        int start = span.start + whole.length() - whole.stripLeading().length();
+        boolean followsBang = start > 0 && text.charAt(start - 1) == '!';
+        text.replace(
+                start,
+                start + inner.length(),
+                switch (span.style) {
+                    case LINK ->
+                        isPermalink(inner)
+                                ? ""
+                                : (followsBang ? " [" : "[") + inner.replace('\n', ' ') + "](" + span.target + ")";
+                    case STRONG -> inner.contains("\n\n") ? inner : "**" + inner + "**";
+                    case EMPHASIS -> inner.contains("\n\n") ? inner : "*" + inner + "*";
+                    case CODE -> asCode(inner);
+                });
+    }
+
+    private static boolean isPermalink(String label) {
+        return label.equals("¶") || label.equals("#");
+    }
+}

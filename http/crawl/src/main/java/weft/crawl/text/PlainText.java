@@ -1,0 +1,141 @@
+package weft.crawl.text;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jsoup.parser.Tag;
+import weft.crawl.markup.HtmlScanner;
+import weft.crawl.markup.Markup;
+import weft.crawl.markup.Markup.Name;
+
+/** Gathers a page's title, and its text: a blank line between paragraphs, a line to each item or row, and a tab between cells. */
+public final class PlainText implements Markup.Handler {
+    private static final Set<String> ON_LINES =
+            Set.of("br", "li", "dt", "dd", "tr", "option", "thead", "tbody", "tfoot");
+
+    private final Words title = new Words();
+    private final Words text = new Words();
+    private boolean titleSeen;
+    private boolean inTitle;
+    private int hiddenDepth;
+    private int preformattedDepth;
+
+    @Override
+    public void start(Name name, Markup.Attributes attributes) {
+        if (!titleSeen && name.is(Markup.HTML, "title")) {
+            titleSeen = true;
+            inTitle = true;
+        }
+        cross(name, 1);
+    }
+
+    @Override
+    public void end(Name name) {
+        inTitle &= !name.is(Markup.HTML, "title");
+        cross(name, -1);
+    }
+
+    @Override
+    public void text(String piece) {
+        if (inTitle) {
+            title.append(piece, false);
+        } else if (hiddenDepth == 0) {
+            text.append(piece, preformattedDepth > 0);
+        }
+    }
+
+    public String takeTitle() {
+        return title.take();
+    }
+
+    public String takeText() {
+        return text.take();
+    }
+
+    private void cross(Name name, int step) {
+        Tag traits = HtmlScanner.traitsOf(name);
+        hiddenDepth += traits.is(Tag.Data) ? step : 0;
+        preformattedDepth += traits.preserveWhitespace() ? step : 0;
+        if (name.local().equals("br")) {
+            text.breakLine(step > 0);
+        } else if (ON_LINES.contains(name.local())) {
+            text.leave(Gap.LINE);
+        } else if (Blocks.isCell(name)) {
+            text.leave(Gap.CELL);
+        } else if (Blocks.isBlock(name)) {
+            text.leave(Gap.PARAGRAPH);
+        } else if (traits.isBlock() || traits.is(Tag.TextBoundary)) {
+            text.leave(Gap.SPACE);
+        }
+    }
+
+    /** Where several meet, the widest stays. */
+    private enum Gap {
+        NONE(""),
+        SPACE(" "),
+        CELL("\t"),
+        LINE("\n"),
+        PARAGRAPH("\n\n");
+
+        private final String text;
+
+        Gap(String text) {
+            this.text = text;
+        }
+    }
+
+    /** It is kept in pieces, since one builder that doubles would need three times the room. */
+    private static final class Words {
+        private static final int PIECE = 1 << 16;
+
+        private final List<String> pieces = new ArrayList<>();
+        private final StringBuilder last = new StringBuilder();
+        private Gap due = Gap.NONE;
+
+        void leave(Gap gap) {
+            due = gap.compareTo(due) > 0 ? gap : due;
+        }
+
+        /** Two in a row end a paragraph. */
+        void breakLine(boolean atItsStart) {
+            leave(atItsStart && due == Gap.LINE ? Gap.PARAGRAPH : Gap.LINE);
+        }
+
+        void append(String text, boolean verbatim) {
+            for (int i = 0; i < text.length(); i++) {
+                char next = text.charAt(i);
+                if (!verbatim && Blocks.isSpace(next)) {
+                    leave(Gap.SPACE);
+                } else if (next != 0 && (verbatim || !Blocks.isInvisible(next))) {
+                    if (due != Gap.NONE) {
+                        endGap();
+                    }
+                    last.append(next);
+                }
+            }
+            if (last.length() >= PIECE) {
+                endPiece();
+            }
+        }
+
+        String take() {
+            endPiece();
+            String whole = String.join("", pieces);
+            pieces.clear();
+            return whole.stripTrailing();
+        }
+
+        private void endGap() {
+            if (!last.isEmpty() || !pieces.isEmpty()) {
+                boolean lineHasEnded = !last.isEmpty() && last.charAt(last.length() - 1) == '\n';
+                last.append(due.text, lineHasEnded ? 1 : 0, due.text.length());
+            }
+            due = Gap.NONE;
+        }
+
+        private void endPiece() {
+            pieces.add(last.toString());
+            last.setLength(0);
+        }
+    }
+}
