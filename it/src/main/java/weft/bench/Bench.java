@@ -12,6 +12,7 @@ import picocli.CommandLine.Command;
             CrawlBenchmark.class,
             SharedCrawlBenchmark.class,
             RealSiteBenchmark.class,
+            TextBenchmark.class,
             SocketBenchmark.class,
             ConnectionsBenchmark.class,
             ChannelBenchmark.class,

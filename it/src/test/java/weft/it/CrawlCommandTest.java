@@ -5,7 +5,7 @@ import static weft.it.WebSite.html;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -22,7 +22,7 @@ class CrawlCommandTest extends CrawlFixture {
         assertThat(crawl.err())
                 .startsWith("2 pages. Tasks: 0 new, 0 working, 2 done, 1 failed.")
                 .contains("status 404: " + site.url("/gone"));
-        assertThat(weft("status").out()).isEqualTo(crawl.err());
+        assertThat(crawl.err()).startsWith(weft("status").out()).contains("export --failed");
         assertThat(new ObjectMapper()
                         .readTree(weft("status", "--json").out())
                         .at("/errors/404")
@@ -108,18 +108,33 @@ class CrawlCommandTest extends CrawlFixture {
         assertThat(folder).isEmptyDirectory();
     }
 
-    private List<String> command(String... args) {
-        List<String> command = Program.command("weft.cli.Main", args);
-        command.addAll(1, List.of("--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1"));
-        command.add("--db=" + location);
-        return command;
+    @Test
+    void seedsComeFromAListAndAFinishedCrawlMentionsRefresh() throws Exception {
+        site.page("/a").page("/b");
+        Path list = Files.writeString(
+                folder.resolve("seeds.csv"), "name,url\nA," + site.url("/a") + "\nB," + site.url("/b"));
+        assertThat(weft("crawl", "-i", list.toString(), "--delay=0").err())
+                .startsWith("2 pages")
+                .doesNotContain("--refresh");
+        assertThat(weft("crawl", "-i", list.toString()).err()).contains("--refresh looks for");
+        Files.writeString(list, site.url("/a") + "\nmailto:a@b");
+        CommandFixture.assertRefused(weft("crawl", "-i", list.toString()), 2, "row 2");
     }
 
-    private Program weft(String... args) throws Exception {
-        return Program.run(command(args), new byte[0]);
-    }
-
-    private Process start(String... args) throws IOException {
-        return new ProcessBuilder(command(args)).start();
+    @Test
+    void exportMakesTextForASearchIndexFromTheStoredBytes() throws Exception {
+        String article =
+                "<main><h1>On looms</h1><p>A weft runs across <a href=?print>the warp</a> of a loom.</p></main>";
+        site.put("/", html("<nav>Home</nav>" + article)).put("/?print", html("<nav>Back</nav>" + article));
+        crawl();
+        backend.execute(location, "UPDATE page SET text = 'one line'");
+        assertThat(exported("--unique"))
+                .map(page -> page.get("text").asText())
+                .containsExactly(
+                        "Home\n\nOn looms\n\nA weft runs across the warp of a loom.",
+                        "Back\n\nOn looms\n\nA weft runs across the warp of a loom.");
+        assertThat(exported("--unique", "--main", "--markdown"))
+                .map(page -> page.get("text").asText())
+                .containsExactly("# On looms\n\nA weft runs across [the warp](" + site.url("/?print") + ") of a loom.");
     }
 }

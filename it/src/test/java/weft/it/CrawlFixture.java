@@ -1,5 +1,10 @@
 package weft.it;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -83,5 +88,31 @@ abstract class CrawlFixture {
         while (!condition.call()) {
             Thread.sleep(20);
         }
+    }
+
+    List<String> command(String... args) {
+        List<String> command = Program.command("weft.cli.Main", args);
+        command.addAll(1, List.of("--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1"));
+        command.add("--db=" + location);
+        return command;
+    }
+
+    Program weft(String... args) throws Exception {
+        return Program.run(command(args), new byte[0]);
+    }
+
+    Process start(String... args) throws IOException {
+        return new ProcessBuilder(command(args)).start();
+    }
+
+    /** What {@code weft export} writes, with those options. */
+    List<JsonNode> exported(String... options) throws Exception {
+        Program export =
+                weft(Stream.concat(Stream.of("export"), Stream.of(options)).toArray(String[]::new));
+        assertThat(export.err()).isEmpty();
+        return new ObjectMapper()
+                .readerFor(JsonNode.class)
+                .<JsonNode>readValues(export.out())
+                .readAll();
     }
 }

@@ -204,4 +204,13 @@ class CrawlMigrationTest extends CrawlFixture {
     private static InputStream resource(String name) {
         return Objects.requireNonNull(CrawlMigrationTest.class.getResourceAsStream("/version1/" + name));
     }
+
+    @Test
+    void failuresAreListedWithTheirPagesAndChangeNothing() throws Exception {
+        String before = contents();
+        assertThat(exported("--failed"))
+                .map(url -> url.get("status") + " " + url.get("found_on").asText())
+                .containsExactlyInAnyOrder("404 http://site.test/", "410 http://site.test/", "500 http://site.test/");
+        assertThat(contents()).isEqualTo(before);
+    }
 }

@@ -55,9 +55,11 @@ class ImportsTest {
             "weft.store",
             "weft.store.files",
             "weft.store.warc",
+            "weft.store.records",
             "weft.store.job",
             "weft.crawl.driver",
             "weft.crawl.markup",
+            "weft.crawl.text",
             "weft.crawl.read",
             "weft.crawl.robots",
             "weft.crawl",
@@ -66,6 +68,7 @@ class ImportsTest {
             "weft.crawl.db",
             "weft.crawl.run",
             "weft.cli.report",
+            "weft.cli.curl",
             "weft.cli",
             "weft.examples.tubes",
             "weft.examples",
@@ -141,7 +144,7 @@ class ImportsTest {
 
     @Test
     void commandImportsOnlyWhatIsExported() throws IOException {
-        Set<String> allowed = new HashSet<>(Set.of("weft.cli", "weft.cli.report"));
+        Set<String> allowed = new HashSet<>(Set.of("weft.cli", "weft.cli.curl", "weft.cli.report"));
         for (String library : List.of("net-core", "http/client", "http/bulk", "http/crawl")) {
             EXPORT.matcher(Files.readString(Path.of("..", library, "src/main/java/module-info.java")))
                     .results()

@@ -1,6 +1,7 @@
 package weft.it;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
@@ -33,7 +34,7 @@ final class WebSite implements AutoCloseable {
         }
     }
 
-    record Hit(String target, Headers headers, int status, long nanos) {}
+    record Hit(String method, String target, Headers headers, String body, int status, long nanos) {}
 
     interface Pages {
         Answer answer(String target) throws Exception;
@@ -147,7 +148,8 @@ final class WebSite implements AutoCloseable {
         Answer answer = answer(target);
         String etag = "\"" + answer.hashCode() + "\"";
         int status = etag.equals(exchange.getRequestHeaders().getFirst("If-None-Match")) ? 304 : answer.status;
-        hits.add(new Hit(target, exchange.getRequestHeaders(), status, arrival));
+        String sent = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+        hits.add(new Hit(exchange.getRequestMethod(), target, exchange.getRequestHeaders(), sent, status, arrival));
         try (exchange) {
             answer.headers.forEach(exchange.getResponseHeaders()::add);
             exchange.getResponseHeaders().add("ETag", etag);

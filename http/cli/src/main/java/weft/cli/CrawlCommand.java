@@ -36,6 +36,8 @@ import weft.store.Secrets;
             "  weft crawl https://example.com/ --db example.db",
             "  weft crawl news.example.com --list-pattern /section/ --page-pattern /story/",
             "  weft crawl --db example.db --refresh",
+            "  weft crawl https://example.com/docs/ --no-parent --warc docs.warc.gz",
+            "  weft crawl https://example.com/ --check-links",
             "  weft crawl --db example.db --clear depth",
             "  weft crawl https://example.com/ --db postgresql://weft@db.internal/crawl",
             "",
@@ -54,6 +56,9 @@ final class CrawlCommand implements Callable<Integer> {
     @Option(names = "--refresh", description = "Read the list pages again, and fetch what is new or changed.")
     boolean refresh;
 
+    @Option(names = "--refresh-all", description = "Ask for every URL again.")
+    boolean refreshAll;
+
     @Option(
             names = "--retry-failed",
             description = "Fetch again the URLs with an error, a denial or a retryable status.")
@@ -69,7 +74,7 @@ final class CrawlCommand implements Callable<Integer> {
     CrawlFiles files = new CrawlFiles();
 
     @Option(
-            names = {"-q", "--quiet"},
+            names = {"-q", "--quiet", "-s", "--silent"},
             description = "Show no progress and no summary.")
     boolean quiet;
 
@@ -80,6 +85,7 @@ final class CrawlCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
+        scope.readList();
         kept.restoreFrom(database.location);
         Crawler crawler = crawler();
         try (Interruption interruption = new Interruption();
@@ -89,7 +95,7 @@ final class CrawlCommand implements Callable<Integer> {
             try (var _ = quiet ? null : progressOf(crawler).start()) {
                 interruption.run(() -> result.set(crawler.run(() -> start(outputs))));
             }
-            return report(result.get());
+            return report(result.get(), crawler.progress());
         } catch (CrawlException e) {
             if (e.reason() != CrawlException.Reason.BUSY || !scope.addSeeds) {
                 throw e;
@@ -113,6 +119,9 @@ final class CrawlCommand implements Callable<Integer> {
         files.applyTo(builder);
         if (refresh) {
             builder.refresh();
+        }
+        if (refreshAll) {
+            builder.refreshAll();
         }
         if (retryFailed) {
             builder.retryFailed();
@@ -138,6 +147,7 @@ final class CrawlCommand implements Callable<Integer> {
         return new Progress(
                 () -> new Summary.Counts(
                         crawler.progress().done(), 0, crawler.progress().failed()),
+                () -> 0,
                 "URLs",
                 OptionalLong::empty,
                 () -> false,
@@ -145,7 +155,7 @@ final class CrawlCommand implements Callable<Integer> {
     }
 
     private int handOverSeeds() {
-        if (scope.setsRules() || kept.clearsAny() || refresh || retryFailed) {
+        if (scope.setsRules() || kept.clearsAny() || refresh || refreshAll || retryFailed) {
             throw Failure.badInput(
                     "a crawl is running, which can take seeds but no other rules. Leave those out, or stop it first");
         }
@@ -159,7 +169,7 @@ final class CrawlCommand implements Callable<Integer> {
     }
 
     /** @param status null if the crawl was interrupted */
-    private int report(@Nullable Status status) {
+    private int report(@Nullable Status status, Crawler.Progress run) {
         if (status == null) {
             if (!quiet) {
                 System.err.println("Interrupted. The same command goes on from here.");
@@ -170,6 +180,13 @@ final class CrawlCommand implements Callable<Integer> {
             Messages.say(secrets.hideValues("no page was stored." + StatusText.whyNoPages(status)));
         } else if (!quiet) {
             System.err.println(secrets.hideValues(StatusText.of(status)));
+            if (status.failed() > 0) {
+                System.err.println("`weft export --failed` lists the failed URLs, and the pages that link to them.");
+            }
+            if (run.done() == run.failed() && status.waiting() == 0 && !refresh && !refreshAll) {
+                System.err.println(
+                        "The crawl had finished before. --refresh looks for what is new or changed, and --refresh-all asks for every URL again.");
+            }
         }
         boolean writeError =
                 status.errors().stream().anyMatch(count -> count.cause().equals("write"));

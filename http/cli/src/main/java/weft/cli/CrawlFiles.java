@@ -1,9 +1,11 @@
 package weft.cli;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import weft.cli.report.Failure;
@@ -25,7 +27,8 @@ final class CrawlFiles implements AutoCloseable {
     @Option(
             names = "--warc",
             paramLabel = "FILE",
-            description = "Add every request and response to this archive. A name in .gz compresses.")
+            description =
+                    "Add every request and response to this archive, with what each page loads. A name in .gz compresses.")
     @Nullable
     Path warc;
 
@@ -54,7 +57,9 @@ final class CrawlFiles implements AutoCloseable {
         }
         if (warc != null) {
             archive = new WarcArchive(warc);
-            builder.fetcher(archive::addTo);
+            builder.fetcher(archive::addTo).assets();
+        } else {
+            builder.clear("assets");
         }
     }
 
@@ -81,6 +86,18 @@ final class CrawlFiles implements AutoCloseable {
         public String replace(Page page, String earlierName, String earlierSha256) throws IOException {
             return Objects.requireNonNull(bodies)
                     .replace(urlOf(page), page.contentType(), page.raw(), earlierName, earlierSha256);
+        }
+
+        @Override
+        public Crawler.Copy keepFile(String url, String contentType, InputStream body, Optional<Crawler.Copy> earlier)
+                throws IOException {
+            BodyFolder.Stored stored = Objects.requireNonNull(bodies)
+                    .keep(
+                            Url.tryParse(url).orElseThrow(),
+                            contentType,
+                            body,
+                            earlier.map(copy -> new BodyFolder.Stored(copy.name(), copy.sha256())));
+            return new Crawler.Copy(stored.name(), stored.sha256());
         }
 
         @Override

@@ -3,16 +3,20 @@ package weft.cli;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import weft.cli.curl.CurlSyntax;
 import weft.cli.report.Failure;
 import weft.cli.report.Flags;
 import weft.cli.report.Progress;
 import weft.cli.report.Summary;
 import weft.http.FetcherBuilder;
 import weft.lists.ListException;
+import weft.store.BodyTemplate;
 import weft.store.FetchJob;
 import weft.store.FetchJobBuilder;
 import weft.store.StoreException;
@@ -29,6 +33,8 @@ import weft.store.StoreException;
             "  weft fetch -i urls.txt -o records.jsonl --concurrency 200",
             "  weft fetch -i products.csv -o records.jsonl --dir images --resume",
             "  weft fetch -i urls.txt -o records.jsonl --retry-failed",
+            "  weft fetch -i files.xlsx --dir data --name-column name --checksum-column md5",
+            "  weft fetch -i users.csv 'https://api.test/users/{id}' --body -o out.csv",
             "  weft fetch -i urls.txt --warc pages.warc.gz --delay 1",
             "",
             "Exit status: 0 every row got a status below 400; 1 some did not; 2 bad usage or",
@@ -36,14 +42,25 @@ import weft.store.StoreException;
         })
 final class FetchCommand implements Callable<Integer> {
 
+    @Parameters(
+            paramLabel = "URL",
+            description = "URLs to fetch; one without a scheme means https. With -i, one URL may have {column} in it.")
+    List<String> urls = new ArrayList<>();
+
     @Mixin
     ListOptions list = new ListOptions();
 
     @Mixin
     OutputOptions output = new OutputOptions();
 
+    @Mixin
+    CallOptions request = new CallOptions();
+
+    @Mixin
+    LoginOptions login = new LoginOptions();
+
     @Option(
-            names = {"-q", "--quiet"},
+            names = {"-q", "--quiet", "-s", "--silent"},
             description = "Show no progress and no summary.")
     boolean quiet;
 
@@ -54,8 +71,20 @@ final class FetchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        FetchJobBuilder builder = FetchJob.of(list.list())
-                .fetcher(this::setLimits)
+        if (list.readsStandardInput() && request.readsStandardInput()) {
+            throw Failure.badInput("the list and the body cannot both come from the standard input");
+        }
+        if (output.head && request.method != null) {
+            throw Failure.badInput("--head and -X contradict each other");
+        }
+        network.headers = CurlSyntax.headerLines(network.headers, null);
+        Optional<BodyTemplate> body = request.takeBody(network.headers, list.input != null);
+        FetchJobBuilder builder =
+                FetchJob.of(list.list(urls, body.map(BodyTemplate::columns).orElse(List.of())));
+        body.ifPresent(builder::body);
+        request.applyTo(builder);
+        login.applyTo(builder, network.headers);
+        builder.fetcher(this::setLimits)
                 .fetcher(network.setUp())
                 .headerHosts(network.namedHeaderHosts().toArray(String[]::new))
                 .wording(Flags::forMethodsIn)
@@ -91,7 +120,7 @@ final class FetchCommand implements Callable<Integer> {
     private Progress progressOf(FetchJob job) {
         boolean live = Boolean.getBoolean("weft.stderr.terminal")
                 && (output.records() != null || !Boolean.getBoolean("weft.stdout.terminal"));
-        return new Progress(summary::counts, "rows", job::listSize, job::isWaitingForNetwork, live);
+        return new Progress(summary::counts, job::bytesReceived, "rows", job::listSize, job::isWaitingForNetwork, live);
     }
 
     private Failure withAdvice(FetchJob job, Failure failure) {
@@ -105,8 +134,8 @@ final class FetchCommand implements Callable<Integer> {
             return;
         }
         List<String> notes = new ArrayList<>(job.notes());
-        if (output.dir == null && output.warc == null && !output.head) {
-            notes.add("The bodies were not kept. --dir or --warc keeps them.");
+        if (output.dir == null && output.warc == null && !output.head && !output.body) {
+            notes.add("The bodies were not kept. --dir, --warc or --body keeps them.");
         }
         if (!finished) {
             notes.add(

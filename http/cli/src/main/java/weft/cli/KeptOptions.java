@@ -14,6 +14,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
+import weft.cli.curl.CurlSyntax;
 import weft.cli.report.Failure;
 import weft.crawl.CrawlDatabase;
 import weft.crawl.CrawlerBuilder;
@@ -34,6 +35,11 @@ final class KeptOptions {
             "list-pattern",
             "page-pattern",
             "follow-repeats",
+            "no-parent",
+            "files",
+            "check-links",
+            "ignore-noindex",
+            "ignore-nofollow",
             "dir",
             "concurrency",
             "per-host",
@@ -54,11 +60,12 @@ final class KeptOptions {
             "connect-timeout",
             "idle-timeout",
             "max-time",
+            "limit-rate",
             "retry",
             "max-redirs");
 
-    /** What the crawler notes of a run's secrets. */
-    private static final List<String> NOT_OPTIONS = List.of("secrets", "secret-hosts");
+    /** What the crawler notes of a run's secrets, and what --warc implies. */
+    private static final List<String> NOT_OPTIONS = List.of("secrets", "secret-hosts", "assets");
 
     /** Kept header by header, since the secret ones come again with every run. */
     private static final String HEADER = "header";
@@ -135,8 +142,8 @@ final class KeptOptions {
         return options.isEmpty() ? Optional.empty() : Optional.of("kept from earlier runs: " + options);
     }
 
-    private static String describe(String name, String value) {
-        return name.equals("follow-repeats") || name.equals("keep-cookies")
+    private String describe(String name, String value) {
+        return option(name) != null && option(name).type() == boolean.class
                 ? "--" + name
                 : "--" + name + " " + (value.matches("[\\w./:-]+") ? value : "'" + value + "'");
     }

@@ -2,26 +2,24 @@ package weft.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import weft.cli.report.Failure;
+import weft.lists.Template;
 import weft.lists.UrlList;
 
-/** The options that say what to fetch. */
+/** The options that name a list, and say how to read it. */
 final class ListOptions {
-    @Parameters(paramLabel = "URL", description = "URLs to fetch. One without a scheme means https.")
-    List<String> urls = new ArrayList<>();
 
     @Option(
             names = {"-i", "--input"},
             paramLabel = "FILE",
-            description = "A plain list, CSV or TSV, or - for standard input.")
+            description = "A plain list, CSV, TSV, JSON Lines or .xlsx, or - for standard input.")
     @Nullable
     Path input;
 
@@ -40,6 +38,10 @@ final class ListOptions {
     @Nullable
     Integer headerLine;
 
+    @Option(names = "--sheet", paramLabel = "NAME", description = "The workbook's sheet (the only one with URLs).")
+    @Nullable
+    String sheet;
+
     @Option(names = "--plain", description = "Take each line whole, as one URL.")
     boolean plain;
 
@@ -50,20 +52,47 @@ final class ListOptions {
             description = "The list's encoding (UTF-8, or what a BOM says).")
     Charset encoding = UTF_8;
 
-    UrlList list() {
+    /**
+     * @param urls the arguments, which come before the list's rows or are a template for them
+     * @param bodyColumns those that the request's body uses
+     */
+    UrlList list(List<String> urls, List<String> bodyColumns) {
         if (urls.isEmpty() && input == null) {
             throw Failure.badInput("nothing to fetch. Give some URLs, or a list with -i FILE");
         }
-        UrlList list = source().startingWith(urls).encoding(encoding);
+        urls.forEach(ListOptions::refuseFile);
+        UrlList list = source().encoding(encoding);
+        boolean hasPlaceholders = !bodyColumns.isEmpty()
+                || urls.stream().anyMatch(url -> !new Template(url).names().isEmpty());
+        if (input == null || urls.isEmpty() || !hasPlaceholders) {
+            list.startingWith(urls);
+        } else if (urls.size() == 1 && urlColumn == null) {
+            list.urlsFrom(new Template(urls.getFirst()), bodyColumns);
+        } else {
+            throw Failure.badInput("with {column}, give one URL for all rows, or else take the URLs from the list");
+        }
+        Optional.ofNullable(sheet).ifPresent(list::sheet);
         Optional.ofNullable(urlColumn).ifPresent(list::urlColumn);
         Optional.ofNullable(headerLine).ifPresent(list::headerLine);
         return plain ? list.plain() : list;
+    }
+
+    boolean readsStandardInput() {
+        return String.valueOf(input).equals("-");
+    }
+
+    /** A name such as urls.txt could be a host's too, but seldom is meant as one. */
+    static void refuseFile(String argument) {
+        if (!argument.contains("://") && new File(argument).isFile()) {
+            throw Failure.badInput(argument + " is a file. For the URLs in it, use -i " + argument
+                    + ". For a site of that name, write https:// before it");
+        }
     }
 
     private UrlList source() {
         if (input == null) {
             return UrlList.of(List.of());
         }
-        return input.toString().equals("-") ? UrlList.of(System.in, "the standard input") : UrlList.of(input);
+        return readsStandardInput() ? UrlList.of(System.in, "the standard input") : UrlList.of(input);
     }
 }

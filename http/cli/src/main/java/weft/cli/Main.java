@@ -1,6 +1,7 @@
 package weft.cli;
 
 import java.util.List;
+import java.util.ResourceBundle;
 import java.util.stream.Stream;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -37,6 +38,13 @@ public final class Main {
             description = "Show this help.")
     boolean help;
 
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show the version.")
+    boolean version;
+
     private Main() {}
 
     public static void main(String[] args) {
@@ -69,7 +77,16 @@ public final class Main {
                 .toList();
         CommandLine weft = new CommandLine(new Main());
         (named.isEmpty() ? COMMANDS : named).forEach(weft::addSubcommand);
+        Stream.concat(Stream.of(weft), weft.getSubcommands().values().stream())
+                .forEach(each -> each.getCommandSpec().versionProvider(Main::version));
         return weft;
+    }
+
+    private static String[] version() {
+        return new String[] {
+            "weft " + ResourceBundle.getBundle("weft.cli.build").getString("version") + " (Java " + Runtime.version()
+                    + ")"
+        };
     }
 
     private static int failed(Exception e, CommandLine command, ParseResult unused) {

@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import weft.cli.curl.CurlSyntax;
 import weft.cli.report.Failure;
 import weft.cli.report.Messages;
 import weft.http.Fetcher;
@@ -85,6 +86,14 @@ final class NetworkOptions {
             description = "The largest decoded body (10G; in a crawl, 16M). In bytes, or with K, M, G or T.")
     long maxFileSize;
 
+    @Option(
+            names = "--limit-rate",
+            paramLabel = "SIZE",
+            converter = Values.Size.class,
+            description = "The most bytes a second, for the whole run, such as 500K or 2M.")
+    @Nullable
+    Long bytesPerSecond;
+
     @Option(names = "--cacert", paramLabel = "FILE", description = "Trust only the certificates in this PEM file.")
     @Nullable
     Path trusted;
@@ -139,6 +148,24 @@ final class NetworkOptions {
             description = "Use this address, or several with commas, for the host or for *.")
     List<String> resolved = new ArrayList<>();
 
+    /** Curl's flags for what is done anyway. */
+    @Option(
+            names = {
+                "-L",
+                "--location",
+                "-S",
+                "--show-error",
+                "--compressed",
+                "-f",
+                "--fail",
+                "-Z",
+                "--parallel",
+                "--http2",
+                "--create-dirs"
+            },
+            hidden = true)
+    boolean[] doneAnyway = {};
+
     NetworkOptions(int perHost, Duration delay, long maxFileSize) {
         this.perHost = perHost;
         this.delay = delay;
@@ -160,6 +187,7 @@ final class NetworkOptions {
                     .maxRedirects(maxRedirects);
             Optional.ofNullable(trust).ifPresent(builder::sslContext);
             Optional.ofNullable(proxy).ifPresent(builder::proxy);
+            Optional.ofNullable(bytesPerSecond).ifPresent(builder::limitRate);
             if (keepCookies) {
                 builder.cookieJar();
             }

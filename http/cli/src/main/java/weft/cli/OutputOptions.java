@@ -12,13 +12,30 @@ final class OutputOptions {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
-            description = "Where the records go (standard output).")
+            description = "Where the records go (standard output). A name in .csv gets a table.")
     @Nullable
     Path output;
 
     @Option(names = "--dir", paramLabel = "DIR", description = "Store the bodies of 2xx responses in this folder.")
     @Nullable
     Path dir;
+
+    @Option(
+            names = "--name-column",
+            paramLabel = "COLUMN",
+            description = "The column that names each row's file in --dir.")
+    @Nullable
+    String nameColumn;
+
+    @Option(
+            names = "--checksum-column",
+            paramLabel = "COLUMN",
+            description = "The column with each body's SHA-256, SHA-1 or MD5.")
+    @Nullable
+    String checksumColumn;
+
+    @Option(names = "--body", description = "Put each response's text in its record, up to 1 MiB.")
+    boolean body;
 
     @Option(
             names = "--warc",
@@ -40,6 +57,12 @@ final class OutputOptions {
             description = "Resume, and replace the records that have an error, a retryable status, 401, 403 or 407.")
     boolean retryFailed;
 
+    @Option(names = "--resend-unknown", description = "Resume, and send again what may have been sent before a crash.")
+    boolean resendUnknown;
+
+    @Option(names = "--refresh", description = "Ask for every row again, conditionally, and say what has changed.")
+    boolean refresh;
+
     @Option(names = "--overwrite", description = "Replace the outputs if they exist.")
     boolean overwrite;
 
@@ -54,6 +77,9 @@ final class OutputOptions {
         if (retryFailed) {
             return "--retry-failed";
         }
+        if (refresh) {
+            return "--refresh";
+        }
         return overwrite ? "--resume in place of --overwrite" : "--resume";
     }
 
@@ -64,6 +90,17 @@ final class OutputOptions {
         Optional.ofNullable(records()).ifPresent(job::records);
         Optional.ofNullable(dir).ifPresent(job::dir);
         Optional.ofNullable(warc).ifPresent(job::warc);
+        Optional.ofNullable(nameColumn).ifPresent(job::nameColumn);
+        Optional.ofNullable(checksumColumn).ifPresent(job::checksumColumn);
+        if (body) {
+            job.bodyInRecord();
+        }
+        if (resendUnknown) {
+            job.resendUnknown();
+        }
+        if (refresh) {
+            job.refresh();
+        }
         if (head) {
             job.head();
         }

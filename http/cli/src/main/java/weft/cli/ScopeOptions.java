@@ -7,16 +7,26 @@ import java.util.function.Consumer;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import weft.cli.report.Failure;
 import weft.crawl.CrawlerBuilder;
+import weft.lists.Row;
+import weft.lists.Rows;
+import weft.lists.UrlList;
 import weft.store.Secrets;
 
 /** The options that say which URLs a crawl takes. */
 final class ScopeOptions {
     @Parameters(paramLabel = "URL", description = "A seed. Without any, the crawl in the database goes on.")
     List<String> seeds = new ArrayList<>();
+
+    @Mixin
+    ListOptions list = new ListOptions();
+
+    @Option(names = "--no-parent", description = "Keep to the folders of the seeds.")
+    boolean noParent;
 
     @Option(
             names = "--depth",
@@ -55,9 +65,47 @@ final class ScopeOptions {
     boolean followRepeats;
 
     @Option(
+            names = "--files",
+            paramLabel = "REGEX",
+            description = "Store the linked files that match in --dir, whatever their type and host.")
+    List<String> files = new ArrayList<>();
+
+    @Option(
+            names = "--check-links",
+            description = "Also test assets, and links that leave the site. See export --failed.")
+    boolean checkLinks;
+
+    @Option(names = "--ignore-noindex", description = "On your own site: store the pages that say noindex.")
+    boolean ignoreNoindex;
+
+    @Option(names = "--ignore-nofollow", description = "On your own site: follow the links that say nofollow.")
+    boolean ignoreNofollow;
+
+    @Option(
             names = "--add-seeds",
             description = "Add the URLs to the crawl in the database, even of other sites, or while it runs.")
     boolean addSeeds;
+
+    /** Makes the list's URLs seeds too. */
+    void readList() throws InterruptedException {
+        seeds.forEach(ListOptions::refuseFile);
+        if (list.input == null) {
+            return;
+        }
+        try (UrlList source = list.list(seeds, List.of());
+                Rows rows = source.rows()) {
+            List<String> all = new ArrayList<>();
+            for (Row row : rows) {
+                if (row.parsed().isPresent()) {
+                    all.add(row.input());
+                } else if (!row.input().isBlank()) {
+                    throw Failure.badInput("cannot crawl row " + row.number() + ", '"
+                            + Secrets.hideInBrokenUrl(row.input()) + "': it is no http or https URL");
+                }
+            }
+            seeds = all;
+        }
+    }
 
     void applyTo(CrawlerBuilder builder) {
         for (String seed : seeds) {
@@ -76,6 +124,19 @@ final class ScopeOptions {
         addPatterns("--exclude", excludes, builder::exclude);
         addPatterns("--list-pattern", listPatterns, builder::listPattern);
         addPatterns("--page-pattern", pagePatterns, builder::pagePattern);
+        addPatterns("--files", files, builder::files);
+        if (noParent) {
+            builder.noParent();
+        }
+        if (checkLinks) {
+            builder.checkLinks();
+        }
+        if (ignoreNoindex) {
+            builder.ignoreNoindex();
+        }
+        if (ignoreNofollow) {
+            builder.ignoreNofollow();
+        }
         if (followRepeats) {
             builder.followRepeats();
         }
@@ -88,7 +149,12 @@ final class ScopeOptions {
         return depth != null
                 || maxPages != null
                 || followRepeats
-                || !Stream.of(includes, excludes, listPatterns, pagePatterns).allMatch(List::isEmpty);
+                || noParent
+                || checkLinks
+                || ignoreNoindex
+                || ignoreNofollow
+                || !Stream.of(includes, excludes, listPatterns, pagePatterns, files)
+                        .allMatch(List::isEmpty);
     }
 
     private static void addPatterns(String option, List<String> patterns, Consumer<String> add) {

@@ -11,7 +11,16 @@ import java.util.stream.Stream;
 public final class Flags {
     private static final Map<String, String> BY_METHOD = Map.ofEntries(
             Map.entry("addSeeds", "--add-seeds"),
+            Map.entry("checksumColumn", "--checksum-column"),
             Map.entry("clear", "--clear"),
+            Map.entry("dir", "--dir"),
+            Map.entry("head", "--head"),
+            Map.entry("keeper", "--dir"),
+            Map.entry("nameColumn", "--name-column"),
+            Map.entry("refresh", "--refresh"),
+            Map.entry("refreshAll", "--refresh-all"),
+            Map.entry("resendUnknown", "--resend-unknown"),
+            Map.entry("sheet", "--sheet"),
             Map.entry("database", "--db"),
             Map.entry("encoding", "--encoding"),
             Map.entry("harmlessHeader", "--harmless-header"),
@@ -26,7 +35,7 @@ public final class Flags {
 
     /** Its arguments are in quotes, or a word in capitals that stands for one. So a file named {@code resume(1).csv} is none. */
     private static final Pattern CALL = Pattern.compile(
-            "(?<![^ ])(" + String.join("|", BY_METHOD.keySet()) + ")\\((|FILE|\"[^()]*\")\\)(?=$|[ ,:]|\\.( |$))");
+            "(?<![^ ])(" + String.join("|", BY_METHOD.keySet()) + ")\\((|FILE|DIR|\"[^()]*\")\\)(?=$|[ ,:]|\\.( |$))");
 
     /** What a crawl keeps goes by the name of its option. */
     private static final Pattern SETTING = Pattern.compile("the setting '([a-z-]+)'");

@@ -7,6 +7,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** Shows how the run is going, from a thread of its own, so that a stuck terminal holds up nothing else. */
@@ -18,9 +19,15 @@ public final class Progress implements AutoCloseable {
     /** The rate is that of so many frames or lines. */
     private static final int RECENT = 50;
 
-    private record Reading(long nanos, long done) {}
+    private static final int WIDEST = 79;
+
+    private record Reading(long nanos, long done, long bytes) {}
+
+    /** How fast it goes, each in a second; and how many bytes have come in all. */
+    record Pace(double items, double bytes, long totalBytes) {}
 
     private final Supplier<Summary.Counts> source;
+    private final LongSupplier bytes;
     private final String unit;
     private final Supplier<OptionalLong> total;
     private final BooleanSupplier offline;
@@ -33,11 +40,13 @@ public final class Progress implements AutoCloseable {
     /** @param live whether to draw a bar in place, rather than print a line now and then */
     public Progress(
             Supplier<Summary.Counts> source,
+            LongSupplier bytes,
             String unit,
             Supplier<OptionalLong> total,
             BooleanSupplier offline,
             boolean live) {
         this.source = source;
+        this.bytes = bytes;
         this.unit = unit;
         this.total = total;
         this.offline = offline;
@@ -49,29 +58,40 @@ public final class Progress implements AutoCloseable {
         return this;
     }
 
-    /** At most 80 columns wide, for lists of under a hundred million rows. */
-    static String line(Summary.Counts counts, String unit, OptionalLong total, double perSecond, boolean withBar) {
+    /** A live line must not wrap, so it loses its bar where that would not fit. */
+    static String line(Summary.Counts counts, String unit, OptionalLong total, Pace pace, boolean live) {
         String rest = String.format(
-                Locale.ROOT,
-                perSecond < 10 ? "  %.1f/s  %,d failed" : "  %,.0f/s  %,d failed",
-                perSecond,
-                counts.failed());
+                        Locale.ROOT,
+                        pace.items < 10 ? "  %.1f/s  %,d failed" : "  %,.0f/s  %,d failed",
+                        pace.items,
+                        counts.failed())
+                + (pace.totalBytes == 0 ? "" : "  " + size((double) pace.totalBytes) + "  " + size(pace.bytes) + "/s");
         if (total.isEmpty()) {
             return String.format(Locale.ROOT, "%,d %s", counts.done(), unit) + rest;
         }
         long all = Math.max(total.getAsLong(), Math.max(counts.done(), 1));
+        String text = String.format(Locale.ROOT, "%,d/%,d", counts.done(), all)
+                + rest
+                + timeLeft(all - counts.done(), pace.items);
         int filled = (int) (BAR * counts.done() / all);
-        String bar = withBar ? "[" + "#".repeat(filled) + "-".repeat(BAR - filled) + "] " : "";
-        Duration left = Duration.ofSeconds((long) Math.min(Math.ceil((all - counts.done()) / perSecond), 1e9));
-        return String.format(Locale.ROOT, "%s%,d/%,d%s", bar, counts.done(), all, rest)
-                + (perSecond > 0
-                        ? String.format(
-                                Locale.ROOT,
-                                "  %d:%02d:%02d left",
-                                left.toHours(),
-                                left.toMinutesPart(),
-                                left.toSecondsPart())
-                        : "");
+        String withBar = "[" + "#".repeat(filled) + "-".repeat(BAR - filled) + "] " + text;
+        if (!live) {
+            return text;
+        }
+        return withBar.length() <= WIDEST ? withBar : text.substring(0, Math.min(text.length(), WIDEST));
+    }
+
+    private static String timeLeft(long items, double perSecond) {
+        Duration left = Duration.ofSeconds((long) Math.min(Math.ceil(items / perSecond), 1e9));
+        return perSecond > 0
+                ? String.format(
+                        Locale.ROOT, "  %d:%02d:%02d left", left.toHours(), left.toMinutesPart(), left.toSecondsPart())
+                : "";
+    }
+
+    private static String size(double bytes) {
+        int power = (int) Math.clamp(Math.log(Math.max(bytes, 1)) / Math.log(1024), 1, 4);
+        return String.format(Locale.ROOT, "%.1f %ciB", bytes / Math.pow(1024, power), "KMGT".charAt(power - 1));
     }
 
     @Override
@@ -86,12 +106,12 @@ public final class Progress implements AutoCloseable {
 
     private void show() {
         try {
-            rate(source.get().done());
+            pace(source.get().done());
             while (!closed.await((live ? BETWEEN_FRAMES : BETWEEN_LINES).toMillis(), TimeUnit.MILLISECONDS)) {
                 Summary.Counts counts = source.get();
                 String line = offline.getAsBoolean()
                         ? "No host can be reached. Waiting for the network..."
-                        : line(counts, unit, total.get(), rate(counts.done()), live);
+                        : line(counts, unit, total.get(), pace(counts.done()), live);
                 System.err.print(live ? ERASE_LINE + line : line + System.lineSeparator());
             }
         } catch (InterruptedException _) {
@@ -100,10 +120,11 @@ public final class Progress implements AutoCloseable {
         System.err.print(live ? ERASE_LINE : "");
     }
 
-    private double rate(long done) {
-        Reading now = new Reading(System.nanoTime(), done);
+    private Pace pace(long done) {
+        Reading now = new Reading(System.nanoTime(), done, bytes.getAsLong());
         readings.add(now);
         Reading then = readings.size() > RECENT ? readings.remove() : readings.element();
-        return (now.done - then.done) * 1e9 / Math.max(1, now.nanos - then.nanos);
+        double seconds = Math.max(1, now.nanos - then.nanos) / 1e9;
+        return new Pace((now.done - then.done) / seconds, (now.bytes - then.bytes) / seconds, now.bytes);
     }
 }

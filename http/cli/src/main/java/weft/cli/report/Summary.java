@@ -1,6 +1,7 @@
 package weft.cli.report;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -8,6 +9,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import weft.http.FetchException.Code;
 import weft.http.url.Url;
+import weft.store.Change;
 import weft.store.RecordListener;
 import weft.store.RowStatus;
 
@@ -21,6 +23,7 @@ public final class Summary implements RecordListener {
     private final long startNanos = System.nanoTime();
     private final Map<Integer, Long> statuses = new TreeMap<>();
     private final Map<String, Long> errors = new TreeMap<>();
+    private final Map<Change, Long> changes = new EnumMap<>(Change.class);
     private final Tally failuresByHost = new Tally();
     private final Findings findings = new Findings();
     private long done;
@@ -37,6 +40,7 @@ public final class Summary implements RecordListener {
         } else {
             errors.merge(rowStatus.error(), 1L, Long::sum);
         }
+        Optional.ofNullable(rowStatus.change()).ifPresent(change -> changes.merge(change, 1L, Long::sum));
         writeError |= rowStatus.is(Code.WRITE);
         findings.add(rowStatus);
         if (rowStatus.failed()) {
@@ -70,6 +74,14 @@ public final class Summary implements RecordListener {
                 earlier == 0 ? "" : String.format(Locale.ROOT, " %,d were done before.", earlier)));
         statuses.forEach((status, count) -> lines.add(line(count, "status " + status)));
         errors.forEach((error, count) -> lines.add(line(count, "error " + error)));
+        if (!changes.isEmpty()) {
+            lines.add("Beside the run before:");
+            changes.forEach((change, count) -> lines.add(line(count, change.toString())));
+        }
+        if (errors.containsKey(RowStatus.UNKNOWN)) {
+            lines.add(
+                    "The unknown requests may have been sent before a crash. Ask the server; --resend-unknown sends them again.");
+        }
         List<Map.Entry<String, Long>> worst = failuresByHost.commonest(WORST_HOSTS);
         if (!worst.isEmpty()) {
             lines.add("Most failures:");

@@ -12,19 +12,19 @@ class ProgressTest {
 
     @Test
     void lineHasRateFailuresAndTimeLeft() {
-        assertThat(Progress.line(counts, "rows", OptionalLong.of(1_000_000), 200, true))
+        assertThat(Progress.line(counts, "rows", OptionalLong.of(1_000_000), new Progress.Pace(200, 0, 0), true))
                 .isEqualTo("[####------------] 250,000/1,000,000  200/s  1,200 failed  1:02:30 left");
-        assertThat(Progress.line(counts, "rows", OptionalLong.empty(), 0, false))
+        assertThat(Progress.line(counts, "rows", OptionalLong.empty(), new Progress.Pace(0, 0, 0), false))
                 .isEqualTo("250,000 rows  0.0/s  1,200 failed");
     }
 
     @Test
     void summaryCountsByStatusErrorAndHost() {
         Summary summary = new Summary();
-        summary.recorded(new RowStatus(200, null, null, "http://a.test/", null, null), true);
-        summary.recorded(new RowStatus(404, null, null, "http://a.test/", null, null), false);
-        summary.recorded(new RowStatus(0, "dns", null, "http://b.test/1", null, null), false);
-        summary.recorded(new RowStatus(0, "dns", null, "http://b.test/2", null, null), false);
+        summary.recorded(new RowStatus(200, null, null, "http://a.test/", null, null, null), true);
+        summary.recorded(new RowStatus(404, null, null, "http://a.test/", null, null, null), false);
+        summary.recorded(new RowStatus(0, "dns", null, "http://b.test/1", null, null, null), false);
+        summary.recorded(new RowStatus(0, "dns", null, "http://b.test/2", null, null, null), false);
         assertThat(summary.report(List.of(), true)
                         .replaceFirst("in \\S+ s", "in time")
                         .lines()
@@ -37,5 +37,14 @@ class ProgressTest {
                         "Most failures:",
                         "2  b.test",
                         "1  a.test");
+    }
+
+    @Test
+    void bytesAndTheirRateTakeThePlaceOfABarThatWouldWrap() {
+        Progress.Pace pace = new Progress.Pace(0, 2.5 * (1 << 20), 3L << 30);
+        assertThat(Progress.line(new Summary.Counts(1, 0, 0), "rows", OptionalLong.of(2), pace, true))
+                .isEqualTo("[########--------] 1/2  0.0/s  0 failed  3.0 GiB  2.5 MiB/s");
+        assertThat(Progress.line(counts, "rows", OptionalLong.of(1_000_000), new Progress.Pace(200, 512, 2048), true))
+                .isEqualTo("250,000/1,000,000  200/s  1,200 failed  2.0 KiB  0.5 KiB/s  1:02:30 left");
     }
 }

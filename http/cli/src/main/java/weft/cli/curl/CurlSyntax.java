@@ -1,26 +1,25 @@
-package weft.cli;
+package weft.cli.curl;
 
-import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetcherBuilder;
 import weft.http.url.ListedUrl;
-import weft.store.StoreException;
 
-/** The values of {@code -H} and {@code --resolve}, as curl has them. A bad one is an IllegalArgumentException. */
-final class CurlSyntax {
+/** The values of {@code -H}, {@code -d} and {@code --resolve}, as curl has them. A bad one is an IllegalArgumentException. */
+public final class CurlSyntax {
     private static final Pattern RESOLVED = Pattern.compile("\\+?(\\[[^]]*]|[^:]+):(\\d{1,5}):(.+)");
 
     private CurlSyntax() {}
 
-    static List<String> headerLines(List<String> headers, @Nullable String userAgent) {
+    public static List<String> headerLines(List<String> headers, @Nullable String userAgent) {
         List<String> lines =
                 new ArrayList<>(headers.stream().flatMap(CurlSyntax::expand).toList());
         if (userAgent != null && !mentions(lines, "user-agent")) {
@@ -30,11 +29,29 @@ final class CurlSyntax {
     }
 
     /** Whether a line sets or removes that header. */
-    static boolean mentions(List<String> lines, String name) {
+    public static boolean mentions(List<String> lines, String name) {
         return lines.stream().anyMatch(line -> line.split("[:;]", 2)[0].equalsIgnoreCase(name));
     }
 
-    static void addHeaders(List<String> lines, FetcherBuilder builder) {
+    /** Takes the lines that set that header out, and returns the last one's value. */
+    public static Optional<String> takeHeader(List<String> lines, String name) {
+        Predicate<String> sets = line -> mentions(List.of(line), name) && line.contains(":");
+        Optional<String> value =
+                lines.stream().filter(sets).reduce((_, last) -> last).map(line -> line.split(":", 2)[1].strip());
+        lines.removeIf(sets);
+        return value;
+    }
+
+    /** A value of {@code -d} or {@code --json}, which may name a file. A form has no line breaks, so those are dropped. */
+    public static String bodyPart(String value, boolean isForm) {
+        if (!value.startsWith("@")) {
+            return value;
+        }
+        String text = TextFile.read(Path.of(value.equals("@-") ? "/dev/stdin" : value.substring(1)));
+        return isForm ? text.replaceAll("[\\r\\n]", "") : text;
+    }
+
+    public static void addHeaders(List<String> lines, FetcherBuilder builder) {
         for (String line : lines) {
             String[] parts = line.split(":", 2);
             if (parts.length == 2 && parts[1].isBlank()) {
@@ -49,7 +66,7 @@ final class CurlSyntax {
         }
     }
 
-    static void addResolved(String entry, FetcherBuilder builder) {
+    public static void addResolved(String entry, FetcherBuilder builder) {
         Matcher parts = RESOLVED.matcher(entry);
         if (!parts.matches()) {
             throw new IllegalArgumentException("'" + entry + "' does not have the form HOST:PORT:ADDRESS");
@@ -63,15 +80,11 @@ final class CurlSyntax {
     }
 
     private static Stream<String> expand(String header) {
-        if (!header.startsWith("@")) {
-            return Stream.of(header);
-        }
-        try {
-            return Files.readAllLines(Path.of(header.substring(1))).stream()
-                    .map(ListedUrl::trim)
-                    .filter(line -> !line.isEmpty());
-        } catch (IOException e) {
-            throw StoreException.cannotRead(header.substring(1), e);
-        }
+        return header.startsWith("@")
+                ? TextFile.read(Path.of(header.substring(1)))
+                        .lines()
+                        .map(ListedUrl::trim)
+                        .filter(line -> !line.isEmpty())
+                : Stream.of(header);
     }
 }
