@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -104,6 +105,9 @@ class ApiCallsTest extends CommandFixture {
             crashed.countDown();
         }
 
+        write("list", "id\n1\n99\n2\n3\n4\n");
+        assertRefused(fetch(with(job, "--resume")), 2, "row 2 may have been sent");
+        write("list", "id\n1\n2\n3\n4\n");
         Program resumed = fetch(with(job, "--retry-failed"));
         assertThat(resumed.err()).contains("1  error unknown", "--resend-unknown");
         assertThat(received).containsExactly("/1", "/2", "/3", "/4");
@@ -155,5 +159,44 @@ class ApiCallsTest extends CommandFixture {
 
     private static String[] with(String[] args, String more) {
         return Stream.concat(Stream.of(args), Stream.of(more)).toArray(String[]::new);
+    }
+
+    @Test
+    void postWhoseAnswerNeverCameIsUnknownToo() throws Exception {
+        AtomicInteger received = new AtomicInteger();
+        site.otherwise = _ -> {
+            throw new IOException("No answer to request " + received.incrementAndGet());
+        };
+        String[] job = {site.url("/"), "-d", "a=1", "-o", file("out"), "--retry-failed"};
+        fetch(job);
+        assertThat(fetch(job).err()).contains("1  error unknown");
+        assertThat(received).hasValue(1);
+    }
+
+    @Test
+    void recordsOfATrialGetAreNotTakenForPosts() throws Exception {
+        fetch(site.url("/"), "-o", file("out"));
+        assertRefused(fetch(site.url("/"), "-o", file("out"), "-d", "a=1", "--resume"), 2, "were not POSTs");
+    }
+
+    @Test
+    void cellsOfJsonLinesKeepTheirTypes() throws Exception {
+        fetch(
+                "-i",
+                write("list", "{\"id\":\"1\",\"tags\":[\"a\"],\"n\":null}"),
+                site.url("/"),
+                "--json",
+                "[{id}, {tags}, {n}, \"{id}\"]");
+        assertThat(site.hits.element().body()).isEqualTo("[\"1\", [\"a\"], null, \"1\"]");
+    }
+
+    @Test
+    void secretCellReachesNoRecord() throws Exception {
+        String list = write("list", "password\nopen-sesame\n");
+        site.otherwise = _ -> WebSite.typed("text/plain", "You said open-sesame");
+        assertRefused(fetch("-i", list, site.url("/{password}")), 2, "is a secret by its name");
+        assertThat(fetch("-i", list, site.url("/?token={password}"), "--body").out())
+                .contains("You said ***")
+                .doesNotContain("sesame");
     }
 }

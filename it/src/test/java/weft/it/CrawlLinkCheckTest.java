@@ -55,9 +55,7 @@ class CrawlLinkCheckTest extends CrawlFixture {
         site.page("/", "/a", "/late", other.url("/aging")).page("/late");
         other.put("/aging", WebSite.status(410));
         run(crawler().refresh());
-        assertThat(broken())
-                .containsExactlyInAnyOrder(
-                        "/typo 404 status null", "/twice 404 status /a", "other:/aging 410 status /");
+        assertThat(broken()).containsExactlyInAnyOrder("/twice 404 status /a", "other:/aging 410 status /");
     }
 
     @Test
@@ -66,5 +64,14 @@ class CrawlLinkCheckTest extends CrawlFixture {
         site.page("/", other.url("/fine"));
         run(crawler("/").checkLinks());
         assertThat(run(crawler().seeds(other.url("/")).addSeeds()).pages()).isEqualTo(4);
+    }
+
+    @Test
+    void checkPassesOnceEveryBrokenLinkIsTakenOut() throws Exception {
+        site.put("/", html("<link rel=stylesheet href=a.css>", "/typo", other.url("/dead")))
+                .put("/a.css", typed("text/css", "p { background: url(lost.png) }"));
+        assertThat(run(crawler("/").checkLinks()).failed()).isEqualTo(3);
+        site.put("/", html("<link rel=stylesheet href=a.css>")).put("/a.css", typed("text/css", "p {}"));
+        assertThat(run(crawler().refresh()).failed()).isZero();
     }
 }

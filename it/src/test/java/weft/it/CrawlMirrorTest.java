@@ -135,5 +135,14 @@ class CrawlMirrorTest extends CrawlFixture {
                 .map(hit -> hit.target() + " " + hit.status())
                 .contains("/ 304", "/story/1 200", "/story/2 304");
         assertThat(pages()).map(Page::text).contains("Corrected");
+
+        site.takeTargets();
+        backend.execute(location, "UPDATE task SET state = 'new' WHERE url LIKE '%/2'");
+        run(crawler().refreshAll());
+        assertThat(site.takeTargets())
+                .as("it goes on with one that was cut off")
+                .containsExactly("/story/2");
+        run(crawler().refreshAll());
+        assertThat(site.takeTargets()).hasSize(3);
     }
 }

@@ -188,4 +188,50 @@ class DatasetTest extends CommandFixture {
         assertThat(column(again, "/input")).containsExactly(site.url("/a"));
         assertThat(column(again, "/columns/id")).containsExactly("7");
     }
+
+    @Test
+    void laterRunsVerifyWhatIsOnTheDiskAndFollowAFileToItsNewUrl() throws Exception {
+        site.otherwise = target -> typed("text/plain", target.equals("/v2") ? "newer" : "abc");
+        List<String> job = List.of(
+                "-i",
+                list("url,name,md5\n$/a,a,MD5\n$/b,b,MD5\n$/v1,c,\n".replace("MD5", MD5_OF_ABC)),
+                "-o",
+                file("out"),
+                "--dir",
+                file("data"),
+                "--name-column=name");
+        fetch(job.toArray(String[]::new));
+        site.takeTargets();
+        fetch(Stream.concat(job.stream(), Stream.of("--checksum-column=md5", "--resume"))
+                .toArray(String[]::new));
+        assertThat(site.takeTargets()).containsExactlyInAnyOrder("/a", "/b");
+
+        Files.writeString(folder.resolve("data/b"), "rot");
+        list(Files.readString(folder.resolve("list.csv")).replace("/v1", "/v2"));
+        assertThat(fetch(Stream.concat(job.stream(), Stream.of("--checksum-column=md5", "--refresh"))
+                                .toArray(String[]::new))
+                        .status())
+                .isZero();
+        assertThat(site.hits)
+                .map(hit -> hit.target() + " " + hit.status())
+                .containsExactlyInAnyOrder("/a 304", "/b 200", "/v2 200");
+        assertThat(recorded("/change")).containsExactly("same", "same", "changed");
+        assertThat(folder.resolve("data/b")).hasContent("abc");
+        assertThat(folder.resolve("data/c")).hasContent("newer");
+        assertRefused(fetch("-i", file("list.csv"), "--dir", file("data"), "--name-column=url"), 2, "has the URLs");
+    }
+
+    @Test
+    void changeThatACutOffRefreshFoundIsStillReported() throws Exception {
+        String[] args = {"-i", list("$/a"), "-o", file("out"), "--dir", file("data"), "--refresh"};
+        site.page("/a").page("/b");
+        fetch(args);
+        site.page("/a", "/more");
+        fetch(args);
+        Files.move(folder.resolve("out.previous"), folder.resolve("out.earlier")); // As if it had not ended.
+        list("$/b\n$/a");
+        fetch(args);
+        assertThat(recorded("/change")).containsExactly("new", "changed");
+        assertThat(files()).hasSize(2);
+    }
 }

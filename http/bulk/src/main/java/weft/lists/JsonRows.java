@@ -72,7 +72,7 @@ record JsonRows(String listName, @Nullable String urlField, boolean ofRecords, L
         List<String> cells = new ArrayList<>();
         (ofRecords ? columnsOf(fields, line, listName) : fields)
                 .forEach((name, cell) -> Collections.addAll(cells, name, cell));
-        return new Entry(input, cells);
+        return new Entry(input, cells, ofRecords ? Map.of() : fieldsIn(line.text(), line, listName, true));
     }
 
     @Override
@@ -90,11 +90,15 @@ record JsonRows(String listName, @Nullable String urlField, boolean ofRecords, L
 
     /** An array or an object within stays JSON, and null is empty. */
     private static Map<String, String> fieldsIn(String text, Line line, String listName) {
+        return fieldsIn(text, line, listName, false);
+    }
+
+    private static Map<String, String> fieldsIn(String text, Line line, String listName, boolean allAsJson) {
         Map<String, String> fields = new LinkedHashMap<>();
         try (JsonParser json = JSON.createParser(text)) {
             boolean isObject = json.nextToken() == JsonToken.START_OBJECT;
             while (isObject && json.nextToken() == JsonToken.FIELD_NAME) {
-                fields.put(json.currentName(), nextValue(json));
+                fields.put(json.currentName(), nextValue(json, allAsJson));
             }
             if (isObject && json.nextToken() == null) {
                 return fields;
@@ -106,9 +110,9 @@ record JsonRows(String listName, @Nullable String urlField, boolean ofRecords, L
                 + " is not one whole JSON object, as JSON Lines has on each line");
     }
 
-    private static String nextValue(JsonParser json) throws IOException {
+    private static String nextValue(JsonParser json, boolean asJson) throws IOException {
         JsonToken token = json.nextToken();
-        if (!token.isStructStart()) {
+        if (!asJson && !token.isStructStart()) {
             return token == JsonToken.VALUE_NULL ? "" : json.getText();
         }
         StringWriter text = new StringWriter();

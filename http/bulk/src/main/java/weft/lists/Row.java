@@ -15,8 +15,14 @@ import weft.http.url.Url;
  * @param number counts data rows from 1
  * @param input as the user wrote it
  * @param namesAndCells the row's other cells: a name, its text, the next name, and so on
+ * @param json in a list of JSON Lines, each cell as a JSON value, by its name
  */
-public record Row(long number, String input, List<String> namesAndCells) implements Serializable, Weighed {
+public record Row(long number, String input, List<String> namesAndCells, Map<String, String> json)
+        implements Serializable, Weighed {
+    public Row(long number, String input, List<String> namesAndCells) {
+        this(number, input, namesAndCells, Map.of());
+    }
+
     /** What to ask the fetcher for. A URL without a scheme means https. */
     public String url() {
         return ListedUrl.complete(input);
@@ -38,6 +44,6 @@ public record Row(long number, String input, List<String> namesAndCells) impleme
 
     @Override
     public long weight() {
-        return Weighed.weigh(input) + Weighed.weigh(namesAndCells);
+        return Weighed.weigh(input) + Weighed.weigh(namesAndCells) * (json.isEmpty() ? 1 : 2);
     }
 }

@@ -1,6 +1,7 @@
 package weft.lists;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weft.lists.Lines.Line;
@@ -8,7 +9,11 @@ import weft.lists.Lines.Line;
 /** Makes the rows of one kind of list. */
 interface RowSyntax {
     /** A row without its number. */
-    record Entry(String input, List<String> namesAndCells) {}
+    record Entry(String input, List<String> namesAndCells, Map<String, String> json) {
+        Entry(String input, List<String> namesAndCells) {
+            this(input, namesAndCells, Map.of());
+        }
+    }
 
     /** Returns null if the line starts no row. It may take further lines. */
     @Nullable

@@ -3,6 +3,7 @@ package weft.lists;
 import java.util.ArrayDeque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ public final class Rows implements Iterable<Row>, AutoCloseable {
         this.lines = lines;
         this.syntax = syntax;
         this.urls = urls;
-        arguments.forEach(argument -> add(argument, List.of()));
+        arguments.forEach(argument -> add(argument, List.of(), Map.of()));
         if (urls != null) {
             urls.names().forEach(this::requireColumn);
         }
@@ -81,6 +82,19 @@ public final class Rows implements Iterable<Row>, AutoCloseable {
         }
     }
 
+    public boolean isUrlColumn(String nameOrNumber) {
+        return columnCalled(nameOrNumber).equals(syntax.urlColumnName().orElse(null));
+    }
+
+    public Optional<Template> urlTemplate() {
+        return Optional.ofNullable(urls);
+    }
+
+    /** A row's cell as it was written, if the list is JSON Lines. */
+    public Optional<String> json(Row row, String nameOrNumber) {
+        return Optional.ofNullable(row.json().get(columnCalled(nameOrNumber)));
+    }
+
     /** A row's cell in such a column, which may be that of the URLs. It is empty if the row is short. */
     public String cell(Row row, String nameOrNumber) {
         String name = columnCalled(nameOrNumber);
@@ -121,7 +135,7 @@ public final class Rows implements Iterable<Row>, AutoCloseable {
                 ended = line == null;
                 RowSyntax.Entry entry = line == null ? null : syntax.read(line, lines);
                 if (entry != null) {
-                    add(inputOf(entry), entry.namesAndCells());
+                    add(inputOf(entry), entry.namesAndCells(), entry.json());
                 }
             }
         } catch (ListException e) {
@@ -137,8 +151,8 @@ public final class Rows implements Iterable<Row>, AutoCloseable {
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // One thread writes at a time.
-    private void add(String input, List<String> columns) {
-        ahead.add(new Row(++count, input, columns));
+    private void add(String input, List<String> columns, Map<String, String> json) {
+        ahead.add(new Row(++count, input, columns, json));
     }
 
     private final class RowIterator implements Iterator<Row> {

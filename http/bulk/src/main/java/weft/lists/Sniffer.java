@@ -77,7 +77,7 @@ record Sniffer(boolean plain, @Nullable String urlColumn, OptionalInt headerLine
     }
 
     private static boolean isNamedAsTable(String name) {
-        return name.matches("(?is).*\\.[ct]sv");
+        return name.matches("(?is).*\\.[ct]sv(\\.gz)?");
     }
 
     private TableGuess bestGuess(List<Line> sample) {
@@ -108,7 +108,9 @@ record Sniffer(boolean plain, @Nullable String urlColumn, OptionalInt headerLine
     }
 
     private static void refuseUnlessPlain(TableGuess guess, String name) {
-        if (name.matches("(?is).*\\.(txt|list|lst|urls)") || guess.urlRowCount() < 3 || guess.separatorsSuitUrls()) {
+        if (name.matches("(?is).*\\.(txt|list|lst|urls)(\\.gz)?")
+                || guess.urlRowCount() < 3
+                || guess.separatorsSuitUrls()) {
             return;
         }
         throw new ListException(

@@ -192,7 +192,7 @@ public final class UrlList implements AutoCloseable {
                 bytes.close();
                 return read(sheetAsTable.input(), name, kind);
             }
-            return read(bytes, unzipped ? name.replaceFirst("(?i)\\.gz$", "") : name, kind);
+            return read(bytes, name, kind);
         } catch (Throwable refused) {
             bytes.close();
             throw refused;

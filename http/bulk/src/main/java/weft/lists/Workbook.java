@@ -14,9 +14,12 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -43,12 +46,21 @@ final class Workbook {
 
     /** What the top of a sheet holds. Each set is of columns. */
     private record Survey(
-            Sheet sheet, SheetLinks links, BitSet filled, BitSet withUrls, BitSet withLinks, BitSet named) {
+            Sheet sheet,
+            SheetLinks links,
+            BitSet filled,
+            BitSet withUrls,
+            BitSet withLinks,
+            BitSet named,
+            Map<String, Integer> lastRowsOfMerged) {
         /** A name that links to its page stays a name, as long as some other column has the URLs. */
         boolean followsLinksIn(int column) {
             return withUrls.isEmpty() || withUrls.get(column) || named.get(column);
         }
     }
+
+    /** A cell that is shown down to that row. */
+    private record Merged(String text, int lastRow) {}
 
     private final String name;
     private final Wanted wanted;
@@ -78,7 +90,8 @@ final class Workbook {
             try (ReadableWorkbook book = new ReadableWorkbook(file, new ReadingOptions(true, true))) {
                 List<Survey> surveys = new ArrayList<>();
                 for (Sheet sheet : candidatesIn(book)) {
-                    surveys.add(survey(sheet, SheetLinks.of(zip, sheet.getId())));
+                    SheetXml xml = SheetXml.of(zip, sheet.getId());
+                    surveys.add(survey(sheet, new SheetLinks(xml.links()), xml.lastRowsOfMerged()));
                 }
                 return write(choose(surveys));
             }
@@ -138,18 +151,26 @@ final class Workbook {
         return best.isEmpty() ? surveys.getFirst() : best.getFirst();
     }
 
-    private Survey survey(Sheet sheet, SheetLinks links) throws IOException {
-        Survey survey = new Survey(sheet, links, new BitSet(), new BitSet(), new BitSet(), new BitSet());
+    private Survey survey(Sheet sheet, SheetLinks links, Map<String, Integer> merged) throws IOException {
+        Survey survey = new Survey(sheet, links, new BitSet(), new BitSet(), new BitSet(), new BitSet(), merged);
+        Map<Integer, Integer> shownUrls = new HashMap<>();
+        Map<Integer, Integer> hiddenUrls = new HashMap<>();
         List<String> names = wanted.urlColumn == null ? wanted.columns : List.of(wanted.urlColumn);
         try (Stream<Row> rows = sheet.openStream()) {
             rows.limit(ROWS_SURVEYED).flatMap(Workbook::cellsOf).forEach(cell -> {
                 String text = CellText.of(cell);
                 mark(survey.filled, cell, !text.isBlank());
-                mark(survey.withUrls, cell, Layout.urlScore(text) == 3);
+                if (Layout.urlScore(text) == 3 || links.hasLink(cell)) {
+                    (Layout.urlScore(text) == 3 ? shownUrls : hiddenUrls).merge(cell.getColumnIndex(), 1, Integer::sum);
+                }
                 mark(survey.withLinks, cell, Layout.urlScore(text) > 0 || links.hasLink(cell));
                 mark(survey.named, cell, names.stream().anyMatch(text.strip()::equalsIgnoreCase));
             });
         }
+        // A source's URL in the title makes no column of URLs.
+        int mostHidden =
+                hiddenUrls.values().stream().max(Comparator.naturalOrder()).orElse(0);
+        shownUrls.forEach((column, count) -> survey.withUrls.set(column, 2 * count > mostHidden));
         return survey;
     }
 
@@ -158,8 +179,9 @@ final class Workbook {
         try (Stream<Row> rows = survey.sheet.openStream()) {
             Writer out = new BufferedWriter(new OutputStreamWriter(table.output(), UTF_8));
             int line = 1;
+            Map<Integer, Merged> merged = new HashMap<>();
             for (var row : (Iterable<Row>) rows::iterator) {
-                out.write("\n".repeat(Math.max(0, row.getRowNum() - line)) + lineOf(row, survey) + "\n");
+                out.write("\n".repeat(Math.max(0, row.getRowNum() - line)) + lineOf(row, survey, merged) + "\n");
                 line = row.getRowNum() + 1;
             }
             out.flush();
@@ -171,10 +193,20 @@ final class Workbook {
     }
 
     /** Empty columns on the left are no part of the table. */
-    private String lineOf(Row row, Survey survey) {
+    private String lineOf(Row row, Survey survey, Map<Integer, Merged> merged) {
         String[] cells = new String[Math.max(row.getCellCount(), survey.filled.length())];
         Arrays.fill(cells, "");
-        cellsOf(row).forEach(cell -> cells[cell.getColumnIndex()] = textOrLink(cell, survey));
+        cellsOf(row).forEach(cell -> {
+            String text = textOrLink(cell, survey);
+            cells[cell.getColumnIndex()] = text;
+            Optional.ofNullable(survey.lastRowsOfMerged.get(cell.getAddress().toString()))
+                    .ifPresent(last -> merged.put(cell.getColumnIndex(), new Merged(text, last)));
+        });
+        merged.values().removeIf(above -> above.lastRow < row.getRowNum());
+        if (Stream.of(cells).anyMatch(text -> !text.isEmpty())) {
+            merged.forEach((column, above) ->
+                    Arrays.fill(cells, Math.min(column, cells.length), Math.min(column + 1, cells.length), above.text));
+        }
         int first = Math.max(0, survey.filled.nextSetBit(0));
         int end = cells.length;
         while (end > survey.filled.length() && cells[end - 1].isEmpty()) {
@@ -187,6 +219,13 @@ final class Workbook {
 
     /** A whole URL is taken as it is shown, since a cell that has been typed over keeps its old link. */
     private String textOrLink(Cell cell, Survey survey) {
+        if (cell.getFormula() != null
+                && cell.getValue() == null
+                && cell.getRawValue() == null
+                && !survey.links.hasLink(cell)) {
+            throw new ListException("the formula in cell " + cell.getAddress() + " of " + name
+                    + " has never been worked out. Open the workbook in Excel or LibreOffice, and save it");
+        }
         String text = CellText.of(cell);
         if (!wanted.hasUrls
                 || Layout.urlScore(text) == 3

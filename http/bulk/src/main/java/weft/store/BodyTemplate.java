@@ -8,9 +8,10 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import weft.http.Body;
+import weft.lists.Row;
+import weft.lists.Rows;
 import weft.lists.Template;
 
 /** A request's body, in which each {@code {column}} is filled in from the row, and escaped as the body's type demands. */
@@ -35,8 +36,8 @@ public final class BodyTemplate {
      * @throws IllegalArgumentException if JSON with placeholders is malformed
      */
     public static BodyTemplate of(String contentType, String text) {
-        String type = contentType.split(";", 2)[0].strip().toLowerCase(Locale.ROOT);
-        if (type.endsWith("json")) {
+        String type = essenceOf(contentType);
+        if (isJson(type)) {
             return new BodyTemplate(contentType, text, BodyTemplate::inJson).checkedAsJson();
         }
         if (type.equals("application/x-www-form-urlencoded")) {
@@ -55,8 +56,24 @@ public final class BodyTemplate {
         return template.names();
     }
 
-    public Body fill(UnaryOperator<String> cellByName) {
-        return Body.of(contentType, template.fill(cellByName, escape));
+    /** A cell of JSON Lines keeps its type, wherever a whole JSON value is wanted. */
+    public Body fill(Rows list, Row row) {
+        boolean typed = !row.json().isEmpty() && isJson(contentType);
+        return Body.of(
+                contentType,
+                template.fill(
+                        column -> column,
+                        (column, before) -> list.json(row, column)
+                                .filter(_ -> typed && !isInString(before))
+                                .orElseGet(() -> escape.apply(list.cell(row, column), before))));
+    }
+
+    private static boolean isJson(String contentType) {
+        return essenceOf(contentType).endsWith("json");
+    }
+
+    private static String essenceOf(String contentType) {
+        return contentType.split(";", 2)[0].strip().toLowerCase(Locale.ROOT);
     }
 
     /** In a broken template, there is no telling what is between quotes. */

@@ -76,7 +76,7 @@ public final class FetchJob implements AutoCloseable {
             }
             this.firstPass = pass();
             var _ = firstPass.iterator().hasNext();
-            rowPlan.columns().forEach(firstPass::requireColumn);
+            rowPlan.check(firstPass);
             lock(plan.records());
             lock(plan.warc());
             plan.check(list.path().orElse(null)); // Another run may have come and gone before the locks were taken.

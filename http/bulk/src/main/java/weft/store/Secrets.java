@@ -24,9 +24,6 @@ public final class Secrets {
 
     private static final Pattern USER_INFO_IN_A_FORM = Pattern.compile("\\[user:password@]|\\[user\\[:password]@]");
 
-    /** A value shorter than this would be found in innocent text. */
-    private static final int SHORTEST_SOUGHT = 8;
-
     /** Their values are ordinary words, which must not be blotted out wherever they occur. */
     private static final Pattern BLAND_HEADERS =
             Pattern.compile("(?i)host|origin|content-type|connection|pragma|priority|te|x-requested-with|(sec|if)-.*");
@@ -62,14 +59,16 @@ public final class Secrets {
         if (!BLAND_HEADERS.matcher(name).matches()) {
             Stream.of(bytes, new String(bytes.getBytes(ISO_8859_1), UTF_8))
                     .flatMap(TOKEN_BREAK::splitAsStream)
-                    .filter(token -> token.length() >= SHORTEST_SOUGHT)
+                    .filter(token -> token.length() >= Echoes.SHORTEST_SOUGHT)
                     .forEach(values::add);
         }
     }
 
     /** Has it hide these too, wherever a server repeats them. */
     public Secrets including(List<String> others) {
-        others.stream().filter(value -> value.length() >= SHORTEST_SOUGHT).forEach(values::add);
+        others.stream()
+                .filter(value -> value.length() >= Echoes.SHORTEST_SOUGHT)
+                .forEach(values::add);
         return this;
     }
 

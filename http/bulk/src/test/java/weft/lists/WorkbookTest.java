@@ -100,4 +100,39 @@ class WorkbookTest {
         UrlList cut = UrlList.of(new ByteArrayInputStream(bytes.toByteArray(), 0, bytes.size() / 2), "list.xlsx");
         assertThatThrownBy(cut::rows).isInstanceOf(ListException.class).hasMessageContaining("damaged");
     }
+
+    @Test
+    void sourceInTheTitleDoesNotHideTheLinks() throws Exception {
+        Worksheet sheet = book.newWorksheet("Files");
+        sheet.value(0, 0, "http://h.test/about");
+        sheet.value(2, 0, "name");
+        sheet.value(2, 1, "link");
+        for (int row = 3; row < 6; row++) {
+            sheet.value(row, 0, "file");
+            sheet.hyperlink(row, 1, new HyperLink("http://h.test/" + row, "Download"));
+        }
+        assertThat(rows(list -> list)).hasSize(3).startsWith("http://h.test/3 {name=file}");
+    }
+
+    @Test
+    void mergedCellsTimesAndLineBreaksReadAsTheyAreShown() throws Exception {
+        Worksheet sheet = book.newWorksheet("Files");
+        fill(sheet, 0, 0);
+        sheet.value(1, 0, "a_x000D_b");
+        sheet.value(1, 2, 9.5 / 24);
+        sheet.style(1, 2).format("hh:mm").set();
+        sheet.value(3, 2, (String) null);
+        sheet.range(1, 2, 3, 2).merge();
+        assertThat(rows(list -> list))
+                .containsExactly(
+                        "http://h.test/1 {name=a\nb, size=09:30:00}", "http://h.test/2 {name=two, too, size=09:30:00}");
+    }
+
+    @Test
+    void formulaThatWasNeverWorkedOutIsNamed() {
+        Worksheet sheet = book.newWorksheet("Files");
+        fill(sheet, 0, 0);
+        sheet.formula(1, 2, "1+1");
+        assertThatThrownBy(() -> rows(list -> list)).hasMessageContaining("cell C2");
+    }
 }

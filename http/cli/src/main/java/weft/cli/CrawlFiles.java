@@ -20,7 +20,10 @@ import weft.store.WarcArchive;
 
 /** The options {@code --dir} and {@code --warc} of a crawl, and what they write. An archive is appended to. */
 final class CrawlFiles implements AutoCloseable {
-    @Option(names = "--dir", paramLabel = "DIR", description = "Also store each page's body in this folder.")
+    @Option(
+            names = "--dir",
+            paramLabel = "DIR",
+            description = "Store each page's body, and the files of --files, in this folder.")
     @Nullable
     Path dir;
 

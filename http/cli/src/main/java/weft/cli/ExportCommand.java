@@ -93,7 +93,7 @@ final class ExportCommand implements Runnable {
     /** Copies of a page have links of their own, so it is their plain text that is compared. */
     private void export(Page page, OutputFile out) {
         String plain = markdown && !unique ? "" : textOf(page, false);
-        if (!unique || isNew(plain)) {
+        if (!unique || plain.isEmpty() || isNew(plain)) {
             String text = markdown ? textOf(page, true) : plain;
             out.append(stream -> writeLine(page, text, stream));
         }

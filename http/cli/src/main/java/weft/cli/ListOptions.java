@@ -60,6 +60,9 @@ final class ListOptions {
         if (urls.isEmpty() && input == null) {
             throw Failure.badInput("nothing to fetch. Give some URLs, or a list with -i FILE");
         }
+        if (String.valueOf(input).matches("(?i)(https?|s?ftp):/.*")) {
+            throw Failure.badInput("-i takes a file. For a list on the web, fetch it first, with --dir");
+        }
         urls.forEach(ListOptions::refuseFile);
         UrlList list = source().encoding(encoding);
         boolean hasPlaceholders = !bodyColumns.isEmpty()

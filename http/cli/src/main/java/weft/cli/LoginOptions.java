@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import weft.cli.curl.CookieFile;
@@ -22,8 +25,9 @@ import weft.store.FetchJobBuilder;
 
 /** The options that sign a fetch on. */
 final class LoginOptions {
-    /** A browser's file also has cookies such as a town or a date, which must not be blotted out of records. */
-    private static final int SHORTEST_SECRET_COOKIE = 16;
+    /** These files also hold values such as a town, a date or "anonymous", which must not be blotted out of every body. */
+    private static final Predicate<String> LOOKS_SECRET =
+            Pattern.compile(".{16,}|(?=.*\\p{L}).*[^\\p{L} ].*").asMatchPredicate();
 
     @Option(
             names = {"-u", "--user"},
@@ -80,7 +84,9 @@ final class LoginOptions {
                     .filter(url -> url.host().equals(login.host()))
                     .isPresent()) {
                 job.fetcher(fetcher -> fetcher.login(login.host(), login.user(), login.password()));
-                job.hiding(List.of(login.password(), basic(login.user() + ":" + login.password())));
+                job.hiding(Stream.of(login.password(), basic(login.user() + ":" + login.password()))
+                        .filter(LOOKS_SECRET)
+                        .toList());
             }
         }
     }
@@ -96,7 +102,7 @@ final class LoginOptions {
         });
         job.hiding(cookies.stream()
                 .map(CookieFile.Cookie::value)
-                .filter(value -> value.length() >= SHORTEST_SECRET_COOKIE)
+                .filter(LOOKS_SECRET)
                 .toList());
     }
 

@@ -12,7 +12,7 @@ final class OutputOptions {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
-            description = "Where the records go (standard output). A name in .csv gets a table.")
+            description = "Where the records go (standard output). NAME.csv gets a table.")
     @Nullable
     Path output;
 

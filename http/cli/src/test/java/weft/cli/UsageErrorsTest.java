@@ -16,7 +16,8 @@ class UsageErrorsTest {
             status --token hush | --token
             fetch -o --header=X-Key:hush | --header=***
             fetch --retry user:hush | user:***
-            fetch -i https://user:hush@h.test/list | ***@h.test
+            fetch -i https://user:hush@h.test/list    | -i takes a file
+            fetch --cacert https://u:hush@h.test/c x  | ***@h.test
             fetch --resolve h.test/?token=hush x | token=***
             https://h.test/?key=hush | key=***
             """)

@@ -138,7 +138,7 @@ public final class CrawlerBuilder {
         return this;
     }
 
-    /** Asks for every URL again. That is conditional, unless the crawl takes {@link #assets}, whose archive needs the bodies. */
+    /** Asks for every URL again, conditionally unless the crawl takes {@link #assets} or checks links. If that was cut off, it goes on. */
     public CrawlerBuilder refreshAll() {
         refresh = Plan.Refresh.ALL;
         return this;

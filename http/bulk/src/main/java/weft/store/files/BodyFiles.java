@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.DigestInputStream;
+import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
@@ -63,6 +64,19 @@ public final class BodyFiles implements AutoCloseable {
 
     public boolean has(String file) {
         return Files.isRegularFile(resolve(root, file));
+    }
+
+    /** -1 if there is no such file. */
+    public long sizeOf(String file) throws IOException {
+        return has(file) ? Files.size(resolve(root, file)) : -1;
+    }
+
+    /** In hexadecimal. */
+    public String hashOf(String name, MessageDigest digest) throws IOException {
+        try (DigestInputStream in = new DigestInputStream(Files.newInputStream(resolve(root, name)), digest)) {
+            in.transferTo(OutputStream.nullOutputStream());
+            return Digests.hex(digest.digest());
+        }
     }
 
     /** Returns the body's name within the folder. */
@@ -138,11 +152,7 @@ public final class BodyFiles implements AutoCloseable {
     }
 
     private String sha256Of(String name) throws IOException {
-        try (DigestInputStream in =
-                new DigestInputStream(Files.newInputStream(resolve(root, name)), Digests.sha256())) {
-            in.transferTo(OutputStream.nullOutputStream());
-            return Digests.hex(in.getMessageDigest().digest());
-        }
+        return hashOf(name, Digests.sha256());
     }
 
     private static String store(Spool body, IOFunction<Path, String> naming) throws FetchException {

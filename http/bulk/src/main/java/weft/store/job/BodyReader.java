@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 import weft.http.ResponseHead;
 import weft.http.url.Url;
 import weft.lists.Row;
-import weft.store.Change;
 import weft.store.files.BodyFiles;
 import weft.store.files.Remnants;
 import weft.store.files.Spool;
@@ -47,7 +46,9 @@ record BodyReader(Row row, Target target, boolean keepsText, Comparison comparis
                 }
                 String file = spool == null ? null : store(spool, head, hash);
                 return answered(
-                        head, new Result.Content(bytes, hash, file, excerpt == null ? null : excerpt.decodedAs(head)));
+                        head,
+                        new Result.Content(
+                                bytes, hash, file, excerpt == null ? null : excerpt.decodedAs(head), checksum != null));
             } finally {
                 if (target.remnant != null && (success || head.status() == 404 || head.status() == 410)) {
                     target.remnant.discard();
@@ -64,8 +65,8 @@ record BodyReader(Row row, Target target, boolean keepsText, Comparison comparis
                 headers.put(name, values);
             }
         });
-        Result.Content content =
-                new Result.Content(kept.bytes(), kept.sha256(), kept.file(), keepsText ? kept.text() : null);
+        Result.Content content = new Result.Content(
+                kept.bytes(), kept.sha256(), kept.file(), keepsText ? kept.text() : null, target.checksum != null);
         return new Result.Answered(
                 row,
                 head.trail(),
@@ -74,7 +75,7 @@ record BodyReader(Row row, Target target, boolean keepsText, Comparison comparis
                 new PackedHeaders(headers),
                 null,
                 content,
-                Change.SAME,
+                comparison.unchanged(),
                 null);
     }
 

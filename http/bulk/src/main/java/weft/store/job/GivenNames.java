@@ -42,8 +42,11 @@ final class GivenNames {
         if (name.isEmpty() || name.equals(".")) {
             throw new RowFault(RowFault.NAME, "The row gives no name for its file");
         }
-        if (UNSAFE.matcher(name).find() || ofOutputs.contains(name)) {
-            throw new RowFault(RowFault.NAME, "The name is not that of a file of its own inside the folder");
+        if (UNSAFE.matcher(name).find()
+                || ofOutputs.stream().anyMatch(output -> (name + ".").startsWith(output + "."))) {
+            throw new RowFault(
+                    RowFault.NAME,
+                    "The name leads out of the folder, has a control character, or is that of one of the job's own files");
         }
         if (name.getBytes(UTF_8).length > LONGEST
                 || Stream.of(name.split("/", 0)).anyMatch(part -> part.getBytes(UTF_8).length > LONGEST_PART)) {
@@ -57,7 +60,7 @@ final class GivenNames {
     }
 
     /** A list that was made on Windows has backslashes. */
-    private static String tidy(String cell) {
+    static String tidy(String cell) {
         return ListedUrl.trim(cell).replace('\\', '/').replaceAll("/+", "/").replaceAll("(?<![^/])\\./", "");
     }
 }

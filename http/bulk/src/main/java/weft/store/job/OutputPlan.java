@@ -47,6 +47,10 @@ public record OutputPlan(
 
     /** Finds every mistake that it can before any file is touched. */
     public void check(@Nullable Path list) {
+        if (String.valueOf(records).matches("(?i).*\\.xlsx?") && !resumes) {
+            throw StoreException.refused(
+                    "the output cannot be a workbook. A name in .csv gets a table that Excel opens");
+        }
         if (resumes && overwrite) {
             throw StoreException.refused("overwrite() cannot go with resume(), retryFailed() or refresh()");
         }

@@ -58,7 +58,7 @@ public final class Outputs implements AutoCloseable {
         this.rowPlan = rowPlan;
         this.secrets = secrets;
         this.listener = listener;
-        this.format = new RecordFormat(secrets, plan.wording());
+        this.format = new RecordFormat(secrets, plan.wording(), rowPlan.method());
     }
 
     /** A run that resumes reads the {@code list} through, to check the earlier records against it. */
@@ -99,6 +99,7 @@ public final class Outputs implements AutoCloseable {
             return List.of();
         }
         try {
+            Files.deleteIfExists(Baseline.cutOff(path));
             Files.move(Baseline.underWay(path), Baseline.finished(path), StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw StoreException.cannotWrite(Baseline.finished(path), e);
@@ -167,7 +168,7 @@ public final class Outputs implements AutoCloseable {
     private long checkOrSetAside(Path path, Rows list) throws IOException {
         if (!plan.refresh() || Files.exists(Baseline.underWay(path))) {
             try {
-                return Resumption.check(new RecordFile(path), list);
+                return Resumption.check(new RecordFile(path), list, rowPlan.method());
             } catch (StoreException listHasChanged) {
                 if (!plan.refresh()) {
                     throw listHasChanged;
@@ -181,13 +182,15 @@ public final class Outputs implements AutoCloseable {
     private OutputFile openRecords(Path path, long wholeSize, @Nullable ArchiveScan archived, Rows list)
             throws IOException {
         sendLog = new SendLog(path, plan.resumes());
-        OutputFile opened = plan.resumes() ? resume(new RecordFile(path), wholeSize, archived) : startAfresh(path);
+        OutputFile opened =
+                plan.resumes() ? resume(new RecordFile(path), wholeSize, archived, list) : startAfresh(path);
         Path compared = plan.retryFailed() && !Files.exists(Baseline.underWay(path))
                 ? Baseline.finished(path)
                 : Baseline.underWay(path);
         if (plan.resumes() && Files.exists(compared) && !rowPlan.actsEachTime()) {
             String nameColumn = rowPlan.nameColumn();
-            baseline = Baseline.load(compared, row -> nameColumn == null ? "" : list.cell(row, nameColumn));
+            baseline = Baseline.load(
+                    compared, Baseline.cutOff(path), row -> nameColumn == null ? "" : list.cell(row, nameColumn));
         }
         if (plan.table() != null) {
             List<String> extras = Stream.of(baseline == null ? "" : "change", rowPlan.keepsText() ? "body" : "")
@@ -201,18 +204,20 @@ public final class Outputs implements AutoCloseable {
     private OutputFile startAfresh(Path path) throws IOException {
         Files.deleteIfExists(new RecordFile(path).replacements().path());
         if (plan.overwrite()) {
+            Files.deleteIfExists(Baseline.cutOff(path));
             Files.deleteIfExists(Baseline.underWay(path));
             Files.deleteIfExists(Baseline.finished(path));
         }
         return open(path, 0);
     }
 
-    private OutputFile resume(RecordFile file, long wholeSize, @Nullable ArchiveScan archived) throws IOException {
+    private OutputFile resume(RecordFile file, long wholeSize, @Nullable ArchiveScan archived, Rows list)
+            throws IOException {
         try (OutputFile torn = OutputFile.open(file.path())) {
             torn.truncate(wholeSize);
         }
         file.merge();
-        earlier.load(file, stored -> isToBeReplaced(stored, archived), kept -> listener.recorded(kept, true));
+        earlier.load(file, stored -> isToBeReplaced(stored, archived, list), kept -> listener.recorded(kept, true));
         if (earlier.replacesAny()) {
             replacements = open(file.replacements().path(), 0);
         }
@@ -220,7 +225,7 @@ public final class Outputs implements AutoCloseable {
     }
 
     /** A row is not done while what its record promises is missing. But a request that acts is not sent again for that. */
-    private boolean isToBeReplaced(Stored stored, @Nullable ArchiveScan archived) {
+    private boolean isToBeReplaced(Stored stored, @Nullable ArchiveScan archived, Rows list) {
         RowStatus rowStatus = stored.rowStatus();
         long row = stored.row().number();
         if (sendLog != null && sendLog.wasLeftInDoubt(row)) {
@@ -244,7 +249,7 @@ public final class Outputs implements AutoCloseable {
                 && (stored.file() == null || !bodies.has(stored.file()));
         boolean lacksArchive =
                 archived != null && rowStatus.error() == null && !archived.has(String.valueOf(rowStatus.url()), row);
-        return rowStatus.isUnfinished() || lacksBody || lacksArchive;
+        return rowStatus.isUnfinished() || lacksBody || lacksArchive || rowPlan.wantsMoreThan(stored, list);
     }
 
     private OutputFile open(Path path, long keptBytes) {

@@ -14,6 +14,7 @@ import weft.http.FetchException;
 import weft.http.Fetcher;
 import weft.http.Request;
 import weft.http.ResponseHead;
+import weft.http.Trail;
 import weft.lists.Row;
 import weft.lists.Rows;
 import weft.store.BodyTemplate;
@@ -21,6 +22,7 @@ import weft.store.RowStatus;
 import weft.store.Secrets;
 import weft.store.files.BodyFiles;
 import weft.store.files.Remnants;
+import weft.store.io.Digests;
 import weft.store.io.Disk;
 import weft.store.records.Baseline;
 import weft.store.records.KeptCopy;
@@ -85,12 +87,22 @@ public final class RowFetcher {
         try {
             return FailureBoundary.contain(row.url(), () -> {
                 try {
-                    return ScopedValue.where(ArchiveStep.ROW, row.number()).call(() -> fetch(row, comparison));
+                    return ScopedValue.where(ArchiveStep.ROW, row.number())
+                            .where(SendLog.ROW, row)
+                            .call(() -> fetch(row, comparison));
                 } catch (RowFault fault) {
                     return fault.asResultOf(row, comparison.kept());
                 }
             });
         } catch (FetchException e) {
+            if (plan.actsEachTime() && mayHaveReachedItsServer(e)) {
+                return new Result.Failed(
+                        row,
+                        e.trail(),
+                        RowStatus.UNKNOWN,
+                        "The server may have acted on the request (" + e.code() + "): " + e.getMessage(),
+                        null);
+            }
             return new Result.Failed(
                     row, e.trail(), e.code().toString(), String.valueOf(e.getMessage()), comparison.kept());
         }
@@ -114,12 +126,18 @@ public final class RowFetcher {
                     row, new BodyReader.Target(bodies, remnant, name, checksum), plan.keepsText(), comparison, onBytes);
             Request resuming = remnant == null ? request : remnant.resuming(request);
             KeptCopy kept = comparison.kept();
-            Result unchanged = kept != null && standsIn(kept, bodies, checksum)
+            Result unchanged = kept != null && standsIn(kept, bodies, name, checksum)
                     ? fetcher.stream(
                             kept.conditional(resuming), (head, body) -> readUnlessUnchanged(reader, kept, head, body))
                     : null;
             return unchanged != null ? unchanged : fetcher.stream(resuming, reader::read);
         }
+    }
+
+    private static boolean mayHaveReachedItsServer(FetchException failure) {
+        Trail trail = failure.trail();
+        return failure.code() != FetchException.Code.WRITE
+                && (trail.protocol() != null || !trail.redirects().isEmpty());
     }
 
     /** Returns null for a 304 from another URL than before, which says nothing about the copy. */
@@ -132,17 +150,27 @@ public final class RowFetcher {
     }
 
     /** Whether the earlier response has left all that this run wants of the row. */
-    private boolean standsIn(KeptCopy kept, @Nullable BodyFiles bodies, @Nullable Checksum checksum) {
+    private boolean standsIn(
+            KeptCopy kept, @Nullable BodyFiles bodies, @Nullable String name, @Nullable Checksum checksum)
+            throws IOException {
         String file = kept.file();
-        return (checksum == null || checksum.hex().equals(kept.sha256()))
-                && (!plan.keepsText() || kept.text() != null)
-                && (bodies == null || (file != null && Disk.work(() -> bodies.has(file))));
+        if (plan.keepsText() && kept.text() == null) {
+            return false;
+        }
+        if (bodies == null) {
+            return checksum == null || checksum.hex().equals(kept.sha256());
+        }
+        return file != null
+                && (name == null || name.equals(file))
+                && Disk.work(() -> bodies.sizeOf(file) == kept.bytes()
+                        && (checksum == null
+                                || checksum.hex().equals(bodies.hashOf(file, Digests.named(checksum.algorithm())))));
     }
 
     private Request requestFor(Row row) {
         BodyTemplate body = plan.body();
         Request request = template.url(row.url());
-        return body == null ? request : request.body(body.fill(column -> list.cell(row, column)));
+        return body == null ? request : request.body(body.fill(list, row));
     }
 
     private void checkNotInDoubt(Row row) throws RowFault {

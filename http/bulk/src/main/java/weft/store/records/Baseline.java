@@ -8,9 +8,12 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.commons.io.IOUtils;
@@ -28,16 +31,18 @@ import weft.store.secrets.ShownRows;
  * are in {@code RECORDS.earlier}, and afterwards in {@code RECORDS.previous}.
  */
 public final class Baseline implements AutoCloseable {
-    /** Where a record's line is. */
-    private record Place(long start, int length) {}
+    /** A row's record. It is {@code unreported} if its refresh was cut off, so that nobody has seen its change. */
+    public record Earlier(JsonTree record, boolean unreported) {}
 
-    private final FileChannel file;
+    /** Where a record's line is. */
+    private record Place(FileChannel file, long start, int length, long key, boolean unreported) {}
+
+    private final List<FileChannel> files = new ArrayList<>();
     private final Function<Row, String> nameOf;
     private final Map<Long, Place> places = new HashMap<>();
     private final Set<Long> unlisted = new HashSet<>();
 
-    private Baseline(Path path, Function<Row, String> nameOf) throws IOException {
-        this.file = FileChannel.open(path);
+    private Baseline(Function<Row, String> nameOf) {
         this.nameOf = nameOf;
     }
 
@@ -45,11 +50,16 @@ public final class Baseline implements AutoCloseable {
         return Path.of(records + ".earlier");
     }
 
+    /** The records of a refresh that was cut off, and cannot go on since its list has changed. They say what the files hold now. */
+    public static Path cutOff(Path records) {
+        return Path.of(records + ".cut-off");
+    }
+
     public static Path finished(Path records) {
         return Path.of(records + ".previous");
     }
 
-    /** Sets the records aside. Those of a refresh that was cut off are added to the ones that it had set aside. */
+    /** Sets the records aside. */
     public static void begin(Path records) throws IOException {
         RecordFile current = new RecordFile(records);
         long whole = current.scan((_, _) -> {});
@@ -61,22 +71,24 @@ public final class Baseline implements AutoCloseable {
             Files.move(records.toRealPath(), underWay(records));
             return;
         }
-        try (OutputFile earlier = OutputFile.open(underWay(records))) {
-            earlier.truncate(new RecordFile(underWay(records)).scan((_, _) -> {}));
-            earlier.append(out -> Files.copy(records, out));
+        try (OutputFile aside = OutputFile.open(cutOff(records))) {
+            aside.truncate(new RecordFile(cutOff(records)).scan((_, _) -> {}));
+            aside.append(out -> Files.copy(records, out));
         }
         Files.delete(records.toRealPath());
     }
 
-    /** {@code nameOf} gives a row's file name, if the list has them, since that tells apart two rows with one URL. */
-    public static Baseline load(Path path, Function<Row, String> nameOf) throws IOException {
-        Baseline baseline = new Baseline(path, nameOf);
+    /**
+     * {@code nameOf} gives a row's file name, if the list has them. That tells apart two rows with one URL, and finds a
+     * file whose URL has changed.
+     */
+    public static Baseline load(Path path, Path cutOff, Function<Row, String> nameOf) throws IOException {
+        Baseline baseline = new Baseline(nameOf);
         try {
-            new RecordFile(path)
-                    .scanWithPlaces((stored, start, length) -> baseline.places.put(
-                            baseline.keyOf(ShownRows.withoutOtherSecrets(stored.row()), stored.inputCheck()),
-                            new Place(start, length)));
-            baseline.unlisted.addAll(baseline.places.keySet());
+            baseline.add(path, false);
+            if (Files.exists(cutOff)) {
+                baseline.add(cutOff, true);
+            }
             return baseline;
         } catch (Throwable failed) {
             baseline.close();
@@ -85,7 +97,7 @@ public final class Baseline implements AutoCloseable {
     }
 
     public void noteListed(Row row) {
-        unlisted.remove(keyOf(row));
+        Optional.ofNullable(placeOf(row)).ifPresent(place -> unlisted.remove(place.key));
     }
 
     /** How many of its rows have not been seen in the list. */
@@ -93,11 +105,10 @@ public final class Baseline implements AutoCloseable {
         return unlisted.size();
     }
 
-    @Nullable
-    public JsonTree recordOf(Row row) {
-        Place place = places.get(keyOf(row));
+    public @Nullable Earlier recordOf(Row row) {
+        Place place = placeOf(row);
         try {
-            return place == null ? null : Disk.work(() -> read(place));
+            return place == null ? null : new Earlier(Disk.work(() -> read(place)), place.unreported);
         } catch (IOException e) {
             throw StoreException.cannotRead("the earlier records", e);
         }
@@ -105,24 +116,40 @@ public final class Baseline implements AutoCloseable {
 
     @Override
     public void close() {
-        IOUtils.closeQuietly(file);
+        files.forEach(IOUtils::closeQuietly);
     }
 
-    private JsonTree read(Place place) throws IOException {
-        ByteBuffer line = ByteBuffer.allocate(place.length);
-        while (line.hasRemaining()) {
-            if (file.read(line, place.start + line.position()) < 0) {
-                throw new EOFException("they have been cut short");
+    private void add(Path path, boolean unreported) throws IOException {
+        FileChannel file = FileChannel.open(path);
+        files.add(file);
+        new RecordFile(path).scanWithPlaces((stored, start, length) -> {
+            Row shown = ShownRows.withoutOtherSecrets(stored.row());
+            Place place = new Place(file, start, length, keyOf(shown, stored.inputCheck()), unreported);
+            places.put(place.key, place);
+            unlisted.add(place.key);
+            if (stored.file() != null && !nameOf.apply(shown).isEmpty()) {
+                places.put(Digests.key(nameOf.apply(shown)), place);
             }
-        }
-        return JsonTree.parse(new String(line.array(), UTF_8));
+        });
     }
 
-    private long keyOf(Row row) {
-        return keyOf(ShownRows.of(row), HiddenValues.digestsOf(row.input()));
+    private @Nullable Place placeOf(Row row) {
+        Row shown = ShownRows.of(row);
+        Place ofUrl = places.get(keyOf(shown, HiddenValues.digestsOf(row.input())));
+        return ofUrl != null ? ofUrl : places.get(Digests.key(nameOf.apply(shown)));
     }
 
     private long keyOf(Row shown, long inputCheck) {
         return Digests.key(shown.url() + "\0" + inputCheck + "\0" + nameOf.apply(shown));
+    }
+
+    private static JsonTree read(Place place) throws IOException {
+        ByteBuffer line = ByteBuffer.allocate(place.length);
+        while (line.hasRemaining()) {
+            if (place.file.read(line, place.start + line.position()) < 0) {
+                throw new EOFException("they have been cut short");
+            }
+        }
+        return JsonTree.parse(new String(line.array(), UTF_8));
     }
 }

@@ -32,23 +32,36 @@ public final class RecordFormat {
      * @param inputCheck see {@link HiddenValues#digestsOf}
      */
     public record Stored(
-            Row row, RowStatus rowStatus, @Nullable String file, long inputCheck) {}
+            Row row,
+            RowStatus rowStatus,
+            @Nullable String file,
+            long inputCheck,
+            String method,
+            boolean verified,
+            boolean hasText) {}
 
     /** What a record is written from. */
     public record Finished(Result result, RowStatus rowStatus) {}
 
     private final Secrets secrets;
     private final UnaryOperator<String> wording;
+    private final String method;
     private long lastSecond = Long.MIN_VALUE;
     private String lastSecondText = "";
 
-    public RecordFormat(Secrets secrets, UnaryOperator<String> wording) {
+    public RecordFormat(Secrets secrets, UnaryOperator<String> wording, String method) {
+        this.method = recordedMethod(method);
         this.wording = wording;
         this.secrets = secrets;
     }
 
     public byte[] lines(List<Finished> results) {
         return JsonLines.of(results, this::write);
+    }
+
+    /** Empty for those that only ask. */
+    static String recordedMethod(String method) {
+        return method.equals("GET") || method.equals("HEAD") ? "" : method;
     }
 
     /** Returns null if the line is no record. */
@@ -81,7 +94,10 @@ public final class RecordFormat {
                             changeIn(fields)),
                     fields.get("/file"),
                     // The oldest records show the keys themselves.
-                    check == null ? HiddenValues.digestsOf(input) : Long.parseLong(check, 16));
+                    check == null ? HiddenValues.digestsOf(input) : Long.parseLong(check, 16),
+                    fields.getOrDefault("/method", ""),
+                    fields.containsKey("/verified"),
+                    fields.containsKey("/body"));
         } catch (IOException | IllegalArgumentException _) {
             return null;
         }
@@ -108,6 +124,9 @@ public final class RecordFormat {
         long check = HiddenValues.digestsOf(result.row().input());
         if (check != 0) {
             json.writeStringField("input_check", Long.toHexString(check));
+        }
+        if (!method.isEmpty()) {
+            json.writeStringField("method", method);
         }
         json.writeStringField("url", rowStatus.url());
         switch (result) {
@@ -148,6 +167,9 @@ public final class RecordFormat {
         json.writeNullField("error");
         json.writeNumberField("bytes", answered.content().bytes());
         json.writeStringField("sha256", answered.content().sha256());
+        if (answered.content().verified()) {
+            json.writeBooleanField("verified", true);
+        }
         String type = answered.contentType();
         json.writeStringField("content_type", type == null ? null : secrets.hideInHeader("content-type", type));
         json.writeObjectFieldStart("headers");
@@ -157,7 +179,8 @@ public final class RecordFormat {
         json.writeEndObject();
         BodyExcerpt excerpt = answered.content().excerpt();
         if (excerpt != null) {
-            json.writeStringField("body", secrets.hideValues(excerpt.text()));
+            json.writeStringField(
+                    "body", ShownRows.hideSecretCells(answered.row(), secrets.hideValues(excerpt.text())));
             if (excerpt.truncated()) {
                 json.writeBooleanField("body_truncated", true);
             }

@@ -34,7 +34,8 @@ public sealed interface Result {
             long bytes,
             String sha256,
             @Nullable String file,
-            @Nullable BodyExcerpt excerpt) {}
+            @Nullable BodyExcerpt excerpt,
+            boolean verified) {}
 
     /**
      * A whole response came, whatever its status.

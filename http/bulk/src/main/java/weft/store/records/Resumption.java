@@ -29,7 +29,7 @@ public final class Resumption {
      *
      * @return the size of the whole records
      */
-    public static long check(RecordFile records, Rows rows) throws IOException {
+    public static long check(RecordFile records, Rows rows, String method) throws IOException {
         IntStream.Builder hashes = IntStream.builder();
         HiddenValues.Builder hiddenValues = new HiddenValues.Builder();
         rows.untilFailure().forEachRemaining(row -> {
@@ -41,11 +41,18 @@ public final class Resumption {
         });
         HiddenValues hidden = hiddenValues.build();
         int[] list = hashes.build().toArray();
-        check(records.replacements(), list, hidden, rows);
+        SendLog.leftInDoubt(records.path()).forEach((row, hash) -> {
+            if (row > list.length || list[row.intValue() - 1] != hash) {
+                throw StoreException.refused(
+                        "cannot resume: row " + row
+                                + " may have been sent before the run was cut off, and the list now has another row there. Use the list as it was");
+            }
+        });
+        check(records.replacements(), list, hidden, rows, method);
         if (rows.hasHeader() && tookHeaderForRow(records, list)) {
             return 0;
         }
-        return check(records, list, hidden, rows);
+        return check(records, list, hidden, rows, method);
     }
 
     /** Notes the records, and tells {@code kept} of those that stand. */
@@ -73,7 +80,8 @@ public final class Resumption {
         return !toReplace.isEmpty();
     }
 
-    private static long check(RecordFile records, int[] list, HiddenValues hidden, Rows rows) throws IOException {
+    private static long check(RecordFile records, int[] list, HiddenValues hidden, Rows rows, String method)
+            throws IOException {
         BitSet seen = new BitSet();
         return records.scan((stored, _) -> {
             long number = stored.row().number();
@@ -85,7 +93,11 @@ public final class Resumption {
                                 () -> StoreException.refused(
                                         "cannot resume: the list has changed, and its row " + number
                                                 + " is not the one in " + records.path()
-                                                + ". Use the list as it was, or start afresh with overwrite() in place of resume() or retryFailed()"));
+                                                + ". Use the list as it was; or fetch what has changed with refresh(), or start afresh with overwrite() in place of resume() or retryFailed()"));
+            }
+            if (!stored.method().equals(RecordFormat.recordedMethod(method))) {
+                throw StoreException.refused("cannot resume: the requests in " + records.path() + " were not " + method
+                        + "s. Name another file, or start afresh with overwrite()");
             }
             if (seen.get((int) number)) {
                 throw StoreException.refused("cannot resume: " + records.path() + " has two records for row " + number);
@@ -119,6 +131,11 @@ public final class Resumption {
 
     private static boolean has(BitSet rows, Row row) {
         return row.number() < rows.length() && rows.get((int) row.number());
+    }
+
+    /** What tells a row of the list from another. It holds nothing of a secret. */
+    static int hashOf(Row row) {
+        return hash(ShownRows.of(row));
     }
 
     /** {@code String.hashCode} is the same for texts as close as "Aa" and "BB". */

@@ -8,9 +8,12 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
@@ -20,32 +23,49 @@ import weft.http.Call;
 import weft.http.FetchException;
 import weft.http.Reply;
 import weft.http.Step;
+import weft.lists.Row;
 import weft.store.StoreException;
 import weft.store.io.Disk;
-import weft.store.warc.ArchiveStep;
 
 /**
  * Notes each row on the disk before a request such as a POST goes out for it, and again once it has its record. So a later
  * run knows which rows may have been sent. The file is {@code RECORDS.sending}, and goes when no row is in doubt.
  */
 public final class SendLog implements Step, AutoCloseable {
+    /** The row that the tasklet is fetching. */
+    public static final ScopedValue<Row> ROW = ScopedValue.newInstance();
+
+    /** A note begins a line and ends in a semicolon, so one that was torn is never taken for another. */
+    private static final Pattern NOTE = Pattern.compile("(\\d{1,18}) (?:done|(-?\\d{1,10}));");
+
     private final Path path;
-    private final Set<Long> inDoubt = new HashSet<>();
+    /** Each row's number, with its {@linkplain Resumption#hashOf hash}. */
+    private final Map<Long, Integer> inDoubt;
+
     private final Set<Long> fromEarlierRun;
     private @Nullable FileChannel file;
 
     public SendLog(Path records, boolean resumes) throws IOException {
-        this.path = Path.of(records + ".sending");
-        if (resumes && Files.exists(path)) {
-            try (Stream<String> lines = Files.lines(path, ISO_8859_1)) {
-                lines.filter(line -> line.matches("-?\\d{1,18};"))
-                        .map(line -> Long.valueOf(line.replace(";", "")))
-                        .forEach(this::apply);
-            }
-        } else {
+        this.path = beside(records);
+        if (!resumes) {
             Files.deleteIfExists(path);
         }
-        this.fromEarlierRun = Set.copyOf(inDoubt);
+        this.inDoubt = leftInDoubt(records);
+        this.fromEarlierRun = Set.copyOf(inDoubt.keySet());
+    }
+
+    /** Changes nothing. */
+    static Map<Long, Integer> leftInDoubt(Path records) throws IOException {
+        Map<Long, Integer> rows = new HashMap<>();
+        try (Stream<String> lines =
+                Files.exists(beside(records)) ? Files.lines(beside(records), ISO_8859_1) : Stream.empty()) {
+            lines.map(NOTE::matcher)
+                    .filter(Matcher::matches)
+                    .forEach(note -> rows.compute(
+                            Long.valueOf(note.group(1)),
+                            (_, _) -> note.group(2) == null ? null : Integer.valueOf(note.group(2))));
+        }
+        return rows;
     }
 
     public boolean wasLeftInDoubt(long row) {
@@ -55,15 +75,15 @@ public final class SendLog implements Step, AutoCloseable {
     /** A row that still waits for its slot cannot have been sent, so it is noted no sooner than that. */
     @Override
     public Reply send(Call call, Rest rest) throws FetchException {
-        long row = ArchiveStep.ROW.get();
+        Row row = ROW.get();
         call.whenAdmitted(() -> Disk.work(() -> beforeSending(row)));
         return rest.send(call);
     }
 
     /** Blocks until the note would outlast a power cut. */
-    private void beforeSending(long row) {
+    private void beforeSending(Row row) {
         try {
-            append(List.of(row)).force(false);
+            noteInDoubt(row).force(false);
         } catch (IOException e) {
             throw StoreException.cannotWrite(path, e);
         }
@@ -71,12 +91,13 @@ public final class SendLog implements Step, AutoCloseable {
 
     /** Blocks. The rows have their records. */
     public synchronized void settle(List<Long> rows) {
-        List<Long> notes = inDoubt.isEmpty()
+        List<Long> settled = inDoubt.isEmpty()
                 ? List.of()
-                : rows.stream().filter(inDoubt::contains).map(row -> -row).toList();
+                : rows.stream().filter(inDoubt::containsKey).toList();
         try {
-            if (!notes.isEmpty()) {
-                append(notes);
+            if (!settled.isEmpty()) {
+                append(settled.stream().map(row -> "\n" + row + " done;").collect(Collectors.joining()));
+                settled.forEach(inDoubt::remove);
             }
         } catch (IOException e) {
             throw StoreException.cannotWrite(path, e);
@@ -91,23 +112,20 @@ public final class SendLog implements Step, AutoCloseable {
         }
     }
 
-    /** A note begins a line and ends in a semicolon, so one that was torn is never taken for another. */
-    private synchronized FileChannel append(List<Long> notes) throws IOException {
+    /** Called with the lock held. */
+    private FileChannel append(String notes) throws IOException {
         file = file != null ? file : FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
-        Channels.newOutputStream(file)
-                .write(notes.stream()
-                        .map(note -> "\n" + note + ";")
-                        .collect(Collectors.joining())
-                        .getBytes(ISO_8859_1));
-        notes.forEach(this::apply);
+        Channels.newOutputStream(file).write(notes.getBytes(ISO_8859_1));
         return file;
     }
 
-    private void apply(long note) {
-        if (note > 0) {
-            inDoubt.add(note);
-        } else {
-            inDoubt.remove(-note);
-        }
+    private synchronized FileChannel noteInDoubt(Row row) throws IOException {
+        int hash = Resumption.hashOf(row);
+        inDoubt.put(row.number(), hash);
+        return append("\n" + row.number() + " " + hash + ";");
+    }
+
+    private static Path beside(Path records) {
+        return Path.of(records + ".sending");
     }
 }

@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Hides a secret that a server repeats: as it is, percent-encoded once or more, or with plus signs and spaces swapped. */
 public final class Echoes {
+    /** A value shorter than this would be found in innocent text. */
+    public static final int SHORTEST_SOUGHT = 8;
+
     private Echoes() {}
 
     public static String hide(String secret, String text) {

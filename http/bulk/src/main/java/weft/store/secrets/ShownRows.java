@@ -2,6 +2,7 @@ package weft.store.secrets;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import weft.lists.Row;
 
 /** A row as its record has it, without secrets. */
@@ -29,5 +30,17 @@ public final class ShownRows {
             shown.add(SecretCells.hide(cells.get(i), cells.get(i + 1)));
         }
         return new Row(row.number(), QueryKeys.hideInUrl(row.input()), shown);
+    }
+
+    /** For a text in which a server may have repeated what it was sent of the row. */
+    public static String hideSecretCells(Row row, String text) {
+        String shown = text;
+        for (Map.Entry<String, String> cell : row.columns().entrySet()) {
+            if (cell.getValue().length() >= Echoes.SHORTEST_SOUGHT
+                    && SecretCells.hide(cell.getKey(), cell.getValue()).equals(Hiding.HIDDEN)) {
+                shown = Echoes.hide(cell.getValue(), shown);
+            }
+        }
+        return shown;
     }
 }

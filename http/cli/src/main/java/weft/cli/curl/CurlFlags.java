@@ -19,7 +19,7 @@ public final class CurlFlags {
                     "-l --level: `weft crawl` has --depth",
                     "-p --page-requisites: `weft crawl --warc FILE` takes what pages load",
                     "--spider: Use --head, or `weft crawl --check-links`",
-                    "--data-raw --data-binary --data-ascii --data-urlencode --post-data: Use -d, which encodes the cells in it",
+                    "--data-raw --data-binary --data-ascii --data-urlencode --post-data: Use -d for a form, or --json",
                     "-G --get: Put the query in the URL, where {column} is filled in and encoded",
                     "-F --form -T --upload-file: The command uploads only text, with -d @FILE. The library's Request takes files and forms",
                     "-v --verbose --include -D --dump-header -w --write-out: Each record has the status, the headers and the time",

@@ -71,16 +71,18 @@ public final class Summary implements RecordListener {
                 done == 1 ? "row" : "rows",
                 (System.nanoTime() - startNanos) / 1e9,
                 failed,
-                earlier == 0 ? "" : String.format(Locale.ROOT, " %,d were done before.", earlier)));
+                earlier == 0
+                        ? ""
+                        : String.format(Locale.ROOT, " %,d %s done before.", earlier, earlier == 1 ? "was" : "were")));
         statuses.forEach((status, count) -> lines.add(line(count, "status " + status)));
         errors.forEach((error, count) -> lines.add(line(count, "error " + error)));
         if (!changes.isEmpty()) {
-            lines.add("Beside the run before:");
+            lines.add("Since the last run:");
             changes.forEach((change, count) -> lines.add(line(count, change.toString())));
         }
         if (errors.containsKey(RowStatus.UNKNOWN)) {
             lines.add(
-                    "The unknown requests may have been sent before a crash. Ask the server; --resend-unknown sends them again.");
+                    "The server may have acted on the unknown requests. Find out there; --resend-unknown sends them again.");
         }
         List<Map.Entry<String, Long>> worst = failuresByHost.commonest(WORST_HOSTS);
         if (!worst.isEmpty()) {

@@ -30,7 +30,7 @@ class ProgressTest {
                         .lines()
                         .map(String::strip))
                 .containsExactly(
-                        "4 rows in time, 3 failed. 1 were done before.",
+                        "4 rows in time, 3 failed. 1 was done before.",
                         "1  status 200",
                         "1  status 404",
                         "2  error dns",

@@ -56,7 +56,6 @@ final class Commit {
         private @Nullable String message;
         private @Nullable Long retryAt;
         private @Nullable Skip skip;
-
         private @Nullable Integer roles;
         private @Nullable Integer linksLeftOut;
         private Task.@Nullable Validators validators;

@@ -25,18 +25,19 @@ final class LinkInserter {
             OR (excluded.vouched AND NOT task.vouched) OR ($DEPTH_COUNTS AND excluded.depth < task.depth))""";
 
     /** The first link to a task that only a redirect had led to is noted, and is no reason to do it again. */
-    private static final String ADD = """
+    private static final String ADD =
+            """
         INSERT INTO task (key, url, host, kind, depth, public_only, vouched, parent_words, alike_ancestors, parent_repeats, found_on)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (key) DO UPDATE SET
             kind = CASE WHEN excluded.kind < task.kind THEN excluded.kind ELSE task.kind END,
-            depth = CASE WHEN $AGAIN AND (excluded.depth < task.depth OR task.kind > 2) THEN excluded.depth ELSE task.depth END,
+            depth = CASE WHEN $AGAIN AND (excluded.depth < task.depth OR task.kind > $PLAIN) THEN excluded.depth ELSE task.depth END,
             public_only = task.public_only AND (excluded.public_only OR NOT $AGAIN),
             vouched = task.vouched OR excluded.vouched, unlinked = false,
             state = CASE WHEN $AGAIN THEN 'new' ELSE task.state END,
             round = CASE WHEN $AGAIN THEN task.round + 1 ELSE task.round END,
             answered_by = CASE WHEN $AGAIN THEN NULL ELSE task.answered_by END
-        WHERE task.unlinked OR $AGAIN""".replace("$AGAIN", ALLOWS_MORE);
+        WHERE task.unlinked OR $AGAIN""".replace("$AGAIN", ALLOWS_MORE).replace("$PLAIN", String.valueOf(Link.Kind.PLAIN.rank()));
 
     /** A task that is crawled stays as it is, but is no longer held back by the page limit. */
     private static final String NEED = """

@@ -20,7 +20,8 @@ final class Migration {
         CREATE TABLE setting (id $SERIAL, name text NOT NULL, value text NOT NULL);
         CREATE TABLE site (id $SERIAL, name text NOT NULL UNIQUE);
         ALTER TABLE crawl ADD COLUMN folder_changed boolean NOT NULL DEFAULT false;
-        ALTER TABLE task ADD COLUMN vouched boolean NOT NULL DEFAULT false;
+        ALTER TABLE crawl ADD COLUMN refreshing boolean NOT NULL DEFAULT false;
+            ALTER TABLE task ADD COLUMN vouched boolean NOT NULL DEFAULT false;
         ALTER TABLE task ADD COLUMN skip_site text;
         ALTER TABLE task ADD COLUMN retry_at bigint;
         ALTER TABLE task ADD COLUMN links_left_out integer NOT NULL DEFAULT 0;

@@ -79,7 +79,7 @@ public final class Setup {
         }
         rules = addSeeds(rules, plan.seeds());
         adaptTasks(earlier, settings, rules.needs());
-        reopenEnded(plan, rules.needs());
+        reopenEnded(plan, rules.needs(), changed.isEmpty());
         database.announce(sql, Set.of(Database.ANY_HOST));
         List<String> changes = changed.stream()
                 .filter(name -> !name.equals(Settings.SECRET_HOSTS) && !name.equals(Settings.ASSETS))
@@ -109,10 +109,10 @@ public final class Setup {
 
     /** Has pages read again for what the new settings want of them, and drops what only the old ones wanted. */
     private void adaptTasks(Settings earlier, Settings settings, Needs needs) throws SQLException {
-        if (Needs.grow(earlier, settings)) {
+        if (Needs.haveGrown(earlier, settings)) {
             sql.update(REOPEN_UNCONDITIONALLY + " WHERE state = 'done'");
         }
-        if (Needs.grow(settings, earlier)) {
+        if (Needs.haveShrunk(earlier, settings)) {
             Link.Kind lastKept = needs.any() ? Link.Kind.ASSET : Link.Kind.PLAIN;
             sql.update(
                     "DELETE FROM task WHERE kind > ? AND file IS NULL",
@@ -158,10 +158,13 @@ public final class Setup {
         sql.forEach("SELECT url, key, kind FROM task WHERE kind = 0 ORDER BY id", visitor);
     }
 
-    private void reopenEnded(Plan plan, Needs needs) throws SQLException {
-        if (plan.refresh() == Plan.Refresh.ALL) {
-            sql.update((needs.archives() ? REOPEN_UNCONDITIONALLY : REOPEN) + " WHERE state IN ('done', 'failed')");
-            return;
+    private void reopenEnded(Plan plan, Needs needs, boolean sameSettings) throws SQLException {
+        sql.update(
+                "UPDATE crawl SET refreshing = false WHERE NOT EXISTS (SELECT 1 FROM task WHERE state IN ('new', 'working') AND (roles <> 0 OR needed))");
+        boolean takesAll =
+                plan.refresh() == Plan.Refresh.ALL || (plan.refresh() == Plan.Refresh.LISTS && needs.checksLinks());
+        if (takesAll && !(sameSettings && sql.exists("SELECT 1 FROM crawl WHERE refreshing"))) {
+            reopenAll(needs);
         }
         // None of these was the page's own doing, and each may be mended by now.
         StringBuilder which = new StringBuilder(
@@ -173,13 +176,25 @@ public final class Setup {
                     .collect(Collectors.joining(", "));
             which.append(" OR error IS NOT NULL OR status IN (" + statuses + ") OR skip = 'too_large'");
         }
-        if (plan.refresh() == Plan.Refresh.LISTS) {
+        if (plan.refresh() == Plan.Refresh.LISTS && !takesAll) {
             // A skip may have been a maintenance page, so what has been read before gets another chance.
             which.append(" OR (roles & " + Rules.LIST + " <> 0 AND (skip IS NULL OR answered_by IS NOT NULL))");
             which.append(" OR skip = 'robots' OR kind < " + Link.Kind.PLAIN.rank());
-            which.append(" OR key IN (SELECT key FROM page WHERE gone IS NOT NULL) OR file IS NOT NULL");
-            which.append(needs.checksLinks() ? " OR needed OR state = 'failed'" : "");
+            which.append(" OR key IN (SELECT key FROM page WHERE gone IS NOT NULL) OR needed OR file IS NOT NULL");
         }
         sql.update(REOPEN + " WHERE state IN ('done', 'failed') AND (" + which + ")");
+    }
+
+    /** A check of links forgets the broken ones and finds them anew, so that one which has been taken out is not reported. */
+    private void reopenAll(Needs needs) throws SQLException {
+        if (needs.checksLinks()) {
+            sql.update(
+                    "DELETE FROM task WHERE (state = 'failed' OR kind > ?) AND kind <> ? AND file IS NULL AND NOT EXISTS (SELECT 1 FROM page WHERE page.key = task.key AND gone IS NULL)",
+                    Link.Kind.PLAIN.rank(),
+                    Link.Kind.SEED.rank());
+        }
+        sql.update((needs.archives() || needs.checksLinks() ? REOPEN_UNCONDITIONALLY : REOPEN)
+                + " WHERE state IN ('done', 'failed')");
+        sql.update("UPDATE crawl SET refreshing = true");
     }
 }

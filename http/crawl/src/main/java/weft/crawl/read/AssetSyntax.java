@@ -18,7 +18,8 @@ public enum AssetSyntax {
     /** Comments, namespaces and other strings are matched only to be passed over. */
     STYLE_SHEET("(?is)/\\*.*?(?:\\*/|\\z)|@namespace[^;]*+"
             + "|(?:url\\(|@import|image-set\\(|(?<=\\dx),)\\s*+(?:\"([^\"\\n]*+)\"|'([^'\\n]*+)')"
-            + "|url\\(\\s*+([^\\s\"'()]*+)|\"[^\"\\n]*+\"|'[^'\\n]*+'"),
+            + "|url\\(\\s*+([^\\s\"'()]*+)"
+            + "|\"(?:[^\"\\\\\\n]|\\\\.)*+\"?|'(?:[^'\\\\\\n]|\\\\.)*+'?|\\\\."),
     SCRIPT("\\b(?:from|import|import\\s*+\\()\\s*+" + AssetSyntax.MODULE),
     IMPORT_MAP(":\\s*+" + AssetSyntax.MODULE);
 

@@ -18,9 +18,13 @@ public final class Needs {
     }
 
     /** Whether pages have to be read again, since these want something of them that those did not. */
-    public static boolean grow(Settings earlier, Settings later) {
+    public static boolean haveGrown(Settings earlier, Settings later) {
         return Stream.of(Settings.ASSETS, Settings.CHECK_LINKS, Settings.FILES)
                 .anyMatch(name -> !earlier.get(name).containsAll(later.get(name)));
+    }
+
+    public static boolean haveShrunk(Settings earlier, Settings later) {
+        return haveGrown(/* earlier= */ later, /* later= */ earlier);
     }
 
     public boolean any() {

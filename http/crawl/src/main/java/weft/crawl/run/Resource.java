@@ -133,7 +133,8 @@ final class Resource {
     }
 
     private Outcome loaded(Crawler.@Nullable Copy file, List<Link> assets) {
-        boolean wasToBeCrawled = task.kind().isCrawled() && file == null && !task.needed();
+        boolean wasToBeCrawled =
+                task.kind().isCrawled() && file == null && !task.needed() && !(needs.archives() && isWithinCrawl());
         Skip skip = wasToBeCrawled ? Objects.requireNonNullElse(visit.boundary(), Skip.NOT_HTML) : null;
         // A URL that is crawled one day must not be answered with 304 then.
         Task.Validators validators = Format.isDeclaredPage(head.headers()) ? null : visit.validatorsOf(head);

@@ -20,6 +20,7 @@ final class Block {
     boolean laysOut;
     boolean isDataTable;
     boolean inDataTable;
+    boolean inCode;
 
     // Sums over this block, and those in it that have not been dropped.
     int text;
@@ -29,7 +30,7 @@ final class Block {
     int codeBlocks;
     int tables;
     int cells;
-    int headings;
+    int headlines;
 
     Block(int place, String tag, Role role, @Nullable Block parent) {
         this.place = place;

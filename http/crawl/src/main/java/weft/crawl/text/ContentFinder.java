@@ -18,8 +18,8 @@ final class ContentFinder {
     /** A page whose best block has less is a list of links, or very short. All of it is kept that has no other role. */
     private static final int LEAST_ARTICLE = 200;
 
-    /** The place of the element that holds the content, and of those within it that are left out. */
-    record Choice(int root, BitSet dropped) {}
+    /** The places of the element that holds the content, of its headline, and of those within it that are left out. */
+    record Choice(int root, int headline, BitSet dropped) {}
 
     private final List<Block> blocks;
     private final Block document;
@@ -37,29 +37,52 @@ final class ContentFinder {
                 .orElse(document);
     }
 
+    /** A forum's page is nothing but comments, and a page's classes can be wrong about all of it. */
     Choice choose() {
-        markDataTables();
-        drop(block -> block.role == Role.UNSEEN && block.codeBlocks == 0 && !holdsMostProse(block));
-        drop(block -> block.role == Role.COMMENTS && block.headings == 0);
+        markCodeAndTables();
+        Block best = bestWithout(block -> block.role == Role.COMMENTS && block.headlines == 0 && !block.inCode);
+        if (best.score < LEAST_ARTICLE) {
+            best = bestWithout(_ -> false);
+        }
+        return document.text == 0 ? new Choice(document.place, document.place, new BitSet()) : choiceAround(best);
+    }
+
+    private Block bestWithout(Predicate<Block> comments) {
+        blocks.forEach(block -> block.dropped = false);
+        addUp();
+        drop(this::isUnseen);
+        drop(comments);
         drop(this::isBoilerplate);
-        Block best = kept().max(
-                        Comparator.<Block>comparingInt(block -> block.score).thenComparingInt(block -> block.place))
+        return kept().max(Comparator.<Block>comparingInt(block -> block.score).thenComparingInt(block -> block.place))
                 .orElse(document);
+    }
+
+    private Choice choiceAround(Block best) {
         Block frame = !main.dropped && (best.isWithin(main) || best.score < LEAST_ARTICLE) ? main : document;
-        // Where there is no other prose, what is around the best block can only be its headings and links.
-        Block root =
-                best.score < LEAST_ARTICLE || frame.prose - best.prose < LEAST_PROSE ? frame : widened(best, frame);
+        Block root = best.score < LEAST_ARTICLE ? frame : widened(best, frame);
         if (best.score >= LEAST_ARTICLE && !isManual(frame)) {
             drop(block -> !best.isWithin(block) && isListOfLinks(block));
         }
+        Block headline = kept().filter(block -> root.headlines == 0
+                        && block.tag.equals("h1")
+                        && block.place < root.place
+                        && block.isWithin(frame))
+                .reduce((_, later) -> later)
+                .orElse(root);
         BitSet dropped = new BitSet();
         blocks.stream().filter(block -> block.dropped).forEach(block -> dropped.set(block.place));
-        return new Choice(root.place, dropped);
+        return new Choice(root.place, headline.place, dropped);
+    }
+
+    /** The questions of an FAQ are often buttons in headings. */
+    private boolean isUnseen(Block block) {
+        boolean isQuestion = block.tag.equals("button") && block.parent != null && block.parent.tag.matches("h\\d|dt");
+        return block.role == Role.UNSEEN && block.codeBlocks == 0 && !isQuestion && !holdsMostProse(block);
     }
 
     private boolean isBoilerplate(Block block) {
         boolean suspect = block.role == Role.NAVIGATION || (block.role == Role.ASIDE && !hasTableOfManual(block));
-        return suspect && block.codeBlocks == 0 && !block.inDataTable && !holdsMostProse(block);
+        return suspect && block.codeBlocks == 0 && !block.inCode && !block.inDataTable && !holdsMostProse(block);
     }
 
     private boolean hasTableOfManual(Block block) {
@@ -83,12 +106,19 @@ final class ContentFinder {
 
     private static Block widened(Block best, Block frame) {
         Block root = best;
-        while (root.parent != null
-                && root.place > frame.place
-                && (root.codeBlocks < frame.codeBlocks || root.tables < frame.tables || root.inDataTable)) {
+        while (root.parent != null && root.place > frame.place && isTooNarrow(root, frame)) {
             root = root.parent;
         }
-        return root;
+        // Where there is no other prose, what is around it can only be its headings and links.
+        return frame.prose - root.prose < LEAST_PROSE ? frame : root;
+    }
+
+    /** One paragraph can outscore its section, if that has a table of contents. */
+    private static boolean isTooNarrow(Block root, Block frame) {
+        return root.tag.equals("p")
+                || root.inDataTable
+                || root.codeBlocks < frame.codeBlocks
+                || root.tables < frame.tables;
     }
 
     private Stream<Block> kept() {
@@ -103,10 +133,11 @@ final class ContentFinder {
     }
 
     /** One that holds another table, or the page's heading, only lays the page out. */
-    private void markDataTables() {
+    private void markCodeAndTables() {
         for (Block block : blocks) {
             block.isDataTable =
-                    block.tag.equals("table") && block.tables == 1 && block.cells > 1 && block.headings == 0;
+                    block.tag.equals("table") && block.tables == 1 && block.cells > 1 && block.headlines == 0;
+            block.inCode = block.parent != null && (block.parent.tag.equals("pre") || block.parent.inCode);
             block.inDataTable = block.parent != null && (block.parent.isDataTable || block.parent.inDataTable);
         }
         blocks.forEach(block -> block.laysOut = !block.isDataTable);
@@ -125,7 +156,7 @@ final class ContentFinder {
                 parent.codeBlocks += block.codeBlocks;
                 parent.tables += block.tables;
                 parent.cells += block.cells;
-                parent.headings += block.headings;
+                parent.headlines += block.headlines;
             }
         }
     }
@@ -142,6 +173,6 @@ final class ContentFinder {
         block.codeBlocks = block.tag.equals("pre") ? 1 : 0;
         block.tables = block.tag.equals("table") && !block.laysOut ? 1 : 0;
         block.cells = block.tag.equals("td") || block.tag.equals("th") ? 1 : 0;
-        block.headings = block.tag.equals("h1") ? 1 : 0;
+        block.headlines = block.tag.equals("h1") ? 1 : 0;
     }
 }

@@ -45,6 +45,7 @@ public final class MainContent implements Markup {
         @Override
         public void start(Name name, Attributes attributes) throws IOException {
             shown.push(place == choice.root()
+                    || place == choice.headline()
                     || (shown.element() && !choice.dropped().get(place)));
             place++;
             if (shown.element()) {

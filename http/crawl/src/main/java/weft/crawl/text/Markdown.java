@@ -114,12 +114,14 @@ public final class Markdown implements Markup.Handler {
         if (Blocks.headingLevel(name) > 0) {
             tables.forEach(MarkdownTable::markAsLayout);
             String marks = "#".repeat(Blocks.headingLevel(name)) + " ";
-            return startBox(
-                    heading -> addBlock(heading.isEmpty() ? "" : marks + heading.replaceAll("\\s*+\n\\s*+", " ")));
+            return startBox(heading -> addBlock(
+                    heading.isEmpty()
+                            ? ""
+                            : marks + heading.replaceAll("\\s++", " ").replaceFirst(" (#++)$", " \\\\$1")));
         }
         return switch (name.local()) {
             case "ul", "ol" -> startList(new Numbering(name.local().equals("ol"), numberIn(attributes.get("start"))));
-            case "li" -> startItem(lists.isEmpty() ? new Numbering(false, 1) : lists.element());
+            case "li" -> startItem(lists.isEmpty() ? new Numbering(false, 1) : lists.element(), attributes);
             case "blockquote" ->
                 startBox(quote -> addBlock(quote.lines()
                         .map(each -> each.isEmpty() ? ">" : "> " + each)
@@ -152,6 +154,8 @@ public final class Markdown implements Markup.Handler {
                         : NOTHING;
             case "strong", "b" -> startSpan(Style.STRONG, "");
             case "em", "i" -> startSpan(Style.EMPHASIS, "");
+            case "del", "s", "strike" -> startSpan(Style.STRUCK, "");
+            case "sup" -> startSpan(Style.RAISED, "");
             case "code", "kbd", "samp", "tt" -> startSpan(Style.CODE, "");
             default -> NOTHING;
         };
@@ -191,7 +195,8 @@ public final class Markdown implements Markup.Handler {
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private Runnable startItem(Numbering list) {
+    private Runnable startItem(Numbering list, Attributes attributes) {
+        list.next = attributes.has("value") ? numberIn(attributes.get("value")) : list.next;
         String marker = list.ordered ? list.next++ + ". " : "- ";
         return startBox(item -> {
             Box box = boxes.element();
@@ -254,6 +259,7 @@ public final class Markdown implements Markup.Handler {
                 : "";
         return resolve.apply(reference)
                 .map(url -> (url + fragment)
+                        .replace(" ", "%20")
                         .replaceAll("[\\s<>\\\\]", "")
                         .replace("(", "%28")
                         .replace(")", "%29"));

@@ -2,6 +2,7 @@ package weft.crawl.text;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -12,14 +13,22 @@ final class MarkdownLine {
             Pattern.compile("[\\\\`*\\[\\]<~]|&(?=#?\\w++;)|(?<![\\p{L}\\p{N}])_|_(?![\\p{L}\\p{N}])");
 
     private static final Pattern BLOCK_MARK =
-            Pattern.compile("(?m)^(\\d{1,9}+(?=[.)](?: |$))|(?=[#>|]|[-+=]++(?: |$)))");
+            Pattern.compile("(?m)^(\\d{1,9}+(?=[.)](?: |$))|(?=[#>|]|[-+=]++(?: |$)|[-:| ]++$))");
     private static final Pattern BACKTICKS = Pattern.compile("`++");
+
+    /** A link around a whole card is repeated in its first paragraphs only, since its URL can be long. */
+    private static final int MOST_PARAGRAPHS_LINKED = 3;
+
+    /** Marks next to punctuation do not count if a letter is on their other side, so they go within it. */
+    private static final Pattern LAST_PUNCTUATION = Pattern.compile("(?<=[\\p{L}\\p{N}])[:.,;!?]$");
 
     /** The kinds of span. Only the outermost of each counts. */
     enum Style {
         LINK,
         STRONG,
         EMPHASIS,
+        STRUCK,
+        RAISED,
         CODE
     }
 
@@ -27,6 +36,7 @@ final class MarkdownLine {
         final Style style;
         final String target;
         int start;
+        int paragraphs;
 
         Span(Style style, String target, int start) {
             this.style = style;
@@ -129,23 +139,27 @@ final class MarkdownLine {
     private void wrap(Span span) {
         String whole = text.substring(span.start);
         String inner = whole.strip();
-        if (inner.isEmpty()) {
+        if (inner.isEmpty() || (span.style == Style.LINK && ++span.paragraphs > MOST_PARAGRAPHS_LINKED)) {
             return;
         }
         int start = span.start + whole.length() - whole.stripLeading().length();
-        boolean followsBang = start > 0 && text.charAt(start - 1) == '!';
-        text.replace(
-                start,
-                start + inner.length(),
-                switch (span.style) {
-                    case LINK ->
-                        isPermalink(inner)
-                                ? ""
-                                : (followsBang ? " [" : "[") + inner.replace('\n', ' ') + "](" + span.target + ")";
-                    case STRONG -> inner.contains("\n\n") ? inner : "**" + inner + "**";
-                    case EMPHASIS -> inner.contains("\n\n") ? inner : "*" + inner + "*";
-                    case CODE -> asCode(inner);
-                });
+        String marked = switch (span.style) {
+            case LINK -> isPermalink(inner) ? "" : "[" + inner.replace('\n', ' ') + "](" + span.target + ")";
+            case STRONG -> between("**", inner);
+            case EMPHASIS -> between("*", inner);
+            case STRUCK -> between("~~", inner);
+            case RAISED -> "<sup>" + inner + "</sup>";
+            case CODE -> asCode(inner);
+        };
+        boolean runsTogether = start > 0
+                && !marked.isEmpty()
+                && Set.of("![", "**", "``", "~~").contains("" + text.charAt(start - 1) + marked.charAt(0));
+        text.replace(start, start + inner.length(), runsTogether ? " " + marked : marked);
+    }
+
+    private static String between(String marks, String inner) {
+        int end = inner.length() - (LAST_PUNCTUATION.matcher(inner).find() ? 1 : 0);
+        return inner.contains("\n\n") ? inner : marks + inner.substring(0, end) + marks + inner.substring(end);
     }
 
     private static boolean isPermalink(String label) {

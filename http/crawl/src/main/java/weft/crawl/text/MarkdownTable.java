@@ -9,11 +9,14 @@ import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A table, while its cells come in as Markdown. One that only lays a page out gives just their contents. */
 final class MarkdownTable {
-    private static final int MOST_COLUMNS = 200;
+    /** Spans are filled with empty cells, up to so many for each real one, so that a small page cannot make a huge table. */
+    private static final int MOST_PADDING_PER_CELL = 20;
+
     private static final Pattern FENCE = Pattern.compile("\\s*+(`{3,}+)[\\w+#-]*+");
 
     private final List<List<String>> rows = new ArrayList<>();
@@ -25,6 +28,7 @@ final class MarkdownTable {
     private boolean hasHeader;
     private int columns;
     private int cells;
+    private long paddingLeft;
 
     void markAsLayout() {
         laysOut = true;
@@ -43,17 +47,20 @@ final class MarkdownTable {
             startRow();
         }
         List<String> row = rows.getLast();
-        while (spannedUntil.getOrDefault(row.size(), 0) >= rows.size()) {
-            row.add("");
+        cells++;
+        paddingLeft += MOST_PADDING_PER_CELL;
+        while (paddingLeft > 0 && spannedUntil.getOrDefault(row.size(), 0) >= rows.size()) {
+            pad(row);
         }
-        for (int i = 0; i == 0 || (i < columnSpan && row.size() < MOST_COLUMNS); i++) {
-            if (rowSpan > 1 && row.size() < MOST_COLUMNS) {
-                spannedUntil.put(row.size(), rows.size() + rowSpan - 1);
-            }
-            row.add(i == 0 ? markdown : "");
+        int first = row.size();
+        row.add(markdown);
+        while (paddingLeft > 0 && row.size() < first + columnSpan) {
+            pad(row);
+        }
+        if (rowSpan > 1) {
+            IntStream.range(first, row.size()).forEach(column -> spannedUntil.put(column, rows.size() + rowSpan - 1));
         }
         columns = Math.max(columns, row.size());
-        cells++;
     }
 
     /** The first row is the header, since Markdown has no table without one. */
@@ -70,6 +77,11 @@ final class MarkdownTable {
         return rows.stream()
                 .map(row -> row.stream().map(MarkdownTable::onOneLine).collect(Collectors.joining(" | ", "| ", " |")))
                 .collect(Collectors.joining("\n"));
+    }
+
+    private void pad(List<String> row) {
+        row.add("");
+        paddingLeft--;
     }
 
     private Stream<String> allCells() {

@@ -43,8 +43,9 @@ enum Role {
     private static final Pattern SECTION_CLASS =
             Pattern.compile("(?<!\\S)(section|(ref)?sect\\d|refentry|chapter|table|variablelist)(?!\\S)");
 
-    /** Blogs put a post's categories and tags among its classes. */
-    private static final Pattern TOPIC_CLASS = Pattern.compile("(?<!\\S)(category|tag|has|with|no|format|type)-\\S*+");
+    /** Blogs put a post's categories and settings among its classes. */
+    private static final Pattern TOPIC_CLASS = Pattern.compile(
+            "(?<!\\S)((category|tag|has|with|no|format|type)-\\S*+|comments-(open|closed|enabled|disabled))");
 
     private static final Pattern WORD = Pattern.compile("[A-Z]?[a-z]++|[A-Z]++(?![a-z])");
     private static final Map<String, Role> BY_WORD = Stream.of(
@@ -66,6 +67,9 @@ enum Role {
                 || HIDING_STYLE.matcher(attributes.get("style")).find()
                 || HIDING_CLASS.matcher(attributes.get("class")).find()) {
             return UNSEEN;
+        }
+        if (attributes.get("class").startsWith("footnote")) {
+            return UNKNOWN;
         }
         Role declared = declaredAs(attributes.has("role") ? attributes.get("role") : name.local());
         return declared != UNKNOWN || !Blocks.isBlock(name) || name.local().equals("body")

@@ -40,6 +40,7 @@ class AssetsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             STYLE_SHEET | @import'a';@import url("b") print;/* url(no) */p{content:"url(no)";mask:url(#no);b:url(c?1#2)} | a b c
             STYLE_SHEET | @namespace url(http://site.test/no);p{b:image-set("a" 1x, "b" 2x);c:url("c\\2e png")}          | a b c.png
+            STYLE_SHEET | q{content:"\\""} .a\\'b{c:url("a")} d{e:url('b')}                                                 | a b
             SCRIPT      | import{a}from"./a.js";export*from'/b.mjs';import("./c.js?v=1");say("from './no'")              | a.js b.mjs c.js
             """)
     void assetLoads(AssetSyntax syntax, String text, String expected) {

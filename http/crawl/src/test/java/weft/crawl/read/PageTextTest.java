@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import weft.crawl.Page;
 import weft.crawl.TextOption;
 
@@ -53,7 +54,7 @@ class PageTextTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '¦', quoteCharacter = '§', textBlock = """
-            <h2>A <i>b </i>c<a href=#a>¶</a></h2>                          ¦ ## A *b* c
+            <h2>A<br><i>b </i>c<a href=#a>¶</a></h2>                       ¦ ## A *b* c
             <base href=/x/><a href="a (1)#top">to <b>it</b></a>            ¦ [to **it**](http://site.test/x/a%20%281%29#top)
             <a href="javascript:go()">go</a> <img src=p.png alt="a]">      ¦ go ![a\\]](http://site.test/dir/p.png)
             <a href=/c><h3>T</h3><p>p</p></a>                              ¦ ### [T](http://site.test/c)⏎⏎[p](http://site.test/c)
@@ -62,6 +63,8 @@ class PageTextTest {
             <code>a`*</code> snake_case _x_ *y* &lt;b> &amp;lt;            ¦ ``a`*`` snake_case \\_x\\_ \\*y\\* \\<b> \\&lt;
             <p># no</p><p>1. no</p><p>- no<br>===</p><p>-1</p>             ¦ \\# no⏎⏎1\\. no⏎⏎\\- no  ⏎\\===⏎⏎-1
             <div class=highlight-sh><pre><b>a</b> *<br> ```</pre></div>    ¦ ````sh⏎a *⏎ ```⏎````
+            <code>a</code><code>b</code> <b>Note:</b>10<sup>2</sup> <s>c</s> ¦ `a` `b` **Note**:10<sup>2</sup> ~~c~~
+            <h2>Issue #</h2><p>a|b<br>-|-</p><ol><li value=7>c</li></ol>   ¦ ## Issue \\#⏎⏎a|b  ⏎\\-|-⏎⏎7. c
             <ul><li><pre>a<br>b</pre></li></ul>                            ¦ - ```⏎  a⏎  b⏎  ```
             <table><tr><td>1</td><td><pre>x</pre></td></tr></table>        ¦ 1⏎⏎```⏎x⏎```
             """)
@@ -147,6 +150,31 @@ class PageTextTest {
                             .mapToObj(word -> "w" + word + "w")
                             .toList());
             assertThat(page.extract(MAIN, MARKDOWN)).as("%s", html).contains("w");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<h1>Title</h1><div class='page comments-open'><p>$</p><p>$</p></div>",
+                "<h1>Title</h1><div class=comment><p>$</p></div><div class=comment><p>$</p></div>",
+                "<article><header><h1>Title</h1></header><div><p>$</p><p>$</p></div></article><div>A note that is beside the article, and has rather more words than a label.</div><p>a</p><p>b</p><p>c</p>",
+                "<div><h2>Title</h2><p>$</p><p>$</p><ul>LINKS</ul></div>",
+                "<h2><button>Title</button></h2><p>$</p><aside class=footnote>$</aside>"
+            })
+    void contentIsKeptWhateverItIsCalled(String html) {
+        assertThat(text(
+                        html.replace("$", PROSE).replace("LINKS", "<li><a href=/a>A chapter</a></li>".repeat(50)),
+                        MAIN))
+                .isEqualTo("Title\n\n" + PROSE + "\n\n" + PROSE);
+    }
+
+    @Test
+    void smallPageMakesNoHugeText() {
+        String link = "<a href=/" + "u".repeat(5000) + ">" + "<div>x</div>".repeat(2000);
+        String table = "<table><tr>" + "<td rowspan=9999 colspan=999>x".repeat(200) + "<tr><td>x".repeat(2000);
+        for (String html : List.of(link, table)) {
+            assertThat(page(html).extract(MARKDOWN)).hasSizeLessThan(20 * html.length());
         }
     }
 }
