@@ -192,8 +192,8 @@ class ApiCallsTest extends CommandFixture {
 
     @Test
     void secretCellReachesNoRecord() throws Exception {
-        String list = write("list", "password\nopen-sesame\n");
-        site.otherwise = _ -> WebSite.typed("text/plain", "You said open-sesame");
+        String list = write("list", "password\nopen\\sesame\n");
+        site.otherwise = _ -> WebSite.typed("text/plain", "You said open\\sesame, in JSON open\\\\sesame");
         assertRefused(fetch("-i", list, site.url("/{password}")), 2, "is a secret by its name");
         assertThat(fetch("-i", list, site.url("/?token={password}"), "--body").out())
                 .contains("You said ***")

@@ -206,6 +206,9 @@ class DatasetTest extends CommandFixture {
                 .toArray(String[]::new));
         assertThat(site.takeTargets()).containsExactlyInAnyOrder("/a", "/b");
 
+        site.put("/v1", WebSite.status(404));
+        fetch(Stream.concat(job.stream(), Stream.of("--refresh")).toArray(String[]::new));
+        site.takeTargets();
         Files.writeString(folder.resolve("data/b"), "rot");
         list(Files.readString(folder.resolve("list.csv")).replace("/v1", "/v2"));
         assertThat(fetch(Stream.concat(job.stream(), Stream.of("--checksum-column=md5", "--refresh"))

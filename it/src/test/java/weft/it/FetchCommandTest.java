@@ -127,7 +127,8 @@ class FetchCommandTest extends CommandFixture {
         assertRefused(fetch("-o", output, url), 2, "--overwrite");
         assertRefused(fetch("-o", output, "--overwrite", "-i", output), 2, "both the list and the output");
         assertRefused(fetch("-o", output, "--overwrite", "-i", folder + "/missing"), 2, "cannot read");
-        assertRefused(fetch(new byte[] {'P', 'K', 3, 4, 0}, "-o", output, "--overwrite", "-i", "-"), 2, "as CSV");
+        assertRefused(
+                fetch(new byte[] {'P', 'K', 3, 4, 0}, "-o", output, "--overwrite", "-i", "-"), 2, "damaged workbook");
         assertThat(Path.of(output)).hasContent("precious");
         assertThat(fetch("-o", output, "--overwrite", url).status()).isZero();
         assertThat(records(Files.readString(Path.of(output)))).hasSize(1);

@@ -47,7 +47,7 @@ class FetchEnduranceTest extends CommandFixture {
 
     @Test
     void crashHasAStatusOfItsOwnAndAShortMessage() throws Exception {
-        Path headers = Files.write(folder.resolve("headers"), new byte[40 << 20]);
+        Path headers = Files.write(folder.resolve("headers"), new byte[15 << 20]);
         Program program = fetchInHeap("32m", "-H", "@" + headers, "no url");
         assertRefused(program, 70, "out of memory");
         assertThat(program.err()).hasLineCount(1);

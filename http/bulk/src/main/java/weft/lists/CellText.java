@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dhatim.fastexcel.reader.Cell;
-import org.dhatim.fastexcel.reader.CellType;
 
 /** A workbook's cell as text. Dates are in ISO form, and numbers have all their digits and no more. */
 final class CellText {
@@ -31,7 +30,7 @@ final class CellText {
     static String of(Cell cell) {
         return switch (cell.getValue()) {
             case null -> Objects.requireNonNullElse(cell.getRawValue(), "");
-            case BigDecimal number when cell.getType() == CellType.NUMBER && isDate(cell) -> dateIn(cell);
+            case BigDecimal number when isDate(cell) -> dateIn(cell);
             case BigDecimal number -> isTime(cell) ? timeIn(number) : numberIn(cell, number);
             case Boolean truth -> truth ? "TRUE" : "FALSE";
             case Object other ->

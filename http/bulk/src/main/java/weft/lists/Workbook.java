@@ -42,7 +42,11 @@ final class Workbook {
     private static final long MOST_TEXT_BYTES = Runtime.getRuntime().maxMemory() / 4;
 
     /** @param hasUrls false if they come from a template, which uses those {@code columns} */
-    record Wanted(@Nullable String sheet, @Nullable String urlColumn, List<String> columns, boolean hasUrls) {}
+    record Wanted(@Nullable String sheet, @Nullable String urlColumn, List<String> columns, boolean hasUrls) {
+        boolean isNamedBy(String cell) {
+            return (urlColumn == null ? columns : List.of(urlColumn)).stream().anyMatch(cell.strip()::equalsIgnoreCase);
+        }
+    }
 
     /** What the top of a sheet holds. Each set is of columns. */
     private record Survey(
@@ -52,7 +56,7 @@ final class Workbook {
             BitSet withUrls,
             BitSet withLinks,
             BitSet named,
-            Map<String, Integer> lastRowsOfMerged) {
+            SheetXml xml) {
         /** A name that links to its page stays a name, as long as some other column has the URLs. */
         boolean followsLinksIn(int column) {
             return withUrls.isEmpty() || withUrls.get(column) || named.get(column);
@@ -90,8 +94,7 @@ final class Workbook {
             try (ReadableWorkbook book = new ReadableWorkbook(file, new ReadingOptions(true, true))) {
                 List<Survey> surveys = new ArrayList<>();
                 for (Sheet sheet : candidatesIn(book)) {
-                    SheetXml xml = SheetXml.of(zip, sheet.getId());
-                    surveys.add(survey(sheet, new SheetLinks(xml.links()), xml.lastRowsOfMerged()));
+                    surveys.add(survey(sheet, new SheetXml(zip, sheet.getId())));
                 }
                 return write(choose(surveys));
             }
@@ -151,11 +154,12 @@ final class Workbook {
         return best.isEmpty() ? surveys.getFirst() : best.getFirst();
     }
 
-    private Survey survey(Sheet sheet, SheetLinks links, Map<String, Integer> merged) throws IOException {
-        Survey survey = new Survey(sheet, links, new BitSet(), new BitSet(), new BitSet(), new BitSet(), merged);
+    private Survey survey(Sheet sheet, SheetXml xml) throws IOException {
+        SheetLinks links = new SheetLinks(xml.links);
+        Survey survey = new Survey(sheet, links, new BitSet(), new BitSet(), new BitSet(), new BitSet(), xml);
         Map<Integer, Integer> shownUrls = new HashMap<>();
         Map<Integer, Integer> hiddenUrls = new HashMap<>();
-        List<String> names = wanted.urlColumn == null ? wanted.columns : List.of(wanted.urlColumn);
+
         try (Stream<Row> rows = sheet.openStream()) {
             rows.limit(ROWS_SURVEYED).flatMap(Workbook::cellsOf).forEach(cell -> {
                 String text = CellText.of(cell);
@@ -164,7 +168,7 @@ final class Workbook {
                     (Layout.urlScore(text) == 3 ? shownUrls : hiddenUrls).merge(cell.getColumnIndex(), 1, Integer::sum);
                 }
                 mark(survey.withLinks, cell, Layout.urlScore(text) > 0 || links.hasLink(cell));
-                mark(survey.named, cell, names.stream().anyMatch(text.strip()::equalsIgnoreCase));
+                mark(survey.named, cell, wanted.isNamedBy(text));
             });
         }
         // A source's URL in the title makes no column of URLs.
@@ -199,7 +203,10 @@ final class Workbook {
         cellsOf(row).forEach(cell -> {
             String text = textOrLink(cell, survey);
             cells[cell.getColumnIndex()] = text;
-            Optional.ofNullable(survey.lastRowsOfMerged.get(cell.getAddress().toString()))
+            // To repeat a URL, or a header of two rows, would make requests that nobody has listed.
+            Optional.ofNullable(
+                            survey.xml.lastRowsOfMerged.get(cell.getAddress().toString()))
+                    .filter(_ -> Layout.urlScore(text) < 3 && !wanted.isNamedBy(text))
                     .ifPresent(last -> merged.put(cell.getColumnIndex(), new Merged(text, last)));
         });
         merged.values().removeIf(above -> above.lastRow < row.getRowNum());
@@ -221,7 +228,8 @@ final class Workbook {
     private String textOrLink(Cell cell, Survey survey) {
         if (cell.getFormula() != null
                 && cell.getValue() == null
-                && cell.getRawValue() == null
+                && CellText.of(cell).isEmpty()
+                && !survey.xml.emptyTexts.contains(cell.getAddress().toString())
                 && !survey.links.hasLink(cell)) {
             throw new ListException("the formula in cell " + cell.getAddress() + " of " + name
                     + " has never been worked out. Open the workbook in Excel or LibreOffice, and save it");

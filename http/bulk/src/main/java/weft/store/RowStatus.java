@@ -27,6 +27,9 @@ public record RowStatus(
     /** The error of a request that may or may not have reached its server before a run was cut off. */
     public static final String UNKNOWN = "unknown";
 
+    /** The error of a row whose file cannot have the name that the list gives it. */
+    public static final String NAME = "name";
+
     public boolean failed() {
         return error != null || status >= 400;
     }

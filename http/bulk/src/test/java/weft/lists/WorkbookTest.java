@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -12,6 +16,9 @@ import org.dhatim.fastexcel.HyperLink;
 import org.dhatim.fastexcel.VisibilityState;
 import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class WorkbookTest {
     private static final List<String> CLEAN =
@@ -134,5 +141,44 @@ class WorkbookTest {
         fill(sheet, 0, 0);
         sheet.formula(1, 2, "1+1");
         assertThatThrownBy(() -> rows(list -> list)).hasMessageContaining("cell C2");
+    }
+
+    /** The first form is that of a program which works nothing out, and the others are Excel's. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            <c r="B2"><f>1+1</f><v/></c>                      | cell B2
+            <c r="B2" t="str"><f>""</f><v></v></c>            | {day=}
+            <c r="B2" s="1"><f>NOW()</f><v>46082.5</v></c>    | {day=2026-03-01T12:00}
+            """)
+    void formulaGivesItsSavedValueOrIsNamed(String cell, String expected, @TempDir Path folder) throws Exception {
+        Worksheet sheet = book.newWorksheet("Files");
+        sheet.value(0, 0, "url");
+        sheet.value(0, 1, "day");
+        sheet.value(1, 0, "http://h.test/");
+        sheet.value(1, 1, 1);
+        sheet.style(1, 1).format("yyyy-mm-dd hh:mm").set();
+        book.finish();
+        Path file = Files.write(folder.resolve("list.xlsx"), bytes.toByteArray());
+        try (FileSystem zip = FileSystems.newFileSystem(file)) {
+            Path xml = zip.getPath("xl/worksheets/sheet1.xml");
+            Files.writeString(xml, Files.readString(xml).replaceFirst("<c r=\"B2\".*?</c>", cell));
+        }
+        if (expected.startsWith("cell")) {
+            assertThatThrownBy(() -> ListFormatsTest.rowsOf(UrlList.of(file))).hasMessageContaining(expected);
+        } else {
+            assertThat(ListFormatsTest.rowsOf(UrlList.of(file))).containsExactly("http://h.test/ " + expected);
+        }
+    }
+
+    @Test
+    void mergedUrlIsFetchedOnce() throws Exception {
+        Worksheet sheet = book.newWorksheet("Files");
+        fill(sheet, 0, 0);
+        sheet.value(2, 0, "a note");
+        sheet.range(1, 1, 2, 1).merge();
+        assertThat(rows(list -> list))
+                .hasSize(3)
+                .filteredOn(row -> row.startsWith("http://h.test/1"))
+                .hasSize(1);
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import weft.http.ResponseHead;
 import weft.http.url.Url;
 import weft.lists.Row;
+import weft.store.RowStatus;
 import weft.store.files.BodyFiles;
 import weft.store.files.Remnants;
 import weft.store.files.Spool;
@@ -94,7 +95,7 @@ record BodyReader(Row row, Target target, boolean keepsText, Comparison comparis
         if (target.name != null) {
             if (!bodies.keepAs(spool, target.name, earlier)) {
                 throw new RowFault(
-                        RowFault.NAME,
+                        RowStatus.NAME,
                         "The folder has another file of that name, or in the place of one of its folders",
                         head);
             }

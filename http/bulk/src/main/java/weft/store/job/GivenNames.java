@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weft.http.url.ListedUrl;
 import weft.lists.Row;
+import weft.store.RowStatus;
 import weft.store.io.Digests;
 
 /** Checks the file names that a list gives. Each belongs to the first row that has it, whichever is fetched first. */
@@ -40,21 +41,21 @@ final class GivenNames {
     String of(Row row, String cell) throws RowFault {
         String name = tidy(cell);
         if (name.isEmpty() || name.equals(".")) {
-            throw new RowFault(RowFault.NAME, "The row gives no name for its file");
+            throw new RowFault(RowStatus.NAME, "The row gives no name for its file");
         }
         if (UNSAFE.matcher(name).find()
                 || ofOutputs.stream().anyMatch(output -> (name + ".").startsWith(output + "."))) {
             throw new RowFault(
-                    RowFault.NAME,
+                    RowStatus.NAME,
                     "The name leads out of the folder, has a control character, or is that of one of the job's own files");
         }
         if (name.getBytes(UTF_8).length > LONGEST
                 || Stream.of(name.split("/", 0)).anyMatch(part -> part.getBytes(UTF_8).length > LONGEST_PART)) {
-            throw new RowFault(RowFault.NAME, "The name is too long");
+            throw new RowFault(RowStatus.NAME, "The name is too long");
         }
         long first = firstRows.getOrDefault(Digests.key(name), row.number());
         if (first != row.number()) {
-            throw new RowFault(RowFault.NAME, "Row " + first + " has the same name");
+            throw new RowFault(RowStatus.NAME, "Row " + first + " has the same name");
         }
         return name;
     }

@@ -16,7 +16,7 @@ import weft.store.records.Result;
 
 /** Ends a row with an error that is the job's own, and not the fetcher's. */
 final class RowFault extends IOException {
-    static final String NAME = "name";
+
     static final String CHECKSUM = "checksum";
 
     private static final long serialVersionUID = 1;

@@ -67,7 +67,7 @@ public record RowPlan(
                 throw StoreException.refused(
                         "{" + column
                                 + "} is a secret by its name, and in that place of the URL it would be written to the records."
-                                + " Send it in the body, or in a parameter such as ?token=. If it is no secret, rename the column");
+                                + " Send it in the body, or in a parameter named 'token'. If it is no secret, rename the column");
             }
         }
     }

@@ -20,6 +20,7 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import weft.lists.Row;
 import weft.store.OutputFile;
+import weft.store.RowStatus;
 import weft.store.StoreException;
 import weft.store.io.Digests;
 import weft.store.io.Disk;
@@ -127,7 +128,8 @@ public final class Baseline implements AutoCloseable {
             Place place = new Place(file, start, length, keyOf(shown, stored.inputCheck()), unreported);
             places.put(place.key, place);
             unlisted.add(place.key);
-            if (stored.file() != null && !nameOf.apply(shown).isEmpty()) {
+            if (!RowStatus.NAME.equals(stored.rowStatus().error())
+                    && !nameOf.apply(shown).isEmpty()) {
                 places.put(Digests.key(nameOf.apply(shown)), place);
             }
         });

@@ -89,11 +89,10 @@ public final class Resumption {
                 throw rows.failure()
                         .<RuntimeException>map(failure -> failure)
                         .filter(_ -> number > list.length)
-                        .orElseGet(
-                                () -> StoreException.refused(
-                                        "cannot resume: the list has changed, and its row " + number
-                                                + " is not the one in " + records.path()
-                                                + ". Use the list as it was; or fetch what has changed with refresh(), or start afresh with overwrite() in place of resume() or retryFailed()"));
+                        .orElseGet(() ->
+                                StoreException.refused("cannot resume: the list has changed, and its row " + number
+                                        + " is not the one in " + records.path()
+                                        + ". " + adviceFor(method)));
             }
             if (!stored.method().equals(RecordFormat.recordedMethod(method))) {
                 throw StoreException.refused("cannot resume: the requests in " + records.path() + " were not " + method
@@ -143,5 +142,11 @@ public final class Resumption {
         CRC32C crc = new CRC32C();
         crc.update((row.input() + "\0" + String.join("\0", row.namesAndCells())).getBytes(UTF_8));
         return (int) crc.getValue();
+    }
+
+    private static String adviceFor(String method) {
+        return RecordFormat.recordedMethod(method).isEmpty()
+                ? "Use the list as it was; or fetch what has changed with refresh(), or start afresh with overwrite() in place of resume() or retryFailed()"
+                : "Use the list as it was. Put the rows that are still to be sent at its end, or in a job of their own";
     }
 }

@@ -1,5 +1,6 @@
 package weft.store.secrets;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,8 @@ public final class ShownRows {
         for (Map.Entry<String, String> cell : row.columns().entrySet()) {
             if (cell.getValue().length() >= Echoes.SHORTEST_SOUGHT
                     && SecretCells.hide(cell.getKey(), cell.getValue()).equals(Hiding.HIDDEN)) {
-                shown = Echoes.hide(cell.getValue(), shown);
+                String inJson = new String(JsonStringEncoder.getInstance().quoteAsString(cell.getValue()));
+                shown = Echoes.hide(cell.getValue(), Echoes.hide(inJson, shown));
             }
         }
         return shown;

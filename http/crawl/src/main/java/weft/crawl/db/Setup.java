@@ -79,7 +79,7 @@ public final class Setup {
         }
         rules = addSeeds(rules, plan.seeds());
         adaptTasks(earlier, settings, rules.needs());
-        reopenEnded(plan, rules.needs(), changed.isEmpty());
+        reopenEnded(plan, rules.needs(), Settings.OF_PACE.containsAll(changed));
         database.announce(sql, Set.of(Database.ANY_HOST));
         List<String> changes = changed.stream()
                 .filter(name -> !name.equals(Settings.SECRET_HOSTS) && !name.equals(Settings.ASSETS))

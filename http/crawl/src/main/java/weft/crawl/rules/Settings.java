@@ -56,6 +56,9 @@ public record Settings(Map<String, List<String>> values) {
             CHECK_LINKS,
             FILES);
 
+    /** Those that only say how fast it goes. */
+    public static final Set<String> OF_PACE = Set.of(CONCURRENCY, PER_HOST, DELAY);
+
     /** Those that the crawler itself acts on. Any other is its caller's. */
     public static boolean isBuiltIn(String name) {
         return OF_RULES.contains(name)

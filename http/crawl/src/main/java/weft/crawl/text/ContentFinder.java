@@ -32,7 +32,7 @@ final class ContentFinder {
         this.document = blocks.getFirst();
         addUp();
         this.main = blocks.stream()
-                .filter(block -> block.role == Role.MAIN && block.text >= LEAST_PROSE)
+                .filter(block -> block.role == Role.MAIN && block.text > 0)
                 .findFirst()
                 .orElse(document);
     }
@@ -44,7 +44,9 @@ final class ContentFinder {
         if (best.score < LEAST_ARTICLE) {
             best = bestWithout(_ -> false);
         }
-        return document.text == 0 ? new Choice(document.place, document.place, new BitSet()) : choiceAround(best);
+        return main.text == 0 && best.score < LEAST_ARTICLE
+                ? new Choice(main.place, main.place, new BitSet())
+                : choiceAround(best);
     }
 
     private Block bestWithout(Predicate<Block> comments) {

@@ -154,7 +154,11 @@ final class MarkdownLine {
         boolean runsTogether = start > 0
                 && !marked.isEmpty()
                 && Set.of("![", "**", "``", "~~").contains("" + text.charAt(start - 1) + marked.charAt(0));
-        text.replace(start, start + inner.length(), runsTogether ? " " + marked : marked);
+        if (!runsTogether) {
+            text.replace(start, start + inner.length(), marked);
+        } else if (span.style == Style.LINK || span.style == Style.CODE) { // A space would split an emphasised word.
+            text.replace(start, start + inner.length(), " " + marked);
+        }
     }
 
     private static String between(String marks, String inner) {

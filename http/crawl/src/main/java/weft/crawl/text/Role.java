@@ -68,7 +68,8 @@ enum Role {
                 || HIDING_CLASS.matcher(attributes.get("class")).find()) {
             return UNSEEN;
         }
-        if (attributes.get("class").startsWith("footnote")) {
+        if (attributes.get("class").startsWith("footnote")
+                || attributes.get("class").startsWith("admonition")) {
             return UNKNOWN;
         }
         Role declared = declaredAs(attributes.has("role") ? attributes.get("role") : name.local());

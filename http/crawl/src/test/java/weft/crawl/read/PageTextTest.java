@@ -65,6 +65,7 @@ class PageTextTest {
             <div class=highlight-sh><pre><b>a</b> *<br> ```</pre></div>    ¦ ````sh⏎a *⏎ ```⏎````
             <code>a</code><code>b</code> <b>Note:</b>10<sup>2</sup> <s>c</s> ¦ `a` `b` **Note**:10<sup>2</sup> ~~c~~
             <h2>Issue #</h2><p>a|b<br>-|-</p><ol><li value=7>c</li></ol>   ¦ ## Issue \\#⏎⏎a|b  ⏎\\-|-⏎⏎7. c
+            <b>Hel</b><b>lo</b>                                            ¦ **Hel**lo
             <ul><li><pre>a<br>b</pre></li></ul>                            ¦ - ```⏎  a⏎  b⏎  ```
             <table><tr><td>1</td><td><pre>x</pre></td></tr></table>        ¦ 1⏎⏎```⏎x⏎```
             """)
@@ -176,5 +177,11 @@ class PageTextTest {
         for (String html : List.of(link, table)) {
             assertThat(page(html).extract(MARKDOWN)).hasSizeLessThan(20 * html.length());
         }
+    }
+
+    @Test
+    void mainThatWouldBeEmptyIsKeptWhole() {
+        assertThat(text("<h1>Cafe</h1><main><div class=menu><p>Soup 5</p></div></main>", MAIN))
+                .isEqualTo("Soup 5");
     }
 }
