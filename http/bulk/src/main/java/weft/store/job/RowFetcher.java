@@ -87,8 +87,8 @@ public final class RowFetcher {
         try {
             return FailureBoundary.contain(row.url(), () -> {
                 try {
-                    return ScopedValue.where(ArchiveStep.ROW, row.number())
-                            .where(SendLog.ROW, row)
+                    ScopedValue.Carrier forSteps = ScopedValue.where(ArchiveStep.ROW, row.number());
+                    return (plan.actsEachTime() ? forSteps.where(SendLog.ROW, row) : forSteps)
                             .call(() -> fetch(row, comparison));
                 } catch (RowFault fault) {
                     return fault.asResultOf(row, comparison.kept());

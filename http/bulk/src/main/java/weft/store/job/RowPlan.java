@@ -25,9 +25,11 @@ public record RowPlan(
         @Nullable String nameColumn,
         @Nullable String checksumColumn,
         boolean keepsText) {
+    private static final Set<String> IDEMPOTENT = Set.of("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE");
+
     /** Whether a second request could do something twice. */
     boolean actsEachTime() {
-        return !Set.of("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE").contains(method);
+        return !IDEMPOTENT.contains(method);
     }
 
     boolean isHead() {

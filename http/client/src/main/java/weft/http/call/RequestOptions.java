@@ -2,6 +2,7 @@ package weft.http.call;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
@@ -17,7 +18,7 @@ public final class RequestOptions {
 
     static final RequestOptions NONE = new RequestOptions();
 
-    private Set<Option> flags = Set.of();
+    private EnumSet<Option> flags = EnumSet.noneOf(Option.class);
     private Set<String> omittedHeaders = Set.of();
     private @Nullable Integer retries;
     private @Nullable Duration timeout;
@@ -68,7 +69,9 @@ public final class RequestOptions {
     }
 
     public RequestOptions with(Option option, boolean wanted) {
-        return changed(copy -> copy.flags = with(flags, option, wanted));
+        EnumSet<Option> others = EnumSet.copyOf(flags);
+        var _ = wanted ? others.add(option) : others.remove(option);
+        return changed(copy -> copy.flags = others);
     }
 
     public RequestOptions omitting(String header, boolean wanted) {

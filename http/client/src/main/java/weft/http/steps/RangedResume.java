@@ -1,5 +1,6 @@
 package weft.http.steps;
 
+import java.io.IOException;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import weft.http.FetchException;
@@ -54,7 +55,7 @@ public record RangedResume(Retries retries, OnHub onHub) implements Interceptor 
     }
 
     private RealReply resumable(RealCall call, RealReply reply, Chain rest) {
-        if (reply.status() != 200 || reply.fields().contains(HttpHeader.ACCEPT_RANGES, "none")) {
+        if (reply.status() != 200 || hasArrived(reply) || reply.fields().contains(HttpHeader.ACCEPT_RANGES, "none")) {
             return reply;
         }
         FileVersion version = FileVersion.of(reply.head());
@@ -66,6 +67,15 @@ public record RangedResume(Retries retries, OnHub onHub) implements Interceptor 
         }
         ResumedBody body = newBody(call, reply, version, rest);
         return new RealReply(reply.head(), body, body::abort, body::close);
+    }
+
+    /** A small body comes with its head, and can break off no more. */
+    private static boolean hasArrived(RealReply reply) {
+        try {
+            return reply.body().available() == reply.head().declaredLength();
+        } catch (IOException _) {
+            return false;
+        }
     }
 
     private ResumedBody newBody(RealCall call, RealReply reply, FileVersion version, Chain rest) {

@@ -148,8 +148,10 @@ final class Declarations {
         return position;
     }
 
+    /** The text begins with a sign, which has no other case. */
     private boolean skipTo(String lowerCase) {
-        while (position < end && !isAt(lowerCase)) {
+        byte first = (byte) lowerCase.charAt(0);
+        while (position < end && (bytes[position] != first || !isAt(lowerCase))) {
             position++;
         }
         return position < end;

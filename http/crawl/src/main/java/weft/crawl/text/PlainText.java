@@ -102,20 +102,37 @@ public final class PlainText implements Markup.Handler {
         }
 
         void append(String text, boolean verbatim) {
-            for (int i = 0; i < text.length(); i++) {
-                char next = text.charAt(i);
-                if (!verbatim && Blocks.isSpace(next)) {
+            for (int start = 0, end; start < text.length(); start = end + 1) {
+                end = endOfRun(text, start, verbatim);
+                if (end > start) {
+                    endGap();
+                    last.append(text, start, end);
+                }
+                if (end < text.length() && Blocks.isSpace(text.charAt(end))) {
                     leave(Gap.SPACE);
-                } else if (next != 0 && (verbatim || !Blocks.isInvisible(next))) {
-                    if (due != Gap.NONE) {
-                        endGap();
-                    }
-                    last.append(next);
                 }
             }
             if (last.length() >= PIECE) {
                 endPiece();
             }
+        }
+
+        /** A run can be copied as it is: it has only single spaces, between words. */
+        private static int endOfRun(String text, int start, boolean verbatim) {
+            int end = start;
+            while (end < text.length()
+                    && (verbatim
+                            ? text.charAt(end) != 0
+                            : isInWord(text, end)
+                                    || (end > start && text.charAt(end) == ' ' && isInWord(text, end + 1)))) {
+                end++;
+            }
+            return end;
+        }
+
+        private static boolean isInWord(String text, int index) {
+            char next = index < text.length() ? text.charAt(index) : 0;
+            return (next > ' ' && next < 0x80) || (next != 0 && !Blocks.isSpace(next) && !Blocks.isInvisible(next));
         }
 
         String take() {
@@ -126,7 +143,7 @@ public final class PlainText implements Markup.Handler {
         }
 
         private void endGap() {
-            if (!last.isEmpty() || !pieces.isEmpty()) {
+            if (due != Gap.NONE && (!last.isEmpty() || !pieces.isEmpty())) {
                 boolean lineHasEnded = !last.isEmpty() && last.charAt(last.length() - 1) == '\n';
                 last.append(due.text, lineHasEnded ? 1 : 0, due.text.length());
             }
