@@ -55,15 +55,14 @@ public final class Engine {
     private final ConnectionsByHub connections;
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
     private final Retries retries;
-    private final Interceptor.Chain attempts;
+    private final Interceptor.Chain attempt;
 
     public Engine(Settings settings, HostScheduler scheduler) {
         this.settings = settings;
         this.scheduler = scheduler;
         this.connections = new ConnectionsByHub(settings.connections(), pauses, ownHub);
         this.retries = new Retries(settings.retries(), pauses);
-        Interceptor.Chain attempt = Interceptor.chain(steps(), this::sendOnWire);
-        this.attempts = call -> retries.open(call, attempt);
+        this.attempt = Interceptor.chain(steps(), this::sendOnWire);
     }
 
     /** The client, from the caller down to the wire. Each retry runs down it afresh. */
@@ -83,7 +82,7 @@ public final class Engine {
         steps.add(new OmittedHeaders());
         settings.wireSteps().forEach(step -> steps.add(new UserStep(step)));
         steps.add(new RangedResume(retries, this::openOnHub));
-        steps.add(new UnaskedParts());
+
         settings.bytesPerSecond().ifPresent(rate -> steps.add(new RateLimit(rate, this::pause)));
         steps.add(new Scheduling(scheduler));
         return steps;
@@ -116,7 +115,8 @@ public final class Engine {
 
     /** The one primitive: runs the call down the steps, and returns its reply with the body unread. */
     RealReply open(RealCall call) throws FetchException {
-        RealReply reply = openOnHub(call, attempts);
+        RealReply reply =
+                runsAsItIs(call) ? retries.open(call, attempt) : openOnHub(call, same -> retries.open(same, attempt));
         CallLimits.onAbort(call, reply::abort);
         return reply;
     }
@@ -139,7 +139,7 @@ public final class Engine {
 
     /** Like {@link #read}, for a reader of Weft's own. That can run on a hub, so a plain thread need wait only once. */
     public <T> T readOnHub(RealCall call, ReplyReader<T> reader) throws IOException {
-        return forCaller(call, () -> read(call, reader));
+        return runsAsItIs(call) ? read(call, reader) : forCaller(call, () -> read(call, reader));
     }
 
     /** Opens a connection to the call's server, unless the caller's hub has one. */
@@ -201,7 +201,13 @@ public final class Engine {
 
     private RealReply sendOnWire(RealCall call) throws FetchException {
         PlainCaller caller = call.request().body() == null ? null : PlainCaller.ofCurrentTasklet();
-        return connections.current().send(caller == null ? call : caller.withBodyOnThread(call));
+        return UnaskedParts.refuse(
+                call, connections.current().send(caller == null ? call : caller.withBodyOnThread(call)));
+    }
+
+    /** A tasklet's call that nothing may cut short needs no frames around it, which thousands in flight would each keep. */
+    private static boolean runsAsItIs(RealCall call) {
+        return !call.mayBeCutShort() && Fiber.currentOrNull() != null;
     }
 
     /** Does the call's work on a hub, within its limits, and the user's part of that on the calling thread. */

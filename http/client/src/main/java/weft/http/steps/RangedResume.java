@@ -20,13 +20,16 @@ public record RangedResume(Retries retries, OnHub onHub) implements Interceptor 
     }
 
     @Override
+    public boolean appliesTo(RealCall call) {
+        RealRequest request = call.request();
+        return request.has(RealRequest.Option.RESUMABLE)
+                && request.method().equals("GET")
+                && !request.fields().contains(HttpHeader.RANGE);
+    }
+
+    @Override
     public RealReply send(RealCall asked, Chain rest) throws FetchException {
         RealRequest request = asked.request();
-        if (!request.has(RealRequest.Option.RESUMABLE)
-                || !request.method().equals("GET")
-                || request.fields().contains(HttpHeader.RANGE)) {
-            return rest.send(asked);
-        }
         RealCall call = asked.retries().sawCodedBody()
                 ? asked.withFields(HttpFields.build(request.fields()).put(HttpHeader.ACCEPT_ENCODING, "identity"))
                 : asked;

@@ -11,12 +11,13 @@ import weft.http.call.RealRequest;
 import weft.http.call.ReplyHead;
 
 /** A part of a file that was asked for whole is a failure, though its status says success. */
-public final class UnaskedParts implements Interceptor {
+public final class UnaskedParts {
     private static final Pattern CONTENT_RANGE = Pattern.compile("(?i)bytes[ =]*(\\d{1,18})-(\\d{1,18})/(\\d{1,18})");
 
-    @Override
-    public RealReply send(RealCall call, Chain rest) throws FetchException {
-        RealReply reply = rest.send(call);
+    private UnaskedParts() {}
+
+    /** Returns the reply, unless it is such a part. */
+    public static RealReply refuse(RealCall call, RealReply reply) throws FetchException {
         if (reply.head().status() == 206 && asksForAll(call.request()) && lacksBytes(reply.head())) {
             reply.close();
             throw new FetchException(
