@@ -3,15 +3,17 @@ package weft.it.libraries;
 import static java.time.Duration.ZERO;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -92,14 +94,20 @@ class LibraryContractTest {
                     assertEchoes(i);
                     return;
                 }
-                assertThatThrownBy(() -> Weft.timeout(
-                                ofMillis(50 + 5L * i),
-                                () -> library.use(_ -> {
-                                    try (Socket other = new Socket(silent.getInetAddress(), silent.getLocalPort())) {
-                                        other.getInputStream().read();
-                                    }
-                                })))
-                        .isInstanceOf(TimeoutException.class);
+                AtomicBoolean held = new AtomicBoolean();
+                Throwable ending = catchThrowable(() -> Weft.timeout(
+                        ofMillis(50 + 5L * i),
+                        () -> library.use(_ -> {
+                            held.set(true);
+                            try (Socket other = new Socket(silent.getInetAddress(), silent.getLocalPort())) {
+                                other.getInputStream().read();
+                            }
+                        })));
+                // A pool that is cut off while it opens a connection may drop the cause, and say only that it is
+                // closed.
+                assertThat(ending)
+                        .isInstanceOfAny(
+                                TimeoutException.class, held.get() ? TimeoutException.class : SQLException.class);
             }));
         }
     }
