@@ -153,13 +153,15 @@ class UploadTest extends FetcherFixture {
             }
             done.await();
         });
-        fromBoth(http -> {
-            for (Body body : List.of(Body.of("", ENDLESS), Body.of("", new byte[30 << 20]))) {
+        // One POST for each fetcher, since a second could cross the hang-up on its way, and must then not be repeated.
+        for (boolean streamed : List.of(true, false)) {
+            fromBoth(http -> {
+                Body body = streamed ? Body.of("", ENDLESS) : Body.of("", new byte[30 << 20]);
                 Response response = http.send(Request.of("POST", url).body(body));
                 assertThat(response.status() + response.text()).isEqualTo("413no room");
-            }
-            assertThat(http.get(server.url("/next")).text()).isEqualTo("/next");
-        });
+                assertThat(http.get(server.url("/next")).text()).isEqualTo("/next");
+            });
+        }
         done.countDown();
     }
 

@@ -35,7 +35,7 @@ public abstract class HttpConnection {
 
     /** Whether it takes new requests. */
     public boolean isOpen() {
-        return socket.isOpen();
+        return socket.isWritable();
     }
 
     public final void whenClosed(Runnable listener) {

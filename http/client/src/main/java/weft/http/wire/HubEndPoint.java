@@ -68,6 +68,11 @@ public final class HubEndPoint extends AbstractEndPoint implements Executor {
         }
     }
 
+    /** Whether what is written may still arrive. */
+    boolean isWritable() {
+        return isOpen() && writeFailure == null;
+    }
+
     void whenClosed(Runnable listener) {
         onClosed = listener;
     }
