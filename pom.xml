@@ -12,6 +12,7 @@
 
   <modules>
     <module>net-core</module>
+    <module>sim</module>
     <module>http/client</module>
     <module>http/bulk</module>
     <module>http/crawl</module>
@@ -25,6 +26,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <jetty.version>12.1.15</jetty.version>
+    <junit.version>6.1.3</junit.version>
+    <wiremock.version>3.13.2</wiremock.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- The launcher and the benchmarks build elsewhere, so that they never disturb `mvn verify`. -->
     <weft.output>target</weft.output>
@@ -35,6 +38,11 @@
       <dependency>
         <groupId>dev.weft</groupId>
         <artifactId>weft-net-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weft</groupId>
+        <artifactId>weft-sim</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -95,7 +103,7 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>6.1.3</version>
+      <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -247,7 +255,7 @@
             <version>3.12.0</version>
             <configuration>
               <legacyMode>true</legacyMode>
-              <excludePackageNames>*.hub:*.spin:*.agent:*.dns:*.graph:weft.http.body:weft.http.c*:weft.http.engine:weft.http.jdk:weft.http.jdk.*:weft.http.transfer:weft.http.memory:weft.http.s*:weft.http.text:weft.http.wire:weft.http.wire.*:weft.store.*:weft.crawl.*</excludePackageNames>
+              <excludePackageNames>*.hub:*.spin:*.agent:*.dns:*.graph:weft.http.body:weft.http.c*:weft.http.engine:weft.http.jdk:weft.http.jdk.*:weft.http.transfer:weft.http.memory:weft.http.s*:weft.http.text:weft.http.wire:weft.http.wire.*:weft.store.*:weft.crawl.*:weft.sim.*</excludePackageNames>
               <sourcepath>${project.build.directory}/documented</sourcepath>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>

@@ -62,6 +62,11 @@
       <version>5.8.0</version>
     </dependency>
     <dependency>
+      <groupId>dev.weft</groupId>
+      <artifactId>weft-sim</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.squareup.okhttp3</groupId>
       <artifactId>okhttp-tls</artifactId>
       <version>5.5.1</version>

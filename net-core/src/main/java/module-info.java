@@ -21,7 +21,8 @@ module weft.core {
             java.instrument;
     exports weft.hub to
             weft.bulk,
-            weft.http;
+            weft.http,
+            weft.sim;
 
     uses InetAddressResolverProvider;
 

@@ -203,6 +203,7 @@ public final class Cancellation {
         fiber.hub().spawnService(() -> {
             interruptScheduled = false;
             if (active && fiber.isAwayFromWeft()) {
+                fiber.hub().noteInterrupt(fiber);
                 interrupt();
             }
         });

@@ -244,7 +244,7 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
             }
             enqueueUnlessHeld();
         } else {
-            hub.submit(this::enqueueUnlessHeld);
+            hub.wakeFromOutside(this);
         }
     }
 
@@ -307,6 +307,11 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
 
     long id() {
         return id;
+    }
+
+    /** Unlike the id, it tells Weft's own fibers apart too. Later fibers have higher ones. */
+    long serial() {
+        return thread.threadId();
     }
 
     boolean isService() {
@@ -427,7 +432,7 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
         }
     }
 
-    private void enqueueUnlessHeld() {
+    void enqueueUnlessHeld() {
         if (state != State.HELD) {
             enqueue(state == State.FRONT || resumesFirst);
         }

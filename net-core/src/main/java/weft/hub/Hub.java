@@ -2,6 +2,7 @@ package weft.hub;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.spi.SelectorProvider;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.LinkedHashSet;
@@ -46,6 +47,9 @@ public final class Hub {
     /** Whether real time may decide when to poll. Under any other clock it must have no say in the order. */
     private final boolean pollsByTime;
 
+    /** Only a simulation's hub has one. */
+    private final @Nullable Lockstep lockstep;
+
     private @Nullable Fiber main;
     private @Nullable Thread carrier;
     private @Nullable Fiber running;
@@ -62,7 +66,11 @@ public final class Hub {
 
     /** The caller must go on to {@link #start} the main fiber, and to {@link #run}. */
     public Hub(String name, Environment environment, boolean virtualClock, Duration stallThreshold) {
+        if (!(environment instanceof Simulator) && Simulator.ofCaller() != null) {
+            throw new IllegalStateException("A simulation has one hub, since a second would be on the real network");
+        }
         this.name = name;
+        this.lockstep = environment instanceof Simulator simulator ? new Lockstep(this, simulator) : null;
         this.environment = environment;
         this.poller = openPoller(environment);
         this.settler = new Settler(fibers, environment.nanoTime());
@@ -98,6 +106,12 @@ public final class Hub {
         return fiber == null ? Environment.SYSTEM : fiber.hub().environment;
     }
 
+    /** Makes the caller's sockets. Unlike its clock, this reaches a thread that a simulation has started. */
+    public static SelectorProvider currentTransport() {
+        Simulator simulator = Simulator.ofCaller();
+        return (simulator != null ? simulator : currentEnvironment()).transport();
+    }
+
     /** The clock of {@code sleep} and {@code timeout}. While one of these is set, there is no deadlock. */
     public Timers timers() {
         return timers;
@@ -110,7 +124,8 @@ public final class Hub {
 
     /** A fiber that has yet to {@link #start}. It inherits from the calling thread, which may be any. */
     public Fiber newFiber(Runnable body) {
-        return new Fiber(this, lastFiberId.incrementAndGet(), body);
+        long id = lastFiberId.incrementAndGet();
+        return lockstep == null ? new Fiber(this, id, body) : lockstep.make(() -> new Fiber(this, id, body));
     }
 
     /** Queues a new fiber at the back. The first is the main fiber. Does not switch. */
@@ -134,6 +149,9 @@ public final class Hub {
 
     /** Runs {@code task} on the bare carrier, unless the hub ends first. For any thread, and never blocks. */
     public void submit(Runnable task) {
+        if (lockstep != null) {
+            lockstep.taskComes();
+        }
         poller.submit(task);
     }
 
@@ -178,7 +196,7 @@ public final class Hub {
 
     /** For how long, in all, no fiber could run. */
     public long idleNanos() {
-        return idleNanos;
+        return lockstep == null ? idleNanos : environment.nanoTime();
     }
 
     /** Has {@code action} run on the carrier once every fiber has ended and the selector is closed, unless it is removed. */
@@ -255,6 +273,27 @@ public final class Hub {
         }
     }
 
+    /** Takes a fiber that has just been queued out again, and returns whether it was. */
+    boolean dequeue(Fiber fiber) {
+        return fiber.isQueued() && runQueue.removeLastOccurrence(fiber);
+    }
+
+    /** For another thread, which has made the fiber ready to run. */
+    void wakeFromOutside(Fiber fiber) {
+        if (lockstep == null) {
+            submit(fiber::enqueueUnlessHeld);
+        } else {
+            lockstep.wake(fiber);
+        }
+    }
+
+    /** Tells a simulation that the fiber is about to be interrupted in a wait that is not Weft's. */
+    void noteInterrupt(Fiber fiber) {
+        if (lockstep != null) {
+            lockstep.outside().cutShort(fiber);
+        }
+    }
+
     /** Keeps count of the fibers that only another fiber or a timer can wake. */
     void countStuck(int change) {
         stuckFibers += change;
@@ -309,11 +348,15 @@ public final class Hub {
     private void carry() {
         carrier = Thread.currentThread();
         RUNNING.add(this);
-        try (poller;
+        try (lockstep;
+                poller;
                 watchdog;
                 var _ = new SpinListener(this)) {
             HeapReserve.fill();
             watchdog.start();
+            if (lockstep != null) {
+                lockstep.begin();
+            }
             while (!fibers.isEmpty()) {
                 try {
                     if (damaged) {
@@ -382,7 +425,9 @@ public final class Hub {
         for (int turn = 0; turn < round && !runQueue.isEmpty(); turn++) {
             Fiber fiber = runQueue.remove();
             running = fiber;
-            fiber.takeTurn();
+            do {
+                fiber.takeTurn();
+            } while (lockstep != null && lockstep.outside().turnGoesOn(fiber));
             running = null;
         }
         return round;
@@ -398,20 +443,41 @@ public final class Hub {
         if (Thread.interrupted()) { // A set flag would make the selector spin.
             fail(new InterruptedException());
         }
+        rounds++;
+        if (lockstep == null) {
+            pollInRealTime();
+        } else {
+            pollInLockstep(lockstep);
+        }
+        ioTimers.fireDue();
+        timers.fireDue();
+    }
+
+    private void pollInLockstep(Lockstep clock) throws IOException {
+        boolean quiet = poller.pollFindsNothing();
+        if (!runQueue.isEmpty()) {
+            clock.hubIsBusy(nanosUntilTimer());
+        } else if (quiet && !clock.hubIsIdle(nanosUntilTimer())) {
+            breakDeadlock();
+        }
+    }
+
+    private long nanosUntilTimer() {
+        return Math.min(timers.nanosUntilNext(), ioTimers.nanosUntilNext());
+    }
+
+    private void pollInRealTime() throws IOException {
         if (runQueue.isEmpty() && stuckFibers == fibers.size() && !poller.hasTasks()) {
             onlyTimeCanHelp();
         }
-        rounds++;
         long start = environment.nanoTime();
         long untilSweep = settler.sweep(start, settle);
         if (runQueue.isEmpty()) {
-            poller.poll(Math.min(untilSweep, Math.min(timers.nanosUntilNext(), ioTimers.nanosUntilNext())));
+            poller.poll(Math.min(untilSweep, nanosUntilTimer()));
             idleNanos += environment.nanoTime() - start;
         } else {
             poller.poll(0);
         }
-        ioTimers.fireDue();
-        timers.fireDue();
     }
 
     private void onlyTimeCanHelp() {
@@ -433,7 +499,7 @@ public final class Hub {
 
     private static Poller openPoller(Environment environment) {
         try {
-            return new Poller(environment.transport());
+            return new Poller(environment.transport(), !(environment instanceof Simulator));
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot open the hub's selector", e);
         }

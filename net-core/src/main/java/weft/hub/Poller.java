@@ -16,6 +16,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A selector, and a way for other threads to reach the one thread that polls it.
@@ -30,7 +31,7 @@ final class Poller implements Closeable {
     volatile boolean stalled;
 
     private final Selector selector;
-    private final Pipe wakeUp;
+    private final @Nullable Pipe wakeUp;
     private final ByteBuffer scratch = ByteBuffer.allocateDirect(16);
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean sleeping = new AtomicBoolean();
@@ -42,12 +43,15 @@ final class Poller implements Closeable {
     private long socketEvents;
     private volatile boolean closed;
 
-    Poller(SelectorProvider transport) throws IOException {
+    /** @param byPipe whether it is woken through a pipe, as a real selector is, whose own wake-up takes a lock */
+    Poller(SelectorProvider transport, boolean byPipe) throws IOException {
         selector = transport.openSelector();
         try {
-            wakeUp = transport.openPipe();
-            wakeUp.sink().configureBlocking(false);
-            wakeUp.source().configureBlocking(false).register(selector, SelectionKey.OP_READ);
+            wakeUp = byPipe ? transport.openPipe() : null;
+            if (wakeUp != null) {
+                wakeUp.sink().configureBlocking(false);
+                wakeUp.source().configureBlocking(false).register(selector, SelectionKey.OP_READ);
+            }
         } catch (IOException e) {
             selector.close();
             throw e;
@@ -62,7 +66,11 @@ final class Poller implements Closeable {
         tasks.add(task);
         if (sleeping.get() && sleeping.compareAndSet(true, false)) {
             try {
-                wakeUp.sink().write(ByteBuffer.allocate(1));
+                if (wakeUp == null) {
+                    selector.wakeup();
+                } else {
+                    wakeUp.sink().write(ByteBuffer.allocate(1));
+                }
             } catch (IOException e) {
                 if (!closed) {
                     throw new UncheckedIOException("Cannot wake the hub", e);
@@ -113,7 +121,7 @@ final class Poller implements Closeable {
         if (mayBlock) {
             sleeping.set(false);
         }
-        if (wakeUpPending) {
+        if (wakeUpPending && wakeUp != null) {
             wakeUpPending = false;
             wakeUp.source().read(scratch.clear());
         }
@@ -126,13 +134,21 @@ final class Poller implements Closeable {
         }
     }
 
+    /** Polls without waiting, and returns whether that had nothing to do. */
+    boolean pollFindsNothing() throws IOException {
+        boolean hadWork = !changed.isEmpty() || hasTasks();
+        long eventsBefore = socketEvents;
+        poll(0);
+        return !hadWork && socketEvents == eventsBefore;
+    }
+
     @Override
     public void close() throws IOException {
         closed = true;
         tasks.clear();
         changed.clear();
-        try (var _ = wakeUp.source();
-                var _ = wakeUp.sink()) {
+        try (var _ = wakeUp == null ? null : wakeUp.source();
+                var _ = wakeUp == null ? null : wakeUp.sink()) {
             selector.close();
         } finally {
             watches.toList().forEach(this::forget);

@@ -15,6 +15,8 @@ import java.nio.channels.SelectionKey;
  * virtual thread      the shared poller         ends the wait
  * platform thread     a selector of its own     is kept for later
  * </pre>
+ *
+ * <p>Whoever waits for a simulated socket waits on that simulation's hub.
  */
 public final class Readiness {
     /** A time-out that never comes. */
@@ -39,7 +41,10 @@ public final class Readiness {
     public static void await(Descriptor descriptor, int operation, long timeoutNanos) throws IOException {
         Thread thread = Thread.currentThread();
         Fiber fiber = Fiber.currentOrNull();
-        if (!thread.isVirtual()) {
+        if (descriptor.channel() instanceof SimulatedChannel channel
+                && !channel.simulator().equals(Hub.currentEnvironment())) {
+            channel.simulator().foreignCalls().awaitReady(descriptor, operation, timeoutNanos);
+        } else if (!thread.isVirtual()) {
             if (!PrivateSelector.await(descriptor, operation, timeoutNanos)) {
                 SharedPoller.awaitUninterruptibly(descriptor, operation, timeoutNanos);
             }
@@ -99,7 +104,10 @@ public final class Readiness {
             } else if (fiber.awaitInterruptibly(new Ready(fiber.hub(), descriptor, operation).or(timeout)) == null) {
                 throw new InterruptedIOException();
             }
-        } catch (PinnedException _) {
+        } catch (PinnedException pinned) {
+            if (descriptor.channel() instanceof SimulatedChannel) { // Its peer could never run.
+                throw pinned;
+            }
             SharedPoller.awaitUninterruptibly(descriptor, operation, timeoutNanos);
         }
     }

@@ -6,7 +6,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import org.jspecify.annotations.Nullable;
 
-/** Weft's one reliance on the JDK's internals: virtual threads with a scheduler of our own. */
+/** Weft's main reliance on the JDK's internals: virtual threads with a scheduler of our own. */
 final class VirtualThreads {
     private static volatile @Nullable Constructor<?> builderConstructor;
 
@@ -39,13 +39,7 @@ final class VirtualThreads {
     private static Constructor<?> findBuilderConstructor() throws ReflectiveOperationException {
         Class<?> builder = Class.forName("java.lang.ThreadBuilders$VirtualThreadBuilder");
         Constructor<?> constructor = builder.getDeclaredConstructor(Executor.class);
-        if (constructor.trySetAccessible()) {
-            return constructor;
-        }
-        // Needs no flag. By reflection, because to name the class draws a warning that cannot be suppressed.
-        Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
-        return (Constructor<?>) factory.getMethod("newConstructorForSerialization", Class.class, Constructor.class)
-                .invoke(factory.getMethod("getReflectionFactory").invoke(null), builder, constructor);
+        return constructor.trySetAccessible() ? constructor : JdkAccess.open(constructor);
     }
 
     private static String moduleName() {

@@ -53,6 +53,9 @@ public final class Workers {
                 fiber.await(job);
             }
         } catch (PinnedException _) {
+            if (fiber.hub().environment() instanceof Simulator) { // Its offloads are fibers, which cannot run now.
+                job.run();
+            }
             Uninterruptibly.run(job.finished::await);
         } catch (Throwable exit) {
             job.abandon(exit);
@@ -105,8 +108,8 @@ public final class Workers {
         }
 
         private synchronized boolean begin() {
-            worker = Thread.currentThread();
-            return !abandoned;
+            worker = abandoned || outcome != null ? null : Thread.currentThread();
+            return worker != null;
         }
 
         private synchronized boolean finish(Outcome<T> result) {

@@ -25,6 +25,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Hub;
 import weft.hub.Readiness;
+import weft.hub.SimulatedChannel;
+import weft.hub.Simulator;
 
 /**
  * A cooperative client socket.
@@ -56,7 +58,7 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
 
     @Override
     SocketChannel openChannel() throws IOException {
-        return Hub.currentEnvironment().transport().openSocketChannel();
+        return Hub.currentTransport().openSocketChannel();
     }
 
     @Override
@@ -88,7 +90,9 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
                 if (connected) {
                     throw new SocketException("Already connected");
                 }
-                if (!mayUseProxy || !SocksRoute.tunnel(target, proxy -> connectThrough(proxy, target, deadline))) {
+                if (joinsSimulation(target)
+                        || !mayUseProxy
+                        || !SocksRoute.tunnel(target, proxy -> connectThrough(proxy, target, deadline))) {
                     connectDirectly(target, deadline);
                 }
             } finally {
@@ -239,12 +243,18 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
             throw new UnknownHostException(target.getHostName());
         }
         if (tunnel != null) { // Every proxy failed, and the selector's last resort is to go direct.
-            takeChannelBack();
+            replaceChannel(openChannel());
         }
-        InetAddress host = target.getAddress().isAnyLocalAddress() ? InetAddress.getLocalHost() : target.getAddress();
         Handle<SocketChannel> handle = handle();
+        InetAddress host = target.getAddress();
+        if (host.isAnyLocalAddress()) {
+            host = handle.channel() instanceof SimulatedChannel
+                    ? InetAddress.getLoopbackAddress()
+                    : InetAddress.getLocalHost();
+        }
+        InetSocketAddress remote = new InetSocketAddress(host, target.getPort());
         Readiness.shareHub();
-        if (!handle.use(channel -> channel.connect(new InetSocketAddress(host, target.getPort())))) {
+        if (!handle.use(channel -> channel.connect(remote))) {
             if (!deadline.limited() && Thread.currentThread().isVirtual()) {
                 // As in the JDK, this counts as blocking however soon it is over, so a pending interrupt ends it.
                 handle.await(Readiness.CONNECTED, deadline.nanosLeft());
@@ -270,8 +280,17 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
         established(target.getAddress(), target.getPort());
     }
 
-    private void takeChannelBack() throws IOException {
-        adopt(openChannel());
+    /** Returns whether the connection is a simulation's. The socket may be older than that, or a pool thread's. */
+    private boolean joinsSimulation(InetSocketAddress target) throws IOException {
+        Simulator simulator = target.isUnresolved() ? Simulator.ofCaller() : Simulator.forAddress(target.getAddress());
+        if (simulator != null && !handle().channel().provider().equals(simulator.transport())) {
+            replaceChannel(simulator.transport().openSocketChannel());
+        }
+        return simulator != null;
+    }
+
+    private void replaceChannel(SocketChannel channel) throws IOException {
+        adopt(channel);
         tunnel = null;
         if (closed) {
             close();

@@ -3,6 +3,7 @@ package weft.net;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.ExecutionException;
+import weft.hub.SimulatedChannel;
 import weft.hub.Workers;
 
 /**
@@ -19,7 +20,7 @@ final class Closing {
             if (lingerSeconds != 0) {
                 endOutput(handle.channel());
             }
-            if (lingerSeconds > 0) {
+            if (lingerSeconds > 0 && !(handle.channel() instanceof SimulatedChannel)) {
                 linger(realClose);
             } else {
                 realClose.run();

@@ -15,6 +15,7 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Descriptor;
 import weft.hub.Readiness;
+import weft.hub.SimulatedChannel;
 
 /**
  * A socket's channel, made to behave as the socket should: no NIO exception escapes it, and if its socket is leaked it
@@ -35,7 +36,9 @@ final class Handle<C extends SelectableChannel> {
     Handle(C channel) throws IOException {
         this.channel = channel;
         this.descriptor = new Descriptor(channel);
-        this.cleanable = LEAKS.register(this, descriptor::close);
+        // The collector must have no say in a simulation, whose sockets all end with it.
+        this.cleanable =
+                channel instanceof SimulatedChannel ? descriptor::close : LEAKS.register(this, descriptor::close);
     }
 
     static SocketException closed() {

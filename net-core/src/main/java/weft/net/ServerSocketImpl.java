@@ -34,7 +34,7 @@ final class ServerSocketImpl extends ChannelSocketImpl<ServerSocketChannel> {
 
     @Override
     ServerSocketChannel openChannel() throws IOException {
-        return Hub.currentEnvironment().transport().openServerSocketChannel();
+        return Hub.currentTransport().openServerSocketChannel();
     }
 
     @Override

@@ -2,12 +2,16 @@ package weft.net;
 
 import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Lock;
+import weft.Weft;
 import weft.env.Environment;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Readiness;
+import weft.hub.Simulator;
 
 /** How long one socket call may take, its wait for its turn included. */
 record SocketDeadline(String call, Environment clock, long endNanos, boolean limited) {
@@ -51,7 +55,7 @@ record SocketDeadline(String call, Environment clock, long endNanos, boolean lim
                 try {
                     if (!limited) {
                         turn.lockInterruptibly();
-                    } else if (!turn.tryLock(remaining(), TimeUnit.NANOSECONDS)) {
+                    } else if (!tryLock(turn)) {
                         throw timedOut();
                     }
                     return;
@@ -72,6 +76,18 @@ record SocketDeadline(String call, Environment clock, long endNanos, boolean lim
 
     private long remaining() {
         return limited ? endNanos - clock.nanoTime() : Readiness.FOREVER;
+    }
+
+    private boolean tryLock(Lock turn) throws InterruptedException {
+        if (!(clock instanceof Simulator)) {
+            return turn.tryLock(remaining(), TimeUnit.NANOSECONDS);
+        }
+        try {
+            Weft.timeout(Duration.ofNanos(remaining()), turn::lockInterruptibly);
+            return true;
+        } catch (TimeoutException _) {
+            return false;
+        }
     }
 
     private SocketTimeoutException timedOut() {

@@ -9,6 +9,7 @@ import java.lang.reflect.Method;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
@@ -27,7 +28,7 @@ import weft.hub.Outcome;
 
 /**
  * The socket contract. Each test in a subclass runs on the JDK's sockets and on Weft's, from every kind of {@link Caller},
- * with the same expectations. {@link InstalledContractTest} runs them once more after {@code install()}.
+ * with the same expectations. {@link InstalledContractTest} runs them once more after {@code install()}, and weft-sim in a simulation.
  */
 @ParameterizedClass(name = "{0} sockets from a {1} thread")
 @MethodSource("everyCombination")
@@ -56,7 +57,7 @@ abstract class ContractFixture {
         public void interceptTestMethod(
                 Invocation<Void> test, ReflectiveInvocationContext<Method> method, ExtensionContext context)
                 throws Exception {
-            caller.call(() -> {
+            perform(() -> {
                 connect();
                 try {
                     return test.proceed();
@@ -70,6 +71,10 @@ abstract class ContractFixture {
     static Stream<Arguments> everyCombination() {
         return (InstalledContractTest.isInstalled() ? Stream.of("installed") : Stream.of("stock", "cooperative"))
                 .flatMap(make -> Stream.of(Caller.values()).map(caller -> Arguments.of(make, caller)));
+    }
+
+    void perform(Callable<?> test) throws Exception {
+        caller.call(test);
     }
 
     private void connect() throws IOException {

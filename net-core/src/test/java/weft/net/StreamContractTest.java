@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
+import weft.hub.Hub;
 
 class StreamContractTest extends ContractFixture {
     @Test
@@ -44,11 +45,12 @@ class StreamContractTest extends ContractFixture {
     void readTimesOutAndTheSocketStaysUsable() throws IOException {
         for (int millis : new int[] {1, 30}) {
             client.setSoTimeout(millis);
-            long start = System.nanoTime();
+            long start = Hub.currentEnvironment().nanoTime();
             assertThatThrownBy(in::read)
                     .isExactlyInstanceOf(SocketTimeoutException.class)
                     .hasMessage("Read timed out");
-            assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThanOrEqualTo(ofMillis(millis));
+            assertThat(Duration.ofNanos(Hub.currentEnvironment().nanoTime() - start))
+                    .isGreaterThanOrEqualTo(ofMillis(millis));
             client.setSoTimeout(0);
             peer.getOutputStream().write(7);
             assertThat(in.read(new byte[10])).isEqualTo(1);

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 import weft.http.body.ByteContent;
 import weft.http.body.Content;
 import weft.http.body.JoinedContent;
+import weft.hub.Hub;
+import weft.hub.Simulator;
 
 /**
  * A body as an HTML form sends it, with text in UTF-8. It is immutable: each method returns a longer copy.
@@ -77,7 +79,7 @@ public final class Form {
                     "application/x-www-form-urlencoded",
                     parts.stream().map(Part::head).collect(Collectors.joining("&")));
         }
-        String boundary = "weft-" + UUID.randomUUID(); // Whoever supplies a part must not be able to guess it.
+        String boundary = "weft-" + newBoundary();
         List<Content> pieces = new ArrayList<>();
         for (Part part : parts) {
             pieces.add(text("--" + boundary + "\r\n" + part.head + "\r\n"));
@@ -115,5 +117,12 @@ public final class Form {
 
     private static Content text(String text) {
         return new ByteContent(text.getBytes(UTF_8));
+    }
+
+    /** Whoever supplies a part must not be able to guess it. In a simulation, it must be the same on every run. */
+    private static UUID newBoundary() {
+        return Hub.currentEnvironment() instanceof Simulator simulator
+                ? new UUID(simulator.random().nextLong(), simulator.random().nextLong())
+                : UUID.randomUUID();
     }
 }

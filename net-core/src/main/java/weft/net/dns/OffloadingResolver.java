@@ -8,13 +8,16 @@ import java.net.spi.InetAddressResolver.LookupPolicy;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weft.TaskletExit;
 import weft.Weft;
+import weft.hub.AddressCache;
 import weft.hub.Cancellation;
 import weft.hub.Fiber;
 import weft.hub.Grace;
 import weft.hub.Hub;
 import weft.hub.Outcome;
+import weft.hub.Simulator;
 import weft.hub.Workers;
 
 /** Hands a tasklet's look-ups to a pool. Other threads pass straight through. */
@@ -24,19 +27,33 @@ record OffloadingResolver(InetAddressResolver delegate) implements InetAddressRe
 
     @Override
     public Stream<InetAddress> lookupByName(String host, LookupPolicy policy) throws UnknownHostException {
+        if (Simulator.anyIsRunning()) {
+            AddressCache.forget(host);
+            if (Simulator.ofCaller() != null && isForLocalHost()) { // The JVM keeps this answer for all its threads.
+                return delegate.lookupByName(host, policy);
+            }
+        }
+        InetAddressResolver resolver = resolverOf(Simulator.forName(host));
         // A stream may be lazy, so drain it on the pool.
-        InetAddressResolver resolver = resolverOfCaller();
         return offload(() -> resolver.lookupByName(host, policy).toList()).stream();
     }
 
     @Override
     public String lookupByAddress(byte[] address) throws UnknownHostException {
-        InetAddressResolver resolver = resolverOfCaller();
+        InetAddressResolver resolver = resolverOf(Simulator.ofCaller());
         return offload(() -> resolver.lookupByAddress(address));
     }
 
-    private InetAddressResolver resolverOfCaller() {
-        return Hub.currentEnvironment().resolver().orElse(delegate);
+    private InetAddressResolver resolverOf(@Nullable Simulator simulator) {
+        return (simulator != null ? simulator : Hub.currentEnvironment())
+                .resolver()
+                .orElse(delegate);
+    }
+
+    private static boolean isForLocalHost() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.anyMatch(frame -> frame.getClassName().equals(InetAddress.class.getName())
+                        && frame.getMethodName().equals("getLocalHost")));
     }
 
     private static <T> T offload(Callable<T> lookup) {

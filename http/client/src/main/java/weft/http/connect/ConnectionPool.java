@@ -3,7 +3,7 @@ package weft.http.connect;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -45,7 +45,7 @@ public final class ConnectionPool {
     private final JettyOnHub jetty;
     private final Census census;
     private final long idleNanos;
-    private final Set<Pooled> open = new HashSet<>();
+    private final Set<Pooled> open = new LinkedHashSet<>();
     private final Map<Key, OriginPool> pools = new HashMap<>();
     private final Ring<Pooled> idleByAge = new Ring<>();
     private boolean sweepDue;

@@ -29,6 +29,7 @@ import weft.http.wire.http1.Http1Connection;
 import weft.http.wire.http2.Http2Connection;
 import weft.http.wire.http2.ReceiveWindow;
 import weft.hub.Clause;
+import weft.hub.Simulator;
 import weft.sync.Semaphore;
 
 /** Opens connections, in the tasklet that needs them. */
@@ -38,11 +39,15 @@ public final class Connector {
         HttpConnection start(ConnectAttempt attempt, PendingSocket socket) throws IOException;
     }
 
+    private static final int SIMULATED_CORES = 4;
+
+    private final @Nullable Simulator simulator = Simulator.ofCaller();
     private final ConnectSettings settings;
     private final JettyOnHub jetty;
     private final HostResolver resolver;
     private final ReceiveWindow.Allowance windows = new ReceiveWindow.Allowance();
-    private final Semaphore cores = new Semaphore(Runtime.getRuntime().availableProcessors());
+    private final Semaphore cores =
+            new Semaphore(simulator == null ? Runtime.getRuntime().availableProcessors() : SIMULATED_CORES);
 
     public Connector(ConnectSettings settings, JettyOnHub jetty) {
         this.settings = settings;
@@ -64,14 +69,19 @@ public final class Connector {
 
     private Route openSecure(ConnectAttempt attempt, ServerName name, boolean offerHttp2) throws FetchException {
         try {
-            return open(attempt, tls(settings.sslContext(), name, offerHttp2));
+            return open(attempt, tls(sslContext(), name, offerHttp2));
         } catch (FetchException e) {
             if (e.getCause() instanceof Handshake.NameMismatchException) {
                 // Only the context knows whether it cares about names. One that trusts everybody does not.
-                return open(attempt, tls(settings.sslContext(), name.leftToContext(), offerHttp2));
+                return open(attempt, tls(sslContext(), name.leftToContext(), offerHttp2));
             }
             throw e;
         }
+    }
+
+    /** Null stands for the JVM's default. */
+    private @Nullable SSLContext sslContext() {
+        return settings.sslContext() == null && simulator != null ? simulator.sslContext() : settings.sslContext();
     }
 
     /** Begins one more handshake, to see the certificates that were refused. */

@@ -1,13 +1,17 @@
 package weft.http.connect;
 
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import weft.http.wire.FetcherClosedException;
 import weft.hub.Fiber;
 
 /** Waits that end early when the fetcher closes. For the tasklets of any hub. */
 public final class Pauses {
-    private final Set<Wakeup> pausing = ConcurrentHashMap.newKeySet();
+    /** In the order in which they began, so that a close is the same on every run. */
+    private final Set<Wakeup> pausing = Collections.synchronizedSet(new LinkedHashSet<>());
+
     private volatile boolean closed;
 
     public void pause(long nanos) {
@@ -31,6 +35,6 @@ public final class Pauses {
 
     public void close() {
         closed = true;
-        pausing.forEach(Wakeup::wake);
+        List.copyOf(pausing).forEach(Wakeup::wake);
     }
 }

@@ -20,6 +20,7 @@ import weft.Weft;
 import weft.http.wire.FetcherClosedException;
 import weft.hub.Cancellation;
 import weft.hub.Outcome;
+import weft.hub.Simulator;
 
 /** The hub that a fetcher runs for callers that are no tasklets. It starts at the first such call. */
 final class OwnHub {
@@ -31,7 +32,12 @@ final class OwnHub {
     <T extends @Nullable Object> T call(Callable<T> work) {
         try {
             // As a value, a failure that comes too late for an interrupted caller is not logged.
-            return hub().call(() -> Outcome.of(work)).get();
+            CompletableFuture<Outcome<T>> outcome = submit(() -> Outcome.of(work));
+            try {
+                return await(outcome).get();
+            } finally {
+                outcome.cancel(true);
+            }
         } catch (TaskletExit exit) {
             throw translate(Cancellation.asException(exit));
         } catch (Exception e) {
@@ -90,8 +96,10 @@ final class OwnHub {
         return hub;
     }
 
+    /** A thread of a simulation's has that one's hub, and must not reach the real network. */
     synchronized <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> work) {
-        return hub().submit(work);
+        Simulator simulator = Simulator.ofCaller();
+        return simulator == null ? hub().submit(work) : simulator.foreignCalls().submit(() -> Weft.scope(work));
     }
 
     private <T extends @Nullable Object> T await(Future<T> result) {

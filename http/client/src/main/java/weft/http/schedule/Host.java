@@ -8,11 +8,14 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import weft.env.Environment;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.http.call.RetryAfter;
+import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Readiness;
+import weft.hub.Simulator;
 import weft.hub.Timers;
 
 /** What the {@link HostScheduler} knows of one host, under its lock. It has no timer, so it belongs to no hub. */
@@ -33,6 +36,7 @@ final class Host {
     /** Those that a {@link PermitSource} has given, and that no request has used yet. */
     int permits;
 
+    private final Environment clock = Hub.currentEnvironment();
     private long delayNanos;
 
     /** With a delay, the request that has its slot and is not written yet. A connection can take any time to open. */
@@ -85,7 +89,7 @@ final class Host {
     /** Honours a Retry-After. */
     void pause(Duration asked) {
         if (RetryAfter.isLong(asked)) {
-            deferUntil(Hub.currentEnvironment().now().plus(asked));
+            deferUntil(clock.now().plus(asked));
         } else {
             rest(nanos(asked));
         }
@@ -93,7 +97,7 @@ final class Host {
 
     /** Its requests fail at once until then. */
     void deferUntil(Instant end) {
-        Duration left = Duration.between(Hub.currentEnvironment().now(), end);
+        Duration left = Duration.between(clock.now(), end);
         if (left.isPositive()
                 && deferredUntil().filter(known -> !end.isAfter(known)).isEmpty()) {
             rest(nanos(left));
@@ -147,7 +151,14 @@ final class Host {
         return Math.min(Timers.nanos(time), Readiness.FOREVER);
     }
 
-    private static long now() {
-        return Hub.currentEnvironment().nanoTime();
+    /** A fetcher may outlive a simulation, and a rest means nothing on another clock. */
+    boolean isFromAnotherTime() {
+        Fiber caller = inFlight == 0 && pins == 0 && waiting.isEmpty() ? Fiber.currentOrNull() : null;
+        Environment current = caller == null ? clock : caller.hub().environment();
+        return !current.equals(clock) && (current instanceof Simulator || clock instanceof Simulator);
+    }
+
+    private long now() {
+        return clock.nanoTime();
     }
 }

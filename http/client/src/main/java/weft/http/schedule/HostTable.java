@@ -20,12 +20,13 @@ final class HostTable {
 
     @Nullable
     Host find(String name) {
-        return hosts.get(name);
+        Host host = hosts.get(name);
+        return host == null || host.isFromAnotherTime() ? null : host;
     }
 
     /** Hosts that were left to rest are swept away whenever their number has doubled. */
     Host findOrAdd(String name) {
-        Host host = hosts.get(name);
+        Host host = find(name);
         if (host == null) {
             if (hosts.size() >= sweepAt) {
                 hosts.values().removeIf(Host::canBeForgotten);

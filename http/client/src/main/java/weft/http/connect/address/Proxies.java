@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
+import weft.hub.Simulator;
 
 /** Which proxy a URL goes through, by curl's rules and then the JVM's. */
 public final class Proxies {
@@ -74,6 +75,10 @@ public final class Proxies {
 
     /** A variable that cannot be used fails only the URLs that need it. They never go direct instead. */
     private @Nullable Proxy proxyFor(Url url) throws FetchException {
+        // A simulation is the same on every machine, whatever that has set.
+        if (Simulator.ofCaller() != null) {
+            return chosen ? forHttp.proxy : null;
+        }
         if (exempt.stream().anyMatch(entry -> exempts(entry, url))) {
             return null;
         }

@@ -1,0 +1,95 @@
+package weft.sim;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import weft.Tasklet;
+import weft.Weft;
+import weft.hub.Fiber;
+import weft.sim.tcp.Node;
+
+/** Runs each host's program, as a daemon of the simulation's outermost scope. */
+final class Hosts {
+    private final World world;
+    private final @Nullable Object outermostScope =
+            Fiber.current("A simulation").context();
+    private final Map<Node, Weft.Action<?>> programs = new HashMap<>();
+    private final Map<Node, Tasklet<?>> running = new HashMap<>();
+    private boolean ended;
+
+    Hosts(World world) {
+        this.world = world;
+    }
+
+    void add(Node node, Weft.Action<?> program) {
+        programs.put(node, program);
+        start(node);
+    }
+
+    void crash(Node node) {
+        Tasklet<?> program = running.get(node);
+        if (program == null) {
+            throw new IllegalArgumentException(
+                    "'" + node.name() + "' runs the script, and cannot crash. Put that code on a host");
+        }
+        if (!node.life().isOver()) {
+            world.trace.note(node.name(), "crashes");
+            node.crash();
+            program.kill();
+        }
+    }
+
+    void restart(Node node) {
+        crash(node);
+        if (!ended) {
+            world.trace.note(node.name(), "restarts");
+            node.boot();
+            start(node);
+        }
+    }
+
+    /** From now on, what a host throws is only its way of being stopped. */
+    void end() {
+        ended = true;
+    }
+
+    /** It outlives the scope of whoever asks for it. */
+    Tasklet<?> spawnDaemon(Weft.Action<?> body) {
+        Fiber caller = Fiber.current("A simulation");
+        Object own = caller.context();
+        caller.setContext(outermostScope);
+        try {
+            return Weft.spawnDaemon(body);
+        } finally {
+            caller.setContext(own);
+        }
+    }
+
+    private void start(Node node) {
+        Node.Life life = node.life();
+        Tasklet<?> before = running.get(node);
+        running.put(
+                node,
+                spawnDaemon(() -> {
+                            world.enter(life);
+                            if (before != null) {
+                                before.awaitEnd();
+                            }
+                            run(life);
+                        })
+                        .named(node.name()));
+    }
+
+    private void run(Node.Life life) throws Exception {
+        try {
+            Weft.scope(Objects.requireNonNull(programs.get(life.node())));
+        } catch (Exception e) {
+            if (!life.isOver() && !ended) {
+                world.trace.note(
+                        life.node().name(), "fails with " + e.getClass().getSimpleName());
+                throw e;
+            }
+        }
+    }
+}

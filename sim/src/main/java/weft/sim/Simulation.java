@@ -1,0 +1,312 @@
+package weft.sim;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
+import weft.Tasklet;
+import weft.Weft;
+import weft.hub.Readiness;
+import weft.hub.Timers;
+import weft.net.CooperativeSockets;
+import weft.sim.http.HttpServer;
+import weft.sim.tcp.Latency;
+import weft.sim.tcp.Network;
+import weft.sim.tcp.Node;
+import weft.sim.tls.Authority;
+
+/**
+ * Named hosts on one hub, in virtual time, joined by a network in memory. A seed decides all that the real world leaves
+ * open, so a run that fails can be had again.
+ *
+ * {@snippet :
+ * Simulation.run(42, sim -> {
+ *     sim.httpHost("api.test", exchange -> exchange.reply(200, "hello"));
+ *     sim.partition("api.test");
+ *     try (Fetcher http = Fetcher.create()) {
+ *         http.get("https://api.test/"); // Times out three times, in a few milliseconds.
+ *     }
+ * });
+ * }
+ *
+ * <p>Its methods are for its own tasklets, and only {@link #host} and {@link #httpHost} switch. Each that takes a host's name
+ * throws IllegalArgumentException if there is no such host.
+ */
+@SuppressWarnings("exports") // JSpecify is optional for users.
+public final class Simulation {
+    /** The host that the script runs on. */
+    public static final String MAIN = "main";
+
+    /** Loading TLS or WireMock can hold a slow machine's hub for more than the usual second. */
+    private static final Duration STALL_THRESHOLD = Duration.ofSeconds(10);
+
+    /** What a simulation does. */
+    @FunctionalInterface
+    public interface Script {
+        void run(Simulation sim) throws Exception;
+    }
+
+    private final long seed;
+    private final World world;
+    private final Network network;
+    private final SplittableRandom seeded;
+    private final RandomGenerator random;
+    private @Nullable Hosts hosts;
+    private @Nullable SimulationResult result;
+
+    Simulation(long seed) {
+        this.seed = seed;
+        this.seeded = new SplittableRandom(seed);
+        this.world = new World(seeded.split());
+        this.network = world.network;
+        this.random = seeded.split();
+    }
+
+    /**
+     * Runs the script as a tasklet, until it and the tasklets that it spawned have ended. The hosts end with it. This calls
+     * {@link CooperativeSockets#install}, so that no {@code Socket} reaches the real network from it.
+     *
+     * @throws Exception what the script or a host threw, with a {@link SimulationReport} suppressed on it
+     * @throws weft.DeadlockException if all wait for what can never come
+     */
+    public static SimulationResult run(long seed, Script script) throws Exception {
+        String literal = seed + (seed == (int) seed ? "" : "L");
+        return new Simulation(seed).perform(Objects.requireNonNull(script), "Simulation.run(" + literal + ", ...)");
+    }
+
+    /**
+     * Adds a host, and runs its program up to its first wait. Its sockets are that host's. If the program throws, the
+     * simulation fails.
+     *
+     * @param name such as "api.test", or an IP address
+     */
+    public void host(String name, Weft.Action<?> program) {
+        Objects.requireNonNull(program);
+        hosts().add(network.add(name), program);
+        Weft.schedule();
+    }
+
+    /** Adds a host that speaks HTTP/1.1 on port 80, and that or HTTP/2 over TLS on port 443. */
+    public void httpHost(String name, HttpHandler handler) {
+        Objects.requireNonNull(handler);
+        host(
+                name,
+                new HttpServer(
+                        (request, responder, peer) -> {
+                            Node client = Objects.requireNonNullElse(
+                                    network.at(request.client()),
+                                    world.callersHost().node());
+                            ServerExchange exchange =
+                                    new ServerExchange(request, responder, peer, client.name(), this::log);
+                            handler.handle(exchange);
+                            exchange.finish();
+                        },
+                        world::sslContext)::run);
+    }
+
+    /** How long a packet takes, one way: by default from 1 to 10 ms. */
+    public void latency(Duration least, Duration most) {
+        hosts();
+        network.setLatency(Latency.between(least, most));
+    }
+
+    /** The same, to and from one host. */
+    public void latency(String host, Duration least, Duration most) {
+        node(host).latency = Latency.between(least, most);
+    }
+
+    /** What the host's connections can carry together, each way. By default there is no limit, as with Long.MAX_VALUE. */
+    public void bandwidth(String host, long bytesPerSecond) {
+        if (bytesPerSecond < 1) {
+            throw new IllegalArgumentException("A bandwidth is at least 1 byte a second. For none, use partition");
+        }
+        node(host).bytesPerSecond = bytesPerSecond;
+    }
+
+    /** Cuts the host off from all others. There is only silence, so time-outs pass. What is sent arrives after a {@link #heal}. */
+    public void partition(String host) {
+        network.isolate(noted(host, "is cut off"), true);
+    }
+
+    /** Cuts two hosts off from each other. */
+    public void partition(String host, String other) {
+        Node second = node(other);
+        network.cut(noted(host, "is cut off from " + other), second);
+    }
+
+    /** Resets each connection that the host has now, at both ends. What is on its way is lost. */
+    public void reset(String host) {
+        noted(host, "has its connections reset").resetConnections();
+    }
+
+    /** Has the host refuse new connections, until a {@link #heal}. */
+    public void refuse(String host) {
+        noted(host, "refuses connections").refuses = true;
+    }
+
+    /** Has each look-up of the host's name take so much longer, until a {@link #heal}. */
+    public void slowDns(String host, Duration delay) {
+        noted(host, "is slow to resolve").extraLookupNanos = Math.clamp(Timers.nanos(delay), 0, Readiness.FOREVER);
+    }
+
+    /** Has each look-up of the host's name fail, until a {@link #heal}. */
+    public void failDns(String host) {
+        noted(host, "is not in the DNS").lookupsFail = true;
+    }
+
+    /** Ends the host's partitions, its refusals and its trouble with the DNS. */
+    public void heal(String host) {
+        Node node = noted(host, "is healed");
+        node.refuses = false;
+        node.lookupsFail = false;
+        node.extraLookupNanos = 0;
+        network.joinToAll(node);
+    }
+
+    /** Ends the partition between two hosts. */
+    public void heal(String host, String other) {
+        Node second = node(other);
+        network.join(noted(host, "is joined to " + other), second);
+    }
+
+    /** Kills the host's tasklets, which can send nothing more. Its peers get resets, and new connections are refused. */
+    public void crash(String host) {
+        hosts().crash(node(host));
+    }
+
+    /** Runs the host's program again, after a crash if it is still up. What the program keeps outside itself is its disk. */
+    public void restart(String host) {
+        hosts().restart(node(host));
+    }
+
+    /**
+     * Has about a dozen faults strike the hosts during that time, as the seed decides. Then all are mended.
+     *
+     * @param faults the kinds to draw from; or none, for all of them
+     * @return a tasklet that ends when the chaos has. To kill it ends that early
+     */
+    public Tasklet<?> chaos(Duration length, Fault... faults) {
+        if (length.compareTo(Duration.ofMillis(1)) < 0) {
+            throw new IllegalArgumentException("Chaos lasts for at least 1 ms, not " + length);
+        }
+        Chaos chaos = new Chaos(
+                world, hosts(), seeded.split(), length, List.of(faults.length == 0 ? Fault.values() : faults));
+        return hosts().spawnDaemon(chaos::run).named("chaos");
+    }
+
+    public long seed() {
+        return seed;
+    }
+
+    /** Randomness from the seed, for the script and the hosts. */
+    public RandomGenerator random() {
+        return random;
+    }
+
+    /** The time of day, which is midnight on 1 January 2025, UTC, when the simulation begins. For any thread. */
+    public Instant now() {
+        return World.START.plusNanos(world.nanoTime());
+    }
+
+    /** Adds a line to the trace, as the calling host's. */
+    public void log(String text) {
+        hosts();
+        world.trace.note(world.callersHost().node().name(), text);
+    }
+
+    /** How many connections the host has opened or accepted, and not closed. */
+    public int connections(String host) {
+        return node(host).connections();
+    }
+
+    /**
+     * Shows the calling host's certificate, as a server or as a client, and trusts every host's. A {@code Fetcher} uses it by
+     * default. Other libraries must be given it.
+     */
+    public SSLContext sslContext() {
+        return world.sslContext();
+    }
+
+    /** For a library that wants this beside the {@link #sslContext}. */
+    public X509TrustManager trustManager() {
+        return Authority.trustManager();
+    }
+
+    @Override
+    public String toString() {
+        return "The simulation of seed " + seed;
+    }
+
+    /** @param replay says how to run it again */
+    SimulationResult perform(Script script, String replay) throws Exception {
+        CooperativeSockets.install();
+        try {
+            Weft.hub()
+                    .name("simulation " + seed)
+                    .environment(world)
+                    .stallThreshold(STALL_THRESHOLD)
+                    .run(() -> play(script));
+            return result();
+        } catch (Throwable failure) {
+            failure.addSuppressed(new SimulationReport(result(), replay));
+            throw failure;
+        }
+    }
+
+    private void play(Script script) throws Exception {
+        Hosts started = new Hosts(world);
+        hosts = started;
+        world.enter(world.main.life());
+        Weft.current().named(MAIN);
+        try {
+            Weft.scope(() -> script.run(this));
+        } finally {
+            started.end();
+            result();
+        }
+    }
+
+    /** It is fixed when the script ends, since what follows is only clean-up. */
+    private SimulationResult result() {
+        if (result == null) {
+            world.trace.end();
+            result = new SimulationResult(
+                    seed,
+                    Duration.ofNanos(world.nanoTime()),
+                    world.trace.lines(),
+                    world.trace.fingerprint(),
+                    world.escapes());
+        }
+        return result;
+    }
+
+    /** Checks that the caller is one of its tasklets. */
+    private Hosts hosts() {
+        if (hosts == null) {
+            throw new IllegalStateException(this + " has not begun. Use it in the test method");
+        }
+        world.hub().requireFiber(this);
+        return hosts;
+    }
+
+    private Node noted(String host, String what) {
+        Node node = node(host);
+        world.trace.note(node.name(), what);
+        return node;
+    }
+
+    private Node node(String name) {
+        hosts();
+        Node node = network.named(name);
+        if (node == null) {
+            throw new IllegalArgumentException("The simulation has no host '" + name + "'. It has "
+                    + network.nodes().stream().limit(20).map(Node::name).toList());
+        }
+        return node;
+    }
+}

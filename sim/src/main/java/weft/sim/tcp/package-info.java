@@ -1,0 +1,2 @@
+/** The network in memory: hosts, the links between them, and TCP. */
+package weft.sim.tcp;

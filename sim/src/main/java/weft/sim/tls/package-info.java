@@ -1,0 +1,2 @@
+/** The hosts' certificates. */
+package weft.sim.tls;

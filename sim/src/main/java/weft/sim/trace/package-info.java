@@ -1,0 +1,2 @@
+/** Who sent what when. */
+package weft.sim.trace;
