@@ -33,6 +33,11 @@ public final class Examples {
             new Example(
                     "snapshot", "[--dir DIR] URL...", "A flow: pages, their assets, and a manifest", Snapshot::main),
             new Example(
+                    "double-charge",
+                    "[--seed N] [--fixed]",
+                    "A simulation finds a retry that pays twice, and replays it",
+                    DoubleCharge::main),
+            new Example(
                     "tube-server",
                     "[--port N] [--listen ADDRESS]",
                     "A job server with beanstalkd's protocol, in memory only",

@@ -16,6 +16,7 @@ import picocli.CommandLine.Command;
             SocketBenchmark.class,
             ConnectionsBenchmark.class,
             ChannelBenchmark.class,
+            SimulationBenchmark.class,
             FlowBenchmark.class,
             TubeBenchmark.class,
             ParkedBenchmark.class,

@@ -29,6 +29,12 @@ class ImportsTest {
             "weft.agent",
             "weft.flow.graph",
             "weft.flow",
+            "weft.sim.trace",
+            "weft.sim.tcp",
+            "weft.sim.nio",
+            "weft.sim.tls",
+            "weft.sim.http",
+            "weft.sim",
             "weft.http.text",
             "weft.http.url",
             "weft.http.memory",
@@ -97,7 +103,7 @@ class ImportsTest {
             Pattern.compile("(?m)^import (?:static )?(weft(?:\\.[a-z][a-z0-9]*)*)\\.(\\w+)");
 
     @ParameterizedTest
-    @ValueSource(strings = {"net-core", "http/client", "http/bulk", "http/crawl", "http/cli", "examples", "it"})
+    @ValueSource(strings = {"net-core", "sim", "http/client", "http/bulk", "http/crawl", "http/cli", "examples", "it"})
     void importsPointOneWay(String module) throws IOException {
         Path root = Path.of("..", module, "src/main/java");
         try (Stream<Path> files = Files.walk(root.resolve("weft"))) {
@@ -116,7 +122,7 @@ class ImportsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"http/client", "http/bulk", "http/crawl", "http/cli"})
+    @ValueSource(strings = {"sim", "http/client", "http/bulk", "http/crawl", "http/cli"})
     void eachPackageSaysItsJobAndIsSmall(String module) throws IOException {
         try (Stream<Path> files = Files.walk(Path.of("..", module, "src/main/java/weft"))) {
             files.filter(Files::isRegularFile)
@@ -128,7 +134,7 @@ class ImportsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"net-core", "http/client", "http/bulk", "http/crawl"})
+    @ValueSource(strings = {"net-core", "sim", "http/client", "http/bulk", "http/crawl"})
     void libraryNeverNamesTheCommandsOptions(String module) throws IOException {
         try (Stream<Path> files = Files.walk(Path.of("..", module, "src/main/java/weft"))) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {

@@ -78,6 +78,20 @@ class ToolkitExamplesTest {
     }
 
     @Test
+    void doubleChargeIsFoundReplayedAndFixed() throws Exception {
+        List<String> found = Program.example("double-charge").lines();
+        assertThat(found.getFirst()).matches("Seed \\d+: one order was charged 2 times");
+        assertThat(found)
+                .filteredOn(line -> line.endsWith("bank.test  charges 25 euros"))
+                .hasSize(2);
+        assertThat(Program.example("double-charge", "--seed", found.getFirst().split("[ :]", 0)[1])
+                        .lines())
+                .isEqualTo(found);
+        assertThat(Program.example("double-charge", "--fixed").lines())
+                .containsExactly("Nobody was charged twice, in 200 seeds.");
+    }
+
+    @Test
     void onlyCallsOnTheHubAddUpAndAreReported() throws Exception {
         Program program = Program.example("offload");
         assertThat(program.out()).matches("\\d+\\.\\d s  Offloaded\n\\d+\\.\\d s  On the hub\n");

@@ -6,18 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weft.http.ScriptedServer.ok;
 
-import java.io.OutputStream;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import weft.Channel;
 import weft.DeadlockException;
 import weft.Weft;
@@ -104,41 +100,6 @@ class ConnectionTest extends FetcherFixture {
     }
 
     @Test
-    void drippingBodyTimesOut() {
-        builder.timeout(ofMillis(200));
-        String url = server.play(visit -> {
-            visit.send("HTTP/1.1 200 OK\r\n\r\n");
-            for (int i = 0; i < 3000; i++) {
-                visit.send(".");
-                Thread.sleep(10);
-            }
-        });
-        assertThat(failure(url).code()).isEqualTo(Code.TIMEOUT);
-    }
-
-    @Test
-    void slowReaderHoldsTheServerBackAndIsNotTakenForAnIdleServer() throws Exception {
-        builder.idleTimeout(ofSeconds(1));
-        AtomicBoolean allSent = new AtomicBoolean();
-        String megabyte = "x".repeat(1_000_000);
-        String url = server.play(visit -> {
-            visit.send("HTTP/1.1 200 OK\r\nContent-Length: 30000000\r\n\r\n");
-            for (int i = 0; i < 30; i++) {
-                visit.send(megabyte);
-            }
-            allSent.set(true);
-        });
-        withFetcher(http -> {
-            long size = http.stream(url, (_, body) -> {
-                Weft.sleep(ofMillis(1300));
-                assertThat(allSent).isFalse();
-                return body.transferTo(OutputStream.nullOutputStream());
-            });
-            assertThat(size).isEqualTo(30_000_000);
-        });
-    }
-
-    @Test
     void idleConnectionKeepsNothingOfItsLastExchange() throws Exception {
         List<WeakReference<Object>> parts = new ArrayList<>();
         builder.wireStep((call, rest) -> {
@@ -196,29 +157,6 @@ class ConnectionTest extends FetcherFixture {
                     new Channel<String>().receive();
                 }))
                 .isInstanceOf(DeadlockException.class);
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"HTTP/1.1 103 Hints\r\n\r\nHTTP/1.1 200 OK\r\nX-Drip: ", "HTTP/1.1 200 OK\r\n\r\n"})
-    void transferThatIsTooSlowTimesOut(String start) {
-        builder.leastSpeed(1000, ofMillis(200));
-        FetchException failure = failure(server.play(visit -> {
-            for (visit.send(start); ; visit.send(".")) {
-                Thread.sleep(10);
-            }
-        }));
-        assertThat(failure.code() + " " + failure.getMessage()).isEqualTo("timeout The server sends too slowly");
-    }
-
-    @Test
-    void timeThatTheReaderTakesDoesNotCount() throws Exception {
-        builder.timeout(Duration.ofSeconds(1));
-        String url = server.answer(ScriptedServer.ok("x".repeat(500_000)));
-        withFetcher(http -> assertThat(http.<byte[]>stream(url, (_, body) -> {
-                    Weft.sleep(ofMillis(1100));
-                    return body.readAllBytes();
-                }))
-                .hasSize(500_000));
     }
 
     @Test

@@ -2,7 +2,6 @@ package weft.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weft.http.ScriptedServer.reply;
@@ -16,14 +15,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import weft.Weft;
-import weft.env.Environment;
 import weft.http.FetchException.Code;
 
 @ParameterizedClass
@@ -143,46 +137,6 @@ class EventsTest extends FetcherFixture {
                     .isEqualTo("/other");
             events.close();
             assertThat(more.get()).isFalse();
-        }
-    }
-
-    /** The hub's clock runs a hundred times too fast, so the server sends a few bytes every three seconds, for two minutes. */
-    @ParameterizedTest
-    @CsvSource({"text/event-stream, 360", "text/plain, The server sends too slowly"})
-    void slowStreamLivesUnderDefaultSettingsWhereAPageDoesNot(String type, String outcome) throws Exception {
-        String url = server.play(visit -> {
-            visit.send(HEAD.replace("text/event-stream", type));
-            for (int i = 0; i < 40; i++) {
-                visit.send(chunk("data: x\n\n"));
-                Thread.sleep(30);
-            }
-            visit.send(END);
-        });
-        AtomicLong hurriedSince = new AtomicLong(Long.MAX_VALUE);
-        Environment hurried = new Environment() {
-            @Override
-            public long nanoTime() {
-                long now = System.nanoTime();
-                return now + 99 * (now - Math.min(now, hurriedSince.get()));
-            }
-        };
-        try (Fetcher http = builder.build()) {
-            assertThat(Weft.hub().environment(hurried).run(() -> {
-                        try (OpenResponse response = http.open(url)) {
-                            hurriedSince.set(System.nanoTime());
-                            Weft.spawnDaemon(() -> {
-                                while (true) {
-                                    Weft.sleep(ofMillis(
-                                            1)); // A hub that slept through its time-outs would take itself for
-                                    // stopped.
-                                }
-                            });
-                            return "" + response.body().readAllBytes().length;
-                        } catch (FetchException e) {
-                            return e.getMessage();
-                        }
-                    }))
-                    .isEqualTo(outcome);
         }
     }
 

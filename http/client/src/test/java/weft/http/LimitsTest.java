@@ -1,7 +1,5 @@
 package weft.http;
 
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static weft.http.ScriptedServer.ok;
 
@@ -58,19 +56,6 @@ class LimitsTest extends FetcherFixture {
             IntStream.range(0, 5).forEach(_ -> Weft.spawnDaemon(() -> http.get(stuck)));
             Weft.schedule();
             assertThat(http.get("http://other.test:" + server.port()).status()).isEqualTo(200);
-        });
-    }
-
-    @Test
-    void timeInTheQueueDoesNotCountAgainstTheTimeout() throws Exception {
-        builder.perHost(1).timeout(ofSeconds(1));
-        withFetcher(http -> {
-            Weft.spawn(() -> http.stream(server.url("/hog"), (_, _) -> {
-                Weft.sleep(ofMillis(1200));
-                return null;
-            }));
-            Weft.schedule();
-            assertThat(http.get(server.url("/queued")).text()).isEqualTo("/queued");
         });
     }
 

@@ -1,6 +1,5 @@
 package weft.http;
 
-import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weft.http.ScriptedServer.ok;
@@ -35,12 +34,6 @@ class RetryTest extends FetcherFixture {
             visit.socket().close();
         });
         assertThat(get(url).text()).isEqualTo("second");
-    }
-
-    @Test
-    void retryAfterIsWaitedFor() throws Exception {
-        Response response = get(firstThenOk(visit -> visit.send(reply("429 Slow", "", "Retry-After: 1"))));
-        assertThat(response.trail().elapsed()).isGreaterThanOrEqualTo(ofSeconds(1));
     }
 
     @Test

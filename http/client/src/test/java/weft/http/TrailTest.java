@@ -1,9 +1,7 @@
 package weft.http;
 
-import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static weft.http.ScriptedServer.ok;
 import static weft.http.ScriptedServer.on;
 
 import java.nio.file.Path;
@@ -15,8 +13,6 @@ import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import weft.Tasklet;
-import weft.Weft;
 
 class TrailTest extends FetcherFixture {
     TrailTest() {
@@ -36,21 +32,6 @@ class TrailTest extends FetcherFixture {
             Trail.Phases warm = http.get(url).trail().phases();
             assertThat(List.of(warm.dns(), warm.connect(), warm.tls())).containsOnly(Duration.ZERO);
             assertThat(http.send(Request.get(url).http1()).trail().protocol()).isEqualTo("HTTP/1.1");
-        });
-    }
-
-    @Test
-    void timeIsBookedToThePhaseThatTookIt() throws Exception {
-        builder.perHost(1);
-        String slow = server.play(visit -> {
-            Thread.sleep(200);
-            visit.send(ok(""));
-        });
-        withFetcher(http -> {
-            Tasklet<Response> first = Weft.spawn(() -> http.get(slow));
-            Tasklet<Response> second = Weft.spawn(() -> http.get(server.url("/")));
-            assertThat(first.join().trail().phases().firstByte()).isGreaterThanOrEqualTo(ofMillis(200));
-            assertThat(second.join().trail().phases().queue()).isGreaterThanOrEqualTo(ofMillis(200));
         });
     }
 

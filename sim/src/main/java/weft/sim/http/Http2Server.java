@@ -62,6 +62,7 @@ final class Http2Server {
     Http2Server(Peer peer, Service service) {
         this.peer = peer;
         this.service = service;
+        encoder.setMaxHeaderListSize(LARGEST_HEAD);
         encoder.setTableCapacity(0); // Then the order in which heads go out does not matter.
     }
 
