@@ -54,10 +54,19 @@
   <build>
     <plugins>
       <plugin>
-        <!-- The socket contract is net-core's. A test jar of it would break the builds that skip tests. -->
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
           <execution>
+            <!-- WireMock's jar has copies of other modules' packages, and so stays on the class path. -->
+            <id>default-compile</id>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <arg>--add-reads=weft.sim=ALL-UNNAMED</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- The socket contract is net-core's. A test jar of it would break the builds that skip tests. -->
             <id>default-testCompile</id>
             <configuration>
               <compileSourceRoots>

@@ -2,14 +2,12 @@ import org.jspecify.annotations.NullMarked;
 
 /** Network code in virtual time, on a network in memory, from a seed. */
 @NullMarked
-@SuppressWarnings("requires-automatic") // WireMock has no module descriptor of its own.
 module weft.sim {
     requires transitive weft.core;
     requires org.eclipse.jetty.http;
     requires org.eclipse.jetty.http2.hpack;
     requires static org.jspecify;
     requires static org.junit.jupiter.api;
-    requires static wiremock.standalone;
 
     exports weft.sim;
 

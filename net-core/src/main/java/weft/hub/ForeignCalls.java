@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
 import java.nio.channels.ClosedChannelException;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** What other threads ask of a simulation's hub. None is left waiting when that has ended. */
 public final class ForeignCalls {
     private final Hub hub;
-    private final Set<CompletableFuture<?>> pending = ConcurrentHashMap.newKeySet();
+    private final Map<Object, CompletableFuture<?>> pending = new ConcurrentHashMap<>();
     private volatile boolean ended;
 
     ForeignCalls(Hub hub) {
@@ -81,7 +81,7 @@ public final class ForeignCalls {
 
     void end() {
         ended = true;
-        pending.forEach(result -> result.cancel(false));
+        pending.values().forEach(result -> result.cancel(false));
     }
 
     private <T extends @Nullable Object> Outcome<T> callFromOutside(Callable<T> work) throws SocketException {
@@ -98,8 +98,9 @@ public final class ForeignCalls {
 
     private <T extends @Nullable Object> CompletableFuture<T> begin(Consumer<CompletableFuture<T>> onCarrier) {
         CompletableFuture<T> result = new CompletableFuture<>();
-        pending.add(result);
-        var _ = result.whenComplete((_, _) -> pending.remove(result));
+        Object key = new Object();
+        pending.put(key, result);
+        var _ = result.whenComplete((_, _) -> pending.remove(key));
         hub.submit(() -> onCarrier.accept(result));
         if (ended) {
             result.cancel(false);

@@ -21,7 +21,7 @@ public abstract class Simulator implements Environment {
     private static final int MOST_ESCAPES = 20;
     private static final Set<Simulator> RUNNING = ConcurrentHashMap.newKeySet();
     private static final InheritableThreadLocal<@Nullable Simulator> OF_THREAD = new InheritableThreadLocal<>() {
-        /** It is called on the parent, as a thread is made. */
+        // It is called on the parent, as a thread is made.
         @Override
         protected @Nullable Simulator childValue(@Nullable Simulator simulator) {
             Lockstep running = simulator == null ? null : simulator.lockstep;

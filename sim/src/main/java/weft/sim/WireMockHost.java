@@ -34,6 +34,14 @@ import weft.Weft;
 public final class WireMockHost {
     private static final byte[] GARBAGE = "This is not HTTP.".getBytes(US_ASCII);
 
+    static {
+        // WireMock's jar can only be on the class path, which a module does not read by itself.
+        WireMockHost.class
+                .getModule()
+                .addReads(Objects.requireNonNull(WireMockHost.class.getClassLoader())
+                        .getUnnamedModule());
+    }
+
     private final Simulation sim;
     private final WireMockServer server;
     private @Nullable StubRequestHandler stubs;

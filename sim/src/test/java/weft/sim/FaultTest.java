@@ -24,6 +24,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import weft.Weft;
 
+@SuppressWarnings("AddressSelection") // A simulated host has one address.
 class FaultTest {
     private static final String HOST = "echo.test";
 

@@ -36,6 +36,7 @@ import weft.DeadlockException;
 import weft.Weft;
 import weft.net.CooperativeSockets;
 
+@SuppressWarnings("AddressSelection") // A simulated host has one address.
 class NetworkTest {
     @SimulationTest(seeds = 20)
     void bytesArriveWholeAndInOrder(Simulation sim) throws Exception {

@@ -19,7 +19,7 @@ public final class Binding {
         this.shared = shared;
     }
 
-    /** @param shared as with SO_REUSEPORT */
+    /** With {@code shared}, others may bind the port too, as with SO_REUSEPORT. */
     public static Binding of(Node.Life life, @Nullable SocketAddress wanted, boolean shared) throws SocketException {
         life.check();
         InetSocketAddress local = wanted == null ? new InetSocketAddress(0) : (InetSocketAddress) wanted;

@@ -19,6 +19,6 @@ sealed interface Packet {
         }
     }
 
-    /** @param apart whether it must not arrive together with the packet before */
+    /** With {@code apart}, it must not arrive together with the packet before. */
     record Data(ByteBuffer bytes, boolean apart) implements Packet {}
 }

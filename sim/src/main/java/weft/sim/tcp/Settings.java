@@ -29,7 +29,7 @@ public final class Settings {
 
     public <T> T get(SocketOption<T> option) {
         Object value = chosen.getOrDefault(option, DEFAULTS.get(option));
-        Object unset = option.type() == Boolean.class ? Boolean.FALSE : Integer.valueOf(0);
+        Object unset = option.type() == Boolean.class ? false : 0;
         return option.type().cast(value != null ? value : unset);
     }
 
