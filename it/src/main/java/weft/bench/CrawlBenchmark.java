@@ -48,6 +48,9 @@ final class CrawlBenchmark implements Callable<Integer> {
     @Option(names = "--resting", description = "Instead, crawl beside many hosts that must be waited for, in 256 MB.")
     boolean resting;
 
+    @Option(names = "--no-scrapy", description = "Leave out Scrapy, which takes 20 minutes.")
+    boolean noScrapy;
+
     @Override
     public Integer call() throws Exception {
         Path folder = Files.createTempDirectory("weft-crawl");
@@ -80,7 +83,9 @@ final class CrawlBenchmark implements Callable<Integer> {
                 print("Weft", weft, weft);
                 printCosts(site.check(folder + "/crawl.db", nginx.origin()));
                 print("wget2 -r", wget(seed, folder.resolve("wget")), weft);
-                print("Scrapy", scrapy(seed, folder), weft);
+                if (!noScrapy) {
+                    print("Scrapy", scrapy(seed, folder), weft);
+                }
             }
         } finally {
             PathUtils.deleteDirectory(folder);

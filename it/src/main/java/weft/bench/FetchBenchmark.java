@@ -17,7 +17,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import weft.bench.Contest.Score;
 
-@Command(name = "fetch", description = "Fetcher beside the JVM's other clients, and weft fetch beside curl and wget2.")
+@Command(
+        name = "fetch",
+        description = "Fetcher beside the JVM's other clients, and weft fetch beside curl, wget2 and aria2.")
 final class FetchBenchmark implements Callable<Integer> {
     enum Part {
         PLAIN,
@@ -25,8 +27,14 @@ final class FetchBenchmark implements Callable<Integer> {
         HTTP2,
         LARGE,
         DELAYED,
-        COMMAND,
-        HANDSHAKES,
+        THREADS,
+        HTTP_CLIENT,
+        URL_HANDLER,
+        LISTS,
+        ONE_URL,
+        WARC,
+        NEW_HOSTS,
+        WEB,
         STALLS
     }
 
@@ -51,10 +59,15 @@ final class FetchBenchmark implements Callable<Integer> {
         Path folder = Files.createTempDirectory("weft-fetch");
         try (Nginx nginx = new Nginx(folder)) {
             Files.write(folder.resolve("large"), Work.LARGE.body());
+            Commands commands = new Commands(folder, chart);
+            commands.prepare();
             for (Part part : parts) {
                 switch (part) {
-                    case COMMAND -> new WholeProcesses(nginx, folder, chart).compareLists();
-                    case HANDSHAKES -> new WholeProcesses(nginx, folder, chart).compareHandshakes();
+                    case LISTS -> new CommandRaces(nginx, commands).lists();
+                    case ONE_URL -> new CommandRaces(nginx, commands).oneUrl();
+                    case WARC -> new CommandRaces(nginx, commands).archiving();
+                    case NEW_HOSTS -> new NewHostsRace(commands).run();
+                    case WEB -> new WebRace(commands).run();
                     case STALLS -> HubDelays.measure(nginx, folder);
                     default -> compare(Work.valueOf(part.name()), nginx);
                 }
@@ -95,7 +108,7 @@ final class FetchBenchmark implements Callable<Integer> {
     }
 
     private List<FetchContestant> contestantsFor(Work work) {
-        return noPeers ? List.of(FetchContestant.WEFT) : work.contestants();
+        return noPeers ? work.contestants().subList(0, 1) : work.contestants();
     }
 
     /** All the contestants' connections together would use up one server's descriptors, and its clients' ports. */

@@ -24,6 +24,9 @@ import weft.net.CooperativeSockets;
 /** The HTTP clients. Each keeps so many requests in flight, and compares every body. */
 enum FetchContestant {
     WEFT("Weft"),
+    WEFT_FROM_THREADS("Weft"),
+    WEFT_AS_HTTP_CLIENT("Weft"),
+    WEFT_AS_URL_HANDLER("Weft"),
     JETTY("Jetty"),
     OKHTTP("OkHttp"),
     APACHE("Apache HttpClient 5"),
@@ -51,14 +54,13 @@ enum FetchContestant {
         X509TrustManager trust = Nginx.trust(Path.of(args[3]));
         Load load = new Load(work, work.body(), Meter.start());
         switch (valueOf(args[0])) {
-            case WEFT -> {
-                Fetcher fetcher = Fetcher.builder()
-                        .concurrency(work.inFlight)
-                        .perHost(work.inFlight)
-                        .proxy("")
-                        .connectTimeout(Duration.ofMinutes(10))
-                        .build();
-                load.onTasklets(() -> () -> fetcher.get(address).bytes());
+            case WEFT -> load.onTasklets(shared(get(fetcherFor(work), address)));
+            case WEFT_FROM_THREADS -> load.onVirtualThreads(get(fetcherFor(work), address));
+            case WEFT_AS_HTTP_CLIENT ->
+                load.onVirtualThreads(Peers.sending(fetcherFor(work).asHttpClient(), url));
+            case WEFT_AS_URL_HANDLER -> {
+                fetcherFor(work).installAsUrlHandler();
+                load.onTasklets(shared(Peers.urlConnection(work, url)));
             }
             case JETTY -> load.onVirtualThreads(Peers.jetty(work, url));
             case OKHTTP -> load.onVirtualThreads(Peers.okHttp(work, url, trust));
@@ -68,6 +70,23 @@ enum FetchContestant {
             case ASYNC_HTTP_CLIENT -> load.withCallbacks(url);
             case BARE_SOCKETS -> load.onTasklets(() -> bareSocket(url, load.expected));
         }
+    }
+
+    private static Fetcher fetcherFor(Work work) {
+        return Fetcher.builder()
+                .concurrency(work.inFlight)
+                .perHost(work.inFlight)
+                .proxy("")
+                .connectTimeout(Duration.ofMinutes(10))
+                .build();
+    }
+
+    private static Callable<byte[]> get(Fetcher fetcher, String url) {
+        return () -> fetcher.get(url).bytes();
+    }
+
+    private static Callable<Callable<byte[]>> shared(Callable<byte[]> client) {
+        return () -> client;
     }
 
     /** The limit: it parses nothing, and takes the response to have ended when its last bytes are the body. */

@@ -38,12 +38,14 @@ final class Nginx implements AutoCloseable {
             default_type application/octet-stream;
             ssl_certificate cert.pem; ssl_certificate_key key.pem; ssl_protocols TLSv1.3;
             ssl_ciphers HIGH; ssl_conf_command Ciphersuites TLS_AES_128_GCM_SHA256;
-            http2_max_concurrent_streams 256;
+            http2_max_concurrent_streams 256; server_names_hash_max_size 65536; server_names_hash_bucket_size 128;
+              root "$ROOT";
+              map "" $small { default "$SMALL"; }
+              $SERVERS
             server {
                 listen 127.0.0.1:$HTTP backlog=8192;
                 listen 127.0.0.1:$TLS ssl backlog=8192;
                 listen 127.0.0.1:$H2 ssl http2;
-                root "$ROOT";
                 location /small { return 200 "$SMALL"; }
                 location /delayed { echo_sleep 0.1; echo -n "$SMALL"; }
                 location /zipped { add_header Content-Encoding gzip; }
@@ -59,6 +61,11 @@ final class Nginx implements AutoCloseable {
 
     /** Any other path is a file under {@code root}. */
     Nginx(Path root) throws IOException, InterruptedException {
+        this(root, "");
+    }
+
+    /** With further server blocks, in which {@code $small} is 1 KiB of text. */
+    Nginx(Path root, String servers) throws IOException, InterruptedException {
         require(
                 Files.exists(Path.of(ECHO_MODULE)),
                 "there is no nginx with its echo module. On Debian: apt-get install nginx-light");
@@ -71,12 +78,13 @@ final class Nginx implements AutoCloseable {
                         .replace("$TLS", "" + tlsPort)
                         .replace("$H2", "" + http2Port)
                         .replace("$SMALL", SMALL)
-                        .replace("$ROOT", root.toString()));
+                        .replace("$ROOT", root.toString())
+                        .replace("$SERVERS", servers));
         process =
                 Processes.start(1, List.of("/usr/sbin/nginx", "-p", folder + "/", "-e", "stderr", "-c", "nginx.conf"));
         // nginx writes its pid once it listens.
         for (int tries = 0; !Files.exists(folder.resolve("nginx.pid")); tries++) {
-            if (process.waitFor(Duration.ofMillis(50)) || tries == 200) {
+            if (process.waitFor(Duration.ofMillis(50)) || tries == 2400) {
                 close();
                 throw new IOException("nginx did not start");
             }

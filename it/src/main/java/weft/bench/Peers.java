@@ -109,6 +109,10 @@ final class Peers {
                 .version(work == Work.HTTP2 ? Version.HTTP_2 : Version.HTTP_1_1)
                 .executor(Runnable::run)
                 .build();
+        return sending(client, url);
+    }
+
+    static Callable<byte[]> sending(java.net.http.HttpClient client, URI url) {
         HttpRequest request = HttpRequest.newBuilder(url).build();
         return () ->
                 client.send(request, HttpResponse.BodyHandlers.ofByteArray()).body();

@@ -1,9 +1,19 @@
 package weft.bench;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static weft.bench.FetchContestant.APACHE;
+import static weft.bench.FetchContestant.ASYNC_HTTP_CLIENT;
+import static weft.bench.FetchContestant.BARE_SOCKETS;
+import static weft.bench.FetchContestant.JAVA_NET_HTTP;
+import static weft.bench.FetchContestant.JETTY;
+import static weft.bench.FetchContestant.OKHTTP;
+import static weft.bench.FetchContestant.URL_CONNECTION;
+import static weft.bench.FetchContestant.WEFT;
+import static weft.bench.FetchContestant.WEFT_AS_HTTP_CLIENT;
+import static weft.bench.FetchContestant.WEFT_AS_URL_HANDLER;
+import static weft.bench.FetchContestant.WEFT_FROM_THREADS;
 
 import java.util.List;
-import java.util.stream.Stream;
 
 /** What the HTTP clients are asked to do, over and over. */
 enum Work {
@@ -11,7 +21,10 @@ enum Work {
     TLS("1 KiB over TLS", 256, "/small"),
     HTTP2("1 KiB over HTTP/2", 256, "/small"),
     LARGE("1 MiB", 16, "/large"),
-    DELAYED("5,000 in flight, 100 ms each", 5000, "/delayed");
+    DELAYED("5,000 in flight, 100 ms each", 5000, "/delayed"),
+    THREADS("Fetcher from virtual threads", 256, "/small"),
+    HTTP_CLIENT("asHttpClient()", 256, "/small"),
+    URL_HANDLER("URL.openStream() in tasklets", 256, "/small");
 
     final String title;
     final int inFlight;
@@ -33,12 +46,14 @@ enum Work {
 
     /** The first is Weft. Only three of the blocking peers speak HTTP/2. */
     List<FetchContestant> contestants() {
-        return Stream.of(FetchContestant.values())
-                .filter(each -> switch (each) {
-                    case WEFT, JETTY, OKHTTP, JAVA_NET_HTTP -> true;
-                    case APACHE, URL_CONNECTION -> this != HTTP2;
-                    case ASYNC_HTTP_CLIENT, BARE_SOCKETS -> this == PLAIN;
-                })
-                .toList();
+        return switch (this) {
+            case PLAIN ->
+                List.of(WEFT, JETTY, OKHTTP, APACHE, URL_CONNECTION, JAVA_NET_HTTP, ASYNC_HTTP_CLIENT, BARE_SOCKETS);
+            case TLS, LARGE, DELAYED -> List.of(WEFT, JETTY, OKHTTP, APACHE, URL_CONNECTION, JAVA_NET_HTTP);
+            case HTTP2 -> List.of(WEFT, JETTY, OKHTTP, JAVA_NET_HTTP);
+            case THREADS -> List.of(WEFT_FROM_THREADS, URL_CONNECTION);
+            case HTTP_CLIENT -> List.of(WEFT_AS_HTTP_CLIENT, JAVA_NET_HTTP);
+            case URL_HANDLER -> List.of(WEFT_AS_URL_HANDLER, URL_CONNECTION);
+        };
     }
 }
