@@ -17,6 +17,8 @@ module weft.core {
     exports weft.sync;
     exports weft.agent to
             java.instrument;
+    exports weft.net.dns to
+            weft.sim;
     exports weft.spin to
             java.instrument;
     exports weft.hub to

@@ -168,6 +168,10 @@ public final class Cancellation {
         return grace;
     }
 
+    boolean isKilled() {
+        return killed;
+    }
+
     boolean isActive() {
         return active;
     }

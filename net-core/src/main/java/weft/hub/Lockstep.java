@@ -1,8 +1,10 @@
 package weft.hub;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import weft.DeadlockException;
 
 /**
  * Moves a simulation's clock for its hub.
@@ -27,6 +29,8 @@ final class Lockstep implements AutoCloseable {
     private volatile @Nullable Thread fiberMaker;
     private volatile boolean begun;
     private int busyRounds;
+    private long jumps;
+    private boolean givenUp;
     /** The real time that has gone by since a timer was due. */
     private long pacedNanos;
 
@@ -137,5 +141,11 @@ final class Lockstep implements AutoCloseable {
     private void jump(long nanos) {
         pacedNanos = 0;
         simulator.advance(nanos);
+        if (!givenUp && simulator.isOverdue(++jumps)) {
+            givenUp = true;
+            hub.spawnService(() -> hub.fail(new DeadlockException("Still running after "
+                    + Duration.ofNanos(simulator.nanoTime()).toSeconds()
+                    + " s of virtual time. If that is meant, raise the timeLimit. On " + Dump.of(hub))));
+        }
     }
 }

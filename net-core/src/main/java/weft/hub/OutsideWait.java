@@ -29,7 +29,7 @@ record OutsideWait(Kind kind, String site, long since) {
         }
     }
 
-    private static final Pattern PLUMBING = Pattern.compile("(java|jdk|sun)\\..*|weft\\.hub\\.(Lockstep|Simulator).*");
+    private static final Pattern PLUMBING = Pattern.compile("(java|jdk|sun)\\..*|weft\\.hub\\..*");
 
     /** That of a fiber which has just left its carrier, and may be ready again already; or null if it has only yielded. */
     static @Nullable OutsideWait of(Fiber fiber) {

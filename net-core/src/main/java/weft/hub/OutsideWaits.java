@@ -18,6 +18,16 @@ import weft.hub.OutsideWait.Kind;
  *
  * <p>A fiber may find a lock taken by some other thread, as a logger's or a cache's often is. The whole hub then stands
  * still for it, and so the run is the same as if the lock had been free. A lock that stays taken is another fiber's.
+ *
+ * <pre>
+ * while                                        the clock keeps the real pace    with no timer, it is a deadlock
+ * a fiber sleeps, or has a real time limit     for 5 s                          never
+ * a fiber waits for a future                   for 5 s                          after 30 s
+ * a fiber waits on a queue or a latch          for 20 ms in the whole run       after 5 s
+ * another thread has been heard of             for 1 s; and each wait for 5 s   30 s after the last word of it
+ * </pre>
+ *
+ * The two in the middle cost nothing where a fiber has ended such a wait before.
  */
 final class OutsideWaits {
     /** How long a wait that another thread may end holds the clock to the real pace. */
@@ -32,8 +42,10 @@ final class OutsideWaits {
     private static final long STANDSTILL_NANOS = 200_000_000;
     private static final long NANOS_BETWEEN_LOOKS = 20_000;
 
-    /** Where fibers have waited for each other's locks, so that to stand still would be in vain. */
-    private static final Set<String> CONTENDED_BY_FIBERS = ConcurrentHashMap.newKeySet();
+    private static final long NANOS_BEFORE_DEADLOCK = 30_000_000_000L;
+
+    /** Where fibers have waited for each other, so that to allow for other threads would be in vain. It saves only real time. */
+    private static final Set<String> AMONG_FIBERS = ConcurrentHashMap.newKeySet();
 
     private record Wake(Fiber fiber, String thread, boolean byUnblocker) {}
 
@@ -54,8 +66,9 @@ final class OutsideWaits {
 
     /** To be called after each turn. Returns whether the fiber is to go on with it. */
     boolean turnGoesOn(Fiber fiber) {
-        if (!waits.isEmpty()) {
-            waits.remove(fiber);
+        OutsideWait ended = waits.isEmpty() ? null : waits.remove(fiber);
+        if (ended != null && !ended.isReal()) {
+            AMONG_FIBERS.add(ended.site());
         }
         OutsideWait wait = fiber.isAwayFromWeft() && !fiber.isPaused() ? OutsideWait.of(fiber) : null;
         if (wait == null) {
@@ -74,7 +87,13 @@ final class OutsideWaits {
     /** The fiber is about to be interrupted, because it is killed or timed out. */
     void cutShort(Fiber fiber) {
         OutsideWait wait = waits.get(fiber);
-        if (wait != null && (wait.kind() == Kind.SIGNAL || wait.kind() == Kind.FUTURE)) {
+        if (wait != null && !wait.isForLock()) {
+            waits.remove(fiber);
+        }
+        // A worker that is stopped as it waits for its queue is too usual to doubt.
+        if (wait != null
+                && (wait.kind() == Kind.FUTURE
+                        || (wait.kind() == Kind.SIGNAL && !fiber.cancellation().isKilled()))) {
             simulator.escaped(wait + ", was cut short, and another thread might have ended it");
         }
     }
@@ -126,9 +145,10 @@ final class OutsideWaits {
         long now = System.nanoTime();
         long patience = threadsSeen ? AT_WORK_NANOS - (now - lastSeen) : 0;
         for (OutsideWait wait : waits.values()) {
-            if (threadsSeen || wait.isReal() || wait.kind() == Kind.FUTURE) {
+            boolean inDoubt = !AMONG_FIBERS.contains(wait.site());
+            if (threadsSeen || wait.isReal() || (wait.kind() == Kind.FUTURE && inDoubt)) {
                 patience = Math.max(patience, PATIENCE_NANOS - (now - wait.since()));
-            } else if (wait.kind() == Kind.SIGNAL) {
+            } else if (wait.kind() == Kind.SIGNAL && inDoubt) {
                 patience = Math.max(patience, doubtLeft);
             }
         }
@@ -138,10 +158,12 @@ final class OutsideWaits {
     /** The same, where no timer is set. */
     long patienceBeforeDeadlock() {
         long now = System.nanoTime();
-        long patience = threadsSeen ? Timers.FOREVER : 0;
+        long patience = threadsSeen ? NANOS_BEFORE_DEADLOCK - (now - lastSeen) : 0;
         for (OutsideWait wait : waits.values()) {
-            if (wait.isReal() || wait.kind() == Kind.FUTURE) {
+            if (wait.isReal()) {
                 patience = Timers.FOREVER;
+            } else if (wait.kind() == Kind.FUTURE) {
+                patience = Math.max(patience, NANOS_BEFORE_DEADLOCK - (now - wait.since()));
             } else if (wait.kind() == Kind.SIGNAL) {
                 patience = Math.max(patience, PATIENCE_NANOS - (now - wait.since()));
             }
@@ -154,12 +176,12 @@ final class OutsideWaits {
     }
 
     private boolean standStillFor(Fiber fiber, OutsideWait wait) {
-        if (CONTENDED_BY_FIBERS.contains(wait.site())) {
+        if (AMONG_FIBERS.contains(wait.site())) {
             return false;
         }
         while (!wakes.removeIf(wake -> wake.fiber() == fiber)) {
             if (System.nanoTime() - wait.since() > STANDSTILL_NANOS) {
-                CONTENDED_BY_FIBERS.add(wait.site());
+                AMONG_FIBERS.add(wait.site());
                 return false;
             }
             LockSupport.parkNanos(NANOS_BETWEEN_LOOKS);
@@ -169,18 +191,18 @@ final class OutsideWaits {
 
     private void takeWakes() {
         for (Wake wake = wakes.poll(); wake != null; wake = wakes.poll()) {
-            OutsideWait wait = waits.get(wake.fiber());
             if (wake.byUnblocker()) {
                 unblocked.add(wake.fiber());
                 continue;
             }
+            OutsideWait wait = waits.remove(wake.fiber());
             if (wait != null && wait.isReal()) {
                 visits.incrementAndGet(); // It has been named already.
             } else {
                 noteThread(describe(wake.thread()));
             }
-            if (wait != null && wait.isForLock()) {
-                CONTENDED_BY_FIBERS.remove(wait.site());
+            if (wait != null) {
+                AMONG_FIBERS.remove(wait.site());
             }
             wake.fiber().enqueueUnlessHeld();
         }

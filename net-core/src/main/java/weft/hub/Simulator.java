@@ -50,7 +50,7 @@ public abstract class Simulator implements Environment {
             return fiber.hub().environment() instanceof Simulator own ? own : null;
         }
         Simulator inherited = OF_THREAD.get();
-        return inherited != null && RUNNING.contains(inherited) ? inherited : null;
+        return inherited != null && inherited.isRunning() ? inherited : null;
     }
 
     /** The one that is to look the name up. A library's thread may be older than the simulation that it works for. */
@@ -65,17 +65,24 @@ public abstract class Simulator implements Environment {
      */
     public static @Nullable Simulator forAddress(InetAddress address) throws NoRouteToHostException {
         Simulator simulator = onlyOne(candidate -> candidate.hasGivenOut(address));
-        if (simulator == null && everRan && isSimulated(address)) {
-            throw new NoRouteToHostException("No route to host");
+        if (simulator == null) {
+            refuseIfSimulated(address);
         }
         return simulator;
+    }
+
+    /** For a connection that is about to be made on the real network. */
+    public static void refuseIfSimulated(InetAddress address) throws NoRouteToHostException {
+        if (everRan && address instanceof Inet4Address && address.getAddress()[0] == addressOf(0)[0]) {
+            throw new NoRouteToHostException("No route from here to a simulated host");
+        }
     }
 
     public static boolean anyIsRunning() {
         return everRan && !RUNNING.isEmpty();
     }
 
-    /** The address of the nth simulated host. It lies in 240.0.0.0/8, which no real network uses. */
+    /** The address of the nth simulated host. It lies in 240.0.0.0/8, which is reserved, and which Weft never connects to for real. */
     public static byte[] addressOf(int nth) {
         return new byte[] {(byte) 240, (byte) (nth >> 16), (byte) (nth >> 8), (byte) nth};
     }
@@ -93,6 +100,13 @@ public abstract class Simulator implements Environment {
     public final long nanoTime() {
         return now;
     }
+
+    public final boolean isRunning() {
+        return RUNNING.contains(this);
+    }
+
+    /** Whether it is time to give up on a run whose clock has moved so many times. */
+    protected abstract boolean isOverdue(long steps);
 
     /** Has the threads that the caller starts belong to this simulation. */
     public final void claimThread() {
@@ -142,9 +156,5 @@ public abstract class Simulator implements Environment {
         }
         List<Simulator> passing = RUNNING.stream().filter(test).toList();
         return passing.size() == 1 ? passing.getFirst() : ofCaller();
-    }
-
-    private static boolean isSimulated(InetAddress address) {
-        return address instanceof Inet4Address && address.getAddress()[0] == addressOf(0)[0];
     }
 }

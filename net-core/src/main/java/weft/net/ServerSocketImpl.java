@@ -19,8 +19,10 @@ import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
+import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Readiness;
+import weft.hub.Simulator;
 
 /** A cooperative listening socket. */
 final class ServerSocketImpl extends ChannelSocketImpl<ServerSocketChannel> {
@@ -61,16 +63,15 @@ final class ServerSocketImpl extends ChannelSocketImpl<ServerSocketChannel> {
         if (!(target instanceof ClientSocketImpl client)) {
             throw new IOException("A cooperative server socket cannot accept with " + target.getClass());
         }
-        Readiness.shareHub();
-        SocketDeadline deadline = deadline("Accept");
-        SocketChannel accepted;
-        deadline.takeTurn(acceptTurn);
         try {
-            accepted = handle().retry(SelectionKey.OP_ACCEPT, deadline, ServerSocketChannel::accept);
-        } finally {
-            acceptTurn.unlock();
+            client.accepted(nextConnection());
+        } catch (IOException e) {
+            // The usual accept loop swallows this, and would keep its simulated host from ever stopping.
+            if (Hub.currentEnvironment() instanceof Simulator) {
+                Fiber.current("A simulated host").exitIfCancelled();
+            }
+            throw e;
         }
-        client.accepted(accepted);
         if (typeOfService != 0) {
             client.setOption(StandardSocketOptions.IP_TOS, typeOfService);
         }
@@ -138,6 +139,17 @@ final class ServerSocketImpl extends ChannelSocketImpl<ServerSocketChannel> {
     @Override
     protected void sendUrgentData(int data) throws SocketException {
         throw notAClient();
+    }
+
+    private SocketChannel nextConnection() throws IOException {
+        Readiness.shareHub();
+        SocketDeadline deadline = deadline("Accept");
+        deadline.takeTurn(acceptTurn);
+        try {
+            return handle().retry(SelectionKey.OP_ACCEPT, deadline, ServerSocketChannel::accept);
+        } finally {
+            acceptTurn.unlock();
+        }
     }
 
     private static SocketException notAClient() {

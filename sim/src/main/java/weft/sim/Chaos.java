@@ -1,9 +1,8 @@
 package weft.sim;
 
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.random.RandomGenerator;
 import weft.Weft;
 import weft.hub.Readiness;
@@ -13,18 +12,26 @@ import weft.sim.tcp.Node;
 
 /** Draws faults from the seed, for a time. Each undoes what it did, and nothing else. */
 final class Chaos {
-    private record Affliction(Node node, Fault fault) {}
+    record Affliction(Node node, Fault fault) {}
 
     private final World world;
     private final Hosts hosts;
     private final RandomGenerator random;
     private final long nanos;
     private final List<Fault> faults;
-    private final Set<Affliction> active = new HashSet<>();
+    private final Map<Affliction, Chaos> active;
 
-    Chaos(World world, Hosts hosts, RandomGenerator random, Duration length, List<Fault> faults) {
+    /** The script takes out of {@code active} what it sets by hand, which is then its own to undo. */
+    Chaos(
+            World world,
+            Hosts hosts,
+            Map<Affliction, Chaos> active,
+            RandomGenerator random,
+            Duration length,
+            List<Fault> faults) {
         this.world = world;
         this.hosts = hosts;
+        this.active = active;
         this.random = random;
         this.nanos = Math.min(Timers.nanos(length), Readiness.FOREVER);
         this.faults = faults;
@@ -50,21 +57,21 @@ final class Chaos {
         Affliction next =
                 new Affliction(nodes.get(random.nextInt(1, nodes.size())), faults.get(random.nextInt(faults.size())));
         Duration length = Duration.ofNanos(spread(nanos / 1000, nanos));
-        if (!active.contains(next) && !isInEffect(next.node, next.fault)) {
-            active.add(next);
-            Weft.spawnDaemon(() -> {
+        Weft.spawnDaemon(() -> {
+            if (!isInEffect(next.node, next.fault) && active.putIfAbsent(next, this) == null) {
                 Runnable undo = apply(next.node, next.fault);
                 try {
                     Weft.sleep(next.fault == Fault.RESET ? Duration.ZERO : length);
                 } finally {
-                    undo.run();
-                    active.remove(next);
+                    if (active.remove(next, this)) {
+                        undo.run();
+                    }
                 }
-            });
-        }
+            }
+        });
     }
 
-    /** What the script has done by hand is for the script to undo. */
+    /** A fault that the script has set is not struck again. */
     private static boolean isInEffect(Node node, Fault fault) {
         return switch (fault) {
             case PARTITION -> node.isIsolated();

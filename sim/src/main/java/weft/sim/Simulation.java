@@ -2,7 +2,9 @@ package weft.sim;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
@@ -13,7 +15,6 @@ import weft.Tasklet;
 import weft.Weft;
 import weft.hub.Readiness;
 import weft.hub.Timers;
-import weft.net.CooperativeSockets;
 import weft.sim.http.HttpServer;
 import weft.sim.tcp.Latency;
 import weft.sim.tcp.Network;
@@ -56,6 +57,7 @@ public final class Simulation {
     private final Network network;
     private final SplittableRandom seeded;
     private final RandomGenerator random;
+    private final Map<Chaos.Affliction, Chaos> drawnFaults = new HashMap<>();
     private @Nullable Hosts hosts;
     private @Nullable SimulationResult result;
 
@@ -69,7 +71,7 @@ public final class Simulation {
 
     /**
      * Runs the script as a tasklet, until it and the tasklets that it spawned have ended. The hosts end with it. This calls
-     * {@link CooperativeSockets#install}, so that no {@code Socket} reaches the real network from it.
+     * {@link weft.net.CooperativeSockets#install}, so that no {@code Socket} reaches the real network from it.
      *
      * @throws Exception what the script or a host threw, with a {@link SimulationReport} suppressed on it
      * @throws weft.DeadlockException if all wait for what can never come
@@ -111,13 +113,13 @@ public final class Simulation {
 
     /** How long a packet takes, one way: by default from 1 to 10 ms. */
     public void latency(Duration least, Duration most) {
-        hosts();
+        requireOwnTasklet();
         network.setLatency(Latency.between(least, most));
     }
 
     /** The same, to and from one host. */
     public void latency(String host, Duration least, Duration most) {
-        node(host).latency = Latency.between(least, most);
+        byHand(node(host), Fault.LATENCY).latency = Latency.between(least, most);
     }
 
     /** What the host's connections can carry together, each way. By default there is no limit, as with Long.MAX_VALUE. */
@@ -125,12 +127,12 @@ public final class Simulation {
         if (bytesPerSecond < 1) {
             throw new IllegalArgumentException("A bandwidth is at least 1 byte a second. For none, use partition");
         }
-        node(host).bytesPerSecond = bytesPerSecond;
+        byHand(node(host), Fault.BANDWIDTH).bytesPerSecond = bytesPerSecond;
     }
 
     /** Cuts the host off from all others. There is only silence, so time-outs pass. What is sent arrives after a {@link #heal}. */
     public void partition(String host) {
-        network.isolate(noted(host, "is cut off"), true);
+        network.isolate(byHand(noted(host, "is cut off"), Fault.PARTITION), true);
     }
 
     /** Cuts two hosts off from each other. */
@@ -146,17 +148,18 @@ public final class Simulation {
 
     /** Has the host refuse new connections, until a {@link #heal}. */
     public void refuse(String host) {
-        noted(host, "refuses connections").refuses = true;
+        byHand(noted(host, "refuses connections"), Fault.REFUSAL).refuses = true;
     }
 
     /** Has each look-up of the host's name take so much longer, until a {@link #heal}. */
     public void slowDns(String host, Duration delay) {
-        noted(host, "is slow to resolve").extraLookupNanos = Math.clamp(Timers.nanos(delay), 0, Readiness.FOREVER);
+        byHand(noted(host, "is slow to resolve"), Fault.SLOW_DNS).extraLookupNanos =
+                Math.clamp(Timers.nanos(delay), 0, Readiness.FOREVER);
     }
 
     /** Has each look-up of the host's name fail, until a {@link #heal}. */
     public void failDns(String host) {
-        noted(host, "is not in the DNS").lookupsFail = true;
+        byHand(noted(host, "is not in the DNS"), Fault.FAILING_DNS).lookupsFail = true;
     }
 
     /** Ends the host's partitions, its refusals and its trouble with the DNS. */
@@ -176,7 +179,7 @@ public final class Simulation {
 
     /** Kills the host's tasklets, which can send nothing more. Its peers get resets, and new connections are refused. */
     public void crash(String host) {
-        hosts().crash(node(host));
+        hosts().crash(byHand(node(host), Fault.CRASH));
     }
 
     /** Runs the host's program again, after a crash if it is still up. What the program keeps outside itself is its disk. */
@@ -195,8 +198,22 @@ public final class Simulation {
             throw new IllegalArgumentException("Chaos lasts for at least 1 ms, not " + length);
         }
         Chaos chaos = new Chaos(
-                world, hosts(), seeded.split(), length, List.of(faults.length == 0 ? Fault.values() : faults));
+                world,
+                hosts(),
+                drawnFaults,
+                seeded.split(),
+                length,
+                List.of(faults.length == 0 ? Fault.values() : faults));
         return hosts().spawnDaemon(chaos::run).named("chaos");
+    }
+
+    /**
+     * Has the simulation fail, with a list of who waits on what, once its clock has passed that time. By default it does when the
+     * clock has both passed a day and moved a million times.
+     */
+    public void timeLimit(Duration limit) {
+        requireOwnTasklet();
+        world.timeLimit = Objects.requireNonNull(limit);
     }
 
     public long seed() {
@@ -215,7 +232,7 @@ public final class Simulation {
 
     /** Adds a line to the trace, as the calling host's. */
     public void log(String text) {
-        hosts();
+        requireOwnTasklet();
         world.trace.note(world.callersHost().node().name(), text);
     }
 
@@ -244,16 +261,16 @@ public final class Simulation {
 
     /** @param replay says how to run it again */
     SimulationResult perform(Script script, String replay) throws Exception {
-        CooperativeSockets.install();
+        Installation.ensure();
         try {
             Weft.hub()
                     .name("simulation " + seed)
                     .environment(world)
                     .stallThreshold(STALL_THRESHOLD)
                     .run(() -> play(script));
-            return result();
+            return Objects.requireNonNull(result);
         } catch (Throwable failure) {
-            failure.addSuppressed(new SimulationReport(result(), replay));
+            failure.addSuppressed(new SimulationReport(result != null ? result : resultSoFar(), replay));
             throw failure;
         }
     }
@@ -267,31 +284,36 @@ public final class Simulation {
             Weft.scope(() -> script.run(this));
         } finally {
             started.end();
-            result();
+            result = resultSoFar();
         }
     }
 
-    /** It is fixed when the script ends, since what follows is only clean-up. */
-    private SimulationResult result() {
-        if (result == null) {
-            world.trace.end();
-            result = new SimulationResult(
-                    seed,
-                    Duration.ofNanos(world.nanoTime()),
-                    world.trace.lines(),
-                    world.trace.fingerprint(),
-                    world.escapes());
-        }
-        return result;
+    /** What follows the end of the script is only clean-up, and is left out. */
+    private SimulationResult resultSoFar() {
+        world.trace.end();
+        return new SimulationResult(
+                seed,
+                Duration.ofNanos(world.nanoTime()),
+                world.trace.lines(),
+                world.trace.fingerprint(),
+                world.escapes());
     }
 
-    /** Checks that the caller is one of its tasklets. */
     private Hosts hosts() {
+        requireOwnTasklet();
+        return Objects.requireNonNull(hosts);
+    }
+
+    private void requireOwnTasklet() {
         if (hosts == null) {
             throw new IllegalStateException(this + " has not begun. Use it in the test method");
         }
         world.hub().requireFiber(this);
-        return hosts;
+    }
+
+    private Node byHand(Node node, Fault fault) {
+        drawnFaults.remove(new Chaos.Affliction(node, fault));
+        return node;
     }
 
     private Node noted(String host, String what) {
@@ -301,7 +323,7 @@ public final class Simulation {
     }
 
     private Node node(String name) {
-        hosts();
+        requireOwnTasklet();
         Node node = network.named(name);
         if (node == null) {
             throw new IllegalArgumentException("The simulation has no host '" + name + "'. It has "

@@ -1,6 +1,7 @@
 package weft.sim;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 
@@ -21,7 +22,9 @@ public record SimulationResult(
 
     @Override
     public String toString() {
-        return "Seed " + seed + ", " + elapsed.toString().substring(2).toLowerCase(Locale.ROOT) + " of virtual time. "
+        return "Seed " + seed + ", "
+                + elapsed.truncatedTo(ChronoUnit.MICROS).toString().substring(2).toLowerCase(Locale.ROOT)
+                + " of virtual time. "
                 + (isReproducible()
                         ? "Nothing escaped."
                         : "It may not replay, because of what escaped:\n  - " + String.join("\n  - ", escapes));

@@ -3,6 +3,7 @@ package weft.sim;
 import java.net.InetAddress;
 import java.net.spi.InetAddressResolver;
 import java.nio.channels.spi.SelectorProvider;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +15,7 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Fiber;
 import weft.hub.Simulator;
+import weft.hub.Timers;
 import weft.sim.nio.MemoryTransport;
 import weft.sim.tcp.Names;
 import weft.sim.tcp.Network;
@@ -25,6 +27,8 @@ import weft.sim.trace.Trace;
 final class World extends Simulator {
     static final Instant START = Instant.parse("2025-01-01T00:00:00Z");
 
+    private static final long MOST_STEPS = 1_000_000;
+    private static final long DAY_NANOS = Duration.ofDays(1).toNanos();
     private static final long LEAST_OFFLOAD_NANOS = 10_000;
     private static final long MOST_OFFLOAD_NANOS = 1_000_000;
     private static final InheritableThreadLocal<Node.@Nullable Life> HOST = new InheritableThreadLocal<>();
@@ -33,6 +37,10 @@ final class World extends Simulator {
     final Network network;
     /** Where the script runs. */
     final Node main;
+
+    /** Null for the default. */
+    @Nullable
+    Duration timeLimit;
 
     private final RandomGenerator jitter;
     private final RandomGenerator offloads;
@@ -71,6 +79,12 @@ final class World extends Simulator {
     protected boolean hasGivenOut(InetAddress address) {
         Node node = network.at(address);
         return node != null && node.address() == address;
+    }
+
+    /** A stuck script beside a heartbeat would run for ever. One that only sleeps for a year takes few steps. */
+    @Override
+    protected boolean isOverdue(long steps) {
+        return timeLimit != null ? nanoTime() > Timers.nanos(timeLimit) : steps > MOST_STEPS && nanoTime() > DAY_NANOS;
     }
 
     @Override

@@ -2,14 +2,17 @@ package weft.sim;
 
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weft.sim.Programs.ask;
 import static weft.sim.Programs.echo;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -103,6 +106,24 @@ class EscapeTest {
         });
         assertThat(result.escapes()).isEmpty();
         assertThat(result.elapsed()).isEqualTo(ofHours(2));
+    }
+
+    @Test
+    void futureAmongTaskletsAndAWorkerThatIsStoppedAreNoEscape() throws Exception {
+        SimulationResult result = Simulation.run(1, sim -> {
+            sim.host("worker.test", () -> new LinkedBlockingQueue<String>().take());
+            sim.restart("worker.test");
+            for (int round = 0; round < 100; round++) {
+                Duration delay = round == 0 ? ofMillis(1) : ofSeconds(4); // Only the first is waited for in real time.
+                CompletableFuture<Boolean> done = new CompletableFuture<>();
+                Weft.spawn(() -> {
+                    Weft.sleep(delay);
+                    done.complete(true);
+                });
+                done.get();
+            }
+        });
+        assertThat(result.escapes()).isEmpty();
     }
 
     @Test

@@ -11,6 +11,7 @@ import static weft.sim.Programs.ask;
 import static weft.sim.Programs.echo;
 import static weft.sim.Programs.serving;
 
+import java.io.IOException;
 import java.net.ConnectException;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import weft.Tasklet;
 import weft.Weft;
 
 @SuppressWarnings("AddressSelection") // A simulated host has one address.
@@ -149,6 +151,40 @@ class FaultTest {
         }));
         assertThatThrownBy(() -> ask(HOST, "x")).isInstanceOf(SocketException.class);
         assertThat(ask(HOST, "x")).isEqualTo("x");
+    }
+
+    @SimulationTest
+    void acceptLoopThatSwallowsEveryFailureStillStops(Simulation sim) throws Exception {
+        sim.host(HOST, () -> {
+            try (ServerSocket server = new ServerSocket(PORT)) {
+                while (true) {
+                    try (Socket socket = server.accept()) {
+                        socket.getInputStream().transferTo(socket.getOutputStream());
+                    } catch (IOException _) {
+                        // On to the next.
+                    }
+                }
+            }
+        });
+        sim.restart(HOST); // While it accepts
+        try (Socket socket = new Socket(HOST, PORT)) {
+            assertThat(ask(socket, "x")).isEqualTo("x");
+            sim.restart(HOST); // While it reads
+        }
+        assertThat(ask(HOST, "y")).isEqualTo("y");
+    }
+
+    @SimulationTest(seeds = 20)
+    void chaosDoesNotUndoWhatIsDoneByHandMeanwhile(Simulation sim) throws Exception {
+        sim.host(HOST, echo());
+        Tasklet<?> chaos = sim.chaos(ofMinutes(1), Fault.CRASH, Fault.FAILING_DNS);
+        Weft.sleep(ofSeconds(30));
+        sim.crash(HOST);
+        sim.failDns(HOST);
+        chaos.join();
+        assertThatThrownBy(() -> ask(HOST, "x")).isInstanceOf(UnknownHostException.class);
+        sim.heal(HOST);
+        assertThatThrownBy(() -> ask(HOST, "x")).isInstanceOf(ConnectException.class);
     }
 
     @SimulationTest

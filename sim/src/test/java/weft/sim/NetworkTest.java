@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weft.sim.Programs.PORT;
@@ -32,6 +33,7 @@ import javax.net.ssl.SSLServerSocket;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
 import org.junit.jupiter.api.Test;
+import weft.Channel;
 import weft.DeadlockException;
 import weft.Weft;
 import weft.net.CooperativeSockets;
@@ -227,6 +229,26 @@ class NetworkTest {
                 }))
                 .isInstanceOf(DeadlockException.class)
                 .hasMessageContaining("tasklet 'main' waits on a socket");
+    }
+
+    @Test
+    void stuckScriptBesideAHeartbeatIsGivenUp() {
+        for (boolean limited : List.of(true, false)) {
+            assertThatThrownBy(() -> Simulation.run(1, sim -> {
+                        if (limited) {
+                            sim.timeLimit(ofMinutes(1));
+                        }
+                        sim.host("heart.test", () -> {
+                            while (true) {
+                                Weft.sleep(ofSeconds(1));
+                            }
+                        });
+                        new Channel<String>().receive();
+                    }))
+                    .isInstanceOf(DeadlockException.class)
+                    .hasMessageContainingAll(
+                            "Still running after " + (limited ? 61 : 1_000_001) + " s", "tasklet 'main' waits on");
+        }
     }
 
     @SimulationTest

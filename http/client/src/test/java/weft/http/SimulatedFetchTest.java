@@ -17,6 +17,8 @@ import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -173,6 +175,24 @@ class SimulatedFetchTest {
             }
         });
         assertThat(result.escapes()).contains("thread 'weft-send-async'");
+    }
+
+    @Test
+    void olderThreadIsSimulatedByTheSimulationsFetcherAndRefusedByAnother() throws Exception {
+        try (ExecutorService older = Executors.newSingleThreadExecutor();
+                Fetcher outside = builder.environment(Map.of()).build()) {
+            older.submit(() -> {}).get();
+            Simulation.run(1, sim -> {
+                sim.httpHost("api.test", OK);
+                try (Fetcher http = builder.build()) {
+                    assertThat(older.submit(() -> http.get("http://api.test/a").text())
+                                    .get())
+                            .isEqualTo("/a");
+                }
+                assertThatThrownBy(older.submit(() -> outside.get("http://api.test/"))::get)
+                        .hasMessageContaining("No route from here to a simulated host");
+            });
+        }
     }
 
     @Test

@@ -1,8 +1,12 @@
 package weft.net.dns;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.net.InetAddress;
 import java.net.spi.InetAddressResolver;
 import java.net.spi.InetAddressResolverProvider;
 import java.util.ServiceLoader;
+import weft.hub.JdkAccess;
 
 /**
  * Makes {@code InetAddress} look-ups cooperative. The JDK uses the first provider that it finds, so this one wraps the
@@ -24,5 +28,21 @@ public final class OffloadingResolverProvider extends InetAddressResolverProvide
     @Override
     public String name() {
         return "Weft";
+    }
+
+    /** For a simulation, whose look-ups must not escape where another provider comes first on the class path. */
+    public static synchronized void putInFront() {
+        try {
+            MethodHandles.Lookup jdk = JdkAccess.lookup();
+            var current = (InetAddressResolver)
+                    jdk.findStatic(InetAddress.class, "resolver", MethodType.methodType(InetAddressResolver.class))
+                            .invoke();
+            if (!(current instanceof OffloadingResolver)) {
+                jdk.findStaticVarHandle(InetAddress.class, "resolver", InetAddressResolver.class)
+                        .setVolatile(new OffloadingResolver(current));
+            }
+        } catch (Throwable e) {
+            throw new UnsupportedOperationException("This JVM does not let Weft simulate look-ups. Use a JDK 25", e);
+        }
     }
 }

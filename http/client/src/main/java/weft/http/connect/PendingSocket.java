@@ -11,6 +11,7 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
 import java.nio.channels.UnsupportedAddressTypeException;
 import java.nio.channels.spi.SelectorProvider;
+import weft.env.Environment;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.hub.Clause;
@@ -18,12 +19,17 @@ import weft.hub.Descriptor;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Readiness;
+import weft.hub.Simulator;
 
 /** A socket on the hub, before Jetty has it. */
 record PendingSocket(SocketChannel channel, Descriptor descriptor, InetAddress address) implements AutoCloseable {
     /** Begins to connect. */
     static PendingSocket open(InetAddress address, int port) throws IOException {
-        SelectorProvider transport = Hub.currentEnvironment().transport();
+        Environment environment = Hub.currentEnvironment();
+        if (!(environment instanceof Simulator)) {
+            Simulator.refuseIfSimulated(address);
+        }
+        SelectorProvider transport = environment.transport();
         // The default is an IPv6 socket, through which IPv4 takes a longer way in the kernel.
         SocketChannel channel = address instanceof Inet4Address
                 ? transport.openSocketChannel(StandardProtocolFamily.INET)

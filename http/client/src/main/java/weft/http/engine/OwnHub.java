@@ -25,6 +25,7 @@ import weft.hub.Simulator;
 /** The hub that a fetcher runs for callers that are no tasklets. It starts at the first such call. */
 final class OwnHub {
 
+    private final @Nullable Simulator madeIn = Simulator.ofCaller();
     private @Nullable BackgroundHub hub;
     private volatile boolean closed;
 
@@ -96,9 +97,9 @@ final class OwnHub {
         return hub;
     }
 
-    /** A thread of a simulation's has that one's hub, and must not reach the real network. */
+    /** A simulation's fetcher, or its thread, has that one's hub, and must not reach the real network. */
     synchronized <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> work) {
-        Simulator simulator = Simulator.ofCaller();
+        Simulator simulator = madeIn != null && madeIn.isRunning() ? madeIn : Simulator.ofCaller();
         return simulator == null ? hub().submit(work) : simulator.foreignCalls().submit(() -> Weft.scope(work));
     }
 
