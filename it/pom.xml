@@ -35,6 +35,7 @@
       <groupId>com.squareup.okhttp3</groupId>
       <artifactId>okhttp-tls</artifactId>
       <version>5.5.1</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.wiremock</groupId>

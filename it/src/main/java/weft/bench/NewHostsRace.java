@@ -21,7 +21,8 @@ record NewHostsRace(Commands commands) {
                     .mapToObj(host -> "h" + host + ".bench.test")
                     .toList();
             servers.append("server { listen 127.0.0.1:" + port + " ssl; server_name " + String.join(" ", names) + "; "
-                    + certificates.issue(names) + " }\n");
+                    + certificates.issue(
+                            names.stream().map(name -> "DNS:" + name).toList()) + " }\n");
         }
         commands.writeList(HOSTS, host -> "https://h" + host + ".bench.test:" + port + "/page");
         String options = "--cacert " + certificates.roots() + " --resolve *:" + port + ":127.0.0.1 ";

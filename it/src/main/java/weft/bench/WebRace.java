@@ -79,7 +79,7 @@ final class WebRace {
     }
 
     /** Adds its pages, and returns its part of nginx's configuration. Half of the dead hosts refuse, and half are silent. */
-    private String addHost(int rank, int port, Certificates certificates) throws IOException {
+    private String addHost(int rank, int port, Certificates certificates) throws IOException, InterruptedException {
         String address = "127.1." + rank / 250 + "." + (1 + rank % 250);
         boolean dead = rank % ONE_DEAD_IN == 0;
         double latency = 0.02 * Math.pow(15, random.nextDouble());
@@ -103,7 +103,7 @@ final class WebRace {
                 """,
                 address,
                 port,
-                certificates.issue(List.of(address)),
+                certificates.issue(List.of("IP:" + address)),
                 latency,
                 dead ? 3600 : 3 * latency);
     }
