@@ -80,7 +80,7 @@ public enum PercentEncoding {
         return decoded.toByteArray();
     }
 
-    private boolean isLiteral(int c) {
+    boolean isLiteral(int c) {
         return c < literal.length && literal[c];
     }
 

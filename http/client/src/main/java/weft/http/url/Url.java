@@ -43,6 +43,12 @@ public record Url(
     /** Like {@link #parse}, but a path and a query that can go on the wire stay as they are written, dots and quotes too. */
     public static Url parseVerbatim(String text) throws InvalidUrlException {
         Url url = parse(text);
+        if (url.query == null
+                && url.path.length() > 1
+                && text.endsWith(url.path)
+                && text.indexOf('/', "https://".length()) == text.length() - url.path.length()) {
+            return url;
+        }
         Matcher written = WRITTEN.matcher(text);
         return written.matches()
                 ? new Url(url.secure, url.userInfo, url.host, url.port, written.group(1), written.group(2))
@@ -53,6 +59,15 @@ public record Url(
     public static Optional<Url> tryParse(String text) {
         try {
             return Optional.of(parse(text));
+        } catch (InvalidUrlException _) {
+            return Optional.empty();
+        }
+    }
+
+    /** The host that {@link #parse} would find, at a part of its cost. Empty if the text has none. */
+    public static Optional<String> hostOf(String text) {
+        try {
+            return Optional.of(new UrlParser(text, UTF_8).parseHost());
         } catch (InvalidUrlException _) {
             return Optional.empty();
         }

@@ -16,13 +16,28 @@ final class UrlParser {
     private int position;
 
     UrlParser(String input, Charset pageCharset) throws InvalidUrlException {
-        this.queryCharset = pageCharset.name().contains("UTF-") || !pageCharset.canEncode() ? UTF_8 : pageCharset;
+        this.queryCharset = pageCharset.equals(UTF_8) || pageCharset.name().contains("UTF-") || !pageCharset.canEncode()
+                ? UTF_8
+                : pageCharset;
         if (input.length() > LONGEST) {
             throw tooLong();
         }
+        this.text = isClean(input) ? input : cleaned(input);
+    }
+
+    private static boolean isClean(String input) {
+        for (int i = 0; i < input.length(); i++) {
+            if (input.charAt(i) <= '#') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static String cleaned(String input) {
         String cleaned = input.trim().replace("\t", "").replace("\n", "").replace("\r", "");
         int fragment = cleaned.indexOf('#');
-        this.text = fragment < 0 ? cleaned : cleaned.substring(0, fragment);
+        return fragment < 0 ? cleaned : cleaned.substring(0, fragment);
     }
 
     Url parse(@Nullable Url base) throws InvalidUrlException {
@@ -54,7 +69,22 @@ final class UrlParser {
         return parts > LONGEST / 2 && url.toString().length() > LONGEST;
     }
 
+    /** The host alone, which needs no look at the path. */
+    String parseHost() throws InvalidUrlException {
+        String scheme = readScheme();
+        if (!"http".equalsIgnoreCase(scheme) && !"https".equalsIgnoreCase(scheme)) {
+            throw new InvalidUrlException("Not an http or https URL");
+        }
+        String authority = readAuthority();
+        return hostIn(authority, colonIn(authority));
+    }
+
     private @Nullable String readScheme() {
+        if (text.startsWith("http:") || text.startsWith("https:")) {
+            String usual = text.charAt(4) == ':' ? "http" : "https";
+            position = usual.length() + 1;
+            return usual;
+        }
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             if (c == ':' && i > 0) {
@@ -70,19 +100,32 @@ final class UrlParser {
     }
 
     private Url readAbsolute(boolean secure) throws InvalidUrlException {
-        while (isSlash(position)) {
-            position++;
-        }
-        String authority = readSegment();
+        String authority = readAuthority();
         int at = authority.lastIndexOf('@');
-        int colon = authority.indexOf(':', Math.max(at, authority.lastIndexOf(']')) + 1);
+        int colon = colonIn(authority);
         String userInfo = at < 0 ? "" : userInfo(authority.substring(0, at));
-        String host = Hosts.parse(authority.substring(at + 1, colon < 0 ? authority.length() : colon));
+        String host = hostIn(authority, colon);
         int port = port(colon < 0 ? "" : authority.substring(colon + 1), secure);
         if (isSlash(position)) {
             position++;
         }
         return new Url(secure, userInfo, host, port, readPath("/"), readQuery());
+    }
+
+    private String readAuthority() {
+        while (isSlash(position)) {
+            position++;
+        }
+        return readSegment();
+    }
+
+    /** Where the port's colon is, or -1. */
+    private static int colonIn(String authority) {
+        return authority.indexOf(':', Math.max(authority.lastIndexOf('@'), authority.lastIndexOf(']')) + 1);
+    }
+
+    private static String hostIn(String authority, int colon) throws InvalidUrlException {
+        return Hosts.parse(authority.substring(authority.lastIndexOf('@') + 1, colon < 0 ? authority.length() : colon));
     }
 
     private Url readRelative(Url base) {
@@ -100,6 +143,13 @@ final class UrlParser {
 
     /** Reads segments onto {@code folder}, which ends in a slash, and resolves the dots among them. */
     private String readPath(String folder) {
+        int end = endOfPlainPath();
+        if (end >= 0) {
+            int start = position;
+            position = end;
+            boolean hasOwnSlash = folder.length() == 1 && start > 0 && text.charAt(start - 1) == '/';
+            return hasOwnSlash ? text.substring(start - 1, end) : folder.concat(text.substring(start, end));
+        }
         StringBuilder path = new StringBuilder(folder);
         while (true) {
             String segment = readSegment();
@@ -117,6 +167,22 @@ final class UrlParser {
         }
     }
 
+    /** Where the path ends, if it stays as it is written; or else -1. */
+    private int endOfPlainPath() {
+        char before = '/';
+        for (int i = position; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c == '?') {
+                return i;
+            }
+            if (c == '\\' || !PercentEncoding.PATH.isLiteral(c) || (before == '/' && (c == '.' || c == '%'))) {
+                return -1;
+            }
+            before = c;
+        }
+        return text.length();
+    }
+
     private @Nullable String readQuery() {
         return position < text.length()
                 ? PercentEncoding.QUERY.encode(text.substring(position + 1), queryCharset)
@@ -125,10 +191,12 @@ final class UrlParser {
 
     private String readSegment() {
         int start = position;
-        while (position < text.length() && !isSlash(position) && text.charAt(position) != '?') {
-            position++;
+        int end = start;
+        for (char c; end < text.length() && (c = text.charAt(end)) != '/' && c != '\\' && c != '?'; ) {
+            end++;
         }
-        return text.substring(start, position);
+        position = end;
+        return text.substring(start, end);
     }
 
     private boolean isSlash(int index) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.net.InetAddress;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -63,6 +64,29 @@ class UrlFuzzTest {
             parsed++;
         }
         assertThat(parsed).isGreaterThan(ROUNDS / 5);
+    }
+
+    @Test
+    void hostAloneIsTheHostOfTheWholeUrl() {
+        int parsed = 0;
+        for (int i = 0; i < ROUNDS; i++) {
+            String text = someText();
+            Optional<Url> url = Url.tryParse(text);
+            if (url.isPresent()) {
+                assertThat(Url.hostOf(text)).as(text).contains(url.get().host());
+                parsed++;
+            }
+        }
+        assertThat(parsed).isGreaterThan(ROUNDS / 20);
+    }
+
+    /** A dot segment at the start takes the parser off its short way, and changes nothing else. */
+    @Test
+    void plainPathIsReadAsAnyOtherIs() {
+        for (int i = 0; i < ROUNDS; i++) {
+            String path = someText();
+            assertThat(Url.tryParse("http://h/" + path)).as(path).isEqualTo(Url.tryParse("http://h/./" + path));
+        }
     }
 
     @Test
