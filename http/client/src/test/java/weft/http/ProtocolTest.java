@@ -1,6 +1,7 @@
 package weft.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -152,6 +153,14 @@ class ProtocolTest extends FetcherFixture {
             assertThat(http.get(server.url("/next")).text()).isEqualTo("/next");
         });
         assertThat(server.connections).hasValue(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Content-Length: 2\r\n\r\nok", "Transfer-Encoding: chunked\r\n\r\n2\r\nok\r\n0\r\n\r\n"})
+    void reasonInAnotherScriptIsNoFault(String rest) throws Exception {
+        String reason = new String("Успешно".getBytes(UTF_8), ISO_8859_1);
+        assertThat(get(server.answer("HTTP/1.1 200 " + reason + "\r\n" + rest)).text())
+                .isEqualTo("ok");
     }
 
     @Test

@@ -17,14 +17,20 @@ import org.eclipse.jetty.http.HttpFields;
 
 /** Headers, between the API's plain types and Jetty's. */
 public final class Fields {
-    private static final Pattern TOKEN = Pattern.compile("[\\w!#$%&'*+.^`|~-]++");
+
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cntrl}&&[^\t]]");
     private static final Set<String> FRAMING = Set.of("content-length", "transfer-encoding");
 
     private Fields() {}
 
     public static boolean isToken(String text) {
-        return TOKEN.matcher(text).matches();
+        for (int i = 0; i < text.length(); i++) {
+            char each = text.charAt(i);
+            if (each >= 0x80 || (!Character.isLetterOrDigit(each) && "-_!#$%&'*+.^`|~".indexOf(each) < 0)) {
+                return false;
+            }
+        }
+        return !text.isEmpty();
     }
 
     /** A request header that cannot break out of its line. No message repeats the text, which may be a secret. */

@@ -14,16 +14,6 @@ public final class HeadRules {
 
     private HeadRules() {}
 
-    public static boolean isName(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            char each = text.charAt(i);
-            if (!isUsualInName((byte) each) && "!#$%&'*+.^`|~".indexOf(each) < 0) {
-                return false;
-            }
-        }
-        return !text.isEmpty();
-    }
-
     /** A value without control characters, and without spaces around it. */
     public static String clean(String value) {
         for (int i = 0; i < value.length(); i++) {

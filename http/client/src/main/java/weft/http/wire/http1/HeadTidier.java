@@ -24,10 +24,23 @@ final class HeadTidier {
     /** Text stands for bytes here, one to a character. */
     private final StringBuilder gathered = new StringBuilder(0);
 
+    private final CleanHeads cleanHeads;
+    private CleanHeads.@Nullable Head clean;
     private ByteBuffer tidied = BufferUtil.EMPTY_BUFFER;
     private boolean expectsHead;
     private @Nullable ChunkSizes chunks;
     private long received;
+
+    HeadTidier(CleanHeads cleanHeads) {
+        this.cleanHeads = cleanHeads;
+    }
+
+    /** The head that the last {@link #fill} has left at the start of its buffer, if that was clean. */
+    CleanHeads.@Nullable Head takeCleanHead() {
+        CleanHeads.Head head = clean;
+        clean = null;
+        return head;
+    }
 
     void expectHead() {
         expectsHead = true;
@@ -47,7 +60,7 @@ final class HeadTidier {
                 throw new EOFException(
                         "The response broke off"); // Jetty would call it malformed, which is not retried.
             }
-            Heads.Clean clean = expectsHead && count > 0 && gathered.isEmpty() ? Heads.findClean(buffer) : null;
+            clean = expectsHead && count > 0 && gathered.isEmpty() ? cleanHeads.read(buffer) : null;
             if (clean != null) {
                 expectsHead = false;
                 chunks = clean.chunked() ? new ChunkSizes() : null;
@@ -56,7 +69,7 @@ final class HeadTidier {
                 return count;
             }
             if (!expectsHead) {
-                Objects.requireNonNull(chunks).tidy(buffer, clean != null ? clean.end() : buffer.position());
+                Objects.requireNonNull(chunks).tidy(buffer, buffer.position() + (clean != null ? clean.size() : 0));
                 if (buffer.hasRemaining()) {
                     return buffer.remaining();
                 }

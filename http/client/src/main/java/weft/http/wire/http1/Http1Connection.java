@@ -26,14 +26,15 @@ public final class Http1Connection extends HttpConnection {
     private final BufferPool buffers;
     private final RequestWriter writer;
     private final ResponseReader reader = new ResponseReader();
-    private final HeadTidier tidier = new HeadTidier();
+    private final HeadTidier tidier;
     private final HeadTidier.Source source;
     private final Reading reading;
     private @Nullable Turn turn;
     private boolean paused;
 
-    private Http1Connection(HubEndPoint socket, EndPoint endPoint, Url origin) {
+    private Http1Connection(HubEndPoint socket, EndPoint endPoint, Url origin, CleanHeads heads) {
         super(socket);
+        this.tidier = new HeadTidier(heads);
         this.socket = socket;
         this.endPoint = endPoint;
         this.buffers = socket.buffers();
@@ -43,13 +44,13 @@ public final class Http1Connection extends HttpConnection {
         endPoint.setConnection(reading);
     }
 
-    public static HttpConnection open(HubEndPoint socket, Url origin) {
-        return open(socket, socket, origin);
+    public static HttpConnection open(HubEndPoint socket, Url origin, CleanHeads heads) {
+        return open(socket, socket, origin, heads);
     }
 
     /** {@code endPoint} is the socket, or TLS on it. */
-    public static HttpConnection open(HubEndPoint socket, EndPoint endPoint, Url origin) {
-        HttpConnection connection = new Http1Connection(socket, endPoint, origin);
+    public static HttpConnection open(HubEndPoint socket, EndPoint endPoint, Url origin, CleanHeads heads) {
+        HttpConnection connection = new Http1Connection(socket, endPoint, origin, heads);
         connection.start();
         return connection;
     }
@@ -97,7 +98,7 @@ public final class Http1Connection extends HttpConnection {
             if (current == null || !current.begun || current.answered) {
                 throw new EOFException("The server has closed, or spoken out of turn");
             }
-            if (reader.parse(buffer, count < 0)) {
+            if (reader.read(buffer, tidier.takeCleanHead(), count < 0)) {
                 current.answered = true;
                 current.reusable = count > 0 && !buffer.hasRemaining() && reader.isPersistent();
                 current.receiver.complete();

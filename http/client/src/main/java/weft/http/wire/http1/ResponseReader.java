@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import weft.http.wire.HeadRules;
 import weft.http.wire.Receiver;
 
-/** Passes what Jetty's parser finds in a connection's HTTP/1 responses on to their receivers. */
+/** Passes a connection's HTTP/1 responses on to their receivers. All but the plainest go through Jetty's parser. */
 final class ResponseReader implements HttpParser.ResponseHandler {
     /** By name, since an older Jetty has no constant for what it always allows. */
     private static final Set<String> TOLERATED = Set.of("LF_CHUNK_TERMINATION", "NO_COLON_AFTER_FIELD_NAME");
@@ -30,7 +30,15 @@ final class ResponseReader implements HttpParser.ResponseHandler {
                     .filter(violation -> TOLERATED.contains(violation.name()))
                     .toArray(HttpCompliance.Violation[]::new));
 
-    private final HttpParser parser = new HttpParser(this, HeadRules.MOST_BYTES, BROWSER);
+    private static final long PARSED = -1;
+
+    /** Most connections never need one. */
+    private @Nullable HttpParser parser;
+
+    /** What is to come of a body that is only counted; or {@link #PARSED}. */
+    private long bodyLeft = PARSED;
+
+    private boolean parsing;
     private @Nullable Receiver receiver;
     private HttpFields.Mutable fields = HttpFields.build(0);
     private boolean bodiless;
@@ -40,26 +48,58 @@ final class ResponseReader implements HttpParser.ResponseHandler {
     private boolean ended;
     private @Nullable IOException failure;
 
-    ResponseReader() {
-        parser.setHeaderCacheSize(0); // It would cost each connection more memory than all the rest.
-        parser.setHeaderCacheCaseSensitive(true);
-    }
-
     void expect(Receiver next, boolean answerToHead) {
         receiver = next;
         bodiless = answerToHead;
-        reset();
+        bodyLeft = PARSED;
+        parsing = false;
     }
 
     /** An idle connection must not keep its last response alive. */
     void forget() {
         receiver = null;
-        fields = HttpFields.build(0);
-        reason = "";
+        if (parsing) {
+            fields = HttpFields.build(0);
+            reason = "";
+        }
     }
 
-    /** Takes all of the buffer that belongs to the response, and returns whether that has ended. */
-    boolean parse(ByteBuffer buffer, boolean atEnd) throws IOException {
+    /**
+     * Takes all of the buffer that belongs to the response, and returns whether that has ended.
+     *
+     * @param clean the head that the buffer starts with, if it has been read already
+     */
+    boolean read(ByteBuffer buffer, CleanHeads.@Nullable Head clean, boolean atEnd) throws IOException {
+        if (clean != null && clean.length() >= 0) {
+            boolean hasBody = !bodiless
+                    && clean.status() != HttpStatus.NO_CONTENT_204
+                    && clean.status() != HttpStatus.NOT_MODIFIED_304;
+            bodyLeft = hasBody ? clean.length() : 0;
+            status = clean.status();
+            persistent = !clean.closes();
+            buffer.position(buffer.position() + clean.size());
+            Objects.requireNonNull(receiver).head(status, clean.reason(), clean.fields());
+        }
+        return bodyLeft == PARSED ? parse(buffer, atEnd) : count(buffer, atEnd);
+    }
+
+    private boolean count(ByteBuffer buffer, boolean atEnd) throws EOFException {
+        int size = (int) Math.min(bodyLeft, buffer.remaining());
+        if (size > 0) {
+            int limit = buffer.limit();
+            int end = buffer.position() + size;
+            Objects.requireNonNull(receiver).content(buffer.limit(end));
+            buffer.limit(limit).position(end);
+            bodyLeft -= size;
+        }
+        if (atEnd && bodyLeft > 0) {
+            throw new EOFException();
+        }
+        return bodyLeft == 0;
+    }
+
+    private boolean parse(ByteBuffer buffer, boolean atEnd) throws IOException {
+        HttpParser parser = parsing ? Objects.requireNonNull(this.parser) : reset();
         if (atEnd) {
             parser.atEOF();
         }
@@ -143,9 +183,16 @@ final class ResponseReader implements HttpParser.ResponseHandler {
         failure = new ProtocolException(violation.getReason());
     }
 
-    private void reset() {
+    private HttpParser reset() {
+        if (parser == null) {
+            parser = new HttpParser(this, HeadRules.MOST_BYTES, BROWSER);
+            parser.setHeaderCacheSize(0); // It would cost each connection more memory than all the rest.
+            parser.setHeaderCacheCaseSensitive(true);
+        }
         parser.reset();
         parser.setHeadResponse(bodiless);
+        parsing = true;
         ended = false;
+        return parser;
     }
 }

@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
+import weft.http.call.Fields;
 import weft.http.wire.HeadRules;
 import weft.http.wire.http1.Framing;
 import weft.http.wire.http1.Heads;
@@ -39,7 +40,7 @@ record Http2Head(int status, HttpFields fields, long length) {
                 case TRANSFER_ENCODING -> framing.addTransferCodings(value);
                 case HOST -> {}
                 case null, default -> {
-                    if (HeadRules.isName(name)) {
+                    if (Fields.isToken(name)) {
                         fields.add(tidy);
                     }
                 }

@@ -40,7 +40,7 @@ class HeadTidierTest {
 
     private static String tidy(String answer, int mostPerRead) throws IOException {
         ByteBuffer source = ISO_8859_1.encode(answer);
-        HeadTidier tidier = new HeadTidier();
+        HeadTidier tidier = new HeadTidier(new CleanHeads());
         tidier.expectHead();
         StringBuilder out = new StringBuilder();
         ByteBuffer buffer = BufferUtil.allocate(mostPerRead);

@@ -18,9 +18,14 @@ import weft.http.wire.Receiver;
 /** Damaged HTTP/1 responses, through the head tidier, the chunk sizes and the parser together. */
 class ResponseFuzzTest {
     private static final int ROUNDS = Integer.getInteger("weft.fuzz.rounds", 30_000);
+    /** One for all, so that what it remembers of each head meets the next. */
+    private static final CleanHeads HEADS = new CleanHeads();
+
     private static final String CHUNKED = "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n";
     private static final List<String> SEEDS = List.of(
             "HTTP/1.1 200 OK\r\nContent-Length: 4\r\nA: b\r\n\r\nweft",
+            "HTTP/1.1 304 Not Modified\r\nContent-Length: 4\r\nConnection: x, close\r\nETag: \"a\"\r\n\r\nweft",
+            "HTTP/1.1 205 \r\ncontent-length:4\r\nconnection: keep-alive\r\nE:\r\n\r\nweft",
             "HTTP/1.0 404 Not Found\r\nConnection: keep-alive\r\n\r\nweft",
             "HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 204 \r\nContent-Type: text/html\r\n\r\n",
             CHUNKED + "4\r\nweft\r\na;b=c\r\n0123456789\r\n0\r\nT: u\r\n\r\n");
@@ -61,16 +66,19 @@ class ResponseFuzzTest {
             return count == 0 ? -1 : count;
         };
         Transcript transcript = new Transcript();
-        HeadTidier tidier = new HeadTidier();
+        HeadTidier tidier = new HeadTidier(HEADS);
         ResponseReader reader = new ResponseReader();
         tidier.expectHead();
         reader.expect(transcript, false);
         ByteBuffer buffer = BufferUtil.allocate(1024);
         try {
-            while (!reader.parse(buffer, tidier.fill(buffer, source) < 0)) {
+            while (true) {
+                boolean atEnd = tidier.fill(buffer, source) < 0;
+                if (reader.read(buffer, tidier.takeCleanHead(), atEnd)) {
+                    return (reader.isPersistent() ? "kept " : "") + transcript.text;
+                }
                 assertThat(buffer.hasRemaining()).as(answer).isFalse();
             }
-            return transcript.text.toString();
         } catch (EOFException _) {
             return "cut";
         } catch (ProtocolException _) {
