@@ -75,7 +75,7 @@ final class Watchdog implements AutoCloseable {
     private void follow(Turn turn) {
         Stall stall = null;
         long reportAt = Timers.nanos(threshold);
-        for (long held = interval(); !closed && turn.equals(currentTurn()); held += interval()) {
+        for (long held = interval(); !closed && turn.goesOn(); held += interval()) {
             if (held >= Math.min(NANOS_BEFORE_SUSPICION, reportAt)) {
                 stall = stall == null ? new Stall(turn.fiber, new LoopFinder()) : stall;
                 if (stall.look()) {
@@ -118,11 +118,15 @@ final class Watchdog implements AutoCloseable {
     private void report(Turn turn, Stall stall) {
         String diagnosis = stall.diagnosis();
         String stack = Dump.stackOf(turn.fiber);
-        if (turn.equals(currentTurn())) { // Or else the stack shows some later, innocent line.
+        if (turn.goesOn()) { // Or else the stack shows some later, innocent line.
             Warnings.log("%s has held %s for over %d ms, and no other tasklet can run. %s:%s"
                     .formatted(turn.fiber, hub, threshold.toMillis(), diagnosis, stack));
         }
     }
 
-    private record Turn(Fiber fiber, long number) {}
+    private record Turn(Fiber fiber, long number) {
+        boolean goesOn() {
+            return fiber.isRunning() && fiber.turns() == number;
+        }
+    }
 }

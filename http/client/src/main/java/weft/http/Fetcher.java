@@ -112,8 +112,9 @@ public final class Fetcher implements AutoCloseable {
      * @throws FetchException if no whole response came
      */
     public Response send(Request request) throws FetchException {
-        CallerMemory memory = CallerMemory.currentOr(singleCalls);
-        RealCall call = newCall(request, inMemory, memory);
+        Caller caller = Caller.current();
+        CallerMemory memory = CallerMemory.of(caller, singleCalls);
+        RealCall call = newCall(request, caller, inMemory, memory);
         try {
             return engine.readOnHub(
                     call,
@@ -135,7 +136,8 @@ public final class Fetcher implements AutoCloseable {
      * @throws FetchException if no response came
      */
     public OpenResponse open(Request request) throws FetchException {
-        RealCall call = newCall(request, streamedLimit(), new CallerMemory(singleCalls));
+        Caller caller = Caller.current();
+        RealCall call = newCall(request, caller, streamedLimit(caller), new CallerMemory(singleCalls));
         try {
             OpenBody body = engine.openBody(call, failure -> withTrail(failure, call.trail()));
             return new OpenResponse(new ResponseHead(body.head(), call.trail()), body, body::close, call.deadline());
@@ -160,14 +162,21 @@ public final class Fetcher implements AutoCloseable {
      * @throws IOException a {@link FetchException}, or what the handler throws
      */
     public <T extends @Nullable Object> T stream(Request request, BodyHandler<T> handler) throws IOException {
-        CallerMemory memory = CallerMemory.currentOr(singleCalls);
-        RealCall call = newCall(request, streamedLimit(), memory);
+        Caller caller = Caller.current();
+        CallerMemory memory = CallerMemory.of(caller, singleCalls);
+        RealCall call = newCall(request, caller, streamedLimit(caller), memory);
         try {
             return engine.read(call, reply -> {
-                call.caller().enterHandler();
+                caller.enterHandler();
                 // In a list, the slots also bound how many handlers run at once.
-                InputStream body = new HandlerBody(reply, !call.caller().isDispatched());
-                return memory.share(() -> handler.handle(new ResponseHead(reply.head(), call.trail()), body));
+                InputStream body = new HandlerBody(reply, !caller.isDispatched());
+                Object outer = caller.sharedMemory();
+                caller.shareMemory(memory);
+                try {
+                    return handler.handle(new ResponseHead(reply.head(), call.trail()), body);
+                } finally {
+                    caller.shareMemory(outer);
+                }
             });
         } catch (FetchException | TaskletExit e) {
             throw failed(call, e);
@@ -221,7 +230,7 @@ public final class Fetcher implements AutoCloseable {
 
     /** Opens a connection for such a request, unless there is one, and sends nothing on it. */
     public void preconnect(Request request) throws FetchException {
-        RealCall call = newCall(request, inMemory, new CallerMemory(singleCalls));
+        RealCall call = newCall(request, Caller.current(), inMemory, new CallerMemory(singleCalls));
         try {
             engine.preconnect(call);
         } catch (FetchException | TaskletExit e) {
@@ -306,8 +315,8 @@ public final class Fetcher implements AutoCloseable {
     }
 
     /** An endless event stream would keep a list from ever ending. */
-    private BodyLimit streamedLimit() {
-        return Caller.current().isDispatched() ? inList : settings.bodyLimit();
+    private BodyLimit streamedLimit(Caller caller) {
+        return caller.isDispatched() ? inList : settings.bodyLimit();
     }
 
     private String completeListed(String url) {
@@ -322,10 +331,11 @@ public final class Fetcher implements AutoCloseable {
         }
     }
 
-    private RealCall newCall(Request request, BodyLimit limit, CallerMemory memory) throws FetchException {
+    private RealCall newCall(Request request, Caller caller, BodyLimit limit, CallerMemory memory)
+            throws FetchException {
         TrailRecorder trail = TrailRecorder.forFetch(request.method());
         try {
-            return engine.newCall(request.real(), trail, limit, memory.reservation());
+            return engine.newCall(request.real(), caller, trail, limit, memory.reservation());
         } catch (InvalidUrlException e) {
             throw withTrail(FetchException.invalidUrl(e), trail);
         } catch (TaskletExit exit) {

@@ -1,10 +1,12 @@
 package weft.http;
 
+import com.google.common.primitives.Longs;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import javax.net.ssl.SSLSession;
 import weft.http.call.Fields;
 import weft.http.call.ReplyHead;
@@ -60,6 +62,12 @@ public sealed class ResponseHead permits Response, OpenResponse {
         return head.fields().stream()
                 .map(field -> Map.entry(field.getName(), Objects.requireNonNullElse(field.getValue(), "")))
                 .toList();
+    }
+
+    /** The Content-Length, if that is a number. It counts the body as it was sent, before any decoding. */
+    public final OptionalLong contentLength() {
+        Long length = header("Content-Length").map(Longs::tryParse).orElse(null);
+        return length == null || length < 0 ? OptionalLong.empty() : OptionalLong.of(length);
     }
 
     /** The session of the connection that it came on, with the server's certificates. Empty for plain HTTP. */

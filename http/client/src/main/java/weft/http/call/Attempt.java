@@ -1,7 +1,5 @@
 package weft.http.call;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weft.http.cookie.CookieJar;
 
@@ -9,8 +7,8 @@ import weft.http.cookie.CookieJar;
 public final class Attempt {
     private final TimeBudget time;
     private final @Nullable Attempt forkOf;
-    private final List<Runnable> onSent = new ArrayList<>(0);
-    private final List<Runnable> onAdmitted = new ArrayList<>(0);
+    private @Nullable Runnable onSent;
+    private @Nullable Runnable onAdmitted;
     private @Nullable CookieJar cookies;
     private Runnable slotRelease = () -> {};
 
@@ -41,26 +39,30 @@ public final class Attempt {
     }
 
     public void whenAdmitted(Runnable action) {
-        onAdmitted.add(action);
+        onAdmitted = both(onAdmitted, action);
     }
 
     /** Its present request has got its slot. */
     public void admitted() {
-        onAdmitted.forEach(Runnable::run);
-        onAdmitted.clear();
+        if (onAdmitted != null) {
+            onAdmitted.run();
+            onAdmitted = null;
+        }
         if (forkOf != null) {
             forkOf.admitted();
         }
     }
 
     public void whenSent(Runnable action) {
-        onSent.add(action);
+        onSent = both(onSent, action);
     }
 
     /** Its present request has been written. */
     public void sent() {
-        onSent.forEach(Runnable::run);
-        onSent.clear();
+        if (onSent != null) {
+            onSent.run();
+            onSent = null;
+        }
         if (forkOf != null) {
             forkOf.sent();
         }
@@ -77,5 +79,14 @@ public final class Attempt {
 
     Attempt forked() {
         return new Attempt(time.copy(), this);
+    }
+
+    private static Runnable both(@Nullable Runnable first, Runnable second) {
+        return first == null
+                ? second
+                : () -> {
+                    first.run();
+                    second.run();
+                };
     }
 }

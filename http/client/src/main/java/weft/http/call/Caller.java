@@ -3,6 +3,7 @@ package weft.http.call;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A thread that calls a fetcher, and the slots that stay taken while it waits for another. Those are the slots of the
@@ -46,6 +47,8 @@ public final class Caller {
 
     private List<Hold> holds;
     private boolean dispatched;
+    private boolean patient;
+    private @Nullable Object sharedMemory;
 
     private Caller(List<Hold> holds) {
         this.holds = holds;
@@ -96,6 +99,25 @@ public final class Caller {
 
     public boolean isDispatched() {
         return dispatched;
+    }
+
+    /** For the tasklet of a list's item. Its fetches share that memory, and wait for the network if that is down. */
+    public void workOnListItem(Object memory) {
+        patient = true;
+        sharedMemory = memory;
+    }
+
+    public boolean waitsOutOutages() {
+        return patient;
+    }
+
+    /** What the layer above keeps for all of this caller's fetches, if anything. */
+    public @Nullable Object sharedMemory() {
+        return sharedMemory;
+    }
+
+    public void shareMemory(@Nullable Object memory) {
+        sharedMemory = memory;
     }
 
     private Stream<Hold> open() {

@@ -3,6 +3,7 @@ package weft.http.connect;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.ArrayDeque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -83,15 +84,16 @@ final class AddressRace {
     }
 
     private @Nullable PendingSocket takeWinner() {
-        for (PendingSocket socket : List.copyOf(underWay)) {
+        for (Iterator<PendingSocket> sockets = underWay.iterator(); sockets.hasNext(); ) {
+            PendingSocket socket = sockets.next();
             try {
                 if (socket.channel().finishConnect()) {
-                    underWay.remove(socket);
+                    sockets.remove();
                     return socket;
                 }
             } catch (IOException e) {
                 failure = e;
-                underWay.remove(socket);
+                sockets.remove();
                 socket.close();
             }
         }
@@ -99,6 +101,9 @@ final class AddressRace {
     }
 
     private static ArrayDeque<InetAddress> alternateFamilies(List<InetAddress> addresses) {
+        if (addresses.size() == 1) {
+            return new ArrayDeque<>(addresses);
+        }
         ArrayDeque<InetAddress> first = new ArrayDeque<>();
         ArrayDeque<InetAddress> other = new ArrayDeque<>();
         addresses.forEach(each -> (each.getClass() == addresses.getFirst().getClass() ? first : other).add(each));

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
@@ -27,7 +28,24 @@ public final class ConnectionPool {
      * @param http2 whether the server is offered it
      * @param proxy a request's own
      */
-    record Key(Url.Origin origin, boolean http2, @Nullable String proxy) {}
+    record Key(Url.Origin origin, boolean http2, @Nullable String proxy) {
+        // Written out, since a record's own are slow until they are fully compiled, and cost a short run 10 ms to set
+        // up.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key key
+                    && origin.port() == key.origin.port()
+                    && origin.secure() == key.origin.secure()
+                    && http2 == key.http2
+                    && origin.host().equals(key.origin.host())
+                    && Objects.equals(proxy, key.proxy);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * origin.host().hashCode() + origin.port();
+        }
+    }
 
     /** Counts the connections of all of a fetcher's pools. */
     public interface Census {

@@ -25,6 +25,7 @@ import weft.http.wire.JettyOnHub;
 import weft.http.wire.Route;
 import weft.http.wire.TlsConnection;
 import weft.http.wire.WireFault;
+import weft.http.wire.http1.CleanHeads;
 import weft.http.wire.http1.Http1Connection;
 import weft.http.wire.http2.Http2Connection;
 import weft.http.wire.http2.ReceiveWindow;
@@ -46,6 +47,7 @@ public final class Connector {
     private final JettyOnHub jetty;
     private final HostResolver resolver;
     private final ReceiveWindow.Allowance windows = new ReceiveWindow.Allowance();
+    private final CleanHeads heads = new CleanHeads();
     private final Semaphore cores =
             new Semaphore(simulator == null ? Runtime.getRuntime().availableProcessors() : SIMULATED_CORES);
 
@@ -57,7 +59,7 @@ public final class Connector {
 
     Route connect(ConnectAttempt attempt, boolean offerHttp2) throws FetchException {
         if (!attempt.target().secure()) {
-            return open(attempt, (_, socket) -> Http1Connection.open(endPointOf(socket), attempt.target()));
+            return open(attempt, (_, socket) -> Http1Connection.open(endPointOf(socket), attempt.target(), heads));
         }
         ServerName name = ServerName.of(attempt.target());
         try {
@@ -182,7 +184,7 @@ public final class Connector {
             EndPoint secured = TlsConnection.on(plain, engine, handshake.unread());
             return "h2".equals(engine.getApplicationProtocol())
                     ? Http2Connection.open(plain, secured, attempt.target(), windows)
-                    : Http1Connection.open(plain, secured, attempt.target());
+                    : Http1Connection.open(plain, secured, attempt.target(), heads);
         };
     }
 

@@ -33,6 +33,9 @@ final class Handshake {
     /** A record, with the most that encryption can add. */
     private static final int RECORD_SIZE = 18 * 1024 + 5;
 
+    /** The engine wants room for a whole record at each wrap, however little it writes. */
+    private static final int USUAL_FLIGHT_SIZE = 1024;
+
     /** The certificate does not cover a name that is {@linkplain ServerName#isMatchedHere matched here}. */
     static final class NameMismatchException extends SSLHandshakeException {
         private static final long serialVersionUID = 1;
@@ -54,7 +57,7 @@ final class Handshake {
     private final Semaphore cores;
     private final ByteBuffer firstBytes = ByteBuffer.allocate(HelloFault.TELLING_BYTES);
     private final ByteBuffer in = ByteBuffer.allocate(RECORD_SIZE).flip();
-    private final ByteBuffer out = ByteBuffer.allocate(2 * RECORD_SIZE);
+    private final ByteBuffer out = ByteBuffer.allocate(RECORD_SIZE + USUAL_FLIGHT_SIZE);
 
     /** @param cores keeps the pool from taking the hub's own share of the processors */
     Handshake(ConnectAttempt attempt, PendingSocket socket, ServerName name, Semaphore cores) {
@@ -69,7 +72,9 @@ final class Handshake {
         attempt.enter(Phase.TLS);
         try {
             SSLEngine engine = compute(() -> begin(context, attempt.target(), offerHttp2));
-            for (Next next = Next.WRITE; next != Next.NOTHING; ) {
+            Next next = advance(engine); // The hello has been made, and is only wrapped.
+            write();
+            while (next != Next.NOTHING) {
                 if (next == Next.READ) {
                     read();
                 }
@@ -119,6 +124,8 @@ final class Handshake {
 
     private Next advance(SSLEngine engine) throws SSLException {
         ByteBuffer nothing = ByteBuffer.allocate(0);
+        ByteBuffer scratch =
+                ByteBuffer.allocate(in.remaining()); // The engine wants room, though a handshake puts nothing there.
         while (true) {
             switch (engine.getHandshakeStatus()) {
                 case NEED_TASK -> engine.getDelegatedTask().run();
@@ -128,7 +135,7 @@ final class Handshake {
                     }
                 }
                 case NEED_UNWRAP, NEED_UNWRAP_AGAIN -> {
-                    if (statusOf(engine.unwrap(in, ByteBuffer.allocate(in.remaining()))) == Status.BUFFER_UNDERFLOW) {
+                    if (statusOf(engine.unwrap(in, scratch)) == Status.BUFFER_UNDERFLOW) {
                         return Next.READ;
                     }
                 }

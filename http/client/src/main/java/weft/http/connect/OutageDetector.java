@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.call.RealCall;
 import weft.hub.Fiber;
@@ -24,7 +23,6 @@ public final class OutageDetector {
     public static final int HOSTS_IN_A_ROW = 20;
 
     private static final int WITNESSES = 4;
-    private static final ScopedValue<Boolean> PATIENT = ScopedValue.newInstance();
 
     /** How long to wait for the network. {@code unsure} holds where no host has answered yet, or hosts actively refuse. */
     public record OutagePolicy(Duration sure, Duration unsure, Duration betweenProbes) {
@@ -50,11 +48,6 @@ public final class OutageDetector {
         this.policy = policy;
     }
 
-    /** Only a list's work waits. A program that makes single calls expects their time-outs to hold. */
-    public static <T extends @Nullable Object> T patiently(ScopedValue.CallableOp<T, Exception> work) throws Exception {
-        return ScopedValue.where(PATIENT, true).call(work);
-    }
-
     /** For any thread. */
     public boolean isPaused() {
         return paused;
@@ -75,7 +68,7 @@ public final class OutageDetector {
     }
 
     <T> T outlast(RealCall call, ConnectionPool.Opener<T> opener) throws FetchException {
-        if (!PATIENT.isBound()) {
+        if (!call.caller().waitsOutOutages()) { // A program that makes single calls expects their time-outs to hold.
             return opener.open();
         }
         while (true) {

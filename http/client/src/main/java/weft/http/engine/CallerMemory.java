@@ -2,7 +2,7 @@ package weft.http.engine;
 
 import java.io.IOException;
 import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
+import weft.http.call.Caller;
 import weft.http.memory.MemoryBudget.Account;
 import weft.http.memory.MemoryBudget.Reservation;
 
@@ -11,7 +11,6 @@ import weft.http.memory.MemoryBudget.Reservation;
  * shares the outer one's, since it could otherwise wait for memory that only its own end would free.
  */
 public final class CallerMemory {
-    private static final ScopedValue<CallerMemory> CURRENT = ScopedValue.newInstance();
 
     private final Reservation reservation;
     private int lastBody;
@@ -21,12 +20,8 @@ public final class CallerMemory {
     }
 
     /** That of the work which is calling, or else a new one in that account. */
-    public static CallerMemory currentOr(Account account) {
-        return CURRENT.isBound() ? CURRENT.get() : new CallerMemory(account);
-    }
-
-    public <T extends @Nullable Object, X extends Throwable> T share(ScopedValue.CallableOp<T, X> work) throws X {
-        return ScopedValue.where(CURRENT, this).call(work);
+    public static CallerMemory of(Caller caller, Account account) {
+        return caller.sharedMemory() instanceof CallerMemory shared ? shared : new CallerMemory(account);
     }
 
     public Reservation reservation() {

@@ -89,7 +89,8 @@ public final class Engine {
     }
 
     /** For the thread that has called the fetcher. */
-    public RealCall newCall(RealRequest request, TrailRecorder trail, BodyLimit limit, Reservation memory)
+    public RealCall newCall(
+            RealRequest request, Caller caller, TrailRecorder trail, BodyLimit limit, Reservation memory)
             throws InvalidUrlException {
         pauses.checkOpen();
         Fiber fiber = Fiber.currentOrNull();
@@ -103,7 +104,7 @@ public final class Engine {
                 whole.has(RealRequest.Option.VERBATIM) ? Url.parseVerbatim(whole.url()) : Url.parse(whole.url()),
                 RealCall.Guards.NONE,
                 new RealCall.Fetch(
-                        Caller.current(),
+                        caller,
                         trail,
                         limit,
                         memory,
@@ -217,18 +218,15 @@ public final class Engine {
             return CallLimits.within(call, work);
         }
         Callable<T> limited = () -> CallLimits.within(call, work);
-        return runsUserCode(call) ? new PlainCaller(ownHub).fetch(limited) : ownHub.call(limited);
+        return runsUserCode(call) ? new PlainCaller(ownHub).fetch(limited) : ownHub.run(limited);
     }
 
-    /** Even after an interrupt, a plain thread waits for the work's end, or a reply could come that nobody closes. */
     private RealReply openOnHub(RealCall call, Interceptor.Chain work) throws FetchException {
-        return Fiber.currentOrNull() != null
-                ? CallLimits.within(call, () -> work.send(call))
-                : new PlainCaller(ownHub).fetch(() -> openOnHub(call, work));
+        return forCaller(call, () -> work.send(call));
     }
 
     private <T, X extends Exception> T onHub(Weft.Computation<T, X> work) throws X {
-        return Fiber.currentOrNull() != null ? work.compute() : ownHub.call(work::compute);
+        return Fiber.currentOrNull() != null ? work.compute() : ownHub.run(work::compute);
     }
 
     private boolean runsUserCode(RealCall call) {

@@ -11,7 +11,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weft.ParkingLot;
 import weft.Weft;
-import weft.http.connect.OutageDetector;
+import weft.http.call.Caller;
 import weft.http.memory.MemoryBudget;
 import weft.http.schedule.Backlog;
 import weft.http.schedule.Dispatcher;
@@ -121,7 +121,7 @@ public final class ListRun<T extends Serializable, R> implements Dispatcher.Supp
     }
 
     private String hostOf(T item) {
-        return Url.tryParse(urlOf.apply(item)).map(Url::host).orElse("");
+        return Url.hostOf(urlOf.apply(item)).orElse("");
     }
 
     private final class ListLane extends Lane {
@@ -144,7 +144,8 @@ public final class ListRun<T extends Serializable, R> implements Dispatcher.Supp
             weightUnderWay += weight;
             return () -> {
                 CallerMemory memory = new CallerMemory(account);
-                R result = memory.share(() -> OutageDetector.patiently(() -> work.apply(item)));
+                Caller.current().workOnListItem(memory);
+                R result = work.apply(item);
                 memory.holdLastBody();
                 return () -> handOver(
                         new Finished<>(Objects.requireNonNull(result, "The work must return a result"), memory),

@@ -27,9 +27,24 @@ final class OwnHub {
 
     private final @Nullable Simulator madeIn = Simulator.ofCaller();
     private @Nullable BackgroundHub hub;
+    private volatile @Nullable Errands errands;
     private volatile boolean closed;
 
-    /** What the work throws comes out unwrapped. */
+    /** For Weft's own work, which needs no scope. What it throws comes out unwrapped. See {@link Errands#run}. */
+    <T extends @Nullable Object> T run(Callable<T> work) {
+        if (simulator() != null) {
+            return new PlainCaller(this).fetch(work);
+        }
+        try {
+            return errands().run(work);
+        } catch (TaskletExit exit) {
+            throw translate(Cancellation.asException(exit));
+        } catch (Exception e) {
+            throw translate(e);
+        }
+    }
+
+    /** For work that may be the user's. What it throws comes out unwrapped. */
     <T extends @Nullable Object> T call(Callable<T> work) {
         try {
             // As a value, a failure that comes too late for an interrupted caller is not logged.
@@ -87,6 +102,21 @@ final class OwnHub {
         return false;
     }
 
+    /** A simulation's fetcher, or its thread, has that one's hub, and must not reach the real network. */
+    private @Nullable Simulator simulator() {
+        return madeIn != null && madeIn.isRunning() ? madeIn : Simulator.ofCaller();
+    }
+
+    /** Threads that race here each make their own, of which one stays in use. */
+    private Errands errands() {
+        Errands known = errands;
+        if (known == null) {
+            known = call(Errands::new);
+            errands = known;
+        }
+        return known;
+    }
+
     private synchronized BackgroundHub hub() {
         if (closed) {
             throw new FetcherClosedException();
@@ -97,9 +127,8 @@ final class OwnHub {
         return hub;
     }
 
-    /** A simulation's fetcher, or its thread, has that one's hub, and must not reach the real network. */
     synchronized <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> work) {
-        Simulator simulator = madeIn != null && madeIn.isRunning() ? madeIn : Simulator.ofCaller();
+        Simulator simulator = simulator();
         return simulator == null ? hub().submit(work) : simulator.foreignCalls().submit(() -> Weft.scope(work));
     }
 

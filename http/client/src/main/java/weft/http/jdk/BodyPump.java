@@ -1,7 +1,6 @@
 package weft.http.jdk;
 
 import com.google.common.math.LongMath;
-import com.google.common.primitives.Longs;
 import java.io.IOException;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodySubscriber;
@@ -145,7 +144,7 @@ final class BodyPump<T> implements Flow.Subscription {
     }
 
     private void copyTo(BodySubscriber<T> subscriber) throws IOException, InterruptedException {
-        long declared = response.header("Content-Length").map(Longs::tryParse).orElse((long) LARGEST_BLOCK);
+        long declared = response.contentLength().orElse(LARGEST_BLOCK);
         byte[] block = new byte[Math.clamp(declared, 1, LARGEST_BLOCK)];
         for (int count = read(block); count >= 0; count = read(block)) {
             awaitDemand();

@@ -100,11 +100,7 @@ public final class Download {
     }
 
     private static OptionalLong totalOf(ResponseHead head) {
-        return head.header("Content-Encoding").isPresent()
-                ? OptionalLong.empty()
-                : head.header("Content-Length").stream()
-                        .mapToLong(Long::parseLong)
-                        .findFirst();
+        return head.header("Content-Encoding").isPresent() ? OptionalLong.empty() : head.contentLength();
     }
 
     private <T> T onDisk(Weft.Computation<T, IOException> work) throws FetchException {

@@ -48,8 +48,8 @@ class OutageDetectorTest {
                 ConnectionPool.Opener<String> dead = () -> {
                     throw new FetchException(Code.DNS, "dead");
                 };
-                assertThatThrownBy(() -> OutageDetector.patiently(() -> outages.outlast(call, dead)))
-                        .hasMessage("dead");
+                call.caller().workOnListItem(new Object());
+                assertThatThrownBy(() -> outages.outlast(call, dead)).hasMessage("dead");
             }
         });
         assertThat(probes.get()).isLessThanOrEqualTo(1);
