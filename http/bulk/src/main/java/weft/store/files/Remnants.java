@@ -66,7 +66,7 @@ public final class Remnants {
 
         /** It lasts if the body is large, and could be resumed. */
         public Spool spoolFor(ResponseHead head) {
-            long total = head.header("Content-Length").map(Long::parseLong).orElse(-1L);
+            long total = head.contentLength().orElse(-1);
             if ((total >= 0 && total < SMALLEST)
                     || head.status() != 200
                     || head.validator().isEmpty()

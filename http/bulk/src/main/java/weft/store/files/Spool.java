@@ -60,6 +60,11 @@ public final class Spool extends OutputStream {
         return stored;
     }
 
+    /** Whether none of it has gone to a file yet. */
+    public boolean isInMemory() {
+        return file == null;
+    }
+
     public long size() {
         return size;
     }

@@ -21,6 +21,7 @@ import weft.store.BodyTemplate;
 import weft.store.RowStatus;
 import weft.store.Secrets;
 import weft.store.files.BodyFiles;
+import weft.store.files.CurrentRow;
 import weft.store.files.Remnants;
 import weft.store.io.Digests;
 import weft.store.io.Disk;
@@ -28,7 +29,6 @@ import weft.store.records.Baseline;
 import weft.store.records.KeptCopy;
 import weft.store.records.Result;
 import weft.store.records.SendLog;
-import weft.store.warc.ArchiveStep;
 
 /** Makes each row's request, and turns whatever comes of it into the row's result. For the tasklets of one hub. */
 public final class RowFetcher {
@@ -41,6 +41,7 @@ public final class RowFetcher {
     private final LongConsumer onBytes;
     private final Request template;
     private final boolean keepsRemnants;
+    private final boolean stepsWantTheRow;
     private final @Nullable GivenNames names;
 
     /** What a run is made of. {@code listFile} is null for a pipe. */
@@ -61,6 +62,7 @@ public final class RowFetcher {
         this.secrets = context.secrets;
         this.onBytes = onBytes;
         this.keepsRemnants = outputPlan.canResume() && plan.method().equals("GET");
+        this.stepsWantTheRow = outputPlan.warc() != null || plan.actsEachTime();
         this.template = Request.of(plan.method(), "").asPublished().resumable();
         List<Path> ownFiles = Stream.of(context.listFile, outputPlan.records(), outputPlan.table(), outputPlan.warc())
                 .filter(Objects::nonNull)
@@ -87,9 +89,9 @@ public final class RowFetcher {
         try {
             return FailureBoundary.contain(row.url(), () -> {
                 try {
-                    ScopedValue.Carrier forSteps = ScopedValue.where(ArchiveStep.ROW, row.number());
-                    return (plan.actsEachTime() ? forSteps.where(SendLog.ROW, row) : forSteps)
-                            .call(() -> fetch(row, comparison));
+                    return stepsWantTheRow
+                            ? CurrentRow.during(row, () -> fetch(row, comparison))
+                            : fetch(row, comparison);
                 } catch (RowFault fault) {
                     return fault.asResultOf(row, comparison.kept());
                 }

@@ -25,6 +25,7 @@ import weft.http.Reply;
 import weft.http.Step;
 import weft.lists.Row;
 import weft.store.StoreException;
+import weft.store.files.CurrentRow;
 import weft.store.io.Disk;
 
 /**
@@ -32,8 +33,6 @@ import weft.store.io.Disk;
  * run knows which rows may have been sent. The file is {@code RECORDS.sending}, and goes when no row is in doubt.
  */
 public final class SendLog implements Step, AutoCloseable {
-    /** The row that the tasklet is fetching. */
-    public static final ScopedValue<Row> ROW = ScopedValue.newInstance();
 
     /** A note begins a line and ends in a semicolon, so one that was torn is never taken for another. */
     private static final Pattern NOTE = Pattern.compile("(\\d{1,18}) (?:done|(-?\\d{1,10}));");
@@ -75,7 +74,7 @@ public final class SendLog implements Step, AutoCloseable {
     /** A row that still waits for its slot cannot have been sent, so it is noted no sooner than that. */
     @Override
     public Reply send(Call call, Rest rest) throws FetchException {
-        Row row = ROW.get();
+        Row row = CurrentRow.get().orElseThrow();
         call.whenAdmitted(() -> Disk.work(() -> beforeSending(row)));
         return rest.send(call);
     }

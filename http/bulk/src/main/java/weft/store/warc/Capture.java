@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.SequenceInputStream;
 import java.nio.channels.Channels;
 import java.security.MessageDigest;
@@ -21,7 +22,6 @@ import org.netpreserve.jwarc.WarcDigest;
 import org.netpreserve.jwarc.WarcRequest;
 import org.netpreserve.jwarc.WarcResponse;
 import org.netpreserve.jwarc.WarcTruncationReason;
-import org.netpreserve.jwarc.WarcWriter;
 import weft.Weft;
 import weft.http.Call;
 import weft.http.Reply;
@@ -34,6 +34,9 @@ import weft.store.io.Digests;
 final class Capture extends InputStream {
     /** Nobody else wants the body of a redirect, or of a reply that is retried, so it gets only so much patience. */
     private static final int MOST_UNREAD = 1 << 20;
+
+    /** Below this, the headers are so much of a record that it shrinks even if its payload does not. */
+    private static final int LEAST_PACKED = 4096;
 
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
@@ -95,12 +98,16 @@ final class Capture extends InputStream {
                 && (whole || reply.status() / 100 != 2); // A part of a file would be replayed as if it were all.
     }
 
+    boolean isInMemory() {
+        return body.isInMemory();
+    }
+
     void discard() {
         body.close();
     }
 
     /** Blocks. */
-    void writeTo(WarcWriter archive) throws IOException {
+    void writeTo(RecordEncoder encoder, OutputStream out) throws IOException {
         byte[] head = responseHead();
         try (InputStream block = new SequenceInputStream(new ByteArrayInputStream(head), body.read())) {
             WarcResponse.Builder builder = new WarcResponse.Builder(url)
@@ -114,13 +121,17 @@ final class Capture extends InputStream {
                 builder.setHeader(ArchiveScan.ROW_FIELD, String.valueOf(row));
             }
             WarcResponse response = (whole ? builder : builder.truncated(WarcTruncationReason.UNSPECIFIED)).build();
-            archive.write(new WarcRequest.Builder(url)
-                    .version(MessageVersion.WARC_1_1)
-                    .date(date)
-                    .concurrentTo(response.id())
-                    .body(MediaType.HTTP_REQUEST, requestHead())
-                    .build());
-            archive.write(response);
+            encoder.write(
+                    new WarcRequest.Builder(url)
+                            .version(MessageVersion.WARC_1_1)
+                            .date(date)
+                            .concurrentTo(response.id())
+                            .body(MediaType.HTTP_REQUEST, requestHead())
+                            .build(),
+                    false,
+                    out);
+            encoder.write(
+                    response, body.size() > LEAST_PACKED && reply.headers().containsKey("content-encoding"), out);
         }
     }
 
