@@ -78,9 +78,9 @@ final class LinkInserter {
     }
 
     /** The links that the database is known to have: those to crawl, and those that are needed. */
-    record Seen(Map<UrlKey, Sighting> links, Map<UrlKey, Link.Kind> needs) {
+    record Seen(Sightings links, Map<UrlKey, Link.Kind> needs) {
         Seen() {
-            this(new HashMap<>(), new HashMap<>());
+            this(new Sightings(4096), new HashMap<>());
         }
 
         void clear() {

@@ -27,9 +27,8 @@ public final class TaskStore {
     private final long self;
     private final long runStart = System.currentTimeMillis();
 
-    /** The links that came up last. Most of a page's are among them, and cost the database nothing. It takes up to 15 MB. */
-    private final LinkInserter.Seen seen =
-            new LinkInserter.Seen(new RecentlyUsed<>(150_000), new RecentlyUsed<>(20_000));
+    /** The links that came up last. Most of a page's are among them, and cost the database nothing. It takes up to 12 MB. */
+    private final LinkInserter.Seen seen = new LinkInserter.Seen(new Sightings(400_000), new RecentlyUsed<>(20_000));
 
     /** The revision of the rules that {@link #seen} was judged by; or null if its transaction may have been lost. */
     private @Nullable Long seenUnder;

@@ -1,6 +1,7 @@
 package weft.crawl.read;
 
 import java.text.DateFormatSymbols;
+import java.util.BitSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -13,13 +14,26 @@ import weft.http.url.Url;
 
 /** Follows a page's words, and says which of them only tell the date. A calendar's empty pages differ in nothing else. */
 final class Dates {
+    /** The {@code filter} has a bit for each name's hash, and so rules out nearly every other word. */
+    private record Names(Set<String> all, BitSet filter) {
+        static Names of(Set<String> all) {
+            BitSet filter = new BitSet();
+            all.forEach(name -> filter.set(bitOf(name.hashCode())));
+            return new Names(all, filter);
+        }
+
+        static int bitOf(int hash) {
+            return hash & 0x3FFF;
+        }
+    }
+
     private static final Pattern CALENDAR_URL = Pattern.compile(
             "(?i)[/?&_-](i?cal|calendar|date|day|week|month|year)(?![a-z])|[/=](19|2\\d)\\d\\d[/-]\\d\\d?(?!\\d)");
     private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
     private static final int SHORTEST_ID = 8;
-    private static final Map<String, Set<String>> NAMES_BY_LANGUAGE = new ConcurrentHashMap<>();
+    private static final Map<String, Names> NAMES_BY_LANGUAGE = new ConcurrentHashMap<>();
 
-    private final Set<String> names;
+    private final Names names;
     private final boolean calendar;
     private final Set<Long> inUrl;
     private boolean afterName;
@@ -28,7 +42,8 @@ final class Dates {
     Dates(Url url, String languageTag) {
         String address = url.path() + "?" + Objects.requireNonNullElse(url.query(), "");
         String language = Locale.forLanguageTag(languageTag).getLanguage();
-        this.names = NAMES_BY_LANGUAGE.computeIfAbsent(language.length() == 2 ? language : "en", Dates::namesIn);
+        this.names = NAMES_BY_LANGUAGE.computeIfAbsent(
+                language.length() == 2 ? language : "en", known -> Names.of(namesIn(known)));
         this.calendar = CALENDAR_URL.matcher(address).find();
         this.inUrl = calendar
                 ? NUMBER.matcher(address)
@@ -38,13 +53,19 @@ final class Dates {
                 : Set.of();
     }
 
+    /** To be asked of each word, by its hash. Only if it may be need {@link #isPart} be asked. */
+    boolean mayBePart(int hash, boolean hasDigit) {
+        if (hasDigit) {
+            return afterName || calendar;
+        }
+        afterName = false;
+        return names.filter.get(Names.bitOf(hash));
+    }
+
     boolean isPart(String word, boolean hasDigit) {
         if (!hasDigit) {
-            afterName = names.contains(word);
+            afterName = names.all.contains(word);
             return afterName;
-        }
-        if (!afterName && !calendar) {
-            return false;
         }
         if (!NUMBER.matcher(word).matches()) {
             return calendar && word.length() >= SHORTEST_ID; // A request's id changes just as emptily.

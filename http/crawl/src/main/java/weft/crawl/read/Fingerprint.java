@@ -20,16 +20,25 @@ public record Fingerprint(long text, long words) {
             this.dates = new Dates(url, language);
         }
 
-        Builder add(CharSequence content) {
+        /** It works out each word's {@link String#hashCode} as it goes, since few need to become strings. */
+        Builder add(String content) {
             for (int start = 0, end; start < content.length(); start = end + 1) {
                 boolean number = false;
-                for (end = start; end < content.length() && isInWord(content.charAt(end)); end++) {
-                    number |= Character.isDigit(content.charAt(end));
+                int hash = 0;
+                for (end = start; end < content.length(); end++) {
+                    char next = content.charAt(end);
+                    if (next < 'a' || next > 'z') {
+                        if (!isInWord(next)) {
+                            break;
+                        }
+                        number |= Character.isDigit(next);
+                    }
+                    hash = 31 * hash + next;
                 }
-                String word = content.subSequence(start, end).toString();
-                if (!word.isEmpty() && !dates.isPart(word, number)) {
-                    text = mix(text, word);
-                    words = number ? words : mix(words, word);
+                if (end > start
+                        && !(dates.mayBePart(hash, number) && dates.isPart(content.substring(start, end), number))) {
+                    text = mix(text, hash);
+                    words = number ? words : mix(words, hash);
                 }
             }
             return this;
@@ -41,10 +50,10 @@ public record Fingerprint(long text, long words) {
     }
 
     private static boolean isInWord(char next) {
-        return Character.isLetterOrDigit(next) || Character.isSurrogate(next);
+        return next != ' ' && (Character.isLetterOrDigit(next) || Character.isSurrogate(next));
     }
 
-    private static long mix(long hash, String word) {
-        return Long.rotateLeft((hash ^ word.hashCode()) * 0x9E3779B97F4A7C15L, 31);
+    private static long mix(long hash, int word) {
+        return Long.rotateLeft((hash ^ word) * 0x9E3779B97F4A7C15L, 31);
     }
 }

@@ -151,6 +151,9 @@ public final class LinkList {
 
     /** In lower case; empty for a relative URL. */
     static String schemeOf(String href) {
+        if (href.indexOf(':') < 0) {
+            return "";
+        }
         Matcher scheme = SCHEME.matcher(href);
         return scheme.lookingAt() ? scheme.group(1).toLowerCase(Locale.ROOT) : "";
     }

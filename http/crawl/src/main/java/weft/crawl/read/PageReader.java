@@ -19,7 +19,7 @@ record PageReader(PageSource source, Url url, Directives directives, List<String
         Fingerprint fingerprint = new Fingerprint.Builder(url, facts.language())
                 .add(title)
                 .add(text)
-                .add(facts.media())
+                .add(facts.media().toString())
                 .build();
 
         LinkList links = source.newLinkList(url);

@@ -5,11 +5,22 @@ import java.security.NoSuchAlgorithmException;
 
 /** The digest of keys and bodies. */
 public final class Sha256 {
+    private static final MessageDigest FRESH = find();
+
     private Sha256() {}
 
+    /** To look a digest up costs more than to hash a URL. */
     public static byte[] of(byte[] bytes) {
         try {
-            return MessageDigest.getInstance("SHA-256").digest(bytes);
+            return ((MessageDigest) FRESH.clone()).digest(bytes);
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    private static MessageDigest find() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
             throw new AssertionError("Every JDK has SHA-256", e);
         }

@@ -15,9 +15,13 @@ import weft.sync.Condition;
 
 /** Commits outcomes in batches. When it falls behind, the visits wait. */
 final class OutcomeWriter {
-    private static final int BATCH = 256;
+    private static final int BATCH = 512;
     private static final long BATCH_BYTES = 8 << 20;
+    /** A batch goes once so long has brought too little to wait on. Each commit writes its index pages afresh. */
     private static final Duration LINGER = Duration.ofMillis(20);
+
+    /** So many outcomes in that time show a crawl that the processor holds back. */
+    private static final int BRISK = 16;
 
     /** An outcome, and the memory that it holds until it is committed. */
     private record Entry(Outcome outcome, PageMemory memory) {}
@@ -71,16 +75,24 @@ final class OutcomeWriter {
             while (gathered.isEmpty()) {
                 submitted.await();
             }
-            try {
-                Weft.timeout(LINGER, () -> {
-                    while (mayGrow()) {
-                        submitted.await();
-                    }
-                });
-            } catch (TimeoutException _) {
-                // The batch goes as it is.
-            }
+            int before;
+            do {
+                before = gathered.size();
+                linger();
+            } while (mayGrow() && gathered.size() - before >= BRISK);
             flush();
+        }
+    }
+
+    private void linger() {
+        try {
+            Weft.timeout(LINGER, () -> {
+                while (mayGrow()) {
+                    submitted.await();
+                }
+            });
+        } catch (TimeoutException _) {
+            // The caller looks at what has come.
         }
     }
 

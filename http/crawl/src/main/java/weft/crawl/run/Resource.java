@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
@@ -46,7 +45,7 @@ final class Resource {
     }
 
     static void drainIfSmall(ResponseHead head, InputStream body) throws IOException {
-        if (declaredLength(head).orElse(Long.MAX_VALUE) <= WORTH_DRAINING) {
+        if (head.contentLength().orElse(Long.MAX_VALUE) <= WORTH_DRAINING) {
             var _ = body.readNBytes(WORTH_DRAINING + 1);
         }
     }
@@ -61,7 +60,7 @@ final class Resource {
 
     Visitor.Rest receive(InputStream body) throws IOException {
         Url file = visit.objection().isPresent() ? null : fileUrl();
-        if (loadsMore() && declaredLength(head).orElse(0) <= limit) {
+        if (loadsMore() && head.contentLength().orElse(0) <= limit) {
             return memory.download(body, limit) ? () -> scan(file) : this::tooLarge;
         }
         if (file != null) {
@@ -70,7 +69,7 @@ final class Resource {
         }
         if (!needs.archives() || !isWithinCrawl()) {
             drainIfSmall(head, body);
-        } else if (declaredLength(head).orElse(0) > limit || !endsWithinLimit(body)) {
+        } else if (head.contentLength().orElse(0) > limit || !endsWithinLimit(body)) {
             return this::tooLarge;
         }
         return () -> loaded(null, List.of());
@@ -152,11 +151,5 @@ final class Resource {
 
     private String contentType() {
         return head.header("Content-Type").orElse("");
-    }
-
-    private static OptionalLong declaredLength(ResponseHead head) {
-        return head.header("Content-Length").filter(length -> length.matches("\\d{1,18}")).stream()
-                .mapToLong(Long::parseLong)
-                .findFirst();
     }
 }

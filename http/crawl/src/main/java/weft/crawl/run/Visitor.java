@@ -30,6 +30,11 @@ final class Visitor {
     /** The work that is left once the host is no longer needed. */
     interface Rest extends Weft.Computation<Outcome, IOException> {}
 
+    /** With one core, to hand a small page to another thread only adds two switches. */
+    private static final boolean ONE_CORE = Runtime.getRuntime().availableProcessors() == 1;
+
+    private static final int QUICK_TO_READ = 32 * 1024;
+
     private final Visit visit;
     private final Task task;
     private final PageMemory memory;
@@ -138,13 +143,16 @@ final class Visitor {
     private @Nullable Reading parse(ResponseHead head, Format format, byte[] body) throws FetchException {
         Link source = visit.source();
         try {
-            return Weft.offload(() -> format.read(
+            Weft.Computation<@Nullable Reading, IOException> reading = () -> format.read(
                     body,
                     head.headers(),
                     source.url(),
                     visit.robotNames(),
                     maxPageSize,
-                    visit.rules().needs().any()));
+                    visit.rules().needs().any());
+            return ONE_CORE && format != Format.FEED && body.length <= QUICK_TO_READ
+                    ? reading.compute()
+                    : Weft.offload(reading);
         } catch (FetchException e) {
             throw e;
         } catch (IOException e) {

@@ -106,7 +106,7 @@ public final class PlainText implements Markup.Handler {
                 end = endOfRun(text, start, verbatim);
                 if (end > start) {
                     endGap();
-                    last.append(text, start, end);
+                    last.append(text.substring(start, end)); // A whole string is copied in one go, and a range is not.
                 }
                 if (end < text.length() && Blocks.isSpace(text.charAt(end))) {
                     leave(Gap.SPACE);
@@ -119,20 +119,24 @@ public final class PlainText implements Markup.Handler {
 
         /** A run can be copied as it is: it has only single spaces, between words. */
         private static int endOfRun(String text, int start, boolean verbatim) {
+            if (verbatim) {
+                int nul = text.indexOf(0, start);
+                return nul < 0 ? text.length() : nul;
+            }
             int end = start;
-            while (end < text.length()
-                    && (verbatim
-                            ? text.charAt(end) != 0
-                            : isInWord(text, end)
-                                    || (end > start && text.charAt(end) == ' ' && isInWord(text, end + 1)))) {
-                end++;
+            for (int i = start; i < text.length(); i++) {
+                char next = text.charAt(i);
+                if ((next > ' ' && next < 0x80) || (next != ' ' && isInWord(next))) {
+                    end = i + 1;
+                } else if (next != ' ' || i == start || i > end) {
+                    break;
+                }
             }
             return end;
         }
 
-        private static boolean isInWord(String text, int index) {
-            char next = index < text.length() ? text.charAt(index) : 0;
-            return (next > ' ' && next < 0x80) || (next != 0 && !Blocks.isSpace(next) && !Blocks.isInvisible(next));
+        private static boolean isInWord(char next) {
+            return next != 0 && !Blocks.isSpace(next) && !Blocks.isInvisible(next);
         }
 
         String take() {
