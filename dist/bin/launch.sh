@@ -4,9 +4,11 @@
 
 # launch ARG... becomes the JVM.
 launch() {
-  local jars=("$lib"/*.jar) java tuning cache="" chosen
+  local jars=("$lib"/*.jar) java tuning cache="" chosen path
   [[ $lib != *:* ]] || { echo "weft: Java cannot run from a path with a colon in it: $lib" >&2; exit 2; }
-  java=("$jdk/bin/java" --enable-native-access=ALL-UNNAMED -cp "$(IFS=: && echo "${jars[*]}")")
+  printf -v path '%s:' "${jars[@]}"
+  path=${path%:}
+  java=("$jdk/bin/java" --enable-native-access=ALL-UNNAMED -cp "$path")
   # The JVM's own warnings would go to the standard output, among the records.
   java+=(-XX:+DisplayVMOutputToStderr -Xlog:disable "-Xlog:all=warning,aot*=off,cds*=off:stderr")
   # The JVM cannot tell which of its streams is a terminal.
@@ -25,10 +27,7 @@ launch() {
       ;;
   esac
 
-  # Most runs are over before the compilers pay off, so these have them start later and inline less.
-  tuning=(-XX:CompileThresholdScaling=3 -XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=500)
-  tuning+=(-XX:C1MaxInlineSize=10 -XX:FreqInlineSize=50 -XX:InlineSmallCode=500)
-  tuning+=(-XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining)
+  tuning=(-XX:-UsePerfData -Djdk.trackAllThreads=false -XX:+UnlockDiagnosticVMOptions)
   # The cache may have been made on another machine, so it must hold no code for one kind of CPU (JDK-8388703).
   tuning+=(-XX:-AOTAdapterCaching -XX:-AOTStubCaching)
   # Jetty lists every locale as it loads. Only the crawler has a use for them.
@@ -37,11 +36,37 @@ launch() {
   if [[ ! $chosen =~ -XX:\+Use[[:alnum:]]+GC ]]; then
     tuning+=(-XX:+UseSerialGC)
     if [[ ! $chosen =~ -Xshare|-XX:[+]?(Shared|ArchiveClasses|DumpLoaded|AutoCreateShared) ]] && find_cache; then
-      tuning+=("-XX:AOTCache=$cache")
+      tuning+=("-XX:AOTCache=$cache" -cp "$cache.libs:$path")
     fi
   fi
+  tune_for_work "$@"
   java+=("${tuning[@]}")
   become_jvm weft.cli.Main "$@"
+}
+
+# tune_for_work ARG... adds to $tuning. How much compiling pays depends on how long the run will be.
+tune_for_work() {
+  local list="" before="" each size
+  for each in "$@"; do
+    case $before in -i | --input) list=$each ;; esac
+    case $each in --input=*) list=${each#*=} ;; -i?*) list=${each#-i} ;; esac
+    before=$each
+  done
+  # It takes a fifth of a second to load, which only many hosts repay.
+  if [[ -e $cache.native && ($list || ${1:-} = crawl) ]]; then
+    tuning+=(-Dweft.native.crypto=true)
+    # With hashing and TLS in native code, the optimising compiler costs more than it saves on about 130,000 rows.
+    if [[ ${1:-} = fetch && -f $list ]] && size=$(wc -c 2>/dev/null <"$list") && ((size < 5000000)); then
+      tuning+=(-XX:TieredStopAtLevel=1 -XX:-AOTReplayTraining)
+      return
+    fi
+  fi
+  tuning+=(-XX:C1MaxInlineSize=10 -XX:FreqInlineSize=50 -XX:InlineSmallCode=500)
+  # A long list compiles at once what the rehearsal found hot. Any other run starts late, and may be over by then.
+  if [[ ${1:-} != fetch || ! $list || ! -e $cache.native ]]; then
+    tuning+=(-XX:-AOTReplayTraining -XX:CompileThresholdScaling=3)
+    tuning+=(-XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=500)
+  fi
 }
 
 # become_jvm ARG... runs $java. A JVM that cannot start exits with 1, so where that is in doubt, it is tried first.
@@ -82,9 +107,21 @@ find_cache() {
     [ ! -t 2 ] || echo "weft: preparing quick starts, once..." >&2
     trap 'rm -f "$cache.$$"*; exit 130' INT
     trap 'rm -f "$cache.$$"*; exit 143' TERM HUP
-    "${java[@]}" "${tuning[@]}" "-XX:AOTCacheOutput=$cache.$$" weft.cli.Rehearsal </dev/null >/dev/null 2>&1 || : >"$cache.$$"
+    make_cache </dev/null >/dev/null 2>&1 || : >"$cache.$$"
     mv -f "$cache.$$" "$cache" 2>/dev/null || true
+    rm -f "$cache.$$"*
     trap - INT TERM HUP
   fi
-  [ -s "$cache" ]
+  [ -s "$cache" ] && [ -s "$cache.libs" ]
+}
+
+# make_cache writes $cache.$$, and beside it the libraries as the cache wants them, and whether native cryptography works.
+make_cache() {
+  local jar unfit=()
+  for jar in "${jars[@]}"; do
+    case ${jar##*/} in picocli-* | AmazonCorretto*) unfit+=("$jar") ;; esac
+  done
+  "${java[@]}" -XX:TieredStopAtLevel=1 weft.cli.Repack "$cache.$$.libs" "${unfit[@]}" &&
+    mv -f "$cache.$$.libs" "$cache.libs" &&
+    "${java[@]}" "${tuning[@]}" -cp "$cache.libs:$path" "-XX:AOTCacheOutput=$cache.$$" weft.cli.Rehearsal "$cache.native"
 }

@@ -46,4 +46,26 @@
       </resource>
     </resources>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Elsewhere, the command uses the JDK's cryptography. -->
+      <id>native-crypto</id>
+      <activation>
+        <os>
+          <name>Linux</name>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>software.amazon.cryptools</groupId>
+          <artifactId>AmazonCorrettoCryptoProvider</artifactId>
+          <version>2.5.0</version>
+          <classifier>linux-x86_64</classifier>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

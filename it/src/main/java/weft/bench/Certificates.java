@@ -38,7 +38,7 @@ final class Certificates {
         String family = issued++ % 2 == 0 ? "EC" : "RSA";
         String file = issued + ".pem";
         openssl(CERTIFY
-                + ("-key $-leaf.key -CA $-issuer.pem -CAkey $-issuer.key -addext extendedKeyUsage=serverAuth")
+                + "-key $-leaf.key -CA $-issuer.pem -CAkey $-issuer.key -addext extendedKeyUsage=serverAuth"
                         .replace("$", family)
                 + " -subj /CN=site" + issued + " -addext subjectAltName=" + String.join(",", names) + " -out " + file);
         Path chain = Files.writeString(

@@ -88,7 +88,9 @@ record CommandRaces(Nginx nginx, Commands commands) {
     }
 
     private double fetchOne(String origin, String options) throws IOException, InterruptedException {
-        commands.writeList(1, _ -> origin + "/small");
-        return commands.fetch(options, 1, Nginx.SMALL);
+        double seconds = commands.time(
+                "0", System.getProperty("weft.launcher") + " fetch -q --proxy= " + origin + "/small " + options);
+        commands.requireRecords(1, ListBenchmark.sha256(Nginx.SMALL));
+        return seconds;
     }
 }

@@ -56,7 +56,9 @@ class FetchCommandTest extends CommandFixture {
         List<String> urls = SITE.crowd(200);
         Path list = Files.write(folder.resolve("urls.txt"), urls);
         Path output = folder.resolve("records.jsonl");
-        Program program = fetch("-i", list.toString(), "-o", output.toString(), "--concurrency=200", "--per-host=200");
+        List<String> command = command("-i", list.toString(), "-o", output.toString(), "--per-host=200");
+        command.add(1, "-Xmx1g"); // The default concurrency follows the heap.
+        Program program = Program.run(command, new byte[0]);
         assertThat(program.status()).isZero();
         assertThat(program.out()).isEmpty();
         assertThat(records(Files.readString(output)))

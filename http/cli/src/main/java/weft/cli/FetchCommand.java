@@ -7,8 +7,10 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 import weft.cli.curl.CurlSyntax;
 import weft.cli.report.Failure;
 import weft.cli.report.Flags;
@@ -30,7 +32,7 @@ import weft.store.StoreException;
         footerHeading = "%nExamples:%n",
         footer = {
             "  weft fetch https://example.com/ example.org/about",
-            "  weft fetch -i urls.txt -o records.jsonl --concurrency 200",
+            "  weft fetch -i urls.txt -o records.jsonl --concurrency 1000",
             "  weft fetch -i products.csv -o records.jsonl --dir images --resume",
             "  weft fetch -i urls.txt -o records.jsonl --retry-failed",
             "  weft fetch -i files.xlsx --dir data --name-column name --checksum-column md5",
@@ -67,6 +69,10 @@ final class FetchCommand implements Callable<Integer> {
     @Mixin
     NetworkOptions network = new NetworkOptions(6, Duration.ZERO, 10L << 30);
 
+    @Spec
+    @SuppressWarnings("NullAway.Init") // picocli sets it.
+    CommandSpec spec;
+
     private final Summary summary = new Summary();
 
     @Override
@@ -96,7 +102,11 @@ final class FetchCommand implements Callable<Integer> {
     }
 
     private void setLimits(FetcherBuilder fetcher) {
-        fetcher.concurrency(network.affordableConcurrency())
+        boolean chosen = spec.commandLine().getParseResult().hasMatchedOption("--concurrency");
+        fetcher.concurrency(
+                        chosen || list.input == null
+                                ? network.affordableConcurrency()
+                                : NetworkOptions.concurrencyForList())
                 .perHost(network.perHost)
                 .delay(network.delay)
                 .maxBodySize(network.maxFileSize);

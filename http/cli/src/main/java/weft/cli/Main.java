@@ -49,6 +49,9 @@ public final class Main {
 
     public static void main(String[] args) {
         Crash.endsTheJvm();
+        if (Boolean.getBoolean("weft.native.crypto")) {
+            var _ = NativeCrypto.install();
+        }
         System.exit(run(args));
     }
 

@@ -23,12 +23,20 @@ import weft.http.FetcherBuilder;
 
 /** The options that become a {@link Fetcher}. */
 final class NetworkOptions {
+    static final int USUAL_CONCURRENCY = 64;
+
+    /** Most of a list's time goes on waiting for distant hosts. More than this would starve each on a slow line. */
+    private static final int LIST_CONCURRENCY = 256;
+
+    /** What a request can take at worst, outside the memory budget, with room to spare. */
+    private static final long HEAP_PER_REQUEST = 4 << 20;
+
     @Option(
             names = "--concurrency",
             paramLabel = "N",
             converter = Values.Positive.class,
-            description = "Requests in flight (64).")
-    int concurrency = 64;
+            description = "Requests in flight (64; for a list, up to 256).")
+    int concurrency = USUAL_CONCURRENCY;
 
     @Option(
             names = "--per-host",
@@ -221,16 +229,27 @@ final class NetworkOptions {
 
     /** To run out of descriptors would give good rows errors. */
     int affordableConcurrency() {
-        if (concurrency > 64
-                && ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system) {
-            long affordable =
-                    Math.max(1, (system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount() - 64) / 3);
-            if (affordable < concurrency) {
-                Messages.say("the limit on open files allows --concurrency " + affordable + ". `ulimit -n` raises it");
-                return (int) affordable;
-            }
+        int affordable = withinOpenFiles(concurrency);
+        if (affordable < concurrency) {
+            Messages.say("the limit on open files allows --concurrency " + affordable + ". `ulimit -n` raises it");
         }
-        return concurrency;
+        return affordable;
+    }
+
+    /** For a list whose user has chosen none. */
+    static int concurrencyForList() {
+        int withinHeap =
+                Math.clamp(Runtime.getRuntime().maxMemory() / HEAP_PER_REQUEST, USUAL_CONCURRENCY, LIST_CONCURRENCY);
+        return Math.max(USUAL_CONCURRENCY, withinOpenFiles(withinHeap));
+    }
+
+    private static int withinOpenFiles(int requests) {
+        if (requests > USUAL_CONCURRENCY
+                && ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system) {
+            return Math.clamp(
+                    (system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount() - 64) / 3, 1, requests);
+        }
+        return requests;
     }
 
     private static void apply(String option, Runnable setting) {
