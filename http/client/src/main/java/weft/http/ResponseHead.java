@@ -66,8 +66,8 @@ public sealed class ResponseHead permits Response, OpenResponse {
 
     /** The Content-Length, if that is a number. It counts the body as it was sent, before any decoding. */
     public final OptionalLong contentLength() {
-        Long length = header("Content-Length").map(Longs::tryParse).orElse(null);
-        return length == null || length < 0 ? OptionalLong.empty() : OptionalLong.of(length);
+        long length = head.declaredLength();
+return length < 0 ? OptionalLong.empty() : OptionalLong.of(length);
     }
 
     /** The session of the connection that it came on, with the server's certificates. Empty for plain HTTP. */
