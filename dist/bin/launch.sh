@@ -2,6 +2,8 @@
 # What the archive's bin/weft and the checkout's ./weft have in common. The caller has set $jdk and $lib.
 # shellcheck disable=SC2154
 
+UNPACKED_CRYPTO=-Dcom.amazon.corretto.crypto.provider.useExternalLib=true
+
 # launch ARG... becomes the JVM.
 launch() {
   local jars=("$lib"/*.jar) java tuning cache="" chosen path
@@ -54,7 +56,7 @@ tune_for_work() {
   done
   # It takes a fifth of a second to load, which only many hosts repay.
   if [[ -e $cache.native && ($list || ${1:-} = crawl) ]]; then
-    tuning+=(-Dweft.native.crypto=true)
+    tuning+=(-Dweft.native.crypto=true "$UNPACKED_CRYPTO" "-Djava.library.path=$cache.jni")
     # With hashing and TLS in native code, the optimising compiler costs more than it saves on about 130,000 rows.
     if [[ ${1:-} = fetch && -f $list ]] && size=$(wc -c 2>/dev/null <"$list") && ((size < 5000000)); then
       tuning+=(-XX:TieredStopAtLevel=1 -XX:-AOTReplayTraining)
@@ -103,6 +105,7 @@ find_cache() {
   # shellcheck disable=SC2012 # Only the checksum is read.
   key=$(LC_ALL=C TZ=UTC ls -lLn "$jdk/lib/modules" "${jars[@]}" | cksum)
   cache=$folder/${key%% *}.aot
+  [[ ! -s $cache || -s $cache.libs ]] || rm -f "$cache" 2>/dev/null
   if [ ! -e "$cache" ] && mkdir -p "$folder" 2>/dev/null && [ -w "$folder" ]; then
     [ ! -t 2 ] || echo "weft: preparing quick starts, once..." >&2
     trap 'rm -f "$cache.$$"*; exit 130' INT
@@ -121,7 +124,11 @@ make_cache() {
   for jar in "${jars[@]}"; do
     case ${jar##*/} in picocli-* | AmazonCorretto*) unfit+=("$jar") ;; esac
   done
-  "${java[@]}" -XX:TieredStopAtLevel=1 weft.cli.Repack "$cache.$$.libs" "${unfit[@]}" &&
-    mv -f "$cache.$$.libs" "$cache.libs" &&
-    "${java[@]}" "${tuning[@]}" -cp "$cache.libs:$path" "-XX:AOTCacheOutput=$cache.$$" weft.cli.Rehearsal "$cache.native"
+  "${java[@]}" -XX:TieredStopAtLevel=1 weft.cli.Repack "$cache.$$.libs" "${unfit[@]}" || return
+  if [ -e "$cache.$$.libs.so" ]; then
+    mkdir -p "$cache.jni" && mv -f "$cache.$$.libs.so" "$cache.jni/libamazonCorrettoCryptoProvider.so"
+  fi
+  mv -f "$cache.$$.libs" "$cache.libs" &&
+    "${java[@]}" "${tuning[@]}" "$UNPACKED_CRYPTO" "-Djava.library.path=$cache.jni" -cp "$cache.libs:$path" \
+      "-XX:AOTCacheOutput=$cache.$$" weft.cli.Rehearsal "$cache.native"
 }

@@ -48,6 +48,14 @@ class CrawlLinkCheckTest extends CrawlFixture {
     }
 
     @Test
+    void linksThatAreNoUrlsAreListed() throws Exception {
+        site.put("/", html("<img src=http://:80/a.png>", "http://localhost:PORT/", "mailto:a@b.test", "javascript:x("));
+        run(crawler("/").checkLinks());
+        assertThat(broken())
+                .containsExactly("http://:80/a.png null invalid_url /", "http://localhost:PORT/ null invalid_url /");
+    }
+
+    @Test
     void refreshShowsWhatHasBeenMendedAndWhatHasBroken() throws Exception {
         other.page("/aging");
         site.page("/", "/a", "/typo", "/twice", "/late", other.url("/aging")).page("/a", "/twice");

@@ -9,6 +9,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -120,5 +121,24 @@ class StoringTest extends CommandFixture {
                         .status())
                 .isZero();
         assertThat(validated(file("a.warc"))).contains("GET /", "x-source: ***");
+    }
+
+    @Test
+    void listFitsItselfToTheLimitOnOpenFiles() throws Exception {
+        String url = SITE.serve(WireMock.ok("x".repeat(600_000))
+                .withHeader("Content-Encoding", "identity")
+                .withChunkedDribbleDelay(4, 400));
+        Path list = Files.write(
+                folder.resolve("urls.txt"),
+                IntStream.range(0, 120).mapToObj(row -> url + "?" + row).toList());
+        List<String> command =
+                command("-i", list.toString(), "--per-host=120", "--dir", file("d"), "--warc", file("a.warc.gz"));
+        command.addAll(0, List.of("bash", "-c", "ulimit -n 384 && exec \"$@\"", "bash"));
+        Program program = Program.run(command, new byte[0]);
+        assertThat(program.status()).as(program.err()).isZero();
+        assertThat(column(program, "/status")).hasSize(120).containsOnly("200");
+        assertThat(Files.size(folder.resolve("a.warc.gz")))
+                .as("compressed, whatever the label")
+                .isLessThan(1_000_000);
     }
 }

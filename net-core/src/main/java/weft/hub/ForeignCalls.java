@@ -66,9 +66,6 @@ public final class ForeignCalls {
             ready.get(timeoutNanos, TimeUnit.NANOSECONDS);
         } catch (InterruptedException _) {
             keepsInterrupt = true;
-            if (Thread.currentThread().isVirtual()) {
-                throw new InterruptedIOException();
-            }
         } catch (TimeoutException | CancellationException | ExecutionException _) {
             // The caller's next attempt finds out which.
         } finally {
@@ -76,6 +73,10 @@ public final class ForeignCalls {
             if (keepsInterrupt) {
                 Thread.currentThread().interrupt();
             }
+        }
+        // Even if the socket was ready so soon that the wait never looked at the flag.
+        if (Thread.currentThread().isVirtual() && Thread.currentThread().isInterrupted()) {
+            throw new InterruptedIOException();
         }
     }
 

@@ -31,6 +31,11 @@ final class NetworkOptions {
     /** What a request can take at worst, outside the memory budget, with room to spare. */
     private static final long HEAP_PER_REQUEST = 4 << 20;
 
+    /** Its connection, an idle one, and a temporary file each for the folder and the archive. */
+    private static final int FILES_PER_REQUEST = 4;
+
+    private static final int SPARE_FILES = 64;
+
     @Option(
             names = "--concurrency",
             paramLabel = "N",
@@ -229,7 +234,8 @@ final class NetworkOptions {
 
     /** To run out of descriptors would give good rows errors. */
     int affordableConcurrency() {
-        int affordable = withinOpenFiles(concurrency);
+        // To look takes a run of one URL a good part of its time.
+        int affordable = concurrency > USUAL_CONCURRENCY ? withinOpenFiles(concurrency) : concurrency;
         if (affordable < concurrency) {
             Messages.say("the limit on open files allows --concurrency " + affordable + ". `ulimit -n` raises it");
         }
@@ -240,14 +246,13 @@ final class NetworkOptions {
     static int concurrencyForList() {
         int withinHeap =
                 Math.clamp(Runtime.getRuntime().maxMemory() / HEAP_PER_REQUEST, USUAL_CONCURRENCY, LIST_CONCURRENCY);
-        return Math.max(USUAL_CONCURRENCY, withinOpenFiles(withinHeap));
+        return withinOpenFiles(withinHeap);
     }
 
     private static int withinOpenFiles(int requests) {
-        if (requests > USUAL_CONCURRENCY
-                && ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system) {
-            return Math.clamp(
-                    (system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount() - 64) / 3, 1, requests);
+        if (ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system) {
+            long free = system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount() - SPARE_FILES;
+            return Math.clamp(free / FILES_PER_REQUEST, 1, requests);
         }
         return requests;
     }

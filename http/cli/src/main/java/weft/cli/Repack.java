@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -29,25 +31,30 @@ final class Repack {
 
     private Repack() {}
 
-    /** The arguments are the new jar, and then the old ones. */
+    /**
+     * The arguments are the new jar, and then the old ones. A native library goes beside the new jar, with {@code .so} added to the
+     * name. Otherwise each run would unpack it into the temporary folder, and a kill would leave it there.
+     */
     static void main(String[] args) throws IOException {
         Path target = Path.of(args[0]);
         try (ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(target)))) {
             out.setLevel(Deflater.NO_COMPRESSION);
             for (String jar : List.of(args).subList(1, args.length)) {
-                copy(jar, out);
+                copy(jar, out, Path.of(target + ".so"));
             }
         }
         Files.setLastModifiedTime(target, STAMP);
     }
 
-    private static void copy(String jar, ZipOutputStream out) throws IOException {
+    private static void copy(String jar, ZipOutputStream out, Path nativeLibrary) throws IOException {
         try (ZipFile source = new ZipFile(jar)) {
             for (ZipEntry entry : Collections.list(source.entries())) {
-                if (!LEFT_OUT.matcher(entry.getName()).matches()) {
+                if (entry.getName().endsWith(".so")) {
+                    Files.copy(source.getInputStream(entry), nativeLibrary);
+                } else if (!LEFT_OUT.matcher(entry.getName()).matches()) {
                     byte[] bytes = source.getInputStream(entry).readAllBytes();
                     ZipEntry copy = new ZipEntry(entry.getName());
-                    copy.setTime(STAMP.toMillis());
+                    copy.setTimeLocal(LocalDateTime.ofInstant(STAMP.toInstant(), ZoneOffset.UTC));
                     out.putNextEntry(copy);
                     out.write(entry.getName().endsWith(".class") ? withStackMaps(bytes) : bytes);
                 }

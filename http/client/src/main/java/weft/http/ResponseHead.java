@@ -1,6 +1,5 @@
 package weft.http;
 
-import com.google.common.primitives.Longs;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +66,7 @@ public sealed class ResponseHead permits Response, OpenResponse {
     /** The Content-Length, if that is a number. It counts the body as it was sent, before any decoding. */
     public final OptionalLong contentLength() {
         long length = head.declaredLength();
-return length < 0 ? OptionalLong.empty() : OptionalLong.of(length);
+        return length < 0 ? OptionalLong.empty() : OptionalLong.of(length);
     }
 
     /** The session of the connection that it came on, with the server's certificates. Empty for plain HTTP. */

@@ -7,6 +7,7 @@ import static weft.http.ScriptedServer.ok;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -16,6 +17,7 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -40,6 +42,44 @@ class PlainThreadTest extends FetcherFixture {
                     .containsOnly("weft");
         }
         assertThatThrownBy(() -> http.get("no url")).hasFieldOrPropertyWithValue("code", Code.INVALID_URL);
+    }
+
+    @Test
+    void platformThreadsDoNotWaitForBusyVirtualOnes() throws Exception {
+        int pairs = 3;
+        int carriers = Runtime.getRuntime().availableProcessors();
+        CountDownLatch asked = new CountDownLatch(2 * pairs);
+        CountDownLatch busy = new CountDownLatch(carriers);
+        AtomicBoolean served = new AtomicBoolean();
+        String url = server.play(visit -> {
+            asked.countDown();
+            busy.await();
+            visit.send(ok("weft"));
+        });
+        try (ExecutorService virtual = Executors.newVirtualThreadPerTaskExecutor();
+                ExecutorService platform = Executors.newCachedThreadPool()) {
+            List<Future<String>> answers = new ArrayList<>();
+            for (int i = 0; i < pairs; i++) {
+                var _ = virtual.submit(() -> http.get(url));
+                answers.add(platform.submit(() -> http.get(url).text()));
+            }
+            asked.await();
+            try {
+                for (int i = 0; i < carriers; i++) {
+                    virtual.execute(() -> {
+                        busy.countDown();
+                        while (!served.get()) {
+                            Thread.onSpinWait();
+                        }
+                    });
+                }
+                for (Future<String> answer : answers) {
+                    assertThat(answer.get()).isEqualTo("weft");
+                }
+            } finally {
+                served.set(true);
+            }
+        }
     }
 
     @Test

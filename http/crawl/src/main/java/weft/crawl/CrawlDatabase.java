@@ -55,9 +55,15 @@ public final class CrawlDatabase implements AutoCloseable {
                 .flatMap(chunk -> chunk.pages().values().stream());
     }
 
-    /** The URLs with an error, or a status from 400, in the order in which they were found. It may have to read every page. */
+    /**
+     * The URLs with an error, or a status from 400, in the order in which they were found. If the crawl checks links, those that are
+     * no URLs at all follow. It may have to read every page.
+     */
     public Stream<FailedUrl> failures() {
-        return new BrokenLinks(database, this::pages).stream();
+        BrokenLinks links = new BrokenLinks(database, this::pages);
+        return settings().containsKey(Settings.CHECK_LINKS)
+                ? Stream.concat(links.stream(), links.malformed())
+                : links.stream();
     }
 
     /** What the next run keeps, by the names of the command's options. It is empty in a database of version 1. */

@@ -43,7 +43,9 @@ public final class ArchiveStep implements Step, AutoCloseable {
     private final Lock turn = new ReentrantLock();
 
     private final RecordEncoder encoder;
+    /** Those that are too long for memory, and have the file or wait for it. */
     private final AtomicInteger longRecords = new AtomicInteger();
+
     private @Nullable StoreException failure;
 
     public ArchiveStep(OutputFile file, Path path, Secrets secrets) {
@@ -99,11 +101,21 @@ public final class ArchiveStep implements Step, AutoCloseable {
 
     /** Records that are in memory are compressed side by side, and then appended in one write each. */
     private void store(Capture capture) {
-        if (capture.isInMemory() && longRecords.get() == 0) {
+        if (!capture.isInMemory()) {
+            longRecords.incrementAndGet();
+            try {
+                storeInTurn(capture);
+            } finally {
+                longRecords.decrementAndGet();
+            }
+        } else if (longRecords.get() > 0) {
+            storeInTurn(capture);
+        } else {
             Disk.work(() -> append(encoded(capture)::writeTo));
-            return;
         }
-        longRecords.addAndGet(capture.isInMemory() ? 0 : 1);
+    }
+
+    private void storeInTurn(Capture capture) {
         turn.lock();
         try {
             Disk.work(() -> append(out -> {
@@ -113,7 +125,6 @@ public final class ArchiveStep implements Step, AutoCloseable {
             }));
         } finally {
             turn.unlock();
-            longRecords.addAndGet(capture.isInMemory() ? 0 : -1);
         }
     }
 

@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BinaryOperator;
 import org.netpreserve.jwarc.MediaType;
@@ -37,6 +38,8 @@ final class Capture extends InputStream {
 
     /** Below this, the headers are so much of a record that it shrinks even if its payload does not. */
     private static final int LEAST_PACKED = 4096;
+
+    private static final Set<String> PACKINGS = Set.of("gzip", "deflate", "br", "zstd");
 
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
@@ -130,9 +133,14 @@ final class Capture extends InputStream {
                             .build(),
                     false,
                     out);
-            encoder.write(
-                    response, body.size() > LEAST_PACKED && reply.headers().containsKey("content-encoding"), out);
+            encoder.write(response, isPacked(), out);
         }
+    }
+
+    private boolean isPacked() {
+        return body.size() > LEAST_PACKED
+                && reply.headers().getOrDefault("content-encoding", List.of()).stream()
+                        .anyMatch(PACKINGS::contains);
     }
 
     private byte[] requestHead() {

@@ -29,8 +29,7 @@ public final class ConnectionPool {
      * @param proxy a request's own
      */
     record Key(Url.Origin origin, boolean http2, @Nullable String proxy) {
-        // Written out, since a record's own are slow until they are fully compiled, and cost a short run 10 ms to set
-        // up.
+        // A record's own are slow until they are fully compiled, and cost a short run 10 ms to set up.
         @Override
         public boolean equals(@Nullable Object other) {
             return other instanceof Key key

@@ -28,7 +28,7 @@ final class Errands {
     private final AtomicInteger unannounced = new AtomicInteger();
     private final Runnable startWorkers = this::startWorkers;
     private final WaitQueue idle = WaitQueue.internal("work from other threads");
-    private List<Thread> served = new ArrayList<>();
+    private final List<Thread> served = new ArrayList<>();
     private volatile boolean ended;
 
     /** For a tasklet of the hub. */
@@ -83,14 +83,21 @@ final class Errands {
         served.add(caller);
     }
 
-    /** A virtual thread wakes the others of its kind, on their own scheduler. For the bare carrier. */
+    /** Virtual threads are woken by one of their kind, which is cheaper on their own scheduler. For the bare carrier. */
     private void wakeServed() {
-        List<Thread> callers = served;
-        served = new ArrayList<>();
-        if (callers.size() > 1 && callers.getFirst().isVirtual()) {
-            Thread.ofVirtual().name("weft-wake").start(() -> callers.forEach(LockSupport::unpark));
+        List<Thread> virtual = new ArrayList<>(served.size());
+        for (Thread caller : served) {
+            if (caller.isVirtual()) {
+                virtual.add(caller);
+            } else {
+                LockSupport.unpark(caller);
+            }
+        }
+        served.clear();
+        if (virtual.size() > 1) {
+            Thread.ofVirtual().name("weft-wake").start(() -> virtual.forEach(LockSupport::unpark));
         } else {
-            callers.forEach(LockSupport::unpark);
+            virtual.forEach(LockSupport::unpark);
         }
     }
 

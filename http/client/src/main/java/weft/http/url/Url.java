@@ -43,10 +43,7 @@ public record Url(
     /** Like {@link #parse}, but a path and a query that can go on the wire stay as they are written, dots and quotes too. */
     public static Url parseVerbatim(String text) throws InvalidUrlException {
         Url url = parse(text);
-        if (url.query == null
-                && url.path.length() > 1
-                && text.endsWith(url.path)
-                && text.indexOf('/', "https://".length()) == text.length() - url.path.length()) {
+        if (url.endsAsWrittenIn(text)) {
             return url;
         }
         Matcher written = WRITTEN.matcher(text);
@@ -64,7 +61,7 @@ public record Url(
         }
     }
 
-    /** The host that {@link #parse} would find, at a part of its cost. Empty if the text has none. */
+    /** The host that {@link #parse} would find, at a part of its cost. The rest of the text is not checked. */
     public static Optional<String> hostOf(String text) {
         try {
             return Optional.of(new UrlParser(text, UTF_8).parseHost());
@@ -127,5 +124,11 @@ public record Url(
 
     static int defaultPort(boolean secure) {
         return secure ? 443 : 80;
+    }
+
+    /** Whether all of the text after the host is this path, which saves the usual URL a regular expression. */
+    private boolean endsAsWrittenIn(String text) {
+        int pathStart = text.indexOf('/', "https://".length());
+        return query == null && path.length() > 1 && pathStart == text.length() - path.length() && text.endsWith(path);
     }
 }

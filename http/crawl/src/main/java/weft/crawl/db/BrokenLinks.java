@@ -1,6 +1,7 @@
 package weft.crawl.db;
 
 import java.io.IOException;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -32,6 +33,10 @@ public final class BrokenLinks {
 
     private record Failure(long id, UrlKey key, FailedUrl recorded) {}
 
+    private interface Search<T> {
+        Collection<T> in(PageSource page, Url url) throws IOException;
+    }
+
     private final Database database;
     private final Supplier<Stream<Page>> pages;
 
@@ -43,6 +48,13 @@ public final class BrokenLinks {
     public Stream<FailedUrl> stream() {
         return Stream.iterate(failuresAfter(0), chunk -> !chunk.isEmpty(), chunk -> failuresAfter(chunk.getLast().id))
                 .flatMap(this::located);
+    }
+
+    /** They never became tasks, so only the stored pages have them. Each is listed for every page that has it. */
+    public Stream<FailedUrl> malformed() {
+        return pages.get()
+                .flatMap(page -> read(page, PageSource::malformedLinks).stream()
+                        .map(href -> new FailedUrl(href, 0, "invalid_url", "This is not a valid URL", page.url())));
     }
 
     private List<Failure> failuresAfter(long id) {
@@ -80,7 +92,7 @@ public final class BrokenLinks {
     private Map<UrlKey, String> findInPages(Set<UrlKey> sought) {
         Map<UrlKey, String> found = new HashMap<>();
         pages.get().takeWhile(_ -> !sought.isEmpty()).forEach(page -> {
-            for (Link link : linksIn(page)) {
+            for (Link link : read(page, PageSource::links)) {
                 if (sought.remove(link.key())) {
                     found.put(link.key(), page.url());
                 }
@@ -108,10 +120,11 @@ public final class BrokenLinks {
                 .map(UrlKey::of);
     }
 
-    private static List<Link> linksIn(Page page) {
+    private static <T> Collection<T> read(Page page, Search<T> search) {
         try {
-            return Weft.offload(() -> PageSource.ofStored(page.raw(), page.contentType())
-                    .links(Url.tryParse(page.url()).orElseThrow()));
+            return Weft.offload(() -> search.in(
+                    PageSource.ofStored(page.raw(), page.contentType()),
+                    Url.tryParse(page.url()).orElseThrow()));
         } catch (IOException _) {
             return List.of(); // An earlier release may have read what is now over a limit.
         }

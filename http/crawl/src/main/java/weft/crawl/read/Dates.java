@@ -53,8 +53,8 @@ final class Dates {
                 : Set.of();
     }
 
-    /** To be asked of each word, by its hash. Only if it may be need {@link #isPart} be asked. */
-    boolean mayBePart(int hash, boolean hasDigit) {
+    /** Takes the next word by its hash. False means that it is no part of a date; true, that {@link #isPart} must decide. */
+    boolean screen(int hash, boolean hasDigit) {
         if (hasDigit) {
             return afterName || calendar;
         }

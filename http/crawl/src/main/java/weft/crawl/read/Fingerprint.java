@@ -36,7 +36,7 @@ public record Fingerprint(long text, long words) {
                     hash = 31 * hash + next;
                 }
                 if (end > start
-                        && !(dates.mayBePart(hash, number) && dates.isPart(content.substring(start, end), number))) {
+                        && !(dates.screen(hash, number) && dates.isPart(content.substring(start, end), number))) {
                     text = mix(text, hash);
                     words = number ? words : mix(words, hash);
                 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.markup.HtmlScanner;
 import weft.crawl.markup.HtmlTree;
@@ -47,6 +48,16 @@ public final class PageSource {
         return new PageReader(this, url, Directives.none(), List.of(), true)
                 .read()
                 .links();
+    }
+
+    /** The page's links and assets that no browser could follow, such as {@code http://exa mple.com/}. */
+    public Set<String> malformedLinks(Url url) throws IOException {
+        Markup page = markup();
+        PageFacts facts = new PageFacts(Directives.none());
+        page.sendTo(facts);
+        LinkList links = newLinkList(url);
+        page.sendTo(new PageLinks(links, url, facts.base(), true));
+        return links.malformed();
     }
 
     public String text(Url url, boolean asMarkdown, boolean mainOnly) throws IOException {

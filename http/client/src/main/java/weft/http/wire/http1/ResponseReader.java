@@ -99,23 +99,22 @@ final class ResponseReader implements HttpParser.ResponseHandler {
     }
 
     private boolean parse(ByteBuffer buffer, boolean atEnd) throws IOException {
-        HttpParser parser = parsing ? Objects.requireNonNull(this.parser) : reset();
+        HttpParser jetty = parsing ? Objects.requireNonNull(parser) : startParser();
         if (atEnd) {
-            parser.atEOF();
+            jetty.atEOF();
         }
         do {
             try {
-                parser.parseNext(buffer);
-            } catch (
-                    AssertionError
-                            _) { // With -ea, some versions of the parser assert, where others report a bad response.
+                jetty.parseNext(buffer);
+            } catch (AssertionError _) {
+                // With -ea, some versions of the parser assert, where others report a bad response.
                 throw new ProtocolException("Bad Response");
             }
             if (failure != null) {
                 throw failure;
             }
             if (ended && HttpStatus.isInterim(status)) {
-                reset();
+                jetty = startParser();
             }
         } while (!ended && buffer.hasRemaining());
         if (atEnd && !ended) {
@@ -183,7 +182,7 @@ final class ResponseReader implements HttpParser.ResponseHandler {
         failure = new ProtocolException(violation.getReason());
     }
 
-    private HttpParser reset() {
+    private HttpParser startParser() {
         if (parser == null) {
             parser = new HttpParser(this, HeadRules.MOST_BYTES, BROWSER);
             parser.setHeaderCacheSize(0); // It would cost each connection more memory than all the rest.
