@@ -124,7 +124,7 @@ make_cache() {
   for jar in "${jars[@]}"; do
     case ${jar##*/} in picocli-* | AmazonCorretto*) unfit+=("$jar") ;; esac
   done
-  "${java[@]}" -XX:TieredStopAtLevel=1 weft.cli.Repack "$cache.$$.libs" "${unfit[@]}" || return
+  "${java[@]}" -XX:TieredStopAtLevel=1 weft.cli.launch.Repack "$cache.$$.libs" "${unfit[@]}" || return
   if [ -e "$cache.$$.libs.so" ]; then
     mkdir -p "$cache.jni" && mv -f "$cache.$$.libs.so" "$cache.jni/libamazonCorrettoCryptoProvider.so"
   fi

@@ -75,6 +75,7 @@ class ImportsTest {
             "weft.crawl.run",
             "weft.cli.report",
             "weft.cli.curl",
+            "weft.cli.launch",
             "weft.cli",
             "weft.examples.tubes",
             "weft.examples",
@@ -150,7 +151,7 @@ class ImportsTest {
 
     @Test
     void commandImportsOnlyWhatIsExported() throws IOException {
-        Set<String> allowed = new HashSet<>(Set.of("weft.cli", "weft.cli.curl", "weft.cli.report"));
+        Set<String> allowed = new HashSet<>(Set.of("weft.cli", "weft.cli.curl", "weft.cli.launch", "weft.cli.report"));
         for (String library : List.of("net-core", "http/client", "http/bulk", "http/crawl")) {
             EXPORT.matcher(Files.readString(Path.of("..", library, "src/main/java/module-info.java")))
                     .results()

@@ -10,6 +10,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import weft.cli.launch.NativeCrypto;
 import weft.cli.report.Failure;
 import weft.cli.report.Messages;
 import weft.crawl.CrawlException;

@@ -18,6 +18,7 @@ import javax.net.ServerSocketFactory;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.apache.commons.io.file.PathUtils;
+import weft.cli.launch.NativeCrypto;
 
 /** The run from which the launcher's AOT cache learns what to load and to compile. It talks only to itself. */
 final class Rehearsal {

@@ -1,4 +1,4 @@
-package weft.cli;
+package weft.cli.launch;
 
 import java.io.BufferedOutputStream;
 import java.io.IOException;

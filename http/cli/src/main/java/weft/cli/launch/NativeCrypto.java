@@ -1,4 +1,4 @@
-package weft.cli;
+package weft.cli.launch;
 
 import java.security.Provider;
 import java.security.Security;
@@ -7,13 +7,13 @@ import java.security.Security;
  * Has TLS and the hashes use AWS-LC, through Amazon's Corretto Crypto Provider. The JDK's own arithmetic is quick only after seconds
  * of compiling, and a list of new hosts waits for little else. The JDK still makes every check of a certificate or a name.
  */
-final class NativeCrypto {
+public final class NativeCrypto {
     private static final String PROVIDER = "com.amazon.corretto.crypto.provider.AmazonCorrettoCryptoProvider";
 
     private NativeCrypto() {}
 
     /** Returns false where there is no build of it for this machine, or that cannot be loaded. The JDK's then stays. */
-    static boolean install() {
+    public static boolean install() {
         try {
             Class<?> type = Class.forName(PROVIDER);
             Provider provider = (Provider) type.getField("INSTANCE").get(null);

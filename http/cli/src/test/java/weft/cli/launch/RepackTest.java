@@ -1,4 +1,4 @@
-package weft.cli;
+package weft.cli.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
