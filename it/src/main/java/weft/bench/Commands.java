@@ -88,7 +88,7 @@ record Commands(Path folder, Chart chart) {
                     .mapToObj(round -> own.get(round) / times.getFirst().get(round))
                     .toList();
             ratios.add(Contest.quantile(beside, 0.5));
-            IO.println("  %-40s%s%s"
+            IO.println("  %-42s%s%s"
                     .formatted(
                             entrants[i].name,
                             spread("%.3f", " s", own),

@@ -108,7 +108,9 @@ final class HubDelays {
             work.run();
             List<RecordedEvent> samples = Weft.offload(() -> {
                 recording.dump(file);
-                return RecordingFile.readAllEvents(file);
+                return RecordingFile.readAllEvents(file).stream()
+                        .filter(event -> event.hasField("sampledThread"))
+                        .toList();
             });
             Map<String, Long> shares = samples.stream()
                     .collect(Collectors.groupingBy(

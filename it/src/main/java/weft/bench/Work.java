@@ -49,7 +49,9 @@ enum Work {
         return switch (this) {
             case PLAIN ->
                 List.of(WEFT, JETTY, OKHTTP, APACHE, URL_CONNECTION, JAVA_NET_HTTP, ASYNC_HTTP_CLIENT, BARE_SOCKETS);
-            case TLS, LARGE, DELAYED -> List.of(WEFT, JETTY, OKHTTP, APACHE, URL_CONNECTION, JAVA_NET_HTTP);
+            case TLS, DELAYED -> List.of(WEFT, JETTY, OKHTTP, APACHE, URL_CONNECTION, JAVA_NET_HTTP);
+            // On one core, java.net.http takes gigabytes for these, and does not always finish.
+            case LARGE -> List.of(WEFT, JETTY, OKHTTP, APACHE, URL_CONNECTION);
             case HTTP2 -> List.of(WEFT, JETTY, OKHTTP, JAVA_NET_HTTP);
             case THREADS -> List.of(WEFT_FROM_THREADS, URL_CONNECTION);
             case HTTP_CLIENT -> List.of(WEFT_AS_HTTP_CLIENT, JAVA_NET_HTTP);
