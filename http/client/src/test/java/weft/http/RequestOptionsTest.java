@@ -118,6 +118,23 @@ class RequestOptionsTest extends FetcherFixture {
         });
     }
 
+    @Test
+    void attemptThatFailsAsTheTimeRunsOutIsATimeoutToo() throws Exception {
+        builder.retries(3).wireStep((call, rest) -> {
+            try {
+                return rest.send(call);
+            } finally { // With the hub held, no timer can fire.
+                long start = System.nanoTime();
+                while (System.nanoTime() - start < ofMillis(200).toNanos()) {
+                    Thread.onSpinWait();
+                }
+            }
+        });
+        List<String> urls = List.of(server.answer(reply("503 Busy", "")), server.play(ScriptedServer.Visit::reset));
+        withFetcher(http -> urls.forEach(
+                url -> assertTimesOut(() -> http.send(Request.get(url).timeout(ofMillis(150))))));
+    }
+
     @ParameterizedTest
     @EnumSource
     void timeoutEndsAStepThatBlocks(CallerKind kind) throws Exception {

@@ -100,6 +100,9 @@ final class ResumedBody extends BodyStream {
             if (aborted || !retries.isRetried(call, cause)) {
                 return cause;
             }
+            if (call.deadline().hasPassed()) {
+                return WireFault.pastDeadline(call.deadline());
+            }
             try {
                 RealReply next = sender.send(call.retried()
                         .withFields(version.askingFrom(position, call.request().fields())));

@@ -9,6 +9,7 @@ import weft.http.call.RealReply;
 import weft.http.call.ReplyHead;
 import weft.http.call.RetryAfter;
 import weft.http.connect.Pauses;
+import weft.http.wire.WireFault;
 import weft.hub.Hub;
 import weft.hub.Timers;
 
@@ -29,6 +30,9 @@ public record Retries(RetryPolicy policy, Pauses pauses) {
                 reply.close();
             } catch (FetchException e) {
                 throwUnlessRetried(call, e);
+            }
+            if (call.deadline().hasPassed()) { // Its timer may not have had its turn yet.
+                throw WireFault.pastDeadline(call.deadline());
             }
         }
     }
@@ -62,9 +66,7 @@ public record Retries(RetryPolicy policy, Pauses pauses) {
 
     private boolean isLastAttempt(RealCall call) {
         int limit = Objects.requireNonNullElse(call.request().options().retries(), policy.retries());
-        return call.retries().isOver(limit)
-                || !call.request().isRepeatable()
-                || call.deadline().hasPassed();
+        return call.retries().isOver(limit) || !call.request().isRepeatable();
     }
 
     /** Doubles with each attempt, and is jittered so that requests that failed together do not return together. */
