@@ -21,7 +21,6 @@ import weft.http.call.RealCall;
 import weft.http.call.TrailRecorder;
 import weft.http.connect.ConnectSettings;
 import weft.http.engine.BaseUrl;
-import weft.http.engine.CallerMemory;
 import weft.http.engine.Cursor;
 import weft.http.engine.Engine;
 import weft.http.engine.HandlerBody;
@@ -29,8 +28,10 @@ import weft.http.engine.Kills;
 import weft.http.engine.ListRun;
 import weft.http.engine.OpenBody;
 import weft.http.engine.Settings;
+import weft.http.engine.WholeBody;
 import weft.http.jdk.FetcherHttpClient;
 import weft.http.jdk.url.FetcherUrlHandler;
+import weft.http.memory.CallerMemory;
 import weft.http.memory.MemoryBudget;
 import weft.http.schedule.HostScheduler;
 import weft.http.transfer.Download;
@@ -113,14 +114,12 @@ public final class Fetcher implements AutoCloseable {
      */
     public Response send(Request request) throws FetchException {
         Caller caller = Caller.current();
-        CallerMemory memory = CallerMemory.of(caller, singleCalls);
+        CallerMemory memory = caller.memory(singleCalls);
         RealCall call = newCall(request, caller, inMemory, memory);
         try {
             return engine.readOnHub(
                     call,
-                    reply -> new Response(
-                            new ResponseHead(reply.head(), call.trail()),
-                            memory.readWhole(reply.body(), reply.head().decodedLength())));
+                    reply -> new Response(new ResponseHead(reply.head(), call.trail()), WholeBody.read(reply, memory)));
         } catch (IOException | TaskletExit e) {
             throw failed(call, e);
         } finally {
@@ -163,15 +162,14 @@ public final class Fetcher implements AutoCloseable {
      */
     public <T extends @Nullable Object> T stream(Request request, BodyHandler<T> handler) throws IOException {
         Caller caller = Caller.current();
-        CallerMemory memory = CallerMemory.of(caller, singleCalls);
+        CallerMemory memory = caller.memory(singleCalls);
         RealCall call = newCall(request, caller, streamedLimit(caller), memory);
         try {
             return engine.read(call, reply -> {
                 caller.enterHandler();
                 // In a list, the slots also bound how many handlers run at once.
                 InputStream body = new HandlerBody(reply, !caller.isDispatched());
-                Object outer = caller.sharedMemory();
-                caller.shareMemory(memory);
+                CallerMemory outer = caller.shareMemory(memory);
                 try {
                     return handler.handle(new ResponseHead(reply.head(), call.trail()), body);
                 } finally {

@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weft.http.memory.CallerMemory;
+import weft.http.memory.MemoryBudget;
 
 /**
  * A thread that calls a fetcher, and the slots that stay taken while it waits for another. Those are the slots of the
@@ -48,7 +50,7 @@ public final class Caller {
     private List<Hold> holds;
     private boolean dispatched;
     private boolean patient;
-    private @Nullable Object sharedMemory;
+    private @Nullable CallerMemory sharedMemory;
 
     private Caller(List<Hold> holds) {
         this.holds = holds;
@@ -102,7 +104,7 @@ public final class Caller {
     }
 
     /** For the tasklet of a list's item. Its fetches share that memory, and wait for the network if that is down. */
-    public void workOnListItem(Object memory) {
+    public void workOnListItem(CallerMemory memory) {
         patient = true;
         sharedMemory = memory;
     }
@@ -111,13 +113,16 @@ public final class Caller {
         return patient;
     }
 
-    /** What the layer above keeps for all of this caller's fetches, if anything. */
-    public @Nullable Object sharedMemory() {
-        return sharedMemory;
+    /** That of the work which is calling, or else a new one in that account. */
+    public CallerMemory memory(MemoryBudget.Account account) {
+        return sharedMemory != null ? sharedMemory : new CallerMemory(account);
     }
 
-    public void shareMemory(@Nullable Object memory) {
+    /** Has this caller's next fetches use that memory. Returns what they would have shared before, if anything. */
+    public @Nullable CallerMemory shareMemory(@Nullable CallerMemory memory) {
+        CallerMemory before = sharedMemory;
         sharedMemory = memory;
+        return before;
     }
 
     private Stream<Hold> open() {

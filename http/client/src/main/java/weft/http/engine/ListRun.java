@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import weft.ParkingLot;
 import weft.Weft;
 import weft.http.call.Caller;
+import weft.http.memory.CallerMemory;
 import weft.http.memory.MemoryBudget;
 import weft.http.schedule.Backlog;
 import weft.http.schedule.Dispatcher;

@@ -6,11 +6,13 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import weft.http.FetchException;
+import weft.http.call.RealReply;
+import weft.http.memory.CallerMemory;
 import weft.http.memory.MemoryBudget;
 import weft.http.memory.MemoryBudget.Reservation;
 
 /** Gathers a body in memory, and reserves each part before it is allocated. */
-final class WholeBody extends OutputStream {
+public final class WholeBody extends OutputStream {
     /** Up to this size, the exchange can have a body arrive in its final array. */
     private static final int RECEIVED_IN_PLACE = 4 << 20;
 
@@ -29,12 +31,15 @@ final class WholeBody extends OutputStream {
         this.declaredLength = declaredLength;
     }
 
-    /**
-     * Reads the body. Once it is whole, it is the caller's to account for.
-     *
-     * @param declaredLength or -1. It is only a hint, since a step may have replaced the body
-     */
-    static byte[] read(InputStream body, long declaredLength, Reservation memory) throws IOException {
+    /** Reads the body. Once it is whole, it is the caller's to account for. */
+    public static byte[] read(RealReply reply, CallerMemory memory) throws IOException {
+        byte[] bytes = read(reply.body(), reply.head().decodedLength(), memory.reservation());
+        memory.noteBody(bytes.length);
+        return bytes;
+    }
+
+    /** The declared length may be -1. It is only a hint, since a step may have replaced the body. */
+    private static byte[] read(InputStream body, long declaredLength, Reservation memory) throws IOException {
         if (declaredLength >= 0 && declaredLength <= MemoryBudget.SMALL) {
             return body.readAllBytes();
         }

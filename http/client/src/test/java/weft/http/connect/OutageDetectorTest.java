@@ -19,6 +19,7 @@ import weft.http.call.RealRequest;
 import weft.http.call.RetryCount;
 import weft.http.call.TimeBudget;
 import weft.http.call.TrailRecorder;
+import weft.http.memory.CallerMemory;
 import weft.http.memory.MemoryBudget;
 import weft.http.url.Url;
 
@@ -48,7 +49,8 @@ class OutageDetectorTest {
                 ConnectionPool.Opener<String> dead = () -> {
                     throw new FetchException(Code.DNS, "dead");
                 };
-                call.caller().workOnListItem(new Object());
+                call.caller()
+                        .workOnListItem(new CallerMemory(MemoryBudget.heap().newAccount()));
                 assertThatThrownBy(() -> outages.outlast(call, dead)).hasMessage("dead");
             }
         });

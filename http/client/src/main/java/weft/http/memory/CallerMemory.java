@@ -1,8 +1,5 @@
-package weft.http.engine;
+package weft.http.memory;
 
-import java.io.IOException;
-import java.io.InputStream;
-import weft.http.call.Caller;
 import weft.http.memory.MemoryBudget.Account;
 import weft.http.memory.MemoryBudget.Reservation;
 
@@ -11,7 +8,6 @@ import weft.http.memory.MemoryBudget.Reservation;
  * shares the outer one's, since it could otherwise wait for memory that only its own end would free.
  */
 public final class CallerMemory {
-
     private final Reservation reservation;
     private int lastBody;
 
@@ -19,27 +15,20 @@ public final class CallerMemory {
         this.reservation = account.open();
     }
 
-    /** That of the work which is calling, or else a new one in that account. */
-    public static CallerMemory of(Caller caller, Account account) {
-        return caller.sharedMemory() instanceof CallerMemory shared ? shared : new CallerMemory(account);
-    }
-
     public Reservation reservation() {
         return reservation;
     }
 
-    public byte[] readWhole(InputStream body, long declaredLength) throws IOException {
-        byte[] bytes = WholeBody.read(body, declaredLength, reservation);
-        lastBody = bytes.length;
-        return bytes;
+    public void noteBody(int bytes) {
+        lastBody = bytes;
     }
 
     /** For an item whose work has ended, and whose result may have to wait for the loop. */
-    void holdLastBody() {
+    public void holdLastBody() {
         reservation.admit(lastBody);
     }
 
-    void releaseLastBody() {
+    public void releaseLastBody() {
         reservation.close();
     }
 }
