@@ -219,10 +219,7 @@ public final class Request {
      * the limits on time and size only those hold that have been set. A response that nobody reads gives up its slot.
      */
     public Request verbatim() {
-        return new Request(real.with(RealRequest.Option.VERBATIM))
-                .followRedirects(false)
-                .retries(0)
-                .undecoded();
+        return with(real.options().verbatim());
     }
 
     public String method() {

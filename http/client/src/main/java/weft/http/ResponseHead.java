@@ -3,7 +3,6 @@ package weft.http;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import javax.net.ssl.SSLSession;
@@ -58,9 +57,7 @@ public sealed class ResponseHead permits Response, OpenResponse {
 
     /** The same headers in the order of their arrival, with their names as the server wrote them. */
     public final List<Map.Entry<String, String>> headerList() {
-        return head.fields().stream()
-                .map(field -> Map.entry(field.getName(), Objects.requireNonNullElse(field.getValue(), "")))
-                .toList();
+        return Fields.asEntries(head.fields());
     }
 
     /** The Content-Length, if that is a number. It counts the body as it was sent, before any decoding. */

@@ -42,19 +42,20 @@ public record Trail(
             Duration queue, Duration dns, Duration connect, Duration tls, Duration firstByte, Duration body) {}
 
     static Trail of(TrailRecorder recorder) {
+        long until = recorder.latest();
         Phases phases = new Phases(
-                recorder.timeIn(Phase.QUEUE),
-                recorder.timeIn(Phase.DNS),
-                recorder.timeIn(Phase.CONNECT),
-                recorder.timeIn(Phase.TLS),
-                recorder.timeIn(Phase.FIRST_BYTE),
-                recorder.timeIn(Phase.BODY));
+                recorder.timeIn(Phase.QUEUE, until),
+                recorder.timeIn(Phase.DNS, until),
+                recorder.timeIn(Phase.CONNECT, until),
+                recorder.timeIn(Phase.TLS, until),
+                recorder.timeIn(Phase.FIRST_BYTE, until),
+                recorder.timeIn(Phase.BODY, until));
         return new Trail(
                 Objects.toString(recorder.url(), null),
                 recorder.redirects(),
                 recorder.attempts(),
                 recorder.started(),
-                recorder.elapsed(),
+                recorder.elapsed(until),
                 phases,
                 recorder.protocol(),
                 recorder.address());

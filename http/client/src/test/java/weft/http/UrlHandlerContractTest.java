@@ -22,7 +22,9 @@ import java.net.InetSocketAddress;
 import java.net.PasswordAuthentication;
 import java.net.ProtocolException;
 import java.net.Proxy;
+import java.net.ProxySelector;
 import java.net.Socket;
+import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.URI;
@@ -32,6 +34,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -387,6 +390,33 @@ class UrlHandlerContractTest extends FetcherFixture {
             assertThat(text(open(far))).isEqualTo(far);
             assertThat(text(open(server.url("/exempt")))).isEqualTo("/exempt");
             assertThat(proxy.visits).hasSize(2);
+        }
+    }
+
+    /** One that takes its proxies in turn would give a second question another answer. */
+    @Test
+    void proxySelectorIsAskedOnceForEachRequest() throws Exception {
+        List<String> asked = new CopyOnWriteArrayList<>();
+        ProxySelector usual = ProxySelector.getDefault();
+        ProxySelector.setDefault(new ProxySelector() {
+            @Override
+            public List<Proxy> select(URI uri) {
+                if (uri.getScheme().startsWith("http")) {
+                    asked.add(uri.getPath());
+                }
+                return List.of(Proxy.NO_PROXY);
+            }
+
+            @Override
+            public void connectFailed(URI uri, SocketAddress proxy, IOException cause) {}
+        });
+        try {
+            HttpURLConnection early = open(server.url("/connected"));
+            early.connect();
+            assertThat(text(early) + text(open(server.url("/plain")))).isEqualTo("/connected/plain");
+            assertThat(asked).containsExactly("/connected", "/plain");
+        } finally {
+            ProxySelector.setDefault(usual);
         }
     }
 

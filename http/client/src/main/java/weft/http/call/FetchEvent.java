@@ -91,12 +91,13 @@ final class FetchEvent extends Event {
         redirects = trail.redirects().size();
         protocol = trail.protocol();
         address = peer == null ? null : peer.getHostAddress();
-        queue = trail.timeIn(Phase.QUEUE).toNanos();
-        dns = trail.timeIn(Phase.DNS).toNanos();
-        connect = trail.timeIn(Phase.CONNECT).toNanos();
-        tls = trail.timeIn(Phase.TLS).toNanos();
-        firstByte = trail.timeIn(Phase.FIRST_BYTE).toNanos();
-        body = trail.timeIn(Phase.BODY).toNanos();
+        long until = trail.latest();
+        queue = trail.timeIn(Phase.QUEUE, until).toNanos();
+        dns = trail.timeIn(Phase.DNS, until).toNanos();
+        connect = trail.timeIn(Phase.CONNECT, until).toNanos();
+        tls = trail.timeIn(Phase.TLS, until).toNanos();
+        firstByte = trail.timeIn(Phase.FIRST_BYTE, until).toNanos();
+        body = trail.timeIn(Phase.BODY, until).toNanos();
         commit();
     }
 }

@@ -3,6 +3,7 @@ package weft.http.call;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,6 +53,22 @@ public final class Fields {
         return HttpFields.from(fields.stream()
                 .filter(field -> lowerCaseName.test(field.getLowerCaseName()))
                 .toArray(HttpField[]::new));
+    }
+
+    /** A view, with the names as they were written. */
+    public static List<Map.Entry<String, String>> asEntries(HttpFields fields) {
+        return new AbstractList<>() {
+            @Override
+            public Map.Entry<String, String> get(int index) {
+                HttpField field = fields.getField(Objects.checkIndex(index, size()));
+                return Map.entry(field.getName(), Objects.requireNonNullElse(field.getValue(), ""));
+            }
+
+            @Override
+            public int size() {
+                return fields.size();
+            }
+        };
     }
 
     public static Map<String, List<String>> toMap(HttpFields fields) {

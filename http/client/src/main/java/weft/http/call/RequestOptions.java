@@ -2,7 +2,6 @@ package weft.http.call;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
@@ -18,7 +17,9 @@ public final class RequestOptions {
 
     static final RequestOptions NONE = new RequestOptions();
 
-    private EnumSet<Option> flags = EnumSet.noneOf(Option.class);
+    /** A bit for each option. They are asked for at every step, and a set would be one more object to reach. */
+    private int flags;
+
     private Set<String> omittedHeaders = Set.of();
     private @Nullable Integer retries;
     private @Nullable Duration timeout;
@@ -32,7 +33,7 @@ public final class RequestOptions {
     private RequestOptions() {}
 
     boolean has(Option option) {
-        return flags.contains(option);
+        return (flags & bit(option)) != 0;
     }
 
     /** In lower case. */
@@ -69,9 +70,14 @@ public final class RequestOptions {
     }
 
     public RequestOptions with(Option option, boolean wanted) {
-        EnumSet<Option> others = EnumSet.copyOf(flags);
-        var _ = wanted ? others.add(option) : others.remove(option);
-        return changed(copy -> copy.flags = others);
+        return changed(copy -> copy.flags = wanted ? flags | bit(option) : flags & ~bit(option));
+    }
+
+    public RequestOptions verbatim() {
+        return changed(copy -> {
+            copy.flags |= bit(Option.VERBATIM) | bit(Option.NO_REDIRECTS) | bit(Option.UNDECODED);
+            copy.retries = 0;
+        });
     }
 
     public RequestOptions omitting(String header, boolean wanted) {
@@ -119,6 +125,11 @@ public final class RequestOptions {
         copy.remnant = remnant;
         change.accept(copy);
         return copy;
+    }
+
+    @SuppressWarnings("EnumOrdinal") // The bits are never stored.
+    private static int bit(Option option) {
+        return 1 << option.ordinal();
     }
 
     private static <T> Set<T> with(Set<T> set, T member, boolean wanted) {

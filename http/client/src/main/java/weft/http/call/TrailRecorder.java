@@ -163,13 +163,18 @@ public final class TrailRecorder {
         return Instant.ofEpochMilli(startedMillis);
     }
 
-    public Duration elapsed() {
+    /** The moment that times are counted up to: the fetch's end, or else now. */
+    public long latest() {
         start();
-        return Duration.ofNanos((ended ? endedNanos : clock.nanoTime()) - startedNanos);
+        return ended ? endedNanos : clock.nanoTime();
     }
 
-    public Duration timeIn(Phase phase) {
-        return Duration.ofNanos(phases.nanosIn(phase, ended ? endedNanos : clock.nanoTime()));
+    public Duration elapsed(long until) {
+        return Duration.ofNanos(until - startedNanos);
+    }
+
+    public Duration timeIn(Phase phase, long until) {
+        return Duration.ofNanos(phases.nanosIn(phase, until));
     }
 
     public @Nullable String protocol() {

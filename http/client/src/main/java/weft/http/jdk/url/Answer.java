@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import javax.net.ssl.SSLSession;
-import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 import weft.http.OpenResponse;
 
@@ -34,26 +33,12 @@ record Answer(
         return new Answer(url, List.of(), null, null, failure);
     }
 
-    /** With a cookie handler, the JDK hides the cookies that are for HTTP only. */
     static Answer of(URL url, OpenResponse response, boolean hidesCookies, @Nullable IOException failure) {
-        List<Header> headers = new ArrayList<>();
-        boolean hasNoReason =
-                response.reason().isEmpty() && "HTTP/2".equals(response.trail().protocol());
-        headers.add(new Header(
-                null,
-                "HTTP/1.1 " + response.status() + " "
-                        + (hasNoReason ? HttpStatus.getMessage(response.status()) : response.reason())));
-        for (Map.Entry<String, String> header : response.headerList()) {
-            boolean hidden = hidesCookies
-                    && header.getKey().equalsIgnoreCase("Set-Cookie")
-                    && header.getValue().matches("(?i).*;\\s*httponly\\s*(;.*)?");
-            headers.add(new Header(header.getKey(), hidden ? "" : header.getValue()));
-        }
         boolean hasErrorStream = response.status() >= 400
                 && !response.header("Content-Length").orElse("").equals("0");
         return new Answer(
                 url,
-                headers,
+                new ShownHeaders(response, hidesCookies),
                 failure == null || hasErrorStream ? new ResponseStream(response.body()) : null,
                 response.tlsSession().orElse(null),
                 failure);
@@ -83,7 +68,8 @@ record Answer(
 
     @Nullable
     String last(@Nullable String name) {
-        for (Header header : headers.reversed()) {
+        for (int i = headers.size() - 1; i >= 0; i--) {
+            Header header = headers.get(i);
             if (name == null ? header.name == null : name.equalsIgnoreCase(header.name)) {
                 return header.value;
             }

@@ -40,6 +40,7 @@ final class Conversation {
     private final Installation installation;
     private ConnectionSettings settings;
     private final CompletableFuture<Boolean> disconnected = new CompletableFuture<>();
+    private List<Proxy> proxies = List.of();
     private boolean usedProxy;
 
     Conversation(Installation installation, ConnectionSettings settings) {
@@ -47,9 +48,12 @@ final class Conversation {
         this.settings = settings;
     }
 
-    /** The JDK alone can fall back from one proxy to the next, ask an authenticator for a proxy's password, or speak SOCKS 4. */
-    boolean canSend(Hop hop) throws IOException {
-        List<Proxy> proxies = proxiesFor(hop);
+    /**
+     * Chooses the proxy for the next request, and returns whether the fetcher can send it that way. The JDK alone can fall back
+     * from one proxy to the next, ask an authenticator for a proxy's password, or speak SOCKS 4.
+     */
+    boolean chooseProxy(Hop hop) throws IOException {
+        proxies = proxiesFor(hop);
         Proxy.Type type =
                 proxies.isEmpty() ? Proxy.Type.DIRECT : proxies.getFirst().type();
         return type == Proxy.Type.DIRECT
@@ -140,7 +144,7 @@ final class Conversation {
                 return Answer.failed(
                         hop.url(), new ProtocolException("Server redirected too many times (" + sent + ")"));
             }
-            if (!canSend(next)) {
+            if (!chooseProxy(next)) {
                 return fallback.send(next);
             }
             hop = next;
@@ -227,7 +231,7 @@ final class Conversation {
     }
 
     /** The request without its headers and its body. */
-    private Request routed(Hop hop) throws IOException {
+    private Request routed(Hop hop) {
         Request request = Request.of(
                         hop.method(), Adapting.withoutUserInfo(hop.url().toExternalForm()))
                 .verbatim()
@@ -241,7 +245,6 @@ final class Conversation {
         if (leavesProxyToFetcher()) {
             return request;
         }
-        List<Proxy> proxies = proxiesFor(hop);
         if (!proxies.isEmpty() && proxies.getFirst().address() instanceof InetSocketAddress address) {
             usedProxy = true;
             return request.proxy(HostAndPort.fromParts(address.getHostString(), address.getPort())

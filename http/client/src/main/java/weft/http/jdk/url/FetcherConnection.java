@@ -240,7 +240,7 @@ final class FetcherConnection extends HttpURLConnection {
             ConnectionSettings settings = settings();
             current = new Conversation(installation, settings);
             conversation = current;
-            if (jdks == null && (settings.needsJdk() || !current.canSend(firstHop()))) {
+            if (jdks == null && (settings.needsJdk() || !current.chooseProxy(firstHop()))) {
                 var _ = handToJdk(firstHop(), doOutput);
             }
         }

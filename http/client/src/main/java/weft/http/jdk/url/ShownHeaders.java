@@ -1,0 +1,49 @@
+package weft.http.jdk.url;
+
+import java.util.AbstractList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpStatus;
+import weft.http.ResponseHead;
+import weft.http.jdk.url.Answer.Header;
+
+/** A response's status line and headers, as a connection shows them. It is a view, since most callers ask for one or two. */
+final class ShownHeaders extends AbstractList<Header> {
+    private static final Pattern HTTP_ONLY = Pattern.compile("(?i);\\s*httponly\\s*(;|$)");
+
+    private final ResponseHead response;
+    private final List<Map.Entry<String, String>> fields;
+    private final boolean hidesCookies;
+
+    /** With a cookie handler, the JDK hides the cookies that are for HTTP only. */
+    ShownHeaders(ResponseHead response, boolean hidesCookies) {
+        this.response = response;
+        this.fields = response.headerList();
+        this.hidesCookies = hidesCookies;
+    }
+
+    @Override
+    public int size() {
+        return 1 + fields.size();
+    }
+
+    @Override
+    public Header get(int index) {
+        if (index == 0) {
+            return new Header(null, statusLine());
+        }
+        Map.Entry<String, String> field = fields.get(index - 1);
+        boolean hidden = hidesCookies
+                && field.getKey().equalsIgnoreCase("Set-Cookie")
+                && HTTP_ONLY.matcher(field.getValue()).find();
+        return new Header(field.getKey(), hidden ? "" : field.getValue());
+    }
+
+    private String statusLine() {
+        boolean hasNoReason =
+                response.reason().isEmpty() && "HTTP/2".equals(response.trail().protocol());
+        return "HTTP/1.1 " + response.status() + " "
+                + (hasNoReason ? HttpStatus.getMessage(response.status()) : response.reason());
+    }
+}
