@@ -24,7 +24,6 @@ import java.net.ProtocolException;
 import java.net.Proxy;
 import java.net.ProxySelector;
 import java.net.Socket;
-import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.URI;
@@ -34,7 +33,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -58,6 +56,7 @@ import weft.Weft;
 @CsvSource({"false, PLAIN", "false, TLS", "true, PLAIN", "true, TLS", "true, HTTP2"})
 class UrlHandlerContractTest extends FetcherFixture {
     private static final String LONG = "0123456789".repeat(30_000);
+    private static final ProxySelector USUAL_SELECTOR = ProxySelector.getDefault();
 
     @AutoClose
     private final Fetcher fetcher;
@@ -84,6 +83,7 @@ class UrlHandlerContractTest extends FetcherFixture {
     void restoreDefaults() {
         CookieHandler.setDefault(null);
         Authenticator.setDefault(null);
+        ProxySelector.setDefault(USUAL_SELECTOR);
         Stream.of("http.proxyHost", "http.proxyPort").forEach(System::clearProperty);
     }
 
@@ -355,6 +355,20 @@ class UrlHandlerContractTest extends FetcherFixture {
         assertThat(server.header("cookie")).containsExactly("own=2", "a=1;own=2", "a=1");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Set-Cookie: a=1; HttpOnly",
+                "Set-Cookie: a=1; httponly=true; Path=/",
+                "Set-Cookie2: a=1; HttpOnly"
+            })
+    void cookieHandlerHidesWhatIsForHttpOnly(String header) throws Exception {
+        CookieHandler.setDefault(new CookieManager());
+        HttpURLConnection connection = open(server.answer(ok("", header)));
+        assertThat(connection.getHeaderField(header.split(":", 2)[0])).isNullOrEmpty();
+        assertThat(connection.getResponseCode()).isEqualTo(200);
+    }
+
     @Test
     void authenticatorIsAskedOnceAndItsAnswerIsThenSentUnasked() throws Exception {
         List<String> prompts = new ArrayList<>();
@@ -393,30 +407,33 @@ class UrlHandlerContractTest extends FetcherFixture {
         }
     }
 
-    /** One that takes its proxies in turn would give a second question another answer. */
     @Test
-    void proxySelectorIsAskedOnceForEachRequest() throws Exception {
-        List<String> asked = new CopyOnWriteArrayList<>();
-        ProxySelector usual = ProxySelector.getDefault();
-        ProxySelector.setDefault(new ProxySelector() {
-            @Override
-            public List<Proxy> select(URI uri) {
-                if (uri.getScheme().startsWith("http")) {
-                    asked.add(uri.getPath());
-                }
-                return List.of(Proxy.NO_PROXY);
-            }
+    void selectorIsAskedOnceForEachRequest() throws Exception {
+        ScriptedSelector selector = ScriptedSelector.install(() -> Proxy.NO_PROXY, () -> Proxy.NO_PROXY);
+        HttpURLConnection early = open(server.url("/connected"));
+        early.connect();
+        assertThat(text(early) + text(open(server.url("/plain")))).isEqualTo("/connected/plain");
+        assertThat(selector.asked).containsExactly("/connected", "/plain");
+    }
 
-            @Override
-            public void connectFailed(URI uri, SocketAddress proxy, IOException cause) {}
-        });
-        try {
-            HttpURLConnection early = open(server.url("/connected"));
-            early.connect();
-            assertThat(text(early) + text(open(server.url("/plain")))).isEqualTo("/connected/plain");
-            assertThat(asked).containsExactly("/connected", "/plain");
-        } finally {
-            ProxySelector.setDefault(usual);
+    @Test
+    void connectThatFailedAsksTheSelectorAgain() throws Exception {
+        try (ScriptedServer proxy = new ScriptedServer("127.0.0.2");
+                Socket unheard = new Socket()) {
+            unheard.bind(new InetSocketAddress("127.0.0.2", 0));
+            ScriptedSelector selector = ScriptedSelector.install(
+                    () -> {
+                        throw new IllegalArgumentException("not ready");
+                    },
+                    () -> new Proxy(Proxy.Type.HTTP, unheard.getLocalSocketAddress()),
+                    () -> new Proxy(Proxy.Type.HTTP, new InetSocketAddress("127.0.0.2", proxy.port())));
+            String far = "http://far.test:" + server.port() + "/a";
+            HttpURLConnection connection = open(far);
+            assertThatThrownBy(connection::connect).hasMessage("Failed to select a proxy");
+            assertThatThrownBy(connection::connect).isInstanceOf(ConnectException.class);
+            assertThat(selector.failed).containsExactly(unheard.getLocalSocketAddress());
+            connection.connect();
+            assertThat(text(connection)).isEqualTo(far);
         }
     }
 

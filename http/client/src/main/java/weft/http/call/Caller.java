@@ -113,7 +113,7 @@ public final class Caller {
         return patient;
     }
 
-    /** That of the work which is calling, or else a new one in that account. */
+    /** The memory of the list's item or the body handler that this runs in, or else a new one in that account. */
     public CallerMemory memory(MemoryBudget.Account account) {
         return sharedMemory != null ? sharedMemory : new CallerMemory(account);
     }

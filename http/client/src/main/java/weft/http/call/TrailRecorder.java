@@ -163,7 +163,7 @@ public final class TrailRecorder {
         return Instant.ofEpochMilli(startedMillis);
     }
 
-    /** The moment that times are counted up to: the fetch's end, or else now. */
+    /** The moment that times are counted up to: the fetch's end, or else now. A fetch that has had no turn starts at this. */
     public long latest() {
         start();
         return ended ? endedNanos : clock.nanoTime();

@@ -1,16 +1,12 @@
 package weft.http.jdk.url;
 
-import com.google.common.net.HostAndPort;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.Authenticator;
 import java.net.CookieHandler;
 import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
-import java.net.InetSocketAddress;
 import java.net.ProtocolException;
-import java.net.Proxy;
-import java.net.ProxySelector;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -21,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+import weft.Weft;
 import weft.http.OpenResponse;
 import weft.http.Request;
 import weft.http.jdk.Adapting;
@@ -40,24 +37,18 @@ final class Conversation {
     private final Installation installation;
     private ConnectionSettings settings;
     private final CompletableFuture<Boolean> disconnected = new CompletableFuture<>();
-    private List<Proxy> proxies = List.of();
+    private ProxyChoice proxy;
     private boolean usedProxy;
 
-    Conversation(Installation installation, ConnectionSettings settings) {
+    Conversation(Installation installation, ConnectionSettings settings, ProxyChoice first) {
         this.installation = installation;
         this.settings = settings;
+        this.proxy = first;
     }
 
-    /**
-     * Chooses the proxy for the next request, and returns whether the fetcher can send it that way. The JDK alone can fall back
-     * from one proxy to the next, ask an authenticator for a proxy's password, or speak SOCKS 4.
-     */
-    boolean chooseProxy(Hop hop) throws IOException {
-        proxies = proxiesFor(hop);
-        Proxy.Type type =
-                proxies.isEmpty() ? Proxy.Type.DIRECT : proxies.getFirst().type();
-        return type == Proxy.Type.DIRECT
-                || (type == Proxy.Type.HTTP && proxies.size() == 1 && settings.authenticator() == null);
+    /** Whether the next request must be left to the JDK's own connection, because of its proxy. */
+    boolean needsJdk() {
+        return proxy.needsJdk(settings);
     }
 
     /** Some may still be changed after {@code connect}. */
@@ -75,15 +66,15 @@ final class Conversation {
     }
 
     void connect(Hop hop) throws IOException {
-        var _ = UrlFailures.translating(() -> {
+        var _ = connecting(hop, () -> {
             installation.fetcher().preconnect(routed(hop));
             return true;
         });
     }
 
     StreamedOutput stream(Hop hop) throws IOException {
-        return UrlFailures.translating(
-                () -> StreamedOutput.open(installation.fetcher(), requestFor(hop, null), settings.fixedLength()));
+        return connecting(
+                hop, () -> StreamedOutput.open(installation.fetcher(), requestFor(hop, null), settings.fixedLength()));
     }
 
     /** A streamed body is gone, so neither a redirect nor a challenge can be answered. */
@@ -144,7 +135,8 @@ final class Conversation {
                 return Answer.failed(
                         hop.url(), new ProtocolException("Server redirected too many times (" + sent + ")"));
             }
-            if (!chooseProxy(next)) {
+            proxy = ProxyChoice.of(next, settings, installation);
+            if (needsJdk()) {
                 return fallback.send(next);
             }
             hop = next;
@@ -154,8 +146,8 @@ final class Conversation {
     private OpenResponse open(Hop hop, @Nullable String credentials) throws IOException {
         Request request = requestFor(hop, credentials);
         byte[] body = hop.body();
-        OpenResponse response = UrlFailures.translating(
-                () -> installation.fetcher().open(body == null ? request : request.body("", body)));
+        OpenResponse response =
+                connecting(hop, () -> installation.fetcher().open(body == null ? request : request.body("", body)));
         storeCookies(hop, response);
         return response;
     }
@@ -242,30 +234,17 @@ final class Conversation {
         if (settings.readTimeout() > 0) {
             request = request.idleTimeout(Duration.ofMillis(settings.readTimeout()));
         }
-        if (leavesProxyToFetcher()) {
-            return request;
-        }
-        if (!proxies.isEmpty() && proxies.getFirst().address() instanceof InetSocketAddress address) {
-            usedProxy = true;
-            return request.proxy(HostAndPort.fromParts(address.getHostString(), address.getPort())
-                    .toString());
-        }
-        return request.proxy("");
+        usedProxy |= proxy.usesProxy();
+        return proxy.applyTo(request);
     }
 
-    private boolean leavesProxyToFetcher() {
-        return settings.proxy() == null && installation.hasOwnProxy();
-    }
-
-    private List<Proxy> proxiesFor(Hop hop) throws IOException {
-        ProxySelector selector = ProxySelector.getDefault();
-        if (settings.proxy() != null) {
-            return List.of(settings.proxy());
-        }
+    /** For a call to the fetcher that may have to connect. */
+    private <T> T connecting(Hop hop, Weft.Computation<T, IOException> call) throws IOException {
         try {
-            return selector == null || leavesProxyToFetcher() ? List.of() : selector.select(hop.uri());
-        } catch (IllegalArgumentException e) {
-            throw new IOException("Failed to select a proxy", e);
+            return UrlFailures.translating(call);
+        } catch (IOException e) {
+            proxy.noteFailure(hop, e);
+            throw e;
         }
     }
 }

@@ -16,6 +16,7 @@ import java.util.Optional;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
+import weft.Weft;
 import weft.http.jdk.url.FetcherUrlHandler.Installation;
 
 /**
@@ -51,7 +52,7 @@ final class FetcherConnection extends HttpURLConnection {
             if (jdks != null) {
                 jdks.connect();
             } else {
-                current.connect(firstHop());
+                opening(() -> current.connect(firstHop()));
             }
             connected = true;
         }
@@ -76,8 +77,10 @@ final class FetcherConnection extends HttpURLConnection {
         if (jdks != null) {
             return jdks.getOutputStream();
         }
-        streamed = streamed != null ? streamed : current.stream(firstHop());
-        return streamed;
+        if (streamed == null) {
+            opening(() -> streamed = current.stream(firstHop()));
+        }
+        return Objects.requireNonNull(streamed);
     }
 
     @Override
@@ -238,13 +241,26 @@ final class FetcherConnection extends HttpURLConnection {
         Conversation current = conversation;
         if (current == null) {
             ConnectionSettings settings = settings();
-            current = new Conversation(installation, settings);
-            conversation = current;
-            if (jdks == null && (settings.needsJdk() || !current.chooseProxy(firstHop()))) {
-                var _ = handToJdk(firstHop(), doOutput);
+            Hop hop = firstHop();
+            boolean leftToJdk = jdks != null || settings.needsJdk();
+            current = new Conversation(
+                    installation, settings, leftToJdk ? ProxyChoice.NONE : ProxyChoice.of(hop, settings, installation));
+            if (jdks == null && (leftToJdk || current.needsJdk())) {
+                var _ = handToJdk(hop, doOutput);
             }
+            conversation = current;
         }
         return current;
+    }
+
+    /** If that fails, another try chooses its proxy afresh. */
+    private void opening(Weft.Action<IOException> connect) throws IOException {
+        try {
+            connect.run();
+        } catch (IOException e) {
+            conversation = null;
+            throw e;
+        }
     }
 
     private HttpURLConnection handToJdk(Hop hop, boolean hasBody) throws IOException {

@@ -10,7 +10,8 @@ import weft.http.jdk.url.Answer.Header;
 
 /** A response's status line and headers, as a connection shows them. It is a view, since most callers ask for one or two. */
 final class ShownHeaders extends AbstractList<Header> {
-    private static final Pattern HTTP_ONLY = Pattern.compile("(?i);\\s*httponly\\s*(;|$)");
+    private static final Pattern HTTP_ONLY = Pattern.compile("(?i);\\s*httponly\\s*([;=]|$)");
+    private static final Pattern COOKIE = Pattern.compile("(?i)Set-Cookie2?");
 
     private final ResponseHead response;
     private final List<Map.Entry<String, String>> fields;
@@ -35,7 +36,7 @@ final class ShownHeaders extends AbstractList<Header> {
         }
         Map.Entry<String, String> field = fields.get(index - 1);
         boolean hidden = hidesCookies
-                && field.getKey().equalsIgnoreCase("Set-Cookie")
+                && COOKIE.matcher(field.getKey()).matches()
                 && HTTP_ONLY.matcher(field.getValue()).find();
         return new Header(field.getKey(), hidden ? "" : field.getValue());
     }
