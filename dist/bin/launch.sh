@@ -105,7 +105,8 @@ find_cache() {
   # shellcheck disable=SC2012 # Only the checksum is read.
   key=$(LC_ALL=C TZ=UTC ls -lLn "$jdk/lib/modules" "${jars[@]}" | cksum)
   cache=$folder/${key%% *}.aot
-  [[ ! -s $cache || -s $cache.libs ]] || rm -f "$cache" 2>/dev/null
+  # A cache that has lost one of its parts is made again.
+  [[ ! -s $cache || (-s $cache.libs && (! -e $cache.native || -d $cache.jni)) ]] || rm -f "$cache" 2>/dev/null
   if [ ! -e "$cache" ] && mkdir -p "$folder" 2>/dev/null && [ -w "$folder" ]; then
     [ ! -t 2 ] || echo "weft: preparing quick starts, once..." >&2
     trap 'rm -f "$cache.$$"*; exit 130' INT

@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StoringTest extends CommandFixture {
@@ -123,17 +124,18 @@ class StoringTest extends CommandFixture {
         assertThat(validated(file("a.warc"))).contains("GET /", "x-source: ***");
     }
 
-    @Test
-    void listFitsItselfToTheLimitOnOpenFiles() throws Exception {
+    @ParameterizedTest
+    @CsvSource({"384, --quiet", "224, --concurrency=64"})
+    void listFitsItselfToTheLimitOnOpenFiles(int limit, String option) throws Exception {
         String url = SITE.serve(WireMock.ok("x".repeat(600_000))
                 .withHeader("Content-Encoding", "identity")
                 .withChunkedDribbleDelay(4, 400));
         Path list = Files.write(
                 folder.resolve("urls.txt"),
                 IntStream.range(0, 120).mapToObj(row -> url + "?" + row).toList());
-        List<String> command =
-                command("-i", list.toString(), "--per-host=120", "--dir", file("d"), "--warc", file("a.warc.gz"));
-        command.addAll(0, List.of("bash", "-c", "ulimit -n 384 && exec \"$@\"", "bash"));
+        List<String> command = command(
+                "-i", list.toString(), option, "--per-host=120", "--dir", file("d"), "--warc", file("a.warc.gz"));
+        command.addAll(0, List.of("bash", "-c", "ulimit -n " + limit + " && exec \"$@\"", "bash"));
         Program program = Program.run(command, new byte[0]);
         assertThat(program.status()).as(program.err()).isZero();
         assertThat(column(program, "/status")).hasSize(120).containsOnly("200");

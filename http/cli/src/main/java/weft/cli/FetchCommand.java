@@ -43,6 +43,7 @@ import weft.store.StoreException;
             "input; 3 the output could not be written; 70 crashed; 130 interrupted."
         })
 final class FetchCommand implements Callable<Integer> {
+    private static final int FEW_URLS = 8;
 
     @Parameters(
             paramLabel = "URL",
@@ -102,14 +103,18 @@ final class FetchCommand implements Callable<Integer> {
     }
 
     private void setLimits(FetcherBuilder fetcher) {
-        boolean chosen = spec.commandLine().getParseResult().hasMatchedOption("--concurrency");
-        fetcher.concurrency(
-                        chosen || list.input == null
-                                ? network.affordableConcurrency()
-                                : NetworkOptions.concurrencyForList())
+        fetcher.concurrency(concurrency())
                 .perHost(network.perHost)
                 .delay(network.delay)
                 .maxBodySize(network.maxFileSize);
+    }
+
+    private int concurrency() {
+        if (list.input == null) { // Reading the limit on open files would add much to so short a run.
+            return urls.size() <= FEW_URLS ? network.concurrency : network.affordableConcurrency();
+        }
+        boolean chosen = spec.commandLine().getParseResult().hasMatchedOption("--concurrency");
+        return chosen ? network.affordableConcurrency() : NetworkOptions.concurrencyForList();
     }
 
     private int fetch(FetchJob job, Interruption interruption) throws Exception {

@@ -23,7 +23,7 @@ import weft.http.FetcherBuilder;
 
 /** The options that become a {@link Fetcher}. */
 final class NetworkOptions {
-    static final int USUAL_CONCURRENCY = 64;
+    private static final int USUAL_CONCURRENCY = 64;
 
     /** Most of a list's time goes on waiting for distant hosts. More than this would starve each on a slow line. */
     private static final int LIST_CONCURRENCY = 256;
@@ -234,8 +234,7 @@ final class NetworkOptions {
 
     /** To run out of descriptors would give good rows errors. */
     int affordableConcurrency() {
-        // To look takes a run of one URL a good part of its time.
-        int affordable = concurrency > USUAL_CONCURRENCY ? withinOpenFiles(concurrency) : concurrency;
+        int affordable = withinOpenFiles(concurrency);
         if (affordable < concurrency) {
             Messages.say("the limit on open files allows --concurrency " + affordable + ". `ulimit -n` raises it");
         }
