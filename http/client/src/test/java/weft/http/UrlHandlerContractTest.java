@@ -370,6 +370,13 @@ class UrlHandlerContractTest extends FetcherFixture {
     }
 
     @Test
+    void httpOnlyCookieIsHiddenAmongOthers() throws Exception {
+        CookieHandler.setDefault(new CookieManager());
+        HttpURLConnection connection = open(server.answer(ok("", "Set-Cookie: a=1; Max-Age=9; HttpOnly, b=2")));
+        assertThat(connection.getHeaderField("Set-Cookie")).doesNotContain("a=1");
+    }
+
+    @Test
     void authenticatorIsAskedOnceAndItsAnswerIsThenSentUnasked() throws Exception {
         List<String> prompts = new ArrayList<>();
         Authenticator.setDefault(answering("pw", prompts));
@@ -414,6 +421,33 @@ class UrlHandlerContractTest extends FetcherFixture {
         early.connect();
         assertThat(text(early) + text(open(server.url("/plain")))).isEqualTo("/connected/plain");
         assertThat(selector.asked).containsExactly("/connected", "/plain");
+    }
+
+    @Test
+    void postIsNotSentAgainAfterAnUncheckedFailure() throws Exception {
+        ScriptedSelector.install(() -> Proxy.NO_PROXY, () -> {
+            throw new IllegalStateException("not ready");
+        });
+        HttpURLConnection connection = post(server.answer(redirect("/next")));
+        connection.getOutputStream().write(1);
+        assertThatThrownBy(connection::getResponseCode).hasStackTraceContaining("not ready");
+        assertThatThrownBy(connection::getInputStream).hasStackTraceContaining("not ready");
+        assertThat(server.visits).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void connectFailsAfterACallThatCouldNotConnect(boolean streaming) throws Exception {
+        try (Socket unheard = new Socket()) {
+            unheard.bind(new InetSocketAddress("127.0.0.2", 0));
+            HttpURLConnection connection = post("http://127.0.0.2:" + unheard.getLocalPort() + "/");
+            if (streaming) {
+                connection.setChunkedStreamingMode(0);
+            }
+            assertThatThrownBy(streaming ? connection::getOutputStream : connection::getInputStream)
+                    .isInstanceOf(ConnectException.class);
+            assertThatThrownBy(connection::connect).isInstanceOf(ConnectException.class);
+        }
     }
 
     @Test

@@ -47,6 +47,10 @@ final class FetcherConnection extends HttpURLConnection {
 
     @Override
     public void connect() throws IOException {
+        Answer known = answer;
+        if (known != null && known.failure() != null && UrlFailures.neverConnected(known.failure())) {
+            throw known.failure();
+        }
         if (!connected) {
             Conversation current = begin();
             if (jdks != null) {
@@ -73,14 +77,12 @@ final class FetcherConnection extends HttpURLConnection {
             return buffered;
         }
         Conversation current = begin();
-        connected = true;
-        if (jdks != null) {
-            return jdks.getOutputStream();
-        }
-        if (streamed == null) {
+        if (jdks == null && streamed == null) {
             opening(() -> streamed = current.stream(firstHop()));
         }
-        return Objects.requireNonNull(streamed);
+        OutputStream output = jdks != null ? jdks.getOutputStream() : Objects.requireNonNull(streamed);
+        connected = true;
+        return output;
     }
 
     @Override
@@ -206,6 +208,10 @@ final class FetcherConnection extends HttpURLConnection {
                 known = fetch();
             } catch (IOException e) {
                 known = Answer.failed(url, e);
+            } catch (RuntimeException | Error e) {
+                // The request may have gone out, so no later call may send it again.
+                answer = Answer.failed(url, new IOException("the request was broken off by " + e, e));
+                throw e;
             }
             url = known.url();
             answer = known;

@@ -33,7 +33,7 @@ record ProxyChoice(@Nullable List<Proxy> proxies, @Nullable ProxySelector select
         }
         ProxySelector selector = ProxySelector.getDefault();
         try {
-            return new ProxyChoice(selector == null ? List.of() : selector.select(hop.uri()), selector);
+            return new ProxyChoice(selector == null ? List.of() : List.copyOf(selector.select(hop.uri())), selector);
         } catch (IllegalArgumentException e) {
             throw new IOException("Failed to select a proxy", e);
         }

@@ -10,7 +10,7 @@ import weft.http.jdk.url.Answer.Header;
 
 /** A response's status line and headers, as a connection shows them. It is a view, since most callers ask for one or two. */
 final class ShownHeaders extends AbstractList<Header> {
-    private static final Pattern HTTP_ONLY = Pattern.compile("(?i);\\s*httponly\\s*([;=]|$)");
+    private static final Pattern HTTP_ONLY = Pattern.compile("(?i);\\s*httponly\\s*([;=,]|$)");
     private static final Pattern COOKIE = Pattern.compile("(?i)Set-Cookie2?");
 
     private final ResponseHead response;

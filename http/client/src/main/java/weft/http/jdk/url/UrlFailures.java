@@ -30,6 +30,10 @@ final class UrlFailures {
         }
     }
 
+    static boolean neverConnected(IOException failure) {
+        return failure.getCause() instanceof FetchException cause && Adapting.wasConnecting(cause);
+    }
+
     private static IOException translate(FetchException failure) {
         String message = failure.getMessage();
         boolean connecting = Adapting.wasConnecting(failure);
