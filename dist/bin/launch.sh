@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154
 
 UNPACKED_CRYPTO=-Dcom.amazon.corretto.crypto.provider.useExternalLib=true
+CRYPTO_LIBRARY=libamazonCorrettoCryptoProvider.so
 
 # launch ARG... becomes the JVM.
 launch() {
@@ -106,7 +107,7 @@ find_cache() {
   key=$(LC_ALL=C TZ=UTC ls -lLn "$jdk/lib/modules" "${jars[@]}" | cksum)
   cache=$folder/${key%% *}.aot
   # A cache that has lost one of its parts is made again.
-  [[ ! -s $cache || (-s $cache.libs && (! -e $cache.native || -d $cache.jni)) ]] || rm -f "$cache" 2>/dev/null
+  [[ ! -s $cache || (-s $cache.libs && (! -e $cache.native || -s $cache.jni/$CRYPTO_LIBRARY)) ]] || rm -f "$cache" 2>/dev/null
   if [ ! -e "$cache" ] && mkdir -p "$folder" 2>/dev/null && [ -w "$folder" ]; then
     [ ! -t 2 ] || echo "weft: preparing quick starts, once..." >&2
     trap 'rm -f "$cache.$$"*; exit 130' INT
@@ -127,7 +128,7 @@ make_cache() {
   done
   "${java[@]}" -XX:TieredStopAtLevel=1 weft.cli.launch.Repack "$cache.$$.libs" "${unfit[@]}" || return
   if [ -e "$cache.$$.libs.so" ]; then
-    mkdir -p "$cache.jni" && mv -f "$cache.$$.libs.so" "$cache.jni/libamazonCorrettoCryptoProvider.so"
+    mkdir -p "$cache.jni" && mv -f "$cache.$$.libs.so" "$cache.jni/$CRYPTO_LIBRARY"
   fi
   mv -f "$cache.$$.libs" "$cache.libs" &&
     "${java[@]}" "${tuning[@]}" "$UNPACKED_CRYPTO" "-Djava.library.path=$cache.jni" -cp "$cache.libs:$path" \

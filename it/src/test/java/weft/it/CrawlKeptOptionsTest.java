@@ -92,6 +92,16 @@ class CrawlKeptOptionsTest {
         assertThat(folder.resolve("crawl.db")).content(ISO_8859_1).doesNotContain("hunter");
     }
 
+    @Test
+    void concurrencyThatWasLoweredToFitIsNotKept() throws Exception {
+        site.page("/");
+        List<String> command = Program.command(
+                "weft.cli.Main", "crawl", "--db=" + folder.resolve("crawl.db"), "--concurrency=100", site.url("/"));
+        command.addAll(0, List.of("bash", "-c", "ulimit -n 320 && exec \"$@\"", "bash"));
+        assertThat(Program.run(command, new byte[0]).err()).contains("the limit on open files allows");
+        assertThat(crawl(folder).err()).contains("kept from earlier runs: --concurrency 100");
+    }
+
     private static List<String> contentsOf(Path directory) throws IOException {
         List<String> contents = new ArrayList<>();
         try (DirectoryStream<Path> files = Files.newDirectoryStream(directory)) {

@@ -104,9 +104,9 @@ final class KeptOptions {
     /** Passes on only what was typed, so that no default takes the place of a kept value. */
     void applyTo(CrawlerBuilder builder, NetworkOptions network) {
         cleared.forEach(builder::clear);
-        int concurrency = network.affordableConcurrency();
-        if (isGiven("concurrency") || concurrency < network.concurrency) {
-            builder.concurrency(concurrency);
+        builder.capConcurrency(network.affordableConcurrency());
+        if (isGiven("concurrency")) {
+            builder.concurrency(network.concurrency);
         }
         if (isGiven("per-host")) {
             builder.perHost(network.perHost);

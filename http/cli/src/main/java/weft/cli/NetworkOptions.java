@@ -36,6 +36,9 @@ final class NetworkOptions {
 
     private static final int SPARE_FILES = 64;
 
+    /** With fewer, even one request at a time may run out. */
+    private static final int LEAST_FILES = 80;
+
     @Option(
             names = "--concurrency",
             paramLabel = "N",
@@ -250,7 +253,12 @@ final class NetworkOptions {
 
     private static int withinOpenFiles(int requests) {
         if (ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system) {
-            long free = system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount() - SPARE_FILES;
+            long limit = system.getMaxFileDescriptorCount();
+            if (limit < LEAST_FILES) {
+                throw Failure.badInput("the limit on open files is " + limit + ", and " + LEAST_FILES
+                        + " are needed. `ulimit -n` raises it");
+            }
+            long free = limit - system.getOpenFileDescriptorCount() - SPARE_FILES;
             return Math.clamp(free / FILES_PER_REQUEST, 1, requests);
         }
         return requests;

@@ -40,6 +40,7 @@ public final class CrawlerBuilder {
     private Plan.Refresh refresh = Plan.Refresh.NOTHING;
     private boolean retryFailed;
     private boolean follow;
+    private int concurrencyCap = Integer.MAX_VALUE;
     private Duration lease = Duration.ofSeconds(15);
     private Crawler.@Nullable Keeper keeper;
     private Consumer<String> onNotice = _ -> {};
@@ -161,6 +162,12 @@ public final class CrawlerBuilder {
         return limit(Settings.CONCURRENCY, atLeast(1, requests, "concurrency"));
     }
 
+    /** Holds this run below the {@link #concurrency}, as on a small machine. The database does not keep it: no cap. */
+    public CrawlerBuilder capConcurrency(int requests) {
+        concurrencyCap = (int) atLeast(1, requests, "capConcurrency");
+        return this;
+    }
+
     /** Requests in flight to one host, over all crawlers on the database: 2. */
     public CrawlerBuilder perHost(int requests) {
         return limit(Settings.PER_HOST, atLeast(1, requests, "perHost"));
@@ -269,6 +276,7 @@ public final class CrawlerBuilder {
                 refresh,
                 retryFailed,
                 follow,
+                concurrencyCap,
                 lease,
                 List.copyOf(network),
                 keeper,

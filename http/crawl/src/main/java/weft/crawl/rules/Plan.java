@@ -29,6 +29,7 @@ public record Plan(
         Refresh refresh,
         boolean retryFailed,
         boolean follow,
+        int concurrencyCap,
         Duration lease,
         List<Consumer<FetcherBuilder>> network,
         Crawler.@Nullable Keeper keeper,

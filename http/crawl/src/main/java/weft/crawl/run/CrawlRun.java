@@ -60,7 +60,8 @@ public final class CrawlRun {
         this.plan = plan;
         this.onCommit = onCommit;
         this.settings = begun.settings();
-        this.scheduler = new HostScheduler(new Limits(settings.concurrency(), settings.perHost(), settings.delay()));
+        int concurrency = Math.min(settings.concurrency(), plan.concurrencyCap());
+        this.scheduler = new HostScheduler(new Limits(concurrency, settings.perHost(), settings.delay()));
         this.frontier = new Frontier(scheduler, this::visit, database.isShared());
         this.copies = new Copies(database, plan.keeper());
         this.warnings = new SignOnWarnings(credentials, plan.onNotice());
