@@ -360,6 +360,7 @@ class UrlHandlerContractTest extends FetcherFixture {
             strings = {
                 "Set-Cookie: a=1; HttpOnly",
                 "Set-Cookie: a=1; httponly=true; Path=/",
+                "Set-Cookie: a=1; Expires=Fri, 01 Jan 2100 00:00:00 GMT; HttpOnly",
                 "Set-Cookie2: a=1; HttpOnly"
             })
     void cookieHandlerHidesWhatIsForHttpOnly(String header) throws Exception {
@@ -373,7 +374,7 @@ class UrlHandlerContractTest extends FetcherFixture {
     void httpOnlyCookieIsHiddenAmongOthers() throws Exception {
         CookieHandler.setDefault(new CookieManager());
         HttpURLConnection connection = open(server.answer(ok("", "Set-Cookie: a=1; Max-Age=9; HttpOnly, b=2")));
-        assertThat(connection.getHeaderField("Set-Cookie")).doesNotContain("a=1");
+        assertThat(connection.getHeaderField("Set-Cookie")).isEqualTo(" b=2");
     }
 
     @Test

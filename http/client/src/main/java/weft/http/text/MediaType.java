@@ -2,7 +2,6 @@ package weft.http.text;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -34,7 +33,7 @@ public record MediaType(String essence, @Nullable String charset) {
         String essence = "";
         String inherited = null;
         String charset = null;
-        for (String value : split(String.join(",", headers.getOrDefault("content-type", List.of())))) {
+        for (String value : HeaderValues.split(String.join(",", headers.getOrDefault("content-type", List.of())))) {
             Matcher type = ESSENCE.matcher(value);
             if (type.lookingAt() && !type.group(1).equals("*/*")) {
                 String own = charsetIn(value);
@@ -79,26 +78,6 @@ public record MediaType(String essence, @Nullable String charset) {
 
     boolean isJson() {
         return essence.endsWith("+json") || essence.equals("text/json") || essence.equals("application/json");
-    }
-
-    /** At the commas that are not in quotes. */
-    private static List<String> split(String header) {
-        List<String> values = new ArrayList<>();
-        boolean quoted = false;
-        int start = 0;
-        for (int i = 0; i < header.length(); i++) {
-            char next = header.charAt(i);
-            if (next == '"') {
-                quoted = !quoted;
-            } else if (next == '\\' && quoted) {
-                i++;
-            } else if (next == ',' && !quoted) {
-                values.add(header.substring(start, i));
-                start = i + 1;
-            }
-        }
-        values.add(header.substring(start));
-        return values;
     }
 
     private static @Nullable String charsetIn(String value) {

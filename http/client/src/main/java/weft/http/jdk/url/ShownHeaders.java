@@ -1,12 +1,15 @@
 package weft.http.jdk.url;
 
+import java.net.HttpCookie;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.eclipse.jetty.http.HttpStatus;
 import weft.http.ResponseHead;
 import weft.http.jdk.url.Answer.Header;
+import weft.http.text.HeaderValues;
 
 /** A response's status line and headers, as a connection shows them. It is a view, since most callers ask for one or two. */
 final class ShownHeaders extends AbstractList<Header> {
@@ -35,10 +38,26 @@ final class ShownHeaders extends AbstractList<Header> {
             return new Header(null, statusLine());
         }
         Map.Entry<String, String> field = fields.get(index - 1);
-        boolean hidden = hidesCookies
+        boolean hides = hidesCookies
                 && COOKIE.matcher(field.getKey()).matches()
                 && HTTP_ONLY.matcher(field.getValue()).find();
-        return new Header(field.getKey(), hidden ? "" : field.getValue());
+        return new Header(field.getKey(), hides ? withoutHttpOnly(field.getValue()) : field.getValue());
+    }
+
+    private static String withoutHttpOnly(String header) {
+        List<String> cookies = holdsSeveral(header) ? HeaderValues.split(header) : List.of(header);
+        return cookies.stream()
+                .filter(cookie -> !HTTP_ONLY.matcher(cookie).find())
+                .collect(Collectors.joining(","));
+    }
+
+    /** A comma parts cookies only in the form of RFC 2965. In any other, it may be in a date or a value. */
+    private static boolean holdsSeveral(String header) {
+        try {
+            return HttpCookie.parse(header).size() > 1;
+        } catch (IllegalArgumentException _) {
+            return false;
+        }
     }
 
     private String statusLine() {
