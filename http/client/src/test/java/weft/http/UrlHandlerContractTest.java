@@ -9,7 +9,6 @@ import static weft.http.ScriptedServer.redirect;
 import static weft.http.ScriptedServer.reply;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.Authenticator;
 import java.net.ConnectException;
@@ -21,13 +20,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.PasswordAuthentication;
 import java.net.ProtocolException;
-import java.net.Proxy;
-import java.net.ProxySelector;
 import java.net.Socket;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
-import java.net.URI;
-import java.net.URLConnection;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,72 +30,22 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
 import okhttp3.tls.HandshakeCertificates;
 import okhttp3.tls.HeldCertificate;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import weft.Weft;
 
 /** What {@code HttpURLConnection} does, held against the JDK's own and ours. */
-@ParameterizedClass
-@CsvSource({"false, PLAIN", "false, TLS", "true, PLAIN", "true, TLS", "true, HTTP2"})
-class UrlHandlerContractTest extends FetcherFixture {
+class UrlHandlerContractTest extends UrlHandlerFixture {
     private static final String LONG = "0123456789".repeat(30_000);
-    private static final ProxySelector USUAL_SELECTOR = ProxySelector.getDefault();
-
-    @AutoClose
-    private final Fetcher fetcher;
-
-    private final boolean ours;
 
     UrlHandlerContractTest(boolean ours, Transport transport) {
-        super(transport);
-        this.ours = ours;
-        this.fetcher = Fetcher.builder()
-                .environment(Map.of("http_proxy", "unusable://"))
-                .build();
-        if (ours) {
-            fetcher.installAsUrlHandler();
-        }
-    }
-
-    @BeforeAll
-    static void trustTheTestsAuthority() {
-        SSLContext.setDefault(Pki.client());
-    }
-
-    @AfterEach
-    void restoreDefaults() {
-        CookieHandler.setDefault(null);
-        Authenticator.setDefault(null);
-        ProxySelector.setDefault(USUAL_SELECTOR);
-        Stream.of("http.proxyHost", "http.proxyPort").forEach(System::clearProperty);
-    }
-
-    private static HttpURLConnection open(String url) throws IOException {
-        return (HttpURLConnection) URI.create(url).toURL().openConnection();
-    }
-
-    private static HttpURLConnection post(String url) throws IOException {
-        HttpURLConnection connection = open(url);
-        connection.setDoOutput(true);
-        return connection;
-    }
-
-    private static String text(URLConnection connection) throws IOException {
-        try (InputStream body = connection.getInputStream()) {
-            return new String(body.readAllBytes(), UTF_8);
-        }
+        super(ours, transport);
     }
 
     private static Authenticator answering(String password, List<String> prompts) {
@@ -397,79 +342,6 @@ class UrlHandlerContractTest extends FetcherFixture {
         connection.getOutputStream().write('x');
 
         assertThat(text(connection)).isEqualTo("in x");
-    }
-
-    @Test
-    void proxyIsTheJvmsOrTheCallersOwn() throws Exception {
-        try (ScriptedServer proxy = new ScriptedServer("127.0.0.2")) {
-            String far = "http://far.test:" + server.port() + "/a";
-            HttpURLConnection own = (HttpURLConnection) URI.create(far)
-                    .toURL()
-                    .openConnection(new Proxy(Proxy.Type.HTTP, new InetSocketAddress("127.0.0.2", proxy.port())));
-            assertThat(text(own) + own.usingProxy()).isEqualTo(far + "true");
-            System.setProperty("http.proxyHost", "127.0.0.2");
-            System.setProperty("http.proxyPort", "" + proxy.port());
-            assertThat(text(open(far))).isEqualTo(far);
-            assertThat(text(open(server.url("/exempt")))).isEqualTo("/exempt");
-            assertThat(proxy.visits).hasSize(2);
-        }
-    }
-
-    @Test
-    void selectorIsAskedOnceForEachRequest() throws Exception {
-        ScriptedSelector selector = ScriptedSelector.install(() -> Proxy.NO_PROXY, () -> Proxy.NO_PROXY);
-        HttpURLConnection early = open(server.url("/connected"));
-        early.connect();
-        assertThat(text(early) + text(open(server.url("/plain")))).isEqualTo("/connected/plain");
-        assertThat(selector.asked).containsExactly("/connected", "/plain");
-    }
-
-    @Test
-    void postIsNotSentAgainAfterAnUncheckedFailure() throws Exception {
-        ScriptedSelector.install(() -> Proxy.NO_PROXY, () -> {
-            throw new IllegalStateException("not ready");
-        });
-        HttpURLConnection connection = post(server.answer(redirect("/next")));
-        connection.getOutputStream().write(1);
-        assertThatThrownBy(connection::getResponseCode).hasStackTraceContaining("not ready");
-        assertThatThrownBy(connection::getInputStream).hasStackTraceContaining("not ready");
-        assertThat(server.visits).hasSize(1);
-    }
-
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void connectFailsAfterACallThatCouldNotConnect(boolean streaming) throws Exception {
-        try (Socket unheard = new Socket()) {
-            unheard.bind(new InetSocketAddress("127.0.0.2", 0));
-            HttpURLConnection connection = post("http://127.0.0.2:" + unheard.getLocalPort() + "/");
-            if (streaming) {
-                connection.setChunkedStreamingMode(0);
-            }
-            assertThatThrownBy(streaming ? connection::getOutputStream : connection::getInputStream)
-                    .isInstanceOf(ConnectException.class);
-            assertThatThrownBy(connection::connect).isInstanceOf(ConnectException.class);
-        }
-    }
-
-    @Test
-    void connectThatFailedAsksTheSelectorAgain() throws Exception {
-        try (ScriptedServer proxy = new ScriptedServer("127.0.0.2");
-                Socket unheard = new Socket()) {
-            unheard.bind(new InetSocketAddress("127.0.0.2", 0));
-            ScriptedSelector selector = ScriptedSelector.install(
-                    () -> {
-                        throw new IllegalArgumentException("not ready");
-                    },
-                    () -> new Proxy(Proxy.Type.HTTP, unheard.getLocalSocketAddress()),
-                    () -> new Proxy(Proxy.Type.HTTP, new InetSocketAddress("127.0.0.2", proxy.port())));
-            String far = "http://far.test:" + server.port() + "/a";
-            HttpURLConnection connection = open(far);
-            assertThatThrownBy(connection::connect).hasMessage("Failed to select a proxy");
-            assertThatThrownBy(connection::connect).isInstanceOf(ConnectException.class);
-            assertThat(selector.failed).containsExactly(unheard.getLocalSocketAddress());
-            connection.connect();
-            assertThat(text(connection)).isEqualTo(far);
-        }
     }
 
     @Test
