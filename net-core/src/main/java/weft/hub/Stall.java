@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import weft.spin.Loop;
 import weft.spin.LoopFinder;
 import weft.spin.SpinAgentLoader;
@@ -16,6 +17,8 @@ import weft.spin.SpinHooks;
 final class Stall {
     /** A loop is taken for a spin once so many looks have found the fiber in it, and they are a third of all. */
     private static final int LOOKS_AT_A_SPIN = 5;
+
+    private static final int MOST_REHOOKS = 8;
 
     /** The native methods that a spin passes through. In any other, the fiber is doing I/O. */
     private static final Pattern QUICK_NATIVE =
@@ -27,25 +30,42 @@ final class Stall {
     private final Set<String> loopsThatWait = new HashSet<>();
     private int looks;
     private boolean spins;
+    private @Nullable Loop hinting;
+    private int rehooks;
 
     Stall(Fiber fiber, LoopFinder loops) {
         this.fiber = fiber;
         this.loops = loops;
     }
 
-    /** Returns true when it has just found a spin, and has had the hooks put in that should free it. */
+    /** Returns true when it has just had the hooks put in that should free a spin. */
     boolean look() {
-        if (spins) {
-            return false;
-        }
         looks++;
+        if (spins) {
+            return hookAgain();
+        }
         List<StackTraceElement> stack = List.of(fiber.thread().getStackTrace());
         if (stack.isEmpty() || isBlocked(stack) || Dump.initialiserIn(stack).isPresent()) {
             return false;
         }
         Optional<Loop> innermost = loops.innermost(stack, fiber.thread().getContextClassLoader());
         innermost.ifPresent(loop -> count(loop, stack));
-        return spins && SpinAgentLoader.hookInto(innermost.orElseThrow());
+        if (!spins || !SpinAgentLoader.hookInto(innermost.orElseThrow())) {
+            return false;
+        }
+        hinting = innermost.filter(loop -> !loop.hintingClasses().isEmpty()).orElse(null);
+        return true;
+    }
+
+    /**
+     * A compilation that was queued before the hooks went in still drops the hook of {@code Thread.onSpinWait}. If it ends
+     * after the loop's code was thrown away, that must be done once more.
+     */
+    private boolean hookAgain() {
+        return hinting != null
+                && looks % LOOKS_AT_A_SPIN == 0
+                && ++rehooks <= MOST_REHOOKS
+                && SpinAgentLoader.hookInto(hinting);
     }
 
     /** The cause, and the cure. */
