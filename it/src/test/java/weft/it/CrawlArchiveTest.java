@@ -61,6 +61,7 @@ class CrawlArchiveTest extends CrawlFixture {
         assertThat(cdn.takeTargets())
                 .containsExactlyInAnyOrder("/theme.css", "/moved.svg", "/here.svg", "/frame", "/framed.svg");
         site.takeTargets();
+        assertThat(CommandFixture.validated(archive())).contains("location: /here.svg", "GET /here.svg");
 
         assertThat(replay(site.url("/docs/"))).contains("SEEN weft rgb(1, 2, 3) 7 7 200");
         assertThat(site.hits).isEmpty();
