@@ -6,7 +6,6 @@ import static weft.it.WebSite.html;
 import static weft.it.WebSite.typed;
 
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -166,7 +165,7 @@ class CrawlArchiveTest extends CrawlFixture {
         private ReplayServer() {}
 
         static void main(String[] args) throws IOException {
-            try (ServerSocket socket = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+            try (ServerSocket socket = new ReplayListener();
                     WarcServer server = new WarcServer(socket, List.of(Path.of(args[0])))) {
                 IO.println(socket.getLocalPort());
                 Thread.ofPlatform().daemon().start(server::listen);
