@@ -3,6 +3,7 @@ package weft;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weft.Tasklet.State;
 import weft.hub.Cancellation.Region;
@@ -12,7 +13,7 @@ import weft.hub.Outcome;
 import weft.hub.Ring;
 import weft.hub.WaitQueue;
 
-/** A tasklet: a fiber with a result, owned by a scope unless it is its hub's first. */
+/** A tasklet: a fiber with a result, owned by a scope unless it is its hub's first or a service. */
 final class Child<T extends @Nullable Object> extends Ring.Node implements Tasklet<T>, Runnable {
     private final boolean daemon;
     private final Callable<T> body;
@@ -26,11 +27,22 @@ final class Child<T extends @Nullable Object> extends Ring.Node implements Taskl
 
     private volatile boolean alive = true;
 
-    /** For any thread, from which it inherits. It runs once it has been {@linkplain #start started}. */
+    /** Thread-safe. The tasklet inherits from the calling thread, and runs once it has been {@linkplain #start started}. */
     Child(Hub hub, boolean daemon, Callable<T> body) {
+        this(hub::newFiber, daemon, body);
+    }
+
+    private Child(Function<Runnable, Fiber> newFiber, boolean daemon, Callable<T> body) {
         this.daemon = daemon;
         this.body = body;
-        this.fiber = hub.newFiber(this);
+        this.fiber = newFiber.apply(this);
+    }
+
+    /** See {@link Hub#spawnService}. */
+    static Fiber newService(Hub hub, Runnable body) {
+        return new Child<>(hub::newServiceFiber, false, Weft.callable(() -> Weft.scope(body::run)))
+                .startEvenIfKilled()
+                .fiber;
     }
 
     void start(@Nullable Scope scope) {
@@ -40,10 +52,7 @@ final class Child<T extends @Nullable Object> extends Ring.Node implements Taskl
 
     /** The tasklet that the fiber runs. */
     static Child<?> of(Fiber fiber) {
-        if (fiber.body() instanceof Child<?> tasklet) {
-            return tasklet;
-        }
-        throw new IllegalStateException(fiber + " cannot be used as a tasklet");
+        return (Child<?>) fiber.body();
     }
 
     /** Has the body run even if a kill comes first, for a body that must tell someone of its end. */
@@ -93,8 +102,11 @@ final class Child<T extends @Nullable Object> extends Ring.Node implements Taskl
         if (joiners != null) {
             joiners.wakeAll();
         }
+        Throwable failure = failure();
         if (owner != null) {
-            owner.ended(this, failure());
+            owner.ended(this, failure);
+        } else if (failure != null && fiber.isService()) {
+            fiber.hub().fail(failure);
         }
     }
 

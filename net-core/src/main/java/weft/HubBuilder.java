@@ -86,6 +86,6 @@ public final class HubBuilder {
     private Hub newHub() {
         Thread caller = Thread.currentThread();
         String callersName = caller.getName().isEmpty() ? "#" + caller.threadId() : caller.getName();
-        return new Hub(name == null ? callersName : name, environment, virtualClock, stallThreshold);
+        return new Hub(name == null ? callersName : name, environment, virtualClock, stallThreshold, Child::newService);
     }
 }

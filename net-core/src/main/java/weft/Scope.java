@@ -2,6 +2,7 @@ package weft;
 
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -60,10 +61,7 @@ final class Scope {
     }
 
     static Scope of(Fiber parent) {
-        if (parent.context() instanceof Scope scope) {
-            return scope;
-        }
-        throw new IllegalStateException(parent + " is one of Weft's own, and has no scope to spawn in");
+        return (Scope) Objects.requireNonNull(parent.context());
     }
 
     <T extends @Nullable Object> Child<T> adopt(Child<T> child) {

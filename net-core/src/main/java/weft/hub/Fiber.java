@@ -314,7 +314,7 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
         return thread.threadId();
     }
 
-    boolean isService() {
+    public boolean isService() {
         return id == SERVICE;
     }
 

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weft.DeadlockException;
@@ -33,6 +34,7 @@ public final class Hub {
 
     private final String name;
     private final Environment environment;
+    private final BiFunction<Hub, Runnable, Fiber> newService;
     private final Poller poller;
     private final Watchdog watchdog;
     private final ArrayDeque<Fiber> runQueue = new ArrayDeque<>();
@@ -64,12 +66,22 @@ public final class Hub {
     private boolean ending;
     private volatile boolean ended;
 
-    /** The caller must go on to {@link #start} the main fiber, and to {@link #run}. */
-    public Hub(String name, Environment environment, boolean virtualClock, Duration stallThreshold) {
+    /**
+     * The caller must go on to {@link #start} the main fiber, and to {@link #run}.
+     *
+     * @param newService wraps the body of a service in a tasklet, so that a service can use all of the toolkit
+     */
+    public Hub(
+            String name,
+            Environment environment,
+            boolean virtualClock,
+            Duration stallThreshold,
+            BiFunction<Hub, Runnable, Fiber> newService) {
         if (!(environment instanceof Simulator) && Simulator.ofCaller() != null) {
             throw new IllegalStateException("A simulation has one hub, since a second would be on the real network");
         }
         this.name = name;
+        this.newService = newService;
         this.lockstep = environment instanceof Simulator simulator ? new Lockstep(this, simulator) : null;
         this.environment = environment;
         this.poller = openPoller(environment);
@@ -128,6 +140,11 @@ public final class Hub {
         return lockstep == null ? new Fiber(this, id, body) : lockstep.make(() -> new Fiber(this, id, body));
     }
 
+    /** Like {@link #newFiber}, for a service. It inherits nothing, and reports leave it out. */
+    public Fiber newServiceFiber(Runnable body) {
+        return new Fiber(this, Fiber.SERVICE, body);
+    }
+
     /** Queues a new fiber at the back. The first is the main fiber. Does not switch. */
     public void start(Fiber fiber) {
         if (main == null) {
@@ -144,7 +161,7 @@ public final class Hub {
 
     /** Spawns a fiber of Weft's own, which is killed when the main fiber has ended, and whose failure is the hub's. */
     public void spawnService(Runnable body) {
-        start(new Fiber(this, Fiber.SERVICE, body));
+        start(newService.apply(this, body));
     }
 
     /** Runs {@code task} on the bare carrier, unless the hub ends first. For any thread, and never blocks. */
@@ -309,7 +326,8 @@ public final class Hub {
         }
     }
 
-    void fail(Throwable cause) {
+    /** Kills the main fiber, and has {@link #run} return the cause. */
+    public void fail(Throwable cause) {
         failure = Outcome.combine(failure, cause);
         killMain();
     }

@@ -134,4 +134,18 @@ class PlainThreadTest extends FetcherFixture {
                 })))
                 .hasMessage("The fetcher is closed");
     }
+
+    @Test
+    void moreThreadsThanCoresCanMakeTlsHandshakesAtOnce() throws Exception {
+        int callers = 4 * Runtime.getRuntime().availableProcessors();
+        try (ScriptedServer secure = new ScriptedServer("127.0.0.1", 0, Transport.TLS);
+                Fetcher cold = builder.sslContext(Pki.client()).perHost(callers).build();
+                ExecutorService threads = Executors.newCachedThreadPool()) {
+            Callable<String> get =
+                    () -> cold.send(Request.get(secure.url("/a")).http1()).text();
+            assertThat(threads.invokeAll(Collections.nCopies(callers, get)))
+                    .map(Future::resultNow)
+                    .containsOnly("/a");
+        }
+    }
 }
