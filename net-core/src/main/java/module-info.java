@@ -8,6 +8,7 @@ module weft.core {
     requires java.instrument;
     requires jdk.management;
     requires jdk.unsupported;
+    requires static com.google.errorprone.annotations;
     requires static org.jspecify;
 
     exports weft;

@@ -16,11 +16,19 @@ module weft.http {
     requires org.eclipse.jetty.http2.hpack;
     requires org.eclipse.jetty.io;
     requires org.htmlunit.cyberneko;
+    requires static com.google.errorprone.annotations;
     requires static org.jspecify;
 
     exports weft.http;
+    exports weft.http.advice;
     exports weft.http.url;
     exports weft.http.coding to
+            weft.crawl;
+    exports weft.http.internal to
+            weft.bulk,
+            weft.crawl;
+    exports weft.http.secrets to
+            weft.bulk,
             weft.crawl;
     exports weft.http.memory to
             weft.crawl;

@@ -1,12 +1,11 @@
 package weft;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.lang.System.Logger.Level;
 import java.util.Objects;
-import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -34,10 +33,14 @@ public final class BackgroundHub implements AutoCloseable {
     private final Hub hub;
     private final Root<@Nullable Void> root;
     private final Thread runner;
-    private final WaitQueue idle = WaitQueue.internal("work from other threads");
-    private final Queue<Job<?>> inbox = new ConcurrentLinkedQueue<>();
-    /** Written under the inbox's monitor, so that no job comes in after it. */
-    private volatile boolean closed;
+    private final WaitQueue closing = WaitQueue.internal("work from other threads");
+    private final Object submitting = new Object();
+
+    @GuardedBy("submitting")
+    private boolean closed;
+
+    /** The main tasklet, whose scope owns the jobs. It has its first turn before any call does. */
+    private @Nullable Fiber main;
 
     private volatile @Nullable Throwable failure;
 
@@ -59,13 +62,14 @@ public final class BackgroundHub implements AutoCloseable {
      */
     public <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> work) {
         Job<T> job = new Job<>(hub, CarriedContext.around(work));
-        synchronized (inbox) {
+        synchronized (submitting) {
             if (closed) {
                 throw new RejectedExecutionException(hub + " is closed");
             }
-            inbox.add(job);
+            var _ = hub.calls()
+                    .submit(() -> job.start(Scope.of(Objects.requireNonNull(main))))
+                    .exceptionally(_ -> job.cancel(true));
         }
-        hub.submit(idle::wakeAll);
         return job;
     }
 
@@ -131,26 +135,19 @@ public final class BackgroundHub implements AutoCloseable {
         return hub.toString();
     }
 
+    /** Calls start in order, so every job that was accepted is in the main scope by the time that this closes it. */
     private void refuseWork() {
-        synchronized (inbox) {
+        synchronized (submitting) {
             closed = true;
         }
-        hub.submit(idle::wakeAll);
+        var _ = hub.calls().submit(closing::wakeOne);
     }
 
     private void serve() {
-        Fiber fiber = Fiber.current("A background hub");
-        fiber.thread().setName("inbox");
+        main = Fiber.current("A background hub");
+        main.thread().setName("inbox");
         try {
-            while (!closed || !inbox.isEmpty()) {
-                Job<?> job = inbox.poll();
-                if (job == null) {
-                    fiber.await(idle.place());
-                } else {
-                    job.start(Scope.of(fiber));
-                    fiber.shareHub();
-                }
-            }
+            main.await(closing.place());
         } finally {
             hub.expectWork(false);
         }
@@ -165,7 +162,6 @@ public final class BackgroundHub implements AutoCloseable {
             failure = thrown;
         } finally {
             refuseWork();
-            inbox.forEach(job -> job.cancel(true));
         }
     }
 
@@ -181,13 +177,14 @@ public final class BackgroundHub implements AutoCloseable {
             this.tasklet = new Child<>(hub, false, Weft.callable(this::run)).startEvenIfKilled();
         }
 
-        void start(Scope scope) {
+        boolean start(Scope scope) {
             scope.adopt(tasklet);
             var _ = whenComplete((_, _) -> {
                 if (!workEnded) {
                     tasklet.kill();
                 }
             });
+            return true;
         }
 
         /** The future's callbacks run in a scope too, so that what they spawn cannot fail the hub. */

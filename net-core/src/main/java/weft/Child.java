@@ -133,11 +133,7 @@ final class Child<T extends @Nullable Object> extends Ring.Node implements Taskl
         if (!alive) {
             return;
         }
-        if (Callers.hasStandIn()) {
-            Callers.asTasklet(
-                    "Tasklet.awaitEnd", _ -> Weft.callable(this::awaitEnd).call());
-            return;
-        }
+
         Fiber caller = fiber.hub().requireFiber(this);
         if (caller == fiber) {
             throw new IllegalStateException(this + " cannot wait for its own end");

@@ -49,10 +49,8 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
 
     Generator(int buffer, Producer<T, ?> body) {
         this.values = new Channel<>(buffer).named("generator");
-        this.producer = Callers.asTasklet(
-                "A generator",
-                parent -> Scope.spawnHelper(parent, Weft.callable(() -> produce(body)))
-                        .startEvenIfKilled());
+        this.producer = Scope.spawnHelper(Fiber.current("A generator"), Weft.callable(() -> produce(body)))
+                .startEvenIfKilled();
     }
 
     /**
@@ -95,10 +93,7 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
     /** Kills the producer, and waits until its {@code finally} blocks have run. Values not yet taken are dropped. */
     @Override
     public void close() {
-        if (Callers.hasStandIn()) {
-            Callers.asTasklet("A generator", _ -> Weft.callable(this::close).call());
-            return;
-        }
+
         closed = true;
         position = taken.length;
         producer.kill();
@@ -113,9 +108,7 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
     }
 
     private boolean takeMore() {
-        if (Callers.hasStandIn()) {
-            return Callers.asTasklet("A generator", _ -> takeMore());
-        }
+
         Object[] more = values.receiveAllAtHand();
         taken = position == taken.length
                 ? more

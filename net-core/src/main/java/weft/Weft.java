@@ -2,15 +2,19 @@ package weft;
 
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import weft.hub.CancelScope;
 import weft.hub.CarriedContext;
 import weft.hub.Dump;
 import weft.hub.Fiber;
 import weft.hub.Outcome;
 import weft.hub.PinnedException;
+import weft.hub.Simulator;
+import weft.hub.ThreadCancellation;
 import weft.hub.Timers;
 import weft.hub.Uninterruptibly;
 import weft.hub.Workers;
@@ -61,7 +65,7 @@ public final class Weft {
      * @throws DeadlockException if every tasklet waits for another
      */
     public static <T extends @Nullable Object> T run(Callable<T> body) throws Exception {
-        return Fiber.currentOrNull() == null && !Callers.hasStandIn() ? hub().run(body) : scope(body);
+        return Fiber.currentOrNull() == null ? hub().run(body) : scope(body);
     }
 
     /** See {@link #run(Callable)}. */
@@ -76,12 +80,19 @@ public final class Weft {
 
     /**
      * Runs {@code body} in this tasklet, waits for the tasklets spawned in it, and then kills its daemons. If the body
-     * or any of them fails, the others are killed.
+     * or any of them fails, the others are killed. Outside a tasklet, this is {@link #run}.
      *
      * @throws Exception the first failure, with later ones suppressed on it
      */
     public static <T extends @Nullable Object> T scope(Callable<T> body) throws Exception {
-        return Callers.asTasklet("Weft.scope", fiber -> Scope.run(fiber, body));
+        Fiber fiber = Fiber.currentOrNull();
+        if (fiber != null) {
+            return Scope.run(fiber, body);
+        }
+        Simulator simulator = Simulator.ofCaller(); // A simulation has only one hub.
+        return simulator == null
+                ? hub().run(body)
+                : simulator.hub().calls().call(CarriedContext.around(() -> scope(body)));
     }
 
     /** See {@link #scope(Callable)}. */
@@ -91,7 +102,7 @@ public final class Weft {
 
     /** Queues a new tasklet at the back, owned by the innermost scope. Does not switch. */
     public static <T extends @Nullable Object> Tasklet<T> spawn(Callable<T> body) {
-        return Callers.asTasklet("Weft.spawn", fiber -> Scope.spawn(fiber, body, false));
+        return Scope.spawn(Fiber.current("Weft.spawn"), body, false);
     }
 
     /** See {@link #spawn(Callable)}. */
@@ -101,7 +112,7 @@ public final class Weft {
 
     /** Like {@link #spawn(Callable)}, but the scope kills the tasklet when its other work is done. */
     public static <T extends @Nullable Object> Tasklet<T> spawnDaemon(Callable<T> body) {
-        return Callers.asTasklet("Weft.spawn", fiber -> Scope.spawn(fiber, body, true));
+        return Scope.spawn(Fiber.current("Weft.spawn"), body, true);
     }
 
     /** See {@link #spawnDaemon(Callable)}. */
@@ -109,29 +120,36 @@ public final class Weft {
         return spawnDaemon(callable(body));
     }
 
-    /** Goes to the back of the run queue. */
+    /** Goes to the back of the run queue. Outside a tasklet, it only looks for an interrupt, as {@link #sleep} does. */
     public static void schedule() {
-        Callers.asTasklet("Weft.schedule", fiber -> {
+        Fiber fiber = Fiber.currentOrNull();
+        if (fiber != null) {
             fiber.yieldTurn();
-            fiber.exitIfCancelled();
-            return fiber;
-        });
+        }
+        ThreadCancellation.throwIfInterrupted();
     }
 
-    /** Lets the other tasklets run for at least {@code duration}. */
+    /**
+     * Lets the other tasklets run for at least {@code duration}. Any other thread sleeps.
+     *
+     * @throws CancellationException if a thread that is no tasklet is interrupted. The flag stays set
+     */
     public static void sleep(Duration duration) {
-        Callers.asTasklet("Weft.sleep", fiber -> sleep(fiber, duration));
-    }
-
-    private static @Nullable Void sleep(Fiber fiber, Duration duration) {
+        Fiber fiber = Fiber.currentOrNull();
         long nanos = Timers.nanos(duration);
         try {
-            fiber.await(fiber.hub().timers().after(nanos));
+            if (fiber == null) {
+                Thread.sleep(Duration.ofNanos(Math.max(0, nanos)));
+            } else {
+                fiber.await(fiber.hub().timers().after(nanos));
+            }
+        } catch (InterruptedException e) {
+            // In a tasklet, only Tasklet.raise brings one.
+            throw fiber == null ? ThreadCancellation.interrupted(e) : Outcome.rethrow(e);
         } catch (PinnedException _) {
             long start = System.nanoTime();
             Uninterruptibly.run(() -> TimeUnit.NANOSECONDS.sleep(nanos - (System.nanoTime() - start)));
         }
-        return null;
     }
 
     /**
@@ -155,13 +173,13 @@ public final class Weft {
     /**
      * Runs {@code body} in this tasklet, and stops it as a kill would once {@code limit} has passed. The tasklet is
      * then fit to go on. Tasklets that the body spawned are stopped only if it opened a {@link #scope} for them.
+     * On any other thread, the body is stopped by an interrupt, which is withdrawn afterwards.
      *
      * @throws TimeoutException if the body was stopped; its cause is what the body threw
      */
     public static <T extends @Nullable Object, X extends Exception> T timeout(Duration limit, Computation<T, X> body)
             throws X, TimeoutException {
-        Computation<T, X> work = Callers.keptHere(body);
-        return Callers.asTasklet("Weft.timeout", fiber -> Deadline.run(fiber, limit, work));
+        return Deadline.run(limit, body);
     }
 
     /** See {@link #timeout(Duration, Computation)}. */
@@ -174,12 +192,9 @@ public final class Weft {
      * effect afterwards. That covers the maps and generators that it begins. It is for clean-up that has to wait. Put a {@link #timeout} inside it.
      */
     public static <T extends @Nullable Object, X extends Exception> T shield(Computation<T, X> body) throws X {
-        Computation<T, X> work = Callers.keptHere(body);
-        return Callers.asTasklet("Weft.shield", fiber -> {
-            try (var _ = fiber.cancellation().shield()) {
-                return work.compute();
-            }
-        });
+        try (var _ = CancelScope.shield()) {
+            return body.compute();
+        }
     }
 
     /** See {@link #shield(Computation)}. */
@@ -239,18 +254,17 @@ public final class Weft {
 
     /** The tasklet that is calling. */
     public static Tasklet<?> current() {
-        return Callers.asTasklet("Weft.current", Child::of);
+        return Child.of(Fiber.current("Weft.current"));
     }
 
     /** How many of this hub's tasklets could run now, the caller included. It takes time in proportion. */
     public static int runnableCount() {
-        return Callers.asTasklet("Weft.runnableCount", fiber -> fiber.hub().runnableCount());
+        return Fiber.current("Weft.runnableCount").hub().runnableCount();
     }
 
     /** The time since this hub was made, on the clock of {@link #sleep}, which may be virtual. */
     public static Duration elapsed() {
-        return Callers.asTasklet(
-                "Weft.elapsed", fiber -> Duration.ofNanos(fiber.hub().timers().now()));
+        return Duration.ofNanos(Fiber.current("Weft.elapsed").hub().timers().now());
     }
 
     /**

@@ -31,7 +31,7 @@ class CarrierTest {
         FutureTask<String> stray = new FutureTask<>(() -> {
             hubEnded.await();
             Thread.sleep(1);
-            return catchThrowable(Weft::schedule).getMessage();
+            return catchThrowable(Weft::current).getMessage();
         });
         Weft.run(() -> Thread.ofVirtual().start(stray));
         hubEnded.countDown();

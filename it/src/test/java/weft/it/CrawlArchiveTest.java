@@ -6,6 +6,7 @@ import static weft.it.WebSite.html;
 import static weft.it.WebSite.typed;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +16,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.netpreserve.jwarc.net.WarcServer;
 import weft.crawl.Status;
-import weft.http.PublicAddresses;
+import weft.http.internal.InternalSettings;
 
 /** The job of archiving a site, so that it replays whole. */
 class CrawlArchiveTest extends CrawlFixture {
@@ -107,7 +108,7 @@ class CrawlArchiveTest extends CrawlFixture {
                 .seeds(cdn.url("/"))
                 .assets()
                 .checkLinks()
-                .fetcher(http -> PublicAddresses.are(http, "127.0.0.2")));
+                .fetcher(http -> InternalSettings.of(http).isPublic = InetAddress.ofLiteral("127.0.0.2")::equals));
         assertThat(counts(status.errors())).containsExactly(Map.entry("blocked", 3L));
         assertThat(site.hits).isEmpty();
     }

@@ -10,6 +10,7 @@ import static weft.it.WebSite.typed;
 
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import weft.crawl.Page;
 import weft.crawl.Skip;
 import weft.crawl.Status;
-import weft.http.PublicAddresses;
+import weft.http.internal.InternalSettings;
 
 class CrawlScopeTest extends CrawlFixture {
     @Test
@@ -198,8 +199,9 @@ class CrawlScopeTest extends CrawlFixture {
         try (WebSite outside = new WebSite("127.0.0.2")) {
             outside.page("/", site.url("/admin"));
             site.page("/").page("/admin");
-            Status status =
-                    run(crawler("/").seeds(outside.url("/")).fetcher(http -> PublicAddresses.are(http, "127.0.0.2")));
+            Status status = run(crawler("/")
+                    .seeds(outside.url("/"))
+                    .fetcher(http -> InternalSettings.of(http).isPublic = InetAddress.ofLiteral("127.0.0.2")::equals));
             assertThat(site.takeTargets()).containsExactly("/");
             assertThat(counts(status.errors())).containsOnly(entry("blocked", 1L));
         }

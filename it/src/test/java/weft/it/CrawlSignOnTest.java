@@ -30,7 +30,7 @@ class CrawlSignOnTest extends CrawlFixture {
         Status status = run(signedIn().seeds(bare));
         assertThat(status.pages()).isZero();
         assertThat(counts(status.errors())).containsOnly(entry("blocked", 1L));
-        assertThat(status.errors().getFirst().message()).contains("headerHosts(\"" + bare + "\", \"" + www + "\")");
+        assertThat(status.errors().getFirst().message()).contains("as header hosts: " + bare + ", " + www);
         assertThat(run(signedIn().headerHosts(bare, www)).pages()).isOne();
         assertThat(notices).isEmpty();
         assertThatThrownBy(() -> run(signedIn().headerHosts(bare).refresh()))
@@ -41,7 +41,7 @@ class CrawlSignOnTest extends CrawlFixture {
     void originOfTheSiteThatIsReadSignedOutIsAnnouncedOnce() throws Exception {
         site.page("/", www + "/a", www + "/b").page("/a").page("/b");
         run(signedIn().seeds(bare));
-        assertThat(notices).singleElement().asString().contains("withheld from " + www, "headerHosts(");
+        assertThat(notices).singleElement().asString().contains("withheld from " + www, "as header hosts");
     }
 
     @Test
@@ -93,7 +93,7 @@ class CrawlSignOnTest extends CrawlFixture {
         site.put("/", WebSite.status(301).with("Location", www + "/home")).put("/home", html("<input type=password>"));
         Status status = run(signedIn().seeds(bare).headerHosts(bare));
         assertThat(status.pages()).isZero();
-        assertThat(status.errors().getFirst().message()).contains("sign-on page", "headerHosts(");
+        assertThat(status.errors().getFirst().message()).contains("sign-on page", "as header hosts");
     }
 
     @Test

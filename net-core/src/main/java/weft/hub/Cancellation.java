@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.TaskletExit;
@@ -113,19 +114,16 @@ public final class Cancellation {
         return failure;
     }
 
-    /** For a call that libraries wrap, and whose Error they would not expect. It still counts as caused by the kill. */
-    public static CancellationException asException(TaskletExit exit) {
-        CancellationException cancelled = new CancellationException("The call was cancelled");
-        cancelled.initCause(exit);
-        return cancelled;
-    }
-
     /**
-     * Like {@link #asException}, for the fiber itself. A loop that swallows every exception and tries again would never
-     * end, so in the end it gets the Error after all.
+     * Turns the fiber's exit into a CancellationException, for a call that libraries wrap and whose Error they would not expect.
+     * A loop that swallows every exception and tries again would never end, so in the end it gets the Error after all.
      */
     public Throwable soften(TaskletExit exit) {
-        return ++exitsSoftened > MOST_EXITS_SOFTENED ? exit : asException(exit);
+        // Libraries answer that exception by setting the interrupt flag, which must end with the cancellation too.
+        claimInterruptFlag();
+        return ++exitsSoftened > MOST_EXITS_SOFTENED
+                ? exit
+                : new CancellationException("The call was cancelled").initCause(exit);
     }
 
     /** The shield, if any, that the fiber has entered since {@code outer}. Of several, the one that ends last. */
@@ -150,7 +148,7 @@ public final class Cancellation {
     }
 
     /** Whether the exception is one that an interrupt leads to. */
-    static boolean blamesInterrupt(Throwable thrown) {
+    public static boolean blamesInterrupt(Throwable thrown) {
         return causes(thrown).anyMatch(Cancellation::followsInterrupt);
     }
 
@@ -197,9 +195,13 @@ public final class Cancellation {
 
     /** Delivers the cancellation as an interrupt, which is withdrawn when the cancellation ends. */
     public void interrupt() {
+        claimInterruptFlag();
+        fiber.thread().interrupt();
+    }
+
+    private void claimInterruptFlag() {
         interruptsSent = Math.min(interruptsSent + 1, MOST_DOUBLINGS);
         ownsInterruptFlag |= !fiber.thread().isInterrupted();
-        fiber.thread().interrupt();
     }
 
     /** An interrupt may close a channel, which takes locks and can run user code: no job for the bare carrier. */
@@ -274,7 +276,7 @@ public final class Cancellation {
     }
 
     /** A stretch of the fiber's stack. The fiber itself enters and closes regions, in nested order. */
-    public final class Region implements AutoCloseable {
+    public final class Region implements CancelScope {
         private final @Nullable Region outer;
         private final boolean shield;
         /** A time-out inside a shield must not erase why an exception is on its way through the shield's caller. */
@@ -282,6 +284,7 @@ public final class Cancellation {
 
         private boolean cancelled;
         private boolean closed;
+        private Timers.@Nullable Timer timer;
         private List<Runnable> afterClose = List.of();
 
         private Region(@Nullable Region outer, boolean shield) {
@@ -293,8 +296,13 @@ public final class Cancellation {
             }
         }
 
-        /** Does not switch, and is harmless once the region is closed. */
+        /** Does not switch. */
+        @Override
         public void cancel() {
+            if (!fiber.hub().isCurrent()) {
+                fiber.hub().submit(this::cancel);
+                return;
+            }
             cancelled = true;
             update();
             if (active) {
@@ -302,13 +310,14 @@ public final class Cancellation {
             }
         }
 
-        public boolean isCancelled() {
-            return cancelled;
+        @Override
+        public void cancelAfter(long nanos, Function<Hub, Timers> clock) {
+            timer = clock.apply(fiber.hub()).schedule(nanos, this::cancel);
         }
 
-        /** Whether the fiber will still be cancelled when it has left this region. */
-        public boolean isCancelledFromOutside() {
-            return reaches(outer);
+        @Override
+        public boolean caused(Throwable thrown) {
+            return cancelled && !reaches(outer) && Cancellation.this.caused(thrown);
         }
 
         /** Runs the action when the fiber has left the region, or now if it has. It must not switch. */
@@ -324,6 +333,9 @@ public final class Cancellation {
         @Override
         public void close() {
             closed = true;
+            if (timer != null) {
+                timer.cancel();
+            }
             afterClose.forEach(Runnable::run);
             innermost = outer;
             if (shield) {

@@ -16,7 +16,7 @@ public final class Dump {
 
     /** Frames that every stack has, or that only show how Weft waits. */
     private static final Pattern MACHINERY = Pattern.compile(
-            "weft\\.hub\\..*|weft\\.(Callers|Child|Root|Scope|Deadline)|jdk\\.internal\\.vm\\..*|java\\.lang\\.VirtualThread.*");
+            "weft\\.hub\\..*|weft\\.(Child|Root|Scope|Deadline)|jdk\\.internal\\.vm\\..*|java\\.lang\\.VirtualThread.*");
 
     private Dump() {}
 

@@ -204,6 +204,13 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
         yieldAs(State.BACK);
     }
 
+    /** Throws {@link PinnedException} if a wait would. It costs a switch, but no other fiber runs. */
+    public void requireUnpinned(String wait) {
+        if (!yieldAs(State.FRONT)) {
+            throw new PinnedException(wait);
+        }
+    }
+
     /**
      * For calls that may never have to wait, such as reads from a fast peer. Now and then this yields, and returns
      * true: the caller should then check for cancellation, as a wait would have.

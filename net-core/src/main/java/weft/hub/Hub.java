@@ -39,6 +39,7 @@ public final class Hub {
     private final Watchdog watchdog;
     private final ArrayDeque<Fiber> runQueue = new ArrayDeque<>();
     private final Ring<Fiber> fibers = new Ring<>();
+    private final HubCalls calls = new HubCalls(this);
     private final Settler settler;
     private final Consumer<Fiber> settle = this::settle;
     private final Set<Runnable> onEnd = new LinkedHashSet<>();
@@ -170,6 +171,11 @@ public final class Hub {
             lockstep.taskComes();
         }
         poller.submit(task);
+    }
+
+    /** How other threads have work done in a fiber of this hub. */
+    public HubCalls calls() {
+        return calls;
     }
 
     /** Whether the caller is this hub's carrier, bare or under a fiber. For any thread. */
@@ -392,7 +398,7 @@ public final class Hub {
             RUNNING.remove(this);
             ended = true;
             carrier = null;
-            List.copyOf(onEnd).forEach(Runnable::run);
+            calls.endAfter(List.copyOf(onEnd));
         }
     }
 

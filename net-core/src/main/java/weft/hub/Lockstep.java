@@ -25,7 +25,7 @@ final class Lockstep implements AutoCloseable {
     private final Hub hub;
     private final Simulator simulator;
     private final OutsideWaits outside;
-    private final ForeignCalls foreignCalls;
+
     private volatile @Nullable Thread fiberMaker;
     private volatile boolean begun;
     private int busyRounds;
@@ -38,7 +38,6 @@ final class Lockstep implements AutoCloseable {
         this.hub = hub;
         this.simulator = simulator;
         this.outside = new OutsideWaits(hub, simulator);
-        this.foreignCalls = new ForeignCalls(hub);
     }
 
     void begin() {
@@ -52,10 +51,6 @@ final class Lockstep implements AutoCloseable {
 
     OutsideWaits outside() {
         return outside;
-    }
-
-    ForeignCalls foreignCalls() {
-        return foreignCalls;
     }
 
     /** A fiber's thread is no escape. */
@@ -120,7 +115,6 @@ final class Lockstep implements AutoCloseable {
     @Override
     public void close() {
         simulator.end();
-        foreignCalls.end();
     }
 
     /** Unless another thread does come, real time leaves no mark on the clock. */

@@ -1,5 +1,6 @@
 package weft.hub;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.nio.channels.CancelledKeyException;
 import java.nio.channels.SelectionKey;
@@ -20,9 +21,14 @@ final class PrivateSelector implements Descriptor.Registration {
     private static final ThreadLocal<@Nullable PrivateSelector> OWN = new ThreadLocal<>();
 
     private final Selector selector;
-    // Guarded by this.
+
+    @GuardedBy("this")
     private @Nullable Descriptor watched;
+
+    @GuardedBy("this")
     private @Nullable SelectionKey key;
+
+    @GuardedBy("this")
     private boolean inUse = true;
 
     private PrivateSelector(Selector selector) {

@@ -4,6 +4,10 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectionKey;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /**
  * Waits for a socket, from any kind of thread.
@@ -43,7 +47,7 @@ public final class Readiness {
         Fiber fiber = Fiber.currentOrNull();
         if (descriptor.channel() instanceof SimulatedChannel channel
                 && !channel.simulator().equals(Hub.currentEnvironment())) {
-            channel.simulator().foreignCalls().awaitReady(descriptor, operation, timeoutNanos);
+            awaitOnOtherHub(channel.simulator().hub(), descriptor, operation, timeoutNanos);
         } else if (!thread.isVirtual()) {
             if (!PrivateSelector.await(descriptor, operation, timeoutNanos)) {
                 SharedPoller.awaitUninterruptibly(descriptor, operation, timeoutNanos);
@@ -109,6 +113,30 @@ public final class Readiness {
                 throw pinned;
             }
             SharedPoller.awaitUninterruptibly(descriptor, operation, timeoutNanos);
+        }
+    }
+
+    private static void awaitOnOtherHub(Hub hub, Descriptor descriptor, int operation, long timeoutNanos)
+            throws InterruptedIOException {
+        Thread thread = Thread.currentThread();
+        Future<?> ready =
+                hub.calls().submit(() -> Fiber.current("A socket").await(new Ready(hub, descriptor, operation)));
+        boolean keepsInterrupt = !thread.isVirtual() && Thread.interrupted();
+        try {
+            ready.get(timeoutNanos, TimeUnit.NANOSECONDS);
+        } catch (InterruptedException _) {
+            keepsInterrupt = true;
+        } catch (TimeoutException | ExecutionException _) {
+            // The caller's next attempt finds out what has happened.
+        } finally {
+            ready.cancel(true);
+            if (keepsInterrupt) {
+                thread.interrupt();
+            }
+        }
+        // Even if the socket was ready so soon that the wait never looked at the flag.
+        if (thread.isVirtual() && thread.isInterrupted()) {
+            throw new InterruptedIOException();
         }
     }
 

@@ -1,11 +1,14 @@
 package weft.hub;
 
+import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.NoRouteToHostException;
+import java.net.SocketException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Predicate;
@@ -129,9 +132,28 @@ public abstract class Simulator implements Environment {
         return Objects.requireNonNull(lockstep).hub();
     }
 
-    /** How other threads reach the hub. */
-    public final ForeignCalls foreignCalls() {
-        return Objects.requireNonNull(lockstep).foreignCalls();
+    /** Runs a socket operation that never waits on the simulation's hub, whichever thread calls. */
+    public final <T extends @Nullable Object> T onHub(Callable<T> operation) throws IOException {
+        if (!hub().isCurrent()
+                && Hub.currentEnvironment() instanceof Simulator) { // As from a pool that the whole JVM shares.
+            throw new SocketException("The socket belongs to another simulation");
+        }
+        try {
+            return hub().isCurrent() ? operation.call() : hub().calls().callUninterruptibly(operation);
+        } catch (HubEndedException _) {
+            throw new SocketException("The simulation has ended");
+        } catch (Exception thrownByOperation) {
+            throw Outcome.rethrow(thrownByOperation);
+        }
+    }
+
+    /** Like {@link #onHub}, but does not wait. */
+    public final void post(Runnable operation) {
+        if (hub().isCurrent()) {
+            operation.run();
+        } else {
+            hub().submit(operation);
+        }
     }
 
     final void begin(Lockstep driver) {

@@ -1,8 +1,10 @@
 package weft.hub;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.lang.System.Logger.Level;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -16,11 +18,22 @@ public final class Workers {
     /** The pool behind {@code Weft.offload}. */
     public static final Workers OFFLOAD = new Workers("offload", 64);
 
+    /** How many threads the pool may add, for each of its own, in place of those that abandoned work still holds. */
+    private static final int MOST_EXTRA_PER_THREAD = 16;
+
     private final String purpose;
+    private final int threads;
     private final ThreadPoolExecutor pool;
+
+    @GuardedBy("this")
+    private int abandonedJobs;
+
+    @GuardedBy("this")
+    private boolean reported;
 
     public Workers(String purpose, int threads) {
         this.purpose = purpose;
+        this.threads = threads;
         this.pool = new ThreadPoolExecutor(
                 threads,
                 threads,
@@ -69,6 +82,38 @@ public final class Workers {
         return pool.submit(work);
     }
 
+    /** Work that ignores its interrupt keeps its thread, so the pool grows by one until that work has ended. */
+    private synchronized void countAbandoned(int change) {
+        abandonedJobs += change;
+        int size = threads + Math.min(abandonedJobs, threads * MOST_EXTRA_PER_THREAD);
+        pool.setCorePoolSize(Math.min(size, pool.getCorePoolSize()));
+        pool.setMaximumPoolSize(size);
+        pool.setCorePoolSize(size);
+        reported &= abandonedJobs > 0;
+    }
+
+    /** Work that answers its interrupt is gone within a second. */
+    private void reportIfStillHeld(Job<?> job) {
+        Thread holder = job.worker();
+        int count = holder == null ? 0 : takeCountToReport();
+        if (holder != null && count > 0) {
+            Throwable stack = new Throwable("One of them is here");
+            stack.setStackTrace(holder.getStackTrace());
+            System.getLogger("weft")
+                    .log(
+                            Level.WARNING,
+                            count + " " + purpose + " threads ignore the interrupt that a kill or a time-out sent."
+                                    + " Weft replaces up to " + threads * MOST_EXTRA_PER_THREAD + " of them",
+                            stack);
+        }
+    }
+
+    private synchronized int takeCountToReport() {
+        boolean due = abandonedJobs >= threads && !reported;
+        reported |= due;
+        return due ? abandonedJobs : 0;
+    }
+
     private final class Job<T extends @Nullable Object> extends Clause implements Runnable {
         private final Hub hub;
         private final Callable<T> work;
@@ -76,9 +121,14 @@ public final class Workers {
                 Thread.currentThread().getContextClassLoader();
         private final CountDownLatch finished = new CountDownLatch(1);
         private boolean delivered;
-        // Guarded by this.
+
+        @GuardedBy("this")
         private @Nullable Thread worker;
+
+        @GuardedBy("this")
         private @Nullable Outcome<T> outcome;
+
+        @GuardedBy("this")
         private boolean abandoned;
 
         Job(Hub hub, Callable<T> work) {
@@ -113,6 +163,9 @@ public final class Workers {
         }
 
         private synchronized boolean finish(Outcome<T> result) {
+            if (abandoned && holdsPoolThread()) {
+                countAbandoned(-1);
+            }
             worker = null;
             outcome = result;
             return !abandoned;
@@ -120,6 +173,10 @@ public final class Workers {
 
         synchronized void abandon(Throwable exit) {
             abandoned = true;
+            if (holdsPoolThread()) {
+                countAbandoned(1);
+                CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(() -> reportIfStillHeld(this));
+            }
             if (worker != null) {
                 worker.interrupt();
             } else if (outcome instanceof Outcome.Failure(Throwable failure)) {
@@ -129,6 +186,16 @@ public final class Workers {
 
         synchronized Outcome<T> outcome() {
             return Objects.requireNonNull(outcome);
+        }
+
+        synchronized @Nullable Thread worker() {
+            return worker;
+        }
+
+        /** A simulation runs its offloads in fibers. */
+        @GuardedBy("this")
+        private boolean holdsPoolThread() {
+            return worker != null && !worker.isVirtual();
         }
 
         @Override

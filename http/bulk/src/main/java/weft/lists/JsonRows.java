@@ -14,6 +14,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import weft.http.advice.Explanation;
+import weft.http.advice.Setting;
 import weft.lists.Lines.Line;
 
 /** Makes rows of JSON Lines. A record of our own stands for the row that it was made from. */
@@ -52,8 +54,10 @@ record JsonRows(String listName, @Nullable String urlField, boolean ofRecords, L
                         .map(Map.Entry::getKey)
                         .toList();
         if (found.size() != 1) {
-            throw new ListException("name the field of " + listName
-                    + " that has the URLs with urlColumn(). Its first line has " + String.join(", ", fields.keySet()));
+            throw new ListException(Explanation.of(
+                    "name the field of " + listName + " that has the URLs with ",
+                    Setting.of("urlColumn"),
+                    ". Its first line has " + String.join(", ", fields.keySet())));
         }
         return new JsonRows(listName, found.getFirst(), false, List.copyOf(fields.keySet()));
     }

@@ -15,6 +15,8 @@ import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
+import weft.http.advice.Explanation;
+import weft.http.advice.Setting;
 import weft.hub.Uninterruptibly;
 
 /** The lines of a list, read only as they are needed. */
@@ -171,15 +173,17 @@ final class Lines {
         ended |= filled < 0 || readFailure != null;
     }
 
-    private String whyNoText(char found) {
+    private Explanation whyNoText(char found) {
+        Setting encoding = Setting.of("encoding");
         if (found == 0) {
             return hasBom || count > 0
-                    ? "holds a NUL character. Delete it"
-                    : "holds a NUL character. If the list is in UTF-16LE or UTF-16BE, say so with encoding()";
+                    ? Explanation.of("holds a NUL character. Delete it")
+                    : Explanation.of(
+                            "holds a NUL character. If the list is in UTF-16LE or UTF-16BE, say so with ", encoding);
         }
         return hasBom
-                ? "is not text in the encoding that the file's byte order mark names. Mend the line"
-                : "is not text in the expected encoding. Name the right one with encoding()";
+                ? Explanation.of("is not text in the encoding that the file's byte order mark names. Mend the line")
+                : Explanation.of("is not text in the expected encoding. Name the right one with ", encoding);
     }
 
     private void endLine() {
@@ -187,10 +191,10 @@ final class Lines {
         partial.setLength(0);
     }
 
-    private void fail(String problem) {
+    private void fail(Object problem) {
         if (failure == null) {
             firstBadLine = count + 1;
-            failure = new ListException("line " + firstBadLine + " of " + name + " " + problem);
+            failure = new ListException(Explanation.of("line " + firstBadLine + " of " + name + " ", problem));
         }
     }
 }

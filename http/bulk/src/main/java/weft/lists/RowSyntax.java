@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import weft.http.advice.Explanation;
 import weft.lists.Lines.Line;
 
 /** Makes the rows of one kind of list. */
@@ -26,7 +27,7 @@ interface RowSyntax {
     Optional<String> urlColumnName();
 
     /** What was not taken for rows, apart from blank lines. */
-    default List<String> notes() {
+    default List<Explanation> notes() {
         return List.of();
     }
 

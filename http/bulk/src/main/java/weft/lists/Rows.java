@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
+import weft.http.advice.Explanation;
 import weft.lists.Lines.Line;
 
 /** One pass over a {@link UrlList}, which is read only as it is needed. In a tasklet, the reading is offloaded. */
@@ -58,7 +59,7 @@ public final class Rows implements Iterable<Row>, AutoCloseable {
     }
 
     /** What was not taken for rows, apart from blank lines. */
-    public List<String> notes() {
+    public List<Explanation> notes() {
         return syntax.notes();
     }
 

@@ -6,6 +6,8 @@ import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import weft.http.advice.Explanation;
+import weft.http.advice.Setting;
 import weft.lists.Lines.Line;
 
 /**
@@ -113,9 +115,12 @@ record Sniffer(boolean plain, @Nullable String urlColumn, OptionalInt headerLine
                 || guess.separatorsSuitUrls()) {
             return;
         }
-        throw new ListException(
-                "every row of " + name + " has '" + guess.separator()
-                        + "' in or after its URL. Use plain() if it is part of the URL, or urlColumn(\"1\") if it starts another column");
+        throw new ListException(Explanation.of(
+                "every row of " + name + " has '" + guess.separator() + "' in or after its URL. Use ",
+                Setting.of("plain"),
+                " if it is part of the URL, or ",
+                Setting.of("urlColumn", "1"),
+                " if it starts another column"));
     }
 
     /** Only a line that says so is a header here, since any other may be a row whose URL is missing. */

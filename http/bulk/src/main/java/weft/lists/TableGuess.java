@@ -12,6 +12,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weft.http.advice.Explanation;
+import weft.http.advice.Setting;
 import weft.http.url.ListedUrl;
 import weft.lists.Lines.Line;
 
@@ -120,11 +122,15 @@ final class TableGuess {
                 wanted == null ? header(column) : headerNaming(wanted).orElseGet(() -> header(column));
         List<String> names = header == null ? List.of() : Labels.distinct(header.cells);
         if (wanted == null && candidates.size() > 1) {
-            throw new ListException(listName + " has URLs in the columns "
-                    + candidates.stream()
-                            .map(each -> each < names.size() ? "'" + names.get(each) + "'" : String.valueOf(each + 1))
-                            .collect(Collectors.joining(" and "))
-                    + ". Choose one with urlColumn()");
+            throw new ListException(Explanation.of(
+                    listName + " has URLs in the columns "
+                            + candidates.stream()
+                                    .map(each -> each < names.size()
+                                            ? "'" + names.get(each) + "'"
+                                            : String.valueOf(each + 1))
+                                    .collect(Collectors.joining(" and "))
+                            + ". Choose one with ",
+                    Setting.of("urlColumn")));
         }
         return new Layout(cells, column, names, header == null ? 1 : header.lastLine + 1);
     }
@@ -152,10 +158,12 @@ final class TableGuess {
             return Integer.parseInt(wanted) - 1;
         }
         SampleRow found = header(candidates().getFirst());
-        throw new ListException("urlColumn(): " + listName + " has no column '" + wanted + "'. "
-                + (found == null
-                        ? "It has no header, and its last column is " + width(rows)
-                        : "Its columns are " + String.join(", ", found.cells)));
+        throw new ListException(Explanation.of(
+                Setting.of("urlColumn"),
+                ": " + listName + " has no column '" + wanted + "'. "
+                        + (found == null
+                                ? "It has no header, and its last column is " + width(rows)
+                                : "Its columns are " + String.join(", ", found.cells))));
     }
 
     private Optional<SampleRow> headerNaming(String wanted) {

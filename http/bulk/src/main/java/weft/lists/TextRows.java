@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+import weft.http.advice.Explanation;
+import weft.http.advice.Setting;
 import weft.http.url.ListedUrl;
 import weft.lists.Lines.Line;
 
@@ -67,15 +69,19 @@ final class TextRows implements RowSyntax {
     }
 
     @Override
-    public List<String> notes() {
-        List<String> notes = new ArrayList<>();
+    public List<Explanation> notes() {
+        List<Explanation> notes = new ArrayList<>();
         long header = layout.firstDataLine() - 1;
         if (header > 0) {
-            notes.add("Line " + header + " was taken for the header"
-                    + (header > 1 ? ", and what is above it for a title." : ".") + " headerLine() changes that.");
+            notes.add(Explanation.of(
+                    "Line " + header + " was taken for the header"
+                            + (header > 1 ? ", and what is above it for a title. " : ". "),
+                    Setting.of("headerLine"),
+                    " changes that."));
         }
         if (comments.get() > 0) {
-            notes.add(comments + (comments.get() == 1 ? " comment was" : " comments were") + " skipped.");
+            notes.add(
+                    Explanation.of(comments + (comments.get() == 1 ? " comment was" : " comments were") + " skipped."));
         }
         return notes;
     }

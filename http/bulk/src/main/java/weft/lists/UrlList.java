@@ -20,6 +20,8 @@ import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.jspecify.annotations.Nullable;
+import weft.http.advice.Explanation;
+import weft.http.advice.Setting;
 
 /**
  * A list of URLs as people save one: a URL to a line, a CSV or TSV table, or JSON Lines, each perhaps gzipped; or an .xlsx workbook. Its layout is found from its content, as far as
@@ -154,7 +156,8 @@ public final class UrlList implements AutoCloseable {
      */
     public Rows rows() throws InterruptedException {
         if (plain && urlColumn != null) {
-            throw new ListException("plain() and urlColumn() contradict each other");
+            throw new ListException(
+                    Explanation.of(Setting.of("plain"), " and ", Setting.of("urlColumn"), " contradict each other"));
         }
         try {
             return sheetAsTable != null ? read(sheetAsTable.input(), name, FileKind.ZIP) : unpack(bytes(), false);

@@ -33,6 +33,8 @@ import org.dhatim.fastexcel.reader.Row;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
 import org.jspecify.annotations.Nullable;
+import weft.http.advice.Explanation;
+import weft.http.advice.Setting;
 
 /** Writes the right sheet of an .xlsx workbook as CSV, a line to a row, so that the table reader can do the rest. */
 final class Workbook {
@@ -148,8 +150,10 @@ final class Workbook {
                 .toList();
         List<Survey> best = fit.isEmpty() ? filled : fit;
         if (best.size() > 1) {
-            throw new ListException(name + " has " + (fit.isEmpty() ? "several sheets: " : "rows in the sheets ")
-                    + namesOf(best.stream().map(Survey::sheet)) + ". Choose one with sheet()");
+            throw new ListException(Explanation.of(
+                    name + " has " + (fit.isEmpty() ? "several sheets: " : "rows in the sheets ")
+                            + namesOf(best.stream().map(Survey::sheet)) + ". Choose one with ",
+                    Setting.of("sheet")));
         }
         return best.isEmpty() ? surveys.getFirst() : best.getFirst();
     }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
+import weft.http.advice.Explanation;
 import weft.lists.ListException;
 import weft.lists.Rows;
 import weft.lists.UrlList;
@@ -129,7 +130,7 @@ public final class FetchJob implements AutoCloseable {
         return totals();
     }
 
-    /** So far. For any thread. */
+    /** Running totals. Thread-safe. */
     public Totals totals() {
         return new Totals(recorded.get(), failed.get());
     }
@@ -154,9 +155,8 @@ public final class FetchJob implements AutoCloseable {
     }
 
     /** Those of {@link Rows#notes}, and of a refresh that has found rows to be no longer in the list. */
-    public List<String> notes() {
-        return Stream.concat(rows.notes().stream(), refreshNotes.stream())
-                .map(plan.wording())
+    public List<Explanation> notes() {
+        return Stream.concat(rows.notes().stream(), refreshNotes.stream().map(Explanation::of))
                 .toList();
     }
 

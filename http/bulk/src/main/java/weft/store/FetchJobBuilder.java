@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
@@ -23,7 +22,7 @@ public final class FetchJobBuilder {
 
     private final UrlList list;
     private final List<Consumer<FetcherBuilder>> network = new ArrayList<>();
-    private List<String> headerHosts = List.of();
+
     private @Nullable Path records;
     private @Nullable Path dir;
     private @Nullable Path warc;
@@ -38,7 +37,7 @@ public final class FetchJobBuilder {
     private boolean resume;
     private boolean retryFailed;
     private boolean overwrite;
-    private UnaryOperator<String> wording = UnaryOperator.identity();
+
     private RecordListener listener = (_, _) -> {};
 
     FetchJobBuilder(UrlList list) {
@@ -142,14 +141,7 @@ public final class FetchJobBuilder {
 
     /** Who gets the secret headers, as in {@link FetcherBuilder#headerHosts}: the list's origin, if it has only one. */
     public FetchJobBuilder headerHosts(String... hosts) {
-        headerHosts = List.of(hosts);
-        return this;
-    }
-
-    /** Rewrites the messages in records, which name builder methods, for a program whose users know those by other names. */
-    public FetchJobBuilder wording(UnaryOperator<String> rewrite) {
-        wording = Objects.requireNonNull(rewrite);
-        return this;
+        return hosts.length == 0 ? this : fetcher(builder -> builder.headerHosts(hosts));
     }
 
     public FetchJobBuilder onRecord(RecordListener listener) {
@@ -175,8 +167,7 @@ public final class FetchJobBuilder {
                 retryFailed,
                 resendUnknown,
                 refresh,
-                overwrite,
-                wording);
+                overwrite);
         RowPlan rowPlan = new RowPlan(
                 Objects.requireNonNullElse(method, body == null ? "GET" : "POST"),
                 body,
@@ -187,7 +178,7 @@ public final class FetchJobBuilder {
         plan.check(list.path().orElse(null));
         FetcherBuilder fetcher = Fetcher.builder().lookAhead(LOOK_AHEAD);
         network.forEach(setUp -> setUp.accept(fetcher));
-        SecretOrigins.choose(headerHosts, list, fetcher);
+        SecretOrigins.choose(list, fetcher);
         return new FetchJob(list, plan, rowPlan, fetcher, Secrets.of(fetcher).including(otherSecrets), listener);
     }
 }

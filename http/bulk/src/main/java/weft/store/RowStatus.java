@@ -1,8 +1,10 @@
 package weft.store;
 
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException.Code;
 import weft.http.ResponseHead;
+import weft.http.advice.Setting;
 import weft.http.url.Url;
 
 /**
@@ -52,11 +54,14 @@ public record RowStatus(
         return code.toString().equals(error);
     }
 
-    /** The call that would have the first URL's secrets follow its redirect to {@link #withheldFrom}. */
-    public String headerHostAdvice() {
-        String first = Url.tryParse(String.valueOf(redirectedFrom))
-                .map(from -> '"' + from.origin().toString() + "\", ")
-                .orElse("");
-        return "headerHosts(" + first + '"' + withheldFrom + "\")";
+    /** The setting that would have the first URL's secrets follow its redirect to {@link #withheldFrom}. */
+    public Setting headerHostAdvice() {
+        Stream<String> first =
+                Url.tryParse(String.valueOf(redirectedFrom))
+                        .map(from -> from.origin().toString())
+                        .stream();
+        return new Setting(
+                "headerHosts",
+                Stream.concat(first, Stream.ofNullable(withheldFrom)).toList());
     }
 }

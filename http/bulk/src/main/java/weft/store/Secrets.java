@@ -12,6 +12,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weft.http.FetcherBuilder;
+import weft.http.internal.InternalSettings;
+import weft.http.secrets.SecretPolicy;
 import weft.store.secrets.Echoes;
 import weft.store.secrets.Hiding;
 import weft.store.secrets.Passwords;
@@ -39,8 +41,9 @@ public final class Secrets {
 
     private Secrets(FetcherBuilder fetcher, boolean hidesQueryKeys) {
         this.hidesQueryKeys = hidesQueryKeys;
-        this.isSecret = fetcher.secretHeaderNames();
-        fetcher.secretHeaders().forEach((name, given) -> given.forEach(value -> add(name, value)));
+        SecretPolicy policy = InternalSettings.of(fetcher).secrets();
+        this.isSecret = policy.isSecret();
+        policy.headers().forEach((name, given) -> given.forEach(value -> add(name, value)));
     }
 
     /** For the responses of a fetcher with those settings. */

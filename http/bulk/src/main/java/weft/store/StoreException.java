@@ -2,6 +2,7 @@ package weft.store;
 
 import java.io.IOException;
 import weft.http.FailureBoundary;
+import weft.http.advice.Explanation;
 import weft.store.io.IoErrors;
 
 /** Outputs that are refused, or cannot be written. The message is fit to show. */
@@ -19,14 +20,21 @@ public final class StoreException extends RuntimeException implements FailureBou
     private static final long serialVersionUID = 1;
 
     private final Reason reason;
+    private final transient Explanation explanation;
 
     public StoreException(Reason reason, String message) {
-        super(message);
+        this(reason, Explanation.of(message));
+    }
+
+    private StoreException(Reason reason, Explanation explanation) {
+        super(explanation.toString());
+        this.explanation = explanation;
         this.reason = reason;
     }
 
-    public static StoreException refused(String message) {
-        return new StoreException(Reason.REFUSED, message);
+    /** The parts are those of an {@link Explanation}. */
+    public static StoreException refused(Object... parts) {
+        return new StoreException(Reason.REFUSED, Explanation.of(parts));
     }
 
     public static StoreException cannotRead(Object source, IOException cause) {
@@ -39,5 +47,10 @@ public final class StoreException extends RuntimeException implements FailureBou
 
     public Reason reason() {
         return reason;
+    }
+
+    /** The message, with the settings that it names as data. */
+    public Explanation explanation() {
+        return explanation;
     }
 }

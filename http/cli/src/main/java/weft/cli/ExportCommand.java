@@ -19,7 +19,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import weft.cli.report.Failure;
-import weft.cli.report.Flags;
 import weft.crawl.CrawlDatabase;
 import weft.crawl.FailedUrl;
 import weft.crawl.Page;
@@ -118,8 +117,7 @@ final class ExportCommand implements Runnable {
         json.writeObjectFieldStart("error");
         json.writeStringField("code", Objects.requireNonNullElse(url.error(), "status"));
         json.writeStringField(
-                "message",
-                Flags.forMethodsIn(Objects.requireNonNullElse(url.message(), "The server answered " + url.status())));
+                "message", Objects.requireNonNullElse(url.message(), "The server answered " + url.status()));
         json.writeEndObject();
         json.writeStringField("found_on", url.foundOn());
         json.writeEndObject();

@@ -91,11 +91,8 @@ final class FetchCommand implements Callable<Integer> {
         body.ifPresent(builder::body);
         request.applyTo(builder);
         login.applyTo(builder, network.headers);
-        builder.fetcher(this::setLimits)
-                .fetcher(network.setUp())
-                .headerHosts(network.namedHeaderHosts().toArray(String[]::new))
-                .wording(Flags::forMethodsIn)
-                .onRecord(summary);
+        builder.fetcher(this::setLimits).fetcher(network.setUp()).onRecord(summary);
+
         output.applyTo(builder);
         try (Interruption interruption = new Interruption()) {
             return fetch(builder.open(), interruption);
@@ -148,7 +145,8 @@ final class FetchCommand implements Callable<Integer> {
         if (quiet) {
             return;
         }
-        List<String> notes = new ArrayList<>(job.notes());
+        List<String> notes = new ArrayList<>();
+        job.notes().forEach(note -> notes.add(note.text(Flags::of)));
         if (output.dir == null && output.warc == null && !output.head && !output.body) {
             notes.add("The bodies were not kept. --dir, --warc or --body keeps them.");
         }

@@ -8,37 +8,25 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
-import weft.TaskletExit;
 import weft.Weft;
-import weft.http.call.BodyLimit;
-import weft.http.call.Caller;
-import weft.http.call.RealCall;
 import weft.http.call.TrailRecorder;
-import weft.http.connect.ConnectSettings;
 import weft.http.engine.BaseUrl;
 import weft.http.engine.Cursor;
 import weft.http.engine.Engine;
-import weft.http.engine.HandlerBody;
-import weft.http.engine.Kills;
+import weft.http.engine.Exits;
 import weft.http.engine.ListRun;
-import weft.http.engine.OpenBody;
+import weft.http.engine.ResponseBody;
 import weft.http.engine.Settings;
-import weft.http.engine.WholeBody;
 import weft.http.jdk.FetcherHttpClient;
 import weft.http.jdk.url.FetcherUrlHandler;
-import weft.http.memory.CallerMemory;
-import weft.http.memory.MemoryBudget;
 import weft.http.schedule.HostScheduler;
 import weft.http.transfer.Download;
 import weft.http.transfer.EventStream;
-import weft.http.url.InvalidUrlException;
 import weft.http.url.ListedUrl;
-import weft.hub.Outcome;
 
 /**
  * Fetches URLs with blocking calls. A call blocks only its own tasklet, so to fetch many at once, spawn many, or use
@@ -77,15 +65,10 @@ public final class Fetcher implements AutoCloseable {
 
     private final Settings settings;
     private final Engine engine;
-    private final BodyLimit inMemory;
-    private final BodyLimit inList;
-    private final MemoryBudget.Account singleCalls = MemoryBudget.heap().newAccount();
 
     Fetcher(Settings settings, HostScheduler scheduler) {
         this.settings = settings;
-        this.engine = new Engine(settings, scheduler);
-        this.inList = BodyLimit.of(settings.bodyLimit().usual());
-        this.inMemory = BodyLimit.of(Math.min(inList.usual(), settings.maxBodyInMemory()));
+        this.engine = new Engine(settings, scheduler, Fetcher::withTrail);
     }
 
     /** A fetcher with the defaults that {@link FetcherBuilder} lists. */
@@ -113,18 +96,7 @@ public final class Fetcher implements AutoCloseable {
      * @throws FetchException if no whole response came
      */
     public Response send(Request request) throws FetchException {
-        Caller caller = Caller.current();
-        CallerMemory memory = caller.memory(singleCalls);
-        RealCall call = newCall(request, caller, inMemory, memory);
-        try {
-            return engine.readOnHub(
-                    call,
-                    reply -> new Response(new ResponseHead(reply.head(), call.trail()), WholeBody.read(reply, memory)));
-        } catch (IOException | TaskletExit e) {
-            throw failed(call, e);
-        } finally {
-            call.trail().end();
-        }
+        return engine.send(request.real(), (head, trail, body) -> new Response(new ResponseHead(head, trail), body));
     }
 
     /**
@@ -135,14 +107,12 @@ public final class Fetcher implements AutoCloseable {
      * @throws FetchException if no response came
      */
     public OpenResponse open(Request request) throws FetchException {
-        Caller caller = Caller.current();
-        RealCall call = newCall(request, caller, streamedLimit(caller), new CallerMemory(singleCalls));
-        try {
-            OpenBody body = engine.openBody(call, failure -> withTrail(failure, call.trail()));
-            return new OpenResponse(new ResponseHead(body.head(), call.trail()), body, body::close, call.deadline());
-        } catch (FetchException | TaskletExit e) {
-            throw failed(call, e);
-        }
+        ResponseBody body = engine.open(request.real());
+        return new OpenResponse(
+                new ResponseHead(body.head(), body.fetch().trail()),
+                body,
+                body::close,
+                body.fetch().cancellation());
     }
 
     /** Short for {@code open(Request.get(url))}. */
@@ -161,26 +131,10 @@ public final class Fetcher implements AutoCloseable {
      * @throws IOException a {@link FetchException}, or what the handler throws
      */
     public <T extends @Nullable Object> T stream(Request request, BodyHandler<T> handler) throws IOException {
-        Caller caller = Caller.current();
-        CallerMemory memory = caller.memory(singleCalls);
-        RealCall call = newCall(request, caller, streamedLimit(caller), memory);
-        try {
-            return engine.read(call, reply -> {
-                caller.enterHandler();
-                // In a list, the slots also bound how many handlers run at once.
-                InputStream body = new HandlerBody(reply, !caller.isDispatched());
-                CallerMemory outer = caller.shareMemory(memory);
-                try {
-                    return handler.handle(new ResponseHead(reply.head(), call.trail()), body);
-                } finally {
-                    caller.shareMemory(outer);
-                }
-            });
-        } catch (FetchException | TaskletExit e) {
-            throw failed(call, e);
-        } finally {
-            call.trail().end();
-        }
+        return engine.stream(
+                request.real(),
+                body -> handler.handle(
+                        new ResponseHead(body.head(), body.fetch().trail()), body));
     }
 
     /** Short for {@code download(Request.get(url), file, (_, _) -> {})}. */
@@ -197,11 +151,9 @@ public final class Fetcher implements AutoCloseable {
      */
     public ResponseHead download(Request request, Path file, DownloadProgress progress) throws FetchException {
         try {
-            return new Download(file, progress).run(this, request);
+            return Exits.translating(() -> new Download(file, progress).run(this, request));
         } catch (FetchException e) {
             throw withTrail(e, new TrailRecorder());
-        } catch (TaskletExit exit) {
-            throw Kills.soften(exit);
         }
     }
 
@@ -218,22 +170,13 @@ public final class Fetcher implements AutoCloseable {
      * @throws FetchException if the first connection brings no event stream
      */
     public Results<ServerEvent> events(Request request) throws FetchException {
-        EventStream events = EventStream.open(this, request, engine::pause);
-        CompletableFuture<?> signal = request.real().options().abortSignal();
-        if (signal != null) {
-            var _ = signal.whenComplete((_, _) -> events.abort());
-        }
+        EventStream events = EventStream.open(this, request, (each, time) -> engine.pause(each.real(), time));
         return new Results<>(events, events::close);
     }
 
     /** Opens a connection for such a request, unless there is one, and sends nothing on it. */
     public void preconnect(Request request) throws FetchException {
-        RealCall call = newCall(request, Caller.current(), inMemory, new CallerMemory(singleCalls));
-        try {
-            engine.preconnect(call);
-        } catch (FetchException | TaskletExit e) {
-            throw failed(call, e);
-        }
+        engine.preconnect(request.real());
     }
 
     /** Gets every URL of a list, which {@link #map} schedules. Without a base URL, one that has no scheme means https. */
@@ -284,9 +227,7 @@ public final class Fetcher implements AutoCloseable {
      */
     public HttpClient asHttpClient(HttpClient.Redirect redirects) {
         requireHeaderHosts("other people's code");
-        ConnectSettings connections = settings.connections();
-        return FetcherHttpClient.of(
-                this, redirects, connections.timeouts().usual().connect(), connections.sslContext());
+        return FetcherHttpClient.of(engine, redirects);
     }
 
     /**
@@ -297,8 +238,7 @@ public final class Fetcher implements AutoCloseable {
      */
     public void installAsUrlHandler() {
         requireHeaderHosts("other people's code");
-        engine.whenClosed(
-                FetcherUrlHandler.install(this, settings.connections().proxies().isChosen()));
+        engine.whenClosed(FetcherUrlHandler.install(engine));
     }
 
     /** Whether a {@link #map} has paused, because no host can be reached. */
@@ -312,42 +252,16 @@ public final class Fetcher implements AutoCloseable {
         engine.close();
     }
 
-    /** An endless event stream would keep a list from ever ending. */
-    private BodyLimit streamedLimit(Caller caller) {
-        return caller.isDispatched() ? inList : settings.bodyLimit();
-    }
-
     private String completeListed(String url) {
         BaseUrl base = settings.baseUrl();
         return base == null ? ListedUrl.complete(url) : base.complete(url);
     }
 
     private void requireHeaderHosts(String chooser) {
-        if (settings.secretHeaders().needsHosts()) {
+        if (settings.secrets().needsHosts()) {
             throw new IllegalStateException("The fetcher has secret headers, and " + chooser
                     + " must not choose who gets them. Name them with headerHosts");
         }
-    }
-
-    private RealCall newCall(Request request, Caller caller, BodyLimit limit, CallerMemory memory)
-            throws FetchException {
-        TrailRecorder trail = TrailRecorder.forFetch(request.method());
-        try {
-            return engine.newCall(request.real(), caller, trail, limit, memory.reservation());
-        } catch (InvalidUrlException e) {
-            throw withTrail(FetchException.invalidUrl(e), trail);
-        } catch (TaskletExit exit) {
-            throw Kills.soften(exit);
-        }
-    }
-
-    /** Write {@code throw failed(call, e)}. Only a step, or {@code Tasklet.raise}, brings another IOException than ours. */
-    private static FetchException failed(RealCall call, Throwable thrown) {
-        return switch (thrown) {
-            case FetchException failure -> withTrail(failure, call.trail());
-            case TaskletExit exit -> throw Kills.soften(exit);
-            default -> throw Outcome.rethrow(thrown);
-        };
     }
 
     private static FetchException withTrail(FetchException failure, TrailRecorder trail) {

@@ -28,24 +28,32 @@ import weft.http.call.Fields;
 import weft.http.call.TimeoutPolicy;
 import weft.http.call.Timeouts;
 import weft.http.connect.ConnectSettings;
-import weft.http.connect.address.Addresses;
 import weft.http.connect.address.Proxies;
 import weft.http.cookie.CookieJar;
 import weft.http.engine.BaseUrl;
 import weft.http.engine.ListRun;
 import weft.http.engine.Settings;
+import weft.http.engine.UserStep;
+import weft.http.internal.InternalSettings;
 import weft.http.schedule.HostScheduler;
 import weft.http.schedule.Limits;
+import weft.http.secrets.HeaderHosts;
+import weft.http.secrets.SecretPolicy;
 import weft.http.steps.DefaultHeaders;
-import weft.http.steps.HeaderHosts;
 import weft.http.steps.Interceptor;
 import weft.http.steps.Logins;
-import weft.http.steps.SecretHeaders;
+import weft.http.steps.RateLimit;
+import weft.http.steps.SafeRedirects;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
 
 /** A fetcher's settings. Each method gives its default. */
 public final class FetcherBuilder {
+    static {
+        InternalSettings.setAccessor(builder -> builder.internal);
+    }
+
+    private final InternalSettings internal = new InternalSettings(this::secrets);
     private int concurrency = 64;
     private int perHost = 6;
     private Duration connectTimeout = ofSeconds(10);
@@ -64,7 +72,7 @@ public final class FetcherBuilder {
     private final Set<String> omittedHeaders = new HashSet<>();
     private final Set<String> harmlessHeaders = new HashSet<>();
     private @Nullable String acceptEncoding;
-    private @Nullable HeaderHosts headerHosts;
+    private HeaderHosts headerHosts = HeaderHosts.UNSET;
     private boolean cookieJar;
     private final List<Map.Entry<Url, String>> cookies = new ArrayList<>();
     private final Map<String, String> logins = new HashMap<>();
@@ -72,10 +80,9 @@ public final class FetcherBuilder {
     private final List<Interceptor> steps = new ArrayList<>();
     private final List<Interceptor> wireSteps = new ArrayList<>();
     private @Nullable String proxy;
-    private Map<String, String> environment = System.getenv();
+
     private final Map<String, List<InetAddress>> resolved = new HashMap<>();
     private @Nullable SSLContext sslContext;
-    private Predicate<InetAddress> isPublic = Addresses::isPublic;
 
     FetcherBuilder() {}
 
@@ -219,21 +226,6 @@ public final class FetcherBuilder {
         return this;
     }
 
-    /** Whether any {@link #header} so far is secret. */
-    public boolean hasSecretHeaders() {
-        return !secretHeaders().isEmpty();
-    }
-
-    /** Each {@link #header} so far that is secret, as it is sent. Names are in lower case. */
-    public Map<String, List<String>> secretHeaders() {
-        return Fields.toMap(Fields.keeping(headers, secretHeaderNames()));
-    }
-
-    /** Whether there are secret headers, and no {@link #headerHosts} yet. */
-    public boolean needsHeaderHosts() {
-        return headerHosts == null && baseUrl == null && hasSecretHeaders();
-    }
-
     /** Keeps cookies from fetch to fetch, in memory. By default they last for one chain of redirects. */
     public FetcherBuilder cookieJar() {
         cookieJar = true;
@@ -292,51 +284,37 @@ public final class FetcherBuilder {
         return this;
     }
 
-    /** Lets a test pass a loopback server off as a public one. */
-    FetcherBuilder publicAddresses(Predicate<InetAddress> classifier) {
-        isPublic = classifier;
-        return this;
-    }
-
-    /** Lets a test set the proxy variables. */
-    FetcherBuilder environment(Map<String, String> variables) {
-        environment = variables;
-        return this;
-    }
-
     /** Throws IllegalArgumentException if the {@link #proxy} cannot be used. */
     public Fetcher build() {
-        return buildOn(new HostScheduler(new Limits(concurrency, perHost, delay)));
-    }
-
-    /** Not part of the API. The crawler feeds a scheduler itself, whose limits take the place of this builder's. */
-    @SuppressWarnings("exports") // The scheduler is exported to the crawler alone.
-    public Fetcher buildOn(HostScheduler scheduler) {
-        Predicate<String> isSecret = secretHeaderNames();
+        HostScheduler scheduler = Objects.requireNonNullElseGet(
+                internal.scheduler, () -> new HostScheduler(new Limits(concurrency, perHost, delay)));
+        SecretPolicy secrets = secrets();
+        // Servers send a comment every minute or so. With no limit between events, a dead connection would never be
+        // noticed.
         TimeoutPolicy timeouts = new TimeoutPolicy(
-                timeoutsOr(ofSeconds(30), ofHours(1), 60 * 1000), timeoutsOr(Timeouts.NEVER, Timeouts.NEVER, 0));
+                timeoutsOr(ofSeconds(30), ofHours(1), 60 * 1000),
+                timeoutsOr(Timeouts.NEVER, Timeouts.NEVER, 0),
+                timeoutsOr(ofMinutes(5), Timeouts.NEVER, 0));
         int mostOpen = (int) Math.min(2L * scheduler.limits().concurrency(), Integer.MAX_VALUE);
         Settings settings = new Settings(
                 new ConnectSettings(
                         mostOpen,
                         timeouts,
-                        new Proxies(proxy, environment),
+                        new Proxies(proxy, internal.environment),
                         Map.copyOf(resolved),
                         sslContext,
-                        isPublic),
+                        internal.isPublic),
                 lookAhead,
                 retries,
                 baseUrl,
-                maxRedirects,
+                new SafeRedirects(maxRedirects, secrets.isSecret()),
                 bodyLimit,
                 maxBodyInMemory,
-                new DefaultHeaders(Fields.keeping(headers, isSecret.negate()), omittedHeaders, acceptEncoding),
-                new SecretHeaders(
-                        Fields.keeping(headers, isSecret), allHeaderHosts(), headerHosts == null && baseUrl == null),
-                isSecret,
+                DefaultHeaders.of(Fields.keeping(headers, secrets.isSecret().negate()), omittedHeaders, acceptEncoding),
+                secrets,
                 new Logins(Map.copyOf(logins)),
                 cookieJar ? filledJar() : null,
-                bytesPerSecond,
+                bytesPerSecond.isPresent() ? new RateLimit(bytesPerSecond.getAsLong()) : null,
                 List.copyOf(steps),
                 List.copyOf(wireSteps));
         return new Fetcher(settings, scheduler);
@@ -357,22 +335,18 @@ public final class FetcherBuilder {
         return jar;
     }
 
-    private HeaderHosts allHeaderHosts() {
-        if (baseUrl == null) {
-            return headerHosts != null ? headerHosts : HeaderHosts.implied();
-        }
-        return (headerHosts != null ? headerHosts : HeaderHosts.named(List.of())).andOriginOf(baseUrl.url());
-    }
-
     private static Interceptor interceptor(Step step) {
-        return (call, rest) -> step.send(new Call(call), next -> new Reply(rest.send(next.real())))
-                .real();
+        return new UserStep((call, rest) -> step.send(new Call(call), next -> new Reply(rest.send(next.real())))
+                .real());
     }
 
-    /** Which headers count as secret, given the {@link #harmlessHeader}s so far. The test takes a name in lower case. */
-    public Predicate<String> secretHeaderNames() {
+    private SecretPolicy secrets() {
         Set<String> harmless = Set.copyOf(harmlessHeaders);
-        return name -> Request.isSecret(name) && !harmless.contains(name);
+        Predicate<String> isSecret = name -> Request.isSecret(name) && !harmless.contains(name);
+        return new SecretPolicy(
+                Fields.keeping(headers, isSecret),
+                isSecret,
+                baseUrl == null ? headerHosts : headerHosts.andOriginOf(baseUrl.url()));
     }
 
     private static String host(String text) {

@@ -2,7 +2,7 @@ package weft.http;
 
 import java.io.IOException;
 import java.io.InputStream;
-import weft.http.call.CallDeadline;
+import weft.http.call.FetchCancellation;
 
 /**
  * A response whose body has yet to be read, from {@link Fetcher#open}. It holds a connection until its body has been read to
@@ -11,13 +11,13 @@ import weft.http.call.CallDeadline;
 public final class OpenResponse extends ResponseHead implements AutoCloseable {
     private final InputStream body;
     private final Runnable close;
-    private final CallDeadline deadline;
+    private final FetchCancellation cancellation;
 
-    OpenResponse(ResponseHead head, InputStream body, Runnable close, CallDeadline deadline) {
+    OpenResponse(ResponseHead head, InputStream body, Runnable close, FetchCancellation cancellation) {
         super(head);
         this.body = body;
         this.close = close;
-        this.deadline = deadline;
+        this.cancellation = cancellation;
     }
 
     /**
@@ -30,7 +30,7 @@ public final class OpenResponse extends ResponseHead implements AutoCloseable {
 
     /** Lets the body take longer than the {@linkplain Request#timeout request's time-out}, which so holds for the headers alone. */
     public void cancelTimeout() {
-        deadline.lift();
+        cancellation.liftDeadline();
     }
 
     /** For any thread. A read that is under way, or comes later, throws an {@link IOException}. */

@@ -34,7 +34,7 @@ public final class Reply implements AutoCloseable {
         HttpFields.Mutable fields = HttpFields.build();
         headers.forEach((name, values) -> values.forEach(value -> fields.add(name, value)));
         ReplyHead head = new ReplyHead(status, "", fields, false, null, null, true);
-        return new Reply(new RealReply(head, new ByteArrayInputStream(body), () -> {}, () -> {}));
+        return new Reply(new RealReply(head, new ByteArrayInputStream(body), () -> {}));
     }
 
     public int status() {

@@ -18,6 +18,7 @@ import weft.http.call.Arguments;
 import weft.http.call.Fields;
 import weft.http.call.RealRequest;
 import weft.http.call.RequestOptions;
+import weft.http.call.StopSignal;
 
 /**
  * What to ask a server. It is immutable: each method returns a changed copy.
@@ -53,10 +54,7 @@ public final class Request {
 
     /** A request with any method but CONNECT. It is sent in upper case. */
     public static Request of(String method, String url) {
-        if (!Fields.isToken(method) || method.equalsIgnoreCase("CONNECT")) {
-            throw new IllegalArgumentException("A method must be one word, such as POST, and not CONNECT");
-        }
-        return new Request(new RealRequest(method.toUpperCase(Locale.ROOT), url));
+        return new Request(new RealRequest(Fields.checkedMethod(method), url));
     }
 
     /** Whether a header of this name stays within its origin at a redirect. All but a few harmless ones do. */
@@ -141,8 +139,7 @@ public final class Request {
 
     /** Whether the body comes from a file, a stream or a writer. */
     public boolean isStreamed() {
-        RealRequest.Body body = real.body();
-        return body != null && !(body.content() instanceof ByteContent);
+        return real.isStreamed();
     }
 
     /**
@@ -165,7 +162,7 @@ public final class Request {
 
     /** Once the future completes, in whatever way, the fetch ends with a {@code CancellationException}. */
     public Request abortOn(CompletableFuture<?> signal) {
-        return with(real.options().withAbortSignal(Objects.requireNonNull(signal)));
+        return with(real.options().abortedBy(StopSignal.of(signal)));
     }
 
     /** With false, a redirect is returned as the response. */
@@ -209,7 +206,13 @@ public final class Request {
      * @param total that response's Content-Length, or -1
      */
     public Request resumeFrom(Path start, String validator, long total) {
-        return with(real.options().withRemnant(new RequestOptions.Remnant(start, validator, total)))
+        return resumeFrom(start, validator, total, "");
+    }
+
+    /** Also gives the first response's Content-Type, which a server need not repeat with the rest. */
+    public Request resumeFrom(Path start, String validator, long total, String contentType) {
+        return with(real.options()
+                        .withPartial(new RequestOptions.PartialDownload(start, validator, total, contentType)))
                 .resumable();
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static weft.http.ScriptedServer.ok;
+import static weft.http.ScriptedServer.redirect;
 import static weft.http.ScriptedServer.reply;
 
 import java.io.IOException;
@@ -16,11 +17,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import weft.Tasklet;
 import weft.Weft;
@@ -32,7 +36,8 @@ class DownloadTest extends FetcherFixture {
     private static final String OLD = "0123456789".repeat(1000);
     private static final String NEW = "abcdefghij".repeat(1000);
     private static final String TAG = "ETag: \"1\"";
-    private static final String DATE = "Last-Modified: Mon, 01 Jan 2024 00:00:00 GMT";
+    private static final String MODIFIED = "Last-Modified: Mon, 01 Jan 2024 00:00:00 GMT";
+    private static final String SENT_LATER = "\r\nDate: Mon, 01 Jan 2024 00:00:01 GMT";
 
     @TempDir
     Path folder;
@@ -78,7 +83,7 @@ class DownloadTest extends FetcherFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {TAG, DATE})
+    @ValueSource(strings = {TAG, MODIFIED + SENT_LATER})
     void goesOnAfterEachBreakAtNoCostInRetries(String validator) throws Exception {
         String url = server.play(visit -> serve(visit, OLD, rangeOf(visit), 3000, validator));
         List<Long> progress = new ArrayList<>();
@@ -92,7 +97,7 @@ class DownloadTest extends FetcherFixture {
         assertThat(folder.resolve("new/file")).hasContent(OLD);
         assertThat(progress).isSorted().startsWith(0L).endsWith(10_000L);
         assertThat(server.header("range")).containsExactly("-", "bytes=3000-", "bytes=6000-", "bytes=9000-");
-        assertThat(server.header("if-range").getLast()).isEqualTo(validator.split(": ", 2)[1]);
+        assertThat(server.header("if-range").getLast()).isEqualTo(validator.split(": |\r", 3)[1]);
     }
 
     @ParameterizedTest
@@ -126,7 +131,15 @@ class DownloadTest extends FetcherFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"X-None: 1", "ETag: W/\"1\"", DATE + "\r\nDate: Mon, 01 Jan 2024 00:00:00 GMT"})
+    @ValueSource(
+            strings = {
+                "X-None: 1",
+                "ETag: W/\"1\"",
+                MODIFIED,
+                MODIFIED + "\r\nDate: Mon, 01 Jan 2024 00:00:00 GMT",
+                MODIFIED + SENT_LATER + "\r\nETag: W/\"1\"",
+                "Last-Modified: yesterday" + SENT_LATER
+            })
     void neverJoinsPartsThatCannotBeShownToMatch(String validator) throws Exception {
         builder.retries(1);
         assertThat(failedDownload(server.play(visit -> serve(visit, OLD, rangeOf(visit), 6000, validator)))
@@ -199,5 +212,65 @@ class DownloadTest extends FetcherFixture {
             String url = server.answer(reply("206 Partial", "abc", "Content-Range: bytes " + range));
             assertThat(failedDownload(url).code()).isEqualTo(FetchException.Code.TRUNCATED);
         }
+    }
+
+    /** Each is the head and the body of a 206 that claims to go on from byte 3,000, and does not. */
+    static Stream<String> falseParts() {
+        String rest = "Content-Range: bytes 3000-9999/10000";
+        return Stream.of(
+                reply("206 Partial", NEW.substring(3000), "Last-Modified: Tue, 02 Jan 2024 00:00:00 GMT", rest),
+                reply("206 Partial", OLD, TAG, rest),
+                reply("206 Partial", NEW, TAG, "Content-Range: bytes 3000-12999/*"),
+                reply("206 Partial", "", TAG, "Content-Range: bytes 3000-2999/10000"),
+                "HTTP/1.1 206 Partial\r\nConnection: close\r\n" + TAG + "\r\n" + rest + "\r\n\r\n" + NEW);
+    }
+
+    @ParameterizedTest
+    @MethodSource("falseParts")
+    void partThatContradictsTheFileOrItselfIsNeverJoinedOn(String part) throws Exception {
+        builder.retries(1);
+        String url = server.play(visit -> {
+            if (rangeOf(visit) > 0) {
+                visit.send(part);
+                visit.hangUp();
+            } else {
+                serve(visit, OLD, 0, server.visits.size() == 1 ? 3000 : OLD.length(), TAG + "\r\n" + MODIFIED);
+            }
+        });
+        assertThat(download(url)).isEqualTo(OLD);
+        assertThat(server.header("range").getLast()).isEqualTo("-");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"202 Accepted", "204 No Content", "205 Reset Content"})
+    void answerWithoutTheFileNeverReplacesIt(String status) throws Exception {
+        assertThat(failedDownload(server.answer(reply(status, ""))).code()).isEqualTo(Code.STATUS);
+    }
+
+    @Test
+    void resumeFollowsTheRedirectAgainOnceItsSignedUrlHasExpired() throws Exception {
+        String second = server.play(visit -> serve(visit, OLD, rangeOf(visit), OLD.length(), TAG));
+        AtomicInteger uses = new AtomicInteger();
+        String first = server.play(visit -> {
+            if (uses.incrementAndGet() == 1) {
+                serve(visit, OLD, 0, 3000, TAG);
+            } else {
+                visit.send(reply("403 Forbidden", "expired"));
+            }
+        });
+        assertThat(download(server.play(visit -> visit.send(redirect(uses.get() == 0 ? first : second)))))
+                .isEqualTo(OLD);
+        assertThat(server.header("range").getLast()).isEqualTo("bytes=3000-");
+    }
+
+    @Test
+    void storedStartKeepsItsTypeThoughThePartLeavesItOut() throws Exception {
+        Path start = Files.writeString(folder.resolve("start"), OLD.substring(0, 3000));
+        String url = server.play(visit -> serve(visit, OLD, rangeOf(visit), OLD.length(), TAG));
+        withFetcher(http -> {
+            Response response = http.send(Request.get(url).resumeFrom(start, "\"1\"", OLD.length(), "text/csv"));
+            assertThat(response.text()).isEqualTo(OLD);
+            assertThat(response.header("Content-Type")).hasValue("text/csv");
+        });
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import weft.Weft;
+import weft.http.internal.InternalSettings;
 
 /** A server, and short ways to fetch from it. There are no retries unless a test asks for them. */
 abstract class FetcherFixture {
@@ -14,7 +15,7 @@ abstract class FetcherFixture {
 
     final Transport transport;
 
-    final FetcherBuilder builder = Fetcher.builder().environment(Map.of()).retries(0);
+    final FetcherBuilder builder = builderWith(Map.of()).retries(0);
 
     interface Session {
         void run(Fetcher http) throws Exception;
@@ -50,5 +51,12 @@ abstract class FetcherFixture {
         Throwable thrown = catchThrowable(() -> get(url));
         assertThat(thrown).isInstanceOf(FetchException.class);
         return (FetchException) thrown;
+    }
+
+    /** With these proxy variables, in place of the machine's. */
+    static FetcherBuilder builderWith(Map<String, String> environment) {
+        FetcherBuilder builder = Fetcher.builder();
+        InternalSettings.of(builder).environment = environment;
+        return builder;
     }
 }

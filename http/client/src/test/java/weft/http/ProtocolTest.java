@@ -125,7 +125,7 @@ class ProtocolTest extends FetcherFixture {
             assertThat(http.<byte[]>stream(url, (_, body) -> Weft.offload(() -> body.readAllBytes())))
                     .hasSize(1_000_000);
             assertThatThrownBy(http.<InputStream>stream(url, (_, body) -> body)::read)
-                    .hasMessage("The reply is closed");
+                    .hasMessage("The response is closed");
         });
     }
 

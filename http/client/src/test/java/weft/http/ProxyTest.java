@@ -105,7 +105,6 @@ class ProxyTest extends FetcherFixture {
                                     null,
                                     real.isFromPublic()),
                             real.body(),
-                            () -> {},
                             real::close))
                     : real;
         });

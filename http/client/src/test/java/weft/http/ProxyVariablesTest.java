@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import weft.http.connect.address.Proxies;
+import weft.http.internal.InternalSettings;
 import weft.http.url.Url;
 
 class ProxyVariablesTest extends FetcherFixture {
@@ -52,14 +53,14 @@ class ProxyVariablesTest extends FetcherFixture {
 
     @Test
     void unsupportedProxyFailsOnlyTheUrlsThatNeedIt() throws Exception {
-        builder.environment(Map.of("https_proxy", "ftp://u:hunter2@x"));
+        InternalSettings.of(builder).environment = Map.of("https_proxy", "ftp://u:hunter2@x");
         assertThat(get(server.url("/")).status()).isEqualTo(200);
         assertThat(failure("https://127.0.0.1:" + server.port()))
                 .hasMessageContaining("https_proxy")
                 .hasMessageNotContaining("hunter2");
         assertThat(server.connections).hasValue(1);
 
-        builder.environment(Map.of("all_proxy", "socks4://x", "no_proxy", "127.0.0.1"));
+        InternalSettings.of(builder).environment = Map.of("all_proxy", "socks4://x", "no_proxy", "127.0.0.1");
         assertThat(get(server.url("/")).status()).isEqualTo(200);
     }
 }

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import weft.http.FetchException.Code;
 import weft.http.connect.address.Addresses;
+import weft.http.internal.InternalSettings;
 
 class RedirectTest extends FetcherFixture {
     @AutoClose
@@ -61,7 +62,8 @@ class RedirectTest extends FetcherFixture {
 
     @Test
     void publicServerCannotRedirectToAPrivateAddressEvenOverAKeptConnection() throws Exception {
-        builder.publicAddresses(address -> address.getHostAddress().equals("127.0.0.2"));
+        InternalSettings.of(builder).isPublic =
+                address -> address.getHostAddress().equals("127.0.0.2");
         withFetcher(http -> {
             assertThat(http.get(server.answer(redirect(other.url("/out")))).text())
                     .isEqualTo("/out");

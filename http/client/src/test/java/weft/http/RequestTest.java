@@ -108,7 +108,7 @@ class RequestTest extends FetcherFixture {
             assertThat(http.get(server.url("/")).status()).isEqualTo(200);
             assertThatThrownBy(() -> http.get(other.url("/")))
                     .hasFieldOrPropertyWithValue("code", Code.BLOCKED)
-                    .hasMessageContaining("headerHosts()");
+                    .hasMessageContaining("as a header host");
         });
         assertThat(other.visits).isEmpty();
     }

@@ -8,6 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import weft.http.FetchException.Code;
+import weft.http.internal.InternalSettings;
 
 class SecretHeadersTest extends FetcherFixture {
     @AutoClose
@@ -75,7 +76,8 @@ class SecretHeadersTest extends FetcherFixture {
 
     @Test
     void clearTextCrossesTheInternetOnlyWhereItsOriginIsNamed() throws Exception {
-        builder.publicAddresses(_ -> true).headerHosts("127.0.0.1");
+        InternalSettings.of(builder).isPublic = _ -> true;
+        builder.headerHosts("127.0.0.1");
         assertThat(failure(server.url("/"))).hasMessageContaining("name " + server.url(""));
         builder.headerHosts(server.url(""), "127.0.0.2");
         get(server.answer(redirect(other.url("/"))));

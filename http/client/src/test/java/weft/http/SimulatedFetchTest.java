@@ -25,6 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import weft.Weft;
 import weft.http.connect.OutageDetector;
+import weft.http.internal.InternalSettings;
 import weft.sim.HttpHandler;
 import weft.sim.Simulation;
 import weft.sim.SimulationResult;
@@ -110,8 +111,8 @@ class SimulatedFetchTest {
     void machinesProxyIsIgnoredAndAChosenOneIsNot(Simulation sim) throws Exception {
         sim.httpHost("api.test", OK);
         sim.httpHost("proxy.test", OK);
-        try (Fetcher direct = builder.environment(Map.of("http_proxy", "proxy.test:80"))
-                        .build();
+        InternalSettings.of(builder).environment = Map.of("http_proxy", "proxy.test:80");
+        try (Fetcher direct = builder.build();
                 Fetcher proxied = builder.proxy("proxy.test:80").build()) {
             assertThat(direct.get("http://api.test/a").text()).isEqualTo("/a");
             assertThat(proxied.get("http://api.test/a").text()).isEqualTo("http://api.test/a");
@@ -180,7 +181,7 @@ class SimulatedFetchTest {
     @Test
     void olderThreadIsSimulatedByTheSimulationsFetcherAndRefusedByAnother() throws Exception {
         try (ExecutorService older = Executors.newSingleThreadExecutor();
-                Fetcher outside = builder.environment(Map.of()).build()) {
+                Fetcher outside = FetcherFixture.builderWith(Map.of()).build()) {
             older.submit(() -> {}).get();
             Simulation.run(1, sim -> {
                 sim.httpHost("api.test", OK);

@@ -8,12 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weft.http.ScriptedServer.redirect;
 
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.io.SequenceInputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
@@ -22,7 +22,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weft.Channel;
-import weft.Generator;
 import weft.Weft;
 
 class StepContextTest extends FetcherFixture {
@@ -120,7 +119,7 @@ class StepContextTest extends FetcherFixture {
                             () -> rest.send(call.with(call.request().url(silent)))))
                     .isInstanceOf(TimeoutException.class);
             try {
-                Reply reply = Weft.spawn(() -> rest.send(call)).join();
+                Reply reply = Weft.scope(() -> Weft.spawn(() -> rest.send(call)).join());
                 return reply.withBody(
                         new SequenceInputStream(reply.body(), new ByteArrayInputStream(new byte[] {'!'})), () -> {});
             } catch (Exception e) {
@@ -140,15 +139,13 @@ class StepContextTest extends FetcherFixture {
             assertThatCode(() -> seen.add(Weft.timeout(ofSeconds(30), () -> Weft.shield(LOCAL::get))))
                     .doesNotThrowAnyException();
             Weft.schedule();
-            try (Generator<Integer> doubled = Weft.map(List.of(1, 2), 2, n -> 2 * n)) {
-                doubled.forEach(seen::add);
-            }
+
             return rest.send(call);
         });
         try (Fetcher http = builder.build()) {
             onNewThread(() -> as("a", () -> http.get(server.url("/"))));
         }
-        assertThat(seen).containsExactly("a", 2, 4);
+        assertThat(seen).containsExactly("a");
     }
 
     private static Reply blockForEver(Runnable first) {
@@ -175,15 +172,33 @@ class StepContextTest extends FetcherFixture {
     }
 
     @Test
-    void blockedStepOfAPlainThreadIsReachedByItsChildsFailure() {
-        builder.step((_, _) -> blockForEver(() -> Weft.spawn(() -> {
-            Weft.sleep(ofMillis(20));
-            throw new IOException("the child's");
-        })));
-        try (Fetcher http = builder.build()) {
-            assertThatThrownBy(() -> http.get(server.url("/"))).hasMessage("the child's");
+    void interruptThatAStepHasWrappedEndsTheCallAndIsKept() {
+        try (Fetcher http = builder.step((_, _) -> blockForEver(Thread.currentThread()::interrupt))
+                .build()) {
+            assertThatThrownBy(() -> http.get(server.url("/"))).isInstanceOf(CancellationException.class);
         }
-        assertThat(Thread.interrupted()).isFalse();
+        assertThat(Thread.interrupted()).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void blockedStepIsReachedByTheRequestsTimeOutAndItsAbortSignal(boolean inTasklet) throws Exception {
+        CompletableFuture<Boolean> abort = new CompletableFuture<>();
+        Request request = Request.get(server.url("/"));
+        try (Fetcher http =
+                builder.step((_, _) -> blockForEver(() -> abort.complete(true))).build()) {
+            Weft.Action<RuntimeException> calls = () -> {
+                assertThatThrownBy(() -> http.send(request.abortOn(abort))).isInstanceOf(CancellationException.class);
+                assertThatThrownBy(() -> http.send(request.timeout(ofMillis(20))))
+                        .hasFieldOrPropertyWithValue("code", FetchException.Code.TIMEOUT);
+                assertThat(Thread.interrupted()).isFalse();
+            };
+            if (inTasklet) {
+                Weft.run(calls);
+            } else {
+                calls.run();
+            }
+        }
     }
 
     @Test

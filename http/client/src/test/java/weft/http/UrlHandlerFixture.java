@@ -33,9 +33,7 @@ abstract class UrlHandlerFixture extends FetcherFixture {
     UrlHandlerFixture(boolean ours, Transport transport) {
         super(transport);
         this.ours = ours;
-        this.fetcher = Fetcher.builder()
-                .environment(Map.of("http_proxy", "unusable://"))
-                .build();
+        this.fetcher = builderWith(Map.of("http_proxy", "unusable://")).build();
         if (ours) {
             fetcher.installAsUrlHandler();
         }

@@ -2,6 +2,7 @@ package weft.crawl;
 
 import org.jspecify.annotations.Nullable;
 import weft.http.FailureBoundary;
+import weft.http.advice.Explanation;
 
 /** A crawl that cannot begin or go on. The message is fit to show, and holds no password. */
 public class CrawlException extends RuntimeException implements FailureBoundary.EndsTheRun {
@@ -18,6 +19,7 @@ public class CrawlException extends RuntimeException implements FailureBoundary.
     private static final long serialVersionUID = 1;
 
     private final Reason reason;
+    private final transient Explanation explanation;
 
     public CrawlException(Reason reason, String message) {
         this(reason, message, null);
@@ -25,16 +27,26 @@ public class CrawlException extends RuntimeException implements FailureBoundary.
 
     @SuppressWarnings("exports") // JSpecify is optional for users.
     public CrawlException(Reason reason, String message, @Nullable Throwable cause) {
-        super(message, cause);
-        this.reason = reason;
+        this(reason, Explanation.of(message), cause);
     }
 
-    /** With the reason {@link Reason#REFUSED}. */
-    public static CrawlException refused(String message) {
-        return new CrawlException(Reason.REFUSED, message);
+    private CrawlException(Reason reason, Explanation explanation, @Nullable Throwable cause) {
+        super(explanation.toString(), cause);
+        this.reason = reason;
+        this.explanation = explanation;
+    }
+
+    /** With the reason {@link Reason#REFUSED}. The parts are those of an {@link Explanation}. */
+    public static CrawlException refused(Object... parts) {
+        return new CrawlException(Reason.REFUSED, Explanation.of(parts), null);
     }
 
     public Reason reason() {
         return reason;
+    }
+
+    /** The message, with the settings that it names as data. */
+    public Explanation explanation() {
+        return explanation;
     }
 }

@@ -201,12 +201,13 @@ public final class CrawlerBuilder {
     }
 
     /**
-     * Who gets the fetcher's secret headers, in the forms that {@link FetcherBuilder#headerHosts(String...)} takes; "*"
-     * means the seeds. Any other host is crawled without them. The default is the seeds' origin, if they have only one.
+     * Who gets the fetcher's secret headers, as in {@link FetcherBuilder#headerHosts(String...)}. The URLs that the user asks
+     * for are the seeds. Any other host is crawled without them. The default is the seeds' origin, if they have only one.
      */
     public CrawlerBuilder headerHosts(String... hosts) {
         headerHosts.addAll(List.of(hosts));
-        return this;
+        String[] all = headerHosts.toArray(String[]::new);
+        return hosts.length == 0 ? this : fetcher(builder -> builder.headerHosts(all));
     }
 
     /** Gives the name of one of the fetcher's secret headers, so that a later run can be asked for just that one. */
@@ -270,7 +271,6 @@ public final class CrawlerBuilder {
                 List.copyOf(seeds),
                 Map.copyOf(changes),
                 Set.copyOf(cleared),
-                List.copyOf(headerHosts),
                 Set.copyOf(secrets),
                 addSeeds,
                 refresh,

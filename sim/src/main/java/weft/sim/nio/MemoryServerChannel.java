@@ -54,7 +54,7 @@ final class MemoryServerChannel extends ServerSocketChannel implements Simulated
 
     @Override
     public ServerSocketChannel bind(@Nullable SocketAddress local, int backlog) throws IOException {
-        listener = simulator().foreignCalls().call(() -> {
+        listener = simulator().onHub(() -> {
             if (listener != null) {
                 throw new AlreadyBoundException();
             }
@@ -66,7 +66,7 @@ final class MemoryServerChannel extends ServerSocketChannel implements Simulated
 
     @Override
     public @Nullable SocketChannel accept() throws IOException {
-        return simulator().foreignCalls().<@Nullable SocketChannel>call(() -> {
+        return simulator().<@Nullable SocketChannel>onHub(() -> {
             host.check();
             Endpoint accepted = Objects.requireNonNull(listener).accept();
             return accepted == null ? null : MemorySocketChannel.accepted(transport, host, accepted);
@@ -102,7 +102,7 @@ final class MemoryServerChannel extends ServerSocketChannel implements Simulated
     @Override
     protected void implCloseSelectableChannel() {
         if (listener != null) {
-            simulator().foreignCalls().post(listener::close);
+            simulator().post(listener::close);
         }
     }
 

@@ -74,7 +74,7 @@ final class MemorySocketChannel extends SocketChannel implements SimulatedChanne
 
     @Override
     public SocketChannel bind(@Nullable SocketAddress local) throws IOException {
-        binding = simulator().foreignCalls().call(() -> {
+        binding = simulator().onHub(() -> {
             if (binding != null) {
                 throw new AlreadyBoundException();
             }
@@ -85,7 +85,7 @@ final class MemorySocketChannel extends SocketChannel implements SimulatedChanne
 
     @Override
     public boolean connect(SocketAddress remote) throws IOException {
-        return simulator().foreignCalls().call(() -> {
+        return simulator().onHub(() -> {
             host.check();
             Binding local = binding != null ? binding : Binding.of(host, null, false);
             binding = local;
@@ -123,7 +123,7 @@ final class MemorySocketChannel extends SocketChannel implements SimulatedChanne
     @Override
     public SocketChannel shutdownInput() throws IOException {
         inputShutDown = true;
-        simulator().foreignCalls().post(this::changed);
+        simulator().post(this::changed);
         return this;
     }
 
@@ -182,7 +182,7 @@ final class MemorySocketChannel extends SocketChannel implements SimulatedChanne
     @Override
     protected void implCloseSelectableChannel() {
         if (endpoint != null || binding != null) {
-            simulator().foreignCalls().post(this::letGo);
+            simulator().post(this::letGo);
         }
     }
 
@@ -198,7 +198,7 @@ final class MemorySocketChannel extends SocketChannel implements SimulatedChanne
         if (end == null) {
             throw new SocketException("Not connected");
         }
-        return simulator().foreignCalls().call(() -> {
+        return simulator().onHub(() -> {
             host.check();
             return call.on(end);
         });

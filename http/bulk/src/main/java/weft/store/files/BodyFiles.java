@@ -30,7 +30,7 @@ public final class BodyFiles implements AutoCloseable {
 
     private final Path root;
     private final PartialFiles partials;
-    private final Remnants remnants;
+    private final PartialDownloads partialDownloads;
     /** When overwriting, what is older than this is an earlier run's, and may go. */
     private final Instant replaceableBefore;
 
@@ -43,7 +43,7 @@ public final class BodyFiles implements AutoCloseable {
                 Files.createDirectories(root);
             }
             partials.sweep();
-            this.remnants = new Remnants(root, partials);
+            this.partialDownloads = new PartialDownloads(root, partials);
         } catch (IOException e) {
             throw StoreException.cannotWrite(root, e);
         }
@@ -58,8 +58,8 @@ public final class BodyFiles implements AutoCloseable {
         partials.close();
     }
 
-    public Remnants remnants() {
-        return remnants;
+    public PartialDownloads partialDownloads() {
+        return partialDownloads;
     }
 
     public boolean has(String file) {

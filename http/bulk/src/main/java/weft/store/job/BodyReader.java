@@ -15,7 +15,7 @@ import weft.http.url.Url;
 import weft.lists.Row;
 import weft.store.RowStatus;
 import weft.store.files.BodyFiles;
-import weft.store.files.Remnants;
+import weft.store.files.PartialDownloads;
 import weft.store.files.Spool;
 import weft.store.io.Digests;
 import weft.store.records.BodyExcerpt;
@@ -28,7 +28,7 @@ record BodyReader(Row row, Target target, boolean keepsText, Comparison comparis
     /** Where a 2xx body goes, and what it must be. Each part may be absent. */
     record Target(
             @Nullable BodyFiles bodies,
-            Remnants.@Nullable Claim remnant,
+            PartialDownloads.@Nullable Claim partial,
             @Nullable String name,
             @Nullable Checksum checksum) {}
 
@@ -51,8 +51,8 @@ record BodyReader(Row row, Target target, boolean keepsText, Comparison comparis
                         new Result.Content(
                                 bytes, hash, file, excerpt == null ? null : excerpt.decodedAs(head), checksum != null));
             } finally {
-                if (target.remnant != null && (success || head.status() == 404 || head.status() == 410)) {
-                    target.remnant.discard();
+                if (target.partial != null && (success || head.status() == 404 || head.status() == 410)) {
+                    target.partial.discard();
                 }
             }
         }
@@ -81,8 +81,8 @@ record BodyReader(Row row, Target target, boolean keepsText, Comparison comparis
     }
 
     private @Nullable Spool spoolFor(ResponseHead head) {
-        if (target.remnant != null) {
-            return target.remnant.spoolFor(head);
+        if (target.partial != null) {
+            return target.partial.spoolFor(head);
         }
         return target.bodies == null ? null : target.bodies.newSpool();
     }

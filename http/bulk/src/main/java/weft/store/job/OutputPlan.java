@@ -4,9 +4,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weft.http.advice.Explanation;
+import weft.http.advice.Setting;
 import weft.store.OutputFile;
 import weft.store.StoreException;
 import weft.store.records.Baseline;
@@ -16,7 +17,6 @@ import weft.store.records.RecordFile;
  * What a job is to keep, where, and what becomes of an earlier run's files.
  *
  * @param records null for the standard output
- * @param wording rewrites the messages in records
  */
 public record OutputPlan(
         @Nullable Path records,
@@ -27,8 +27,7 @@ public record OutputPlan(
         boolean retryFailed,
         boolean resendUnknown,
         boolean refresh,
-        boolean overwrite,
-        UnaryOperator<String> wording) {
+        boolean overwrite) {
     /** A name in .csv gets a table, and its records go beside it. But one that holds records already stays as it is. */
     public static @Nullable Path tableAt(@Nullable Path output, boolean goesOn) {
         boolean isTable = output != null
@@ -52,11 +51,18 @@ public record OutputPlan(
                     "the output cannot be a workbook. A name in .csv gets a table that Excel opens");
         }
         if (resumes && overwrite) {
-            throw StoreException.refused("overwrite() cannot go with resume(), retryFailed() or refresh()");
+            throw StoreException.refused(
+                    Setting.of("overwrite"),
+                    " cannot go with ",
+                    Setting.of("resume"),
+                    ", ",
+                    Setting.of("retryFailed"),
+                    " or ",
+                    Setting.of("refresh"));
         }
         if (resumes && !canResume()) {
             throw StoreException.refused(
-                    "to " + (refresh ? "refresh" : "resume") + " needs the file of records: records(FILE)");
+                    "to " + (refresh ? "refresh" : "resume") + " needs the file of records: ", Setting.of("records"));
         }
         OutputFile.refuseIfSame(list, records, "the list and the output");
         OutputFile.refuseIfSame(list, warc, "the list and the archive");
@@ -68,16 +74,21 @@ public record OutputPlan(
                 && Files.exists(table)
                 && !Files.exists(records)
                 && !Files.exists(Baseline.underWay(records))) {
-            throw StoreException.refused("cannot go on with " + table + " without its records, " + records
-                    + ". Use overwrite() to start afresh");
+            throw StoreException.refused(
+                    "cannot go on with " + table + " without its records, " + records + ". Use ",
+                    Setting.of("overwrite"),
+                    " to start afresh");
         }
         Stream.of(table, records, warc).filter(Objects::nonNull).forEach(this::checkFile);
     }
 
     private void checkFile(Path file) {
         if (Files.isRegularFile(file) && !overwrite && !resumes) {
-            throw StoreException.refused(file + " exists. Use " + (canResume() ? "resume() to go on with it, or " : "")
-                    + "overwrite() to replace it");
+            throw StoreException.refused(
+                    file + " exists. Use ",
+                    canResume() ? Explanation.of(Setting.of("resume"), " to go on with it, or ") : "",
+                    Setting.of("overwrite"),
+                    " to replace it");
         }
         Path folder = file.toAbsolutePath().normalize().getParent();
         boolean made = dir != null

@@ -58,7 +58,7 @@ public final class Outputs implements AutoCloseable {
         this.rowPlan = rowPlan;
         this.secrets = secrets;
         this.listener = listener;
-        this.format = new RecordFormat(secrets, plan.wording(), rowPlan.method());
+        this.format = new RecordFormat(secrets, rowPlan.method());
     }
 
     /** A run that resumes reads the {@code list} through, to check the earlier records against it. */

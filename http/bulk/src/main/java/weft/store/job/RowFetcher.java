@@ -22,7 +22,7 @@ import weft.store.RowStatus;
 import weft.store.Secrets;
 import weft.store.files.BodyFiles;
 import weft.store.files.CurrentRow;
-import weft.store.files.Remnants;
+import weft.store.files.PartialDownloads;
 import weft.store.io.Digests;
 import weft.store.io.Disk;
 import weft.store.records.Baseline;
@@ -40,7 +40,7 @@ public final class RowFetcher {
     private final Secrets secrets;
     private final LongConsumer onBytes;
     private final Request template;
-    private final boolean keepsRemnants;
+    private final boolean keepsPartialDownloads;
     private final boolean stepsWantTheRow;
     private final @Nullable GivenNames names;
 
@@ -61,7 +61,7 @@ public final class RowFetcher {
         this.list = context.list;
         this.secrets = context.secrets;
         this.onBytes = onBytes;
-        this.keepsRemnants = outputPlan.canResume() && plan.method().equals("GET");
+        this.keepsPartialDownloads = outputPlan.canResume() && plan.method().equals("GET");
         this.stepsWantTheRow = outputPlan.warc() != null || plan.actsEachTime();
         this.template = Request.of(plan.method(), "").asPublished().resumable();
         List<Path> ownFiles = Stream.of(context.listFile, outputPlan.records(), outputPlan.table(), outputPlan.warc())
@@ -122,11 +122,12 @@ public final class RowFetcher {
 
         BodyFiles bodies = plan.isHead() ? null : outputs.bodies();
 
-        try (Remnants.Claim remnant =
-                bodies != null && keepsRemnants ? bodies.remnants().claim(row.url()) : null) {
+        try (PartialDownloads.Claim partial = bodies != null && keepsPartialDownloads
+                ? bodies.partialDownloads().claim(row.url())
+                : null) {
             BodyReader reader = new BodyReader(
-                    row, new BodyReader.Target(bodies, remnant, name, checksum), plan.keepsText(), comparison, onBytes);
-            Request resuming = remnant == null ? request : remnant.resuming(request);
+                    row, new BodyReader.Target(bodies, partial, name, checksum), plan.keepsText(), comparison, onBytes);
+            Request resuming = partial == null ? request : partial.resuming(request);
             KeptCopy kept = comparison.kept();
             Result unchanged = kept != null && standsIn(kept, bodies, name, checksum)
                     ? fetcher.stream(
@@ -180,7 +181,7 @@ public final class RowFetcher {
         if (log != null && log.wasLeftInDoubt(row.number()) && !outputPlan.resendUnknown()) {
             throw new RowFault(
                     RowStatus.UNKNOWN,
-                    "The request may have been sent before the run was cut off. If the server shows that it was not, use resendUnknown()");
+                    "The request may have been sent before the run was cut off. Find out at the server before you send it again");
         }
     }
 

@@ -5,6 +5,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weft.http.advice.Setting;
 import weft.http.url.ListedUrl;
 import weft.lists.Row;
 import weft.lists.Rows;
@@ -83,13 +84,15 @@ public record RowPlan(
 
     public void check(OutputPlan outputs) {
         if (nameColumn != null && outputs.dir() == null) {
-            throw StoreException.refused("nameColumn() needs a folder for the files: dir(DIR)");
+            throw StoreException.refused(
+                    Setting.of("nameColumn"), " needs a folder for the files: ", Setting.of("dir"));
         }
         if (isHead() && (body != null || checksumColumn != null)) {
-            throw StoreException.refused("head() cannot go with a body or with checksumColumn()");
+            throw StoreException.refused(
+                    Setting.of("head"), " cannot go with a body or with ", Setting.of("checksumColumn"));
         }
         if (outputs.refresh() && (body != null || !(isHead() || method.equals("GET")))) {
-            throw StoreException.refused("refresh() is only for GET and HEAD, without a body");
+            throw StoreException.refused(Setting.of("refresh"), " is only for GET and HEAD, without a body");
         }
     }
 }

@@ -8,6 +8,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import weft.http.FetcherBuilder;
+import weft.http.advice.Explanation;
+import weft.http.advice.Setting;
+import weft.http.internal.InternalSettings;
+import weft.http.secrets.SecretPolicy;
 import weft.http.url.HostPattern;
 import weft.http.url.Url;
 import weft.lists.Rows;
@@ -16,24 +20,27 @@ import weft.store.StoreException;
 
 /** Decides who gets the secret headers of a fetch, from all of its input, so that the order of the rows has no say. */
 public final class SecretOrigins {
-    private static final String ADVICE =
-            "Name who gets them with headerHosts(), or mark a header that is no secret with harmlessHeader()";
+    private static final Explanation ADVICE = Explanation.of(
+            "Name who gets them with ",
+            Setting.of("headerHosts"),
+            ", or mark a header that is no secret with ",
+            Setting.of("harmlessHeader"));
 
     private SecretOrigins() {}
 
-    /** Sets the builder's header hosts, from the list and from those that the user has {@code named}, if any. */
-    public static void choose(List<String> named, UrlList list, FetcherBuilder builder) throws InterruptedException {
-        if (!named.isEmpty()) {
-            boolean needsList = builder.hasSecretHeaders()
-                    && named.stream().anyMatch(name -> bareHost(name).isPresent());
-            builder.headerHosts(
-                    needsList ? httpsWhereListed(named, list.foreseeableRows()) : named.toArray(String[]::new));
-        } else if (builder.needsHeaderHosts()) {
+    /** Settles the builder's header hosts against the list. */
+    public static void choose(UrlList list, FetcherBuilder builder) throws InterruptedException {
+        SecretPolicy secrets = InternalSettings.of(builder).secrets();
+        List<String> named = secrets.hosts().names();
+        if (secrets.needsHosts()) {
             if (list.isPipe()) {
                 throw StoreException.refused(
-                        "there are secret headers, and a piped list cannot be checked for its hosts. " + ADVICE);
+                        "there are secret headers, and a piped list cannot be checked for its hosts. ", ADVICE);
             }
             builder.headerHosts(theOnlyOrigin(list.foreseeableRows()));
+        } else if (secrets.hasSecrets()
+                && named.stream().anyMatch(name -> bareHost(name).isPresent())) {
+            builder.headerHosts(httpsWhereListed(named, list.foreseeableRows()));
         }
     }
 
@@ -43,7 +50,7 @@ public final class SecretOrigins {
         forEachUrl(rows, url -> {
             if (origins.add(url.origin().toString()) && origins.size() > 1) {
                 throw StoreException.refused(
-                        "there are secret headers, and URLs at both " + String.join(" and ", origins) + ". " + ADVICE);
+                        "there are secret headers, and URLs at both " + String.join(" and ", origins) + ". ", ADVICE);
             }
         });
         return origins.toArray(String[]::new);

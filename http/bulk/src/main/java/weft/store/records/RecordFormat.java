@@ -44,14 +44,14 @@ public final class RecordFormat {
     public record Finished(Result result, RowStatus rowStatus) {}
 
     private final Secrets secrets;
-    private final UnaryOperator<String> wording;
+
     private final String method;
     private long lastSecond = Long.MIN_VALUE;
     private String lastSecondText = "";
 
-    public RecordFormat(Secrets secrets, UnaryOperator<String> wording, String method) {
+    public RecordFormat(Secrets secrets, String method) {
         this.method = recordedMethod(method);
-        this.wording = wording;
+
         this.secrets = secrets;
     }
 
@@ -204,8 +204,8 @@ public final class RecordFormat {
         json.writeStringField("origin", rowStatus.withheldFrom());
         json.writeStringField(
                 "message",
-                "The secrets were withheld at a redirect. To send secret headers there, add "
-                        + wording.apply(rowStatus.headerHostAdvice()));
+                "The secrets were withheld at a redirect. To send secret headers there, name these as header hosts: "
+                        + String.join(", ", rowStatus.headerHostAdvice().arguments()));
         json.writeEndObject();
     }
 
@@ -213,7 +213,7 @@ public final class RecordFormat {
         json.writeNullField("status");
         json.writeObjectFieldStart("error");
         json.writeStringField("code", rowStatus.error());
-        json.writeStringField("message", wording.apply(String.valueOf(rowStatus.message())));
+        json.writeStringField("message", rowStatus.message());
         json.writeEndObject();
         json.writeNullField("bytes");
         json.writeNullField("sha256");

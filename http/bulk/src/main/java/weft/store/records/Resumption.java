@@ -11,6 +11,8 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 import weft.http.FetchException.Code;
+import weft.http.advice.Explanation;
+import weft.http.advice.Setting;
 import weft.lists.Row;
 import weft.lists.Rows;
 import weft.store.RowStatus;
@@ -89,14 +91,17 @@ public final class Resumption {
                 throw rows.failure()
                         .<RuntimeException>map(failure -> failure)
                         .filter(_ -> number > list.length)
-                        .orElseGet(() ->
-                                StoreException.refused("cannot resume: the list has changed, and its row " + number
+                        .orElseGet(() -> StoreException.refused(
+                                "cannot resume: the list has changed, and its row " + number
                                         + " is not the one in " + records.path()
-                                        + ". " + adviceFor(method)));
+                                        + ". ",
+                                adviceFor(method)));
             }
             if (!stored.method().equals(RecordFormat.recordedMethod(method))) {
-                throw StoreException.refused("cannot resume: the requests in " + records.path() + " were not " + method
-                        + "s. Name another file, or start afresh with overwrite()");
+                throw StoreException.refused(
+                        "cannot resume: the requests in " + records.path() + " were not " + method
+                                + "s. Name another file, or start afresh with ",
+                        Setting.of("overwrite"));
             }
             if (seen.get((int) number)) {
                 throw StoreException.refused("cannot resume: " + records.path() + " has two records for row " + number);
@@ -144,9 +149,18 @@ public final class Resumption {
         return (int) crc.getValue();
     }
 
-    private static String adviceFor(String method) {
+    private static Explanation adviceFor(String method) {
         return RecordFormat.recordedMethod(method).isEmpty()
-                ? "Use the list as it was; or fetch what has changed with refresh(), or start afresh with overwrite() in place of resume() or retryFailed()"
-                : "Use the list as it was. Put the rows that are still to be sent at its end, or in a job of their own";
+                ? Explanation.of(
+                        "Use the list as it was; or fetch what has changed with ",
+                        Setting.of("refresh"),
+                        ", or start afresh with ",
+                        Setting.of("overwrite"),
+                        " in place of ",
+                        Setting.of("resume"),
+                        " or ",
+                        Setting.of("retryFailed"))
+                : Explanation.of(
+                        "Use the list as it was. Put the rows that are still to be sent at its end, or in a job of their own");
     }
 }

@@ -76,6 +76,9 @@ public final class ArchiveStep implements Step, AutoCloseable {
     @Override
     public Reply send(Call call, Rest rest) throws FetchException {
         Reply reply = rest.send(call);
+        if (call.request().headers().containsKey("if-range")) { // The rest of a body whose capture is under way.
+            return reply;
+        }
         Capture capture = new Capture(
                 call,
                 reply,

@@ -26,19 +26,19 @@ public final class Failure extends RuntimeException {
     public static Failure of(CrawlException cause) {
         return new Failure(
                 cause.reason() == CrawlException.Reason.STORAGE ? CANNOT_WRITE : BAD_INPUT,
-                String.valueOf(cause.getMessage()));
+                cause.explanation().text(Flags::of));
     }
 
     public static Failure of(StoreException cause) {
         return switch (cause.reason()) {
-            case REFUSED -> badInput(String.valueOf(cause.getMessage()));
-            case CANNOT_WRITE -> new Failure(CANNOT_WRITE, String.valueOf(cause.getMessage()));
+            case REFUSED -> badInput(cause.explanation().text(Flags::of));
+            case CANNOT_WRITE -> new Failure(CANNOT_WRITE, cause.explanation().text(Flags::of));
             case CLOSED_PIPE -> new Failure(CANNOT_WRITE, ""); // It is no news to the user.
         };
     }
 
     public static Failure of(ListException cause) {
-        return badInput(String.valueOf(cause.getMessage()));
+        return badInput(cause.explanation().text(Flags::of));
     }
 
     public Failure followedBy(String advice) {

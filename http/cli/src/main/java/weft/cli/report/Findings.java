@@ -28,7 +28,7 @@ final class Findings {
             Url.tryParse(String.valueOf(rowStatus.url()))
                     .ifPresent(url -> blocked.add(url.origin().toString()));
         } else if (rowStatus.withheldFrom() != null) {
-            withheld.add(Flags.forMethodsIn(rowStatus.headerHostAdvice()));
+            withheld.add(Flags.of(rowStatus.headerHostAdvice()));
         } else if (rowStatus.error() == null && rowStatus.redirectedFrom() != null) {
             landingOf(rowStatus.redirectedFrom(), String.valueOf(rowStatus.url()))
                     .ifPresent(landings::add);

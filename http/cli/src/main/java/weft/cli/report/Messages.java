@@ -8,7 +8,7 @@ public final class Messages {
 
     /** A message may quote an argument or a list, whose text must neither show a secret nor steer the terminal. */
     public static void say(String message) {
-        String shown = Secrets.hideInMessage(Flags.forMethodsIn(message));
+        String shown = Secrets.hideInMessage(message);
         System.err.println("weft: " + printable(shown));
     }
 

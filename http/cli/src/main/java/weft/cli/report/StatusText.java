@@ -54,6 +54,12 @@ public final class StatusText {
         if (status.errors().stream().anyMatch(count -> count.cause().equals("deferred"))) {
             text.append("\nA later run takes up the deferred URLs.");
         }
+        if (status.errors().stream()
+                .anyMatch(count -> count.cause().matches("blocked|401|403")
+                        && !count.message().isEmpty())) {
+            text.append(
+                    "\n--header-host names a header host, --clear secrets clears that setting, and --retry-failed retries.");
+        }
         return Messages.printable(text.toString());
     }
 
@@ -64,9 +70,7 @@ public final class StatusText {
         text.append('\n')
                 .append(Summary.line(count.urls(), cause + (count.urls() == 1 ? ": " : ", such as ") + example));
         if (!count.message().isEmpty()) {
-            text.append('\n')
-                    .append(" ".repeat(13))
-                    .append(Flags.forMethodsIn(count.message()).replace('\n', ' '));
+            text.append('\n').append(" ".repeat(13)).append(count.message().replace('\n', ' '));
         }
     }
 }

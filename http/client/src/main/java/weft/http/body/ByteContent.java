@@ -20,9 +20,4 @@ public record ByteContent(byte[] bytes) implements Content {
     public boolean isSpent() {
         return false;
     }
-
-    @Override
-    public boolean runsUserCode() {
-        return false;
-    }
 }

@@ -14,7 +14,4 @@ public interface Content {
 
     /** Whether it has been sent, if only in part, and cannot be again. */
     boolean isSpent();
-
-    /** Whether {@link #writeTo} runs the user's code, which belongs on the thread that called the fetcher. */
-    boolean runsUserCode();
 }

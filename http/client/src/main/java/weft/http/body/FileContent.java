@@ -11,7 +11,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import weft.Weft;
 
-/** A body that is read from a file each time that it is sent, on a pool, since file I/O would stall the hub. */
+/** A body that is read from a file each time that it is sent. A tasklet reads on a pool, since file I/O would stall its hub. */
 public final class FileContent implements Content {
     private static final int BLOCK = 256 * 1024;
 
@@ -51,11 +51,6 @@ public final class FileContent implements Content {
     @Override
     public boolean isSpent() {
         return spent;
-    }
-
-    @Override
-    public boolean runsUserCode() {
-        return false;
     }
 
     private boolean isEmpty() throws IOException {

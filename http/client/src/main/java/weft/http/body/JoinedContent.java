@@ -40,9 +40,4 @@ public record JoinedContent(List<Content> parts) implements Content {
     public boolean isSpent() {
         return parts.stream().anyMatch(Content::isSpent);
     }
-
-    @Override
-    public boolean runsUserCode() {
-        return parts.stream().anyMatch(Content::runsUserCode);
-    }
 }

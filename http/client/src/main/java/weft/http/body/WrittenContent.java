@@ -60,9 +60,4 @@ public final class WrittenContent implements Content {
     public boolean isSpent() {
         return !replayable && begun.get();
     }
-
-    @Override
-    public boolean runsUserCode() {
-        return true;
-    }
 }

@@ -11,6 +11,7 @@ public final class Attempt {
     private @Nullable Runnable onAdmitted;
     private @Nullable CookieJar cookies;
     private Runnable slotRelease = () -> {};
+    private @Nullable RealCall firstCall;
 
     public Attempt(TimeBudget time) {
         this(time, null);
@@ -23,6 +24,15 @@ public final class Attempt {
 
     TimeBudget time() {
         return time;
+    }
+
+    /** The call as it was before any step or redirect. Known only if its request is resumable. */
+    public @Nullable RealCall firstCall() {
+        return forkOf != null ? forkOf.firstCall() : firstCall;
+    }
+
+    public void setFirstCall(RealCall call) {
+        firstCall = call;
     }
 
     /** Those that its redirects have set, if any have. */

@@ -10,4 +10,8 @@ public record BodyLimit(long usual, long chosen, boolean readByCaller) {
     public static BodyLimit of(long bytes) {
         return new BodyLimit(bytes, bytes, false);
     }
+
+    public BodyLimit withoutDefault() {
+        return new BodyLimit(chosen, chosen, readByCaller);
+    }
 }

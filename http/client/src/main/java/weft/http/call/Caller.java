@@ -50,6 +50,7 @@ public final class Caller {
     private List<Hold> holds;
     private boolean dispatched;
     private boolean patient;
+    private volatile boolean stallsItsHub;
     private @Nullable CallerMemory sharedMemory;
 
     private Caller(List<Hold> holds) {
@@ -60,7 +61,8 @@ public final class Caller {
         return OF_THREAD.get();
     }
 
-    public Hold hold(Object scheduler, String host) {
+    /** Synchronized, since the branches of a step may be on several threads. */
+    public synchronized Hold hold(Object scheduler, String host) {
         Hold hold = new Hold(scheduler, host);
         holds = count(_ -> true) == 0
                 ? List.of(hold)
@@ -111,6 +113,15 @@ public final class Caller {
 
     public boolean waitsOutOutages() {
         return patient;
+    }
+
+    /** Whether this is a tasklet whose wait stops its whole hub, with all the slots that other tasklets there hold. */
+    public boolean stallsItsHub() {
+        return stallsItsHub;
+    }
+
+    public void setStallsItsHub(boolean stalls) {
+        stallsItsHub = stalls;
     }
 
     /** The memory of the list's item or the body handler that this runs in, or else a new one in that account. */

@@ -34,6 +34,13 @@ public final class Fields {
         return !text.isEmpty();
     }
 
+    public static String checkedMethod(String method) {
+        if (!isToken(method) || method.equalsIgnoreCase("CONNECT")) {
+            throw new IllegalArgumentException("A method must be one word, such as POST, and not CONNECT");
+        }
+        return method.toUpperCase(Locale.ROOT);
+    }
+
     /** A request header that cannot break out of its line. No message repeats the text, which may be a secret. */
     public static HttpField checked(String name, String value) {
         if (!isToken(name)) {

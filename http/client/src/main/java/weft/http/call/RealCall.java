@@ -2,19 +2,10 @@ package weft.http.call;
 
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
-import weft.http.memory.MemoryBudget.Reservation;
 import weft.http.url.Url;
 
 /** What is inside a {@code Call}: one request, and the fetch and the attempt that it is a part of. */
 public record RealCall(RealRequest request, Url target, Guards guards, Fetch fetch, Attempt attempt) {
-    /** What all the requests of one fetch share. */
-    public record Fetch(
-            Caller caller,
-            TrailRecorder trail,
-            BodyLimit limit,
-            Reservation memory,
-            CallDeadline deadline,
-            RetryCount retries) {}
 
     /**
      * What limits where a request, and its secrets, may go.
@@ -28,17 +19,19 @@ public record RealCall(RealRequest request, Url target, Guards guards, Fetch fet
     }
 
     public Caller caller() {
-        return fetch.caller;
+        return fetch.caller();
     }
 
     public TrailRecorder trail() {
-        return fetch.trail;
+        return fetch.trail();
+    }
+
+    public FetchCancellation cancellation() {
+        return fetch.cancellation();
     }
 
     public long maxBodySize(ReplyHead head) {
-        return request.has(RealRequest.Option.VERBATIM) || isEventStream(head)
-                ? fetch.limit.chosen()
-                : fetch.limit.usual();
+        return isEventStream(head) ? fetch.limit().chosen() : fetch.limit().usual();
     }
 
     public boolean isDecoded(ReplyHead head) {
@@ -51,23 +44,11 @@ public record RealCall(RealRequest request, Url target, Guards guards, Fetch fet
     }
 
     public boolean isReadByCaller() {
-        return fetch.limit.readByCaller();
-    }
-
-    public CallDeadline deadline() {
-        return fetch.deadline;
-    }
-
-    public boolean mayBeCutShort() {
-        return fetch.deadline.isSet() || request.options().abortSignal() != null;
+        return fetch.limit().readByCaller();
     }
 
     public RetryCount retries() {
-        return fetch.retries;
-    }
-
-    public Reservation memory() {
-        return fetch.memory;
+        return fetch.retries();
     }
 
     public TimeBudget time() {
@@ -99,22 +80,20 @@ public record RealCall(RealRequest request, Url target, Guards guards, Fetch fet
         return new RealCall(other, url, guards, fetch, attempt);
     }
 
-    /** The next hop. */
-    public RealCall redirected(RealRequest next, Url location, boolean byPublicServer) {
+    /** The next hop. With {@code guardsPrivate}, it may not lead to a private address. */
+    public RealCall redirected(RealRequest next, Url location, boolean guardsPrivate) {
         trail().redirected(location);
         boolean leaves = guards.leftOrigin || !target.sharesSecretsWith(location);
-        return new RealCall(next, location, new Guards(publicOnly() || byPublicServer, leaves, false), fetch, attempt);
+        return new RealCall(next, location, new Guards(publicOnly() || guardsPrivate, leaves, false), fetch, attempt);
     }
 
-    /** The same call, with its time afresh and no cookies. */
+    /** The same call in a new attempt, with a full time budget and no cookies. */
     public RealCall retried() {
         return new RealCall(request, target, guards, fetch, new Attempt(time().renewed()));
     }
 
     /** For one of several requests that a step sends at once, each of which goes its own way. */
     public RealCall forked() {
-        Fetch own = new Fetch(
-                fetch.caller, trail().forkedAt(target), fetch.limit, fetch.memory, fetch.deadline, fetch.retries);
-        return new RealCall(request, target, guards, own, attempt.forked());
+        return new RealCall(request, target, guards, fetch.withTrail(trail().forkedAt(target)), attempt.forked());
     }
 }

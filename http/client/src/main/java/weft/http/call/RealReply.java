@@ -2,19 +2,21 @@ package weft.http.call;
 
 import java.io.InputStream;
 import org.eclipse.jetty.http.HttpFields;
+import org.jspecify.annotations.Nullable;
+import weft.Weft;
 
-/** What is inside a {@code Reply}. It holds its connection and its slot until it is closed. For one thread at a time. */
+/** What is inside a {@code Reply}. It holds its connection and its slot until it is closed. Not thread-safe. */
 public final class RealReply implements AutoCloseable {
     private final ReplyHead head;
     private final InputStream body;
-    private final Runnable abort;
+
     private final Runnable release;
     private boolean closed;
 
-    public RealReply(ReplyHead head, InputStream body, Runnable abort, Runnable release) {
+    public RealReply(ReplyHead head, InputStream body, Runnable release) {
         this.head = head;
         this.body = body;
-        this.abort = abort;
+
         this.release = release;
     }
 
@@ -34,14 +36,9 @@ public final class RealReply implements AutoCloseable {
         return body;
     }
 
-    /** The same response, read and closed in another way. {@code closing} has to close this one. */
-    public RealReply wrapped(InputStream other, Runnable closing) {
-        return new RealReply(head, other, abort, closing);
-    }
-
     /** {@code onClose} runs while this is still open. */
     public RealReply withBody(InputStream other, Runnable onClose) {
-        return wrapped(other, () -> {
+        return new RealReply(head, other, () -> {
             try {
                 onClose.run();
             } finally {
@@ -52,7 +49,7 @@ public final class RealReply implements AutoCloseable {
 
     /** {@code action} runs once this is closed. */
     public RealReply thenOnClose(Runnable action) {
-        return wrapped(body, () -> {
+        return new RealReply(head, body, () -> {
             try {
                 close();
             } finally {
@@ -61,9 +58,14 @@ public final class RealReply implements AutoCloseable {
         });
     }
 
-    /** Fails a read that waits for the server. For any thread. */
-    public void abort() {
-        abort.run();
+    /** Does some work, and closes this reply if that throws. */
+    public <T extends @Nullable Object, X extends Exception> T closedOnFailure(Weft.Computation<T, X> work) throws X {
+        try {
+            return work.compute();
+        } catch (Throwable thrown) {
+            close();
+            throw thrown;
+        }
     }
 
     @Override

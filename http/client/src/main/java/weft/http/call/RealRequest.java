@@ -7,6 +7,7 @@ import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
+import weft.http.body.ByteContent;
 import weft.http.body.Content;
 
 /** What is inside a {@code Request}, in the form that the steps work on. */
@@ -50,6 +51,10 @@ public record RealRequest(
         return options.has(option);
     }
 
+    public @Nullable String proxyAuthorization() {
+        return fields.get(HttpHeader.PROXY_AUTHORIZATION);
+    }
+
     /** Whether it does no harm to send it twice, and its body is still there to be sent. */
     public boolean isRepeatable() {
         return (IDEMPOTENT.contains(method) || fields.contains("Idempotency-Key")) && !isSpent();
@@ -57,6 +62,11 @@ public record RealRequest(
 
     public boolean isSpent() {
         return body != null && body.content().isSpent();
+    }
+
+    /** Whether the body comes from a file, a stream or a writer, and so is written by the caller. */
+    public boolean isStreamed() {
+        return body != null && !(body.content() instanceof ByteContent);
     }
 
     public RealRequest withUrl(String other) {

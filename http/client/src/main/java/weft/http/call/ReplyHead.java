@@ -58,27 +58,34 @@ public record ReplyHead(
         return fields.contains(HttpHeader.CONTENT_ENCODING) ? -1 : declaredLength();
     }
 
-    /** What If-Range may name. A file can change twice within a second, and what is compressed on the way need not come out the same. */
+    /**
+     * What If-Range may name, by RFC 9110: a strong ETag; or with no ETag, a Last-Modified that is older than the response, since
+     * a file can change twice in a second. A body that is compressed on the way need not come out the same twice.
+     */
     public @Nullable String validator() {
         String tag = fields.get(HttpHeader.ETAG);
-        if (tag != null && !tag.isEmpty() && !tag.startsWith("W/")) {
-            return tag;
+        if (tag != null && !tag.isEmpty()) {
+            return tag.startsWith("W/") ? null : tag;
         }
         String modified = fields.get(HttpHeader.LAST_MODIFIED);
         String now = fields.get(HttpHeader.DATE);
-        if (modified == null || fields.contains(HttpHeader.CONTENT_ENCODING)) {
+        if (modified == null || now == null || fields.contains(HttpHeader.CONTENT_ENCODING)) {
             return null;
         }
-        return now == null || HttpDateTime.parseToEpoch(modified) < HttpDateTime.parseToEpoch(now) ? modified : null;
+        long modifiedMillis = HttpDateTime.parseToEpoch(modified);
+        return modifiedMillis >= 0 && modifiedMillis < HttpDateTime.parseToEpoch(now) ? modified : null;
     }
 
-    /** As if all of the file had come, and not a part. */
-    public ReplyHead asWhole(long total) {
+    /** As if all of the file had come, and not a part. A part need not repeat the file's type. */
+    public ReplyHead asWhole(long total, String type) {
         HttpFields.Mutable whole = HttpFields.build(fields);
         whole.remove(HttpHeader.CONTENT_RANGE);
         whole.remove(HttpHeader.CONTENT_LENGTH);
         if (total >= 0) {
             whole.put(HttpHeader.CONTENT_LENGTH, total);
+        }
+        if (!type.isEmpty() && !whole.contains(HttpHeader.CONTENT_TYPE)) {
+            whole.put(HttpHeader.CONTENT_TYPE, type);
         }
         return new ReplyHead(200, "OK", whole, http2, peer, tls, fromPublic);
     }

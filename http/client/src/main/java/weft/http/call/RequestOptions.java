@@ -3,19 +3,21 @@ package weft.http.call;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.http.call.RealRequest.Option;
 
 /** How one request is to be fetched. Null leaves a choice to the fetcher. Each change is made to a fresh copy. */
 public final class RequestOptions {
-    /** The start of a body, from an earlier run. Its {@code total} length may be -1. */
-    public record Remnant(Path file, String validator, long total) {}
+    /** The start of a body, from an earlier run. Its {@code total} length may be -1, and its type empty. */
+    public record PartialDownload(Path file, String validator, long total, String type) {}
 
     static final RequestOptions NONE = new RequestOptions();
+    public static final RequestOptions VERBATIM = NONE.verbatim();
 
     /** A bit for each option. They are asked for at every step, and a set would be one more object to reach. */
     private int flags;
@@ -26,9 +28,9 @@ public final class RequestOptions {
     private @Nullable Duration connectTimeout;
     private @Nullable Duration idleTimeout;
     private @Nullable String proxy;
-    private @Nullable CompletableFuture<?> abortSignal;
+    private List<StopSignal> aborts = List.of();
 
-    private @Nullable Remnant remnant;
+    private @Nullable PartialDownload partial;
 
     private RequestOptions() {}
 
@@ -61,12 +63,12 @@ public final class RequestOptions {
         return proxy;
     }
 
-    public @Nullable CompletableFuture<?> abortSignal() {
-        return abortSignal;
+    public List<StopSignal> aborts() {
+        return aborts;
     }
 
-    public @Nullable Remnant remnant() {
-        return remnant;
+    public @Nullable PartialDownload partial() {
+        return partial;
     }
 
     public RequestOptions with(Option option, boolean wanted) {
@@ -104,12 +106,14 @@ public final class RequestOptions {
         return changed(copy -> copy.proxy = url);
     }
 
-    public RequestOptions withAbortSignal(CompletableFuture<?> signal) {
-        return changed(copy -> copy.abortSignal = signal);
+    public RequestOptions abortedBy(StopSignal signal) {
+        return changed(copy -> copy.aborts = aborts.isEmpty()
+                ? List.of(signal)
+                : Stream.concat(aborts.stream(), Stream.of(signal)).toList());
     }
 
-    public RequestOptions withRemnant(Remnant start) {
-        return changed(copy -> copy.remnant = start);
+    public RequestOptions withPartial(PartialDownload start) {
+        return changed(copy -> copy.partial = start);
     }
 
     private RequestOptions changed(Consumer<RequestOptions> change) {
@@ -121,8 +125,8 @@ public final class RequestOptions {
         copy.connectTimeout = connectTimeout;
         copy.idleTimeout = idleTimeout;
         copy.proxy = proxy;
-        copy.abortSignal = abortSignal;
-        copy.remnant = remnant;
+        copy.aborts = aborts;
+        copy.partial = partial;
         change.accept(copy);
         return copy;
     }

@@ -1,7 +1,6 @@
 package weft.http.connect;
 
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.http.call.PhaseClock.Phase;
@@ -37,9 +36,8 @@ final class ConnectAttempt {
         trail.enter(phase);
     }
 
-    @Nullable
-    String ownProxy() {
-        return destination.proxy();
+    Destination destination() {
+        return destination;
     }
 
     Url target() {

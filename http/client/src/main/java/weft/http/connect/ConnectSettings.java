@@ -8,6 +8,7 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import weft.http.call.TimeoutPolicy;
 import weft.http.connect.address.Proxies;
+import weft.http.url.Url;
 
 /**
  * How connections are opened and kept.
@@ -21,4 +22,9 @@ public record ConnectSettings(
         Proxies proxies,
         Map<String, List<InetAddress>> resolved,
         @Nullable SSLContext sslContext,
-        Predicate<InetAddress> isPublic) {}
+        Predicate<InetAddress> isPublic) {
+    /** Null if the host needs a look-up. */
+    public @Nullable List<InetAddress> resolvedAddresses(Url url) {
+        return resolved.getOrDefault(url.host() + ":" + url.port(), resolved.get("*:" + url.port()));
+    }
+}

@@ -27,8 +27,13 @@ public final class ConnectionPool {
     /**
      * @param http2 whether the server is offered it
      * @param proxy a request's own
+     * @param proxyAuthorization a request's own, since a tunnel belongs to the user who opened it
      */
-    record Key(Url.Origin origin, boolean http2, @Nullable String proxy) {
+    record Key(
+            Url.Origin origin,
+            boolean http2,
+            @Nullable String proxy,
+            @Nullable String proxyAuthorization) {
         // A record's own are slow until they are fully compiled, and cost a short run 10 ms to set up.
         @Override
         public boolean equals(@Nullable Object other) {
@@ -37,7 +42,8 @@ public final class ConnectionPool {
                     && origin.secure() == key.origin.secure()
                     && http2 == key.http2
                     && origin.host().equals(key.origin.host())
-                    && Objects.equals(proxy, key.proxy);
+                    && Objects.equals(proxy, key.proxy)
+                    && Objects.equals(proxyAuthorization, key.proxyAuthorization);
         }
 
         @Override

@@ -54,7 +54,7 @@ public final class Connector {
     public Connector(ConnectSettings settings, JettyOnHub jetty) {
         this.settings = settings;
         this.jetty = jetty;
-        this.resolver = new HostResolver(settings.resolved());
+        this.resolver = new HostResolver(settings);
     }
 
     Route connect(ConnectAttempt attempt, boolean offerHttp2) throws FetchException {
@@ -104,7 +104,8 @@ public final class Connector {
     private Route open(ConnectAttempt first, Protocol protocol) throws FetchException {
         ConnectAttempt attempt = first.renewed();
         Url url = attempt.target();
-        Proxies.Proxy proxy = settings.proxies().proxyFor(url, attempt.ownProxy());
+        Proxies.Proxy proxy =
+                settings.proxies().proxyFor(url, attempt.destination().proxy());
         if (proxy == null) {
             PendingSocket socket = AddressRace.connect(attempt, url, allowedAddresses(attempt));
             return new Route(

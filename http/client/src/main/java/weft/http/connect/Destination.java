@@ -2,6 +2,7 @@ package weft.http.connect;
 
 import org.jspecify.annotations.Nullable;
 import weft.http.call.RealCall;
+import weft.http.call.RealRequest;
 import weft.http.url.Url;
 
 /**
@@ -9,11 +10,16 @@ import weft.http.url.Url;
  *
  * @param publicOnly whether a local or private address is to be refused
  * @param proxy the request's own, if it has one
+ * @param proxyAuthorization the request's header of that name, for a CONNECT
  */
 public record Destination(
-        Url url, boolean publicOnly, @Nullable String proxy) {
+        Url url,
+        boolean publicOnly,
+        @Nullable String proxy,
+        @Nullable String proxyAuthorization) {
     static Destination of(RealCall call) {
+        RealRequest request = call.request();
         return new Destination(
-                call.target(), call.publicOnly(), call.request().options().proxy());
+                call.target(), call.publicOnly(), request.options().proxy(), request.proxyAuthorization());
     }
 }

@@ -26,15 +26,15 @@ final class HostResolver {
     /** Large, because a look-up that has timed out keeps its thread until the system's resolver gives up. */
     private static final Workers POOL = new Workers("fetch-lookup", 256);
 
-    private final Map<String, List<InetAddress>> given;
+    private final ConnectSettings settings;
     private final Map<String, Lookup> pending = new HashMap<>();
 
-    HostResolver(Map<String, List<InetAddress>> given) {
-        this.given = given;
+    HostResolver(ConnectSettings settings) {
+        this.settings = settings;
     }
 
     List<InetAddress> resolve(ConnectAttempt attempt, Url url) throws FetchException {
-        List<InetAddress> known = given.getOrDefault(url.host() + ":" + url.port(), given.get("*:" + url.port()));
+        List<InetAddress> known = settings.resolvedAddresses(url);
         if (known != null) {
             return known;
         }

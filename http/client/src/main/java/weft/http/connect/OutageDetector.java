@@ -15,7 +15,7 @@ import weft.hub.Hub;
 import weft.hub.WaitQueue;
 
 /**
- * Keeps a list from burning through its list while the network is down. When many hosts in a row cannot be reached, one
+ * Pauses a bulk fetch during an outage. When many hosts in a row cannot be reached, one
  * tasklet probes, and the others wait with their slots. A host that answered before tells an outage from a run of dead
  * hosts. If the network comes back, the waiting calls have lost no attempt.
  */
@@ -31,7 +31,7 @@ public final class OutageDetector {
     }
 
     private final Predicate<Destination> canReach;
-    private final Pauses pauses;
+
     private final OutagePolicy policy;
     private final ArrayDeque<Destination> witnesses = new ArrayDeque<>();
     private final Map<String, Destination> unreached = new HashMap<>();
@@ -42,9 +42,9 @@ public final class OutageDetector {
     private boolean givenUp;
     private volatile boolean paused;
 
-    public OutageDetector(Predicate<Destination> canReach, Pauses pauses, OutagePolicy policy) {
+    public OutageDetector(Predicate<Destination> canReach, OutagePolicy policy) {
         this.canReach = canReach;
-        this.pauses = pauses;
+
         this.policy = policy;
     }
 
@@ -114,7 +114,8 @@ public final class OutageDetector {
             for (int round = 0; !up && Hub.currentEnvironment().nanoTime() - start < limit; round++) {
                 paused = true;
                 if (untried.isEmpty()) {
-                    pauses.pause(policy.betweenProbes.toNanos());
+                    Fiber fiber = Fiber.current("A fetch");
+                    fiber.await(verdict.place().or(fiber.hub().ioTimers().after(policy.betweenProbes.toNanos())));
                 }
                 Destination next = Objects.requireNonNullElse(untried.poll(), suspects.get(round % suspects.size()));
                 up = witnessAnswers() || canReach.test(next);

@@ -11,20 +11,22 @@ import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.http.body.WrittenContent;
+import weft.http.call.Fields;
 import weft.http.call.PhaseClock.Phase;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
 import weft.http.call.RealRequest;
 import weft.http.call.ReplyHead;
-import weft.http.call.TimeoutPolicy;
 import weft.http.url.Url;
 import weft.http.wire.Exchange;
+import weft.http.wire.HttpConnection;
 import weft.http.wire.JettyOnHub;
 import weft.http.wire.Message;
 import weft.http.wire.RefusedException;
 import weft.http.wire.Route;
 import weft.http.wire.Upload;
 import weft.http.wire.WireFault;
+import weft.hub.Fiber;
 
 /** The end of the steps: sends the request on a kept-alive connection, or on a new one. */
 public final class RequestSender {
@@ -37,7 +39,6 @@ public final class RequestSender {
     private static final int LONGEST_USUAL_TARGET = 8000;
     private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})|%00");
 
-    private final TimeoutPolicy timeouts;
     private final ConnectionPool pool;
     private final JettyOnHub jetty;
     private final Connector connector;
@@ -47,13 +48,12 @@ public final class RequestSender {
     private final SequencedSet<Url.Origin> http1Only = new LinkedHashSet<>();
 
     public RequestSender(
-            TimeoutPolicy timeouts,
             ConnectionPool pool,
             JettyOnHub jetty,
             Connector connector,
             OutageDetector outages,
             UnattendedExchanges unattended) {
-        this.timeouts = timeouts;
+
         this.pool = pool;
         this.jetty = jetty;
         this.connector = connector;
@@ -61,35 +61,25 @@ public final class RequestSender {
         this.unattended = unattended;
     }
 
+    /** Thread-safe: each part that touches a connection runs on the hub, and a streamed body is written in between. */
     public RealReply send(RealCall call) throws FetchException {
-        boolean resent = false;
-        boolean shares = true;
-        for (int refusals = 0; ; ) {
+        RealRequest.Body body = call.request().body();
+        Resends resends = new Resends();
+        while (true) {
             Upload upload = uploadOf(call.request());
-            ConnectionPool.Key key = keyOf(call);
-            ConnectionPool.Pooled kept = shares ? pool.take(key, call, !resent) : null;
-            ConnectionPool.Pooled pooled = kept != null ? kept : openConnection(key, call, shares);
-            if (call.guards().privateOnly() && pooled.route().isPublic()) {
-                pool.giveBack(pooled, true);
-                throw WireFault.secretsInClearText(call.target());
-            }
-
+            Lease lease = jetty.call(() -> start(call, upload, resends));
             try {
-                return perform(call, upload, pooled);
-            } catch (FetchException e) { // None of these three is a failed attempt.
-                RefusedException refusal = e.getCause() instanceof RefusedException refused
-                                && !call.request().isSpent()
-                        ? refused
-                        : null;
-                if (refusal != null && refusal.wantsHttp1()) {
-                    keepToHttp1(key.origin());
-                } else if (refusal != null && refusals < MOST_REFUSALS) {
-                    shares &= ++refusals < REFUSALS_WHILE_SHARING;
-                } else if (!resent && (kept != null || pooled.connection().isHttp2()) && isStale(call, e)) {
-                    resent = true;
-                    shares &= !pooled.connection().isOpen(); // Not down the same one again.
-                } else {
-                    throw e;
+                if (upload == null || body == null || !call.request().isStreamed()) {
+                    return jetty.call(() -> awaitReply(call, upload, lease));
+                }
+                lease.exchange.writeBody(upload, body.content());
+                // The caller's own guard has no timer while a static initialiser stalls its hub.
+                return jetty.call(() -> call.cancellation().guard(() -> awaitReply(call, upload, lease)));
+            } catch (Throwable thrown) {
+                lease.close();
+                if (!(thrown instanceof FetchException failure
+                        && jetty.call(() -> resends.allow(call, lease, failure)))) {
+                    throw thrown;
                 }
             }
         }
@@ -98,6 +88,7 @@ public final class RequestSender {
     /** See {@link ConnectionPool#ensureOne}. */
     public void preconnect(RealCall call) throws FetchException {
         ConnectionPool.Key key = keyOf(call);
+        Fiber.current("A fetch").requireUnpinned("a connection");
         pool.ensureOne(key, call, openerFor(key, call));
     }
 
@@ -113,20 +104,24 @@ public final class RequestSender {
         return new ConnectionPool.Key(
                 call.target().origin(),
                 mayUseHttp2(call),
-                call.request().options().proxy());
+                call.request().options().proxy(),
+                call.request().proxyAuthorization());
     }
 
     private ConnectionPool.Opener<Route> openerFor(ConnectionPool.Key key, RealCall call) {
         call.trail().enter(Phase.CONNECT);
-        Duration limit = timeouts.untilHead(call.request()).connect();
+        Duration limit = call.fetch().timeouts().untilHead(call.request()).connect();
         return () -> connector.connect(
                 new ConnectAttempt(Destination.of(call), call.time(), call.trail(), limit), key.http2());
     }
 
     private ConnectionPool.Pooled openConnection(ConnectionPool.Key key, RealCall call, boolean shares)
             throws FetchException {
+        Fiber.current("A fetch").requireUnpinned("a connection");
         ConnectionPool.Opener<Route> opener = openerFor(key, call);
-        return outages.outlast(call, () -> shares ? pool.open(key, call, opener) : pool.openOwn(key, opener));
+        return call.cancellation()
+                .guard(() ->
+                        outages.outlast(call, () -> shares ? pool.open(key, call, opener) : pool.openOwn(key, opener)));
     }
 
     private void keepToHttp1(Url.Origin origin) {
@@ -158,28 +153,48 @@ public final class RequestSender {
                         && STRAY_PERCENT.matcher(url.path()).find());
     }
 
-    private RealReply perform(RealCall call, @Nullable Upload upload, ConnectionPool.Pooled pooled)
-            throws FetchException {
+    private Lease start(RealCall call, @Nullable Upload upload, Resends resends) throws FetchException {
+        ConnectionPool.Key key = keyOf(call);
+        ConnectionPool.Pooled kept = resends.mayShare ? pool.take(key, call, !resends.foundStale) : null;
+        ConnectionPool.Pooled pooled = kept != null ? kept : openConnection(key, call, resends.mayShare);
         Route route = pooled.route();
-        Exchange exchange = new Exchange(call, route, jetty, timeouts);
-        Lease lease = new Lease(pooled, exchange);
-        boolean verbatim = call.request().has(RealRequest.Option.VERBATIM);
+        if (call.guards().privateOnly() && route.isPublic()) {
+            pool.giveBack(pooled, true);
+            throw WireFault.secretsInClearText(call.target());
+        }
+        Lease lease = new Lease(pooled, kept != null, new Exchange(call, route, jetty));
         try {
             call.trail().connected(route.connection().isHttp2(), route.peer());
-            if (verbatim || call.isReadByCaller()) {
-                unattended.watch(exchange, call.attempt().slotRelease(), verbatim);
+            if (call.fetch().mayBeLeftOpen() || call.isReadByCaller()) {
+                unattended.watch(
+                        lease.exchange,
+                        call.attempt().slotRelease(),
+                        call.fetch().mayBeLeftOpen());
             }
-            ReplyHead head = exchange.send(message(call, upload, route.forwardingProxy()));
-            call.trail().enter(Phase.BODY);
-            outages.reached(call);
-            if (verbatim) {
-                lease.endOnceComplete(call.attempt().slotRelease());
-            }
-            return new RealReply(head, exchange, exchange::abort, lease::close);
+            lease.exchange.start(message(call, upload, route.forwardingProxy()));
+            return lease;
         } catch (Throwable failedOrKilled) {
             lease.close();
             throw failedOrKilled;
         }
+    }
+
+    /** A response that has arrived whole needs its connection no more, so another thread can read and close it alone. */
+    private RealReply awaitReply(RealCall call, @Nullable Upload upload, Lease lease) throws FetchException {
+        ReplyHead head = lease.exchange.awaitHead(upload);
+        call.trail().enter(Phase.BODY);
+        outages.reached(call);
+        if (call.fetch().mayBeLeftOpen()) {
+            Runnable slotRelease = call.attempt().slotRelease();
+            lease.exchange.prefetch();
+            lease.exchange.whenComplete(() -> {
+                lease.end();
+                slotRelease.run();
+            });
+        } else if (!call.isReadByCaller()) { // Otherwise the lease keeps the exchange watched until it is closed.
+            lease.exchange.whenComplete(lease::end);
+        }
+        return new RealReply(head, lease.exchange, lease::close);
     }
 
     private static Message message(RealCall call, @Nullable Upload upload, @Nullable Url proxy) {
@@ -189,42 +204,64 @@ public final class RequestSender {
         if (!url.userInfo().isEmpty() && !headers.contains(HttpHeader.AUTHORIZATION)) {
             headers = HttpFields.build(headers).add(HttpHeader.AUTHORIZATION, url.basicCredentials());
         }
-        if (proxy != null && !proxy.userInfo().isEmpty()) {
+        if (proxy == null && request.proxyAuthorization() != null) { // It is never the origin's.
+            headers = Fields.keeping(headers, name -> !name.equals("proxy-authorization"));
+        } else if (proxy != null && !proxy.userInfo().isEmpty()) {
             headers = HttpFields.build(headers).put(HttpHeader.PROXY_AUTHORIZATION, proxy.basicCredentials());
         }
         return new Message(request.method(), url, headers, upload, proxy != null);
     }
 
+    /** Decides when a request goes out again though no attempt has failed. */
+    private final class Resends {
+        boolean mayShare = true;
+        boolean foundStale;
+        private int refusals;
+
+        boolean allow(RealCall call, Lease lease, FetchException failure) {
+            if (failure.getCause() instanceof RefusedException refusal
+                    && !call.request().isSpent()) {
+                if (refusal.wantsHttp1()) {
+                    keepToHttp1(call.target().origin());
+                    return true;
+                }
+                if (refusals < MOST_REFUSALS) {
+                    mayShare &= ++refusals < REFUSALS_WHILE_SHARING;
+                    return true;
+                }
+            }
+            HttpConnection connection = lease.pooled.connection();
+            if (foundStale || !(lease.wasKeptAlive || connection.isHttp2()) || !isStale(call, failure)) {
+                return false;
+            }
+            foundStale = true;
+            mayShare &= !connection.isOpen(); // Not down the same one again.
+            return true;
+        }
+    }
+
     /** One exchange's use of a connection. */
     private final class Lease {
-        private final ConnectionPool.Pooled pooled;
-        private final Exchange exchange;
+        final ConnectionPool.Pooled pooled;
+        final boolean wasKeptAlive;
+        final Exchange exchange;
         private volatile boolean ended;
 
-        Lease(ConnectionPool.Pooled pooled, Exchange exchange) {
+        Lease(ConnectionPool.Pooled pooled, boolean wasKeptAlive, Exchange exchange) {
             this.pooled = pooled;
+            this.wasKeptAlive = wasKeptAlive;
             this.exchange = exchange;
         }
 
-        /** For a caller that may never close the reply. */
-        void endOnceComplete(Runnable slotRelease) {
-            exchange.whenComplete(() -> {
-                end();
-                slotRelease.run();
-            });
-        }
-
-        /** For any thread. */
+        /** Thread-safe. */
         void close() {
+            exchange.close();
             if (!ended) {
-                jetty.runAtHome(() -> {
-                    exchange.release();
-                    end();
-                });
+                jetty.runUninterruptibly(this::end);
             }
         }
 
-        private void end() {
+        void end() {
             if (!ended) {
                 ended = true;
                 unattended.forget(exchange);

@@ -56,15 +56,16 @@ final class Tunnel {
 
     private void httpConnect() throws FetchException {
         String target = server.host() + ":" + server.port();
-        String credentials =
-                proxy.userInfo().isEmpty() ? "" : "Proxy-Authorization: " + proxy.basicCredentials() + "\r\n";
+        String login =
+                proxy.userInfo().isEmpty() ? attempt.destination().proxyAuthorization() : proxy.basicCredentials();
+        String credentials = login == null ? "" : "Proxy-Authorization: " + login + "\r\n";
         write(ISO_8859_1.encode("CONNECT " + target + " HTTP/1.1\r\nHost: " + target + "\r\n" + credentials + "\r\n"));
         int status = readStatus();
         while (HttpStatus.isInterim(status)) {
             status = readStatus();
         }
         if (status == HttpStatus.PROXY_AUTHENTICATION_REQUIRED_407) {
-            String fault = proxy.userInfo().isEmpty() ? "wants a user name and password" : "refused the password";
+            String fault = login == null ? "wants a user name and password" : "refused the password";
             throw failure(Code.PROXY, fault + " (status 407)");
         }
         if (!HttpStatus.isSuccess(status)) {

@@ -12,7 +12,7 @@ import weft.http.wire.JettyOnHub;
  */
 public final class UnattendedExchanges {
     private static final long NANOS_BETWEEN_SWEEPS = 250_000_000;
-    private static final int SWEEPS_IF_VERBATIM = 1;
+    private static final int SWEEPS_IF_LEFT_OPEN = 1;
     private static final int SWEEPS_OTHERWISE = 12;
 
     private static final class Watch {
@@ -40,8 +40,8 @@ public final class UnattendedExchanges {
         sweepLater();
     }
 
-    void watch(Exchange exchange, Runnable slotRelease, boolean verbatim) {
-        watches.put(exchange, new Watch(slotRelease, verbatim ? SWEEPS_IF_VERBATIM : SWEEPS_OTHERWISE));
+    void watch(Exchange exchange, Runnable slotRelease, boolean mayBeLeftOpen) {
+        watches.put(exchange, new Watch(slotRelease, mayBeLeftOpen ? SWEEPS_IF_LEFT_OPEN : SWEEPS_OTHERWISE));
         sweepLater();
     }
 
@@ -60,7 +60,7 @@ public final class UnattendedExchanges {
 
     private void sweep() {
         watches.forEach((exchange, watch) ->
-                watch.sweepsUnattended = exchange.takeAttendance() ? 0 : watch.sweepsUnattended + 1);
+                watch.sweepsUnattended = exchange.wasUsedSinceLastSweep() ? 0 : watch.sweepsUnattended + 1);
         List<Watch> due = watches.values().stream()
                 .filter(watch -> watch.sweepsUnattended == watch.patience)
                 .toList();

@@ -1,5 +1,6 @@
 package weft.http.cookie;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -8,12 +9,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpDateTime;
 import weft.http.url.Url;
 import weft.hub.Hub;
 
 /**
- * Cookies by RFC 6265, for any thread. The JDK's store and Jetty's both need a {@code URI}, which many real URLs are
+ * Cookies by RFC 6265, thread-safe. The JDK's store and Jetty's both need a {@code URI}, which many real URLs are
  * not, and change the quotes in values.
  */
 public final class CookieJar {
@@ -25,13 +27,14 @@ public final class CookieJar {
     private static final int LONGEST_COOKIE = 4096;
     private static final int LONGEST_HEADER = 64 * 1024;
 
+    /** Jetty's parser reads every other two-digit year. */
+    private static final Pattern YEAR_70 = Pattern.compile("(?<![\\d:])70(?![\\d:])");
+
     private record Key(String name, String domain, boolean withSubdomains, String path) {}
 
     private record Cookie(Key key, String site, String pair, boolean secure, long expiresMillis) {
         boolean goesTo(Url url) {
-            boolean onPath = url.path().startsWith(key.path)
-                    && (key.path.endsWith("/") || (url.path() + "/").charAt(key.path.length()) == '/');
-            return onPath
+            return isOnPath(url.path(), key.path)
                     && (url.secure() || !secure)
                     && (key.withSubdomains
                             ? isWithin(url, key.domain)
@@ -39,6 +42,7 @@ public final class CookieJar {
         }
     }
 
+    @GuardedBy("this")
     private final SequencedMap<Key, Cookie> cookies = new LinkedHashMap<>();
 
     /** Ignores a cookie that a browser would. */
@@ -54,26 +58,60 @@ public final class CookieJar {
                 attributes.getOrDefault("domain", "").replaceFirst("^\\.", "").toLowerCase(Locale.ROOT);
         boolean secure = attributes.containsKey("secure");
         String site = PublicSuffixes.siteOf(from);
-        if (parts[0].isBlank()
+        String name = pair.length == 1 ? "" : pair[0].trim();
+        String text = (name.isEmpty() ? "" : name + "=") + pair[pair.length - 1].trim();
+        if (text.isEmpty()
+                || !meetsPrefix(text, name, attributes)
                 || parts[0].length() > LONGEST_COOKIE
                 || (secure && !from.secure())
                 || (!domain.isEmpty() && !(isWithin(from, domain) && domain.endsWith(site)))) {
             return;
         }
-        String name = pair.length == 1 ? "" : pair[0].trim();
         String path = attributes.getOrDefault("path", "");
         Key key = new Key(
                 name,
                 domain.isEmpty() ? from.host() : domain,
                 !domain.isEmpty() && !PublicSuffixes.isListed(domain),
                 path.startsWith("/") && path.length() <= LONGEST_COOKIE ? path : folderOf(from));
-        String text = (name.isEmpty() ? "" : name + "=") + pair[pair.length - 1].trim();
+        if (!from.secure() && shadowsSecureCookie(key)) {
+            return;
+        }
         cookies.put(key, new Cookie(key, site, text, secure, expiry(attributes)));
         if (cookies.size() > MOST_PER_SITE) {
             makeRoom(site);
         }
     }
 
+    /** A server relies on these prefixes to know that https, or its own host, has set the cookie. A nameless one could forge them. */
+    private static boolean meetsPrefix(String pair, String name, Map<String, String> attributes) {
+        boolean forHost = pair.regionMatches(true, 0, "__Host-", 0, "__Host-".length());
+        if (!forHost && !pair.regionMatches(true, 0, "__Secure-", 0, "__Secure-".length())) {
+            return true;
+        }
+        return !name.isEmpty()
+                && attributes.containsKey("secure")
+                && (!forHost
+                        || (attributes.getOrDefault("domain", "").isEmpty() && "/".equals(attributes.get("path"))));
+    }
+
+    /** Anyone on the way can answer plain http, so it may neither replace a Secure cookie nor be sent in its place. */
+    @GuardedBy("this")
+    private boolean shadowsSecureCookie(Key key) {
+        dropExpired();
+        return cookies.values().stream()
+                .anyMatch(old -> old.secure
+                        && old.key.name.equals(key.name)
+                        && (("." + key.domain).endsWith("." + old.key.domain)
+                                || old.key.domain.endsWith("." + key.domain))
+                        && isOnPath(key.path, old.key.path));
+    }
+
+    private static boolean isOnPath(String path, String cookiePath) {
+        return path.startsWith(cookiePath)
+                && (cookiePath.endsWith("/") || (path + "/").charAt(cookiePath.length()) == '/');
+    }
+
+    @GuardedBy("this")
     private void makeRoom(String site) {
         dropExpired();
         List<Cookie> ofSite =
@@ -97,6 +135,7 @@ public final class CookieJar {
                 .toList();
     }
 
+    @GuardedBy("this")
     private void dropExpired() {
         long now = Hub.currentEnvironment().currentTimeMillis();
         cookies.values().removeIf(cookie -> cookie.expiresMillis <= now);
@@ -117,7 +156,9 @@ public final class CookieJar {
             return Hub.currentEnvironment().currentTimeMillis() + Long.parseLong(seconds) * 1000;
         }
         String date = attributes.get("expires");
-        long millis = date == null ? -1 : HttpDateTime.parseToEpoch(date);
+        long millis = date == null
+                ? -1
+                : HttpDateTime.parseToEpoch(YEAR_70.matcher(date).replaceFirst("1970"));
         return millis == -1 ? Long.MAX_VALUE : millis;
     }
 }

@@ -1,5 +1,6 @@
 package weft.http.engine;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -7,14 +8,13 @@ import java.util.SequencedMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
+import weft.Weft;
 import weft.env.Environment;
 import weft.http.connect.ConnectSettings;
 import weft.http.connect.ConnectionPool;
-import weft.http.connect.Pauses;
 import weft.http.wire.FetcherClosedException;
 import weft.hub.Fiber;
 import weft.hub.Hub;
@@ -31,19 +31,20 @@ import weft.hub.Timers;
  */
 final class ConnectionsByHub implements ConnectionPool.Census {
     private final ConnectSettings settings;
-    private final Pauses pauses;
+
     private final OwnHub ownHub;
     private final Map<Hub, HubConnections> byHub = new ConcurrentHashMap<>();
     private final AtomicInteger open = new AtomicInteger();
 
-    /** Each with the timer that will close it. Guarded by this. */
+    /** Each with the timer that will close it. */
+    @GuardedBy("this")
     private final SequencedMap<HubConnections, Future<?>> shelf = new LinkedHashMap<>();
 
     private volatile boolean closed;
 
-    ConnectionsByHub(ConnectSettings settings, Pauses pauses, OwnHub ownHub) {
+    ConnectionsByHub(ConnectSettings settings, OwnHub ownHub) {
         this.settings = settings;
-        this.pauses = pauses;
+
         this.ownHub = ownHub;
     }
 
@@ -55,7 +56,7 @@ final class ConnectionsByHub implements ConnectionPool.Census {
     }
 
     boolean isWaitingForNetwork() {
-        return byHub.values().stream().anyMatch(HubConnections::isWaitingForNetwork);
+        return byHub.values().stream().anyMatch(each -> each.outages().isPaused());
     }
 
     @Override
@@ -65,11 +66,11 @@ final class ConnectionsByHub implements ConnectionPool.Census {
         }
         HubConnections spare = takeFromShelf();
         if (spare != null) {
-            spare.closeHomeless();
+            spare.closeDetached();
         } else {
             byHub.values().stream()
-                    .max(Comparator.comparingInt(HubConnections::idleCount))
-                    .ifPresent(HubConnections::closeOldestIdle);
+                    .max(Comparator.comparingInt(each -> each.pool().idleCount()))
+                    .ifPresent(most -> most.jetty().post(most.pool()::closeOldestIdle));
         }
     }
 
@@ -84,15 +85,15 @@ final class ConnectionsByHub implements ConnectionPool.Census {
         byHub.values().forEach(HubConnections::close);
         byHub.clear();
         for (HubConnections spare = takeFromShelf(); spare != null; spare = takeFromShelf()) {
-            spare.closeHomeless();
+            spare.closeDetached();
         }
     }
 
     /** Jetty logs as it loads, and so may switch. Another tasklet, or a close, may then have come first. */
     private HubConnections startOn(Hub hub) {
         HubConnections spare = isReal(hub) ? takeFromShelf() : null;
-        HubConnections own = spare != null ? spare : new HubConnections(settings, pauses, this);
-        own.start(() -> rehome(own, hub));
+        HubConnections own = spare != null ? spare : HubConnections.create(settings, this);
+        own.attach(() -> moveOn(own, hub));
         HubConnections other = byHub.putIfAbsent(hub, own);
         if (other != null || closed) {
             own.close();
@@ -104,33 +105,31 @@ final class ConnectionsByHub implements ConnectionPool.Census {
         return other != null ? other : own;
     }
 
-    private void rehome(HubConnections homeless, Hub ended) {
-        byHub.remove(ended, homeless);
-        if (hasRealSockets(ended) && homeless.isInUse()) {
-            moveToOwnHub(homeless);
-        } else if (!isReal(ended) || homeless.idleCount() == 0 || !shelve(homeless)) {
-            homeless.closeHomeless();
+    private void moveOn(HubConnections orphans, Hub ended) {
+        byHub.remove(ended, orphans);
+        boolean kept = orphans.pool().isInUse()
+                ? hasRealSockets(ended) && moveToOwnHub(orphans)
+                : isReal(ended) && orphans.pool().idleCount() > 0 && shelve(orphans);
+        if (!kept) {
+            orphans.closeDetached();
         }
     }
 
-    private void moveToOwnHub(HubConnections homeless) {
+    private boolean moveToOwnHub(HubConnections orphans) {
         try {
-            var _ = ownHub.submit(() -> {
-                        homeless.start(homeless::closeHomeless);
-                        homeless.closeWhenUnused();
-                        return true;
-                    })
-                    .exceptionally(_ -> {
-                        homeless.closeHomeless();
-                        return false;
-                    });
-        } catch (FetcherClosedException | RejectedExecutionException _) {
-            homeless.closeHomeless();
+            return Weft.shield(() -> ownHub.call(() -> {
+                orphans.attach(orphans::closeDetached);
+                orphans.pool().closeWhenUnused();
+                return true;
+            }));
+        } catch (FetcherClosedException _) {
+            return false;
         }
     }
 
     private synchronized boolean shelve(HubConnections idle) {
         if (!closed) {
+            idle.jetty().detach();
             long nanos = Timers.nanos(settings.timeouts().usual().idle());
             shelf.put(idle, ForkJoinPool.commonPool().schedule(() -> expire(idle), nanos, TimeUnit.NANOSECONDS));
         }
@@ -139,7 +138,7 @@ final class ConnectionsByHub implements ConnectionPool.Census {
 
     private synchronized void expire(HubConnections idle) {
         if (shelf.remove(idle) != null) {
-            idle.closeHomeless();
+            idle.closeDetached();
         }
     }
 

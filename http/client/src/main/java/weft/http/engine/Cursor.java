@@ -15,12 +15,12 @@ public record Cursor<T>(Iterator<T> items, Runnable stop) implements AutoCloseab
         return new Iterator<>() {
             @Override
             public boolean hasNext() {
-                return Kills.softly(items::hasNext);
+                return Exits.translating(items::hasNext);
             }
 
             @Override
             public R next() {
-                return change.apply(Kills.softly(items::next));
+                return change.apply(Exits.translating(items::next));
             }
         };
     }

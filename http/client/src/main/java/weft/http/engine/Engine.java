@@ -3,180 +3,156 @@ package weft.http.engine;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import weft.Generator;
+import weft.TaskletExit;
 import weft.Weft;
 import weft.http.FetchException;
 import weft.http.call.Attempt;
 import weft.http.call.BodyLimit;
-import weft.http.call.CallDeadline;
 import weft.http.call.Caller;
+import weft.http.call.Fetch;
+import weft.http.call.FetchCancellation;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
 import weft.http.call.RealRequest;
 import weft.http.call.RetryCount;
+import weft.http.call.StopSignal;
 import weft.http.call.TimeBudget;
+import weft.http.call.TimeoutPolicy;
 import weft.http.call.TrailRecorder;
-import weft.http.connect.Pauses;
-import weft.http.memory.MemoryBudget.Reservation;
+import weft.http.connect.RequestSender;
+import weft.http.memory.CallerMemory;
+import weft.http.memory.MemoryBudget;
 import weft.http.schedule.HostScheduler;
-import weft.http.schedule.Scheduling;
-import weft.http.steps.Cookies;
-import weft.http.steps.Decoding;
 import weft.http.steps.Interceptor;
-import weft.http.steps.OmittedHeaders;
-import weft.http.steps.RangedResume;
-import weft.http.steps.RateLimit;
-import weft.http.steps.Redirects;
+import weft.http.steps.RedirectPolicy;
 import weft.http.steps.Retries;
-import weft.http.steps.UnaskedParts;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
+import weft.http.wire.FetcherClosedException;
 import weft.hub.Fiber;
+import weft.hub.Outcome;
+import weft.hub.ThreadCancellation;
 import weft.hub.Timers;
 
-/** Puts a fetcher together: its steps, its scheduler and its connections. For any thread. */
+/** Begins and ends a fetcher's fetches, and owns its scheduler, its connections and its hubs. Thread-safe. */
 public final class Engine {
-    /** Makes a fetch's result from its reply. */
-    public interface ReplyReader<T extends @Nullable Object> {
-        T read(RealReply reply) throws IOException;
+    /** Reads a body in a handler. */
+    public interface Handler<T extends @Nullable Object> {
+        T handle(ResponseBody body) throws IOException;
     }
 
     private final Settings settings;
     private final HostScheduler scheduler;
-    private final Pauses pauses = new Pauses();
-    private final OwnHub ownHub = new OwnHub();
+    private final BiFunction<FetchException, TrailRecorder, FetchException> attachTrail;
+    private final StopSignal closed = new StopSignal();
+    private final OwnHub ownHub = new OwnHub("fetcher");
+    private final OwnHub spareHub = new OwnHub("fetcher-spare");
+    private final MemoryBudget.Account singleCalls = MemoryBudget.heap().newAccount();
     private final ConnectionsByHub connections;
-    private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
     private final Retries retries;
-    private final Interceptor.Chain attempt;
+    private final Pipelines pipelines;
 
-    public Engine(Settings settings, HostScheduler scheduler) {
+    public Engine(
+            Settings settings,
+            HostScheduler scheduler,
+            BiFunction<FetchException, TrailRecorder, FetchException> attachTrail) {
         this.settings = settings;
         this.scheduler = scheduler;
-        this.connections = new ConnectionsByHub(settings.connections(), pauses, ownHub);
-        this.retries = new Retries(settings.retries(), pauses);
-        this.attempt = Interceptor.chain(steps(), this::sendOnWire);
+        this.attachTrail = attachTrail;
+        this.connections = new ConnectionsByHub(settings.connections(), ownHub);
+        this.retries = new Retries(settings.retries());
+        this.pipelines = new Pipelines(settings, scheduler, retries, this::sendOnWire);
     }
 
-    /** The client, from the caller down to the wire. Each retry runs down it afresh. */
-    private List<Interceptor> steps() {
-        List<Interceptor> steps = new ArrayList<>();
-        settings.steps().forEach(step -> steps.add(new UserStep(step)));
-        steps.add(settings.headers());
-        steps.add(new Decoding());
-        steps.add(new Redirects(settings.maxRedirects(), settings.isSecret()));
-        if (settings.secretHeaders().fields().size() > 0) {
-            steps.add(settings.secretHeaders());
-        }
-        if (!settings.logins().byHost().isEmpty()) {
-            steps.add(settings.logins());
-        }
-        steps.add(new Cookies(settings.cookieJar()));
-        steps.add(new OmittedHeaders());
-        settings.wireSteps().forEach(step -> steps.add(new UserStep(step)));
-        steps.add(new RangedResume(retries, this::openOnHub));
-
-        settings.bytesPerSecond().ifPresent(rate -> steps.add(new RateLimit(rate, this::pause)));
-        steps.add(new Scheduling(scheduler));
-        return steps;
+    public Settings settings() {
+        return settings;
     }
 
-    /** For the thread that has called the fetcher. */
-    public RealCall newCall(
-            RealRequest request, Caller caller, TrailRecorder trail, BodyLimit limit, Reservation memory)
-            throws InvalidUrlException {
-        pauses.checkOpen();
-        Fiber fiber = Fiber.currentOrNull();
-        if (fiber != null) {
-            fiber.exitIfCancelled();
-        }
-        BaseUrl base = settings.baseUrl();
-        RealRequest whole = base == null ? request : request.withUrl(base.complete(request.url()));
-        return new RealCall(
-                whole,
-                whole.has(RealRequest.Option.VERBATIM) ? Url.parseVerbatim(whole.url()) : Url.parse(whole.url()),
-                RealCall.Guards.NONE,
-                new RealCall.Fetch(
-                        caller,
-                        trail,
-                        limit,
-                        memory,
-                        CallDeadline.after(whole.options().timeout()),
-                        new RetryCount()),
-                new Attempt(new TimeBudget(
-                        settings.connections().timeouts().untilHead(whole).attempt())));
+    /** Fetches a body into memory, and makes the result from that. */
+    public <T> T send(RealRequest request, WholeBody.Result<T> result) throws FetchException {
+        Caller caller = Caller.current();
+        long limit = Math.min(settings.bodyLimit().usual(), settings.maxBodyInMemory());
+        RealCall call = newCall(request, caller, BodyLimit.of(limit), caller.memory(singleCalls));
+        Fetch fetch = call.fetch();
+        // A step may have wrapped the body in code that blocks.
+        boolean guarded = !settings.steps().isEmpty() || !settings.wireSteps().isEmpty();
+        return read(
+                call,
+                reply -> result.of(
+                        reply.head(),
+                        fetch.trail(),
+                        guarded
+                                ? fetch.cancellation().guard(() -> WholeBody.read(fetch, reply))
+                                : WholeBody.read(fetch, reply)));
     }
 
-    /** The one primitive: runs the call down the steps, and returns its reply with the body unread. */
-    RealReply open(RealCall call) throws FetchException {
-        RealReply reply =
-                runsAsItIs(call) ? retries.open(call, attempt) : openOnHub(call, same -> retries.open(same, attempt));
-        CallLimits.onAbort(call, reply::abort);
-        return reply;
-    }
-
-    /** Opens the call, and has the caller read and close its reply. If the body breaks off, that is done again. */
-    public <T extends @Nullable Object> T read(RealCall call, ReplyReader<T> reader) throws IOException {
-        while (true) {
-            RealReply reply = open(call);
-            try (reply) {
-                return reader.read(reply);
-            } catch (FetchException e) {
-                CallLimits.checkNotAborted(call);
-                if (call.isEventStream(reply.head())) {
-                    throw e; // Its reader has acted on the events so far.
-                }
-                retries.throwUnlessRetried(call, e);
+    /** Also throws the handler's own IOException. */
+    public <T extends @Nullable Object> T stream(RealRequest request, Handler<T> handler) throws FetchException {
+        Caller caller = Caller.current();
+        CallerMemory memory = caller.memory(singleCalls);
+        RealCall call = newCall(request, caller, streamedLimit(caller), memory);
+        return read(call, reply -> {
+            caller.enterHandler();
+            // In a list, the slots also bound how many handlers run at once.
+            ResponseBody body = new ResponseBody(call.fetch(), reply, !caller.isDispatched(), UnaryOperator.identity());
+            CallerMemory outer = caller.shareMemory(memory);
+            try {
+                return handler.handle(body);
+            } finally {
+                caller.shareMemory(outer);
+                body.release();
             }
+        });
+    }
+
+    /** For a reader that may come at any time, on any thread, or never. */
+    public ResponseBody open(RealRequest request) throws FetchException {
+        return open(request, pipelines.of(request));
+    }
+
+    /** Opens a verbatim request for another client. See {@link Pipelines#forClient}. */
+    public ResponseBody open(RealRequest request, RedirectPolicy redirects, List<Interceptor> clientSteps)
+            throws FetchException {
+        return open(request, pipelines.forClient(redirects, clientSteps));
+    }
+
+    /** Opens a connection to the request's server, unless the caller's hub has one. */
+    public void preconnect(RealRequest request) throws FetchException {
+        RealCall call = newCall(request, Caller.current(), settings.bodyLimit(), new CallerMemory(singleCalls));
+        call.trail().beginAttempt(call.target());
+        try {
+            var _ = call.fetch()
+                    .hub()
+                    .run(() -> call.cancellation().guard(() -> {
+                        connections.current().sender().preconnect(call);
+                        return true;
+                    }));
+        } catch (Throwable thrown) {
+            throw failed(call.trail(), thrown);
         }
     }
 
-    /** Like {@link #read}, for a reader of Weft's own. That can run on a hub, so a plain thread need wait only once. */
-    public <T> T readOnHub(RealCall call, ReplyReader<T> reader) throws IOException {
-        return runsAsItIs(call) ? read(call, reader) : forCaller(call, () -> read(call, reader));
-    }
-
-    /** Opens a connection to the call's server, unless the caller's hub has one. */
-    public void preconnect(RealCall call) throws FetchException {
-        call.trail().beginAttempt(call.target());
-        var _ = forCaller(call, () -> {
-            connections.current().preconnect(call);
-            return true;
-        });
-    }
-
-    /** Waits on the network's clock, or until the fetcher closes. */
-    public void pause(Duration time) {
-        var _ = Kills.softly(() -> onHub(() -> {
-            pauses.pause(Timers.nanos(time));
-            return true;
-        }));
-    }
-
-    /** Opens the call for a reader that may come at any time, on any thread, or never. */
-    public OpenBody openBody(RealCall call, UnaryOperator<FetchException> withTrail) throws FetchException {
-        OpenBody body = new OpenBody(open(call), call, failure -> {
-            pauses.checkOpen();
-            CallLimits.checkNotAborted(call);
-            return withTrail.apply(failure);
-        });
-        call.caller().handOver();
-        scheduler.expectOtherThreads();
-        return body;
+    /** Waits on the network's clock, unless the request is aborted or the fetcher closes. */
+    public void pause(RealRequest request, Duration time) {
+        FetchCancellation cancellation =
+                new FetchCancellation(null, request.options().aborts(), closed);
+        var _ = Exits.translating(
+                () -> crossingFor(Caller.current()).run(() -> cancellation.sleep(Timers.nanos(time))));
     }
 
     public <T extends Serializable, R> Cursor<ListRun.Finished<R>> startList(
             Iterable<T> items, Function<T, String> urlOf, Weft.Mapper<T, R, ?> work) {
-        pauses.checkOpen();
+        if (closed.hasFired()) {
+            throw new FetcherClosedException();
+        }
         if (Fiber.currentOrNull() == null) {
-            return ownHub.relay(() -> startList(items, urlOf, work));
+            return Relay.start(ownHub, () -> startList(items, urlOf, work));
         }
         Generator<ListRun.Finished<R>> results =
                 Generator.of(out -> new ListRun<>(scheduler, settings.lookAhead(), urlOf, work, out).run(items));
@@ -188,51 +164,125 @@ public final class Engine {
     }
 
     public void whenClosed(Runnable action) {
-        var _ = closed.thenRun(action);
+        closed.addListener(action);
+        if (closed.hasFired()) {
+            action.run();
+        }
     }
 
     /** Fails the fetches under way. */
     public void close() {
-        closed.complete(true);
-        pauses.close();
+        closed.fire();
         scheduler.close();
         connections.close();
         ownHub.close();
+        spareHub.close();
+    }
+
+    private RealCall newCall(RealRequest request, Caller caller, BodyLimit limit, CallerMemory memory)
+            throws FetchException {
+        TrailRecorder trail = TrailRecorder.forFetch(request.method());
+        try {
+            FetchCancellation cancellation = new FetchCancellation(
+                    request.options().timeout(), request.options().aborts(), closed);
+            cancellation.throwIfCancelled();
+            ThreadCancellation.throwIfInterrupted();
+            BaseUrl base = settings.baseUrl();
+            RealRequest whole = base == null ? request : request.withUrl(base.complete(request.url()));
+            boolean verbatim = request.has(RealRequest.Option.VERBATIM);
+            TimeoutPolicy timeouts = settings.connections().timeouts();
+            Fetch fetch = new Fetch(
+                    caller,
+                    crossingFor(caller),
+                    cancellation,
+                    trail,
+                    new RetryCount(),
+                    memory,
+                    verbatim ? timeouts.withoutDefaults() : timeouts,
+                    verbatim ? limit.withoutDefault() : limit,
+                    verbatim);
+            Url target = verbatim ? Url.parseVerbatim(whole.url()) : Url.parse(whole.url());
+            Attempt attempt =
+                    new Attempt(new TimeBudget(fetch.timeouts().untilHead(whole).attempt()));
+            return new RealCall(whole, target, RealCall.Guards.NONE, fetch, attempt);
+        } catch (InvalidUrlException e) {
+            throw failed(trail, new FetchException(FetchException.Code.INVALID_URL, String.valueOf(e.getMessage())));
+        } catch (TaskletExit | FetchCancellation.Exit exit) {
+            throw failed(trail, exit);
+        }
+    }
+
+    private Crossing crossingFor(Caller caller) {
+        Fiber fiber = Fiber.currentOrNull();
+        return new Crossing(caller, fiber == null ? null : fiber.hub(), ownHub, spareHub);
+    }
+
+    /** An endless event stream would keep a list from ever ending. */
+    private BodyLimit streamedLimit(Caller caller) {
+        return caller.isDispatched() ? BodyLimit.of(settings.bodyLimit().usual()) : settings.bodyLimit();
+    }
+
+    /** Has the reader make the result from the reply. If the body breaks off and a retry is left, it is called again. */
+    private <T extends @Nullable Object> T read(RealCall call, Weft.Mapper<RealReply, T, IOException> reader)
+            throws FetchException {
+        try {
+            while (true) {
+                RealReply reply = retries.open(call, pipelines.of(call.request()));
+                try (reply) {
+                    return reader.apply(reply);
+                } catch (FetchException e) {
+                    if (call.isEventStream(reply.head())
+                            || !retries.isRetried(call, e)) { // A reader has acted on its events.
+                        throw e;
+                    }
+                }
+            }
+        } catch (Throwable thrown) {
+            throw failed(call.trail(), thrown);
+        } finally {
+            call.trail().end();
+        }
+    }
+
+    private ResponseBody open(RealRequest request, Interceptor.Chain steps) throws FetchException {
+        Caller caller = Caller.current();
+        RealCall call = newCall(request, caller, streamedLimit(caller), new CallerMemory(singleCalls));
+        TrailRecorder trail = call.trail();
+        try {
+            RealReply reply = retries.open(call, steps);
+            caller.handOver();
+            scheduler.expectOtherThreads();
+            return new ResponseBody(
+                            call.fetch(),
+                            reply,
+                            true,
+                            failure -> failed(trail, closed.hasFired() ? new FetcherClosedException() : failure))
+                    .outlivingItsCall(call.target());
+        } catch (Throwable thrown) {
+            throw failed(trail, thrown);
+        }
     }
 
     private RealReply sendOnWire(RealCall call) throws FetchException {
-        PlainCaller caller = call.request().body() == null ? null : PlainCaller.ofCurrentTasklet();
-        return UnaskedParts.refuse(
-                call, connections.current().send(caller == null ? call : caller.withBodyOnThread(call)));
+        RealRequest request = call.request();
+        return (request.isStreamed() ? call.fetch().hub().run(() -> senderFor(request)) : senderFor(request))
+                .send(call);
     }
 
-    /** A tasklet's call that nothing may cut short needs no frames around it, which thousands in flight would each keep. */
-    private static boolean runsAsItIs(RealCall call) {
-        return !call.mayBeCutShort() && Fiber.currentOrNull() != null;
-    }
-
-    /** Does the call's work on a hub, within its limits, and the user's part of that on the calling thread. */
-    private <T, X extends IOException> T forCaller(RealCall call, Weft.Computation<T, X> work)
-            throws X, FetchException {
-        if (Fiber.currentOrNull() != null) {
-            return CallLimits.within(call, work);
+    /** A pinned tasklet starts again on another hub. That is safe only before it has queued anything but a plain GET. */
+    private RequestSender senderFor(RealRequest request) {
+        if (request.body() != null || !request.method().equals("GET")) {
+            Fiber.current("A fetch").requireUnpinned("a response");
         }
-        Callable<T> limited = () -> CallLimits.within(call, work);
-        return runsUserCode(call) ? new PlainCaller(ownHub).fetch(limited) : ownHub.run(limited);
+        return connections.current().sender();
     }
 
-    private RealReply openOnHub(RealCall call, Interceptor.Chain work) throws FetchException {
-        return forCaller(call, () -> work.send(call));
-    }
-
-    private <T, X extends Exception> T onHub(Weft.Computation<T, X> work) throws X {
-        return Fiber.currentOrNull() != null ? work.compute() : ownHub.run(work::compute);
-    }
-
-    private boolean runsUserCode(RealCall call) {
-        RealRequest.Body body = call.request().body();
-        return !settings.steps().isEmpty()
-                || !settings.wireSteps().isEmpty()
-                || (body != null && body.content().runsUserCode());
+    /** Write {@code throw failed(trail, e)}. Whatever is no FetchException is thrown from here. */
+    private FetchException failed(TrailRecorder trail, Throwable thrown) {
+        Throwable translated = Exits.translate(thrown);
+        if (translated instanceof FetchException failure) {
+            return attachTrail.apply(failure, trail);
+        }
+        throw Outcome.rethrow(translated);
     }
 }

@@ -1,17 +1,18 @@
 package weft.http.engine;
 
 import java.util.List;
-import java.util.OptionalLong;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import weft.http.FetcherBuilder;
 import weft.http.RetryPolicy;
 import weft.http.call.BodyLimit;
 import weft.http.connect.ConnectSettings;
 import weft.http.cookie.CookieJar;
+import weft.http.secrets.SecretPolicy;
 import weft.http.steps.DefaultHeaders;
 import weft.http.steps.Interceptor;
 import weft.http.steps.Logins;
-import weft.http.steps.SecretHeaders;
+import weft.http.steps.RateLimit;
+import weft.http.steps.SafeRedirects;
 
 /** A {@link FetcherBuilder}'s choices, fixed. */
 public record Settings(
@@ -19,14 +20,13 @@ public record Settings(
         int lookAhead,
         RetryPolicy retries,
         @Nullable BaseUrl baseUrl,
-        int maxRedirects,
+        SafeRedirects redirects,
         BodyLimit bodyLimit,
         int maxBodyInMemory,
         DefaultHeaders headers,
-        SecretHeaders secretHeaders,
-        Predicate<String> isSecret,
+        SecretPolicy secrets,
         Logins logins,
         @Nullable CookieJar cookieJar,
-        OptionalLong bytesPerSecond,
+        @Nullable RateLimit rateLimit,
         List<Interceptor> steps,
         List<Interceptor> wireSteps) {}

@@ -8,20 +8,26 @@ import weft.http.call.RealCall;
 import weft.http.call.RealReply;
 import weft.http.call.TrailRecorder;
 import weft.http.steps.Interceptor;
+import weft.hub.Cancellation;
 import weft.hub.Fiber;
+import weft.hub.Outcome;
+import weft.hub.ThreadCancellation;
 
 /** Runs a step of the user's where its caller is, and keeps track of the replies that it gets. */
-record UserStep(Interceptor step) implements Interceptor {
+public record UserStep(Interceptor step) implements Interceptor {
     @Override
     public RealReply send(RealCall call, Chain rest) throws FetchException {
         Branches branches = new Branches(rest);
         try {
-            PlainCaller caller = PlainCaller.ofCurrentTasklet();
-            RealReply passedOn = caller == null ? step.send(call, branches) : caller.runStep(step, call, branches);
-            return branches.passOn(call, passedOn);
-        } catch (Throwable failedOrKilled) {
+            return branches.passOn(call, call.cancellation().guard(() -> step.send(call, branches)));
+        } catch (Throwable thrown) {
             branches.close();
-            throw failedOrKilled;
+            // A step cannot throw an InterruptedException, so it wraps that, and often forgets the flag.
+            if (Fiber.currentOrNull() == null
+                    && Cancellation.causes(thrown).anyMatch(InterruptedException.class::isInstance)) {
+                throw ThreadCancellation.interrupted(thrown);
+            }
+            throw thrown;
         }
     }
 
@@ -31,18 +37,17 @@ record UserStep(Interceptor step) implements Interceptor {
 
         private final Chain rest;
         private final List<Branch> all = new CopyOnWriteArrayList<>();
-        private final Fiber stepsOwn = Fiber.current("A step");
+        private final Thread stepsOwn = Thread.currentThread();
         private volatile boolean closed;
 
         Branches(Chain rest) {
             this.rest = rest;
         }
 
-        /** The step may call this from tasklets that it has spawned, several at once. */
+        /** The step may call this from other tasklets or threads, several at once. */
         @Override
         public RealReply send(RealCall call) throws FetchException {
-            Fiber fiber = stepsOwn.hub().requireFiber("The rest of the steps");
-            RealCall own = fiber.equals(stepsOwn) ? call : call.forked();
+            RealCall own = Thread.currentThread().equals(stepsOwn) ? call : call.forked();
             try {
                 RealReply reply = rest.send(own);
                 all.add(new Branch(own.trail(), reply));
@@ -51,7 +56,7 @@ record UserStep(Interceptor step) implements Interceptor {
                 }
                 return reply;
             } catch (TaskletExit exit) {
-                throw Kills.soften(exit);
+                throw Outcome.rethrow(Exits.translate(exit));
             }
         }
 

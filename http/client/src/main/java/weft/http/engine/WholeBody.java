@@ -6,8 +6,10 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import weft.http.FetchException;
+import weft.http.call.Fetch;
 import weft.http.call.RealReply;
-import weft.http.memory.CallerMemory;
+import weft.http.call.ReplyHead;
+import weft.http.call.TrailRecorder;
 import weft.http.memory.MemoryBudget;
 import weft.http.memory.MemoryBudget.Reservation;
 
@@ -19,31 +21,37 @@ public final class WholeBody extends OutputStream {
     /** One body may go over the budget, but must leave the program room to go on. */
     private static final long MOST_MEMORY = Runtime.getRuntime().maxMemory() / 100 * 55;
 
-    private final Reservation memory;
+    /** Makes a fetch's result from its whole response. */
+    public interface Result<T> {
+        T of(ReplyHead head, TrailRecorder trail, byte[] body);
+    }
+
+    private final Fetch fetch;
     private final long declaredLength;
     private final List<byte[]> blocks = new ArrayList<>(2);
     private int freeInLast;
     private int size;
     private long reserved;
 
-    private WholeBody(Reservation memory, long declaredLength) {
-        this.memory = memory;
+    private WholeBody(Fetch fetch, long declaredLength) {
+        this.fetch = fetch;
         this.declaredLength = declaredLength;
     }
 
     /** Reads the body. Once it is whole, it is the caller's to account for. */
-    public static byte[] read(RealReply reply, CallerMemory memory) throws IOException {
-        byte[] bytes = read(reply.body(), reply.head().decodedLength(), memory.reservation());
-        memory.noteBody(bytes.length);
+    static byte[] read(Fetch fetch, RealReply reply) throws IOException {
+        byte[] bytes = read(reply.body(), reply.head().decodedLength(), fetch);
+        fetch.memory().noteBody(bytes.length);
         return bytes;
     }
 
     /** The declared length may be -1. It is only a hint, since a step may have replaced the body. */
-    private static byte[] read(InputStream body, long declaredLength, Reservation memory) throws IOException {
+    private static byte[] read(InputStream body, long declaredLength, Fetch fetch) throws IOException {
         if (declaredLength >= 0 && declaredLength <= MemoryBudget.SMALL) {
             return body.readAllBytes();
         }
-        WholeBody whole = new WholeBody(memory, declaredLength);
+        WholeBody whole = new WholeBody(fetch, declaredLength);
+        Reservation memory = fetch.memory().reservation();
         memory.markBusy();
         try {
             return whole.gather(body);
@@ -111,7 +119,7 @@ public final class WholeBody extends OutputStream {
         if (reserved + bytes > MOST_MEMORY || bytes > Integer.MAX_VALUE) {
             throw FetchException.overHeap(null);
         }
-        memory.growBy(bytes);
+        fetch.reserveMemory(bytes);
         reserved += bytes;
     }
 }

@@ -3,10 +3,17 @@ package weft.http.jdk;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpFields;
 import weft.http.FetchException;
 import weft.http.Request;
+import weft.http.call.Fields;
+import weft.http.call.RealCall;
+import weft.http.call.RealRequest;
+import weft.http.call.RequestOptions;
+import weft.http.call.StopSignal;
+import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
 
 /** What both of the JDK's clients do otherwise than a {@link Request} would. */
@@ -15,28 +22,40 @@ public final class Adapting {
 
     private Adapting() {}
 
-    /** Neither makes Basic authentication of it. */
+    /** Neither client makes Basic authentication of a password in the URL. */
     public static String withoutUserInfo(String url) {
         return url.contains("@") ? USER_INFO.matcher(url).replaceFirst("$1") : url;
     }
 
-    /** Those that frame the body are left out, since they follow from it. */
-    public static Request withHeaders(Request request, Map<String, List<String>> headers) {
-        Request result = request;
-        for (Map.Entry<String, List<String>> header : headers.entrySet()) {
-            String name = header.getKey();
+    /** A verbatim request. Headers that frame the body are left out, since they follow from it. */
+    public static RealRequest request(String method, String url, Map<String, List<String>> headers, StopSignal abort) {
+        HttpFields.Mutable fields = HttpFields.build(headers.size());
+        headers.forEach((name, values) -> {
             if (!name.equalsIgnoreCase("Content-Length") && !name.equalsIgnoreCase("Transfer-Encoding")) {
-                for (String value : header.getValue()) {
-                    result = result.header(name, value);
-                }
+                values.forEach(value -> fields.add(Fields.checked(name, value)));
             }
-        }
-        return result;
+        });
+        return new RealRequest(
+                Fields.checkedMethod(method),
+                withoutUserInfo(url),
+                fields,
+                null,
+                RequestOptions.VERBATIM.abortedBy(abort));
     }
 
-    public static boolean isSameOrigin(String one, String other) {
-        Optional<Url.Origin> origin = Url.tryParse(one).map(Url::origin);
-        return origin.isPresent() && origin.equals(Url.tryParse(other).map(Url::origin));
+    /**
+     * The call that a redirect leads to.
+     *
+     * @param crossesOrigins tests a header's name in lower case
+     */
+    public static RealCall redirected(
+            RealCall call, RealRequest request, String location, Predicate<String> crossesOrigins)
+            throws InvalidUrlException {
+        String url = withoutUserInfo(location);
+        Url target = Url.parseVerbatim(url);
+        RealRequest next = request.withUrl(url);
+        return call.redirected(
+                target.origin().equals(call.target().origin()) ? next : next.keeping(crossesOrigins), target, false);
     }
 
     /** Whether a fetch failed before it had a connection. */

@@ -1,7 +1,10 @@
 package weft.http.jdk;
 
 import com.google.common.math.LongMath;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.net.http.HttpResponse.BodySubscribers;
@@ -10,15 +13,21 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 import weft.TaskletExit;
-import weft.http.OpenResponse;
+import weft.http.engine.ResponseBody;
+import weft.hub.Outcome;
 
-/** Reads a response's body into a subscriber, one block ahead of its demand. */
+/**
+ * Reads a response's body into a subscriber, one block ahead of its demand. No thread waits for demand, so a subscriber that is
+ * dropped is garbage collected, and its response with it.
+ */
 final class BodyPump<T> implements Flow.Subscription {
     private static final int LARGEST_BLOCK = 32 * 1024;
 
@@ -27,41 +36,58 @@ final class BodyPump<T> implements Flow.Subscription {
             BodySubscribers.ofByteArray().getClass(),
             BodySubscribers.discarding().getClass());
 
-    private final OpenResponse response;
-    private final CompletableFuture<String> aborted;
+    private final ResponseBody body;
+    private final Abort abort;
     private final Runnable onEnd;
-
+    private final byte[] block;
     /** Fails if the subscriber has not had all of the body. */
-    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    private final CompletableFuture<T> broken = new CompletableFuture<>();
 
-    // Guarded by this.
+    private @Nullable BodySubscriber<T> subscriber;
+    private int unsent;
+    private volatile boolean cancelled;
+
+    @GuardedBy("this")
     private long demand;
-    private boolean cancelled;
+
+    @GuardedBy("this")
     private @Nullable IllegalArgumentException misuse;
 
-    BodyPump(OpenResponse response, CompletableFuture<String> aborted, Runnable onEnd) {
-        this.response = response;
-        this.aborted = aborted;
+    @GuardedBy("this")
+    private boolean paused;
+
+    BodyPump(ResponseBody body, Abort abort, Runnable onEnd) {
+        this.body = body;
+        this.abort = abort;
         this.onEnd = onEnd;
+        long declared = body.head().declaredLength();
+        this.block = new byte[Math.clamp(declared < 0 ? LARGEST_BLOCK : declared, 1, LARGEST_BLOCK)];
     }
 
     /** Returns the subscriber's result. The pump may go on after that. */
     @Nullable
     T deliver(BodyHandler<T> handler, ResponseInfo head) throws InterruptedException, HandlerException {
-        BodySubscriber<T> subscriber = subscribe(handler, head);
-        var _ = aborted.thenRun(this::wake);
-        if (GATHERERS.contains(subscriber.getClass())) {
-            pump(subscriber);
+        BodySubscriber<T> receiver = subscribe(handler, head);
+        if (GATHERERS.contains(receiver.getClass())) {
+            pump();
         } else {
-            Thread.ofVirtual().name("weft-body").start(() -> pump(subscriber));
+            WeakReference<BodyPump<T>> pump = new WeakReference<>(this);
+            abort.signal.addListener(() -> Optional.ofNullable(pump.get()).ifPresent(BodyPump::resume));
+            ResponseBody.LEAKS.register(this, onEnd);
+            pumpOnNewThread();
         }
         try {
-            return resultOf(subscriber).get();
+            return resultOf(receiver).get();
         } catch (InterruptedException e) {
-            aborted.complete("Request cancelled");
+            abort.fire("Request cancelled");
             throw e;
         } catch (ExecutionException e) {
+            if (e.getCause() instanceof CancellationException interrupted) {
+                throw interrupted;
+            }
             throw new HandlerException(Objects.requireNonNull(e.getCause()));
+        } finally {
+            Reference.reachabilityFence(this);
         }
     }
 
@@ -72,112 +98,102 @@ final class BodyPump<T> implements Flow.Subscription {
                     new IllegalArgumentException("A subscriber must ask for at least one item, but asked for " + count);
         }
         demand = LongMath.saturatedAdd(demand, count);
-        notifyAll();
+        resume();
     }
 
     @Override
     public void cancel() {
-        synchronized (this) {
-            cancelled = true;
-            notifyAll();
-        }
-        response.close();
+        cancelled = true;
+        body.close();
+        resume();
     }
 
     private BodySubscriber<T> subscribe(BodyHandler<T> handler, ResponseInfo head) throws HandlerException {
         try {
-            BodySubscriber<T> subscriber = handler.apply(head);
-            subscriber.onSubscribe(this);
-            return subscriber;
-        } catch (RuntimeException e) {
+            BodySubscriber<T> made = handler.apply(head);
+            subscriber = made;
+            made.onSubscribe(this);
+            return made;
+        } catch (RuntimeException | Error e) {
             finish();
-            throw new HandlerException(e);
-        } catch (Error e) {
-            finish();
-            throw e;
+            throw Outcome.rethrow(e instanceof Error ? e : new HandlerException(e));
         }
     }
 
-    /** A subscriber's own result comes first. But one that has cancelled, or has thrown, may never have any. */
-    private CompletableFuture<T> resultOf(BodySubscriber<T> subscriber) {
-        CompletableFuture<T> result = new CompletableFuture<>();
+    /** The subscriber's own result comes first. But one that has cancelled, or has thrown, may never have any. */
+    private CompletableFuture<T> resultOf(BodySubscriber<T> receiver) {
         try {
-            var _ = subscriber.getBody().whenComplete((body, failure) -> {
-                var _ = failure == null ? result.complete(body) : result.completeExceptionally(failure);
-            });
+            return receiver.getBody().toCompletableFuture().applyToEither(broken, value -> value);
         } catch (RuntimeException e) {
-            result.completeExceptionally(e);
             cancel();
+            return CompletableFuture.failedFuture(e);
         }
-        var _ = ended.exceptionally(result::completeExceptionally);
-        return result;
     }
 
-    private void pump(BodySubscriber<T> subscriber) {
+    private synchronized void resume() {
+        if (paused) {
+            paused = false;
+            pumpOnNewThread();
+        }
+    }
+
+    private void pumpOnNewThread() {
+        Thread.ofVirtual().name("weft-body").start(this::pump);
+    }
+
+    private void pump() {
+        BodySubscriber<T> receiver = Objects.requireNonNull(subscriber);
         try {
-            copyTo(subscriber);
+            while (unsent > 0 || read()) {
+                if (!takeDemand()) {
+                    return;
+                }
+                receiver.onNext(List.of(ByteBuffer.wrap(Arrays.copyOf(block, unsent))));
+                unsent = 0;
+            }
             finish();
-            subscriber.onComplete();
-            ended.complete(true);
+            receiver.onComplete();
         } catch (Throwable thrown) {
             finish();
-            fail(subscriber, thrown);
+            fail(receiver, thrown);
         }
+    }
+
+    private boolean read() throws IOException {
+        try {
+            unsent = body.read(block);
+            return unsent >= 0;
+        } catch (IOException | RuntimeException e) {
+            throw ClientFailures.translate(e, abort);
+        }
+    }
+
+    /** Returns false if the pump is to pause. */
+    private synchronized boolean takeDemand() throws IOException {
+        Exception failure = misuse != null ? misuse : abort.failure();
+        if (failure != null || cancelled) {
+            throw Outcome.rethrow(failure != null ? failure : new IOException("subscription cancelled"));
+        }
+        paused = demand <= 0;
+        demand -= paused ? 0 : 1;
+        return !paused;
     }
 
     private void finish() {
-        response.close();
+        body.close();
         onEnd.run();
     }
 
-    private void fail(BodySubscriber<T> subscriber, Throwable thrown) {
+    private void fail(BodySubscriber<T> receiver, Throwable thrown) {
         try {
-            if (!isCancelled()) {
-                subscriber.onError(thrown);
+            if (!cancelled) {
+                receiver.onError(thrown);
             }
         } finally {
-            ended.completeExceptionally(thrown);
+            broken.completeExceptionally(thrown);
         }
         if (thrown instanceof TaskletExit kill) {
             throw kill;
         }
-    }
-
-    private void copyTo(BodySubscriber<T> subscriber) throws IOException, InterruptedException {
-        long declared = response.contentLength().orElse(LARGEST_BLOCK);
-        byte[] block = new byte[Math.clamp(declared, 1, LARGEST_BLOCK)];
-        for (int count = read(block); count >= 0; count = read(block)) {
-            awaitDemand();
-            subscriber.onNext(List.of(ByteBuffer.wrap(Arrays.copyOf(block, count))));
-        }
-    }
-
-    private int read(byte[] block) throws IOException {
-        try {
-            return response.body().read(block);
-        } catch (IOException | RuntimeException e) {
-            throw ClientFailures.translate(e, aborted);
-        }
-    }
-
-    private synchronized void awaitDemand() throws IOException, InterruptedException {
-        while (demand <= 0 && !cancelled && misuse == null && !aborted.isDone()) {
-            wait();
-        }
-        if (misuse != null) {
-            throw misuse;
-        }
-        if (cancelled || aborted.isDone()) {
-            throw new IOException(aborted.getNow("subscription cancelled"));
-        }
-        demand--;
-    }
-
-    private synchronized boolean isCancelled() {
-        return cancelled;
-    }
-
-    private synchronized void wake() {
-        notifyAll();
     }
 }

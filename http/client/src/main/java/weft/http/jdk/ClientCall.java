@@ -7,126 +7,128 @@ import java.net.http.HttpClient.Redirect;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
-import java.util.Locale;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
-import weft.http.Fetcher;
-import weft.http.OpenResponse;
-import weft.http.Request;
+import weft.http.call.RealCall;
+import weft.http.call.RealRequest;
+import weft.http.call.ReplyHead;
+import weft.http.engine.Engine;
+import weft.http.engine.ResponseBody;
+import weft.http.steps.RedirectPolicy;
+import weft.http.url.InvalidUrlException;
+import weft.hub.Outcome;
 
-/** One {@code send}: its redirects, and the delivery of its body. */
-final class ClientCall<T> {
+/** One {@code send}: its request, the JDK's rules for its redirects, and the delivery of its body. */
+final class ClientCall<T> implements RedirectPolicy {
     /** The JDK's limit, past which the redirect is the response. */
-    private static final int MOST_REQUESTS = 5;
+    private static final int MOST_REDIRECTS = 4;
 
-    private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
     private static final Set<String> KEPT_TO_ORIGIN = Set.of("authorization", "cookie", "origin", "referer", "host");
 
-    private final Fetcher fetcher;
+    /** A request, and the redirect that led to it. */
+    private record Hop<T>(HttpRequest request, @Nullable HttpResponse<T> previous) {}
+
+    private final Engine engine;
     private final Redirect redirects;
     private final HttpRequest first;
-    private final BodyHandler<T> handler;
-    private final Runnable onEnd;
-    private final CompletableFuture<String> aborted = new CompletableFuture<>();
+    private final Abort abort;
+    private volatile Hop<T> latest;
 
-    ClientCall(
-            Fetcher fetcher,
-            Redirect redirects,
-            HttpRequest first,
-            BodyHandler<T> handler,
-            Consumer<ClientCall<?>> onEnd) {
-        this.fetcher = fetcher;
+    ClientCall(Engine engine, Redirect redirects, HttpRequest first, Abort abort) {
+        this.engine = engine;
         this.redirects = redirects;
         this.first = first;
-        this.handler = handler;
-        this.onEnd = () -> onEnd.accept(this);
-    }
-
-    /** For any thread. The call, or its body, fails with an IOException that gives the reason. */
-    void abort(String reason) {
-        aborted.complete(reason);
+        this.abort = abort;
+        this.latest = new Hop<>(first, null);
     }
 
     /** Returns when the handler has its result, which may be long before the body's end. */
-    HttpResponse<T> run() throws IOException, InterruptedException, HandlerException {
-        BodyPump<T> pump = null;
+    HttpResponse<T> run(BodyHandler<T> handler, Runnable onEnd)
+            throws IOException, InterruptedException, HandlerException {
+        ResponseBody body;
         try {
-            HttpRequest request = first;
-            ClientResponse<T> head = null;
-            boolean leftOrigin = false;
-            for (int sent = 1; ; sent++) {
-                OpenResponse response = open(request, leftOrigin);
-                head = ClientResponse.of(request, response, head);
-                HttpRequest next = sent < MOST_REQUESTS ? redirectOf(head, response) : null;
-                if (next == null) {
-                    pump = new BodyPump<>(response, aborted, onEnd);
-                    return head.with(pump.deliver(handler, head));
-                }
-                leftOrigin |= !isSameOrigin(request.uri(), next.uri());
-                request = next;
-            }
-        } finally {
-            if (pump == null) {
-                onEnd.run();
-            }
+            body = open();
+        } catch (Throwable thrown) {
+            onEnd.run();
+            throw thrown;
         }
+        ClientResponse<T> head = ClientResponse.of(latest.request, body.head(), latest.previous);
+        return head.with(new BodyPump<T>(body, abort, onEnd).deliver(handler, head));
     }
 
-    private OpenResponse open(HttpRequest request, boolean leftOrigin) throws IOException {
-        Request translated = translate(request).abortOn(aborted);
-        try {
-            OpenResponse response = fetcher.open(leftOrigin ? translated.withoutSecrets() : translated);
-            response.cancelTimeout();
-            return response;
-        } catch (IOException | RuntimeException e) {
-            throw ClientFailures.translate(e, aborted);
-        }
-    }
-
-    private static Request translate(HttpRequest source) {
-        Request request = Request.of(
-                        source.method(), Adapting.withoutUserInfo(source.uri().toASCIIString()))
-                .verbatim();
-        request = Adapting.withHeaders(request, source.headers().map());
-        if (source.version().orElse(null) == HttpClient.Version.HTTP_1_1) {
-            request = request.http1();
-        }
-        request = source.timeout().map(request::timeout).orElse(request);
-        return source.bodyPublisher().map(PublishedBody::of).map(request::body).orElse(request);
-    }
-
-    /** Closes the response if it is a redirect that is to be followed, or cannot be. */
-    private @Nullable HttpRequest redirectOf(ClientResponse<T> head, OpenResponse response) throws IOException {
-        if (redirects == Redirect.NEVER || !REDIRECTS.contains(head.statusCode())) {
+    @Override
+    public @Nullable RealCall follow(RealCall call, ReplyHead head, int followed) {
+        Hop<T> hop = followed == 0 ? new Hop<>(first, null) : latest; // A step may send the request again.
+        latest = hop;
+        if (redirects == Redirect.NEVER || !head.isRedirect() || followed == MOST_REDIRECTS) {
             return null;
         }
-        HttpRequest request = head.request();
         try {
-            URI target = request.uri().resolve(response.header("Location").orElseThrow(IllegalArgumentException::new));
-            if (redirects == Redirect.NORMAL && isSecure(request.uri()) && !isSecure(target)) {
+            String location = Optional.ofNullable(head.fields().get(HttpHeader.LOCATION))
+                    .orElseThrow(IllegalArgumentException::new);
+            URI target = URI.create(call.request().url()).resolve(location);
+            if (redirects == Redirect.NORMAL
+                    && call.target().secure()
+                    && !"https".equalsIgnoreCase(target.getScheme())) {
                 return null;
             }
-            boolean sameOrigin = isSameOrigin(request.uri(), target);
-            HttpRequest.Builder next = HttpRequest.newBuilder(
-                            request, (name, _) -> sameOrigin || !KEPT_TO_ORIGIN.contains(name.toLowerCase(Locale.ROOT)))
+            boolean becomesGet = head.status() == 303
+                    || (head.status() < 303 && call.request().method().equals("POST"));
+            RealRequest request = becomesGet ? call.request().asGet() : withNewBody(call.request());
+            RealCall next = Adapting.redirected(call, request, target.toASCIIString(), this::crossesOrigins);
+            HttpRequest.Builder shown = HttpRequest.newBuilder(
+                            hop.request, (name, _) -> next.request().fields().contains(name))
                     .uri(target);
-            boolean becomesGet = head.statusCode() == 303
-                    || (head.statusCode() < 303 && request.method().equals("POST"));
-            response.close();
-            return (becomesGet ? next.GET() : next).build();
-        } catch (IllegalArgumentException e) {
-            response.close();
-            throw new IOException("Invalid redirection", e);
+            latest = new Hop<>(
+                    (becomesGet ? shown.GET() : shown).build(), ClientResponse.of(hop.request, head, hop.previous));
+            return next;
+        } catch (IllegalArgumentException | InvalidUrlException e) {
+            throw Outcome.rethrow(new IOException("Invalid redirection", e));
         }
     }
 
-    private static boolean isSecure(URI uri) {
-        return "https".equalsIgnoreCase(uri.getScheme());
+    /** A header that a step has added is no business of the JDK's, so it goes by the fetcher's rule. */
+    private boolean crossesOrigins(String name) {
+        return first.headers().firstValue(name).isPresent()
+                ? !KEPT_TO_ORIGIN.contains(name)
+                : !engine.settings().secrets().isSecret().test(name);
     }
 
-    private static boolean isSameOrigin(URI one, URI other) {
-        return Adapting.isSameOrigin(one.toString(), other.toString());
+    private ResponseBody open() throws IOException {
+        RealRequest request = Adapting.request(
+                first.method(), first.uri().toASCIIString(), first.headers().map(), abort.signal);
+        if (first.version().orElse(null) == HttpClient.Version.HTTP_1_1) {
+            request = request.with(RealRequest.Option.HTTP_1);
+        }
+        if (first.timeout().isPresent()) {
+            request = request.withOptions(
+                    request.options().withTimeout(first.timeout().get()));
+        }
+        try {
+            ResponseBody body = engine.open(
+                    first.bodyPublisher()
+                            .map(PublishedBody::of)
+                            .map(request::withBody)
+                            .orElse(request),
+                    this,
+                    List.of());
+            body.fetch().cancellation().liftDeadline();
+            return body;
+        } catch (IOException | RuntimeException e) {
+            throw ClientFailures.translate(e, abort);
+        }
+    }
+
+    /** The JDK subscribes again after a redirect, even to a publisher of unknown length. */
+    private RealRequest withNewBody(RealRequest request) {
+        return request.isSpent()
+                ? first.bodyPublisher()
+                        .map(PublishedBody::of)
+                        .map(request::withBody)
+                        .orElse(request)
+                : request;
     }
 }

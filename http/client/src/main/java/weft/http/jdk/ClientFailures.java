@@ -6,7 +6,6 @@ import java.net.ProtocolException;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpTimeoutException;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLHandshakeException;
 import weft.http.FetchException;
 
@@ -15,9 +14,10 @@ final class ClientFailures {
     private ClientFailures() {}
 
     /** An interrupt or a kill stays a CancellationException, and a caller's mistake is thrown as it is. */
-    static IOException translate(Exception thrown, CompletableFuture<String> aborted) {
-        if (aborted.isDone()) {
-            return new IOException(aborted.join());
+    static IOException translate(Exception thrown, Abort abort) {
+        IOException aborted = abort.failure();
+        if (aborted != null) {
+            return aborted;
         }
         return switch (thrown) {
             case FetchException failure -> translate(failure);

@@ -8,7 +8,8 @@ import java.net.http.HttpResponse;
 import java.util.Optional;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
-import weft.http.ResponseHead;
+import weft.http.call.Fields;
+import weft.http.call.ReplyHead;
 
 /** A response, as the JDK's client gives one. A redirect that was followed has no body. */
 record ClientResponse<T>(
@@ -20,13 +21,13 @@ record ClientResponse<T>(
         Optional<HttpResponse<T>> previousResponse,
         @Nullable T content)
         implements HttpResponse<T>, HttpResponse.ResponseInfo {
-    static <T> ClientResponse<T> of(HttpRequest request, ResponseHead head, @Nullable HttpResponse<T> previous) {
+    static <T> ClientResponse<T> of(HttpRequest request, ReplyHead head, @Nullable HttpResponse<T> previous) {
         return new ClientResponse<>(
                 request,
                 head.status(),
-                HttpHeaders.of(head.headers(), (_, _) -> true),
-                "HTTP/2".equals(head.trail().protocol()) ? HttpClient.Version.HTTP_2 : HttpClient.Version.HTTP_1_1,
-                head.tlsSession(),
+                HttpHeaders.of(Fields.toMap(head.fields()), (_, _) -> true),
+                head.http2() ? HttpClient.Version.HTTP_2 : HttpClient.Version.HTTP_1_1,
+                Optional.ofNullable(head.tls()),
                 Optional.ofNullable(previous),
                 null);
     }

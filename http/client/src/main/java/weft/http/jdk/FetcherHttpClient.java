@@ -28,29 +28,24 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 import weft.http.Fetcher;
+import weft.http.engine.Engine;
 
 /** See {@link Fetcher#asHttpClient}. It keeps track of its calls, as closing demands. */
 public final class FetcherHttpClient extends HttpClient {
-    private final Fetcher fetcher;
+    private final Engine engine;
     private final Redirect redirects;
-    private final Duration connectTimeout;
-    private final @Nullable SSLContext sslContext;
-    private final Set<ClientCall<?>> underWay = ConcurrentHashMap.newKeySet();
+    private final Set<Abort> underWay = ConcurrentHashMap.newKeySet();
     private final CountDownLatch terminated = new CountDownLatch(1);
     private volatile boolean shutDown;
 
-    private FetcherHttpClient(
-            Fetcher fetcher, Redirect redirects, Duration connectTimeout, @Nullable SSLContext sslContext) {
-        this.fetcher = fetcher;
+    private FetcherHttpClient(Engine engine, Redirect redirects) {
+        this.engine = engine;
         this.redirects = Objects.requireNonNull(redirects);
-        this.connectTimeout = connectTimeout;
-        this.sslContext = sslContext;
     }
 
     /** Its type keeps {@link Fetcher} from loading java.net.http, which a small runtime may lack. */
-    public static HttpClient of(
-            Fetcher fetcher, Redirect redirects, Duration connectTimeout, @Nullable SSLContext sslContext) {
-        return new FetcherHttpClient(fetcher, redirects, connectTimeout, sslContext);
+    public static HttpClient of(Engine engine, Redirect redirects) {
+        return new FetcherHttpClient(engine, redirects);
     }
 
     @Override
@@ -60,7 +55,7 @@ public final class FetcherHttpClient extends HttpClient {
             throw new InterruptedException();
         }
         try {
-            return begin(request, handler).run();
+            return run(request, handler, begin(request, handler));
         } catch (CancellationException e) {
             Thread.interrupted();
             throw (InterruptedException) new InterruptedException().initCause(e);
@@ -72,11 +67,11 @@ public final class FetcherHttpClient extends HttpClient {
 
     @Override
     public <T> CompletableFuture<HttpResponse<T>> sendAsync(HttpRequest request, BodyHandler<T> handler) {
-        ClientCall<T> call = begin(request, handler);
-        CompletableFuture<HttpResponse<T>> response = new AbortingFuture<>(() -> call.abort("Request cancelled"));
+        Abort abort = begin(request, handler);
+        CompletableFuture<HttpResponse<T>> response = new AbortingFuture<>(() -> abort.fire("Request cancelled"));
         Thread.ofVirtual().name("weft-send-async").start(() -> {
             try {
-                response.complete(call.run());
+                response.complete(run(request, handler, abort));
             } catch (Throwable thrown) {
                 response.completeExceptionally(
                         new CompletionException(thrown instanceof HandlerException ? thrown.getCause() : thrown));
@@ -106,7 +101,7 @@ public final class FetcherHttpClient extends HttpClient {
     @Override
     public void shutdownNow() {
         shutdown();
-        underWay.forEach(call -> call.abort("shutdownNow"));
+        underWay.forEach(call -> call.fire("shutdownNow"));
     }
 
     @Override
@@ -131,11 +126,12 @@ public final class FetcherHttpClient extends HttpClient {
 
     @Override
     public Optional<Duration> connectTimeout() {
-        return Optional.of(connectTimeout);
+        return Optional.of(engine.settings().connections().timeouts().usual().connect());
     }
 
     @Override
     public SSLContext sslContext() {
+        SSLContext sslContext = engine.settings().connections().sslContext();
         try {
             return sslContext != null ? sslContext : SSLContext.getDefault();
         } catch (NoSuchAlgorithmException e) {
@@ -168,20 +164,24 @@ public final class FetcherHttpClient extends HttpClient {
         return Optional.empty();
     }
 
-    /** Listed first and checked second, so that a shutdown sees the call or the call sees that. */
-    private <T> ClientCall<T> begin(HttpRequest request, BodyHandler<T> handler) {
-        ClientCall<T> call = new ClientCall<>(
-                fetcher, redirects, Objects.requireNonNull(request), Objects.requireNonNull(handler), this::ended);
-        underWay.add(call);
+    /** Listed first and checked second, so that a shutdown sees the call or the call sees the shutdown. */
+    private Abort begin(HttpRequest request, BodyHandler<?> handler) {
+        Objects.requireNonNull(request);
+        Objects.requireNonNull(handler);
+        Abort abort = new Abort();
+        underWay.add(abort);
         if (shutDown) {
-            call.abort("closed");
+            abort.fire("closed");
         }
-        return call;
+        return abort;
     }
 
-    private void ended(ClientCall<?> call) {
-        underWay.remove(call);
-        terminateIfDone();
+    private <T> HttpResponse<T> run(HttpRequest request, BodyHandler<T> handler, Abort abort)
+            throws IOException, InterruptedException, HandlerException {
+        return new ClientCall<T>(engine, redirects, request, abort).run(handler, () -> {
+            underWay.remove(abort);
+            terminateIfDone();
+        });
     }
 
     private void terminateIfDone() {

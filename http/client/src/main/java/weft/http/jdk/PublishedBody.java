@@ -5,12 +5,13 @@ import java.io.OutputStream;
 import java.net.http.HttpRequest;
 import java.nio.ByteBuffer;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.Flow;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.eclipse.jetty.util.BufferUtil;
-import weft.http.Body;
-import weft.hub.Outcome;
+import weft.http.body.ByteContent;
+import weft.http.body.WrittenContent;
+import weft.http.call.RealRequest;
+import weft.hub.ThreadCancellation;
 
 /** Writes what a body publisher gives, and asks it for one buffer at a time. */
 final class PublishedBody implements Flow.Subscriber<ByteBuffer> {
@@ -22,13 +23,14 @@ final class PublishedBody implements Flow.Subscriber<ByteBuffer> {
     private PublishedBody() {}
 
     /** With a length, a publisher that has nothing left the second time cannot be taken for whole. */
-    static Body of(HttpRequest.BodyPublisher publisher) {
+    static RealRequest.Body of(HttpRequest.BodyPublisher publisher) {
         long length = publisher.contentLength();
         if (length == 0) {
-            return Body.of("", new byte[0]);
+            return new RealRequest.Body(null, new ByteContent(new byte[0]));
         }
-        Body body = Body.of("", out -> new PublishedBody().write(publisher, out));
-        return length < 0 ? body : body.length(length).replayable();
+        WrittenContent content = new WrittenContent(out -> new PublishedBody().write(publisher, out));
+        return new RealRequest.Body(
+                null, length < 0 ? content : content.withLength(length).replayable());
     }
 
     @Override
@@ -77,8 +79,7 @@ final class PublishedBody implements Flow.Subscriber<ByteBuffer> {
             }
             return signal;
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Outcome.rethrow(new CancellationException("The fetch was interrupted").initCause(e));
+            throw ThreadCancellation.interrupted(e);
         }
     }
 }

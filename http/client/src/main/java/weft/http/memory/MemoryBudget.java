@@ -1,13 +1,15 @@
 package weft.http.memory;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
-import weft.hub.Fiber;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongUnaryOperator;
+import weft.hub.ThreadCancellation;
 
 /**
- * Shares out the heap among decoders, bodies and parsers, which wait for their share. For any thread.
+ * Shares out the heap among decoders, bodies and parsers, which wait for their share. Thread-safe.
  *
  * <p>Work learns its size as it reads, so all of it could end up holding some memory and waiting for more. Therefore one
  * reservation of each account may go over the budget. Nothing deadlocks, as long as a task has one reservation in an
@@ -22,7 +24,15 @@ public final class MemoryBudget {
     private static final MemoryBudget HEAP =
             new MemoryBudget(Runtime.getRuntime().maxMemory() / 4);
 
+    private enum IfFull {
+        WAIT,
+        REFUSE,
+        OVERDRAW
+    }
+
     private final long capacity;
+
+    @GuardedBy("this")
     private long used;
 
     MemoryBudget(long capacity) {
@@ -38,28 +48,40 @@ public final class MemoryBudget {
         return new Account();
     }
 
-    private synchronized void count(Reservation reservation, long bytes, boolean mayWait) {
+    /** The bytes that are counted against it now. */
+    public synchronized long used() {
+        return used;
+    }
+
+    /** The new size is worked out again after each wait, since the branches of a step share a reservation. */
+    private synchronized boolean resize(Reservation reservation, LongUnaryOperator newSize, IfFull ifFull) {
         Account account = reservation.account;
-        long change = bytes - reservation.counted;
-        while (!account.closed && change > 0 && used + change > capacity) {
-            if (!mayWait || account.mayOverdraw(reservation)) {
-                account.overdrawn.add(reservation);
-                break;
+        while (true) {
+            long size = newSize.applyAsLong(reservation.size);
+            long change = account.closed ? 0 : counted(size) - counted(reservation.size);
+            boolean fits = change <= 0 || used + change <= capacity;
+            if (fits || ifFull == IfFull.OVERDRAW || account.mayOverdraw(reservation)) {
+                if (!fits) {
+                    account.overdrawn.add(reservation);
+                }
+                used += change;
+                account.used += change;
+                reservation.size = size;
+                if (change < 0) {
+                    account.overdrawn.removeIf(each -> counted(each.size) == 0);
+                    notifyAll();
+                }
+                return true;
+            }
+            if (ifFull == IfFull.REFUSE) {
+                return false;
             }
             awaitRelease();
         }
-        if (account.closed) {
-            return;
-        }
-        used += change;
-        account.used += change;
-        reservation.counted = bytes;
-        if (bytes == 0) {
-            account.overdrawn.remove(reservation);
-        }
-        if (change < 0) {
-            notifyAll();
-        }
+    }
+
+    private static long counted(long size) {
+        return size > SMALL ? size : 0;
     }
 
     private synchronized void close(Account account) {
@@ -73,13 +95,8 @@ public final class MemoryBudget {
     private synchronized void awaitRelease() {
         try {
             wait(LONGEST_IDLE.toMillis() / 4);
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-            Fiber fiber = Fiber.currentOrNull();
-            if (fiber != null) {
-                fiber.exitIfCancelled();
-            }
-            throw new CancellationException("Interrupted while waiting for memory");
+        } catch (InterruptedException e) {
+            throw ThreadCancellation.interrupted(e);
         }
     }
 
@@ -106,12 +123,11 @@ public final class MemoryBudget {
         }
     }
 
-    /** What one task holds. It is for one thread at a time. */
+    /** What one task holds. */
     public final class Reservation implements AutoCloseable {
         private final Account account;
-        private long size;
-        private long counted;
-        private int busyWith;
+        private volatile long size;
+        private final AtomicInteger busyWith = new AtomicInteger();
         private volatile boolean idle;
         private volatile long idleSince;
 
@@ -125,31 +141,36 @@ public final class MemoryBudget {
 
         /** Waits for room. A kill or an interrupt ends the wait. */
         public void growTo(long bytes) {
-            resize(Math.max(bytes, size), true);
+            resize(this, size -> Math.max(bytes, size), IfFull.WAIT);
         }
 
         /** Like {@link #growTo}, for memory that is in use already. It never waits. */
         public void admit(long bytes) {
             idle = false;
-            resize(Math.max(bytes, size), false);
+            resize(this, size -> Math.max(bytes, size), IfFull.OVERDRAW);
         }
 
         public void shrinkTo(long bytes) {
-            resize(Math.clamp(bytes, 0, size), false);
+            resize(this, size -> Math.clamp(bytes, 0, size), IfFull.OVERDRAW);
         }
 
         /** See {@link #growTo}. */
         public void growBy(long bytes) {
-            growTo(size + bytes);
+            resize(this, size -> size + bytes, IfFull.WAIT);
+        }
+
+        /** Like {@link #growBy}, but returns false instead of waiting. */
+        public boolean tryGrowBy(long bytes) {
+            return resize(this, size -> size + bytes, IfFull.REFUSE);
         }
 
         public void shrinkBy(long bytes) {
-            shrinkTo(size - bytes);
+            resize(this, size -> Math.max(0, size - bytes), IfFull.OVERDRAW);
         }
 
         /** Work that Weft itself drives has begun. Each call needs a {@link #markIdle}. */
         public void markBusy() {
-            busyWith++;
+            busyWith.incrementAndGet();
             idle = false;
         }
 
@@ -158,7 +179,7 @@ public final class MemoryBudget {
          * idle for a second keeps no other from being granted.
          */
         public void markIdle() {
-            if (--busyWith == 0 && counted > 0) {
+            if (busyWith.decrementAndGet() == 0 && size > SMALL) {
                 idleSince = System.nanoTime();
                 idle = true;
             }
@@ -170,15 +191,7 @@ public final class MemoryBudget {
 
         @Override
         public void close() {
-            resize(0, false);
-        }
-
-        private void resize(long bytes, boolean mayWait) {
-            long toCount = bytes > SMALL ? bytes : 0;
-            if (toCount != counted) {
-                count(this, toCount, mayWait);
-            }
-            size = bytes;
+            shrinkTo(0);
         }
     }
 }

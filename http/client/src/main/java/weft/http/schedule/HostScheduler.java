@@ -1,5 +1,6 @@
 package weft.http.schedule;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.call.Caller;
+import weft.http.call.RealCall;
 import weft.http.wire.FetcherClosedException;
 import weft.hub.Clause;
 import weft.hub.Fiber;
@@ -35,20 +37,37 @@ public final class HostScheduler {
     public record Room(int slots, long restNanos) {}
 
     private final Limits limits;
+
+    @GuardedBy("this")
     private final HostTable hosts;
 
     /** The tickets that only the overall limit holds back. */
+    @GuardedBy("this")
     private final NavigableSet<Ticket> due = new TreeSet<>(Ticket.OVERALL);
 
+    @GuardedBy("this")
     private final List<Consumer<String>> listeners = new ArrayList<>();
+
+    @GuardedBy("this")
     private @Nullable SharedPermits shared;
+
+    @GuardedBy("this")
     private int inFlight;
+
+    @GuardedBy("this")
     private int ticketsOut;
+
+    @GuardedBy("this")
     private long ticketsIssued;
+
+    @GuardedBy("this")
     private long grants;
+
+    @GuardedBy("this")
     private boolean closed;
 
     /** While one hub has all the slots, a wait for one is internal to it, and so can be a deadlock or let its clock jump. */
+    @GuardedBy("this")
     private @Nullable Hub soleHub;
 
     private volatile boolean crossesThreads;
@@ -62,17 +81,17 @@ public final class HostScheduler {
         return limits;
     }
 
-    /** Waits until a request may go to the host, unless that is deferred. */
-    Ticket acquire(String host, Caller caller, boolean mayGiveUp, @Nullable Duration queueTimeout)
-            throws FetchException {
+    /** Waits until the call may go to its host, unless that host is deferred. */
+    Ticket acquire(RealCall call, @Nullable Duration queueTimeout) throws FetchException {
         Fiber fiber = Fiber.current("A fetch");
-        Ticket ticket = enter(host, caller, fiber.hub());
-        ticket.mayGiveUp = mayGiveUp;
+        Ticket ticket = enter(call.target().host(), call.caller(), fiber.hub());
+        ticket.mayGiveUp = call.cancellation().isArmed();
         ticket.queueTimeout = queueTimeout;
         try {
             for (Clause wait = ticket.grantedAtOnce ? null : nextWait(ticket); wait != null; wait = nextWait(ticket)) {
                 fiber.await(wait);
             }
+            call.attempt().admitted();
             return ticket;
         } catch (Throwable deferredOrKilled) {
             release(ticket);
@@ -215,10 +234,11 @@ public final class HostScheduler {
         noteHub(hub);
         Ticket ticket = new Ticket(this, host, caller, hub, ticketsIssued++);
         ticketsOut++;
-        if (shared == null
+        boolean hasRoom = shared == null
                 && host.waiting.isEmpty()
                 && inFlight < limits.concurrency()
-                && host.admits(limits.perHost())) {
+                && host.admits(limits.perHost());
+        if (hasRoom || caller.stallsItsHub()) {
             grant(ticket);
             ticket.grantedAtOnce = true;
         } else {
@@ -254,6 +274,7 @@ public final class HostScheduler {
     }
 
     /** Returns when to look again. */
+    @GuardedBy("this")
     private long borrowIfStuck(Ticket ticket) {
         long left = ticket.nanosUntilStuck();
         if (left > 0) {
@@ -266,6 +287,7 @@ public final class HostScheduler {
         return Long.MAX_VALUE;
     }
 
+    @GuardedBy("this")
     private void changed(Host host) {
         if (shared != null) {
             shared.report(host);
@@ -273,6 +295,7 @@ public final class HostScheduler {
         advance(host);
     }
 
+    @GuardedBy("this")
     private void advance(Host host) {
         review(host);
         grantDue();
@@ -281,6 +304,7 @@ public final class HostScheduler {
     }
 
     /** Lists the host's first ticket as due, if it is; or has it time the host's rest. */
+    @GuardedBy("this")
     private void review(Host host) {
         withdrawDue(host);
         if (host.waiting.isEmpty()) {
@@ -297,6 +321,7 @@ public final class HostScheduler {
         }
     }
 
+    @GuardedBy("this")
     private void withdrawDue(Host host) {
         if (host.due != null) {
             due.remove(host.due);
@@ -304,6 +329,7 @@ public final class HostScheduler {
         }
     }
 
+    @GuardedBy("this")
     private void grantDue() {
         while (!due.isEmpty() && inFlight - due.first().extraOverall < limits.concurrency()) {
             Ticket ticket = due.first();
@@ -315,6 +341,7 @@ public final class HostScheduler {
         }
     }
 
+    @GuardedBy("this")
     private void grant(Ticket ticket) {
         inFlight++;
         grants++;
@@ -332,6 +359,7 @@ public final class HostScheduler {
         forgetHubsIfIdle();
     }
 
+    @GuardedBy("this")
     private void noteHub(Hub hub) {
         if (soleHub == null) {
             soleHub = hub;
@@ -340,6 +368,7 @@ public final class HostScheduler {
         }
     }
 
+    @GuardedBy("this")
     private void forgetHubsIfIdle() {
         if (ticketsOut == 0 && listeners.isEmpty()) {
             soleHub = null;
@@ -347,11 +376,13 @@ public final class HostScheduler {
         }
     }
 
+    @GuardedBy("this")
     private void wakeAllWaiters() {
         hosts.all().forEach(host -> host.waiting.forEach(Ticket::wake));
         tellListeners(ANY_HOST);
     }
 
+    @GuardedBy("this")
     private void tellListeners(String host) {
         for (int i = 0; i < listeners.size(); i++) {
             listeners.get(i).accept(host);

@@ -1,24 +1,27 @@
 package weft.http.schedule;
 
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.call.Caller;
 import weft.http.call.PhaseClock.Phase;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
-import weft.http.call.RealRequest;
 import weft.http.steps.Interceptor;
 
-/** The step at which a request waits for its slot. Its reply keeps that until it is closed, but an event stream does not, or a few would shut their host for good. */
-public record Scheduling(HostScheduler scheduler) implements Interceptor {
+/**
+ * The step at which a request waits for its slot. The reply keeps the slot until it is closed. An event stream keeps none, or a few
+ * of them would block their host for good.
+ *
+ * @param likeTheJdk whether to ignore Retry-After, and to end a wait in the queue at the request's idle time-out. The JDK's clients
+ *     have no queue, so their users count on the read time-out to end every wait
+ */
+public record Scheduling(HostScheduler scheduler, boolean likeTheJdk) implements Interceptor {
     @Override
     public RealReply send(RealCall call, Chain rest) throws FetchException {
         call.trail().enter(Phase.QUEUE);
-        Ticket ticket = scheduler.acquire(
-                call.target().host(), call.caller(), call.mayBeCutShort(), queueTimeout(call.request()));
+        Duration queueTimeout = likeTheJdk ? call.request().options().idleTimeout() : null;
+        Ticket ticket = call.fetch().hub().run(() -> scheduler.acquire(call, queueTimeout));
         try {
-            call.attempt().admitted();
             call.trail().start();
             if (ticket.timesItsHost) {
                 call.attempt().whenSent(() -> scheduler.sent(ticket));
@@ -30,18 +33,11 @@ public record Scheduling(HostScheduler scheduler) implements Interceptor {
                 release.run();
                 return reply;
             }
-            return call.request().has(RealRequest.Option.VERBATIM)
-                    ? reply.thenOnClose(release)
-                    : held(call, reply, ticket);
+            return likeTheJdk ? reply.thenOnClose(release) : held(call, reply, ticket);
         } catch (Throwable failedOrKilled) {
             scheduler.release(ticket);
             throw failedOrKilled;
         }
-    }
-
-    /** The JDK's clients know no queue, so their users count on the read time-out to end every wait for a silent server. */
-    private static @Nullable Duration queueTimeout(RealRequest request) {
-        return request.has(RealRequest.Option.VERBATIM) ? request.options().idleTimeout() : null;
     }
 
     private RealReply held(RealCall call, RealReply reply, Ticket ticket) {

@@ -74,7 +74,7 @@ final class Ticket extends Wakeup {
         if (caller.slots(scheduler) <= extraAtHost) {
             return Long.MAX_VALUE;
         }
-        return STUCK_NANOS - nanosAtRest(host.grants);
+        return STUCK_NANOS - nanosSinceQueueMoved(host.grants);
     }
 
     /** @param grants how many slots have been granted, of the kind that it waits for */
@@ -82,7 +82,7 @@ final class Ticket extends Wakeup {
         if (queueTimeout == null) {
             return Long.MAX_VALUE;
         }
-        long left = Timers.nanos(queueTimeout) - nanosAtRest(grants);
+        long left = Timers.nanos(queueTimeout) - nanosSinceQueueMoved(grants);
         if (left <= 0) {
             throw new FetchException(
                     FetchException.Code.TIMEOUT, "No slot has come free for " + host.name + " within the time-out");
@@ -90,7 +90,7 @@ final class Ticket extends Wakeup {
         return left;
     }
 
-    private long nanosAtRest(long grants) {
+    private long nanosSinceQueueMoved(long grants) {
         long now = hub.environment().nanoTime();
         if (grantsSeen != grants) {
             grantsSeen = grants;

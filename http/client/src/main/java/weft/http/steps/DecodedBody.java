@@ -10,7 +10,7 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
-import weft.http.call.RealCall;
+import weft.http.call.Fetch;
 import weft.http.coding.ContentCoding;
 import weft.http.wire.BodyStream;
 import weft.http.wire.WireFault;
@@ -25,7 +25,7 @@ final class DecodedBody extends BodyStream {
     /** However high the limit is, so many bytes in a row that decode to nothing are no body. */
     private static final int MOST_BYTES_FOR_NOTHING = 16 << 20;
 
-    private final RealCall call;
+    private final Fetch fetch;
     private final long limit;
     private final Source source;
     private final ContentCoding coding;
@@ -40,8 +40,8 @@ final class DecodedBody extends BodyStream {
      * @param published whether the coding may be the format of the file itself
      * @param framed whether HTTP marks the body's end, and not just the close of the connection
      */
-    DecodedBody(RealCall call, long limit, InputStream raw, ContentCoding coding, boolean published, boolean framed) {
-        this.call = call;
+    DecodedBody(Fetch fetch, long limit, InputStream raw, ContentCoding coding, boolean published, boolean framed) {
+        this.fetch = fetch;
         this.limit = limit;
         this.source = new Source(raw, limit);
         this.coding = coding;
@@ -60,11 +60,11 @@ final class DecodedBody extends BodyStream {
             reader.exitIfCancelled();
         }
         int count;
-        call.memory().markBusy();
+        fetch.memory().reservation().markBusy();
         try {
             count = decode(bytes, offset, length);
         } finally {
-            call.memory().markIdle();
+            fetch.memory().reservation().markIdle();
         }
         source.sinceOutput = 0;
         size += Math.max(count, 0);
@@ -86,7 +86,7 @@ final class DecodedBody extends BodyStream {
         } finally {
             closed = true;
             decoded = null;
-            call.memory().shrinkBy(reserved);
+            fetch.memory().reservation().shrinkBy(reserved);
             reserved = 0;
         }
     }
@@ -120,7 +120,7 @@ final class DecodedBody extends BodyStream {
     }
 
     private void reserve(long bytes) {
-        call.memory().growBy(bytes);
+        fetch.reserveMemory(bytes);
         reserved += bytes;
     }
 

@@ -48,7 +48,7 @@ public final class Decoding implements Interceptor {
             boolean published = layer == 0
                     && call.request().has(RealRequest.Option.AS_PUBLISHED)
                     && CompressedFiles.isPublishedIn(coding, call, reply);
-            DecodedBody body = new DecodedBody(call, limit, decoded.body(), coding, published, framed);
+            DecodedBody body = new DecodedBody(call.fetch(), limit, decoded.body(), coding, published, framed);
             decoded = decoded.withBody(body, body::close);
         }
         return decoded;

@@ -11,14 +11,10 @@ import weft.http.FetchException;
 import weft.http.call.Fields;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
-import weft.http.call.RealRequest;
 
 /** Adds the fetcher's headers that go to every host to those of the request. */
-public final class DefaultHeaders implements Interceptor {
-    private final HttpFields fields;
-    private final HttpFields forVerbatim;
-
-    public DefaultHeaders(HttpFields given, Set<String> omitted, @Nullable String acceptEncoding) {
+public record DefaultHeaders(HttpFields fields, boolean negotiatesCoding) implements Interceptor {
+    public static DefaultHeaders of(HttpFields given, Set<String> omitted, @Nullable String acceptEncoding) {
         String codings = acceptEncoding != null ? acceptEncoding : codings();
         HttpFields.Mutable all = HttpFields.build();
         Stream.of(
@@ -28,24 +24,22 @@ public final class DefaultHeaders implements Interceptor {
                                 HttpHeader.ACCEPT_ENCODING, given.contains(HttpHeader.RANGE) ? "identity" : codings))
                 .filter(own -> !given.contains(own.getName()) && !omitted.contains(own.getLowerCaseName()))
                 .forEach(all::add);
-        this.fields = all.add(given).asImmutable();
-        this.forVerbatim = Fields.keeping(fields, name -> !name.equals("accept-encoding"));
+        return new DefaultHeaders(all.add(given).asImmutable(), true);
+    }
+
+    public DefaultHeaders withoutAcceptEncoding() {
+        return new DefaultHeaders(Fields.keeping(fields, name -> !name.equals("accept-encoding")), false);
     }
 
     @Override
     public RealReply send(RealCall call, Chain rest) throws FetchException {
         HttpFields own = call.request().fields();
-        boolean verbatim = call.request().has(RealRequest.Option.VERBATIM);
-        return rest.send(call.withFields(
-                verbatim ? under(own, forVerbatim, false) : under(own, fields, own.contains(HttpHeader.RANGE))));
+        return rest.send(call.withFields(own.size() == 0 ? fields : overriddenBy(own)));
     }
 
-    private static HttpFields under(HttpFields own, HttpFields defaults, boolean wantsPart) {
-        if (own.size() == 0) {
-            return defaults;
-        }
-        HttpFields.Mutable all = HttpFields.build(defaults);
-        if (wantsPart) { // A part of a compressed body could not be decoded.
+    private HttpFields overriddenBy(HttpFields own) {
+        HttpFields.Mutable all = HttpFields.build(fields);
+        if (negotiatesCoding && own.contains(HttpHeader.RANGE)) { // A part of a compressed body could not be decoded.
             all.put(HttpHeader.ACCEPT_ENCODING, "identity");
         }
         own.forEach(field -> all.remove(field.getName()));

@@ -1,8 +1,6 @@
 package weft.http.steps;
 
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpDateTime;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
@@ -18,10 +16,6 @@ import weft.http.call.RequestOptions;
  * @param length of the whole file, or -1
  */
 record FileVersion(String validator, long length, HttpFields first) {
-    private static final Pattern CONTENT_RANGE = Pattern.compile("(?i)bytes[ =]*(\\d{1,18})-\\d+/(?:(\\d{1,18})|\\*)");
-
-    /** @param total or -1 */
-    record Part(long start, long total) {}
 
     /** Null if nothing could show it. */
     static @Nullable FileVersion of(ReplyHead head) {
@@ -29,10 +23,10 @@ record FileVersion(String validator, long length, HttpFields first) {
         return validator == null ? null : new FileVersion(validator, head.declaredLength(), head.fields());
     }
 
-    static FileVersion of(RequestOptions.Remnant remnant) {
-        String validator = remnant.validator();
+    static FileVersion of(RequestOptions.PartialDownload partial) {
+        String validator = partial.validator();
         HttpHeader name = HttpDateTime.parseToEpoch(validator) < 0 ? HttpHeader.ETAG : HttpHeader.LAST_MODIFIED;
-        return new FileVersion(validator, remnant.total(), HttpFields.from(new HttpField(name, validator)));
+        return new FileVersion(validator, partial.total(), HttpFields.from(new HttpField(name, validator)));
     }
 
     /** The request's headers, for the rest from that position. */
@@ -51,18 +45,22 @@ record FileVersion(String validator, long length, HttpFields first) {
 
     /** Null unless the response is a part of this version. Not every server heeds If-Range, so its headers are compared too. */
     @Nullable
-    Part partIn(ReplyHead head) {
-        HttpFields fields = head.fields();
-        Matcher range = CONTENT_RANGE.matcher(Objects.requireNonNullElse(fields.get(HttpHeader.CONTENT_RANGE), ""));
-        if (head.status() != 206 || !range.matches() || !isSameIn(fields)) {
+    ContentRange partIn(ReplyHead head) {
+        ContentRange range = ContentRange.of(head);
+        if (range == null || !isSameIn(head.fields())) {
             return null;
         }
-        long total = range.group(2) == null ? length : Long.parseLong(range.group(2));
-        return length < 0 || total == length ? new Part(Long.parseLong(range.group(1)), total) : null;
+        long total = range.total() < 0 ? length : range.total();
+        long declared = head.declaredLength();
+        boolean consistent = range.start() < range.end()
+                && (length < 0 || total == length)
+                && (total < 0 || range.end() <= total)
+                && (declared < 0 || declared == range.end() - range.start());
+        return consistent ? new ContentRange(range.start(), range.end(), total) : null;
     }
 
     private boolean isSameIn(HttpFields fields) {
-        boolean byTag = validator.equals(first.get(HttpHeader.ETAG));
+        boolean byTag = validator.equals(fields.get(HttpHeader.ETAG)); // Mirrors may date one version differently.
         return !differs(fields, HttpHeader.ETAG)
                 && (byTag || !differs(fields, HttpHeader.LAST_MODIFIED))
                 && Objects.equals(fields.get(HttpHeader.CONTENT_ENCODING), first.get(HttpHeader.CONTENT_ENCODING));

@@ -12,12 +12,10 @@ import weft.http.call.RequestOptions;
 /**
  * Has a resumable request's body go on where it broke off. It lies under the decoders, since a range counts coded bytes, and
  * over the scheduler, so that each further request waits for its turn.
+ *
+ * @param allSteps for a request that has to follow its redirects again
  */
-public record RangedResume(Retries retries, OnHub onHub) implements Interceptor {
-    /** Runs a part of a fetch on a hub, since any thread may be reading the body. */
-    public interface OnHub {
-        RealReply run(RealCall call, Chain work) throws FetchException;
-    }
+public record RangedResume(Retries retries, Chain allSteps) implements Interceptor {
 
     @Override
     public boolean appliesTo(RealCall call) {
@@ -33,16 +31,16 @@ public record RangedResume(Retries retries, OnHub onHub) implements Interceptor 
         RealCall call = asked.retries().sawCodedBody()
                 ? asked.withFields(HttpFields.build(request.fields()).put(HttpHeader.ACCEPT_ENCODING, "identity"))
                 : asked;
-        RequestOptions.Remnant remnant = request.options().remnant();
-        long start = remnant == null ? 0 : StoredStart.usableLength(remnant);
-        return remnant == null || start == 0
+        RequestOptions.PartialDownload partial = request.options().partial();
+        long start = partial == null ? 0 : StoredStart.usableLength(partial);
+        return partial == null || start == 0
                 ? resumable(call, rest.send(call), rest)
-                : goOn(call, remnant, start, rest);
+                : goOn(call, partial, start, rest);
     }
 
-    private RealReply goOn(RealCall call, RequestOptions.Remnant remnant, long start, Chain rest)
+    private RealReply goOn(RealCall call, RequestOptions.PartialDownload partial, long start, Chain rest)
             throws FetchException {
-        FileVersion version = FileVersion.of(remnant);
+        FileVersion version = FileVersion.of(partial);
         RealReply reply = rest.send(
                 call.withFields(version.askingFrom(start, call.request().fields())));
         if (reply.status() != 206 && reply.status() != 416) {
@@ -53,8 +51,8 @@ public record RangedResume(Retries retries, OnHub onHub) implements Interceptor 
             reply.close();
             return resumable(call, rest.send(call), rest);
         }
-        StoredStart body = new StoredStart(remnant.file(), start, later);
-        return new RealReply(reply.head().asWhole(remnant.total()), body, later::abort, body::close);
+        StoredStart body = new StoredStart(partial.file(), start, later);
+        return new RealReply(reply.head().asWhole(partial.total(), partial.type()), body, body::close);
     }
 
     private RealReply resumable(RealCall call, RealReply reply, Chain rest) {
@@ -69,7 +67,7 @@ public record RangedResume(Retries retries, OnHub onHub) implements Interceptor 
             return reply;
         }
         ResumedBody body = newBody(call, reply, version, rest);
-        return new RealReply(reply.head(), body, body::abort, body::close);
+        return new RealReply(reply.head(), body, body::close);
     }
 
     /** A small body comes with its head, and can break off no more. */
@@ -82,12 +80,28 @@ public record RangedResume(Retries retries, OnHub onHub) implements Interceptor 
     }
 
     private ResumedBody newBody(RealCall call, RealReply reply, FileVersion version, Chain rest) {
-        return new ResumedBody(call, reply, version, retries, next -> onHub.run(next, again -> sendAgain(again, rest)));
+        return new ResumedBody(call, reply, version, retries, position -> askFrom(position, call, version, rest));
     }
 
-    private RealReply sendAgain(RealCall call, Chain rest) throws FetchException {
+    /**
+     * Asks where the body came from, since a redirect may lead to another mirror each time. But a signed URL expires, so if that
+     * refuses, the redirect is followed again.
+     */
+    private RealReply askFrom(long position, RealCall call, FileVersion version, Chain rest) throws FetchException {
         retries.awaitAttempt(call);
         call.trail().beginResumption();
-        return rest.send(call);
+        RealReply reply = rest.send(call.retried()
+                .withFields(version.askingFrom(position, call.request().fields())));
+        RealCall first = call.attempt().firstCall();
+        if (reply.status() < 300
+                || retries.isWorthRetrying(reply.head())
+                || first == null
+                || first.target().equals(call.target())) {
+            return reply;
+        }
+        reply.close();
+        RealRequest again = first.request()
+                .withFields(version.askingFrom(position, first.request().fields()));
+        return allSteps.send(first.retried().forked().withRequest(again.with(RealRequest.Option.UNDECODED)));
     }
 }

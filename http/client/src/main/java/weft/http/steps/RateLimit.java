@@ -1,10 +1,10 @@
 package weft.http.steps;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.io.InputStream;
-import java.time.Duration;
-import java.util.function.Consumer;
 import weft.http.FetchException;
+import weft.http.call.Fetch;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
 import weft.http.wire.BodyStream;
@@ -20,34 +20,37 @@ public final class RateLimit implements Interceptor {
     private static final long SLACK_NANOS = 50_000_000;
 
     private final long bytesPerSecond;
-    private final Consumer<Duration> pause;
+
+    @GuardedBy("this")
     private boolean begun;
+
+    @GuardedBy("this")
     private long paidUntil;
 
-    public RateLimit(long bytesPerSecond, Consumer<Duration> pause) {
+    public RateLimit(long bytesPerSecond) {
         this.bytesPerSecond = bytesPerSecond;
-        this.pause = pause;
     }
 
     @Override
     public RealReply send(RealCall call, Chain rest) throws FetchException {
         RealReply reply = rest.send(call);
+        Fetch fetch = call.fetch();
         InputStream paced = new BodyStream() {
             @Override
             protected int readSome(byte[] bytes, int offset, int length) {
-                return readAndPause(reply.body(), bytes, offset, length);
+                return readAndPause(fetch, reply.body(), bytes, offset, length);
             }
         };
-        return reply.wrapped(paced, reply::close);
+        return new RealReply(reply.head(), paced, reply::close);
     }
 
-    private int readAndPause(InputStream body, byte[] bytes, int offset, int length) {
+    private int readAndPause(Fetch fetch, InputStream body, byte[] bytes, int offset, int length) {
         try {
             int count = body.read(
                     bytes, offset, Math.min(length, Math.clamp(bytesPerSecond / READS_PER_SECOND, 1, LARGEST_READ)));
             long nanos = count > 0 ? charge(count) : 0;
             if (nanos > 0) {
-                pause.accept(Duration.ofNanos(nanos));
+                fetch.pause(nanos);
             }
             return count;
         } catch (IOException e) {

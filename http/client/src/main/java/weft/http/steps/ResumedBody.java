@@ -2,6 +2,7 @@ package weft.http.steps;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import weft.Weft;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.http.call.RealCall;
@@ -18,9 +19,8 @@ final class ResumedBody extends BodyStream {
     private final RealCall call;
     private final FileVersion version;
     private final Retries retries;
-    private final Interceptor.Chain sender;
-    private volatile RealReply current;
-    private volatile boolean aborted;
+    private final Weft.Mapper<Long, RealReply, FetchException> askFrom;
+    private RealReply current;
     private @Nullable FetchException failure;
     private long total;
     private long position;
@@ -29,20 +29,32 @@ final class ResumedBody extends BodyStream {
     /** A server may begin its part before the byte that was asked for. */
     private long overlap;
 
-    ResumedBody(RealCall call, RealReply first, FileVersion version, Retries retries, Interceptor.Chain sender) {
+    private long endOfPart = Long.MAX_VALUE;
+
+    ResumedBody(
+            RealCall call,
+            RealReply first,
+            FileVersion version,
+            Retries retries,
+            Weft.Mapper<Long, RealReply, FetchException> askFrom) {
         this.call = call;
         this.current = first;
         this.version = version;
         this.total = version.length();
         this.retries = retries;
-        this.sender = sender;
+        this.askFrom = askFrom;
     }
 
     @Override
     protected int readSome(byte[] bytes, int offset, int length) throws FetchException {
         while (failure == null) {
             try {
-                return readFromCurrent(bytes, offset, length);
+                int count = readFromCurrent(bytes, offset, length);
+                if (position <= endOfPart) {
+                    return count;
+                }
+                failure = restart(
+                        false, null); // The part was not what its header said, so its earlier bytes are suspect too.
             } catch (FetchException broken) {
                 failure = resume(broken);
             }
@@ -55,12 +67,6 @@ final class ResumedBody extends BodyStream {
         position = start;
         positionAtLastBreak = start;
         return goOnWith(reply);
-    }
-
-    /** For any thread. */
-    void abort() {
-        aborted = true;
-        current.abort();
     }
 
     @Override
@@ -97,25 +103,18 @@ final class ResumedBody extends BodyStream {
         }
         positionAtLastBreak = position;
         for (FetchException cause = broken; ; ) {
-            if (aborted || !retries.isRetried(call, cause)) {
+            if (!retries.isRetried(call, cause)) {
                 return cause;
             }
-            if (call.deadline().hasPassed()) {
-                return WireFault.pastDeadline(call.deadline());
-            }
+
             try {
-                RealReply next = sender.send(call.retried()
-                        .withFields(version.askingFrom(position, call.request().fields())));
+                RealReply next = askFrom.apply(position);
                 if (goOnWith(next)) {
                     return null;
                 }
                 next.close();
                 if (!retries.isWorthRetrying(next.head())) {
-                    call.retries().countRestart(version.hasChangedIn(next.head()));
-                    return new FetchException(
-                            Code.TRUNCATED,
-                            "The response broke off, and the file has changed or its server does not resume",
-                            broken);
+                    return restart(version.hasChangedIn(next.head()), broken);
                 }
             } catch (FetchException e) {
                 cause = e;
@@ -123,17 +122,23 @@ final class ResumedBody extends BodyStream {
         }
     }
 
+    private FetchException restart(boolean fileChanged, @Nullable FetchException cause) {
+        call.retries().countRestart(fileChanged);
+        return new FetchException(
+                Code.TRUNCATED,
+                "The response broke off, and the file has changed or its server does not resume",
+                cause);
+    }
+
     private boolean goOnWith(RealReply next) {
-        FileVersion.Part part = version.partIn(next.head());
+        ContentRange part = version.partIn(next.head());
         if (part == null || part.start() > position) {
             return false;
         }
         current = next;
         overlap = position - part.start();
         total = Math.max(total, part.total());
-        if (aborted) {
-            next.abort();
-        }
+        endOfPart = part.end();
         return true;
     }
 }

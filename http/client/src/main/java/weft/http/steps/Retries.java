@@ -6,15 +6,14 @@ import weft.http.RetryPolicy;
 import weft.http.call.PhaseClock.Phase;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
+import weft.http.call.RealRequest;
 import weft.http.call.ReplyHead;
 import weft.http.call.RetryAfter;
-import weft.http.connect.Pauses;
-import weft.http.wire.WireFault;
 import weft.hub.Hub;
 import weft.hub.Timers;
 
 /** Tries a fetch again after a network fault or a retryable status. */
-public record Retries(RetryPolicy policy, Pauses pauses) {
+public record Retries(RetryPolicy policy) {
     /** Returns once a head has come that stands. To call it again, after the body has broken off, is one more retry. */
     public RealReply open(RealCall call, Interceptor.Chain rest) throws FetchException {
         while (true) {
@@ -22,29 +21,26 @@ public record Retries(RetryPolicy policy, Pauses pauses) {
             awaitAttempt(call);
             call.trail().beginAttempt(call.target());
             try {
-                RealReply reply = rest.send(first ? call : call.retried());
+                RealCall attempt = first ? call : call.retried();
+                if (call.request().has(RealRequest.Option.RESUMABLE)) {
+                    attempt.attempt().setFirstCall(call);
+                }
+                RealReply reply = rest.send(attempt);
                 if (!isWorthRetrying(reply.head()) || isLastAttempt(call)) {
                     call.trail().answered(reply.status());
                     return reply;
                 }
                 reply.close();
             } catch (FetchException e) {
-                throwUnlessRetried(call, e);
-            }
-            if (call.deadline().hasPassed()) { // Its timer may not have had its turn yet.
-                throw WireFault.pastDeadline(call.deadline());
+                if (!isRetried(call, e)) {
+                    throw e;
+                }
             }
         }
     }
 
-    public void throwUnlessRetried(RealCall call, FetchException failure) throws FetchException {
-        if (!isRetried(call, failure)) {
-            throw failure;
-        }
-    }
-
-    boolean isRetried(RealCall call, FetchException failure) {
-        pauses.checkOpen();
+    public boolean isRetried(RealCall call, FetchException failure) {
+        call.cancellation().throwIfCancelled();
         return failure.isNetworkFault() && !failure.hasTrail() && !isLastAttempt(call);
     }
 
@@ -53,7 +49,7 @@ public record Retries(RetryPolicy policy, Pauses pauses) {
         int failed = call.retries().attempts();
         if (failed > 0) {
             call.trail().enter(Phase.QUEUE);
-            pauses.pause(backOffNanos(failed));
+            call.fetch().pause(backOffNanos(failed));
         }
         call.retries().countAttempt();
     }

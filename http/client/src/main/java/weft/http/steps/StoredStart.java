@@ -29,9 +29,9 @@ final class StoredStart extends BodyStream {
     }
 
     /** Less than the total, since only an answer with some bytes shows that the version is the same. */
-    static long usableLength(RequestOptions.Remnant remnant) {
-        long size = Weft.offload(() -> remnant.file().toFile().length());
-        return Math.max(0, remnant.total() < 0 ? size - 1 : Math.min(size, remnant.total() - 1));
+    static long usableLength(RequestOptions.PartialDownload partial) {
+        long size = Weft.offload(() -> partial.file().toFile().length());
+        return Math.max(0, partial.total() < 0 ? size - 1 : Math.min(size, partial.total() - 1));
     }
 
     @Override

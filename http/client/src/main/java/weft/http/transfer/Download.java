@@ -10,7 +10,6 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.OptionalLong;
 import java.util.UUID;
-import java.util.concurrent.CancellationException;
 import weft.Weft;
 import weft.http.DownloadProgress;
 import weft.http.FetchException;
@@ -19,7 +18,7 @@ import weft.http.Fetcher;
 import weft.http.Request;
 import weft.http.ResponseHead;
 import weft.http.body.OffloadedFile;
-import weft.hub.Outcome;
+import weft.hub.ThreadCancellation;
 
 /** Writes a body to a hidden file beside its target, which gets its name only when it is whole and on the disk. */
 public final class Download {
@@ -39,10 +38,11 @@ public final class Download {
             Path part = file.resolveSibling(".weft-" + UUID.randomUUID() + ".part");
             try {
                 ResponseHead head;
-                try (OffloadedFile out =
-                        OffloadedFile.open(part, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-                    Weft.offload(() -> copyPermissions(file, part));
-                    head = http.stream(forAFile(request), (each, body) -> onDisk(() -> store(each, body, out)));
+                // A killed tasklet does not wait for the pool, which could then create the file after it has been
+                // deleted.
+                Weft.shield(() -> Weft.offload(() -> copyPermissions(file, Files.createFile(part))));
+                try (OffloadedFile out = OffloadedFile.open(part, StandardOpenOption.WRITE)) {
+                    head = http.stream(forAFile(request), (each, body) -> onDisk(() -> store(each, body, out, file)));
                 }
                 Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
                 return head;
@@ -81,8 +81,8 @@ public final class Download {
         }
     }
 
-    private ResponseHead store(ResponseHead head, InputStream body, OffloadedFile out) throws IOException {
-        if (head.status() / 100 != 2) {
+    private ResponseHead store(ResponseHead head, InputStream body, OffloadedFile out, Path file) throws IOException {
+        if (!bringsFile(head.status(), file)) {
             throw FetchException.unwantedStatus(head);
         }
         OptionalLong total = totalOf(head);
@@ -99,6 +99,14 @@ public final class Download {
         return head;
     }
 
+    /** A 202 says that the file is not ready. A 204 or a 205 has no content, and must not empty a file that has some. */
+    private static boolean bringsFile(int status, Path file) {
+        boolean hasNoContent = status == 204 || status == 205;
+        return status / 100 == 2
+                && status != 202
+                && !(hasNoContent && Weft.offload(() -> file.toFile().length() > 0));
+    }
+
     private static OptionalLong totalOf(ResponseHead head) {
         return head.header("Content-Encoding").isPresent() ? OptionalLong.empty() : head.contentLength();
     }
@@ -110,7 +118,7 @@ public final class Download {
             throw e;
         } catch (IOException e) {
             if (Thread.currentThread().isInterrupted()) {
-                throw Outcome.rethrow(new CancellationException("The download was interrupted").initCause(e));
+                throw ThreadCancellation.interrupted(e);
             }
             throw new FetchException(Code.WRITE, "Cannot write " + target + ": " + e, e);
         }

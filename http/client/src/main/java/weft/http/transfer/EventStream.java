@@ -7,9 +7,8 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.Fetcher;
@@ -29,31 +28,31 @@ public final class EventStream extends AbstractIterator<ServerEvent> implements 
 
     private static final int MOST_FAILURES_IN_A_ROW = 10;
 
-    /** A pause is made in slices, between which a close is noticed. */
-    private static final Duration SLICE = Duration.ofMillis(200);
-
     private final Fetcher http;
     private final Request request;
-    private final Consumer<Duration> pause;
-    private volatile boolean closed;
-    private volatile boolean aborted;
-    private volatile @Nullable CompletableFuture<Boolean> connecting;
-    private volatile @Nullable OpenResponse response;
+    private final BiConsumer<Request, Duration> pause;
+    /** Aborts the request, which closes its response and ends a pause. */
+    private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
+
+    private @Nullable OpenResponse response;
     private @Nullable EventReader reader;
     private String lastId;
     private Duration retry = FIRST_RETRY;
 
-    private EventStream(Fetcher http, Request request, Consumer<Duration> pause) {
+    private EventStream(Fetcher http, Request request, BiConsumer<Request, Duration> pause) {
         this.http = http;
-        this.request =
-                request.headers().containsKey("accept") ? request : request.header("Accept", "text/event-stream");
+        this.request = (request.headers().containsKey("accept")
+                        ? request
+                        : request.header("Accept", "text/event-stream"))
+                .abortOn(closed);
         this.pause = pause;
         this.lastId =
                 request.headers().getOrDefault("last-event-id", List.of("")).getFirst();
     }
 
     /** Makes the first connection. */
-    public static EventStream open(Fetcher http, Request request, Consumer<Duration> pause) throws FetchException {
+    public static EventStream open(Fetcher http, Request request, BiConsumer<Request, Duration> pause)
+            throws FetchException {
         EventStream events = new EventStream(http, request, pause);
         events.connect(events.request, false);
         return events;
@@ -61,39 +60,23 @@ public final class EventStream extends AbstractIterator<ServerEvent> implements 
 
     @Override
     public void close() {
-        closed = true;
-        CompletableFuture<Boolean> abort = connecting;
-        if (abort != null) {
-            abort.complete(true);
-        }
-        disconnect();
-    }
-
-    /** Like {@link #close}, but the reader gets a {@code CancellationException}. */
-    public void abort() {
-        aborted = true;
-        close();
+        closed.complete(true);
     }
 
     @Override
     protected @Nullable ServerEvent computeNext() {
         try {
-            while (reader != null && !closed) {
+            while (reader != null && !closed.isDone()) {
                 ServerEvent event = read(reader);
                 if (event != null) {
                     return event;
                 }
                 reconnect();
             }
-        } catch (IOException | CancellationException e) {
-            if (!closed) {
-                close();
-                throw e instanceof IOException failure ? new UncheckedIOException(failure) : (CancellationException) e;
+        } catch (IOException | RuntimeException e) {
+            if (closed.complete(true)) {
+                throw e instanceof IOException failure ? new UncheckedIOException(failure) : (RuntimeException) e;
             }
-        }
-        close();
-        if (aborted) {
-            throw new CancellationException("The fetch was aborted");
         }
         return endOfData();
     }
@@ -119,13 +102,14 @@ public final class EventStream extends AbstractIterator<ServerEvent> implements 
     }
 
     private void reconnect() throws FetchException {
-        disconnect();
+        Objects.requireNonNull(response).close();
         reader = null;
         Request again = (lastId.isEmpty()
                         ? request.withoutHeader("Last-Event-ID")
                         : request.setHeader("Last-Event-ID", lastId))
                 .retries(0);
-        for (int failures = 0; mayReconnect() && rest(failures); ) {
+        for (int failures = 0; mayReconnect(); ) {
+            pause.accept(request, backOff(failures));
             try {
                 connect(again, true);
                 return;
@@ -141,40 +125,26 @@ public final class EventStream extends AbstractIterator<ServerEvent> implements 
         }
     }
 
-    /** Returns false if it was closed meanwhile. */
-    private boolean rest(int failures) {
+    private Duration backOff(int failures) {
         Duration least = Comparators.max(retry, SHORTEST_BACK_OFF);
-        Duration left = Comparators.max(least, Comparators.min(least.multipliedBy(1L << failures), LONGEST_BACK_OFF));
-        for (; left.isPositive() && !closed; left = left.minus(SLICE)) {
-            pause.accept(Comparators.min(left, SLICE));
-        }
-        return !closed;
+        return Comparators.max(least, Comparators.min(least.multipliedBy(1L << failures), LONGEST_BACK_OFF));
     }
 
     /** Status 204 is how a server says that there will be no more. */
     private void connect(Request next, boolean again) throws FetchException {
-        CompletableFuture<Boolean> abort = new CompletableFuture<>();
-        connecting = abort;
-        OpenResponse opened = http.open(again ? next.abortOn(abort) : next);
+        OpenResponse opened = http.open(next);
         response = opened;
         opened.cancelTimeout();
         if (opened.status() == 200 && MediaType.of(opened.headers()).essence().equals("text/event-stream")) {
             reader = new EventReader(opened.body(), lastId, again);
             return;
         }
-        disconnect();
+        opened.close();
         if (opened.status() == 200) {
             throw new FetchException(FetchException.Code.PROTOCOL, "The answer is not of the type text/event-stream");
         }
         if (opened.status() != 204) {
             throw FetchException.unwantedStatus(opened);
-        }
-    }
-
-    private void disconnect() {
-        OpenResponse current = response;
-        if (current != null) {
-            current.close();
         }
     }
 }

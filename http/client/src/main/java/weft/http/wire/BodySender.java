@@ -10,14 +10,13 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.body.Content;
-import weft.http.call.Cutoff;
-import weft.hub.Fiber;
+import weft.hub.CancelScope;
+import weft.hub.Cancellation;
 import weft.hub.Outcome;
+import weft.hub.ThreadCancellation;
 
 /** Has a streamed body write itself into an {@link Upload}, as fast as the server takes it. Any one thread may write. */
 final class BodySender extends OutputStream {
-    /** A writer that waits for its own source does not notice that the server has answered. After this, it is interrupted. */
-    private static final long GRACE_NANOS = 1_000_000_000;
 
     private final Exchange exchange;
     private final Upload upload;
@@ -34,24 +33,31 @@ final class BodySender extends OutputStream {
         this.jetty = jetty;
     }
 
-    /** Returns once all of the body has been handed over, or the server wants no more of it. */
-    void send(Content content) throws FetchException {
-        Throwable thrown = writeAll(content);
-        if (thrown instanceof Error error) {
-            throw error;
-        }
-        Fiber.current("A fetch").exitIfCancelled();
-        if (thrown instanceof CancellationException interrupted) {
-            throw interrupted;
-        }
-        if (failure != null) {
-            throw failure;
-        }
-        if (thrown instanceof IOException e && !unwanted) {
-            throw WireFault.unreadableBody(e);
-        }
-        if (thrown != null && !unwanted) {
-            throw Outcome.rethrow(thrown);
+    /**
+     * Returns once all of the body has been handed over, or the server wants no more of it.
+     *
+     * @param scope is cancelled if the writer goes on for long after that
+     */
+    void send(Content content, CancelScope scope) throws FetchException {
+        try {
+            content.writeTo(this);
+            finish();
+        } catch (Throwable thrown) {
+            if (scope.caused(thrown)) {
+                return;
+            }
+            if (thrown instanceof Error || thrown instanceof CancellationException) {
+                throw Outcome.rethrow(thrown);
+            }
+            if (Cancellation.blamesInterrupt(thrown)) {
+                ThreadCancellation.throwIfInterrupted();
+            }
+            if (failure != null) {
+                throw failure;
+            }
+            if (!unwanted) {
+                throw Outcome.rethrow(thrown instanceof IOException e ? WireFault.unreadableBody(e) : thrown);
+            }
         }
     }
 
@@ -87,19 +93,6 @@ final class BodySender extends OutputStream {
         }
     }
 
-    private @Nullable Throwable writeAll(Content content) {
-        try (Cutoff cutoff = new Cutoff()) {
-            exchange.whenBodyIsUnwanted(() -> cutoff.cutAfter(GRACE_NANOS));
-            Throwable thrown = Outcome.of(() -> {
-                        content.writeTo(this);
-                        finish();
-                        return true;
-                    })
-                    .failure();
-            return thrown == null || cutoff.caused(thrown) ? null : thrown;
-        }
-    }
-
     private void finish() throws IOException {
         checkWanted();
         if (hasLength() && written < upload.length()) {
@@ -116,11 +109,7 @@ final class BodySender extends OutputStream {
         ByteBuffer copy = ByteBuffer.wrap(Arrays.copyOf(slice, filled));
         filled = 0;
         try {
-            if (jetty.isAtHome()) {
-                enqueue(copy, last);
-            } else {
-                jetty.awaitAtHome(() -> enqueue(copy, last));
-            }
+            unwanted = !jetty.call(() -> enqueue(copy, last));
         } catch (FetchException e) {
             throw fail(e);
         } catch (RuntimeException | Error killed) {
@@ -130,15 +119,17 @@ final class BodySender extends OutputStream {
         checkWanted();
     }
 
-    private void enqueue(ByteBuffer bytes, boolean last) throws FetchException {
-        exchange.attend();
+    /** Returns whether the server still wants the body. */
+    private boolean enqueue(ByteBuffer bytes, boolean last) throws FetchException {
+        exchange.markUsed();
         while (exchange.wantsBody() && upload.isFull()) {
             exchange.awaitSending();
         }
-        unwanted = !exchange.wantsBody() || upload.isFinished();
-        if (!unwanted) {
+        boolean wanted = exchange.wantsBody() && !upload.isFinished();
+        if (wanted) {
             upload.add(bytes, last);
         }
+        return wanted;
     }
 
     private void checkWanted() throws IOException {
@@ -150,7 +141,7 @@ final class BodySender extends OutputStream {
         }
     }
 
-    /** It stands, whatever the writer makes of it. */
+    /** The failure is reported even if the writer catches it. */
     private FetchException fail(FetchException cause) {
         failure = cause;
         return cause;

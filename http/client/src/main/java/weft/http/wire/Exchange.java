@@ -5,14 +5,21 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.eclipse.jetty.http.HttpFields;
 import org.jspecify.annotations.Nullable;
+import weft.Weft;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
+import weft.http.body.Content;
+import weft.http.call.Fetch;
 import weft.http.call.RealCall;
 import weft.http.call.ReplyHead;
-import weft.http.call.TimeoutPolicy;
+import weft.http.call.TimeBudget;
 import weft.http.call.Timeouts;
+import weft.hub.CancelScope;
 import weft.hub.WaitQueue;
 
 /**
@@ -37,12 +44,16 @@ public final class Exchange extends BodyStream implements Receiver {
     /** A server that has answered in full, and then takes nothing for so long, does not want the rest of the request. */
     private static final long LINGER_NANOS = 1_000_000_000;
 
+    /** A writer that waits for its own source does not notice that the server has answered. After this, it is interrupted. */
+    private static final long WRITER_GRACE_NANOS = 1_000_000_000;
+
     private static final byte[] NOTHING = {};
 
-    private final RealCall call;
+    private final Fetch fetch;
+    private final TimeBudget time;
     private final Route route;
     private final JettyOnHub jetty;
-    private final TimeoutPolicy timeouts;
+
     private final StallDetector stalls;
     private final WaitQueue progress = WaitQueue.external("an HTTP response");
 
@@ -54,38 +65,53 @@ public final class Exchange extends BodyStream implements Receiver {
 
     private int end;
     private int readAhead = FIRST_READ_AHEAD;
+    private long maxBodySize;
     private long bytesAllowed;
+    /** Null once the request has been sent and answered, so that a response does not keep the request's body alive. */
+    private @Nullable RealCall call;
+
     private @Nullable Transfer transfer;
     private @Nullable ReplyHead head;
     private volatile boolean complete;
-    private boolean released;
+    private volatile boolean released;
     private boolean silent;
     private boolean sending;
     private boolean writing;
-    private volatile boolean attended;
-    private Runnable onBodyUnwanted = () -> {};
+    private volatile boolean used;
+    private final AtomicReference<@Nullable CancelScope> writer = new AtomicReference<>();
     private @Nullable Runnable onComplete;
     private @Nullable Throwable failure;
 
-    public Exchange(RealCall call, Route route, JettyOnHub jetty, TimeoutPolicy timeouts) {
+    public Exchange(RealCall call, Route route, JettyOnHub jetty) {
         this.call = call;
+        this.fetch = call.fetch();
+        this.time = call.time();
         this.route = route;
         this.jetty = jetty;
-        this.timeouts = timeouts;
-        this.stalls = new StallDetector(timeouts.untilHead(call.request()));
+        this.stalls = new StallDetector(fetch.timeouts().untilHead(call.request()));
     }
 
-    /** Sends the request, and waits for the head of the response. */
-    public ReplyHead send(Message message) throws FetchException {
+    /** Queues the request on its connection. */
+    public void start(Message message) {
         Upload upload = message.body();
         sending = upload != null;
+        writing = upload != null && !upload.isFinished();
         transfer = route.connection().send(message, this);
-        if (upload != null && !upload.isFinished()) {
-            writing = true;
-            new BodySender(this, upload, jetty)
-                    .send(Objects.requireNonNull(call.request().body()).content());
-            sending &= upload.isFinished();
+    }
+
+    /** Has a streamed body write itself, on the calling thread. */
+    public void writeBody(Upload upload, Content content) throws FetchException {
+        try (CancelScope scope = CancelScope.enter()) {
+            writer.set(scope);
+            new BodySender(this, upload, jetty).send(content, scope);
+        } finally {
+            writer.set(null);
         }
+    }
+
+    /** Waits for the head of the response, and for the end of the request. */
+    public ReplyHead awaitHead(@Nullable Upload upload) throws FetchException {
+        sending &= upload != null && upload.isFinished();
         while (head == null) {
             awaitProgress();
         }
@@ -93,43 +119,44 @@ public final class Exchange extends BodyStream implements Receiver {
             awaitSending();
         }
         writing = false;
+        call = null;
         return head;
     }
 
     /** Runs the action once all of the response has arrived, and the connection has no more to do. It may switch. */
     public void whenComplete(Runnable action) {
-        readAhead = READ_AHEAD;
         if (complete) {
             action.run();
         } else {
             onComplete = action;
-            Objects.requireNonNull(transfer).resume();
         }
+    }
+
+    /** Reads as far ahead as it would for a reader, though there may never be one. */
+    public void prefetch() {
+        readAhead = READ_AHEAD;
+        Objects.requireNonNull(transfer).resume();
     }
 
     /** Whether its caller has read, written or waited since this was last asked. */
-    public boolean takeAttendance() {
-        boolean present = attended || progress.size() > 0;
-        attended = false;
-        return present;
+    public boolean wasUsedSinceLastSweep() {
+        boolean wasUsed = used || progress.size() > 0;
+        used = false;
+        return wasUsed;
     }
 
-    /** Ends the caller's use of this exchange. */
-    public void release() {
+    /** Fails later reads. Thread-safe. */
+    @Override
+    public void close() {
         released = true;
-        progress.wakeAll();
     }
 
-    /** Ends its use of the connection, and returns whether that can carry another. After a silence it may be dead. */
+    /** Ends its use of the connection, and returns whether that can carry another request. After a silence it may be dead. */
     public boolean leaveConnection() {
-        return transfer != null && transfer.release() && !silent;
-    }
-
-    /** Fails a read that waits. For any thread. */
-    public void abort() {
-        if (!complete) {
-            jetty.post(() -> fail(new FetchException(Code.TRUNCATED, "The response was closed")));
-        }
+        boolean reusable = transfer != null && transfer.release() && !silent;
+        transfer = null;
+        progress.wakeAll();
+        return reusable;
     }
 
     @Override
@@ -146,13 +173,13 @@ public final class Exchange extends BodyStream implements Receiver {
     @Override
     public byte[] readAllBytes() throws IOException {
         checkOpen();
-        if (taken.hasRemaining() || !isAtHand()) {
+        if (taken.hasRemaining()) {
             return super.readAllBytes();
         }
-        readAhead = Integer.MAX_VALUE;
-        while (!complete) {
-            awaitProgress();
-        }
+        onHubUnlessComplete(() -> {
+            readAhead = Integer.MAX_VALUE;
+            awaitWhile(() -> !complete);
+        });
         byte[] all = end == buffer.length ? buffer : Arrays.copyOf(buffer, end);
         buffer = NOTHING;
         end = 0;
@@ -175,12 +202,12 @@ public final class Exchange extends BodyStream implements Receiver {
 
     @Override
     public int available() {
-        return taken.remaining() + (isAtHand() ? end : 0);
+        return taken.remaining() + (complete || jetty.isOnItsHub() ? end : 0);
     }
 
     @Override
     public void headSent() {
-        if (!released) {
+        if (!released && call != null) {
             call.attempt().sent();
         }
     }
@@ -194,7 +221,7 @@ public final class Exchange extends BodyStream implements Receiver {
     @Override
     public void sendingEnded() {
         sending = false;
-        onBodyUnwanted.run();
+        stopWriterSoon();
         if (head != null || writing) {
             progress.wakeOne();
         }
@@ -202,17 +229,19 @@ public final class Exchange extends BodyStream implements Receiver {
 
     @Override
     public void head(int status, String reason, HttpFields fields) {
+        RealCall asked = Objects.requireNonNull(call);
         head = route.headOf(status, reason, fields);
+        maxBodySize = asked.maxBodySize(head);
         // An encoded body is measured as it is decoded.
-        bytesAllowed = call.isDecoded(head) ? Long.MAX_VALUE : call.maxBodySize(head);
-        boolean events = call.isEventStream(head);
-        Timeouts forBody = timeouts.forBody(call.request(), events);
+        bytesAllowed = asked.isDecoded(head) ? Long.MAX_VALUE : maxBodySize;
+        boolean events = asked.isEventStream(head);
+        Timeouts forBody = fetch.timeouts().forBody(asked.request(), events);
         stalls.setTimeouts(forBody);
         if (events) {
-            call.time().limitTo(forBody.attempt());
+            time.limitTo(forBody.attempt());
         }
         if (!wantsBody()) {
-            onBodyUnwanted.run();
+            stopWriterSoon();
         }
         progress.wakeOne();
     }
@@ -223,7 +252,7 @@ public final class Exchange extends BodyStream implements Receiver {
         bytesAllowed -= count;
         try {
             if (bytesAllowed < 0) {
-                fail(WireFault.tooLarge(call.maxBodySize(Objects.requireNonNull(head))));
+                fail(WireFault.tooLarge(maxBodySize));
             } else if (failure == null) {
                 if (count > buffer.length - end) {
                     makeRoom(Math.addExact(end, count));
@@ -255,18 +284,13 @@ public final class Exchange extends BodyStream implements Receiver {
     @Override
     public void fail(Throwable cause) {
         failure = failure != null ? failure : cause;
-        onBodyUnwanted.run();
+        stopWriterSoon();
         progress.wakeOne();
     }
 
     /** An early success leaves the server reading. Any other answer refuses the request. */
     boolean wantsBody() {
         return sending && !released && failure == null && (head == null || head.status() < 300);
-    }
-
-    /** The action must not switch. */
-    void whenBodyIsUnwanted(Runnable action) {
-        onBodyUnwanted = action;
     }
 
     /** Waits for the connection to take more of the request's body. */
@@ -277,7 +301,7 @@ public final class Exchange extends BodyStream implements Receiver {
         if (!complete) {
             awaitServer();
         } else if (stalls.silentNanos() < LINGER_NANOS) {
-            stalls.waited(NetworkWait.await(call.time(), progress.place(), LINGER_NANOS));
+            stalls.waited(NetworkWait.await(time, progress.place(), LINGER_NANOS));
         } else {
             sending = false;
         }
@@ -301,39 +325,67 @@ public final class Exchange extends BodyStream implements Receiver {
     /** Returns false at the end of the body. */
     private boolean takeSome() throws FetchException {
         checkOpen();
-        attend();
+        markUsed();
         if (taken.hasRemaining()) {
             return true;
         }
-        if (isAtHand()) {
+        if (!onHubUnlessComplete(this::awaitAndSwapBuffers)) {
             swapBuffers();
-        } else {
-            jetty.awaitAtHome(this::swapBuffers);
         }
         return taken.hasRemaining();
     }
 
-    /** Whether the caller may touch what has arrived. */
-    private boolean isAtHand() {
-        return complete || jetty.isAtHome();
+    /** Once the response is complete, the hub no longer touches its buffer, and may be gone. Returns whether the work ran. */
+    private boolean onHubUnlessComplete(Weft.Action<FetchException> work) throws FetchException {
+        try {
+            return !complete
+                    && jetty.call(() -> {
+                        work.run();
+                        return true;
+                    });
+        } catch (FetcherClosedException e) {
+            if (complete) {
+                return false;
+            }
+            throw e;
+        }
     }
 
-    /** Waits for some of the body, and has the rest arrive in the array that the reader has emptied. */
-    private void swapBuffers() throws FetchException {
-        checkDeadline();
+    private void awaitAndSwapBuffers() throws FetchException {
+        fetch.cancellation().throwIfCancelled();
         readAhead = READ_AHEAD;
-        while (end == 0 && !complete) {
-            awaitProgress();
-        }
+        awaitWhile(() -> end == 0 && !complete);
+        swapBuffers();
+    }
+
+    private void awaitWhile(BooleanSupplier condition) throws FetchException {
+        var _ = condition.getAsBoolean()
+                && fetch.cancellation().guard(() -> {
+                    while (condition.getAsBoolean()) {
+                        awaitProgress();
+                    }
+                    return true;
+                });
+    }
+
+    /** Takes what has arrived, and has the rest arrive in the array that the reader has emptied. */
+    private void swapBuffers() {
         byte[] emptied = taken.array();
         taken = ByteBuffer.wrap(buffer, 0, end);
         buffer = emptied;
         end = 0;
     }
 
-    void attend() {
-        if (!attended) {
-            attended = true;
+    private void stopWriterSoon() {
+        if (writing) {
+            AtomicReference<@Nullable CancelScope> scope = writer; // The timer must not keep this exchange alive.
+            jetty.schedule(() -> Optional.ofNullable(scope.get()).ifPresent(CancelScope::cancel), WRITER_GRACE_NANOS);
+        }
+    }
+
+    void markUsed() {
+        if (!used) {
+            used = true;
         }
     }
 
@@ -359,17 +411,10 @@ public final class Exchange extends BodyStream implements Receiver {
     }
 
     private void awaitServer() throws FetchException {
-        checkDeadline();
-        long received = Objects.requireNonNull(transfer).bytesReceived();
-        attend();
-        silent = stalls.isSilent(received);
-        long limit = Math.min(stalls.nextWaitLimit(received), call.deadline().nanosLeft());
-        stalls.waited(NetworkWait.await(call.time(), progress.place(), limit));
-    }
 
-    private void checkDeadline() throws FetchException {
-        if (!complete && call.deadline().hasPassed()) {
-            throw WireFault.pastDeadline(call.deadline());
-        }
+        long received = Objects.requireNonNull(transfer).bytesReceived();
+        markUsed();
+        silent = stalls.isSilent(received);
+        stalls.waited(NetworkWait.await(time, progress.place(), stalls.nextWaitLimit(received)));
     }
 }

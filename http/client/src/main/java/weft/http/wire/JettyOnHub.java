@@ -2,88 +2,93 @@ package weft.http.wire;
 
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 import weft.Weft;
-import weft.http.FetchException;
 import weft.hub.Descriptor;
 import weft.hub.Fiber;
 import weft.hub.Hub;
+import weft.hub.HubCalls;
+import weft.hub.HubEndedException;
 
 /**
  * Has Jetty speak HTTP and TLS over sockets that it is given. Queueing, pooling, time-outs, redirects and decoding are left
- * to the caller's tasklet, where a kill can reach them.
+ * to the caller, where a kill can reach them.
  *
- * <p>It is at home on one hub at a time, and can go on to another when that has ended.
+ * <p>It is attached to one hub at a time, and can move to another when that hub has ended.
  */
 public final class JettyOnHub {
-    private final HubExecutor executor;
+    private final HubExecutor executor = new HubExecutor(Fiber.current("Jetty").hub());
     private final BufferPool buffers = new BufferPool();
-    private final RemoteCalls remoteCalls = new RemoteCalls();
     private Runnable onHubEnd = () -> {};
-
-    /** For the caller's hub, on which it has yet to {@link #start}. */
-    public JettyOnHub() {
-        this.executor = new HubExecutor(Fiber.current("Jetty").hub());
-    }
+    private volatile @Nullable Hub hub;
 
     /**
-     * Makes the caller's hub its home, until that ends or until {@link #stop}.
+     * Attaches to the caller's hub, until that ends or until {@link #stop}.
      *
-     * @param moveIn its tasks are done before anything else can be
-     * @param whenHomeless runs after the end of the hub
+     * @param moveIn runs, with the tasks that it queues, before anything else can
+     * @param whenHubEnds must attach to another hub, {@link #detach} or stop before it returns
      */
-    public void start(Runnable moveIn, Runnable whenHomeless) {
-        Hub hub = Fiber.current("Jetty").hub();
-        onHubEnd = () -> {
-            remoteCalls.leave();
-            whenHomeless.run();
-        };
-        hub.whenEnded(onHubEnd);
-        executor.moveTo(hub);
+    public void attach(Runnable moveIn, Runnable whenHubEnds) {
+        Hub callers = Fiber.current("Jetty").hub();
+        onHubEnd = whenHubEnds;
+        callers.whenEnded(onHubEnd);
+        executor.moveTo(callers);
         executor.runHere(moveIn);
-        hub.spawnService(executor::runTasks);
-        remoteCalls.settleOn(hub);
+        callers.spawnService(executor::runTasks);
+        hub = callers;
     }
 
-    /** For its home; or for whoever has it while it has none. */
+    public void detach() {
+        hub = null;
+    }
+
+    /** Call on its hub, or while detached. */
     public void stop() {
-        if (isAtHome()) {
+        if (isOnItsHub()) {
             executor.hub().removeEndAction(onHubEnd);
         }
-        remoteCalls.close();
+        detach();
         executor.finish();
     }
 
-    /** Whether the caller is a tasklet of its hub. */
-    public boolean isAtHome() {
-        return remoteCalls.isAtHome();
+    public boolean isOnItsHub() {
+        Fiber fiber = Fiber.currentOrNull();
+        return fiber != null && fiber.hub().equals(hub);
     }
 
-    /** For any thread. Waits until its hub has run the task, which must not block. Once it has stopped, this does nothing. */
-    public void runAtHome(Runnable task) {
-        if (isAtHome()) {
-            task.run();
-        } else {
-            remoteCalls.run(task);
+    /**
+     * Runs the work on its hub, and waits. If that hub ends meanwhile, the work starts again on the next. Thread-safe.
+     *
+     * @throws FetcherClosedException if it is attached to none
+     */
+    public <T extends @Nullable Object, X extends Exception> T call(Weft.Computation<T, X> work) throws X {
+        return isOnItsHub() ? work.compute() : callFromOutside(work::compute, HubCalls::call);
+    }
+
+    /** Like {@link #call}, for a short task that must be done. While detached, it does nothing. */
+    public void runUninterruptibly(Runnable task) {
+        try {
+            var _ = isOnItsHub() ? ran(task) : callFromOutside(() -> ran(task), HubCalls::callUninterruptibly);
+        } catch (FetcherClosedException _) {
+            // Its connections are closed or idle.
         }
     }
 
-    /** Like {@link #runAtHome}, but does not wait. */
+    /** Runs the task on its hub, unless it leaves that first. Does not wait. Thread-safe. */
     public void post(Runnable task) {
-        if (isAtHome()) {
+        Hub current = hub;
+        if (isOnItsHub()) {
             task.run();
-        } else {
-            remoteCalls.post(task);
+        } else if (current != null) {
+            var _ = current.calls().submit(() -> isOnItsHub() && ran(task));
         }
     }
 
-    /** For a thread that is not at home. An interrupt ends the work, and the end of a hub has it begun again on the next. */
-    public void awaitAtHome(Weft.Action<FetchException> work) throws FetchException {
-        remoteCalls.runInterruptibly(work);
-    }
-
-    /** For whoever has it while it has no home. Runs the task, and all that follows from it. */
-    public void runHomeless(Runnable task) {
+    /** Runs the task, and the tasks that it queues, on the calling thread. Call only while no hub runs it. */
+    public void runDetached(Runnable task) {
         executor.runHere(task);
     }
 
@@ -94,5 +99,27 @@ public final class JettyOnHub {
 
     public HubEndPoint endPointOf(SocketChannel channel, Descriptor descriptor) throws IOException {
         return new HubEndPoint(executor, buffers, channel, descriptor);
+    }
+
+    private <T extends @Nullable Object> T callFromOutside(
+            Callable<T> work, BiFunction<HubCalls, Callable<T>, T> bridge) {
+        for (Hub current = hub; current != null; current = hub) {
+            try {
+                return bridge.apply(current.calls(), () -> {
+                    if (!isOnItsHub()) {
+                        throw new FetcherClosedException();
+                    }
+                    return work.call();
+                });
+            } catch (HubEndedException _) {
+                // By now it has moved or stopped.
+            }
+        }
+        throw new FetcherClosedException();
+    }
+
+    private static boolean ran(Runnable task) {
+        task.run();
+        return true;
     }
 }

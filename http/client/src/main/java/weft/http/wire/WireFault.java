@@ -7,7 +7,6 @@ import java.nio.file.NoSuchFileException;
 import javax.net.ssl.SSLException;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
-import weft.http.call.CallDeadline;
 import weft.http.url.Url;
 
 /** Gives what broke or stopped an exchange its code and its words. */
@@ -62,7 +61,7 @@ public final class WireFault {
         return new FetchException(
                 Code.BLOCKED,
                 "The secret headers would go to " + url.host() + " in clear text. Use https, or name http://"
-                        + url.authority() + " as a header host, with headerHosts()");
+                        + url.authority() + " as a header host");
     }
 
     public static FetchException tooLarge(long limit) {
@@ -77,12 +76,5 @@ public final class WireFault {
     static FetchException wrongLength(String how, long declared) {
         return new FetchException(
                 Code.READ, "The request's body is " + how + " than its length of " + declared + " bytes");
-    }
-
-    public static FetchException pastDeadline(CallDeadline deadline) {
-        return new FetchException(
-                Code.TIMEOUT,
-                "Not finished within the request's time-out of "
-                        + deadline.limit().toMillis() + " ms");
     }
 }

@@ -11,9 +11,8 @@ import weft.Weft;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.http.call.Attempt;
-import weft.http.call.BodyLimit;
-import weft.http.call.CallDeadline;
 import weft.http.call.Caller;
+import weft.http.call.Fetch;
 import weft.http.call.RealCall;
 import weft.http.call.RealRequest;
 import weft.http.call.RetryCount;
@@ -29,7 +28,6 @@ class OutageDetectorTest {
         AtomicInteger probes = new AtomicInteger();
         OutageDetector outages = new OutageDetector(
                 _ -> probes.incrementAndGet() < 0,
-                new Pauses(),
                 new OutageDetector.OutagePolicy(ofHours(1), ofMillis(1), ofMillis(5)));
         Weft.run(() -> {
             for (int i = 0; i < 100; i++) {
@@ -38,13 +36,16 @@ class OutageDetectorTest {
                         new RealRequest("GET", url),
                         Url.parse(url),
                         RealCall.Guards.NONE,
-                        new RealCall.Fetch(
+                        new Fetch(
                                 Caller.current(),
+                                null,
+                                null,
                                 new TrailRecorder(),
-                                BodyLimit.of(0),
-                                MemoryBudget.heap().newAccount().open(),
-                                CallDeadline.after(null),
-                                new RetryCount()),
+                                new RetryCount(),
+                                null,
+                                null,
+                                null,
+                                false),
                         new Attempt(new TimeBudget(ofHours(1))));
                 ConnectionPool.Opener<String> dead = () -> {
                     throw new FetchException(Code.DNS, "dead");

@@ -21,6 +21,7 @@ import weft.crawl.rules.Settings;
 import weft.crawl.rules.Sites;
 import weft.crawl.sql.Sql;
 import weft.http.ResponseHead;
+import weft.http.advice.Setting;
 import weft.http.url.Url;
 
 /** What a run changes before its first request, within one write transaction: settings, seeds, and tasks to do again. */
@@ -66,7 +67,8 @@ public final class Setup {
             checkRecipients(new Recipients(kept.get(Settings.SECRET_HOSTS), credentials.recipients()), plan.seeds());
         }
         if (settings.has(Settings.FILES) && plan.keeper() == null) {
-            throw CrawlException.refused("the setting 'files' needs a folder to store them in: keeper(DIR)");
+            throw CrawlException.refused(
+                    Setting.of("files"), " needs a folder to store them in: ", Setting.of("keeper"));
         }
         Set<String> changed = settings.namesThatDifferFrom(earlier);
         settings.save(sql);
@@ -137,9 +139,13 @@ public final class Setup {
             return false;
         }
         if (sql.exists("SELECT 1 FROM task WHERE state <> 'failed' OR roles <> 0")) {
-            throw CrawlException.refused(database + " holds a crawl of " + sites + ", not of "
-                    + Sites.nameOf(stranger.get())
-                    + ". Name another database with database(), or add the site on purpose with addSeeds()");
+            throw CrawlException.refused(
+                    database + " holds a crawl of " + sites + ", not of "
+                            + Sites.nameOf(stranger.get())
+                            + ". Name another database with ",
+                    Setting.of("database"),
+                    ", or add the site on purpose with ",
+                    Setting.of("addSeeds"));
         }
         return true;
     }

@@ -15,7 +15,10 @@ import weft.crawl.CrawlException;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
 import weft.http.Request;
-import weft.http.url.HostPattern;
+import weft.http.advice.Setting;
+import weft.http.internal.InternalSettings;
+import weft.http.secrets.HeaderHosts;
+import weft.http.secrets.SecretPolicy;
 import weft.http.url.Url;
 
 /**
@@ -34,10 +37,8 @@ public final class Credentials {
     /** Whether nobody has said who gets the secret headers, so that it can only be the seeds' one origin. */
     private final boolean implied;
 
-    /** Whether the seeds get them. The fetcher has the last word, if its own set-up names hosts. */
-    private final boolean forSeeds;
+    private final HeaderHosts hosts;
 
-    private final List<HostPattern> namedHosts;
     private final Origins passwords = new Origins();
     private final Origins seeds = new Origins();
 
@@ -46,12 +47,10 @@ public final class Credentials {
         FetcherBuilder trial = Fetcher.builder();
         plan.network().forEach(setUp -> setUp.accept(trial));
         this.plan = plan;
-        this.secretHeaders = trial.hasSecretHeaders();
-        this.implied = plan.headerHosts().isEmpty() && trial.needsHeaderHosts();
-        this.forSeeds = plan.headerHosts().isEmpty() || plan.headerHosts().contains("*");
-        this.namedHosts = plan.headerHosts().stream()
-                .flatMap(name -> HostPattern.tryParse(name).stream())
-                .toList();
+        SecretPolicy policy = InternalSettings.of(trial).secrets();
+        this.secretHeaders = policy.hasSecrets();
+        this.implied = policy.needsHosts();
+        this.hosts = policy.hosts();
         for (Url seed : plan.seeds()) {
             if (!seed.userInfo().isEmpty()) {
                 passwords.add(seed);
@@ -92,7 +91,7 @@ public final class Credentials {
         if (implied) {
             return seeds.all().stream().map(seed -> seed.origin().toString()).toList();
         }
-        return plan.headerHosts().isEmpty() ? List.of("*") : plan.headerHosts();
+        return hosts.names().isEmpty() ? List.of("*") : hosts.names();
     }
 
     /** How to have that URL's origin get the secrets. */
@@ -100,9 +99,9 @@ public final class Credentials {
         if (!secretHeaders) {
             return "To send it the password, put that in a seed on " + url.origin();
         }
-        return "To send it the headers, use "
+        return "To send it the headers, name these as header hosts: "
                 + Stream.concat(recipients().stream(), Stream.of(url.origin().toString()))
-                        .collect(Collectors.joining("\", \"", "headerHosts(\"", "\")"));
+                        .collect(Collectors.joining(", "));
     }
 
     public boolean hasSecretHeaders() {
@@ -129,9 +128,11 @@ public final class Credentials {
                 .filter(label -> !(label.startsWith(HEADER) && given.contains(SOME_HEADERS)))
                 .toList();
         if (!missing.isEmpty()) {
-            throw CrawlException.refused(database + " was crawled with " + String.join(" and ", missing)
-                    + ". Secrets are never stored, and without them a sign-on page could be taken for content."
-                    + " Give them again, or go on without them: clear(\"secrets\")");
+            throw CrawlException.refused(
+                    database + " was crawled with " + String.join(" and ", missing)
+                            + ". Secrets are never stored, and without them a sign-on page could be taken for content."
+                            + " Give them again, or go on without them: ",
+                    Setting.of("clear", "secrets"));
         }
         given.addAll(earlier);
         if (given.stream().anyMatch(label -> label.startsWith(HEADER))) {
@@ -144,8 +145,6 @@ public final class Credentials {
     public void applyTo(FetcherBuilder fetcher) {
         if (implied) {
             fetcher.headerHosts(seeds.all().getFirst().origin().toString());
-        } else if (!plan.headerHosts().isEmpty()) {
-            fetcher.headerHosts(plan.headerHosts().toArray(String[]::new));
         }
     }
 
@@ -174,10 +173,12 @@ public final class Credentials {
             return false;
         }
         boolean ofSeed = seeds.sharingWith(url).isPresent();
-        // The fetcher would block a public site's stray http link, which is better fetched without the secrets.
-        boolean strayClearText = !url.secure() && publicOnly && !ofSeed;
-        return (forSeeds && ofSeed)
-                || namedHosts.stream().anyMatch(host -> (host.hasScheme() || !strayClearText) && host.covers(url));
+        return switch (hosts.grantFor(url, ofSeed)) {
+            case FULL -> true;
+            // The fetcher would block a public site's stray http link, which is better fetched without the secrets.
+            case UNLESS_IN_CLEAR_ON_THE_INTERNET -> ofSeed || !publicOnly;
+            case NONE -> implied && ofSeed;
+        };
     }
 
     private Set<String> labels() {
@@ -191,7 +192,8 @@ public final class Credentials {
 
     private static CrawlException noHeaderHost(String why) {
         return CrawlException.refused(
-                "it is not clear who is meant to get the secret headers, since " + why + ". Say so with headerHosts()");
+                "it is not clear who is meant to get the secret headers, since " + why + ". Say so with ",
+                Setting.of("headerHosts"));
     }
 
     /** Origins, each with a password if it has one. */

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.Crawler;
+import weft.crawl.CrawlerBuilder;
 import weft.http.FetcherBuilder;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.ListedUrl;
@@ -23,7 +24,7 @@ public record Plan(
         List<Url> seeds,
         Map<String, List<String>> changes,
         Set<String> cleared,
-        List<String> headerHosts,
+
         Set<String> secrets,
         boolean addSeeds,
         Refresh refresh,

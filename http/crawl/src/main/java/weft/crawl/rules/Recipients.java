@@ -4,20 +4,22 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import weft.crawl.CrawlException;
-import weft.http.url.HostPattern;
+import weft.http.advice.Explanation;
+import weft.http.advice.Setting;
+import weft.http.secrets.HeaderHosts;
 import weft.http.url.Url;
 
 /** Refuses a run whose header hosts would leave its sites signed out. */
 public final class Recipients {
-    private final List<String> earlier;
-    private final List<String> current;
+    private final HeaderHosts earlier;
+    private final HeaderHosts current;
     private boolean hasSeed;
     private boolean reachesSeed;
 
     /** Each is a list of header hosts, which is empty for a run without secret headers. */
     public Recipients(List<String> earlier, List<String> current) {
-        this.earlier = earlier;
-        this.current = current;
+        this.earlier = HeaderHosts.named(earlier);
+        this.current = HeaderHosts.named(current);
     }
 
     /** Throws a {@link CrawlException} if the seed's site had the secret headers at an origin that would go without */
@@ -37,8 +39,9 @@ public final class Recipients {
 
     /** Hosts that an earlier run went on with are not questioned again. */
     public void checkSomeSeedIsReached() {
-        if (hasSeed && !reachesSeed && !Set.copyOf(current).equals(Set.copyOf(earlier))) {
-            throw refusal("headerHosts() names none of the seeds, so none would get the secret headers");
+        if (hasSeed && !reachesSeed && !Set.copyOf(current.names()).equals(Set.copyOf(earlier.names()))) {
+            throw refusal(Explanation.of(
+                    Setting.of("headerHosts"), " names none of the seeds, so none would get the secret headers"));
         }
     }
 
@@ -47,13 +50,8 @@ public final class Recipients {
         return seed.sharesSecretsWith(origin) && covers(current, seed, seed);
     }
 
-    private static boolean covers(List<String> headerHosts, Url origin, Url seed) {
-        return headerHosts.stream()
-                .anyMatch(name -> name.equals("*")
-                        ? seed.sharesSecretsWith(origin)
-                        : HostPattern.tryParse(name)
-                                .filter(host -> host.covers(origin))
-                                .isPresent());
+    private static boolean covers(HeaderHosts hosts, Url origin, Url seed) {
+        return hosts.grantFor(origin, seed.sharesSecretsWith(origin)) != HeaderHosts.Grant.NONE;
     }
 
     /** Where a seed commonly leads: to or from "www.", and to https. */
@@ -67,8 +65,12 @@ public final class Recipients {
                 .toList();
     }
 
-    private static CrawlException refusal(String why) {
-        return CrawlException.refused(why + ". A sign-on page could then be taken for content."
-                + " Mend headerHosts(), or go on as it is: clear(\"secrets\")");
+    private static CrawlException refusal(Object why) {
+        return CrawlException.refused(
+                why,
+                ". A sign-on page could then be taken for content. Mend ",
+                Setting.of("headerHosts"),
+                ", or go on as it is: ",
+                Setting.of("clear", "secrets"));
     }
 }

@@ -22,6 +22,7 @@ import weft.crawl.rules.Plan;
 import weft.crawl.rules.Settings;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
+import weft.http.internal.InternalSettings;
 import weft.http.memory.MemoryBudget;
 import weft.http.schedule.HostScheduler;
 import weft.http.schedule.Lane;
@@ -118,7 +119,8 @@ public final class CrawlRun {
         FetcherBuilder builder = Fetcher.builder().wireStep(new EscortStep());
         plan.network().forEach(setUp -> setUp.accept(builder));
         credentials.applyTo(builder);
-        return builder.buildOn(scheduler);
+        InternalSettings.of(builder).scheduler = scheduler;
+        return builder.build();
     }
 
     private Lane.Job visit(Task task, boolean mayPutBack) {

@@ -59,7 +59,7 @@ final class SignOnGuard {
         } else if (displacesStoredPage(reached)) {
             why = "A temporary redirect leads to " + reached.origin() + reached.path()
                     + ", so the stored page is kept. If a secret has expired, renew it."
-                    + " If the page has really moved, add clear(\"secrets\") for one run";
+                    + " If the page has really moved, clear the setting 'secrets' for one run";
         } else if ((maySignOnAt(reached, fromPublic) && hasSignOnPath(reached) && !hasSignOnPath(task.url()))
                 || promisesWayBack(reached)) {
             why = asksToSignOn(reached, fromPublic);
@@ -85,7 +85,7 @@ final class SignOnGuard {
                     blocked(
                             reached,
                             fromPublic,
-                            "The page asks to sign on. If a secret has expired, renew it. To store that page anyway, add clear(\"secrets\") for one run"));
+                            "The page asks to sign on. If a secret has expired, renew it. To store that page anyway, clear the setting 'secrets' for one run"));
         }
         return Optional.empty();
     }
@@ -151,7 +151,7 @@ final class SignOnGuard {
         return "A redirect leads to the sign-on page " + reached.origin() + reached.path() + ". "
                 + "If a secret has expired, renew it"
                 + (credentials.areFor(reached, fromPublic) ? "" : ". " + credentials.adviceFor(reached))
-                + ". To store that page anyway, add clear(\"secrets\") for one run";
+                + ". To store that page anyway, clear the setting 'secrets' for one run";
     }
 
     private Outcome blocked(Url reached, boolean fromPublic, String why) {

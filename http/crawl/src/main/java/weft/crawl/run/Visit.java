@@ -276,7 +276,7 @@ final class Visit implements EscortStep.Escort, AutoCloseable {
                 head.secretsWithheldFrom().isPresent() || context.credentials.areWithheldFrom(url, fromPublic);
         return denied && withheld
                 ? Optional.of("Secrets were withheld from " + url.origin()
-                        + ". To send it the headers, name it with headerHosts(), and add retryFailed()")
+                        + ". To send it the headers, name it as a header host, and retry the failed URLs")
                 : Optional.empty();
     }
 

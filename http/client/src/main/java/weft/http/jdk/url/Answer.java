@@ -12,7 +12,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
-import weft.http.OpenResponse;
+import weft.http.call.ReplyHead;
+import weft.http.engine.ResponseBody;
 
 /**
  * How a connection's request ended.
@@ -33,14 +34,14 @@ record Answer(
         return new Answer(url, List.of(), null, null, failure);
     }
 
-    static Answer of(URL url, OpenResponse response, boolean hidesCookies, @Nullable IOException failure) {
-        boolean hasErrorStream = response.status() >= 400
-                && !response.header("Content-Length").orElse("").equals("0");
+    static Answer of(URL url, ResponseBody body, boolean hidesCookies, @Nullable IOException failure) {
+        ReplyHead head = body.head();
+        boolean hasStream = failure == null || (head.status() >= 400 && head.declaredLength() != 0);
         return new Answer(
                 url,
-                new ShownHeaders(response, hidesCookies),
-                failure == null || hasErrorStream ? new ResponseStream(response.body()) : null,
-                response.tlsSession().orElse(null),
+                new ShownHeaders(head, hidesCookies),
+                hasStream ? new ResponseStream(body) : null,
+                head.tls(),
                 failure);
     }
 
@@ -78,7 +79,7 @@ record Answer(
     }
 
     /** In any letter case, since HTTP/2 sends in lower case what callers know as "Content-Type". */
-    Map<@Nullable String, List<String>> asMap() {
+    static Map<@Nullable String, List<String>> asMap(List<Header> headers) {
         Map<@Nullable String, List<String>> map = new TreeMap<>(Comparator.nullsFirst(String.CASE_INSENSITIVE_ORDER));
         headers.forEach(header ->
                 map.computeIfAbsent(header.name, _ -> new ArrayList<>(1)).add(header.value));

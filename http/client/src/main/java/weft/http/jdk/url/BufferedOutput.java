@@ -24,4 +24,11 @@ final class BufferedOutput extends ByteArrayOutputStream {
     public synchronized void close() {
         closed = true;
     }
+
+    /** Frees the body, once it has been sent. */
+    synchronized void discard() {
+        closed = true;
+        buf = new byte[0];
+        count = 0;
+    }
 }

@@ -2,248 +2,117 @@ package weft.http.jdk.url;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.net.Authenticator;
-import java.net.CookieHandler;
 import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
-import java.net.ProtocolException;
+import java.net.URL;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
-import weft.http.OpenResponse;
-import weft.http.Request;
+import weft.http.body.ByteContent;
+import weft.http.call.RealRequest;
+import weft.http.call.StopSignal;
+import weft.http.engine.Engine;
+import weft.http.engine.ResponseBody;
 import weft.http.jdk.Adapting;
 import weft.http.jdk.url.FetcherUrlHandler.Installation;
+import weft.http.steps.RedirectPolicy;
 
-/** A connection's requests through the fetcher: the first, and those that redirects and challenges lead to. */
+/** A connection's fetch, from its settings to its answer. */
 final class Conversation {
-    private static final DateTimeFormatter HTTP_DATE = DateTimeFormatter.ofPattern(
-                    "EEE, dd MMM yyyy HH:mm:ss 'GMT'", Locale.US)
-            .withZone(ZoneOffset.UTC);
+    private final Engine engine;
+    private final HopStep hops;
+    private final StopSignal disconnected = new StopSignal();
 
-    /** Takes over a request that the fetcher cannot make, and that no server has acted on. */
-    interface Fallback {
-        Answer send(Hop hop) throws IOException;
-    }
-
-    private final Installation installation;
-    private ConnectionSettings settings;
-    private final CompletableFuture<Boolean> disconnected = new CompletableFuture<>();
-    private ProxyChoice proxy;
-    private boolean usedProxy;
-
-    Conversation(Installation installation, ConnectionSettings settings, ProxyChoice first) {
-        this.installation = installation;
-        this.settings = settings;
-        this.proxy = first;
-    }
-
-    /** Whether the next request must be left to the JDK's own connection, because of its proxy. */
-    boolean needsJdk() {
-        return proxy.needsJdk(settings);
-    }
-
-    /** Some may still be changed after {@code connect}. */
-    void update(ConnectionSettings latest) {
-        settings = latest;
+    Conversation(Installation installation, ConnectionSettings settings, URL url, ProxyChoice proxy) {
+        this.engine = installation.engine();
+        this.hops = new HopStep(installation, settings, url, proxy);
     }
 
     boolean usedProxy() {
-        return usedProxy;
+        return hops.usedProxy();
     }
 
-    /** For any thread. */
+    /** Ends the fetch, and closes its response. Thread-safe. */
     void disconnect() {
-        disconnected.complete(true);
+        disconnected.fire();
     }
 
-    void connect(Hop hop) throws IOException {
-        var _ = connecting(hop, () -> {
-            installation.fetcher().preconnect(routed(hop));
+    void connect(Hop hop, ConnectionSettings settings) throws IOException {
+        var _ = connecting(() -> {
+            engine.preconnect(hops.routed(requestFor(hop, settings)));
             return true;
         });
     }
 
-    StreamedOutput stream(Hop hop) throws IOException {
-        return connecting(
-                hop, () -> StreamedOutput.open(installation.fetcher(), requestFor(hop, null), settings.fixedLength()));
+    StreamedOutput stream(Hop hop, ConnectionSettings settings) throws IOException {
+        RealRequest request = requestFor(hop, settings);
+        return connecting(() -> StreamedOutput.open(
+                body -> engine.open(request.withBody(body), (_, _, _) -> null, List.of(hops.with(settings))),
+                settings.fixedLength(),
+                disconnected));
     }
 
     /** A streamed body is gone, so neither a redirect nor a challenge can be answered. */
-    Answer finish(Hop hop, StreamedOutput output) throws IOException {
-        OpenResponse response = UrlFailures.translating(output::awaitResponse);
-        storeCookies(hop, response);
-        int status = response.status();
+    Answer finish(StreamedOutput output, ConnectionSettings settings) throws IOException {
+        ResponseBody body = UrlFailures.translating(output::awaitResponse);
+        int status = body.head().status();
+        String location = UrlRedirects.locationIn(body.head(), hops.url().getProtocol());
+        IOException failure = failureOf(status);
         if (status == HttpURLConnection.HTTP_UNAUTHORIZED || status == HttpURLConnection.HTTP_PROXY_AUTH) {
             String who = status == HttpURLConnection.HTTP_UNAUTHORIZED ? "server" : "proxy";
-            return answer(
-                    hop,
-                    response,
-                    new HttpRetryException(
-                            "cannot retry due to " + who + " authentication, in streaming mode", status));
+            failure =
+                    new HttpRetryException("cannot retry due to " + who + " authentication, in streaming mode", status);
+        } else if (settings.followsRedirects() && location != null) {
+            body.close();
+            failure = new HttpRetryException("cannot retry due to redirection, in streaming mode", status, location);
         }
-        if (settings.followsRedirects() && hop.redirectedBy(response) != null) {
-            response.close();
-            return answer(
-                    hop,
-                    response,
-                    new HttpRetryException(
-                            "cannot retry due to redirection, in streaming mode",
-                            status,
-                            response.header("Location").orElseThrow()));
-        }
-        return answer(hop, response, failureOf(hop, status));
+        return Answer.of(hops.url(), body, settings.cookies() != null, failure);
     }
 
-    Answer send(Hop first, Fallback fallback) throws IOException {
-        int most = Integer.getInteger("http.maxRedirects", 20);
-        Authenticator authenticator = settings.authenticator();
-        Hop hop = first;
-        String credentials = null;
-        for (int sent = 1; ; sent++) {
-            OpenResponse response = open(hop, credentials);
-            Hop next;
-            if (response.status() == HttpURLConnection.HTTP_UNAUTHORIZED && authenticator != null) {
-                String challenges = String.join(",", response.headers().getOrDefault("www-authenticate", List.of()));
-                if (BasicAuthentication.needsStronger(challenges)) {
-                    response.close();
-                    return fallback.send(hop);
-                }
-                credentials = BasicAuthentication.answer(
-                        authenticator, hop.url(), challenges, response.trail().address());
-                next = credentials == null ? null : hop;
-            } else {
-                if (credentials != null && authenticator != null) {
-                    installation.passwords().remember(authenticator, hop.url(), credentials);
-                }
-                credentials = null;
-                next = settings.followsRedirects() ? hop.redirectedBy(response) : null;
-            }
-            if (next == null) {
-                return answer(hop, response, failureOf(hop, response.status()));
-            }
-            response.close();
-            if (sent >= most) {
-                return Answer.failed(
-                        hop.url(), new ProtocolException("Server redirected too many times (" + sent + ")"));
-            }
-            proxy = ProxyChoice.of(next, settings, installation);
-            if (needsJdk()) {
-                return fallback.send(next);
-            }
-            hop = next;
-        }
+    /** @throws HopStep.NeedsJdkException if the rest is for the JDK's connection */
+    Answer send(Hop hop, ConnectionSettings settings) throws IOException {
+        RedirectPolicy redirects = settings.followsRedirects()
+                ? new UrlRedirects(
+                        hop.headers().keySet(), engine.settings().secrets().isSecret())
+                : (_, _, _) -> null;
+        ResponseBody body =
+                connecting(() -> engine.open(requestFor(hop, settings), redirects, List.of(hops.with(settings))));
+        return Answer.of(
+                hops.url(),
+                body,
+                settings.cookies() != null,
+                failureOf(body.head().status()));
     }
 
-    private OpenResponse open(Hop hop, @Nullable String credentials) throws IOException {
-        Request request = requestFor(hop, credentials);
-        byte[] body = hop.body();
-        OpenResponse response =
-                connecting(hop, () -> installation.fetcher().open(body == null ? request : request.body("", body)));
-        storeCookies(hop, response);
-        return response;
-    }
-
-    private Answer answer(Hop hop, OpenResponse response, @Nullable IOException failure) {
-        var _ = disconnected.thenRun(response::close);
-        return Answer.of(hop.url(), response, settings.cookies() != null, failure);
-    }
-
-    private static @Nullable IOException failureOf(Hop hop, int status) {
+    private @Nullable IOException failureOf(int status) {
         if (status == HttpURLConnection.HTTP_NOT_FOUND || status == HttpURLConnection.HTTP_GONE) {
-            return new FileNotFoundException(hop.url().toString());
+            return new FileNotFoundException(hops.url().toString());
         }
         return status < 400
                 ? null
-                : new IOException("Server returned HTTP response code: " + status + " for URL: " + hop.url());
+                : new IOException("Server returned HTTP response code: " + status + " for URL: " + hops.url());
     }
 
-    private Request requestFor(Hop hop, @Nullable String credentials) throws IOException {
-        Map<String, List<String>> headers = RequestProperties.newMap();
-        headers.putAll(hop.headers());
-        addImplied(hop, (name, value) -> headers.putIfAbsent(name, List.of(value)));
-        addCookies(hop, headers);
-        if (credentials != null) {
-            headers.put("Authorization", List.of(credentials));
-        }
-        return Adapting.withHeaders(hop.leftOrigin() ? routed(hop).withoutSecrets() : routed(hop), headers);
-    }
-
-    private void addImplied(Hop hop, BiConsumer<String, String> header) {
-        if (!settings.usesCaches()) {
-            header.accept("Cache-Control", "no-cache");
-            header.accept("Pragma", "no-cache");
-        }
-        if (settings.ifModifiedSince() != 0) {
-            header.accept("If-Modified-Since", HTTP_DATE.format(Instant.ofEpochMilli(settings.ifModifiedSince())));
-        }
-        if ((hop.body() != null || settings.isStreaming()) && !hop.method().equals("PUT")) {
-            header.accept("Content-Type", "application/x-www-form-urlencoded");
-        }
-        String agent = System.getProperty("http.agent");
-        if (agent != null) {
-            header.accept("User-Agent", agent + " Java/" + System.getProperty("java.version"));
-        }
-        Authenticator authenticator = settings.authenticator();
-        String known = authenticator == null ? null : installation.passwords().known(authenticator, hop.url());
-        if (known != null) {
-            header.accept("Authorization", known);
-        }
-    }
-
-    private void addCookies(Hop hop, Map<String, List<String>> headers) throws IOException {
-        CookieHandler cookies = settings.cookies();
-        List<String> stored = cookies == null
-                ? List.of()
-                : cookies.get(hop.uri(), hop.headers()).entrySet().stream()
-                        .filter(header -> "Cookie".equalsIgnoreCase(header.getKey()))
-                        .flatMap(header -> header.getValue().stream())
-                        .toList();
-        if (!stored.isEmpty()) {
-            headers.merge(
-                    "Cookie",
-                    List.of(String.join("; ", stored)),
-                    (own, more) -> List.of(more.getFirst() + ";" + String.join(";", own)));
-        }
-    }
-
-    private void storeCookies(Hop hop, OpenResponse response) throws IOException {
-        if (settings.cookies() != null) {
-            settings.cookies()
-                    .put(hop.uri(), Answer.of(hop.url(), response, false, null).asMap());
-        }
-    }
-
-    /** The request without its headers and its body. */
-    private Request routed(Hop hop) {
-        Request request = Request.of(
-                        hop.method(), Adapting.withoutUserInfo(hop.url().toExternalForm()))
-                .verbatim()
-                .abortOn(disconnected);
+    private RealRequest requestFor(Hop hop, ConnectionSettings settings) {
+        RealRequest request = Adapting.request(hop.method(), hop.url().toExternalForm(), hop.headers(), disconnected);
         if (settings.connectTimeout() > 0) {
-            request = request.connectTimeout(Duration.ofMillis(settings.connectTimeout()));
+            request = request.withOptions(
+                    request.options().withConnectTimeout(Duration.ofMillis(settings.connectTimeout())));
         }
         if (settings.readTimeout() > 0) {
-            request = request.idleTimeout(Duration.ofMillis(settings.readTimeout()));
+            request = request.withOptions(request.options().withIdleTimeout(Duration.ofMillis(settings.readTimeout())));
         }
-        usedProxy |= proxy.usesProxy();
-        return proxy.applyTo(request);
+        byte[] body = hop.body();
+        return body == null ? request : request.withBody(new RealRequest.Body(null, new ByteContent(body)));
     }
 
     /** For a call to the fetcher that may have to connect. */
-    private <T> T connecting(Hop hop, Weft.Computation<T, IOException> call) throws IOException {
+    private <T> T connecting(Weft.Computation<T, IOException> call) throws IOException {
         try {
             return UrlFailures.translating(call);
         } catch (IOException e) {
-            proxy.noteFailure(hop, e);
+            hops.noteFailure(e);
             throw e;
         }
     }

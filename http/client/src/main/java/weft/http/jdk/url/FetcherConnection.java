@@ -56,7 +56,7 @@ final class FetcherConnection extends HttpURLConnection {
             if (jdks != null) {
                 jdks.connect();
             } else {
-                opening(() -> current.connect(firstHop()));
+                opening(() -> current.connect(firstHop(), settings()));
             }
             connected = true;
         }
@@ -78,7 +78,7 @@ final class FetcherConnection extends HttpURLConnection {
         }
         Conversation current = begin();
         if (jdks == null && streamed == null) {
-            opening(() -> streamed = current.stream(firstHop()));
+            opening(() -> streamed = current.stream(firstHop(), settings()));
         }
         OutputStream output = jdks != null ? jdks.getOutputStream() : Objects.requireNonNull(streamed);
         connected = true;
@@ -122,7 +122,7 @@ final class FetcherConnection extends HttpURLConnection {
 
     @Override
     public Map<@Nullable String, List<String>> getHeaderFields() {
-        return answer().asMap();
+        return Answer.asMap(answer().headers());
     }
 
     /** For any thread. Before there is an answer, the connection can be used again. */
@@ -212,6 +212,10 @@ final class FetcherConnection extends HttpURLConnection {
                 // The request may have gone out, so no later call may send it again.
                 answer = Answer.failed(url, new IOException("the request was broken off by " + e, e));
                 throw e;
+            } finally {
+                if (buffered != null) {
+                    buffered.discard();
+                }
             }
             url = known.url();
             answer = known;
@@ -225,17 +229,22 @@ final class FetcherConnection extends HttpURLConnection {
         }
         Conversation current = begin();
         connected = true;
-        current.update(settings());
+
         if (jdks != null) {
-            jdks.setInstanceFollowRedirects(instanceFollowRedirects);
             return answerOf(jdks, firstHop());
         }
-        return streamed != null
-                ? current.finish(firstHop(), streamed)
-                : current.send(firstHop(), hop -> answerOf(handToJdk(hop, hop.body() != null), hop));
+        try {
+            return streamed != null ? current.finish(streamed, settings()) : current.send(firstHop(), settings());
+        } catch (HopStep.NeedsJdkException rest) {
+            return answerOf(handToJdk(rest.hop, rest.hop.body() != null), rest.hop);
+        }
     }
 
-    private static Answer answerOf(HttpURLConnection theirs, Hop hop) throws IOException {
+    private Answer answerOf(HttpURLConnection theirs, Hop hop) throws IOException {
+        theirs.setInstanceFollowRedirects(instanceFollowRedirects
+                && (proxy != null
+                        || JdkConnections.mayFollowRedirects(
+                                hop.url(), installation.engine().settings().connections())));
         byte[] body = hop.body();
         if (body != null) {
             theirs.getOutputStream().write(body);
@@ -247,12 +256,11 @@ final class FetcherConnection extends HttpURLConnection {
         Conversation current = conversation;
         if (current == null) {
             ConnectionSettings settings = settings();
-            Hop hop = firstHop();
             boolean leftToJdk = jdks != null || settings.needsJdk();
-            current = new Conversation(
-                    installation, settings, leftToJdk ? ProxyChoice.NONE : ProxyChoice.of(hop, settings, installation));
-            if (jdks == null && (leftToJdk || current.needsJdk())) {
-                var _ = handToJdk(hop, doOutput);
+            ProxyChoice choice = leftToJdk ? ProxyChoice.NONE : ProxyChoice.of(url, settings, installation);
+            current = new Conversation(installation, settings, url, choice);
+            if (jdks == null && (leftToJdk || choice.needsJdk(settings))) {
+                var _ = handToJdk(firstHop(), doOutput);
             }
             conversation = current;
         }
@@ -270,13 +278,14 @@ final class FetcherConnection extends HttpURLConnection {
     }
 
     private HttpURLConnection handToJdk(Hop hop, boolean hasBody) throws IOException {
-        HttpURLConnection theirs = settings().openWithJdk(hop, hasBody);
+        HttpURLConnection theirs = JdkConnections.open(
+                hop, hasBody, settings(), installation.engine().settings().connections());
         jdks = theirs;
         return theirs;
     }
 
     private Hop firstHop() {
-        return new Hop(url, method, properties.copy(), buffered == null ? null : buffered.toByteArray(), false);
+        return new Hop(url, method, properties.copy(), buffered == null ? null : buffered.toByteArray());
     }
 
     private ConnectionSettings settings() {

@@ -14,11 +14,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import weft.http.Fetcher;
+import weft.http.engine.Engine;
 
 /** See {@link Fetcher#installAsUrlHandler}. While no fetcher is installed, it passes URLs on to the handler that it replaced. */
 public final class FetcherUrlHandler extends URLStreamHandler {
-    /** @param hasOwnProxy whether the fetcher's choice of a proxy goes before the JVM's */
-    record Installation(Fetcher fetcher, boolean hasOwnProxy, BasicAuthentication passwords) {}
+    record Installation(Engine engine, BasicAuthentication passwords) {}
 
     private static final Map<String, FetcherUrlHandler> HANDLERS = new ConcurrentHashMap<>();
     private static final AtomicReference<@Nullable Installation> INSTALLED = new AtomicReference<>();
@@ -32,7 +32,7 @@ public final class FetcherUrlHandler extends URLStreamHandler {
     }
 
     /** Returns what undoes it. */
-    public static synchronized Runnable install(Fetcher fetcher, boolean hasOwnProxy) {
+    public static synchronized Runnable install(Engine engine) {
         Map<String, URLStreamHandler> table = JdkInternals.urlHandlers();
         for (String protocol : List.of("http", "https")) {
             if (!HANDLERS.containsKey(protocol)) {
@@ -43,7 +43,7 @@ public final class FetcherUrlHandler extends URLStreamHandler {
             }
         }
         table.putAll(HANDLERS);
-        Installation installation = new Installation(fetcher, hasOwnProxy, new BasicAuthentication());
+        Installation installation = new Installation(engine, new BasicAuthentication());
         INSTALLED.set(installation);
         return () -> INSTALLED.compareAndSet(installation, null);
     }

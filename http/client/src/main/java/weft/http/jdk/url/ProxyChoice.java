@@ -7,10 +7,11 @@ import java.net.InetSocketAddress;
 import java.net.NoRouteToHostException;
 import java.net.Proxy;
 import java.net.ProxySelector;
+import java.net.URL;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
-import weft.http.Request;
+import weft.http.call.RealRequest;
 import weft.http.jdk.Adapting;
 import weft.http.jdk.url.FetcherUrlHandler.Installation;
 
@@ -24,16 +25,17 @@ record ProxyChoice(@Nullable List<Proxy> proxies, @Nullable ProxySelector select
     /** The connection makes no choice: the fetcher does, or the JDK. */
     static final ProxyChoice NONE = new ProxyChoice(null, null);
 
-    static ProxyChoice of(Hop hop, ConnectionSettings settings, Installation installation) throws IOException {
+    static ProxyChoice of(URL url, ConnectionSettings settings, Installation installation) throws IOException {
         if (settings.proxy() != null) {
             return new ProxyChoice(List.of(settings.proxy()), null);
         }
-        if (installation.hasOwnProxy()) {
+        if (installation.engine().settings().connections().proxies().isChosen()) {
             return NONE;
         }
         ProxySelector selector = ProxySelector.getDefault();
         try {
-            return new ProxyChoice(selector == null ? List.of() : List.copyOf(selector.select(hop.uri())), selector);
+            return new ProxyChoice(
+                    selector == null ? List.of() : List.copyOf(selector.select(Hop.uriOf(url))), selector);
         } catch (IllegalArgumentException e) {
             throw new IOException("Failed to select a proxy", e);
         }
@@ -51,31 +53,32 @@ record ProxyChoice(@Nullable List<Proxy> proxies, @Nullable ProxySelector select
         return address() != null;
     }
 
-    Request applyTo(Request request) {
+    RealRequest applyTo(RealRequest request) {
         if (proxies == null) {
             return request;
         }
         InetSocketAddress address = address();
-        return request.proxy(
-                address == null
-                        ? ""
-                        : HostAndPort.fromParts(address.getHostString(), address.getPort())
-                                .toString());
+        return request.withOptions(request.options()
+                .withProxy(
+                        address == null
+                                ? ""
+                                : HostAndPort.fromParts(address.getHostString(), address.getPort())
+                                        .toString()));
     }
 
     /** Tells the selector if that shows its proxy to be out of reach, so that it can choose another. */
-    void noteFailure(Hop hop, IOException failure) throws IOException {
+    void noteFailure(URL url, IOException failure) throws IOException {
         InetSocketAddress address = address();
         if (selector != null
                 && address != null
                 && failure.getCause() instanceof FetchException cause
-                && blamesProxy(hop, cause)) {
-            selector.connectFailed(hop.uri(), address, failure);
+                && blamesProxy(url, cause)) {
+            selector.connectFailed(Hop.uriOf(url), address, failure);
         }
     }
 
     /** A tunnel that fails or stays silent may be the server's fault. */
-    private static boolean blamesProxy(Hop hop, FetchException failure) {
+    private static boolean blamesProxy(URL url, FetchException failure) {
         return Adapting.wasConnecting(failure)
                 && switch (failure.code()) {
                     case DNS -> true;
@@ -83,7 +86,7 @@ record ProxyChoice(@Nullable List<Proxy> proxies, @Nullable ProxySelector select
                         failure.getCause() instanceof ConnectException
                                 || failure.getCause() instanceof NoRouteToHostException;
                     case TIMEOUT ->
-                        hop.url().getProtocol().equals("http")
+                        url.getProtocol().equals("http")
                                 && failure.trail().phases().connect().isPositive();
                     default -> false;
                 };

@@ -7,7 +7,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.eclipse.jetty.http.HttpStatus;
-import weft.http.ResponseHead;
+import weft.http.call.Fields;
+import weft.http.call.ReplyHead;
 import weft.http.jdk.url.Answer.Header;
 import weft.http.text.HeaderValues;
 
@@ -16,14 +17,14 @@ final class ShownHeaders extends AbstractList<Header> {
     private static final Pattern HTTP_ONLY = Pattern.compile("(?i);\\s*httponly\\s*([;=,]|$)");
     private static final Pattern COOKIE = Pattern.compile("(?i)Set-Cookie2?");
 
-    private final ResponseHead response;
+    private final ReplyHead head;
     private final List<Map.Entry<String, String>> fields;
     private final boolean hidesCookies;
 
     /** With a cookie handler, the JDK hides the cookies that are for HTTP only. */
-    ShownHeaders(ResponseHead response, boolean hidesCookies) {
-        this.response = response;
-        this.fields = response.headerList();
+    ShownHeaders(ReplyHead head, boolean hidesCookies) {
+        this.head = head;
+        this.fields = Fields.asEntries(head.fields());
         this.hidesCookies = hidesCookies;
     }
 
@@ -61,9 +62,7 @@ final class ShownHeaders extends AbstractList<Header> {
     }
 
     private String statusLine() {
-        boolean hasNoReason =
-                response.reason().isEmpty() && "HTTP/2".equals(response.trail().protocol());
-        return "HTTP/1.1 " + response.status() + " "
-                + (hasNoReason ? HttpStatus.getMessage(response.status()) : response.reason());
+        return "HTTP/1.1 " + head.status() + " "
+                + (head.http2() ? HttpStatus.getMessage(head.status()) : head.reason());
     }
 }

@@ -2,79 +2,78 @@ package weft.http.jdk.url;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.ref.Cleaner;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import weft.Weft;
-import weft.http.Body;
-import weft.http.Fetcher;
-import weft.http.OpenResponse;
-import weft.http.Request;
+import weft.http.body.WrittenContent;
+import weft.http.call.RealRequest;
+import weft.http.call.StopSignal;
+import weft.http.engine.ResponseBody;
 import weft.hub.Outcome;
+import weft.hub.ThreadCancellation;
 
 /**
  * The output of a connection in a streaming mode. A fetch calls its body's writer, where a connection's user does the calling,
  * so the fetch runs on a thread of its own, whose writer lends its stream until this is closed.
  */
 final class StreamedOutput extends OutputStream {
-    private static final Cleaner ABANDONED = Cleaner.create();
 
     private final OutputStream out;
     private final CompletableFuture<Boolean> closed;
-    private final CompletableFuture<OpenResponse> response;
+    private final CompletableFuture<ResponseBody> response;
     private final long length;
+    private final StopSignal abort;
     private long written;
     private boolean answeredEarly;
 
     private StreamedOutput(
             OutputStream out,
             CompletableFuture<Boolean> closed,
-            CompletableFuture<OpenResponse> response,
-            long length) {
+            CompletableFuture<ResponseBody> response,
+            long length,
+            StopSignal abort) {
+        this.abort = abort;
         this.out = out;
         this.closed = closed;
         this.response = response;
         this.length = length;
-        ABANDONED.register(this, () -> closed.complete(false));
+        ResponseBody.LEAKS.register(this, () -> closed.complete(false));
     }
 
     /** Returns once the request has a connection. With a negative length, the body is chunked. */
-    static StreamedOutput open(Fetcher fetcher, Request request, long length) throws IOException {
+    static StreamedOutput open(
+            Weft.Mapper<RealRequest.Body, ResponseBody, IOException> fetch, long length, StopSignal abort)
+            throws IOException {
         CompletableFuture<OutputStream> lent = new CompletableFuture<>();
         CompletableFuture<Boolean> closed = new CompletableFuture<>();
-        Body body = Body.of("", out -> {
+        WrittenContent content = new WrittenContent(out -> {
             lent.complete(out);
-            if (!await(closed)) {
+            if (!await(closed, () -> {})) {
                 throw new IOException("The body was left unfinished");
             }
         });
-        CompletableFuture<OpenResponse> response = new CompletableFuture<>();
+        CompletableFuture<ResponseBody> response = new CompletableFuture<>();
         Thread.ofVirtual().name("weft-upload").start(() -> {
             try {
-                response.complete(fetcher.open(request.body(length < 0 ? body : body.length(length))));
+                response.complete(fetch.apply(new RealRequest.Body(null, content.withLength(length))));
                 lent.complete(OutputStream.nullOutputStream()); // A step has answered.
             } catch (Throwable thrown) {
                 response.completeExceptionally(thrown);
                 lent.completeExceptionally(thrown);
             }
         });
-        try {
-            return new StreamedOutput(await(lent), closed, response, length);
-        } catch (Throwable failedOrKilled) {
-            closed.complete(false);
-            throw failedOrKilled;
-        }
+        return new StreamedOutput(await(lent, abort::fire), closed, response, length, abort);
     }
 
     /** Ends the body, if its writer has not. */
-    OpenResponse awaitResponse() throws IOException {
+    ResponseBody awaitResponse() throws IOException {
         close();
-        if (!await(closed)) {
+        if (!closed.join()) {
             throw new IOException("Incomplete output stream");
         }
-        return await(response);
+        return await(response, abort::fire);
     }
 
     @Override
@@ -118,21 +117,25 @@ final class StreamedOutput extends OutputStream {
             try {
                 write.run();
                 return false;
+            } catch (CancellationException e) {
+                abort.fire();
+                throw e;
             } catch (IOException _) {
-                var _ = await(response); // It throws if that was no answer but a failure.
+                var _ = await(response, abort::fire); // It throws if that was no answer but a failure.
                 return true;
             }
         });
     }
 
-    private static <T> T await(CompletableFuture<T> future) {
+    /** The fetch has a thread of its own, so it has to be told that its caller has given up. */
+    private static <T> T await(CompletableFuture<T> future, Runnable onInterrupt) {
         try {
             return future.get();
         } catch (ExecutionException e) {
             throw Outcome.rethrow(Objects.requireNonNull(e.getCause()));
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Outcome.rethrow(new CancellationException("The fetch was interrupted").initCause(e));
+            onInterrupt.run();
+            throw ThreadCancellation.interrupted(e);
         }
     }
 }

@@ -1,2 +1,2 @@
-/** The JDK's HttpURLConnection, on a fetcher's public API. Not part of the API. */
+/** The JDK's HttpURLConnection, on a fetcher. Not part of the API. */
 package weft.http.jdk.url;

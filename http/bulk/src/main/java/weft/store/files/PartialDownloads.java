@@ -20,9 +20,10 @@ import weft.store.io.Disk;
 
 /**
  * The starts of large bodies that have broken off, which outlast their run so that a later one can go on from them. Each is
- * {@code .weft-resume-URL-VERSION.part}, and {@code .weft-resume-URL.version} says what it is the start of.
+ * {@code .weft-resume-URL-VERSION.part}, and {@code .weft-resume-URL.version} has its validator, its total length and, if known, its
+ * Content-Type, a line each.
  */
-public final class Remnants {
+public final class PartialDownloads {
     private static final String PREFIX = ".weft-resume-";
     private static final String SUFFIX = ".version";
 
@@ -35,7 +36,7 @@ public final class Remnants {
     private final PartialFiles partials;
     private final Set<String> found = new HashSet<>();
 
-    Remnants(Path folder, PartialFiles partials) throws IOException {
+    PartialDownloads(Path folder, PartialFiles partials) throws IOException {
         this.partials = partials;
         this.folder = folder;
         try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, PREFIX + "*" + SUFFIX)) {
@@ -47,11 +48,12 @@ public final class Remnants {
         return new Claim(url);
     }
 
-    /** One fetch's use of its URL's remnant. If another fetch has that, or anything goes wrong with it, this one does without. */
+    /** One fetch's use of its URL's partial download. If another fetch has that, or anything goes wrong with it, this one does without. */
     public final class Claim implements AutoCloseable {
         private final String url;
         private @Nullable LockFile lock;
         private @Nullable Version version;
+        private String contentType = "";
 
         private Claim(String url) {
             this.url = url;
@@ -61,7 +63,9 @@ public final class Remnants {
             if (!found.isEmpty() && found.contains(stem())) {
                 Disk.work(this::load);
             }
-            return version == null ? request : request.resumeFrom(partOf(version), version.validator, version.total);
+            return version == null
+                    ? request
+                    : request.resumeFrom(partOf(version), version.validator, version.total, contentType);
         }
 
         /** It lasts if the body is large, and could be resumed. */
@@ -76,7 +80,9 @@ public final class Remnants {
             Version arriving = new Version(head.validator().orElseThrow(), total);
             return arriving.equals(version)
                     ? Disk.work(() -> Spool.appendingTo(partOf(arriving), partials))
-                    : new Spool(partials, () -> begin(arriving));
+                    : new Spool(
+                            partials,
+                            () -> begin(arriving, head.header("Content-Type").orElse("")));
         }
 
         /** The row has ended in a way that leaves nothing to go on from. */
@@ -96,8 +102,9 @@ public final class Remnants {
         private void load() {
             try {
                 List<String> lines = isLocked() ? Files.readAllLines(versionFile(), ISO_8859_1) : List.of();
-                version = lines.size() == 2 && lines.getLast().matches("-?\\d{1,18}")
-                        ? new Version(lines.getFirst(), Long.parseLong(lines.getLast()))
+                contentType = lines.size() > 2 ? lines.get(2) : "";
+                version = lines.size() >= 2 && lines.get(1).matches("-?\\d{1,18}")
+                        ? new Version(lines.getFirst(), Long.parseLong(lines.get(1)))
                         : null;
             } catch (IOException _) {
                 // The body is fetched whole.
@@ -105,13 +112,13 @@ public final class Remnants {
         }
 
         /** Returns null if the URL is another fetch's. */
-        private @Nullable Path begin(Version arriving) throws IOException {
+        private @Nullable Path begin(Version arriving, String type) throws IOException {
             if (!isLocked()) {
                 return null;
             }
             delete();
             Files.deleteIfExists(partOf(arriving));
-            Files.write(versionFile(), List.of(arriving.validator, String.valueOf(arriving.total)), ISO_8859_1);
+            Files.write(versionFile(), List.of(arriving.validator, String.valueOf(arriving.total), type), ISO_8859_1);
             version = arriving;
             return partOf(arriving);
         }

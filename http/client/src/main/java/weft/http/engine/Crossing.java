@@ -1,0 +1,62 @@
+package weft.http.engine;
+
+import org.jspecify.annotations.Nullable;
+import weft.Weft;
+import weft.http.FetchException;
+import weft.http.call.Caller;
+import weft.http.call.Fetch;
+import weft.http.call.FetchCancellation;
+import weft.http.call.RealCall;
+import weft.http.call.RealReply;
+import weft.http.steps.Interceptor;
+import weft.hub.Fiber;
+import weft.hub.Hub;
+import weft.hub.PinnedException;
+import weft.hub.Simulator;
+
+/**
+ * Where a fetch leaves its caller. The steps above {@link #step} run on the calling thread, and those below it on a hub:
+ *
+ * <pre>
+ * the caller is                        the fetch waits on
+ * a tasklet                            that tasklet's hub
+ * a tasklet in a static initialiser    the fetcher's spare hub, since its own cannot run
+ * any other thread                     the fetcher's own hub
+ * </pre>
+ *
+ * <p>What a step spawns or starts uses the same hub, unless that is another thread's.
+ */
+record Crossing(Caller caller, @Nullable Hub callersHub, OwnHub ownHub, OwnHub spareHub) implements Fetch.HubRunner {
+    /** Crosses once for all the steps below. But the caller writes a streamed body, so for that they cross part by part. */
+    static RealReply step(RealCall call, Interceptor.Chain rest) throws FetchException {
+        FetchCancellation cancellation = call.cancellation();
+        if (call.request().isStreamed()) {
+            return cancellation.guard(() -> rest.send(call));
+        }
+        // Closing the fetcher fails these waits by itself, so most fetches need no guard.
+        return call.fetch()
+                .hub()
+                .run(cancellation.isArmed() ? () -> cancellation.guard(() -> rest.send(call)) : () -> rest.send(call));
+    }
+
+    @Override
+    public <T extends @Nullable Object, X extends Exception> T run(Weft.Computation<T, X> work) throws X {
+        Fiber fiber = Fiber.currentOrNull();
+        if (fiber == null || !(fiber.isService() || fiber.hub().equals(callersHub))) {
+            return ownHub.call(work);
+        }
+        try {
+            return work.compute();
+        } catch (PinnedException pinned) {
+            if (fiber.hub().environment() instanceof Simulator) {
+                throw pinned;
+            }
+            caller.setStallsItsHub(true);
+            try {
+                return spareHub.call(work);
+            } finally {
+                caller.setStallsItsHub(false);
+            }
+        }
+    }
+}

@@ -1,0 +1,206 @@
+package weft.http.jdk.url;
+
+import java.io.IOException;
+import java.net.Authenticator;
+import java.net.CookieHandler;
+import java.net.HttpURLConnection;
+import java.net.URL;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
+import org.jspecify.annotations.Nullable;
+import weft.http.call.Fields;
+import weft.http.call.RealCall;
+import weft.http.call.RealReply;
+import weft.http.call.RealRequest;
+import weft.http.call.ReplyHead;
+import weft.http.jdk.url.FetcherUrlHandler.Installation;
+import weft.http.steps.Interceptor;
+import weft.http.steps.Interceptor.Chain;
+import weft.hub.Outcome;
+
+/** The step that gives each request of a connection its proxy, its implied headers, its cookies and its password. */
+final class HopStep implements Interceptor {
+    private static final DateTimeFormatter HTTP_DATE = DateTimeFormatter.ofPattern(
+                    "EEE, dd MMM yyyy HH:mm:ss 'GMT'", Locale.US)
+            .withZone(ZoneOffset.UTC);
+
+    /** Ends a fetch at a request that only the JDK's connection can make, and that no server has acted on. */
+    static final class NeedsJdkException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        final transient Hop hop;
+
+        NeedsJdkException(Hop hop) {
+            this.hop = hop;
+        }
+    }
+
+    private final Installation installation;
+    private volatile ConnectionSettings settings;
+    private volatile URL url;
+    private volatile ProxyChoice proxy;
+    private volatile boolean usedProxy;
+    private volatile boolean redirected;
+
+    HopStep(Installation installation, ConnectionSettings settings, URL url, ProxyChoice proxy) {
+        this.installation = installation;
+        this.settings = settings;
+        this.url = url;
+        this.proxy = proxy;
+    }
+
+    /** That of the latest request. */
+    URL url() {
+        return url;
+    }
+
+    boolean usedProxy() {
+        return usedProxy;
+    }
+
+    /** Some may still be changed after {@code connect}. */
+    HopStep with(ConnectionSettings latest) {
+        settings = latest;
+        return this;
+    }
+
+    /** Tells the proxy selector, if the latest request's failure is its proxy's. */
+    void noteFailure(IOException failure) throws IOException {
+        proxy.noteFailure(url, failure);
+    }
+
+    RealRequest routed(RealRequest request) {
+        usedProxy |= proxy.usesProxy();
+        return proxy.applyTo(request);
+    }
+
+    @Override
+    public RealReply send(RealCall call, Chain rest) {
+        try {
+            return authenticate(call, urlOf(call), rest);
+        } catch (IOException e) {
+            throw Outcome.rethrow(e);
+        }
+    }
+
+    @SuppressWarnings("deprecation") // URI refuses much that servers put in a Location.
+    private URL urlOf(RealCall call) throws IOException {
+        if (call.trail().redirects().isEmpty() && !redirected) {
+            return url;
+        }
+        URL target = new URL(call.request().url());
+        redirected = true;
+        url = target;
+        proxy = ProxyChoice.of(target, settings, installation);
+        if (proxy.needsJdk(settings)) {
+            throw new NeedsJdkException(Hop.of(target, call.request()));
+        }
+        return target;
+    }
+
+    /** A streamed body is gone, so a challenge cannot be answered. */
+    private RealReply authenticate(RealCall call, URL target, Chain rest) throws IOException {
+        Authenticator authenticator = settings.authenticator();
+        String credentials = null;
+        for (int sent = 1; ; sent++) {
+            RealReply reply = sendWithCookies(call, target, credentials, rest);
+            if (authenticator == null || settings.isStreaming()) {
+                return reply;
+            }
+            if (reply.status() != HttpURLConnection.HTTP_UNAUTHORIZED) {
+                if (credentials != null) {
+                    installation.passwords().remember(authenticator, target, credentials);
+                }
+                return reply;
+            }
+            credentials = reply.closedOnFailure(() -> answer(authenticator, call, target, reply.head()));
+            if (credentials == null) {
+                return reply;
+            }
+            reply.close();
+            UrlRedirects.checkCount(sent);
+        }
+    }
+
+    private static @Nullable String answer(Authenticator authenticator, RealCall call, URL target, ReplyHead head)
+            throws IOException {
+        String challenges = String.join(",", head.fields().getValuesList(HttpHeader.WWW_AUTHENTICATE));
+        if (BasicAuthentication.needsStronger(challenges)) {
+            throw new NeedsJdkException(Hop.of(target, call.request()));
+        }
+        return BasicAuthentication.answer(authenticator, target, challenges, head.peer());
+    }
+
+    private RealReply sendWithCookies(RealCall call, URL target, @Nullable String credentials, Chain rest)
+            throws IOException {
+        HttpFields.Mutable fields = HttpFields.build(call.request().fields());
+        addImplied(call.request(), target, (name, value) -> {
+            if (!fields.contains(name)) {
+                fields.add(Fields.checked(name, value));
+            }
+        });
+        if (credentials != null) {
+            fields.put(HttpHeader.AUTHORIZATION, credentials);
+        }
+        CookieHandler cookies = settings.cookies();
+        if (cookies != null) {
+            addCookies(
+                    cookies.get(
+                            Hop.uriOf(target), Hop.of(target, call.request()).headers()),
+                    fields);
+        }
+        RealReply reply = rest.send(call.withRequest(routed(call.request().withFields(fields))));
+        return cookies == null
+                ? reply
+                : reply.closedOnFailure(() -> {
+                    cookies.put(Hop.uriOf(target), Answer.asMap(new ShownHeaders(reply.head(), false)));
+                    return reply;
+                });
+    }
+
+    private void addImplied(RealRequest request, URL target, BiConsumer<String, String> header) {
+        if (!settings.usesCaches()) {
+            header.accept("Cache-Control", "no-cache");
+            header.accept("Pragma", "no-cache");
+        }
+        if (settings.ifModifiedSince() != 0) {
+            header.accept("If-Modified-Since", HTTP_DATE.format(Instant.ofEpochMilli(settings.ifModifiedSince())));
+        }
+        if (request.body() != null && !request.method().equals("PUT")) {
+            header.accept("Content-Type", "application/x-www-form-urlencoded");
+        }
+        String agent = System.getProperty("http.agent");
+        if (agent != null) {
+            header.accept("User-Agent", agent + " Java/" + System.getProperty("java.version"));
+        }
+        Authenticator authenticator = settings.authenticator();
+        String known = authenticator == null ? null : installation.passwords().known(authenticator, target);
+        if (known != null) {
+            header.accept("Authorization", known);
+        }
+    }
+
+    private static void addCookies(Map<String, List<String>> fromHandler, HttpFields.Mutable fields) {
+        String stored = fromHandler.entrySet().stream()
+                .filter(header -> "Cookie".equalsIgnoreCase(header.getKey()))
+                .flatMap(header -> header.getValue().stream())
+                .collect(Collectors.joining("; "));
+        if (!stored.isEmpty()) {
+            HttpField cookie = Fields.checked("Cookie", stored);
+            fields.put(
+                    HttpHeader.COOKIE,
+                    Stream.concat(Stream.of(cookie.getValue()), fields.getValuesList(HttpHeader.COOKIE).stream())
+                            .collect(Collectors.joining(";")));
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package weft.hub;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** {@link Cancellation} for a thread that is no tasklet. It is delivered as an interrupt, and withdrawn when the region ends. */
+public final class ThreadCancellation {
+    /** The interrupt is repeated, since code may swallow it. */
+    private static final long MILLIS_BETWEEN_INTERRUPTS = 50;
+
+    private static final ThreadLocal<ThreadCancellation> OF_THREAD = ThreadLocal.withInitial(ThreadCancellation::new);
+    private static final ScheduledThreadPoolExecutor TIMERS = newTimers();
+
+    private final Thread thread = Thread.currentThread();
+
+    @GuardedBy("this")
+    private @Nullable Region innermost;
+
+    @GuardedBy("this")
+    private boolean ownsInterruptFlag;
+
+    private ThreadCancellation() {}
+
+    /** Throws what a wait of Weft's would, if the calling tasklet is cancelled or the calling thread is interrupted. */
+    public static void throwIfInterrupted() {
+        Fiber fiber = Fiber.currentOrNull();
+        if (fiber != null) {
+            fiber.exitIfCancelled();
+        } else if (Thread.currentThread().isInterrupted()) {
+            throw new CancellationException("The call was interrupted");
+        }
+    }
+
+    /** For a method that cannot throw the InterruptedException. Sets the flag again. Write {@code throw interrupted(e)}. */
+    public static CancellationException interrupted(Throwable cause) {
+        Thread.currentThread().interrupt();
+        CancellationException cancelled = new CancellationException("The call was interrupted");
+        cancelled.initCause(cause);
+        return cancelled;
+    }
+
+    static CancelScope enter(boolean shield) {
+        return OF_THREAD.get().push(shield);
+    }
+
+    private synchronized Region push(boolean shield) {
+        if (shield) {
+            withdrawInterrupt();
+        }
+        innermost = new Region(innermost, shield, shield && Thread.interrupted());
+        return innermost;
+    }
+
+    private synchronized void pop(Region region) {
+        innermost = region.outer;
+        if (!reaches(innermost)) {
+            withdrawInterrupt();
+        }
+        if (region.heldInterrupt) {
+            thread.interrupt();
+        }
+        deliver();
+        if (innermost == null) {
+            OF_THREAD.remove();
+        }
+    }
+
+    private synchronized void deliver() {
+        if (reaches(innermost) && !thread.isInterrupted()) {
+            ownsInterruptFlag = true;
+            thread.interrupt();
+        }
+    }
+
+    @GuardedBy("this")
+    private void withdrawInterrupt() {
+        if (ownsInterruptFlag) {
+            ownsInterruptFlag = false;
+            Thread.interrupted();
+        }
+    }
+
+    private static boolean reaches(@Nullable Region start) {
+        Region region = start;
+        while (region != null && !region.cancelled && !region.shield) {
+            region = region.outer;
+        }
+        return region != null && region.cancelled;
+    }
+
+    private static ScheduledThreadPoolExecutor newTimers() {
+        ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(
+                1,
+                Thread.ofPlatform()
+                        .name("weft-timeouts")
+                        .daemon()
+                        .inheritInheritableThreadLocals(false)
+                        .factory());
+        timers.setRemoveOnCancelPolicy(true);
+        timers.setKeepAliveTime(10, TimeUnit.SECONDS);
+        timers.allowCoreThreadTimeOut(true);
+        return timers;
+    }
+
+    final class Region implements CancelScope {
+        private final @Nullable Region outer;
+        private final boolean shield;
+        /** Whether the application's own interrupt was pending when this shield was entered. */
+        private final boolean heldInterrupt;
+
+        private volatile boolean cancelled;
+        private volatile boolean closed;
+        private @Nullable Future<?> timer;
+
+        private Region(@Nullable Region outer, boolean shield, boolean heldInterrupt) {
+            this.outer = outer;
+            this.shield = shield;
+            this.heldInterrupt = heldInterrupt;
+        }
+
+        @Override
+        public void cancel() {
+            if (!closed) {
+                cancelled = true;
+                deliver();
+                var _ = TIMERS.schedule(this::cancel, MILLIS_BETWEEN_INTERRUPTS, TimeUnit.MILLISECONDS);
+            }
+        }
+
+        @Override
+        public void cancelAfter(long nanos, Function<Hub, Timers> clock) {
+            timer = TIMERS.schedule(this::cancel, nanos, TimeUnit.NANOSECONDS);
+        }
+
+        @Override
+        public boolean caused(Throwable thrown) {
+            return cancelled && !reaches(outer) && Cancellation.blamesInterrupt(thrown);
+        }
+
+        @Override
+        public void close() {
+            closed = true;
+            if (timer != null) {
+                timer.cancel(false);
+            }
+            pop(this);
+        }
+    }
+}
