@@ -9,11 +9,11 @@ import java.sql.Statement;
 import java.util.UUID;
 
 /** The two stores. A location is a file, or a schema of its own. */
-enum Backend {
+public enum Backend {
     SQLITE,
     POSTGRESQL;
 
-    String newLocation(Path folder) throws SQLException {
+    public String newLocation(Path folder) throws SQLException {
         String name = "crawl_" + UUID.randomUUID().toString().replace("-", "");
         if (this == SQLITE) {
             return folder.resolve(name + " ?#%.db").toString();
@@ -25,7 +25,7 @@ enum Backend {
     }
 
     /** Returns the first value of the result, if there is one. */
-    String execute(String location, String sql) throws SQLException {
+    public String execute(String location, String sql) throws SQLException {
         String url = this == SQLITE ? "jdbc:sqlite:" + Path.of(location).toUri() : "jdbc:" + location;
         try (Connection connection = DriverManager.getConnection(url);
                 Statement statement = connection.createStatement()) {

@@ -13,19 +13,19 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** Serves one large file with an ETag and ranges, and breaks each answer off after so many bytes. */
-final class BreakingServer implements AutoCloseable {
-    final byte[] file = new byte[12_000_000];
-    final Queue<Integer> starts = new ConcurrentLinkedQueue<>();
-    volatile String version = "1";
+public final class BreakingServer implements AutoCloseable {
+    public final byte[] file = new byte[12_000_000];
+    public final Queue<Integer> starts = new ConcurrentLinkedQueue<>();
+    public volatile String version = "1";
 
     /** Whether it falls silent at the break, in place of hanging up. */
-    volatile boolean stalls;
+    public volatile boolean stalls;
 
     private final int mostPerAnswer;
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final HttpServer server;
 
-    BreakingServer(int mostPerAnswer) throws IOException {
+    public BreakingServer(int mostPerAnswer) throws IOException {
         this.mostPerAnswer = mostPerAnswer;
         new Random(1).nextBytes(file);
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 10, "/", this::serve);
@@ -33,7 +33,7 @@ final class BreakingServer implements AutoCloseable {
         server.start();
     }
 
-    String url() {
+    public String url() {
         return "http://127.0.0.1:" + server.getAddress().getPort() + "/large.bin";
     }
 

@@ -17,23 +17,23 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A site, a folder, and short ways to run {@code weft fetch} and to read its records. */
-abstract class CommandFixture {
+public abstract class CommandFixture {
     @AutoClose
-    static final Site SITE = new Site();
+    public static final Site SITE = new Site();
 
     @TempDir
-    Path folder;
+    public Path folder;
 
-    static Program fetch(byte[] input, String... args) throws Exception {
+    public static Program fetch(byte[] input, String... args) throws Exception {
         return Program.run(command(args), input);
     }
 
-    static Program fetch(String... args) throws Exception {
+    public static Program fetch(String... args) throws Exception {
         return fetch(new byte[0], args);
     }
 
     /** The records, in the order of their rows. */
-    static List<JsonNode> records(String lines) throws IOException {
+    public static List<JsonNode> records(String lines) throws IOException {
         List<JsonNode> records = new ArrayList<>();
         for (String line : lines.lines().toList()) {
             records.add(new ObjectMapper().readTree(line));
@@ -42,30 +42,30 @@ abstract class CommandFixture {
         return records;
     }
 
-    static List<String> column(Program program, String pointer) throws IOException {
+    public static List<String> column(Program program, String pointer) throws IOException {
         return records(program.out()).stream()
                 .map(record -> record.at(pointer).asText())
                 .toList();
     }
 
-    static void assertRefused(Program program, int status, String message) {
+    public static void assertRefused(Program program, int status, String message) {
         assertThat(program.status()).isEqualTo(status);
         assertThat(program.err()).contains(message).doesNotContain("\tat ");
     }
 
-    static List<String> command(String... args) {
+    public static List<String> command(String... args) {
         List<String> command = Program.command("weft.cli.Main", "fetch");
         command.addAll(1, List.of("--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1"));
         command.addAll(List.of(args));
         return command;
     }
 
-    String file(String name) {
+    public String file(String name) {
         return folder.resolve(name).toString();
     }
 
     /** Checks the archive with jwarc's validator, and returns it as text. */
-    static String validated(String archive) throws Exception {
+    public static String validated(String archive) throws Exception {
         Program validator =
                 Program.run(Program.command("org.netpreserve.jwarc.tools.WarcTool", "validate", archive), new byte[0]);
         assertThat(validator).isEqualTo(new Program(0, "", ""));
@@ -74,7 +74,7 @@ abstract class CommandFixture {
         }
     }
 
-    static void assertStored(JsonNode record, String dir) throws Exception {
+    public static void assertStored(JsonNode record, String dir) throws Exception {
         assertThat(Path.of(dir, record.get("file").asText()))
                 .hasDigest("SHA-256", record.get("sha256").asText());
     }

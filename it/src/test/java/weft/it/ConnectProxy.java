@@ -16,12 +16,12 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 
 /** An HTTP proxy that makes tunnels to ports on loopback, for those who give a password. */
-final class ConnectProxy implements AutoCloseable {
-    final List<String> heads = new CopyOnWriteArrayList<>();
+public final class ConnectProxy implements AutoCloseable {
+    public final List<String> heads = new CopyOnWriteArrayList<>();
 
     private final ServerSocket listener;
 
-    ConnectProxy() {
+    public ConnectProxy() {
         try {
             listener = new ServerSocket(0, 100, InetAddress.ofLiteral("127.0.0.1"));
         } catch (IOException e) {
@@ -35,7 +35,7 @@ final class ConnectProxy implements AutoCloseable {
         });
     }
 
-    String url() {
+    public String url() {
         return "http://u:p@127.0.0.1:" + listener.getLocalPort();
     }
 

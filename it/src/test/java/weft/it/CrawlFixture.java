@@ -28,24 +28,24 @@ import weft.crawl.Status;
 /** The contract of the stores: each test of a subclass runs on both. There is no delay, and no retry. */
 @ParameterizedClass
 @EnumSource(Backend.class)
-abstract class CrawlFixture {
+public abstract class CrawlFixture {
     @Parameter
-    Backend backend;
+    public Backend backend;
 
     @AutoClose
-    final WebSite site = new WebSite();
+    public final WebSite site = new WebSite();
 
     @TempDir
-    Path folder;
+    public Path folder;
 
-    String location;
+    public String location;
 
     @BeforeEach
     void makeLocation() throws SQLException {
         location = backend.newLocation(folder);
     }
 
-    CrawlerBuilder crawler(String... seedTargets) {
+    public CrawlerBuilder crawler(String... seedTargets) {
         return Crawler.builder()
                 .database(location)
                 .seeds(Stream.of(seedTargets).map(site::url).toArray(String[]::new))
@@ -53,60 +53,60 @@ abstract class CrawlFixture {
                 .fetcher(http -> http.retries(0).proxy(""));
     }
 
-    static Status run(CrawlerBuilder crawler) throws Exception {
+    public static Status run(CrawlerBuilder crawler) throws Exception {
         return crawler.build().run();
     }
 
-    Status crawl() throws Exception {
+    public Status crawl() throws Exception {
         return run(crawler("/"));
     }
 
-    List<Page> pages() {
+    public List<Page> pages() {
         try (CrawlDatabase database = CrawlDatabase.open(location)) {
             return database.pages().toList();
         }
     }
 
-    List<String> stored() {
+    public List<String> stored() {
         return pages().stream()
                 .map(page -> page.url().replace(site.url(""), ""))
                 .toList();
     }
 
-    Status status() {
+    public Status status() {
         try (CrawlDatabase database = CrawlDatabase.open(location)) {
             return database.status();
         }
     }
 
-    static Map<String, Long> counts(List<Status.Count> counts) {
+    public static Map<String, Long> counts(List<Status.Count> counts) {
         return counts.stream().collect(Collectors.toMap(Status.Count::cause, Status.Count::urls));
     }
 
     /** The test's own time-out bounds it. */
-    static void waitUntil(Callable<Boolean> condition) throws Exception {
+    public static void waitUntil(Callable<Boolean> condition) throws Exception {
         while (!condition.call()) {
             Thread.sleep(20);
         }
     }
 
-    List<String> command(String... args) {
+    public List<String> command(String... args) {
         List<String> command = Program.command("weft.cli.Main", args);
         command.addAll(1, List.of("--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1"));
         command.add("--db=" + location);
         return command;
     }
 
-    Program weft(String... args) throws Exception {
+    public Program weft(String... args) throws Exception {
         return Program.run(command(args), new byte[0]);
     }
 
-    Process start(String... args) throws IOException {
+    public Process start(String... args) throws IOException {
         return new ProcessBuilder(command(args)).start();
     }
 
     /** What {@code weft export} writes, with those options. */
-    List<JsonNode> exported(String... options) throws Exception {
+    public List<JsonNode> exported(String... options) throws Exception {
         Program export =
                 weft(Stream.concat(Stream.of("export"), Stream.of(options)).toArray(String[]::new));
         assertThat(export.err()).isEmpty();

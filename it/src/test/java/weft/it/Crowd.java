@@ -16,18 +16,18 @@ import weft.Weft;
 import weft.hub.Fiber;
 
 /** Fetches a {@link Site#crowd} with a tasklet for each page. */
-final class Crowd {
+public final class Crowd {
     /** As many as a client under test must be able to ask for at once. */
-    static final int PAGES = 50;
+    public static final int PAGES = 50;
 
-    interface Client {
+    public interface Client {
         String fetch(String url) throws Exception;
     }
 
     private Crowd() {}
 
     /** Checks every body, and returns how often the hub's own selector found a socket ready. */
-    static long fetchAll(List<String> urls, Client client) throws Exception {
+    public static long fetchAll(List<String> urls, Client client) throws Exception {
         return Weft.run(() -> {
             Weft.scope(() -> urls.forEach(
                     url -> Weft.spawn(() -> assertThat(client.fetch(url)).isEqualTo(Site.bodyOf(url)))));
@@ -36,7 +36,7 @@ final class Crowd {
     }
 
     /** Stops many requests in mid-wait, and then checks that the client still fetches a crowd. */
-    static void assertSurvivesKills(Site site, Client client) throws Exception {
+    public static void assertSurvivesKills(Site site, Client client) throws Exception {
         String slow = site.serve(WireMock.ok("stale").withFixedDelay(3000));
         Weft.run(() -> IntStream.range(0, 20)
                 .forEach(_ ->
@@ -45,7 +45,7 @@ final class Crowd {
         fetchAll(site.crowd(PAGES), client);
     }
 
-    static String read(URLConnection connection) throws IOException {
+    public static String read(URLConnection connection) throws IOException {
         try (InputStream body = connection.getInputStream()) {
             return new String(body.readAllBytes(), UTF_8);
         }

@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The JDK's server on loopback, which notes what it is asked. As a proxy, it answers for every host itself. */
-final class NotingServer implements AutoCloseable {
-    final List<String> targets = new CopyOnWriteArrayList<>();
+public final class NotingServer implements AutoCloseable {
+    public final List<String> targets = new CopyOnWriteArrayList<>();
     private final HttpServer server;
 
-    NotingServer(HttpHandler handler) throws IOException {
+    public NotingServer(HttpHandler handler) throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 128);
         server.createContext("/", exchange -> {
             try (exchange) {
@@ -28,7 +28,7 @@ final class NotingServer implements AutoCloseable {
     }
 
     /** @param headers a name, its value, the next name, and so on */
-    static void reply(HttpExchange exchange, int status, String... headers) throws IOException {
+    public static void reply(HttpExchange exchange, int status, String... headers) throws IOException {
         for (int i = 0; i < headers.length; i += 2) {
             exchange.getResponseHeaders().add(headers[i], headers[i + 1]);
         }
@@ -37,7 +37,7 @@ final class NotingServer implements AutoCloseable {
         exchange.getResponseBody().write(body);
     }
 
-    String url() {
+    public String url() {
         return "http://127.0.0.1:" + server.getAddress().getPort();
     }
 

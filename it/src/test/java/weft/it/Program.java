@@ -15,13 +15,13 @@ import org.assertj.core.api.Assertions;
 import weft.Weft;
 
 /** A finished run of a program in a JVM of its own. */
-record Program(int status, String out, String err) {
-    static List<String> command(String mainClass, String... args) {
+public record Program(int status, String out, String err) {
+    public static List<String> command(String mainClass, String... args) {
         return commandOn(System.getProperty("java.class.path"), mainClass, args);
     }
 
     /** For a program with little heap or few descriptors, which the tests' many jars would use up. */
-    static List<String> commandOnCore(Class<?> main, String... args) throws URISyntaxException {
+    public static List<String> commandOnCore(Class<?> main, String... args) throws URISyntaxException {
         String classPath =
                 String.join(File.pathSeparator, locationOf(main), locationOf(Weft.class), locationOf(Assertions.class));
         return commandOn(classPath, main.getName(), args);
@@ -39,7 +39,7 @@ record Program(int status, String out, String err) {
                 .toString();
     }
 
-    static Program run(List<String> command, byte[] input) throws Exception {
+    public static Program run(List<String> command, byte[] input) throws Exception {
         Process process = new ProcessBuilder(command).start();
         try (ExecutorService threads = Executors.newCachedThreadPool()) {
             Future<byte[]> out = threads.submit(process.getInputStream()::readAllBytes);
@@ -55,11 +55,11 @@ record Program(int status, String out, String err) {
         }
     }
 
-    static Program example(String... args) throws Exception {
+    public static Program example(String... args) throws Exception {
         return run(command("weft.examples.Examples", args), new byte[0]);
     }
 
-    List<String> lines() {
+    public List<String> lines() {
         return out.lines().toList();
     }
 }

@@ -21,12 +21,12 @@ import java.util.stream.IntStream;
 import weft.hub.Uninterruptibly;
 
 /** WireMock on loopback, over HTTP and HTTPS. */
-final class Site implements AutoCloseable {
+public final class Site implements AutoCloseable {
     private final WireMockServer wireMock;
     private final AtomicInteger stubs = new AtomicInteger();
     private final Map<String, CountDownLatch> crowds = new ConcurrentHashMap<>();
 
-    Site() {
+    public Site() {
         wireMock = new WireMockServer(options()
                 .bindAddress("127.0.0.1")
                 .dynamicPort()
@@ -45,18 +45,18 @@ final class Site implements AutoCloseable {
     }
 
     /** The same page over HTTPS. */
-    String secure(String url) {
+    public String secure(String url) {
         return url.replace("http://127.0.0.1:" + wireMock.port(), "https://localhost:" + wireMock.httpsPort());
     }
 
     /** Changes what a URL of {@link #serve} gives. */
-    void change(String url, ResponseDefinitionBuilder response) {
+    public void change(String url, ResponseDefinitionBuilder response) {
         wireMock.stubFor(
                 WireMock.any(WireMock.urlPathEqualTo(URI.create(url).getPath())).willReturn(response));
     }
 
     /** Returns the URL that gives this response. */
-    String serve(ResponseDefinitionBuilder response) {
+    public String serve(ResponseDefinitionBuilder response) {
         String path = "/" + stubs.incrementAndGet();
         change(url(path), response);
         return url(path);
@@ -66,7 +66,7 @@ final class Site implements AutoCloseable {
      * Returns the URLs of slow pages, none of which is answered until all are being asked for at once. That proves
      * overlap without a stopwatch. {@link #bodyOf} gives each page's body.
      */
-    List<String> crowd(int pages) {
+    public List<String> crowd(int pages) {
         String folder = "/crowd" + stubs.incrementAndGet();
         crowds.put(folder, new CountDownLatch(pages));
         return IntStream.range(0, pages)
@@ -74,7 +74,7 @@ final class Site implements AutoCloseable {
                 .toList();
     }
 
-    static String bodyOf(String url) {
+    public static String bodyOf(String url) {
         return ("This is " + URI.create(url).getPath() + ". ").repeat(100);
     }
 

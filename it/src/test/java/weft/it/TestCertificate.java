@@ -14,14 +14,14 @@ import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 
 /** A self-signed certificate for the name {@code localhost} alone, made once per JVM. */
-final class TestCertificate {
-    static final String PASSWORD = "password";
-    static final Path KEY_STORE = generate();
+public final class TestCertificate {
+    public static final String PASSWORD = "password";
+    public static final Path KEY_STORE = generate();
 
     private TestCertificate() {}
 
     /** Trusts the certificate, and can serve with it. */
-    static SSLContext context() throws Exception {
+    public static SSLContext context() throws Exception {
         KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
         keys.init(load(), PASSWORD.toCharArray());
         SSLContext context = SSLContext.getInstance("TLS");
@@ -29,13 +29,13 @@ final class TestCertificate {
         return context;
     }
 
-    static X509TrustManager trustManager() throws Exception {
+    public static X509TrustManager trustManager() throws Exception {
         TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         trust.init(load());
         return (X509TrustManager) trust.getTrustManagers()[0];
     }
 
-    static String pem() throws Exception {
+    public static String pem() throws Exception {
         String encoded = Base64.getMimeEncoder()
                 .encodeToString(load().getCertificate("server").getEncoded());
         return "-----BEGIN CERTIFICATE-----\n" + encoded + "\n-----END CERTIFICATE-----\n";

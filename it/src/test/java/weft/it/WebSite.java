@@ -24,36 +24,36 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A loopback site whose pages a test writes or computes. It logs what it is asked, and answers 304 by ETag. */
-final class WebSite implements AutoCloseable {
+public final class WebSite implements AutoCloseable {
     /** The body is text that stands for bytes, one to a character. */
-    record Answer(int status, Map<String, String> headers, String body) {
-        Answer with(String name, String value) {
+    public record Answer(int status, Map<String, String> headers, String body) {
+        public Answer with(String name, String value) {
             Map<String, String> more = new HashMap<>(headers);
             more.put(name, value);
             return new Answer(status, more, body);
         }
     }
 
-    record Hit(String method, String target, Headers headers, String body, int status, long nanos) {}
+    public record Hit(String method, String target, Headers headers, String body, int status, long nanos) {}
 
-    interface Pages {
+    public interface Pages {
         Answer answer(String target) throws Exception;
     }
 
-    final Queue<Hit> hits = new ConcurrentLinkedQueue<>();
-    final AtomicInteger mostAtOnce = new AtomicInteger();
-    volatile Pages otherwise = _ -> status(404);
+    public final Queue<Hit> hits = new ConcurrentLinkedQueue<>();
+    public final AtomicInteger mostAtOnce = new AtomicInteger();
+    public volatile Pages otherwise = _ -> status(404);
 
     private final Map<String, Answer> answers = new ConcurrentHashMap<>();
     private final AtomicInteger atOnce = new AtomicInteger();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final HttpServer server;
 
-    WebSite() {
+    public WebSite() {
         this("127.0.0.1");
     }
 
-    WebSite(String address) {
+    public WebSite(String address) {
         System.setProperty("sun.net.httpserver.nodelay", "true");
         try {
             server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral(address), 0), 256, "/", this::serve);
@@ -65,11 +65,11 @@ final class WebSite implements AutoCloseable {
         put("/robots.txt", status(404));
     }
 
-    static Answer typed(String type, String body) {
+    public static Answer typed(String type, String body) {
         return new Answer(200, Map.of("Content-Type", type), body);
     }
 
-    static Answer html(String text, String... links) {
+    public static Answer html(String text, String... links) {
         return typed(
                 "text/html",
                 text
@@ -78,37 +78,37 @@ final class WebSite implements AutoCloseable {
                                 .collect(Collectors.joining()));
     }
 
-    static Answer status(int status) {
+    public static Answer status(int status) {
         return new Answer(status, Map.of(), "");
     }
 
-    static Answer redirect(String location) {
+    public static Answer redirect(String location) {
         return status(302).with("Location", location);
     }
 
     /** Text without digits that differs for each number. */
-    static String wordFor(int number) {
+    public static String wordFor(int number) {
         return Integer.toString(number)
                 .chars()
                 .mapToObj(digit -> Character.toString('a' + digit - '0'))
                 .collect(Collectors.joining());
     }
 
-    WebSite put(String target, Answer answer) {
+    public WebSite put(String target, Answer answer) {
         answers.put(target, answer);
         return this;
     }
 
-    WebSite page(String target, String... links) {
+    public WebSite page(String target, String... links) {
         return put(target, html("This is " + target, links));
     }
 
-    WebSite robots(String text) {
+    public WebSite robots(String text) {
         return put("/robots.txt", typed("text/plain", text));
     }
 
     /** Makes /0, /1 and so on a binary tree. */
-    WebSite tree(int pages) {
+    public WebSite tree(int pages) {
         otherwise = target -> {
             int page = Integer.parseInt(target.substring(1));
             return html(
@@ -121,13 +121,13 @@ final class WebSite implements AutoCloseable {
         return this;
     }
 
-    String url(String target) {
+    public String url(String target) {
         return "http://" + server.getAddress().getAddress().getHostAddress() + ":"
                 + server.getAddress().getPort() + target;
     }
 
     /** What was asked for since the last call, besides robots.txt. */
-    List<String> takeTargets() {
+    public List<String> takeTargets() {
         List<String> targets = hits.stream()
                 .map(Hit::target)
                 .filter(target -> !target.equals("/robots.txt"))

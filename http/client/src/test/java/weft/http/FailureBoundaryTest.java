@@ -10,6 +10,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
 import weft.Weft;
+import weft.http.testing.FetcherFixture;
 
 class FailureBoundaryTest extends FetcherFixture {
     private static final class FullDisk extends RuntimeException implements FailureBoundary.EndsTheRun {

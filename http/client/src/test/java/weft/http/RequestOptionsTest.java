@@ -3,9 +3,9 @@ package weft.http;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static weft.http.ScriptedServer.ok;
-import static weft.http.ScriptedServer.redirect;
-import static weft.http.ScriptedServer.reply;
+import static weft.http.testing.ScriptedServer.ok;
+import static weft.http.testing.ScriptedServer.redirect;
+import static weft.http.testing.ScriptedServer.reply;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,6 +22,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import weft.Weft;
 import weft.http.FetchException.Code;
+import weft.http.testing.FetcherFixture;
+import weft.http.testing.ScriptedServer;
 
 class RequestOptionsTest extends FetcherFixture {
     private static final RetryPolicy AT_ONCE = RetryPolicy.DEFAULT.withPauses(Duration.ZERO, Duration.ZERO);

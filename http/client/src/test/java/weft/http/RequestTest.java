@@ -5,8 +5,8 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static weft.http.ScriptedServer.redirect;
-import static weft.http.ScriptedServer.reply;
+import static weft.http.testing.ScriptedServer.redirect;
+import static weft.http.testing.ScriptedServer.reply;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -24,6 +24,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import weft.Tasklet;
 import weft.Weft;
 import weft.http.FetchException.Code;
+import weft.http.testing.FetcherFixture;
+import weft.http.testing.ScriptedServer;
 
 class RequestTest extends FetcherFixture {
     @AutoClose

@@ -1,9 +1,0 @@
-package weft.http;
-
-/** What a {@link ScriptedServer} speaks. */
-enum Transport {
-    PLAIN,
-    TLS,
-    /** For a client that offers it. Scripts stay in the form of HTTP/1, and are put into frames. */
-    HTTP2
-}

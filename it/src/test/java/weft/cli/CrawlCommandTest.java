@@ -1,0 +1,144 @@
+package weft.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static weft.it.WebSite.html;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import weft.it.Backend;
+import weft.it.CommandFixture;
+import weft.it.CrawlFixture;
+import weft.it.Program;
+
+class CrawlCommandTest extends CrawlFixture {
+    @Test
+    void crawlStatusAndExportAgree() throws Exception {
+        site.put("/", html("<title>Ho\u001Bme</title>Hello", "/gone", "/a")).page("/a");
+        String dir = folder.resolve("pages").toString();
+        String warc = folder.resolve("all.warc.gz").toString();
+        Program crawl = weft("crawl", site.url("/"), "--delay=0", "--dir", dir, "--warc", warc);
+        assertThat(crawl.status()).isOne();
+        assertThat(crawl.err())
+                .startsWith("2 pages. Tasks: 0 new, 0 working, 2 done, 1 failed.")
+                .contains("status 404: " + site.url("/gone"));
+        assertThat(crawl.err()).startsWith(weft("status").out()).contains("export --failed");
+        assertThat(new ObjectMapper()
+                        .readTree(weft("status", "--json").out())
+                        .at("/errors/404")
+                        .asInt())
+                .isOne();
+
+        JsonNode home =
+                new ObjectMapper().readTree(weft("export", "--raw").lines().getFirst());
+        assertThat(Stream.of("url", "status", "title", "text")
+                        .map(field -> home.get(field).asText()))
+                .containsExactly(site.url("/"), "200", "Ho\u001Bme", "Hello");
+        assertThat(Path.of(dir, home.get("file").asText()))
+                .hasBinaryContent(home.get("raw").binaryValue());
+        CommandFixture.assertStored(home, dir);
+
+        site.page("/a", "/b").page("/b").page("/gone");
+        assertThat(weft("crawl", "--refresh", "--delay=0", "-q", "--warc", warc))
+                .isEqualTo(new Program(1, "", ""));
+        assertThat(CommandFixture.validated(warc)).contains("Hello", "This is /b");
+    }
+
+    @Test
+    void sameCommandResumesAfterKill() throws Exception {
+        site.tree(1500);
+        for (int hits : List.of(200, 700)) {
+
+            Process process = start("crawl", site.url("/0"), "--delay=0");
+            try {
+                waitUntil(() -> site.hits.size() > hits);
+            } finally {
+                process.destroyForcibly().waitFor();
+            }
+            assertThat(status().pages()).isPositive();
+            if (backend == Backend.POSTGRESQL) {
+                backend.execute(location, "UPDATE crawler SET expires = now(), lease = '0'");
+            }
+        }
+        assertThat(weft("crawl", site.url("/0"), "--delay=0", "-q")).isEqualTo(new Program(0, "", ""));
+        assertThat(stored()).hasSize(1500).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void seedsReachRunningCrawlAndInterruptEndsIt() throws Exception {
+        site.page("/").page("/later");
+        Process process = start("crawl", site.url("/"), "--delay=0", "--follow");
+        try {
+            waitUntil(() -> site.hits.size() == 2);
+            if (backend == Backend.SQLITE) {
+                CommandFixture.assertRefused(weft("crawl"), 2, "another crawl is running");
+                CommandFixture.assertRefused(
+                        weft("crawl", site.url("/later"), "--add-seeds", "--depth=1"), 2, "no other rules");
+            }
+            assertThat(weft("crawl", site.url("/later"), "--add-seeds", "--delay=0")
+                            .status())
+                    .isZero();
+            waitUntil(() -> status().pages() == 2);
+            process.toHandle().destroy();
+            assertThat(process.errorReader().lines()).contains("Interrupted. The same command goes on from here.");
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+
+    @Test
+    void crawlThatStoresNothingSaysWhy() throws Exception {
+        site.robots("User-agent: *\nDisallow: /");
+        CommandFixture.assertRefused(
+                weft("crawl", site.url("/"), "-q"),
+                1,
+                "no page was stored.\n          1  skipped, robots: " + site.url("/"));
+    }
+
+    @Test
+    void mistakesAreRefusedBeforeAnythingIsMade() throws Exception {
+        CommandFixture.assertRefused(
+                weft("crawl", site.url("/"), "--include", "*.html"),
+                2,
+                "--include: '*.html' is not a regular expression");
+        CommandFixture.assertRefused(
+                weft("crawl", "ftp://me:hunter2@127.0.0.1/"), 2, "cannot crawl 'ftp://***@127.0.0.1/'");
+        CommandFixture.assertRefused(weft("crawl"), 2, "there is no crawl in");
+        CommandFixture.assertRefused(weft("export"), 2, "there is no crawl in");
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void seedsComeFromAListAndAFinishedCrawlMentionsRefresh() throws Exception {
+        site.page("/a").page("/b");
+        Path list = Files.writeString(
+                folder.resolve("seeds.csv"), "name,url\nA," + site.url("/a") + "\nB," + site.url("/b"));
+        assertThat(weft("crawl", "-i", list.toString(), "--delay=0").err())
+                .startsWith("2 pages")
+                .doesNotContain("--refresh");
+        assertThat(weft("crawl", "-i", list.toString()).err()).contains("--refresh looks for");
+        Files.writeString(list, site.url("/a") + "\nmailto:a@b");
+        CommandFixture.assertRefused(weft("crawl", "-i", list.toString()), 2, "row 2");
+    }
+
+    @Test
+    void exportMakesTextForASearchIndexFromTheStoredBytes() throws Exception {
+        String article =
+                "<main><h1>On looms</h1><p>A weft runs across <a href=?print>the warp</a> of a loom.</p></main>";
+        site.put("/", html("<nav>Home</nav>" + article)).put("/?print", html("<nav>Back</nav>" + article));
+        crawl();
+        backend.execute(location, "UPDATE page SET text = 'one line'");
+        assertThat(exported("--unique"))
+                .map(page -> page.get("text").asText())
+                .containsExactly(
+                        "Home\n\nOn looms\n\nA weft runs across the warp of a loom.",
+                        "Back\n\nOn looms\n\nA weft runs across the warp of a loom.");
+        assertThat(exported("--unique", "--main", "--markdown"))
+                .map(page -> page.get("text").asText())
+                .containsExactly("# On looms\n\nA weft runs across [the warp](" + site.url("/?print") + ") of a loom.");
+    }
+}
