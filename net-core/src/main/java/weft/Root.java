@@ -17,7 +17,7 @@ final class Root<T extends @Nullable Object> {
         main.start(null);
     }
 
-    /** For any thread. */
+    /** Thread-safe. */
     void kill() {
         main.kill();
     }

@@ -11,8 +11,11 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
+import weft.hub.Workers;
 
 class OffloadTest {
     @Test
@@ -39,12 +42,13 @@ class OffloadTest {
 
     @Test
     void poolIsBoundedAndQueuesTheRest() throws Exception {
+        Workers pool = new Workers("test", 64); // Other tests leave work that has been killed on the shared one.
         Set<Thread> threads = ConcurrentHashMap.newKeySet();
         CountDownLatch full = new CountDownLatch(64);
         AtomicInteger done = new AtomicInteger();
         Weft.run(() -> {
             for (int i = 0; i < 500; i++) {
-                Weft.spawn(() -> Weft.offload(() -> {
+                Weft.spawn(() -> pool.call(() -> {
                     threads.add(Thread.currentThread());
                     full.countDown();
                     full.await();
@@ -98,6 +102,32 @@ class OffloadTest {
             assertThat(echoed).isEqualTo(42);
         } finally {
             cat.destroy();
+        }
+    }
+
+    @Test
+    void workThatIgnoresItsKillStarvesNoOtherAndIsReported() throws Exception {
+        Semaphore stuck = new Semaphore(0);
+        CompletableFuture<String> report = new CompletableFuture<>();
+        Logger logger = Logger.getLogger("weft");
+        logger.setFilter(record -> !report.complete(record.getMessage()));
+        try {
+            Weft.run(() -> {
+                for (int i = 0; i < 70; i++) {
+                    CountDownLatch started = new CountDownLatch(1);
+                    Tasklet<?> tasklet = Weft.spawn(() -> Weft.offload(() -> {
+                        started.countDown();
+                        stuck.acquireUninterruptibly();
+                    }));
+                    started.await();
+                    tasklet.kill();
+                }
+                assertThat(Weft.offload(() -> "served")).isEqualTo("served");
+            });
+            assertThat(report.get()).contains("70 offload threads ignore the interrupt");
+        } finally {
+            logger.setFilter(null);
+            stuck.release(70);
         }
     }
 }

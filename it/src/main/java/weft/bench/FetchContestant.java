@@ -55,18 +55,18 @@ enum FetchContestant {
         Load load = new Load(work, work.body(), Meter.start());
         switch (valueOf(args[0])) {
             case WEFT -> load.onTasklets(shared(get(fetcherFor(work), address)));
-            case WEFT_FROM_THREADS -> load.onVirtualThreads(get(fetcherFor(work), address));
+            case WEFT_FROM_THREADS -> load.onThreads(get(fetcherFor(work), address));
             case WEFT_AS_HTTP_CLIENT ->
-                load.onVirtualThreads(Peers.sending(fetcherFor(work).asHttpClient(), url));
+                load.onThreads(Peers.sending(fetcherFor(work).asHttpClient(), url));
             case WEFT_AS_URL_HANDLER -> {
                 fetcherFor(work).installAsUrlHandler();
                 load.onTasklets(shared(Peers.urlConnection(work, url)));
             }
-            case JETTY -> load.onVirtualThreads(Peers.jetty(work, url));
-            case OKHTTP -> load.onVirtualThreads(Peers.okHttp(work, url, trust));
-            case APACHE -> load.onVirtualThreads(Peers.apache(work, url));
-            case URL_CONNECTION -> load.onVirtualThreads(Peers.urlConnection(work, url));
-            case JAVA_NET_HTTP -> load.onVirtualThreads(Peers.javaNetHttp(work, url));
+            case JETTY -> load.onThreads(Peers.jetty(work, url));
+            case OKHTTP -> load.onThreads(Peers.okHttp(work, url, trust));
+            case APACHE -> load.onThreads(Peers.apache(work, url));
+            case URL_CONNECTION -> load.onThreads(Peers.urlConnection(work, url));
+            case JAVA_NET_HTTP -> load.onThreads(Peers.javaNetHttp(work, url));
             case ASYNC_HTTP_CLIENT -> load.withCallbacks(url);
             case BARE_SOCKETS -> load.onTasklets(() -> bareSocket(url, load.expected));
         }
@@ -117,9 +117,9 @@ enum FetchContestant {
         }
 
         /** The first request comes alone, so that the others find a connection to share. */
-        void onVirtualThreads(Callable<byte[]> client) throws Exception {
+        void onThreads(Callable<byte[]> client) throws Exception {
             client.call();
-            IntStream.range(0, work.inFlight).forEach(_ -> Thread.startVirtualThread(() -> repeat(client)));
+            IntStream.range(0, work.inFlight).forEach(_ -> work.threads().start(() -> repeat(client)));
         }
 
         void withCallbacks(URI url) {

@@ -23,6 +23,9 @@ enum Work {
     LARGE("1 MiB", 16, "/large"),
     DELAYED("5,000 in flight, 100 ms each", 5000, "/delayed"),
     THREADS("Fetcher from virtual threads", 256, "/small"),
+    THREADS_TLS("Fetcher from virtual threads, over TLS", 256, "/small"),
+    PLATFORM("Fetcher from platform threads", 256, "/small"),
+    PLATFORM_TLS("Fetcher from platform threads, over TLS", 256, "/small"),
     HTTP_CLIENT("asHttpClient()", 256, "/small"),
     URL_HANDLER("URL.openStream() in tasklets", 256, "/small");
 
@@ -37,11 +40,21 @@ enum Work {
     }
 
     String url(Nginx nginx) {
-        return (this == TLS ? nginx.tlsOrigin() : this == HTTP2 ? nginx.http2Origin() : nginx.origin()) + path;
+        String origin = switch (this) {
+            case TLS, THREADS_TLS, PLATFORM_TLS -> nginx.tlsOrigin();
+            case HTTP2 -> nginx.http2Origin();
+            default -> nginx.origin();
+        };
+        return origin + path;
     }
 
     byte[] body() {
         return Nginx.SMALL.repeat(this == LARGE ? 1024 : 1).getBytes(US_ASCII);
+    }
+
+    /** For the contestants that are not tasklets. */
+    Thread.Builder threads() {
+        return this == PLATFORM || this == PLATFORM_TLS ? Thread.ofPlatform() : Thread.ofVirtual();
     }
 
     /** The first is Weft. Only three of the blocking peers speak HTTP/2. */
@@ -53,7 +66,7 @@ enum Work {
             // On one core, java.net.http takes gigabytes for these, and does not always finish.
             case LARGE -> List.of(WEFT, JETTY, OKHTTP, APACHE, URL_CONNECTION);
             case HTTP2 -> List.of(WEFT, JETTY, OKHTTP, JAVA_NET_HTTP);
-            case THREADS -> List.of(WEFT_FROM_THREADS, URL_CONNECTION);
+            case THREADS, THREADS_TLS, PLATFORM, PLATFORM_TLS -> List.of(WEFT_FROM_THREADS, URL_CONNECTION);
             case HTTP_CLIENT -> List.of(WEFT_AS_HTTP_CLIENT, JAVA_NET_HTTP);
             case URL_HANDLER -> List.of(WEFT_AS_URL_HANDLER, URL_CONNECTION);
         };

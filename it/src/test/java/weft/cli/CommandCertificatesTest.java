@@ -1,5 +1,6 @@
 package weft.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpsConfigurator;
@@ -10,9 +11,12 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
+import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 import okhttp3.tls.HandshakeCertificates;
 import okhttp3.tls.HeldCertificate;
 import org.junit.jupiter.api.AfterEach;
@@ -35,12 +39,16 @@ class CommandCertificatesTest extends CommandFixture {
     }
 
     private String serve(HeldCertificate leaf, HeldCertificate issuer) throws IOException {
-        HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
-        servers.add(server);
-        server.setHttpsConfigurator(new HttpsConfigurator(new HandshakeCertificates.Builder()
+        return serve(new HandshakeCertificates.Builder()
                 .heldCertificate(leaf, issuer.certificate())
                 .build()
-                .sslContext()));
+                .sslContext());
+    }
+
+    private String serve(SSLContext identity) throws IOException {
+        HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
+        servers.add(server);
+        server.setHttpsConfigurator(new HttpsConfigurator(identity));
         server.createContext("/", exchange -> {
             exchange.sendResponseHeaders(204, -1);
             exchange.close();
@@ -99,5 +107,38 @@ class CommandCertificatesTest extends CommandFixture {
         assertThat(column(program, "/error/code"))
                 .as(program.err())
                 .containsExactly("", "tls", "tls", "tls", "tls", "tls");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"prime256v1, ''", "secp256k1, tls", "secp224r1, tls", "brainpoolP256r1, tls"})
+    void nativeCryptographyTrustsNoIssuerOnACurveThatTheJdkRefuses(String curve, String error) throws Exception {
+        String certify = "req -x509 -config /dev/null -days 2 -nodes -newkey ec -pkeyopt ec_paramgen_curve:";
+        String authority = " -addext basicConstraints=critical,CA:true";
+        openssl(certify + "prime256v1 -subj /CN=root -keyout root.key -out root.pem" + authority);
+        openssl(certify + curve + " -subj /CN=issuer -CA root.pem -CAkey root.key -keyout issuer.key -out issuer.pem"
+                + authority);
+        openssl(
+                certify
+                        + "prime256v1 -subj /CN=leaf -CA issuer.pem -CAkey issuer.key -keyout leaf.key -out leaf.pem -addext subjectAltName=IP:127.0.0.1");
+        openssl("pkcs12 -export -inkey leaf.key -in leaf.pem -certfile issuer.pem -passout pass:secret -out leaf.p12");
+        KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
+        keys.init(
+                KeyStore.getInstance(folder.resolve("leaf.p12").toFile(), "secret".toCharArray()),
+                "secret".toCharArray());
+        SSLContext identity = SSLContext.getInstance("TLS");
+        identity.init(keys.getKeyManagers(), null, null);
+
+        List<String> command = command("--cacert", file("root.pem"), "--retry=0", serve(identity));
+        command.add(1, "-Dweft.native.crypto=true");
+        assertThat(column(Program.run(command, new byte[0]), "/error/code")).containsExactly(error);
+    }
+
+    private void openssl(String arguments) throws Exception {
+        Process process = new ProcessBuilder(("openssl " + arguments).split(" "))
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(output).isZero();
     }
 }

@@ -56,6 +56,8 @@ public final class BreakingServer implements AutoCloseable {
             if (ranged) {
                 exchange.getResponseHeaders()
                         .add("Content-Range", "bytes " + start + "-" + (file.length - 1) + "/" + file.length);
+            } else { // A part need not repeat it.
+                exchange.getResponseHeaders().add("Content-Type", "application/x-large");
             }
             exchange.sendResponseHeaders(ranged ? 206 : 200, file.length - start);
             exchange.getResponseBody().write(file, start, Math.min(mostPerAnswer, file.length - start));

@@ -86,7 +86,9 @@ class DatasetTest extends CommandFixture {
             assertThat(fetch(args).status()).isZero();
             assertThat(server.starts.element()).isBetween(changes ? 0 : 4_000_000, changes ? 0 : 5_000_000);
             assertThat(files()).singleElement(PATH).hasBinaryContent(server.file);
-            assertStored(records(Files.readString(folder.resolve("out"))).getFirst(), file("data"));
+            JsonNode record = records(Files.readString(folder.resolve("out"))).getFirst();
+            assertStored(record, file("data"));
+            assertThat(record.get("content_type").asText()).isEqualTo("application/x-large");
         }
     }
 

@@ -25,7 +25,7 @@ public final class Descriptor {
     public interface Registration {
         Object owner();
 
-        /** Ends the waits on this selector, which lets go if the descriptor is closed. For any thread. */
+        /** Ends the waits on this selector, which lets go if the descriptor is closed. Thread-safe. */
         void wake();
 
         /** Whether the selector has not run since {@link #markStalled}. */

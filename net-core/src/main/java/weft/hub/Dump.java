@@ -34,7 +34,7 @@ public final class Dump {
         return dump.toString();
     }
 
-    /** For any thread. */
+    /** Thread-safe. */
     public static String ofAllHubs() {
         return Hub.allRunning().stream().map(Dump::askFor).sorted().collect(Collectors.joining("\n"));
     }

@@ -165,7 +165,7 @@ public final class Hub {
         start(newService.apply(this, body));
     }
 
-    /** Runs {@code task} on the bare carrier, unless the hub ends first. For any thread, and never blocks. */
+    /** Runs {@code task} on the bare carrier, unless the hub ends first. Thread-safe, and never blocks. */
     public void submit(Runnable task) {
         if (lockstep != null) {
             lockstep.taskComes();
@@ -178,7 +178,7 @@ public final class Hub {
         return calls;
     }
 
-    /** Whether the caller is this hub's carrier, bare or under a fiber. For any thread. */
+    /** Whether the caller is this hub's carrier, bare or under a fiber. Thread-safe. */
     public boolean isCurrent() {
         return Thread.currentThread().equals(carrier) || callingFiber() != null;
     }
@@ -236,7 +236,7 @@ public final class Hub {
         return ending;
     }
 
-    /** For any thread. */
+    /** Thread-safe. */
     public boolean hasEnded() {
         return ended;
     }
@@ -273,7 +273,7 @@ public final class Hub {
         return fibers.toList();
     }
 
-    /** For any thread, which may get a stale answer. */
+    /** Thread-safe, but the answer may be stale. */
     @Nullable
     Fiber running() {
         return running;

@@ -109,7 +109,7 @@ final class OutsideWaits {
         noteThread(describe(Thread.currentThread().getName()));
     }
 
-    /** For any thread. */
+    /** Thread-safe. */
     void noteThread(String escape) {
         lastSeen = System.nanoTime();
         threadsSeen = true;

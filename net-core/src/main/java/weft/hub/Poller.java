@@ -58,7 +58,7 @@ final class Poller implements Closeable {
         }
     }
 
-    /** Has the polling thread run {@code task}. For any thread, and never blocks. */
+    /** Has the polling thread run {@code task}. Thread-safe, and never blocks. */
     void submit(Runnable task) {
         if (closed) {
             return;

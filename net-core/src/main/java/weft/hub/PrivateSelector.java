@@ -114,6 +114,7 @@ final class PrivateSelector implements Descriptor.Registration {
         key = descriptor.channel().register(selector, operation);
     }
 
+    @GuardedBy("this")
     private void closeIfUnneeded() {
         if (selector.isOpen() && (watched == null || !watched.isOpen())) {
             try {
@@ -127,6 +128,7 @@ final class PrivateSelector implements Descriptor.Registration {
         }
     }
 
+    @GuardedBy("this")
     private void letGo() {
         if (watched != null) {
             watched.deregister(this);

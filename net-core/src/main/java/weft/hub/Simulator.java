@@ -90,10 +90,10 @@ public abstract class Simulator implements Environment {
         return new byte[] {(byte) 240, (byte) (nth >> 16), (byte) (nth >> 8), (byte) nth};
     }
 
-    /** For any thread. */
+    /** Thread-safe. */
     protected abstract boolean hasHost(String name);
 
-    /** Whether this very object came from its resolver. For any thread. */
+    /** Whether this very object came from its resolver. Thread-safe. */
     protected abstract boolean hasGivenOut(InetAddress address);
 
     /** Trusts the simulation's hosts. */
@@ -116,7 +116,7 @@ public abstract class Simulator implements Environment {
         OF_THREAD.set(this);
     }
 
-    /** Notes something that the seed does not decide. For any thread. */
+    /** Notes something that the seed does not decide. Thread-safe. */
     public final void escaped(String what) {
         if (escapes.size() < MOST_ESCAPES) {
             escapes.add(what);

@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import weft.TaskletExit;
 
-/** A bounded pool of daemon threads, for work that would stall a hub. For any thread. */
+/** A bounded pool of daemon threads, for work that would stall a hub. Thread-safe. */
 public final class Workers {
     /** The pool behind {@code Weft.offload}. */
     public static final Workers OFFLOAD = new Workers("offload", 64);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the loop that a stack is going round, by reading its classes. It goes by line numbers, which stay true when another
- * agent has rewritten the class. For one thread at a time.
+ * agent has rewritten the class. Not thread-safe.
  */
 public final class LoopFinder {
     private static final int MOST_REMEMBERED = 2000;

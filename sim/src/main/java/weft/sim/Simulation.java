@@ -225,7 +225,7 @@ public final class Simulation {
         return random;
     }
 
-    /** The time of day, which is midnight on 1 January 2025, UTC, when the simulation begins. For any thread. */
+    /** The time of day, which is midnight on 1 January 2025, UTC, when the simulation begins. Thread-safe. */
     public Instant now() {
         return World.START.plusNanos(world.nanoTime());
     }

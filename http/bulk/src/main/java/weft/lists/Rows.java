@@ -44,7 +44,7 @@ public final class Rows implements Iterable<Row>, AutoCloseable {
         return new RowIterator(false);
     }
 
-    /** Known once the list has been read to its end. For any thread. */
+    /** Known once the list has been read to its end. Thread-safe. */
     public OptionalLong total() {
         return ended ? OptionalLong.of(count) : OptionalLong.empty();
     }

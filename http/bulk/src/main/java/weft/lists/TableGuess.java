@@ -176,7 +176,7 @@ final class TableGuess {
         return headerNaming(wanted).isPresent();
     }
 
-    /** Of equals the first, since to take a row for the header would lose it, and those above it. */
+    /** On a tie, picks the earliest row, since a row taken for the header is lost, with those above it. */
     private @Nullable SampleRow header(int urlColumn) {
         int width = Math.max(2, width(urlRows));
         ToIntFunction<SampleRow> score =

@@ -13,7 +13,7 @@ import weft.store.files.Spool;
 import weft.store.io.Digests;
 import weft.store.io.Disk;
 
-/** A folder of bodies, each named after its URL. A file gets its name only when it is whole. For any thread. */
+/** A folder of bodies, each named after its URL. A file gets its name only when it is whole. Thread-safe. */
 public final class BodyFolder implements AutoCloseable {
     private final BodyFiles files;
 

@@ -149,7 +149,7 @@ public final class FetchJob implements AutoCloseable {
         return counting != null && counting.state() == Future.State.SUCCESS ? counting.resultNow() : firstPass.total();
     }
 
-    /** The decoded bytes that this run has received so far. For any thread. */
+    /** The decoded bytes that this run has received so far. Thread-safe. */
     public long bytesReceived() {
         return bytes.get();
     }

@@ -33,7 +33,7 @@ public final class OpenResponse extends ResponseHead implements AutoCloseable {
         cancellation.liftDeadline();
     }
 
-    /** For any thread. A read that is under way, or comes later, throws an {@link IOException}. */
+    /** Thread-safe. A read that is under way, or comes later, throws an {@link IOException}. */
     @Override
     public void close() {
         close.run();

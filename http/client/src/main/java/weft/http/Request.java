@@ -9,15 +9,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.http.HttpFields;
 import weft.http.body.ByteContent;
 import weft.http.call.Arguments;
 import weft.http.call.Fields;
+import weft.http.call.Option;
 import weft.http.call.RealRequest;
-import weft.http.call.RequestOptions;
 import weft.http.call.StopSignal;
 
 /**
@@ -67,7 +66,7 @@ public final class Request {
     public Request header(String name, String value) {
         HttpFields more =
                 HttpFields.build(real.fields()).add(Fields.checked(name, value)).asImmutable();
-        return new Request(real.withFields(more).withOptions(real.options().omitting(name, false)));
+        return new Request(real.withFields(more).omitting(name, false));
     }
 
     /** Like {@link #header}, but also in place of those of that name that the request has already. */
@@ -77,8 +76,7 @@ public final class Request {
 
     /** Sends no header of that name: neither the request's, nor the fetcher's. */
     public Request withoutHeader(String name) {
-        return new Request(real.keeping(each -> !each.equalsIgnoreCase(name))
-                .withOptions(real.options().omitting(name, true)));
+        return new Request(real.keeping(each -> !each.equalsIgnoreCase(name)).omitting(name, true));
     }
 
     /** Appends a parameter to the URL's query. Both parts are encoded, so they may hold any text. */
@@ -147,47 +145,47 @@ public final class Request {
      * {@link FetchException.Code#TIMEOUT}. The server may take all of it to answer, unless an idle time-out has been set.
      */
     public Request timeout(Duration limit) {
-        return with(real.options().withTimeout(Arguments.positive(limit, "timeout")));
+        return with(Option.TIMEOUT, Arguments.positive(limit, "timeout"));
     }
 
     /** Takes the place of {@link FetcherBuilder#connectTimeout}. */
     public Request connectTimeout(Duration limit) {
-        return with(real.options().withConnectTimeout(Arguments.positive(limit, "connectTimeout")));
+        return with(Option.CONNECT_TIMEOUT, Arguments.positive(limit, "connectTimeout"));
     }
 
     /** How long the server may be silent. It takes the place of the fetcher's, and of the default limits on a slow body. */
     public Request idleTimeout(Duration limit) {
-        return with(real.options().withIdleTimeout(Arguments.positive(limit, "idleTimeout")));
+        return with(Option.IDLE_TIMEOUT, Arguments.positive(limit, "idleTimeout"));
     }
 
     /** Once the future completes, in whatever way, the fetch ends with a {@code CancellationException}. */
     public Request abortOn(CompletableFuture<?> signal) {
-        return with(real.options().abortedBy(StopSignal.of(signal)));
+        return new Request(real.abortedBy(StopSignal.of(signal)));
     }
 
     /** With false, a redirect is returned as the response. */
     public Request followRedirects(boolean follow) {
-        return with(real.options().with(RealRequest.Option.NO_REDIRECTS, !follow));
+        return with(Option.NO_REDIRECTS, !follow);
     }
 
     /** Takes the place of {@link FetcherBuilder#retries}. */
     public Request retries(int count) {
-        return with(real.options().withRetries((int) Arguments.atLeast(0, count, "retries")));
+        return with(Option.RETRIES, (int) Arguments.atLeast(0, count, "retries"));
     }
 
     /** Takes the place of {@link FetcherBuilder#proxy}, and of no_proxy. */
     public Request proxy(String url) {
-        return with(real.options().withProxy(Objects.requireNonNull(url)));
+        return with(Option.PROXY, url);
     }
 
     /** Does not offer the server HTTP/2. */
     public Request http1() {
-        return new Request(real.with(RealRequest.Option.HTTP_1));
+        return with(Option.HTTP_1, true);
     }
 
     /** Leaves the response's body as it was sent, in the coding that its Content-Encoding names. */
     public Request undecoded() {
-        return new Request(real.with(RealRequest.Option.UNDECODED));
+        return with(Option.UNDECODED, true);
     }
 
     /**
@@ -195,7 +193,7 @@ public final class Request {
      * an ETag or a Last-Modified, to show that the file is still the same.
      */
     public Request resumable() {
-        return new Request(real.with(RealRequest.Option.RESUMABLE));
+        return with(Option.RESUMABLE, true);
     }
 
     /**
@@ -211,8 +209,7 @@ public final class Request {
 
     /** Also gives the first response's Content-Type, which a server need not repeat with the rest. */
     public Request resumeFrom(Path start, String validator, long total, String contentType) {
-        return with(real.options()
-                        .withPartial(new RequestOptions.PartialDownload(start, validator, total, contentType)))
+        return with(Option.RESUME_FROM, new Option.PartialDownload(start, validator, total, contentType))
                 .resumable();
     }
 
@@ -222,7 +219,7 @@ public final class Request {
      * the limits on time and size only those hold that have been set. A response that nobody reads gives up its slot.
      */
     public Request verbatim() {
-        return with(real.options().verbatim());
+        return new Request(real.verbatim());
     }
 
     public String method() {
@@ -240,12 +237,12 @@ public final class Request {
 
     /** For a link that a {@linkplain Reply#isFromPublic public server} gave: a local or private address is blocked. */
     public Request publicOnly() {
-        return new Request(real.with(RealRequest.Option.PUBLIC_ONLY));
+        return with(Option.PUBLIC_ONLY, true);
     }
 
     /** For a link that leaves its origin: the fetcher adds none of its secret headers, and so blocks no host. */
     public Request withoutSecrets() {
-        return new Request(real.with(RealRequest.Option.WITHOUT_SECRETS));
+        return with(Option.WITHOUT_SECRETS, true);
     }
 
     /**
@@ -253,7 +250,7 @@ public final class Request {
      * a tar file with the wrong name and hash. With this, a file whose name or type says that it is compressed stays so.
      */
     public Request asPublished() {
-        return new Request(real.with(RealRequest.Option.AS_PUBLISHED));
+        return with(Option.AS_PUBLISHED, true);
     }
 
     /** Names are in lower case. */
@@ -265,8 +262,8 @@ public final class Request {
         return real;
     }
 
-    private Request with(RequestOptions options) {
-        return new Request(real.withOptions(options));
+    private <T> Request with(Option<T> option, T value) {
+        return new Request(real.with(option, value));
     }
 
     /** Not every server takes a plus for a space. */

@@ -87,7 +87,7 @@ public final class Crawler {
         return Weft.run(() -> CrawlRun.crawl(plan, onStart, this::count));
     }
 
-    /** For any thread. */
+    /** Thread-safe. */
     public Progress progress() {
         return Objects.requireNonNull(progress.get());
     }

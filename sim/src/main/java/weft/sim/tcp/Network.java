@@ -61,12 +61,12 @@ public final class Network {
         return node;
     }
 
-    /** For any thread. */
+    /** Thread-safe. */
     public @Nullable Node named(String name) {
         return byName.get(keyOf(name));
     }
 
-    /** For any thread. */
+    /** Thread-safe. */
     public @Nullable Node at(InetAddress address) {
         return byAddress.get(address);
     }

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A socket's options. Only the sizes of its buffers, and a linger of 0, have an effect. For any thread. */
+/** A socket's options. Only the sizes of its buffers, and a linger of 0, have an effect. Thread-safe. */
 public final class Settings {
     private static final int BUFFER_SIZE = 64 * 1024;
     private static final int SMALLEST_BUFFER = 1024;

@@ -24,7 +24,7 @@ import weft.store.Secrets;
 import weft.store.secrets.HiddenValues;
 import weft.store.secrets.ShownRows;
 
-/** Records as JSON Lines. docs/fetch.md describes the fields. For one thread at a time. */
+/** Records as JSON Lines. docs/fetch.md describes the fields. Not thread-safe. */
 public final class RecordFormat {
     /**
      * A record as it is read back.

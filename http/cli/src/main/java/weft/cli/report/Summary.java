@@ -13,7 +13,7 @@ import weft.store.Change;
 import weft.store.RecordListener;
 import weft.store.RowStatus;
 
-/** Counts the rows by how they ended. For any thread. */
+/** Counts the rows by how they ended. Thread-safe. */
 public final class Summary implements RecordListener {
     private static final int WORST_HOSTS = 5;
 

@@ -1,2 +1,6 @@
-/** What a request sends after its head: bytes, a file, or what the user writes. Not part of the API. */
+/**
+ * What a request sends after its head: bytes, a file, or what the user writes. Not part of the API.
+ *
+ * <p>Contents are immutable, but for whether they are spent.
+ */
 package weft.http.body;

@@ -24,7 +24,7 @@ public final class Caller {
             this.host = host;
         }
 
-        /** For any thread, just before it takes the scheduler's lock, through which the others learn of it. */
+        /** Call just before taking the scheduler's lock, which publishes the change to other threads. */
         public void release() {
             released = true;
         }
@@ -49,7 +49,7 @@ public final class Caller {
 
     private List<Hold> holds;
     private boolean dispatched;
-    private boolean patient;
+    private boolean waitsOutOutages;
     private volatile boolean stallsItsHub;
     private @Nullable CallerMemory sharedMemory;
 
@@ -70,14 +70,14 @@ public final class Caller {
         return hold;
     }
 
-    /** Its newest reply goes to a body handler, which is taken to wait for whatever it starts. */
+    /** The newest reply goes to a body handler, which is assumed to wait for every thread that it starts. */
     public void enterHandler() {
         if (!holds.isEmpty()) {
             holds.getLast().inHandler = true;
         }
     }
 
-    /** Its newest reply outlives the call, and may be read by anybody. So it is no longer what this thread keeps taken. */
+    /** The newest reply outlives the call and any thread may read it, so its slot no longer counts as this caller's. */
     public void handOver() {
         if (!holds.isEmpty() && !holds.getLast().inHandler) {
             holds.getLast().release();
@@ -96,7 +96,7 @@ public final class Caller {
         return count(hold -> hold.inHandler && hold.scheduler.equals(scheduler) && hold.host.equals(host));
     }
 
-    /** For a tasklet that works on an item of a list or a crawl. */
+    /** Marks this as the tasklet of a list item or a crawl task. */
     public void markDispatched() {
         dispatched = true;
     }
@@ -107,12 +107,12 @@ public final class Caller {
 
     /** For the tasklet of a list's item. Its fetches share that memory, and wait for the network if that is down. */
     public void workOnListItem(CallerMemory memory) {
-        patient = true;
+        waitsOutOutages = true;
         sharedMemory = memory;
     }
 
     public boolean waitsOutOutages() {
-        return patient;
+        return waitsOutOutages;
     }
 
     /** Whether this is a tasklet whose wait stops its whole hub, with all the slots that other tasklets there hold. */

@@ -35,7 +35,7 @@ public record RealCall(RealRequest request, Url target, Guards guards, Fetch fet
     }
 
     public boolean isDecoded(ReplyHead head) {
-        return head.fields().contains(HttpHeader.CONTENT_ENCODING) && !request.has(RealRequest.Option.UNDECODED);
+        return head.fields().contains(HttpHeader.CONTENT_ENCODING) && !request.has(Option.UNDECODED);
     }
 
     /** Whether this answer is to live for as long as its server sends events. */
@@ -57,7 +57,7 @@ public record RealCall(RealRequest request, Url target, Guards guards, Fetch fet
 
     /** Whether only a public address may be connected to. */
     public boolean publicOnly() {
-        return guards.sentByPublicServer || request.has(RealRequest.Option.PUBLIC_ONLY);
+        return guards.sentByPublicServer || request.has(Option.PUBLIC_ONLY);
     }
 
     /** For another request to the same URL. */

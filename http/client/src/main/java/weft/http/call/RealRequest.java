@@ -1,8 +1,12 @@
 package weft.http.call;
 
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
@@ -11,29 +15,19 @@ import weft.http.body.ByteContent;
 import weft.http.body.Content;
 
 /** What is inside a {@code Request}, in the form that the steps work on. */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared, and the array is never changed.
 public record RealRequest(
         String method,
         String url,
         HttpFields fields,
         @Nullable Body body,
-        RequestOptions options) {
+        @Nullable Object[] options) {
     private static final Set<String> IDEMPOTENT = Set.of("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE");
-
-    public enum Option {
-        PUBLIC_ONLY,
-        WITHOUT_SECRETS,
-        AS_PUBLISHED,
-        NO_REDIRECTS,
-        UNDECODED,
-        RESUMABLE,
-        HTTP_1,
-        VERBATIM
-    }
 
     public record Body(@Nullable HttpField type, Content content) {}
 
     public RealRequest(String method, String url) {
-        this(method, Objects.requireNonNull(url), HttpFields.EMPTY, null, RequestOptions.NONE);
+        this(method, Objects.requireNonNull(url), HttpFields.EMPTY, null, Option.NONE_SET);
     }
 
     /** With the body's type, which follows the body at a redirect and so is kept apart. */
@@ -41,14 +35,28 @@ public record RealRequest(
         if (body == null
                 || body.type() == null
                 || fields.contains(HttpHeader.CONTENT_TYPE)
-                || options.omittedHeaders().contains("content-type")) {
+                || omittedHeaders().contains("content-type")) {
             return fields;
         }
         return HttpFields.build(fields).add(body.type());
     }
 
-    public boolean has(Option option) {
-        return options.has(option);
+    @SuppressWarnings("unchecked") // Only with() sets a value.
+    public <T> @Nullable T get(Option<T> option) {
+        return (T) options[option.index];
+    }
+
+    public boolean has(Option<Boolean> flag) {
+        return Objects.requireNonNullElse(get(flag), false);
+    }
+
+    public List<StopSignal> aborts() {
+        return Objects.requireNonNullElse(get(Option.ABORTS), List.of());
+    }
+
+    /** In lower case. */
+    public Set<String> omittedHeaders() {
+        return Objects.requireNonNullElse(get(Option.OMITTED_HEADERS), Set.of());
     }
 
     public @Nullable String proxyAuthorization() {
@@ -81,12 +89,31 @@ public record RealRequest(
         return new RealRequest(method, url, fields, other, options);
     }
 
-    public RealRequest withOptions(RequestOptions other) {
-        return new RealRequest(method, url, fields, body, other);
+    public <T> RealRequest with(Option<T> option, T value) {
+        @Nullable Object[] changed = options.clone();
+        changed[option.index] = Objects.requireNonNull(value);
+        return new RealRequest(method, url, fields, body, changed);
     }
 
-    public RealRequest with(Option option) {
-        return withOptions(options.with(option, true));
+    public RealRequest verbatim() {
+        return with(Option.VERBATIM, true)
+                .with(Option.NO_REDIRECTS, true)
+                .with(Option.UNDECODED, true)
+                .with(Option.RETRIES, 0);
+    }
+
+    public RealRequest abortedBy(StopSignal signal) {
+        return with(
+                Option.ABORTS,
+                aborts().isEmpty()
+                        ? List.of(signal)
+                        : Stream.concat(aborts().stream(), Stream.of(signal)).toList());
+    }
+
+    public RealRequest omitting(String header, boolean omitted) {
+        Set<String> names = new HashSet<>(omittedHeaders());
+        String name = header.toLowerCase(Locale.ROOT);
+        return (omitted ? names.add(name) : names.remove(name)) ? with(Option.OMITTED_HEADERS, names) : this;
     }
 
     public RealRequest asGet() {

@@ -1,19 +1,20 @@
 package weft.http.call;
 
+import com.google.common.collect.MapMaker;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Fires once. Unlike a future, it lets a listener leave, so a long-lived signal keeps no finished fetch alive. Thread-safe. */
 public final class StopSignal {
-    private static final Map<CompletableFuture<?>, StopSignal> OF_FUTURE =
-            Collections.synchronizedMap(new WeakHashMap<>());
+    /** In a class of its own, so that only a program that uses it loads the map's classes. */
+    private static final class OfFutures {
+        static final Map<Object, StopSignal> SIGNALS = new MapMaker().weakKeys().makeMap();
+    }
 
     /** Ordered, so that a simulation's runs repeat. */
     @GuardedBy("this")
@@ -23,7 +24,7 @@ public final class StopSignal {
 
     /** The signal that fires when the future completes. The future gets one dependent, however many requests use it. */
     public static StopSignal of(CompletableFuture<?> future) {
-        return OF_FUTURE.computeIfAbsent(future, _ -> {
+        return OfFutures.SIGNALS.computeIfAbsent(future, _ -> {
             StopSignal signal = new StopSignal();
             var _ = future.whenComplete((_, _) -> signal.fire());
             return signal;

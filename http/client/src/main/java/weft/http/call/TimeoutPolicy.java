@@ -1,5 +1,7 @@
 package weft.http.call;
 
+import java.time.Duration;
+
 /**
  * Which time-outs hold for a request. The defaults suit a page or a file, and give way where a caller has shown that it
  * expects to wait.
@@ -15,16 +17,18 @@ public record TimeoutPolicy(Timeouts usual, Timeouts chosen, Timeouts events) {
 
     /** A request that has a time-out of its own gives the server all of that to think. */
     public Timeouts untilHead(RealRequest request) {
-        return overriddenBy(request.options(), request.options().timeout() != null ? chosen : usual);
+        return overriddenBy(request, request.get(Option.TIMEOUT) != null ? chosen : usual);
     }
 
     public Timeouts forBody(RealRequest request, boolean eventStream) {
 
-        return overriddenBy(request.options(), eventStream ? events : usual);
+        return overriddenBy(request, eventStream ? events : usual);
     }
 
-    private Timeouts overriddenBy(RequestOptions options, Timeouts base) {
-        Timeouts result = options.idleTimeout() == null ? base : chosen.withIdle(options.idleTimeout());
-        return options.connectTimeout() == null ? result : result.withConnect(options.connectTimeout());
+    private Timeouts overriddenBy(RealRequest request, Timeouts base) {
+        Duration idle = request.get(Option.IDLE_TIMEOUT);
+        Duration connect = request.get(Option.CONNECT_TIMEOUT);
+        Timeouts result = idle == null ? base : chosen.withIdle(idle);
+        return connect == null ? result : result.withConnect(connect);
     }
 }

@@ -53,7 +53,7 @@ public final class ConnectionPool {
     }
 
     /** Counts the connections of all of a fetcher's pools. */
-    public interface Census {
+    public interface ConnectionCounter {
         /** May close an idle one, if there are too many. */
         void opened();
 
@@ -66,7 +66,7 @@ public final class ConnectionPool {
     }
 
     private final JettyOnHub jetty;
-    private final Census census;
+    private final ConnectionCounter counter;
     private final long idleNanos;
     private final Set<Pooled> open = new LinkedHashSet<>();
     private final Map<Key, OriginPool> pools = new HashMap<>();
@@ -75,9 +75,9 @@ public final class ConnectionPool {
     private boolean draining;
     private boolean closed;
 
-    public ConnectionPool(Duration idleTimeout, JettyOnHub jetty, Census census) {
+    public ConnectionPool(Duration idleTimeout, JettyOnHub jetty, ConnectionCounter counter) {
         this.jetty = jetty;
-        this.census = census;
+        this.counter = counter;
         this.idleNanos = Timers.nanos(idleTimeout);
     }
 
@@ -127,7 +127,7 @@ public final class ConnectionPool {
         try {
             Pooled pooled = new Pooled(pool, opener.open());
             pool.adopt(pooled);
-            census.opened();
+            counter.opened();
             if (closed) {
                 pooled.close();
                 checkOpen();
@@ -171,7 +171,7 @@ public final class ConnectionPool {
         return open.size() > idleByAge.size();
     }
 
-    /** For any thread, which may get a stale answer. */
+    /** Thread-safe, but the answer may be stale. */
     public int idleCount() {
         return idleByAge.size();
     }
@@ -189,7 +189,7 @@ public final class ConnectionPool {
         sweep();
     }
 
-    /** For a pool that will get no further request. */
+    /** Closes the pool once its last response is closed. */
     public void closeWhenUnused() {
         draining = true;
         if (!isInUse()) {
@@ -223,7 +223,7 @@ public final class ConnectionPool {
         sweepDue = false;
     }
 
-    /** A connection, with its use. */
+    /** A connection, and how many exchanges use it. */
     final class Pooled extends Ring.Node {
         private final OriginPool pool;
         private final Route route;
@@ -252,7 +252,7 @@ public final class ConnectionPool {
 
         private void forget() {
             if (open.remove(this)) {
-                census.closed();
+                counter.closed();
                 idleByAge.remove(this);
                 pool.unlist(this);
                 pool.members--;

@@ -1,6 +1,7 @@
 package weft.http.connect;
 
 import org.jspecify.annotations.Nullable;
+import weft.http.call.Option;
 import weft.http.call.RealCall;
 import weft.http.call.RealRequest;
 import weft.http.url.Url;
@@ -20,6 +21,6 @@ public record Destination(
     static Destination of(RealCall call) {
         RealRequest request = call.request();
         return new Destination(
-                call.target(), call.publicOnly(), request.options().proxy(), request.proxyAuthorization());
+                call.target(), call.publicOnly(), request.get(Option.PROXY), request.proxyAuthorization());
     }
 }

@@ -22,7 +22,7 @@ import weft.hub.WaitQueue;
 public final class OutageDetector {
     public static final int HOSTS_IN_A_ROW = 20;
 
-    private static final int WITNESSES = 4;
+    private static final int LAST_REACHED_KEPT = 4;
 
     /** How long to wait for the network. {@code unsure} holds where no host has answered yet, or hosts actively refuse. */
     public record OutagePolicy(Duration sure, Duration unsure, Duration betweenProbes) {
@@ -33,7 +33,7 @@ public final class OutageDetector {
     private final Predicate<Destination> canReach;
 
     private final OutagePolicy policy;
-    private final ArrayDeque<Destination> witnesses = new ArrayDeque<>();
+    private final ArrayDeque<Destination> lastReached = new ArrayDeque<>();
     private final Map<String, Destination> unreached = new HashMap<>();
     private final ArrayDeque<Destination> untried = new ArrayDeque<>();
     private final WaitQueue verdict = WaitQueue.external("the network to come back");
@@ -48,7 +48,7 @@ public final class OutageDetector {
         this.policy = policy;
     }
 
-    /** For any thread. */
+    /** Thread-safe. */
     public boolean isPaused() {
         return paused;
     }
@@ -58,11 +58,11 @@ public final class OutageDetector {
         if (!unreached.isEmpty()) {
             unreached.clear();
         }
-        Destination latest = witnesses.peekLast();
+        Destination latest = lastReached.peekLast();
         if (latest == null || !latest.url().host().equals(call.target().host())) {
-            witnesses.add(Destination.of(call));
-            if (witnesses.size() > WITNESSES) {
-                witnesses.remove();
+            lastReached.add(Destination.of(call));
+            if (lastReached.size() > LAST_REACHED_KEPT) {
+                lastReached.remove();
             }
         }
     }
@@ -86,7 +86,7 @@ public final class OutageDetector {
                 if (!probing && !givenUp && recoveries == before) {
                     unreached.put(call.target().host(), Destination.of(call));
                     if (unreached.size() >= HOSTS_IN_A_ROW) {
-                        probe(witnesses.isEmpty() || e.getCause() instanceof ConnectException);
+                        probe(lastReached.isEmpty() || e.getCause() instanceof ConnectException);
                     }
                 }
                 awaitVerdict();
@@ -110,7 +110,7 @@ public final class OutageDetector {
         long start = Hub.currentEnvironment().nanoTime();
         probing = true;
         try {
-            boolean up = witnessAnswers();
+            boolean up = anyLastReachedAnswers();
             for (int round = 0; !up && Hub.currentEnvironment().nanoTime() - start < limit; round++) {
                 paused = true;
                 if (untried.isEmpty()) {
@@ -118,7 +118,7 @@ public final class OutageDetector {
                     fiber.await(verdict.place().or(fiber.hub().ioTimers().after(policy.betweenProbes.toNanos())));
                 }
                 Destination next = Objects.requireNonNullElse(untried.poll(), suspects.get(round % suspects.size()));
-                up = witnessAnswers() || canReach.test(next);
+                up = anyLastReachedAnswers() || canReach.test(next);
             }
             recoveries += up && paused ? 1 : 0;
             givenUp = !up;
@@ -131,7 +131,7 @@ public final class OutageDetector {
         }
     }
 
-    private boolean witnessAnswers() {
-        return List.copyOf(witnesses).reversed().stream().anyMatch(canReach);
+    private boolean anyLastReachedAnswers() {
+        return List.copyOf(lastReached).reversed().stream().anyMatch(canReach);
     }
 }

@@ -12,6 +12,7 @@ import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.http.body.WrittenContent;
 import weft.http.call.Fields;
+import weft.http.call.Option;
 import weft.http.call.PhaseClock.Phase;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
@@ -104,7 +105,7 @@ public final class RequestSender {
         return new ConnectionPool.Key(
                 call.target().origin(),
                 mayUseHttp2(call),
-                call.request().options().proxy(),
+                call.request().get(Option.PROXY),
                 call.request().proxyAuthorization());
     }
 
@@ -140,7 +141,7 @@ public final class RequestSender {
     private boolean mayUseHttp2(RealCall call) {
         Url url = call.target();
         return url.secure()
-                && !call.request().has(RealRequest.Option.HTTP_1)
+                && !call.request().has(Option.HTTP_1)
                 && !isOdd(url)
                 && !call.request().fields().contains(HttpHeader.HOST)
                 && (http1Only.isEmpty() || !http1Only.contains(url.origin()));

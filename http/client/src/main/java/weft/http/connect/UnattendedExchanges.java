@@ -34,7 +34,7 @@ public final class UnattendedExchanges {
         this.jetty = jetty;
     }
 
-    /** For a new hub, since the timer of the last one is lost. */
+    /** Call after a move to another hub, since the sweep timer stayed on the old one. */
     public void resume() {
         sweepDue = false;
         sweepLater();

@@ -19,7 +19,7 @@ public class Wakeup extends Clause {
         this.external = external;
     }
 
-    /** For any thread. It ends only a wait that has begun by the time that the hub hears of it. */
+    /** Thread-safe. It ends only a wait that has begun by the time that the hub hears of it. */
     public final void wake() {
         if (hub.isCurrent()) {
             fire();

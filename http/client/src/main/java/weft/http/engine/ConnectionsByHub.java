@@ -29,7 +29,7 @@ import weft.hub.Timers;
  * some are idle              on a shelf, for the next hub, until the idle time-out
  * </pre>
  */
-final class ConnectionsByHub implements ConnectionPool.Census {
+final class ConnectionsByHub implements ConnectionPool.ConnectionCounter {
     private final ConnectSettings settings;
 
     private final OwnHub ownHub;

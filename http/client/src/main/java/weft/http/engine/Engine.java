@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import weft.Generator;
 import weft.TaskletExit;
@@ -17,6 +16,7 @@ import weft.http.call.BodyLimit;
 import weft.http.call.Caller;
 import weft.http.call.Fetch;
 import weft.http.call.FetchCancellation;
+import weft.http.call.Option;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
 import weft.http.call.RealRequest;
@@ -100,7 +100,7 @@ public final class Engine {
         return read(call, reply -> {
             caller.enterHandler();
             // In a list, the slots also bound how many handlers run at once.
-            ResponseBody body = new ResponseBody(call.fetch(), reply, !caller.isDispatched(), UnaryOperator.identity());
+            ResponseBody body = new ResponseBody(call.fetch(), reply, !caller.isDispatched());
             CallerMemory outer = caller.shareMemory(memory);
             try {
                 return handler.handle(body);
@@ -140,8 +140,7 @@ public final class Engine {
 
     /** Waits on the network's clock, unless the request is aborted or the fetcher closes. */
     public void pause(RealRequest request, Duration time) {
-        FetchCancellation cancellation =
-                new FetchCancellation(null, request.options().aborts(), closed);
+        FetchCancellation cancellation = new FetchCancellation(null, request.aborts(), closed);
         var _ = Exits.translating(
                 () -> crossingFor(Caller.current()).run(() -> cancellation.sleep(Timers.nanos(time))));
     }
@@ -183,13 +182,13 @@ public final class Engine {
             throws FetchException {
         TrailRecorder trail = TrailRecorder.forFetch(request.method());
         try {
-            FetchCancellation cancellation = new FetchCancellation(
-                    request.options().timeout(), request.options().aborts(), closed);
+            FetchCancellation cancellation =
+                    new FetchCancellation(request.get(Option.TIMEOUT), request.aborts(), closed);
             cancellation.throwIfCancelled();
             ThreadCancellation.throwIfInterrupted();
             BaseUrl base = settings.baseUrl();
             RealRequest whole = base == null ? request : request.withUrl(base.complete(request.url()));
-            boolean verbatim = request.has(RealRequest.Option.VERBATIM);
+            boolean verbatim = request.has(Option.VERBATIM);
             TimeoutPolicy timeouts = settings.connections().timeouts();
             Fetch fetch = new Fetch(
                     caller,
@@ -252,15 +251,19 @@ public final class Engine {
             RealReply reply = retries.open(call, steps);
             caller.handOver();
             scheduler.expectOtherThreads();
-            return new ResponseBody(
-                            call.fetch(),
-                            reply,
-                            true,
-                            failure -> failed(trail, closed.hasFired() ? new FetcherClosedException() : failure))
+            return new ResponseBody(call.fetch(), reply, true)
+                    .failingAs(thrown -> readFailed(trail, thrown))
                     .outlivingItsCall(call.target());
         } catch (Throwable thrown) {
             throw failed(trail, thrown);
         }
+    }
+
+    private Exception readFailed(TrailRecorder trail, Exception thrown) {
+        if (thrown instanceof FetchException failure) {
+            return closed.hasFired() ? new FetcherClosedException() : attachTrail.apply(failure, trail);
+        }
+        return thrown;
     }
 
     private RealReply sendOnWire(RealCall call) throws FetchException {

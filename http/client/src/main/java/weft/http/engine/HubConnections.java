@@ -15,10 +15,10 @@ record HubConnections(
         UnattendedExchanges unattended,
         OutageDetector outages,
         RequestSender sender) {
-    static HubConnections create(ConnectSettings settings, ConnectionPool.Census census) {
+    static HubConnections create(ConnectSettings settings, ConnectionPool.ConnectionCounter counter) {
         JettyOnHub jetty = new JettyOnHub();
         Connector connector = new Connector(settings, jetty);
-        ConnectionPool pool = new ConnectionPool(settings.timeouts().usual().idle(), jetty, census);
+        ConnectionPool pool = new ConnectionPool(settings.timeouts().usual().idle(), jetty, counter);
         UnattendedExchanges unattended = new UnattendedExchanges(jetty);
         OutageDetector outages = new OutageDetector(connector::canReach, OutageDetector.OutagePolicy.DEFAULT);
         return new HubConnections(

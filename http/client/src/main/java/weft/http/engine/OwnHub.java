@@ -54,6 +54,9 @@ final class OwnHub {
         if (background != null) {
             background.kill();
         }
+        // A hub that has ended still refers to its timers, and so to the last requests.
+        background = null;
+        hub = null;
     }
 
     private Hub hub() {

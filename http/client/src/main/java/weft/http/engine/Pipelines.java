@@ -2,6 +2,7 @@ package weft.http.engine;
 
 import java.util.ArrayList;
 import java.util.List;
+import weft.http.call.Option;
 import weft.http.call.RealRequest;
 import weft.http.schedule.HostScheduler;
 import weft.http.schedule.Scheduling;
@@ -36,7 +37,7 @@ final class Pipelines {
     }
 
     Chain of(RealRequest request) {
-        return request.has(RealRequest.Option.VERBATIM) ? verbatim : standard;
+        return request.has(Option.VERBATIM) ? verbatim : standard;
     }
 
     /** The verbatim list, for a client that has its own rules for redirects, and its own steps for each request. */

@@ -9,15 +9,16 @@ import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
-import weft.http.FetchException;
 import weft.http.call.Fetch;
 import weft.http.call.RealReply;
 import weft.http.call.ReplyHead;
 import weft.http.call.StopSignal;
 import weft.http.url.Url;
+import weft.hub.Outcome;
 
 /** A reply's body, as the user's code gets it. Any thread may read or close it. */
 public final class ResponseBody extends InputStream {
@@ -26,18 +27,17 @@ public final class ResponseBody extends InputStream {
     private final ReplyHead head;
     private final Source source;
     private final boolean releasesAtEnd;
-    private final UnaryOperator<FetchException> onFailure;
+    private Function<Exception, Exception> onFailure = Function.identity();
     /** Null in a body handler, whose caller closes the reply. */
     private Cleaner.@Nullable Cleanable cleanable;
 
     private boolean ended;
 
     /** With {@code releasesAtEnd}, the connection and the slot are free as soon as the last byte has been read. */
-    ResponseBody(Fetch fetch, RealReply reply, boolean releasesAtEnd, UnaryOperator<FetchException> onFailure) {
+    ResponseBody(Fetch fetch, RealReply reply, boolean releasesAtEnd) {
         this.head = reply.head();
         this.source = new Source(fetch, reply);
         this.releasesAtEnd = releasesAtEnd;
-        this.onFailure = onFailure;
     }
 
     /** For a body that outlives its call. It is closed when the request is aborted, or when it is garbage collected. */
@@ -52,6 +52,12 @@ public final class ResponseBody extends InputStream {
                         .log(Level.WARNING, "A response from " + url.authority() + " was never closed", opening);
             }
         });
+        return this;
+    }
+
+    /** Has what a read throws pass through the function, after any earlier one. Call before the body is shared. */
+    public ResponseBody failingAs(UnaryOperator<Exception> translation) {
+        onFailure = onFailure.andThen(translation);
         return this;
     }
 
@@ -120,8 +126,8 @@ public final class ResponseBody extends InputStream {
         source.reading.lock();
         try {
             return ended ? atEnd : Exits.translating(() -> read.apply(source.body()));
-        } catch (FetchException e) {
-            throw onFailure.apply(e);
+        } catch (IOException | RuntimeException e) {
+            throw Outcome.rethrow(onFailure.apply(e));
         } finally {
             source.reading.unlock();
             Reference.reachabilityFence(this);

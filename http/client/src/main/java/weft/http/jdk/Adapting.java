@@ -11,7 +11,6 @@ import weft.http.Request;
 import weft.http.call.Fields;
 import weft.http.call.RealCall;
 import weft.http.call.RealRequest;
-import weft.http.call.RequestOptions;
 import weft.http.call.StopSignal;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
@@ -19,6 +18,8 @@ import weft.http.url.Url;
 /** What both of the JDK's clients do otherwise than a {@link Request} would. */
 public final class Adapting {
     private static final Pattern USER_INFO = Pattern.compile("^(\\w++://)[^/?#]*@");
+
+    private static final RealRequest VERBATIM = new RealRequest("GET", "").verbatim();
 
     private Adapting() {}
 
@@ -35,12 +36,8 @@ public final class Adapting {
                 values.forEach(value -> fields.add(Fields.checked(name, value)));
             }
         });
-        return new RealRequest(
-                Fields.checkedMethod(method),
-                withoutUserInfo(url),
-                fields,
-                null,
-                RequestOptions.VERBATIM.abortedBy(abort));
+        return new RealRequest(Fields.checkedMethod(method), withoutUserInfo(url), fields, null, VERBATIM.options())
+                .abortedBy(abort);
     }
 
     /**

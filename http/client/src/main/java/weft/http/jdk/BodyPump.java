@@ -57,7 +57,7 @@ final class BodyPump<T> implements Flow.Subscription {
     private boolean paused;
 
     BodyPump(ResponseBody body, Abort abort, Runnable onEnd) {
-        this.body = body;
+        this.body = body.failingAs(thrown -> ClientFailures.translate(thrown, abort));
         this.abort = abort;
         this.onEnd = onEnd;
         long declared = body.head().declaredLength();
@@ -144,7 +144,7 @@ final class BodyPump<T> implements Flow.Subscription {
     private void pump() {
         BodySubscriber<T> receiver = Objects.requireNonNull(subscriber);
         try {
-            while (unsent > 0 || read()) {
+            while (unsent > 0 || (unsent = body.read(block)) >= 0) {
                 if (!takeDemand()) {
                     return;
                 }
@@ -156,15 +156,6 @@ final class BodyPump<T> implements Flow.Subscription {
         } catch (Throwable thrown) {
             finish();
             fail(receiver, thrown);
-        }
-    }
-
-    private boolean read() throws IOException {
-        try {
-            unsent = body.read(block);
-            return unsent >= 0;
-        } catch (IOException | RuntimeException e) {
-            throw ClientFailures.translate(e, abort);
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
+import weft.http.call.Option;
 import weft.http.call.RealCall;
 import weft.http.call.RealRequest;
 import weft.http.call.ReplyHead;
@@ -101,11 +102,10 @@ final class ClientCall<T> implements RedirectPolicy {
         RealRequest request = Adapting.request(
                 first.method(), first.uri().toASCIIString(), first.headers().map(), abort.signal);
         if (first.version().orElse(null) == HttpClient.Version.HTTP_1_1) {
-            request = request.with(RealRequest.Option.HTTP_1);
+            request = request.with(Option.HTTP_1, true);
         }
         if (first.timeout().isPresent()) {
-            request = request.withOptions(
-                    request.options().withTimeout(first.timeout().get()));
+            request = request.with(Option.TIMEOUT, first.timeout().get());
         }
         try {
             ResponseBody body = engine.open(

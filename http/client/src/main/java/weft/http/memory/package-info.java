@@ -1,2 +1,6 @@
-/** The one budget for what servers can make us hold in memory. Not part of the API. */
+/**
+ * The one budget for what servers can make us hold in memory. Not part of the API.
+ *
+ * <p>Thread-safe, except for RecentlyUsed and CallerMemory.
+ */
 package weft.http.memory;

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A temporary file of blocks that are each read once. Their space is then used again. For any thread. */
+/** A temporary file of blocks that are each read once. Their space is then used again. Thread-safe. */
 final class BlockFile implements AutoCloseable {
     record Block(long start, int length) {}
 

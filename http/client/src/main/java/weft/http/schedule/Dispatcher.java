@@ -48,8 +48,8 @@ public final class Dispatcher {
     private int underWay;
     private int resting;
 
-    /** Items that count against the slots though they hold none: those yet to run, and those past their fetch. */
-    private int unseen;
+    /** Items that count against the slots though they hold none: those that have not started, and those past their fetch. */
+    private int countedWithoutSlot;
 
     /** {@code mostPerLane} leaves room for other lanes when all of one lane's items fail, or redirect to one host. */
     public Dispatcher(HostScheduler scheduler, Supply supply, long mostPerLane) {
@@ -69,7 +69,7 @@ public final class Dispatcher {
                 // Another list would otherwise take every slot that it has just freed, for as long as it runs.
                 boolean belowShare =
                         underWay < scheduler.fairShareOf(scheduler.limits().concurrency());
-                boolean room = (belowShare || scheduler.room() > unseen - extra)
+                boolean room = (belowShare || scheduler.room() > countedWithoutSlot - extra)
                         && underWay - scheduler.limits().concurrency() < MOST_WITHOUT_SLOT
                         && supply.hasRoom();
                 Lane lane = room ? nextLane(extra, belowShare) : null;
@@ -161,7 +161,7 @@ public final class Dispatcher {
         lane.fetching++;
         lane.yetToRun++;
         underWay++;
-        unseen++;
+        countedWithoutSlot++;
         Weft.spawn(() -> perform(lane, job));
         offer(lane);
     }
@@ -169,14 +169,14 @@ public final class Dispatcher {
     private void perform(Lane lane, Lane.Job job) throws Exception {
         Caller.current().markDispatched();
         lane.yetToRun--;
-        unseen--;
+        countedWithoutSlot--;
         offer(lane);
         Weft.Action<?> rest = job.fetch();
         lane.fetching--;
-        unseen++;
+        countedWithoutSlot++;
         offer(lane);
         rest.run();
-        unseen--;
+        countedWithoutSlot--;
         underWay--;
         if (++lane.finished % STREAK != 0 && lane.hasItems()) {
             warm.add(lane);

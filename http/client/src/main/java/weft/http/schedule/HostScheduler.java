@@ -196,7 +196,7 @@ public final class HostScheduler {
         return crossesThreads;
     }
 
-    /** For a slot that any thread may now release. */
+    /** Notes that another thread may now release a slot, so a wait for one is no deadlock. */
     public synchronized void expectOtherThreads() {
         if (!crossesThreads && (ticketsOut > 0 || !listeners.isEmpty())) {
             crossesThreads = true;

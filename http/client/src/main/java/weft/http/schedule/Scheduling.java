@@ -3,6 +3,7 @@ package weft.http.schedule;
 import java.time.Duration;
 import weft.http.FetchException;
 import weft.http.call.Caller;
+import weft.http.call.Option;
 import weft.http.call.PhaseClock.Phase;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
@@ -19,7 +20,7 @@ public record Scheduling(HostScheduler scheduler, boolean likeTheJdk) implements
     @Override
     public RealReply send(RealCall call, Chain rest) throws FetchException {
         call.trail().enter(Phase.QUEUE);
-        Duration queueTimeout = likeTheJdk ? call.request().options().idleTimeout() : null;
+        Duration queueTimeout = likeTheJdk ? call.request().get(Option.IDLE_TIMEOUT) : null;
         Ticket ticket = call.fetch().hub().run(() -> scheduler.acquire(call, queueTimeout));
         try {
             call.trail().start();

@@ -63,7 +63,7 @@ public final class HeaderHosts {
         return names;
     }
 
-    /** @param askedFor whether the user chose this URL's origin, rather than a server */
+    /** With {@code askedFor}, the user has chosen this URL's origin, and not a server. */
     public Grant grantFor(Url url, boolean askedFor) {
         if (patterns.stream().anyMatch(each -> each.hasScheme() && each.covers(url))) {
             return Grant.FULL;

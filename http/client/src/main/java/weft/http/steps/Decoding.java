@@ -6,9 +6,9 @@ import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
+import weft.http.call.Option;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
-import weft.http.call.RealRequest;
 import weft.http.coding.ContentCoding;
 import weft.http.wire.WireFault;
 
@@ -46,7 +46,7 @@ public final class Decoding implements Interceptor {
         for (int layer = codings.size() - 1; layer >= 0; layer--) {
             ContentCoding coding = ContentCoding.named(codings.get(layer));
             boolean published = layer == 0
-                    && call.request().has(RealRequest.Option.AS_PUBLISHED)
+                    && call.request().has(Option.AS_PUBLISHED)
                     && CompressedFiles.isPublishedIn(coding, call, reply);
             DecodedBody body = new DecodedBody(call.fetch(), limit, decoded.body(), coding, published, framed);
             decoded = decoded.withBody(body, body::close);

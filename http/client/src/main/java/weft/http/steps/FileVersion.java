@@ -6,8 +6,8 @@ import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
+import weft.http.call.Option;
 import weft.http.call.ReplyHead;
-import weft.http.call.RequestOptions;
 
 /**
  * What shows that a part belongs to the same file as an earlier response.
@@ -23,7 +23,7 @@ record FileVersion(String validator, long length, HttpFields first) {
         return validator == null ? null : new FileVersion(validator, head.declaredLength(), head.fields());
     }
 
-    static FileVersion of(RequestOptions.PartialDownload partial) {
+    static FileVersion of(Option.PartialDownload partial) {
         String validator = partial.validator();
         HttpHeader name = HttpDateTime.parseToEpoch(validator) < 0 ? HttpHeader.ETAG : HttpHeader.LAST_MODIFIED;
         return new FileVersion(validator, partial.total(), HttpFields.from(new HttpField(name, validator)));

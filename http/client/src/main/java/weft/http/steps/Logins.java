@@ -4,9 +4,9 @@ import java.util.Map;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import weft.http.FetchException;
+import weft.http.call.Option;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
-import weft.http.call.RealRequest;
 import weft.http.url.Url;
 
 /**
@@ -24,7 +24,7 @@ public record Logins(Map<String, String> byHost) implements Interceptor {
         boolean wanted = login != null
                 && url.userInfo().isEmpty()
                 && !fields.contains(HttpHeader.AUTHORIZATION)
-                && !call.request().has(RealRequest.Option.WITHOUT_SECRETS);
+                && !call.request().has(Option.WITHOUT_SECRETS);
         boolean safe = url.secure() || !call.guards().leftOrigin();
         return rest.send(
                 wanted && safe ? call.withFields(HttpFields.build(fields).add(HttpHeader.AUTHORIZATION, login)) : call);

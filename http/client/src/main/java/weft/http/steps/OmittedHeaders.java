@@ -9,12 +9,12 @@ import weft.http.call.RealReply;
 public final class OmittedHeaders implements Interceptor {
     @Override
     public boolean appliesTo(RealCall call) {
-        return !call.request().options().omittedHeaders().isEmpty();
+        return !call.request().omittedHeaders().isEmpty();
     }
 
     @Override
     public RealReply send(RealCall call, Chain rest) throws FetchException {
-        Set<String> omitted = call.request().options().omittedHeaders();
+        Set<String> omitted = call.request().omittedHeaders();
         return rest.send(call.withRequest(call.request().keeping(name -> !omitted.contains(name))));
     }
 }

@@ -4,10 +4,10 @@ import java.io.IOException;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import weft.http.FetchException;
+import weft.http.call.Option;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
 import weft.http.call.RealRequest;
-import weft.http.call.RequestOptions;
 
 /**
  * Has a resumable request's body go on where it broke off. It lies under the decoders, since a range counts coded bytes, and
@@ -20,7 +20,7 @@ public record RangedResume(Retries retries, Chain allSteps) implements Intercept
     @Override
     public boolean appliesTo(RealCall call) {
         RealRequest request = call.request();
-        return request.has(RealRequest.Option.RESUMABLE)
+        return request.has(Option.RESUMABLE)
                 && request.method().equals("GET")
                 && !request.fields().contains(HttpHeader.RANGE);
     }
@@ -31,14 +31,14 @@ public record RangedResume(Retries retries, Chain allSteps) implements Intercept
         RealCall call = asked.retries().sawCodedBody()
                 ? asked.withFields(HttpFields.build(request.fields()).put(HttpHeader.ACCEPT_ENCODING, "identity"))
                 : asked;
-        RequestOptions.PartialDownload partial = request.options().partial();
+        Option.PartialDownload partial = request.get(Option.RESUME_FROM);
         long start = partial == null ? 0 : StoredStart.usableLength(partial);
         return partial == null || start == 0
                 ? resumable(call, rest.send(call), rest)
                 : goOn(call, partial, start, rest);
     }
 
-    private RealReply goOn(RealCall call, RequestOptions.PartialDownload partial, long start, Chain rest)
+    private RealReply goOn(RealCall call, Option.PartialDownload partial, long start, Chain rest)
             throws FetchException {
         FileVersion version = FileVersion.of(partial);
         RealReply reply = rest.send(
@@ -102,6 +102,6 @@ public record RangedResume(Retries retries, Chain allSteps) implements Intercept
         reply.close();
         RealRequest again = first.request()
                 .withFields(version.askingFrom(position, first.request().fields()));
-        return allSteps.send(first.retried().forked().withRequest(again.with(RealRequest.Option.UNDECODED)));
+        return allSteps.send(first.retried().forked().withRequest(again.with(Option.UNDECODED, true)));
     }
 }

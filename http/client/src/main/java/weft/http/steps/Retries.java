@@ -3,10 +3,10 @@ package weft.http.steps;
 import java.util.Objects;
 import weft.http.FetchException;
 import weft.http.RetryPolicy;
+import weft.http.call.Option;
 import weft.http.call.PhaseClock.Phase;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
-import weft.http.call.RealRequest;
 import weft.http.call.ReplyHead;
 import weft.http.call.RetryAfter;
 import weft.hub.Hub;
@@ -22,7 +22,7 @@ public record Retries(RetryPolicy policy) {
             call.trail().beginAttempt(call.target());
             try {
                 RealCall attempt = first ? call : call.retried();
-                if (call.request().has(RealRequest.Option.RESUMABLE)) {
+                if (call.request().has(Option.RESUMABLE)) {
                     attempt.attempt().setFirstCall(call);
                 }
                 RealReply reply = rest.send(attempt);
@@ -61,7 +61,7 @@ public record Retries(RetryPolicy policy) {
     }
 
     private boolean isLastAttempt(RealCall call) {
-        int limit = Objects.requireNonNullElse(call.request().options().retries(), policy.retries());
+        int limit = Objects.requireNonNullElse(call.request().get(Option.RETRIES), policy.retries());
         return call.retries().isOver(limit) || !call.request().isRepeatable();
     }
 

@@ -5,6 +5,7 @@ import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
+import weft.http.call.Option;
 import weft.http.call.RealCall;
 import weft.http.call.RealRequest;
 import weft.http.call.ReplyHead;
@@ -46,8 +47,7 @@ public record SafeRedirects(int limit, Predicate<String> isSecret) implements Re
     }
 
     private static boolean mayFollow(RealRequest request, int status) {
-        return !request.has(RealRequest.Option.NO_REDIRECTS)
-                && (!request.isSpent() || becomesGet(request.method(), status));
+        return !request.has(Option.NO_REDIRECTS) && (!request.isSpent() || becomesGet(request.method(), status));
     }
 
     private static boolean becomesGet(String method, int status) {

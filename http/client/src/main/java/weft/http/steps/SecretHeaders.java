@@ -7,8 +7,8 @@ import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
+import weft.http.call.Option;
 import weft.http.call.RealCall;
-import weft.http.call.RealRequest;
 import weft.http.memory.RecentlyUsed;
 import weft.http.secrets.HeaderHosts;
 import weft.http.secrets.HeaderHosts.Grant;
@@ -34,8 +34,8 @@ public final class SecretHeaders {
 
     /** A redirect to another host goes on without the secrets. So does a request for one, unless {@code blocksOtherHosts}. */
     public Interceptor step(boolean blocksOtherHosts) {
-        return (call, rest) -> rest.send(
-                call.request().has(RealRequest.Option.WITHOUT_SECRETS) ? call : authorize(call, blocksOtherHosts));
+        return (call, rest) ->
+                rest.send(call.request().has(Option.WITHOUT_SECRETS) ? call : authorize(call, blocksOtherHosts));
     }
 
     private RealCall authorize(RealCall call, boolean blocksOtherHosts) throws FetchException {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.http.FetchException;
 import weft.http.body.OffloadedFile;
-import weft.http.call.RequestOptions;
+import weft.http.call.Option;
 import weft.http.wire.BodyStream;
 
 /** A body whose start is read from a file, and its rest from the server. */
@@ -29,7 +29,7 @@ final class StoredStart extends BodyStream {
     }
 
     /** Less than the total, since only an answer with some bytes shows that the version is the same. */
-    static long usableLength(RequestOptions.PartialDownload partial) {
+    static long usableLength(Option.PartialDownload partial) {
         long size = Weft.offload(() -> partial.file().toFile().length());
         return Math.max(0, partial.total() < 0 ? size - 1 : Math.min(size, partial.total() - 1));
     }

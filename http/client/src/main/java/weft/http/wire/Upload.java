@@ -8,7 +8,7 @@ import weft.http.FetchException;
 import weft.http.body.ByteContent;
 import weft.http.body.Content;
 
-/** The slices of a request's body that are ready, on their way from the caller to the connection. For one hub. */
+/** The slices of a request's body that are ready, on their way from the caller to the connection. Confined to one hub. */
 public final class Upload {
     /** A body goes out in slices, so that its progress shows. */
     static final int SLICE = 64 * 1024;

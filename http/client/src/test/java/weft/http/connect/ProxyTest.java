@@ -8,15 +8,20 @@ import static weft.http.testing.ScriptedServer.ok;
 
 import java.io.BufferedReader;
 import java.io.DataInputStream;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.function.Function;
 import org.eclipse.jetty.http.HttpFields;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -143,5 +148,24 @@ class ProxyTest extends FetcherFixture {
         assertThatThrownBy(builder.proxy("ftp://u:hunter2@x")::build)
                 .hasMessageContaining("The proxy")
                 .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void proxyAuthorizationGoesToTheProxyAndNeverToTheOrigin() throws Exception {
+        Function<String, HttpRequest> request = url -> HttpRequest.newBuilder(URI.create(url))
+                .header("Proxy-Authorization", "Bearer p")
+                .build();
+        withFetcher(http ->
+                http.asHttpClient().send(request.apply(server.url("/")), HttpResponse.BodyHandlers.discarding()));
+        builder.proxy(proxy.url(""));
+        withFetcher(http -> {
+            http.asHttpClient().send(request.apply("http://far.invalid/"), HttpResponse.BodyHandlers.discarding());
+            assertThatThrownBy(() -> http.asHttpClient()
+                            .send(request.apply("https://far.invalid/"), HttpResponse.BodyHandlers.discarding()))
+                    .isInstanceOf(IOException.class); // The tunnel leads nowhere.
+        });
+        assertThat(server.header("proxy-authorization")).containsExactly("-");
+        assertThat(proxy.visits).map(ScriptedServer.Visit::method).containsExactly("GET", "CONNECT");
+        assertThat(proxy.header("proxy-authorization")).containsOnly("Bearer p");
     }
 }

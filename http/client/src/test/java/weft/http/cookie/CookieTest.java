@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import weft.http.testing.FetcherFixture;
 import weft.http.url.Url;
 
@@ -40,6 +41,7 @@ class CookieTest extends FetcherFixture {
             k=v; Path=/; Domain=other.test             | https://other.test/       | false
             k=v; Max-Age=0                             | https://a.site.test/in/x  | false
             k=v; Expires=Thu, 01-Jan-1970 00:00:01 GMT | https://a.site.test/in/x  | false
+            k=v; Expires=Thu, 01-Jan-70 00:00:01 GMT   | https://a.site.test/in/x  | false
             k=v; Expires=soon                          | https://a.site.test/in/x  | true
             """)
     void cookieGoesOnlyWhereItBelongs(String header, String to, boolean sent) throws Exception {
@@ -112,5 +114,32 @@ class CookieTest extends FetcherFixture {
                     .as(header)
                     .isEmpty();
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            https | __Host-k=v; Secure; Path=/                   | true
+            https | __Host-k=v; Secure; Path=/; Domain=site.test | false
+            https | __Host-k=v; Secure                           | false
+            https | __Secure-k=v; Secure                         | true
+            https | __secure-k=v                                 | false
+            https | =__Host-k=v; Secure; Path=/                  | false
+            http  | __Secure-k=v                                 | false
+            http  | __Host-k=v; Path=/                           | false
+            https | =                                            | false
+            """)
+    void cookieMustKeepThePromiseOfItsPrefix(String scheme, String header, boolean stored) throws Exception {
+        CookieJar jar = new CookieJar();
+        jar.store(Url.parse(scheme + "://site.test/"), header);
+        assertThat(jar.cookiesFor(Url.parse("https://site.test/"))).hasSize(stored ? 1 : 0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"k=forged", "k=forged; Path=/in", "k=forged; Domain=site.test", "k=; Max-Age=0"})
+    void plainHttpCannotReplaceOrShadowASecureCookie(String header) throws Exception {
+        CookieJar jar = new CookieJar();
+        jar.store(Url.parse("https://www.site.test/"), "k=v; Secure");
+        jar.store(Url.parse("http://www.site.test/"), header);
+        assertThat(jar.cookiesFor(Url.parse("https://www.site.test/in"))).containsExactly("k=v");
     }
 }

@@ -91,20 +91,23 @@ class CrossingContractTest {
     }
 
     static Stream<Arguments> combinations() {
-        return Lists.cartesianProduct(List.of(Way.values()), List.of(CallerKind.values()), List.of(Transport.values())).stream()
+        return Lists.cartesianProduct(List.of(Way.values()), List.of(CallerKind.values()), List.of(Transport.values()))
+                .stream()
                 .map(each -> Arguments.of(each.toArray()));
     }
 
     @ParameterizedTest(name = "{0} from {1} over {2}")
     @MethodSource("combinations")
     void everyEndingLeavesNothing(Way way, CallerKind callers, Transport transport) throws Exception {
-        Random random = new Random(List.of(way.name(), callers.name(), transport.name(), Long.getLong("weft.seed", 0)).hashCode());
+        Random random = new Random(List.of(way.name(), callers.name(), transport.name(), Long.getLong("weft.seed", 0))
+                .hashCode());
         for (Ending ending : Ending.values()) {
             run(way, callers, SERVERS.get(transport), ending, random);
         }
     }
 
-    private void run(Way way, CallerKind callers, ScriptedServer server, Ending ending, Random random) throws Exception {
+    private void run(Way way, CallerKind callers, ScriptedServer server, Ending ending, Random random)
+            throws Exception {
         // An abandoned response keeps its slot for seconds, or until it is collected.
         int perHost = ending == Ending.ABANDONED ? 2 * CALLERS : PER_HOST;
         HostScheduler scheduler = new HostScheduler(new Limits(64, perHost, Duration.ZERO));
@@ -123,12 +126,19 @@ class CrossingContractTest {
             if (ending == Ending.CLOSED) {
                 var _ = TIMER.schedule(http::close, moment(random).toNanos(), TimeUnit.NANOSECONDS);
             }
-            assertThat(makeAll(calls, way, callers)).as("the failures when %s", ending).isEmpty();
+            assertThat(makeAll(calls, way, callers))
+                    .as("the failures when %s", ending)
+                    .isEmpty();
 
-            eventually(ending + ": no body is left", () -> calls.stream().flatMap(call -> call.bodies.stream()).allMatch(body -> body.refersTo(null)));
-            eventually(ending + ": every slot is free", () -> scheduler.roomAt("127.0.0.1", 0).slots() == perHost);
+            eventually(
+                    ending + ": no body is left",
+                    () -> calls.stream().flatMap(call -> call.bodies.stream()).allMatch(body -> body.refersTo(null)));
+            eventually(
+                    ending + ": every slot is free",
+                    () -> scheduler.roomAt("127.0.0.1", 0).slots() == perHost);
             eventually(ending + ": the server answers nobody", () -> answersUnderWay.get() == 0);
-            eventually(ending + ": the budget is whole", () -> MemoryBudget.heap().used() == 0);
+            eventually(
+                    ending + ": the budget is whole", () -> MemoryBudget.heap().used() == 0);
             client.shutdown();
             eventually(ending + ": the client has no call", client::isTerminated);
         }
@@ -151,7 +161,10 @@ class CrossingContractTest {
                 String answer = visit.headers().get("accept").equals("text/event-stream")
                         ? ok("data: " + sent + "\n\n", "Content-Type: text/event-stream")
                         : ok(sent);
-                visit.send(stall == 0 ? answer : answer.substring(0, stall == 1 ? 0 : answer.length() - sent.length() / 2));
+                visit.send(
+                        stall == 0
+                                ? answer
+                                : answer.substring(0, stall == 1 ? 0 : answer.length() - sent.length() / 2));
                 if (stall > 0) {
                     visit.awaitHangUp();
                 }
@@ -165,13 +178,17 @@ class CrossingContractTest {
         List<Throwable> failures = new CopyOnWriteArrayList<>();
         List<Future<?>> running = new ArrayList<>();
         for (OneCall call : calls) {
-            running.add(callers.start(running.size(), SHARED_HUB, () -> Optional.ofNullable(call.make(way, TIMER)).ifPresent(failures::add)));
+            running.add(callers.start(
+                    running.size(),
+                    SHARED_HUB,
+                    () -> Optional.ofNullable(call.make(way, TIMER)).ifPresent(failures::add)));
         }
         for (Future<?> caller : running) {
             try {
                 caller.get();
             } catch (CancellationException | ExecutionException killedAfterItsCall) {
-                assertThat(Throwables.getRootCause(killedAfterItsCall)).isInstanceOfAny(CancellationException.class, TaskletExit.class);
+                assertThat(Throwables.getRootCause(killedAfterItsCall))
+                        .isInstanceOfAny(CancellationException.class, TaskletExit.class);
             }
         }
         return failures;

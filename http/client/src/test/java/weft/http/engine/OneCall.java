@@ -50,7 +50,8 @@ final class OneCall {
 
     private volatile boolean tookRequest;
 
-    OneCall(Fetcher http, HttpClient client, String url, Path file, String expected, Ending ending, Duration moment) throws IOException {
+    OneCall(Fetcher http, HttpClient client, String url, Path file, String expected, Ending ending, Duration moment)
+            throws IOException {
         this.http = http;
         this.client = client;
         this.url = url;
@@ -66,8 +67,12 @@ final class OneCall {
         Runnable kill = Fiber.currentOrNull() != null ? Weft.current()::kill : Thread.currentThread()::interrupt;
         Future<?> cut = timer.schedule(() -> cutShort(kill), moment.toNanos(), TimeUnit.NANOSECONDS);
         try {
-            String text = ending == Ending.TIMED_OUT ? Weft.timeout(moment, () -> way.fetch.apply(this)) : way.fetch.apply(this);
-            return text.equals(expected) ? interruptLeft() : new AssertionError("A wrong body, of " + text.length() + " characters");
+            String text = ending == Ending.TIMED_OUT
+                    ? Weft.timeout(moment, () -> way.fetch.apply(this))
+                    : way.fetch.apply(this);
+            return text.equals(expected)
+                    ? interruptLeft()
+                    : new AssertionError("A wrong body, of " + text.length() + " characters");
         } catch (Throwable thrown) {
             return isExplained(thrown) ? interruptLeft() : thrown;
         } finally {
@@ -82,7 +87,9 @@ final class OneCall {
         if (ending != Ending.ABORTED) {
             return request.abortOn(abort);
         }
-        return moment.toNanos() % 2 == 0 ? request.abortOn(abort) : request.abortOn(abort).timeout(moment);
+        return moment.toNanos() % 2 == 0
+                ? request.abortOn(abort)
+                : request.abortOn(abort).timeout(moment);
     }
 
     HttpURLConnection connection() {
@@ -145,7 +152,8 @@ final class OneCall {
             case COMPLETED -> false;
             case TIMED_OUT -> thrown instanceof TimeoutException;
             case ABANDONED -> thrown instanceof WalkedAway;
-            case CLOSED -> Throwables.getCausalChain(thrown).stream().anyMatch(FetcherClosedException.class::isInstance);
+            case CLOSED ->
+                Throwables.getCausalChain(thrown).stream().anyMatch(FetcherClosedException.class::isInstance);
             case KILLED, ABORTED -> Throwables.getCausalChain(thrown).stream().anyMatch(this::isCancellation);
         };
     }
@@ -153,6 +161,8 @@ final class OneCall {
     private boolean isCancellation(Throwable cause) {
         return cause instanceof CancellationException
                 || cause instanceof InterruptedException
-                || (cause instanceof FetchException failure && failure.code() == FetchException.Code.TIMEOUT && ending == Ending.ABORTED);
+                || (cause instanceof FetchException failure
+                        && failure.code() == FetchException.Code.TIMEOUT
+                        && ending == Ending.ABORTED);
     }
 }

@@ -15,16 +15,25 @@ import weft.Weft;
 /** Every way to call a fetcher. Each returns the text that the server sent. A new feature joins the contract by a line here. */
 enum Way {
     GET(call -> call.text(call.http.get(call.url).bytes())),
-    SEND(call -> call.text(call.http.send(call.request("PUT").body("text/plain", call.payload())).bytes())),
+    SEND(call -> call.text(call.http
+            .send(call.request("PUT").body("text/plain", call.payload()))
+            .bytes())),
     STREAM(call -> call.http.stream(call.request("GET"), (_, body) -> call.read(body))),
     OPEN(call -> call.readAndClose(call.http.open(call.request("GET")).body())),
     DOWNLOAD(Way::download),
     EVENTS(call -> call.first(call.http.events(call.request("GET"))).data()),
-    UPLOAD(call -> call.text(call.http.send(call.request("POST").body("text/plain", new ByteArrayInputStream(call.payload()))).bytes())),
-    FETCH_ALL(call -> call.text(call.first(call.http.fetchAll(List.of(call.url, call.url))).response().bytes())),
-    HEDGED(call -> call.text(call.http.send(call.request("GET").header(Hedge.HEADER, "yes")).bytes())),
-    CLIENT_SEND(call -> call.readAndClose(call.client.send(post(call), BodyHandlers.ofInputStream()).body())),
-    CLIENT_SEND_ASYNC(call -> call.text(await(call.client.sendAsync(post(call), BodyHandlers.ofByteArray())).body())),
+    UPLOAD(call -> call.text(call.http
+            .send(call.request("POST").body("text/plain", new ByteArrayInputStream(call.payload())))
+            .bytes())),
+    FETCH_ALL(call -> call.text(call.first(call.http.fetchAll(List.of(call.url, call.url)))
+            .response()
+            .bytes())),
+    HEDGED(call -> call.text(
+            call.http.send(call.request("GET").header(Hedge.HEADER, "yes")).bytes())),
+    CLIENT_SEND(call -> call.readAndClose(
+            call.client.send(post(call), BodyHandlers.ofInputStream()).body())),
+    CLIENT_SEND_ASYNC(call -> call.text(
+            await(call.client.sendAsync(post(call), BodyHandlers.ofByteArray())).body())),
     URL_HANDLER(call -> call.readAndClose(call.connection().getInputStream())),
     URL_HANDLER_UPLOAD(Way::uploadByUrl);
 
@@ -52,7 +61,9 @@ enum Way {
     }
 
     private static HttpRequest post(OneCall call) {
-        return HttpRequest.newBuilder(URI.create(call.url)).POST(HttpRequest.BodyPublishers.ofByteArray(call.payload())).build();
+        return HttpRequest.newBuilder(URI.create(call.url))
+                .POST(HttpRequest.BodyPublishers.ofByteArray(call.payload()))
+                .build();
     }
 
     private static <T> T await(CompletableFuture<T> future) throws Exception {

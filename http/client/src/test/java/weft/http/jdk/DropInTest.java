@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weft.http.testing.ScriptedServer.ok;
 import static weft.http.testing.ScriptedServer.redirect;
+import static weft.http.testing.ScriptedServer.reply;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.Authenticator;
+import java.net.HttpURLConnection;
+import java.net.InetAddress;
 import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.URL;
@@ -24,7 +28,9 @@ import weft.Tasklet;
 import weft.Weft;
 import weft.http.Fetcher;
 import weft.http.testing.FetcherFixture;
+import weft.http.testing.Pki;
 import weft.http.testing.ScriptedServer;
+import weft.http.testing.Transport;
 
 /** What the JDK's clients gain from the fetcher under them. Their contracts have tests of their own. */
 class DropInTest extends FetcherFixture {
@@ -125,5 +131,52 @@ class DropInTest extends FetcherFixture {
             first.kill();
         });
         assertThat(server.visits).hasSize(1);
+    }
+
+    @Test
+    void secretThatAStepAddsStaysWithItsOrigin() throws Exception {
+        builder.step((call, rest) -> rest.send(call.with(call.request().header("X-Token", "t"))));
+        try (ScriptedServer other = new ScriptedServer("127.0.0.2")) {
+            String away = server.answer(redirect(other.url("/")));
+            withFetcher(http -> {
+                http.installAsUrlHandler();
+                read(away);
+                send(http.asHttpClient(HttpClient.Redirect.ALWAYS), away);
+            });
+            assertThat(server.header("x-token")).containsExactly("t", "t");
+            assertThat(other.header("x-token")).containsExactly("-", "-");
+        }
+    }
+
+    private static HttpURLConnection withLogin(String url) throws IOException {
+        HttpURLConnection connection =
+                (HttpURLConnection) URI.create(url).toURL().openConnection();
+        connection.setAuthenticator(new Authenticator() {});
+        return connection;
+    }
+
+    @Test
+    void connectionThatIsPassedToTheJdkKeepsTheFetchersTrustAndRoute() throws Exception {
+        String digest = reply("401 Unauthorized", "", "WWW-Authenticate: Digest realm=\"r\", nonce=\"n\"");
+        try (ScriptedServer secure = new ScriptedServer("127.0.0.1", 0, Transport.TLS);
+                Fetcher http = builder.sslContext(Pki.client())
+                        .resolve("named.test", secure.port(), InetAddress.ofLiteral("127.0.0.1"))
+                        .build()) {
+            http.installAsUrlHandler();
+            String url = secure.answer(digest);
+            assertThat(withLogin(url).getResponseCode()).isEqualTo(401);
+            assertThat(secure.visits).hasSize(2);
+            assertThatThrownBy(withLogin(ScriptedServer.on("named", url))::getInputStream)
+                    .hasMessageContaining("cannot use the fetcher's address");
+        }
+        try (ScriptedServer proxy = new ScriptedServer("127.0.0.2");
+                Fetcher http = builder.proxy(proxy.url("").replace("//", "//user:pass@"))
+                        .build()) {
+            http.installAsUrlHandler();
+            proxy.answerAt(server.url("/"), digest);
+            assertThat(withLogin(server.url("/")).getResponseCode()).isEqualTo(401);
+            assertThat(proxy.header("proxy-authorization")).containsExactly("Basic dXNlcjpwYXNz", "Basic dXNlcjpwYXNz");
+            assertThat(server.visits).isEmpty();
+        }
     }
 }

@@ -64,4 +64,21 @@ class MemoryBudgetTest {
             account.close();
         });
     }
+
+    @Test
+    void branchesThatWaitOnOneReservationAreEachCountedOnce() throws Exception {
+        Reservation full = account.open();
+        full.growTo(20 * MIB);
+        Reservation shared = account.open();
+        Weft.run(() -> {
+            Weft.spawn(() -> shared.growBy(MIB));
+            Weft.spawn(() -> shared.growBy(2 * MIB));
+            Weft.schedule();
+            full.close();
+        });
+        assertThat(budget.used()).isEqualTo(3 * MIB);
+        shared.shrinkBy(MIB);
+        shared.shrinkBy(2 * MIB);
+        assertThat(budget.used()).isZero();
+    }
 }

@@ -21,7 +21,7 @@ public final class Nginx implements AutoCloseable {
     private final int port;
     private final Process process;
 
-    /** @param settings for the server. {@code $backend} in them is the URL of a plain one with the same files */
+    /** Starts it with these settings for the server. {@code $backend} in them is the URL of a plain one with the same files */
     public Nginx(Path folder, HeldCertificate identity, Transport transport, String settings) throws Exception {
         assumeTrue(Files.isExecutable(PROGRAM), "On Debian: apt-get install nginx-light");
         this.folder = folder;

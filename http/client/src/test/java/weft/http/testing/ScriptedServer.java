@@ -88,7 +88,7 @@ public final class ScriptedServer implements AutoCloseable {
         }
     }
 
-    /** @param socket the TCP one, or TLS on it */
+    /** One connection. Its {@code socket} is the TCP one, or TLS on that. */
     public record Peer(int number, Socket tcp, Socket socket) {}
 
     /** What it is known by over TLS. A test may change both before its first fetch. */
@@ -184,6 +184,11 @@ public final class ScriptedServer implements AutoCloseable {
 
     public String answer(String bytes) {
         return play(visit -> visit.send(bytes));
+    }
+
+    /** As a proxy, it gets a whole URL as the target. */
+    public void answerAt(String target, String bytes) {
+        scripts.put(target, visit -> visit.send(bytes));
     }
 
     public String answerAndHangUp(String bytes) {

@@ -40,7 +40,7 @@ record Answer(
         return new Answer(
                 url,
                 new ShownHeaders(head, hidesCookies),
-                hasStream ? new ResponseStream(body) : null,
+                hasStream ? body.failingAs(UrlFailures::translate) : null,
                 head.tls(),
                 failure);
     }

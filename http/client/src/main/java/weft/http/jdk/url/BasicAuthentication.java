@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weft.http.memory.RecentlyUsed;
 
-/** Answers Basic challenges from an {@link Authenticator}, and remembers where an answer was taken. For any thread. */
+/** Answers Basic challenges from an {@link Authenticator}, and remembers where an answer was taken. Thread-safe. */
 final class BasicAuthentication {
     private static final Pattern BASIC = Pattern.compile("(?i)(?:^|,)\\s*+basic\\b");
     private static final Pattern STRONGER = Pattern.compile("(?i)(?:^|,)\\s*+(?:digest|ntlm|negotiate|kerberos)\\b");

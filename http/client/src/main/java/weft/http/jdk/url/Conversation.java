@@ -10,6 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.http.body.ByteContent;
+import weft.http.call.Option;
 import weft.http.call.RealRequest;
 import weft.http.call.StopSignal;
 import weft.http.engine.Engine;
@@ -97,11 +98,10 @@ final class Conversation {
     private RealRequest requestFor(Hop hop, ConnectionSettings settings) {
         RealRequest request = Adapting.request(hop.method(), hop.url().toExternalForm(), hop.headers(), disconnected);
         if (settings.connectTimeout() > 0) {
-            request = request.withOptions(
-                    request.options().withConnectTimeout(Duration.ofMillis(settings.connectTimeout())));
+            request = request.with(Option.CONNECT_TIMEOUT, Duration.ofMillis(settings.connectTimeout()));
         }
         if (settings.readTimeout() > 0) {
-            request = request.withOptions(request.options().withIdleTimeout(Duration.ofMillis(settings.readTimeout())));
+            request = request.with(Option.IDLE_TIMEOUT, Duration.ofMillis(settings.readTimeout()));
         }
         byte[] body = hop.body();
         return body == null ? request : request.withBody(new RealRequest.Body(null, new ByteContent(body)));

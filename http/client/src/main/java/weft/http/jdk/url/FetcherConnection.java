@@ -32,7 +32,7 @@ final class FetcherConnection extends HttpURLConnection {
     private @Nullable HttpsURLConnection tls;
 
     private volatile @Nullable Conversation conversation;
-    private volatile @Nullable HttpURLConnection jdks;
+    private volatile @Nullable HttpURLConnection delegate;
     private volatile @Nullable Answer answer;
     private @Nullable BufferedOutput buffered;
     private @Nullable StreamedOutput streamed;
@@ -53,8 +53,8 @@ final class FetcherConnection extends HttpURLConnection {
         }
         if (!connected) {
             Conversation current = begin();
-            if (jdks != null) {
-                jdks.connect();
+            if (delegate != null) {
+                delegate.connect();
             } else {
                 opening(() -> current.connect(firstHop(), settings()));
             }
@@ -77,10 +77,10 @@ final class FetcherConnection extends HttpURLConnection {
             return buffered;
         }
         Conversation current = begin();
-        if (jdks == null && streamed == null) {
+        if (delegate == null && streamed == null) {
             opening(() -> streamed = current.stream(firstHop(), settings()));
         }
-        OutputStream output = jdks != null ? jdks.getOutputStream() : Objects.requireNonNull(streamed);
+        OutputStream output = delegate != null ? delegate.getOutputStream() : Objects.requireNonNull(streamed);
         connected = true;
         return output;
     }
@@ -125,13 +125,13 @@ final class FetcherConnection extends HttpURLConnection {
         return Answer.asMap(answer().headers());
     }
 
-    /** For any thread. Before there is an answer, the connection can be used again. */
+    /** Thread-safe. Before there is an answer, the connection can be used again. */
     @Override
     public void disconnect() {
         Conversation current = conversation;
-        HttpURLConnection theirs = jdks;
-        if (theirs != null) {
-            theirs.disconnect();
+        HttpURLConnection jdkConnection = delegate;
+        if (jdkConnection != null) {
+            jdkConnection.disconnect();
         } else if (current != null) {
             conversation = answer == null ? null : current;
             current.disconnect();
@@ -141,9 +141,9 @@ final class FetcherConnection extends HttpURLConnection {
     @Override
     public boolean usingProxy() {
         Conversation current = conversation;
-        HttpURLConnection theirs = jdks;
-        if (theirs != null) {
-            return theirs.usingProxy();
+        HttpURLConnection jdkConnection = delegate;
+        if (jdkConnection != null) {
+            return jdkConnection.usingProxy();
         }
         return (current != null && current.usedProxy()) || (proxy != null && proxy.type() == Proxy.Type.HTTP);
     }
@@ -187,7 +187,7 @@ final class FetcherConnection extends HttpURLConnection {
      * to pin them, gets the JDK's connection, which will carry the request on the socket that it shows.
      */
     SSLSession tlsSession() {
-        if (connected && jdks == null && answer == null && streamed == null) {
+        if (connected && delegate == null && answer == null && streamed == null) {
             try {
                 handToJdk(firstHop(), doOutput).connect();
             } catch (IOException e) {
@@ -195,8 +195,8 @@ final class FetcherConnection extends HttpURLConnection {
             }
         }
         Answer known = answer;
-        Optional<SSLSession> session = jdks instanceof HttpsURLConnection theirs
-                ? theirs.getSSLSession()
+        Optional<SSLSession> session = delegate instanceof HttpsURLConnection jdkConnection
+                ? jdkConnection.getSSLSession()
                 : Optional.ofNullable(known == null ? null : known.tls());
         return session.orElseThrow(() -> new IllegalStateException("connection not yet open"));
     }
@@ -224,14 +224,14 @@ final class FetcherConnection extends HttpURLConnection {
     }
 
     private Answer fetch() throws IOException {
-        if (settings().isStreaming() && streamed == null && jdks == null) {
+        if (settings().isStreaming() && streamed == null && delegate == null) {
             var _ = getOutputStream();
         }
         Conversation current = begin();
         connected = true;
 
-        if (jdks != null) {
-            return answerOf(jdks, firstHop());
+        if (delegate != null) {
+            return answerOf(delegate, firstHop());
         }
         try {
             return streamed != null ? current.finish(streamed, settings()) : current.send(firstHop(), settings());
@@ -240,26 +240,26 @@ final class FetcherConnection extends HttpURLConnection {
         }
     }
 
-    private Answer answerOf(HttpURLConnection theirs, Hop hop) throws IOException {
-        theirs.setInstanceFollowRedirects(instanceFollowRedirects
+    private Answer answerOf(HttpURLConnection jdkConnection, Hop hop) throws IOException {
+        jdkConnection.setInstanceFollowRedirects(instanceFollowRedirects
                 && (proxy != null
                         || JdkConnections.mayFollowRedirects(
                                 hop.url(), installation.engine().settings().connections())));
         byte[] body = hop.body();
         if (body != null) {
-            theirs.getOutputStream().write(body);
+            jdkConnection.getOutputStream().write(body);
         }
-        return Answer.of(theirs);
+        return Answer.of(jdkConnection);
     }
 
     private Conversation begin() throws IOException {
         Conversation current = conversation;
         if (current == null) {
             ConnectionSettings settings = settings();
-            boolean leftToJdk = jdks != null || settings.needsJdk();
+            boolean leftToJdk = delegate != null || settings.needsJdk();
             ProxyChoice choice = leftToJdk ? ProxyChoice.NONE : ProxyChoice.of(url, settings, installation);
             current = new Conversation(installation, settings, url, choice);
-            if (jdks == null && (leftToJdk || choice.needsJdk(settings))) {
+            if (delegate == null && (leftToJdk || choice.needsJdk(settings))) {
                 var _ = handToJdk(firstHop(), doOutput);
             }
             conversation = current;
@@ -278,10 +278,10 @@ final class FetcherConnection extends HttpURLConnection {
     }
 
     private HttpURLConnection handToJdk(Hop hop, boolean hasBody) throws IOException {
-        HttpURLConnection theirs = JdkConnections.open(
+        HttpURLConnection jdkConnection = JdkConnections.open(
                 hop, hasBody, settings(), installation.engine().settings().connections());
-        jdks = theirs;
-        return theirs;
+        delegate = jdkConnection;
+        return jdkConnection;
     }
 
     private Hop firstHop() {

@@ -11,6 +11,7 @@ import java.net.URL;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
+import weft.http.call.Option;
 import weft.http.call.RealRequest;
 import weft.http.jdk.Adapting;
 import weft.http.jdk.url.FetcherUrlHandler.Installation;
@@ -58,12 +59,12 @@ record ProxyChoice(@Nullable List<Proxy> proxies, @Nullable ProxySelector select
             return request;
         }
         InetSocketAddress address = address();
-        return request.withOptions(request.options()
-                .withProxy(
-                        address == null
-                                ? ""
-                                : HostAndPort.fromParts(address.getHostString(), address.getPort())
-                                        .toString()));
+        return request.with(
+                Option.PROXY,
+                address == null
+                        ? ""
+                        : HostAndPort.fromParts(address.getHostString(), address.getPort())
+                                .toString());
     }
 
     /** Tells the selector if that shows its proxy to be out of reach, so that it can choose another. */

@@ -11,8 +11,10 @@ import java.util.concurrent.CancellationException;
 import javax.net.ssl.SSLHandshakeException;
 import weft.Weft;
 import weft.http.FetchException;
+import weft.http.engine.Exits;
 import weft.http.jdk.Adapting;
 import weft.http.url.Url;
+import weft.hub.Outcome;
 
 /** Gives the fetcher's failures the types that {@code HttpURLConnection} throws. */
 final class UrlFailures {
@@ -20,21 +22,26 @@ final class UrlFailures {
 
     static <T> T translating(Weft.Computation<T, IOException> work) throws IOException {
         try {
-            return work.compute();
-        } catch (FetchException e) {
-            throw Adapting.because(e, translate(e));
-        } catch (CancellationException e) {
-            throw Adapting.because(e, new SocketException("Socket closed"));
-        } catch (IllegalStateException closed) {
-            throw new IOException(closed.getMessage(), closed);
+            return Exits.translating(work);
+        } catch (IOException | RuntimeException e) {
+            throw Outcome.rethrow(translate(e));
         }
+    }
+
+    static Exception translate(Exception thrown) {
+        return switch (thrown) {
+            case FetchException failure -> Adapting.because(failure, counterpartOf(failure));
+            case CancellationException _ -> Adapting.because(thrown, new SocketException("Socket closed"));
+            case IllegalStateException closed -> new IOException(closed.getMessage(), closed);
+            default -> thrown;
+        };
     }
 
     static boolean neverConnected(IOException failure) {
         return failure.getCause() instanceof FetchException cause && Adapting.wasConnecting(cause);
     }
 
-    private static IOException translate(FetchException failure) {
+    private static IOException counterpartOf(FetchException failure) {
         String message = failure.getMessage();
         boolean connecting = Adapting.wasConnecting(failure);
         return switch (failure.code()) {

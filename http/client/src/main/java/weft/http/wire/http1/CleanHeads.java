@@ -13,7 +13,7 @@ import weft.http.wire.HeadRules;
 
 /**
  * Reads the heads that nearly every server sends: HTTP/1.1, final, whole, and with nothing odd in them. Any other is left to
- * {@link Heads} and Jetty. For one hub.
+ * {@link Heads} and Jetty. Confined to one hub.
  */
 public final class CleanHeads {
     /**

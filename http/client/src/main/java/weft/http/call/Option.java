@@ -1,0 +1,40 @@
+package weft.http.call;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The key of one of a request's options. An option that is not set leaves the choice to the fetcher. */
+@SuppressWarnings("UnusedTypeParameter") // It gives RealRequest the type of the value.
+public final class Option<T> {
+    private static int count;
+
+    public static final Option<Boolean> PUBLIC_ONLY = new Option<>();
+    public static final Option<Boolean> WITHOUT_SECRETS = new Option<>();
+    public static final Option<Boolean> AS_PUBLISHED = new Option<>();
+    public static final Option<Boolean> NO_REDIRECTS = new Option<>();
+    public static final Option<Boolean> UNDECODED = new Option<>();
+    public static final Option<Boolean> RESUMABLE = new Option<>();
+    public static final Option<Boolean> HTTP_1 = new Option<>();
+    public static final Option<Boolean> VERBATIM = new Option<>();
+    public static final Option<Integer> RETRIES = new Option<>();
+    public static final Option<Duration> TIMEOUT = new Option<>();
+    public static final Option<Duration> CONNECT_TIMEOUT = new Option<>();
+    public static final Option<Duration> IDLE_TIMEOUT = new Option<>();
+    public static final Option<String> PROXY = new Option<>();
+    public static final Option<PartialDownload> RESUME_FROM = new Option<>();
+    static final Option<List<StopSignal>> ABORTS = new Option<>();
+    static final Option<Set<String>> OMITTED_HEADERS = new Option<>();
+
+    /** A value for each option, by its index. They are read at every step, which a map would slow. */
+    static final @Nullable Object[] NONE_SET = new Object[count];
+
+    /** The start of a body, from an earlier run. Its {@code total} length may be -1, and its type empty. */
+    public record PartialDownload(Path file, String validator, long total, String type) {}
+
+    final int index = count++;
+
+    private Option() {}
+}
