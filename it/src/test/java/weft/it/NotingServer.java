@@ -27,7 +27,7 @@ public final class NotingServer implements AutoCloseable {
         server.start();
     }
 
-    /** A server whose {@code headers} is a name, its value, the next name, and so on. */
+    /** The headers are a name, its value, the next name, and so on. */
     public static void reply(HttpExchange exchange, int status, String... headers) throws IOException {
         for (int i = 0; i < headers.length; i += 2) {
             exchange.getResponseHeaders().add(headers[i], headers[i + 1]);
