@@ -2,7 +2,6 @@ package weft.cli;
 
 import java.security.GeneralSecurityException;
 import java.time.Duration;
-import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -147,10 +146,7 @@ final class CrawlCommand implements Callable<Integer> {
         return new Progress(
                 () -> new Summary.Counts(
                         crawler.progress().done(), 0, crawler.progress().failed()),
-                () -> 0,
                 "URLs",
-                OptionalLong::empty,
-                () -> false,
                 Boolean.getBoolean("weft.stderr.terminal"));
     }
 

@@ -14,6 +14,7 @@ import picocli.CommandLine.Spec;
 import weft.cli.curl.CurlSyntax;
 import weft.cli.report.Failure;
 import weft.cli.report.Flags;
+import weft.cli.report.JobProgress;
 import weft.cli.report.Progress;
 import weft.cli.report.Summary;
 import weft.http.FetcherBuilder;
@@ -132,7 +133,7 @@ final class FetchCommand implements Callable<Integer> {
     private Progress progressOf(FetchJob job) {
         boolean live = Boolean.getBoolean("weft.stderr.terminal")
                 && (output.records() != null || !Boolean.getBoolean("weft.stdout.terminal"));
-        return new Progress(summary::counts, job::bytesReceived, "rows", job::listSize, job::isWaitingForNetwork, live);
+        return new Progress(new JobProgress(job, summary), "rows", live);
     }
 
     private Failure withAdvice(FetchJob job, Failure failure) {

@@ -2,25 +2,21 @@ package weft.store.records;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.SequencedSet;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weft.store.CsvTable;
 import weft.store.OutputFile;
 import weft.store.Secrets;
 import weft.store.StoreException;
@@ -43,14 +39,8 @@ public final class ResultTable implements AutoCloseable {
             "fetched_at",
             "elapsed_ms");
 
-    /** Excel would spill the rest of a longer text into other cells. */
-    private static final int LONGEST_CELL = 32_000;
 
-    private static final Pattern NUMBER = Pattern.compile("[-+]?\\d++(\\.\\d++)?");
 
-    /** Where Excel's separator is the semicolon, what follows one starts a cell too. */
-    private static final Pattern FORMULA_START =
-            Pattern.compile("^(?=[\\t\\r]|\\s*+[-=+@\uFF1D\uFF0B\uFF0D\uFF20])|(?<=;)(?=[=@]|[-+][\\w(]*+[(|])");
 
     private final Path path;
     private final Path records;
@@ -72,13 +62,13 @@ public final class ResultTable implements AutoCloseable {
     /** Blocks. */
     public void add(byte[] recordLines) {
         file.append(out -> {
-            StringWriter rows = new StringWriter();
-            try (CsvWriter csv = CsvWriter.builder().build(rows)) {
+            ByteArrayOutputStream rows = new ByteArrayOutputStream();
+            try (CsvTable table = CsvTable.continuing(rows)) {
                 for (String line : new String(recordLines, UTF_8).split("\n", 0)) {
-                    csv.writeRecord(cellsOf(JsonTree.parse(line)));
+                    table.add(cellsOf(JsonTree.parse(line)));
                 }
             }
-            out.write(rows.toString().getBytes(UTF_8));
+            rows.writeTo(out);
         });
     }
 
@@ -102,18 +92,13 @@ public final class ResultTable implements AutoCloseable {
             }
         });
         try (RandomAccessFile source = new RandomAccessFile(records.toFile(), "r");
-                Writer out = Files.newBufferedWriter(path);
-                CsvWriter csv = CsvWriter.builder().build(out)) {
-            out.write('\uFEFF'); // Without it, Excel does not take the file for UTF-8.
-            csv.writeRecord(header());
+                CsvTable table = CsvTable.begin(Files.newOutputStream(path), header())) {
             for (long[] place : places.values()) {
                 byte[] line = new byte[(int) place[1]];
                 source.seek(place[0]);
                 source.readFully(line);
-                csv.writeRecord(cellsOf(JsonTree.parse(new String(line, UTF_8))));
+                table.add(cellsOf(JsonTree.parse(new String(line, UTF_8))));
             }
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
         }
     }
 
@@ -124,11 +109,10 @@ public final class ResultTable implements AutoCloseable {
                 .map(name -> ours.stream().anyMatch(name::equalsIgnoreCase) ? name + " (list)" : name);
         return Stream.of(Stream.of("row", "input"), theirs, resultColumns.stream())
                 .flatMap(names -> names)
-                .map(ResultTable::inert)
                 .toList();
-    }
+}
 
-    private List<String> cellsOf(JsonTree record) {
+private List<@Nullable String> cellsOf(JsonTree record) {
         List<@Nullable String> cells = new ArrayList<@Nullable String>();
         cells.add(record.text("row"));
         cells.add(record.text("input"));
@@ -139,17 +123,7 @@ public final class ResultTable implements AutoCloseable {
                     case "message" -> record.object("error").text("message");
                     default -> record.text(name);
                 }));
-        return cells.stream().map(ResultTable::inert).toList();
+        return cells;
     }
 
-    /** An apostrophe makes text of what would be a formula. */
-    private static String inert(@Nullable String cell) {
-        if (cell == null || NUMBER.matcher(cell).matches()) {
-            return Objects.requireNonNullElse(cell, "");
-        }
-        String kept = new String(
-                cell.substring(0, Math.min(cell.length(), LONGEST_CELL)).getBytes(UTF_8),
-                UTF_8); // The cut may halve a character.
-        return FORMULA_START.matcher(kept.replace('\0', ' ')).replaceAll("'");
-    }
 }

@@ -6,9 +6,6 @@ import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
-import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 
 /** Shows how the run is going, from a thread of its own, so that a stuck terminal holds up nothing else. */
 public final class Progress implements AutoCloseable {
@@ -26,30 +23,45 @@ public final class Progress implements AutoCloseable {
     /** How fast it goes, each in a second; and how many bytes have come in all. */
     record Pace(double items, double bytes, long totalBytes) {}
 
-    private final Supplier<Summary.Counts> source;
-    private final LongSupplier bytes;
+    /** What is shown. Its methods are called on the progress thread. */
+    public interface Source {
+        Summary.Counts counts();
+
+        /** How many items there are in all, once that is known. */
+        default OptionalLong total() {
+            return OptionalLong.empty();
+        }
+
+        /** The items that wait, where more keep turning up. */
+        default OptionalLong queued() {
+            return OptionalLong.empty();
+        }
+
+        default long bytes() {
+            return 0;
+        }
+
+        default OptionalLong bytesLeft() {
+            return OptionalLong.empty();
+        }
+
+        default boolean isOffline() {
+            return false;
+        }
+    }
+
+    private final Source source;
     private final String unit;
-    private final Supplier<OptionalLong> total;
-    private final BooleanSupplier offline;
     private final boolean live;
     private final ArrayDeque<Reading> readings = new ArrayDeque<>();
     private final CountDownLatch closed = new CountDownLatch(1);
     private final Thread thread =
             Thread.ofPlatform().name("weft-progress").daemon().unstarted(this::show);
 
-    /** @param live whether to draw a bar in place, rather than print a line now and then */
-    public Progress(
-            Supplier<Summary.Counts> source,
-            LongSupplier bytes,
-            String unit,
-            Supplier<OptionalLong> total,
-            BooleanSupplier offline,
-            boolean live) {
+    /** With {@code live}, it draws a bar in place, rather than print a line now and then. */
+    public Progress(Source source, String unit, boolean live) {
         this.source = source;
-        this.bytes = bytes;
         this.unit = unit;
-        this.total = total;
-        this.offline = offline;
         this.live = live;
     }
 
@@ -59,7 +71,9 @@ public final class Progress implements AutoCloseable {
     }
 
     /** A live line must not wrap, so it loses its bar where that would not fit. */
-    static String line(Summary.Counts counts, String unit, OptionalLong total, Pace pace, boolean live) {
+    static String line(Source source, String unit, Pace pace, boolean live) {
+Summary.Counts counts = source.counts();
+OptionalLong total = source.total();
         String rest = String.format(
                         Locale.ROOT,
                         pace.items < 10 ? "  %.1f/s  %,d failed" : "  %,.0f/s  %,d failed",
@@ -67,12 +81,15 @@ public final class Progress implements AutoCloseable {
                         counts.failed())
                 + (pace.totalBytes == 0 ? "" : "  " + size((double) pace.totalBytes) + "  " + size(pace.bytes) + "/s");
         if (total.isEmpty()) {
-            return String.format(Locale.ROOT, "%,d %s", counts.done(), unit) + rest;
+            OptionalLong queued = source.queued();
+return String.format(Locale.ROOT, "%,d %s", counts.done(), unit) + (queued.isEmpty() ? "" : String.format(Locale.ROOT, "  %,d queued", queued.getAsLong())) + rest;
         }
-        long all = Math.max(total.getAsLong(), Math.max(counts.done(), 1));
+        
+OptionalLong bytesLeft = source.bytesLeft();
+long all = Math.max(total.getAsLong(), Math.max(counts.done(), 1));
         String text = String.format(Locale.ROOT, "%,d/%,d", counts.done(), all)
                 + rest
-                + timeLeft(all - counts.done(), pace.items);
+                + (bytesLeft.isPresent() && pace.bytes > 0 ? timeLeft(bytesLeft.getAsLong(), pace.bytes) : timeLeft(all - counts.done(), pace.items));
         int filled = (int) (BAR * counts.done() / all);
         String withBar = "[" + "#".repeat(filled) + "-".repeat(BAR - filled) + "] " + text;
         if (!live) {
@@ -81,8 +98,8 @@ public final class Progress implements AutoCloseable {
         return withBar.length() <= WIDEST ? withBar : text.substring(0, Math.min(text.length(), WIDEST));
     }
 
-    private static String timeLeft(long items, double perSecond) {
-        Duration left = Duration.ofSeconds((long) Math.min(Math.ceil(items / perSecond), 1e9));
+    private static String timeLeft(long amount, double perSecond) {
+        Duration left = Duration.ofSeconds((long) Math.min(Math.ceil(amount / perSecond), 1e9));
         return perSecond > 0
                 ? String.format(
                         Locale.ROOT, "  %d:%02d:%02d left", left.toHours(), left.toMinutesPart(), left.toSecondsPart())
@@ -106,12 +123,12 @@ public final class Progress implements AutoCloseable {
 
     private void show() {
         try {
-            pace(source.get().done());
+            pace();
             while (!closed.await((live ? BETWEEN_FRAMES : BETWEEN_LINES).toMillis(), TimeUnit.MILLISECONDS)) {
-                Summary.Counts counts = source.get();
-                String line = offline.getAsBoolean()
+                
+                String line = source.isOffline()
                         ? "No host can be reached. Waiting for the network..."
-                        : line(counts, unit, total.get(), pace(counts.done()), live);
+                        : line(source, unit, pace(), live);
                 System.err.print(live ? ERASE_LINE + line : line + System.lineSeparator());
             }
         } catch (InterruptedException _) {
@@ -120,8 +137,8 @@ public final class Progress implements AutoCloseable {
         System.err.print(live ? ERASE_LINE : "");
     }
 
-    private Pace pace(long done) {
-        Reading now = new Reading(System.nanoTime(), done, bytes.getAsLong());
+    private Pace pace() {
+        Reading now = new Reading(System.nanoTime(), source.counts().done(), source.bytes());
         readings.add(now);
         Reading then = readings.size() > RECENT ? readings.remove() : readings.element();
         double seconds = Math.max(1, now.nanos - then.nanos) / 1e9;
