@@ -2,9 +2,6 @@ package weft.cli.launch;
 
 import java.security.Provider;
 import java.security.Security;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Has TLS and the hashes use AWS-LC, through Amazon's Corretto Crypto Provider. The JDK's own arithmetic is quick only after seconds
@@ -14,6 +11,10 @@ public final class NativeCrypto {
     private static final String PROVIDER = "com.amazon.corretto.crypto.provider.AmazonCorrettoCryptoProvider";
 
     private static final String DISABLED_IN_CERTIFICATES = "jdk.certpath.disabledAlgorithms";
+
+    /** The JDK verifies signatures on P-256, P-384 and P-521 alone. AWS-LC knows these too. */
+    private static final String OTHER_CURVES =
+            "secp224r1, secp256k1, brainpoolP224r1, brainpoolP256r1, brainpoolP320r1, brainpoolP384r1, brainpoolP512r1";
 
     private NativeCrypto() {}
 
@@ -33,16 +34,9 @@ public final class NativeCrypto {
         }
     }
 
-    /** The JDK can name many curves, and verifies signatures on only three. The native provider would accept more. */
     private static void refuseCurvesThatTheJdkLacks() {
-        String known = Security.getProvider("SunEC")
-                .getService("AlgorithmParameters", "EC")
-                .getAttribute("SupportedCurves");
-        String others = Stream.of(known.split("\\|"))
-                .map(names -> names.substring(1, names.indexOf(',')))
-                .filter(curve -> !Set.of("secp256r1", "secp384r1", "secp521r1").contains(curve))
-                .collect(Collectors.joining(", "));
         String disabled = Security.getProperty(DISABLED_IN_CERTIFICATES);
-        Security.setProperty(DISABLED_IN_CERTIFICATES, disabled == null ? others : disabled + ", " + others);
+        Security.setProperty(
+                DISABLED_IN_CERTIFICATES, disabled == null ? OTHER_CURVES : disabled + ", " + OTHER_CURVES);
     }
 }
