@@ -261,7 +261,7 @@
             <version>3.12.0</version>
             <configuration>
               <legacyMode>true</legacyMode>
-              <excludePackageNames>*.hub:*.spin:*.agent:*.dns:*.graph:weft.http.body:weft.http.c*:weft.http.engine:weft.http.internal:weft.http.jdk:weft.http.jdk.*:weft.http.transfer:weft.http.memory:weft.http.s*:weft.http.text:weft.http.wire:weft.http.wire.*:weft.store.*:weft.crawl.*:weft.sim.*</excludePackageNames>
+              <excludePackageNames>*.hub:*.spin:*.agent:*.dns:*.graph:weft.http.body:weft.http.c*:weft.http.engine:weft.http.internal:weft.http.judge:weft.http.jdk:weft.http.jdk.*:weft.http.transfer:weft.http.memory:weft.http.s*:weft.http.text:weft.http.wire:weft.http.wire.*:weft.store.*:weft.crawl.*:weft.sim.*</excludePackageNames>
               <sourcepath>${project.build.directory}/documented</sourcepath>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>

@@ -11,6 +11,7 @@ module weft.bulk {
     requires org.apache.commons.io;
     requires org.dhatim.fastexcel.reader;
     requires jwarc;
+    requires static com.google.errorprone.annotations;
     requires static org.jspecify;
 
     exports weft.lists;

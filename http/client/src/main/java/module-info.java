@@ -30,6 +30,9 @@ module weft.http {
     exports weft.http.secrets to
             weft.bulk,
             weft.crawl;
+    exports weft.http.judge to
+            weft.bulk,
+            weft.crawl;
     exports weft.http.memory to
             weft.crawl;
     exports weft.http.text to

@@ -3,6 +3,7 @@ package weft.bench;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static weft.bench.Processes.require;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -24,11 +25,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** Runs the command in a JVM of its own, on the first core, with a 256 MB heap and 1,024 descriptors. */
 @Command(
         name = "lists",
-        description = "weft fetch on a million URLs, a 3 GB body, and servers that fail or cost memory.")
+        description = "weft fetch on millions of URLs, a 3 GB body, and servers that fail or cost memory.")
 final class ListBenchmark implements Callable<Integer> {
     private static final int HOSTS = 5000;
     private static final Duration PATIENCE = Duration.ofMinutes(15);
@@ -36,11 +38,21 @@ final class ListBenchmark implements Callable<Integer> {
     private static final Pattern RECORD = Pattern.compile(
             "\\{\"row\":(\\d+),\"input\":\"http://[^/]+([^\"]+)\".*?\"status\":(\\w+).*?\"sha256\":\"?(\\w+).*");
 
+    @Option(names = "--table-rows", description = "Rows for the table and the refresh.")
+    int tableRows = 5_000_000;
+
+    @Option(names = "--only-table", description = "Run just the table and the refresh.")
+    boolean onlyTable;
+
     @Override
     public Integer call() throws Exception {
         Path folder = Files.createTempDirectory("weft-lists");
         try (MoodyServer server = new MoodyServer()) {
             Run run = new Run(folder, server.port());
+            run.tableAndRefresh(tableRows);
+            if (onlyTable) {
+                return 0;
+            }
             run.list("100,000, sorted by host", 100_000, row -> row / 20, "/page");
             run.list("1,000,000, sorted by host", 1_000_000, row -> row / 200, "/page");
             run.list("1,000,000, hosts mixed", 1_000_000, row -> row % HOSTS, "/page");
@@ -60,10 +72,7 @@ final class ListBenchmark implements Callable<Integer> {
 
     private record Run(Path folder, int port) {
         void list(String title, int rows, IntUnaryOperator hostOf, String path, String... options) throws Exception {
-            Iterable<String> urls = () -> IntStream.range(0, rows)
-                    .mapToObj(row -> "http://h" + hostOf.applyAsInt(row) + ".test:" + port + path + row)
-                    .iterator();
-            Files.write(folder.resolve("list.txt"), urls);
+            writeList(rows, hostOf, path);
             fetch(title, options);
             BitSet seen = new BitSet();
             Map<String, Long> statuses;
@@ -73,6 +82,26 @@ final class ListBenchmark implements Callable<Integer> {
             }
             require(seen.cardinality() == rows, "rows are missing");
             IO.println("  One record for each row, and every body right. By status: " + statuses);
+        }
+
+        void tableAndRefresh(int rows) throws Exception {
+            writeList(rows, row -> row / 1000 % HOSTS, "/page");
+            Path table = folder.resolve("table.csv");
+            for (String mode : List.of("--overwrite", "--refresh")) {
+                run(String.format(Locale.ROOT, "%,d to a table, %s", rows, mode), "-o", table.toString(), mode);
+                try (Stream<String> lines = Files.lines(table)) {
+                    String expected = mode.equals("--refresh") ? ",same" : ",200,";
+                    require(lines.filter(line -> line.contains(expected)).count() == rows, "rows are missing or wrong");
+                }
+            }
+            PathUtils.cleanDirectory(folder);
+        }
+
+        private void writeList(int rows, IntUnaryOperator hostOf, String path) throws IOException {
+            Iterable<String> urls = () -> IntStream.range(0, rows)
+                    .mapToObj(row -> "http://h" + hostOf.applyAsInt(row) + ".test:" + port + path + row)
+                    .iterator();
+            Files.write(folder.resolve("list.txt"), urls);
         }
 
         void hugeBody() throws Exception {
@@ -98,12 +127,18 @@ final class ListBenchmark implements Callable<Integer> {
         }
 
         private void fetch(String title, String... options) throws Exception {
+            run(
+                    title,
+                    Stream.concat(Stream.of("-o", folder + "/records", "--overwrite"), Stream.of(options))
+                            .toArray(String[]::new));
+        }
+
+        private void run(String title, String... options) throws Exception {
             Path bin = Path.of(System.getProperty("java.home"), "bin");
             Path log = folder.resolve("gc.log");
             List<String> command = new ArrayList<>(List.of("prlimit", "--nofile=1024", bin + "/java", "-Xmx256m"));
             command.addAll(List.of("-Xlog:gc:" + log, "-cp", System.getProperty("java.class.path"), "weft.cli.Main"));
-            command.addAll(
-                    List.of("fetch", "-q", "-i", folder + "/list.txt", "-o", folder + "/records", "--overwrite"));
+            command.addAll(List.of("fetch", "-q", "-i", folder + "/list.txt"));
             command.addAll(List.of("--proxy=", "--resolve=*:" + port + ":127.0.0.1"));
             command.addAll(List.of(options));
             long start = System.nanoTime();

@@ -36,7 +36,7 @@ class CrawlKeptOptionsTest {
 
         Path elsewhere = Files.createDirectory(folder.resolve("elsewhere"));
         Program later = crawl(elsewhere, "--refresh", "--retry=1", "-HFrom: me");
-        assertThat(later.err()).contains("set --retry to '1'", "kept from earlier runs: --delay 0 --dir /");
+        assertThat(later.err()).contains("set the setting 'retry' to '1'", "kept from earlier runs: --delay 0 --dir /");
         assertThat(site.hits).hasSize(4).allSatisfy(hit -> {
             assertThat(hit.headers().get("User-Agent")).containsExactly("MyBot");
             assertThat(hit.headers().get("Accept-Language")).containsExactly("de");

@@ -184,7 +184,8 @@ class FetchCommandTest extends CommandFixture {
         Program program =
                 fetch("-H", "X-Key: hunter2hunter2", "--header-host=127.0.0.1", resolve, "no url", url, named);
         assertThat(column(program, "/error/code")).containsExactly("invalid_url", "", "blocked");
-        assertThat(program.out()).contains("is ***", "--header-host").doesNotContain("hunter2");
+        assertThat(program.out()).contains("is ***").doesNotContain("hunter2");
+        assertThat(program.err()).contains("--header-host");
         assertThat(column(fetch("-H", "X-Key: k", "--header-host=NAMED.invalid", resolve, url, named), "/error/code"))
                 .containsExactly("blocked", "");
         assertRefused(fetch("-H", "hunter2", url), 2, "'Name: value'");

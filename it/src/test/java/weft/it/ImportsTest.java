@@ -38,6 +38,7 @@ class ImportsTest {
             "weft.http.advice",
             "weft.http.text",
             "weft.http.url",
+            "weft.http.judge",
             "weft.http.memory",
             "weft.http.coding",
             "weft.http.cookie",

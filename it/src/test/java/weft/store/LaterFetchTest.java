@@ -104,12 +104,12 @@ class LaterFetchTest extends CommandFixture {
     void manyRowsThatEndAtOnePageAreReported() throws Exception {
         try (NotingServer site = new NotingServer(exchange -> {
             String path = exchange.getRequestURI().getPath();
-            reply(exchange, path.equals("/login") ? 200 : 302, "Location", "/login?next=" + path);
+            reply(exchange, path.equals("/home") ? 200 : 302, "Location", "/home?from=" + path);
         })) {
             Program program = fetch(IntStream.range(0, 12)
                     .mapToObj(row -> site.url() + "/" + row)
                     .toArray(String[]::new));
-            assertThat(program.err()).contains("ended at one URL", "12  " + site.url() + "/login");
+            assertThat(program.err()).contains("ended at one URL", "12  " + site.url() + "/home");
         }
     }
 

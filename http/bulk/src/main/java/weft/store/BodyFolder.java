@@ -12,6 +12,7 @@ import weft.store.files.BodyFiles;
 import weft.store.files.Spool;
 import weft.store.io.Digests;
 import weft.store.io.Disk;
+import weft.store.secrets.QueryKeys;
 
 /** A folder of bodies, each named after its URL. A file gets its name only when it is whole. Thread-safe. */
 public final class BodyFolder implements AutoCloseable {
@@ -19,7 +20,7 @@ public final class BodyFolder implements AutoCloseable {
 
     /** Makes the folder, if need be. */
     public BodyFolder(Path folder) {
-        this.files = Disk.work(() -> new BodyFiles(folder.toAbsolutePath(), false));
+        this.files = Disk.work(() -> new BodyFiles(folder.toAbsolutePath(), false, QueryKeys.USUAL));
     }
 
     /** As records have it: in hexadecimal. */
@@ -31,7 +32,7 @@ public final class BodyFolder implements AutoCloseable {
     public String keep(Url url, String contentType, byte[] body) throws IOException {
         try (Spool spool = files.newSpool()) {
             spool.write(body);
-            return files.keep(spool, url, contentType, sha256(body));
+            return files.keep(spool, new BodyFiles.Source(url, contentType, ""), sha256(body));
         }
     }
 
@@ -43,7 +44,11 @@ public final class BodyFolder implements AutoCloseable {
             throws IOException {
         try (Spool spool = files.newSpool()) {
             spool.write(body);
-            return files.replace(spool, url, contentType, sha256(body), new BodyFiles.Copy(earlierName, earlierSha256));
+            return files.replace(
+                    spool,
+                    new BodyFiles.Source(url, contentType, ""),
+                    sha256(body),
+                    new BodyFiles.Copy(earlierName, earlierSha256));
         }
     }
 
@@ -58,11 +63,10 @@ public final class BodyFolder implements AutoCloseable {
             String sha256 = Digests.hex(digest.digest());
             return new Stored(
                     earlier.isEmpty()
-                            ? files.keep(spool, url, contentType, sha256)
+                            ? files.keep(spool, new BodyFiles.Source(url, contentType, ""), sha256)
                             : files.replace(
                                     spool,
-                                    url,
-                                    contentType,
+                                    new BodyFiles.Source(url, contentType, ""),
                                     sha256,
                                     new BodyFiles.Copy(earlier.get().name, earlier.get().sha256)),
                     sha256);

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -13,6 +14,7 @@ import weft.http.Body;
 import weft.lists.Row;
 import weft.lists.Rows;
 import weft.lists.Template;
+import weft.store.io.Digests;
 
 /** A request's body, in which each {@code {column}} is filled in from the row, and escaped as the body's type demands. */
 public final class BodyTemplate {
@@ -21,11 +23,13 @@ public final class BodyTemplate {
 
     private final String contentType;
     private final Template template;
+    private final String fingerprint;
     private final Template.Escape escape;
 
     private BodyTemplate(String contentType, String text, Template.Escape escape) {
         this.contentType = contentType;
         this.template = new Template(text);
+        this.fingerprint = HexFormat.of().toHexDigits((int) Digests.key(text));
         this.escape = escape;
     }
 
@@ -54,6 +58,11 @@ public final class BodyTemplate {
     /** The columns that it uses. */
     public List<String> columns() {
         return template.names();
+    }
+
+    /** 32 bits of a hash of its text, by which a later run can tell that it has another. */
+    public String fingerprint() {
+        return fingerprint;
     }
 
     /** A cell of JSON Lines keeps its type, wherever a whole JSON value is wanted. */

@@ -64,7 +64,8 @@ public final class CsvTable implements Closeable {
             return Objects.requireNonNullElse(cell, "");
         }
         // The cut may halve a character.
-        String kept = new String(cell.substring(0, Math.min(cell.length(), LONGEST_CELL)).getBytes(UTF_8), UTF_8);
+        String kept = new String(
+                cell.substring(0, Math.min(cell.length(), LONGEST_CELL)).getBytes(UTF_8), UTF_8);
         return FORMULA_START.matcher(kept.replace('\0', ' ')).replaceAll("'");
     }
 }

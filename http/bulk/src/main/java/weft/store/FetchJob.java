@@ -1,10 +1,12 @@
 package weft.store;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -20,6 +22,7 @@ import weft.lists.Rows;
 import weft.lists.UrlList;
 import weft.store.files.RunLock;
 import weft.store.io.Disk;
+import weft.store.job.ByteMeter;
 import weft.store.job.FetchRun;
 import weft.store.job.OutputPlan;
 import weft.store.job.Outputs;
@@ -44,7 +47,7 @@ public final class FetchJob implements AutoCloseable {
     private final OutputPlan plan;
     private final RowPlan rowPlan;
     private final Secrets secrets;
-    private final AtomicLong bytes = new AtomicLong();
+    private final ByteMeter bytes = new ByteMeter();
     private final AtomicLong recorded = new AtomicLong();
     private final AtomicLong failed = new AtomicLong();
     private final Deque<Runnable> closers = new ArrayDeque<>();
@@ -94,6 +97,9 @@ public final class FetchJob implements AutoCloseable {
             closers.push(fetcher::close);
         } catch (Throwable refused) {
             close();
+            if (refused instanceof UncheckedIOException e) {
+                throw noRoomForTemporaryFile(Objects.requireNonNull(e.getCause()));
+            }
             throw refused;
         }
     }
@@ -118,10 +124,12 @@ public final class FetchJob implements AutoCloseable {
         RowFetcher.Context context =
                 new RowFetcher.Context(rowPlan, plan, outputs, rows, list.path().orElse(null), secrets);
         try {
-            Weft.run(() -> new FetchRun(fetcher, new RowFetcher(fetcher, context, bytes::addAndGet), outputs)
+            Weft.run(() -> new FetchRun(fetcher, new RowFetcher(fetcher, context, bytes), outputs)
                     .fetchAll(rows.untilFailure()));
         } catch (IOException e) {
-            throw StoreException.cannotWrite("a temporary file in " + System.getProperty("java.io.tmpdir"), e);
+            throw noRoomForTemporaryFile(e);
+        } catch (UncheckedIOException e) {
+            throw noRoomForTemporaryFile(Objects.requireNonNull(e.getCause()));
         }
         if (rows.failure().isPresent()) {
             throw rows.failure().get();
@@ -151,7 +159,13 @@ public final class FetchJob implements AutoCloseable {
 
     /** The decoded bytes that this run has received so far. Thread-safe. */
     public long bytesReceived() {
-        return bytes.get();
+        return bytes.received();
+    }
+
+    /** An estimate of the bytes that are still to come, where the servers announce their lengths. Thread-safe. */
+    public OptionalLong bytesLeft() {
+        OptionalLong size = listSize();
+        return size.isEmpty() ? size : bytes.leftFor(size.getAsLong() - recorded.get());
     }
 
     /** Those of {@link Rows#notes}, and of a refresh that has found rows to be no longer in the list. */
@@ -187,6 +201,10 @@ public final class FetchJob implements AutoCloseable {
         Rows pass = list.rows();
         closers.push(pass::close);
         return pass;
+    }
+
+    private static StoreException noRoomForTemporaryFile(IOException cause) {
+        return StoreException.cannotWrite("a temporary file in " + System.getProperty("java.io.tmpdir"), cause);
     }
 
     private void lock(@Nullable Path output) {

@@ -9,11 +9,14 @@ import org.jspecify.annotations.Nullable;
 import weft.http.Fetcher;
 import weft.http.FetcherBuilder;
 import weft.http.Request;
+import weft.http.internal.InternalSettings;
 import weft.lists.ListException;
 import weft.lists.UrlList;
 import weft.store.job.OutputPlan;
 import weft.store.job.RowPlan;
 import weft.store.job.SecretOrigins;
+import weft.store.secrets.QueryKeys;
+import weft.store.secrets.ShownRows;
 
 /** A {@link FetchJob}'s settings. Each is the option of {@code weft fetch} that has its name. */
 public final class FetchJobBuilder {
@@ -34,6 +37,8 @@ public final class FetchJobBuilder {
     private boolean refresh;
     private boolean resendUnknown;
     private final List<String> otherSecrets = new ArrayList<>();
+    private final List<String> hiddenParameters = new ArrayList<>();
+    private boolean acceptsAny;
     private boolean resume;
     private boolean retryFailed;
     private boolean overwrite;
@@ -115,6 +120,21 @@ public final class FetchJobBuilder {
         return this;
     }
 
+    /** Hides this parameter's values in records, file names and archives, as those of {@code api_key} are. */
+    public FetchJobBuilder hideParameter(String name) {
+        if (!name.matches("[-_.]*[\\p{L}\\p{N}][-_.\\p{L}\\p{N}]*")) {
+            throw new IllegalArgumentException("A parameter's name may have only letters, digits, '-', '_' and '.'");
+        }
+        hiddenParameters.add(name);
+        return this;
+    }
+
+    /** Takes every 2xx response as success, even a sign-in page, a 202 or the answer to a POST that was turned into a GET. */
+    public FetchJobBuilder acceptAny() {
+        acceptsAny = true;
+        return this;
+    }
+
     /** Fetches only the rows that have no record yet, or whose body or archive record is missing. */
     public FetchJobBuilder resume() {
         resume = true;
@@ -168,17 +188,23 @@ public final class FetchJobBuilder {
                 resendUnknown,
                 refresh,
                 overwrite);
+        FetcherBuilder fetcher = Fetcher.builder().lookAhead(LOOK_AHEAD);
+        network.forEach(setUp -> setUp.accept(fetcher));
+        QueryKeys keys = QueryKeys.USUAL.and(hiddenParameters);
+        boolean signedIn = InternalSettings.of(fetcher).secrets().hasSecrets() || !otherSecrets.isEmpty();
         RowPlan rowPlan = new RowPlan(
                 Objects.requireNonNullElse(method, body == null ? "GET" : "POST"),
                 body,
                 nameColumn,
                 checksumColumn,
-                keepsText);
+                keepsText,
+                !acceptsAny,
+                signedIn,
+                new ShownRows(keys));
         rowPlan.check(plan);
         plan.check(list.path().orElse(null));
-        FetcherBuilder fetcher = Fetcher.builder().lookAhead(LOOK_AHEAD);
-        network.forEach(setUp -> setUp.accept(fetcher));
+
         SecretOrigins.choose(list, fetcher);
-        return new FetchJob(list, plan, rowPlan, fetcher, Secrets.of(fetcher).including(otherSecrets), listener);
+        return new FetchJob(list, plan, rowPlan, fetcher, new Secrets(fetcher, keys).including(otherSecrets), listener);
     }
 }

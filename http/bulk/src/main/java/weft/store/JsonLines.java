@@ -17,9 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class JsonLines {
     public static final JsonFactory FACTORY = new JsonFactoryBuilder()
             .rootValueSeparator("")
-            // The names of columns and headers are data: of any length, and not worth keeping.
+            // Cells, and the names of columns and headers, are data: of any length, and not worth keeping.
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNameLength(Integer.MAX_VALUE)
+.maxStringLength(Integer.MAX_VALUE)
                     .build())
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .characterEscapes(new EscapeControls())

@@ -32,6 +32,9 @@ public record RowStatus(
     /** The error of a row whose file cannot have the name that the list gives it. */
     public static final String NAME = "name";
 
+    /** The error of a POST that its server redirected instead of taking. */
+    public static final String MOVED = "moved";
+
     public boolean failed() {
         return error != null || status >= 400;
     }

@@ -11,6 +11,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weft.http.FetcherBuilder;
 import weft.http.internal.InternalSettings;
 import weft.http.secrets.SecretPolicy;
@@ -34,13 +35,15 @@ public final class Secrets {
 
     private static final Set<String> URL_HEADERS = Set.of("location", "content-location", "referer");
 
-    private final boolean hidesQueryKeys;
+    /** Null if URLs are kept whole. */
+    private final @Nullable QueryKeys keys;
+
     private final Predicate<String> isSecret;
     private final Set<String> names = new HashSet<>(Set.of("authorization", "proxy-authorization", "cookie"));
     private final Set<String> values = new LinkedHashSet<>();
 
-    private Secrets(FetcherBuilder fetcher, boolean hidesQueryKeys) {
-        this.hidesQueryKeys = hidesQueryKeys;
+    Secrets(FetcherBuilder fetcher, @Nullable QueryKeys keys) {
+        this.keys = keys;
         SecretPolicy policy = InternalSettings.of(fetcher).secrets();
         this.isSecret = policy.isSecret();
         policy.headers().forEach((name, given) -> given.forEach(value -> add(name, value)));
@@ -48,12 +51,12 @@ public final class Secrets {
 
     /** For the responses of a fetcher with those settings. */
     public static Secrets of(FetcherBuilder fetcher) {
-        return new Secrets(fetcher, true);
+        return new Secrets(fetcher, QueryKeys.USUAL);
     }
 
     /** Leaves keys in queries, such as {@code ?token=}, as they are. A crawl has to keep its URLs whole to come back to them. */
     public static Secrets keepingUrlsWhole(FetcherBuilder fetcher) {
-        return new Secrets(fetcher, false);
+        return new Secrets(fetcher, null);
     }
 
     /** A server may repeat the value, in its bytes or as text. */
@@ -77,7 +80,7 @@ public final class Secrets {
 
     /** For a URL as it was asked for, which has no password. */
     public String hideInUrl(String url) {
-        return hideValues(hidesQueryKeys ? QueryKeys.hideInUrl(url) : url);
+        return hideValues(keys != null ? keys.hideInUrl(url) : url);
     }
 
     /** Hides what a server has repeated of the user's headers. */
@@ -105,7 +108,7 @@ public final class Secrets {
 
     /** For an argument or a cell that was meant to be a URL, and may be none. */
     public static String hideInBrokenUrl(String text) {
-        return QueryKeys.hideInUrl(Hiding.inBrokenUrl(text));
+        return QueryKeys.USUAL.hideInUrl(Hiding.inBrokenUrl(text));
     }
 
     /** The name is in lower case. */
@@ -120,7 +123,7 @@ public final class Secrets {
         if (URL_HEADERS.contains(name)) {
             return hideInUrl(shown);
         }
-        return hideValues(hidesQueryKeys ? QueryKeys.hideInText(shown) : shown);
+        return hideValues(keys != null ? keys.hideInText(shown) : shown);
     }
 
     /** A step may have added one that the fetcher's settings do not show. */

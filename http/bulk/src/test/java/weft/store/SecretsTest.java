@@ -9,6 +9,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import weft.http.Fetcher;
 import weft.lists.Row;
+import weft.store.secrets.QueryKeys;
 import weft.store.secrets.ShownRows;
 
 class SecretsTest {
@@ -50,7 +51,9 @@ class SecretsTest {
             note | colour=red;key=C;password= | colour=red;key=C;password=
             """)
     void cellIsHiddenByItsColumnOrItsSettings(String column, String cell, String shown) {
-        assertThat(ShownRows.of(new Row(1, "", List.of(column, cell))).namesAndCells())
+        assertThat(new ShownRows(QueryKeys.USUAL)
+                        .of(new Row(1, "", List.of(column, cell)))
+                        .namesAndCells())
                 .containsExactly(column, shown);
     }
 

@@ -1,6 +1,8 @@
 package weft.cli;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -49,6 +51,15 @@ final class OutputOptions {
             description = "Ask for the headers alone.")
     boolean head;
 
+    @Option(names = "--accept-any", description = "Take any 2xx response as success, even a sign-in page or a 202.")
+    boolean acceptAny;
+
+    @Option(
+            names = "--hide-parameter",
+            paramLabel = "NAME",
+            description = "Hide this URL parameter's values in records and file names, as those of api_key are.")
+    List<String> hiddenParameters = new ArrayList<>();
+
     @Option(names = "--resume", description = "Fetch only the rows that have no record in the output yet.")
     boolean resume;
 
@@ -92,6 +103,14 @@ final class OutputOptions {
         Optional.ofNullable(warc).ifPresent(job::warc);
         Optional.ofNullable(nameColumn).ifPresent(job::nameColumn);
         Optional.ofNullable(checksumColumn).ifPresent(job::checksumColumn);
+        try {
+            hiddenParameters.forEach(job::hideParameter);
+        } catch (IllegalArgumentException e) {
+            throw Failure.badInput("--hide-parameter: " + e.getMessage());
+        }
+        if (acceptAny) {
+            job.acceptAny();
+        }
         if (body) {
             job.bodyInRecord();
         }

@@ -204,12 +204,17 @@ public final class Request {
      * @param total that response's Content-Length, or -1
      */
     public Request resumeFrom(Path start, String validator, long total) {
-        return resumeFrom(start, validator, total, "");
+        return resumeFrom(start, validator, total, "", "");
     }
 
-    /** Also gives the first response's Content-Type, which a server need not repeat with the rest. */
-    public Request resumeFrom(Path start, String validator, long total, String contentType) {
-        return with(Option.RESUME_FROM, new Option.PartialDownload(start, validator, total, contentType))
+    /**
+     * Also tells more of the first response. Either may be empty.
+     *
+     * @param contentType which a server need not repeat with the rest
+     * @param path that of the URL that answered. If a redirect now leads to another, the body is fetched whole
+     */
+    public Request resumeFrom(Path start, String validator, long total, String contentType, String path) {
+        return with(Option.RESUME_FROM, new Option.PartialDownload(start, validator, total, contentType, path))
                 .resumable();
     }
 

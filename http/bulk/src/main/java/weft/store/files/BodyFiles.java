@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;
@@ -22,19 +23,25 @@ import weft.http.url.Url;
 import weft.store.StoreException;
 import weft.store.io.Digests;
 import weft.store.io.Disk;
+import weft.store.secrets.QueryKeys;
 
 /** The folder of a job's bodies. A body gets its name by a rename, and only when it is whole. */
 public final class BodyFiles implements AutoCloseable {
     /** A body that was stored, by the name that it got and the hash that it had. */
     public record Copy(String name, String sha256) {}
 
+    /** What a body is named after. Either header may be empty. */
+    public record Source(Url url, String contentType, String disposition) {}
+
     private final Path root;
+    private final QueryKeys keys;
     private final PartialFiles partials;
     private final PartialDownloads partialDownloads;
     /** When overwriting, what is older than this is an earlier run's, and may go. */
     private final Instant replaceableBefore;
 
-    public BodyFiles(Path root, boolean overwrite) {
+    public BodyFiles(Path root, boolean overwrite, QueryKeys keys) {
+        this.keys = keys;
         this.root = root;
         this.partials = new PartialFiles(root);
         this.replaceableBefore = overwrite ? Instant.now().minusMillis(20) : Instant.MIN; // File times lag by a tick.
@@ -79,18 +86,28 @@ public final class BodyFiles implements AutoCloseable {
         }
     }
 
+    /** Empty if there is no such file. */
+    public byte[] startOf(String name, int most) throws IOException {
+        try (InputStream in = has(name) ? Files.newInputStream(resolve(root, name)) : InputStream.nullInputStream()) {
+            return in.readNBytes(most);
+        }
+    }
+
     /** Returns the body's name within the folder. */
-    public String keep(Spool body, Url url, String contentType, String sha256) throws FetchException {
-        return store(body, file -> place(file, FileNames.of(url, contentType), sha256));
+    public String keep(Spool body, Source source, String sha256) throws FetchException {
+        return store(body, file -> place(file, nameOf(source), sha256));
     }
 
     /**
      * Like {@link #keep}, for a page that has changed. The new body gets the plain name. The earlier copy is deleted if
      * it is as it was stored, and any other file of that name is moved aside, under a hash of its own.
      */
-    public String replace(Spool body, Url url, String contentType, String sha256, Copy earlier) throws FetchException {
+    public String replace(Spool body, Source source, String sha256, Copy earlier) throws FetchException {
         return store(body, file -> {
-            String name = FileNames.of(url, contentType);
+            String name =
+                    FileNames.stillSuits(earlier.name, source.url, source.contentType, keys) && isOwnFile(earlier.name)
+                            ? earlier.name
+                            : nameOf(source);
             boolean untouched =
                     isOwnFile(earlier.name) && sha256Of(earlier.name).equals(earlier.sha256);
             if (untouched && name.equals(earlier.name)) {
@@ -153,6 +170,10 @@ public final class BodyFiles implements AutoCloseable {
 
     private String sha256Of(String name) throws IOException {
         return hashOf(name, Digests.sha256());
+    }
+
+    private String nameOf(Source source) {
+        return FileNames.of(source.url, source.contentType, source.disposition, keys);
     }
 
     private static String store(Spool body, IOFunction<Path, String> naming) throws FetchException {

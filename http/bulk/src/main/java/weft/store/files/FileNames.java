@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import weft.http.text.HeaderValues;
 import weft.http.url.PercentEncoding;
 import weft.http.url.Url;
 import weft.store.io.Digests;
@@ -25,18 +26,25 @@ final class FileNames {
     private static final Pattern TAME_PATH =
             Pattern.compile("(/[a-z0-9_][a-z0-9_-]*+){0," + DEEPEST + "}?/[a-z0-9_][a-z0-9_.-]*\\.[a-z0-9]{1,8}");
     private static final Pattern EXTENSION = Pattern.compile("\\.\\p{Alnum}{1,8}$");
+    private static final Pattern SUGGESTED_EXTENSION = Pattern.compile("(?i)(\\.tar)?\\.\\p{Alnum}{1,8}$");
+    /** A version such as /v1.2 is none. */
+    private static final Pattern SCRIPT_OR_NO_EXTENSION =
+            Pattern.compile("(?i)(/[^./]*+|\\.(\\d++|php\\d?|as[hp]x?|jsp|cgi|cfm|pl|do|action|html?))$");
+
     private static final Pattern KNOWN_TYPE =
             Pattern.compile("(?i)\\w+/(html|json|xml|pdf|png|jpeg|gif|webp|svg|csv|css|zip|plain)\\b");
 
     private FileNames() {}
 
-    static String of(Url url, String contentType) {
+    /** @param disposition the response's Content-Disposition, or empty */
+    static String of(Url url, String contentType, String disposition, QueryKeys keys) {
+        String suggested = SCRIPT_OR_NO_EXTENSION.matcher(url.path()).find() ? extensionIn(disposition) : "";
         String host = tame(url.bareHost(), LONGEST_HOST);
         String site =
                 host + (url.secure() ? "" : "~http") + (url.authority().equals(url.host()) ? "" : "~" + url.port());
-        List<String> segments =
-                List.of(QueryKeys.hideInUrl(url.path()).substring(1).split("/", -1));
-        if (host.equals(url.host())
+        List<String> segments = List.of(keys.hideInUrl(url.path()).substring(1).split("/", -1));
+        if (suggested.isEmpty()
+                && host.equals(url.host())
                 && url.query() == null
                 && url.userInfo().isEmpty()
                 && segments.stream().allMatch(segment -> segment.length() <= LONGEST_NAME)
@@ -51,11 +59,31 @@ final class FileNames {
         Matcher extension = EXTENSION.matcher(last);
         boolean has = extension.find() && extension.start() > 0;
         String stem = (has ? last.substring(0, extension.start()) : last)
-                + (url.query() == null ? "" : decode(QueryKeys.hideInUrl("?" + url.query())));
-        name.append('/').append(tame(stem, LONGEST_NAME)).append(has ? extension.group() : extensionFor(contentType));
-        return tagged(
-                name.toString(),
-                Digests.hex(Digests.sha256().digest(url.toString().getBytes(UTF_8))));
+                + (url.query() == null ? "" : decode(keys.hideInUrl("?" + url.query())));
+        String own = has ? extension.group() : extensionFor(contentType);
+        return name + "/" + tame(stem, LONGEST_NAME) + tagOf(url) + (suggested.isEmpty() ? own : suggested);
+    }
+
+    /** Whether an earlier copy's name, which older rules may have made, still suits the URL's body. */
+    static boolean stillSuits(String name, Url url, String contentType, QueryKeys keys) {
+        String plain = of(url, contentType, "", keys);
+        int tag = plain.lastIndexOf(tagOf(url));
+        return tag < 0 ? name.equals(plain) : name.endsWith(plain.substring(tag));
+    }
+
+    private static String tagOf(Url url) {
+        return "~"
+                + Digests.hex(Digests.sha256().digest(url.toString().getBytes(UTF_8)))
+                        .substring(0, 12);
+    }
+
+    /** Only the extension is taken, so a server never chooses a name. */
+    private static String extensionIn(String disposition) {
+        return HeaderValues.fileNames(disposition)
+                .flatMap(name -> SUGGESTED_EXTENSION.matcher(name).results())
+                .map(extension -> extension.group().toLowerCase(Locale.ROOT))
+                .findFirst()
+                .orElse("");
     }
 
     /** The name with the start of a hash before its extension. */

@@ -10,18 +10,20 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import weft.http.Request;
 import weft.http.ResponseHead;
+import weft.http.url.Url;
 import weft.store.io.Digests;
 import weft.store.io.Disk;
 
 /**
  * The starts of large bodies that have broken off, which outlast their run so that a later one can go on from them. Each is
  * {@code .weft-resume-URL-VERSION.part}, and {@code .weft-resume-URL.version} has its validator, its total length and, if known, its
- * Content-Type, a line each.
+ * Content-Type, the path of the URL that answered and a hash of all that URL, a line each.
  */
 public final class PartialDownloads {
     private static final String PREFIX = ".weft-resume-";
@@ -29,6 +31,8 @@ public final class PartialDownloads {
 
     /** A smaller body is fetched again sooner than its files are made. */
     private static final int SMALLEST = 1 << 20;
+
+    private static final List<String> UNKNOWN_SOURCE = List.of("", "", "");
 
     private record Version(String validator, long total) {}
 
@@ -53,7 +57,8 @@ public final class PartialDownloads {
         private final String url;
         private @Nullable LockFile lock;
         private @Nullable Version version;
-        private String contentType = "";
+        /** The lines of the version file after the first two. */
+        private List<String> source = UNKNOWN_SOURCE;
 
         private Claim(String url) {
             this.url = url;
@@ -65,7 +70,8 @@ public final class PartialDownloads {
             }
             return version == null
                     ? request
-                    : request.resumeFrom(partOf(version), version.validator, version.total, contentType);
+                    : request.resumeFrom(
+                            partOf(version), version.validator, version.total, source.get(0), source.get(1));
         }
 
         /** It lasts if the body is large, and could be resumed. */
@@ -78,11 +84,14 @@ public final class PartialDownloads {
                 return new Spool(partials);
             }
             Version arriving = new Version(head.validator().orElseThrow(), total);
-            return arriving.equals(version)
+            List<String> from = List.of(
+                    head.header("Content-Type").orElse(""),
+                    Url.tryParse(head.url()).orElseThrow().path(),
+                    Long.toHexString(Digests.key(head.url())));
+            // From another URL, the same version may be other bytes. The start is then written again, as it is read.
+            return arriving.equals(version) && from.getLast().equals(source.getLast())
                     ? Disk.work(() -> Spool.appendingTo(partOf(arriving), partials))
-                    : new Spool(
-                            partials,
-                            () -> begin(arriving, head.header("Content-Type").orElse("")));
+                    : new Spool(partials, () -> begin(arriving, from));
         }
 
         /** The row has ended in a way that leaves nothing to go on from. */
@@ -102,7 +111,7 @@ public final class PartialDownloads {
         private void load() {
             try {
                 List<String> lines = isLocked() ? Files.readAllLines(versionFile(), ISO_8859_1) : List.of();
-                contentType = lines.size() > 2 ? lines.get(2) : "";
+                source = lines.size() == 5 ? lines.subList(2, 5) : UNKNOWN_SOURCE;
                 version = lines.size() >= 2 && lines.get(1).matches("-?\\d{1,18}")
                         ? new Version(lines.getFirst(), Long.parseLong(lines.get(1)))
                         : null;
@@ -112,13 +121,18 @@ public final class PartialDownloads {
         }
 
         /** Returns null if the URL is another fetch's. */
-        private @Nullable Path begin(Version arriving, String type) throws IOException {
+        private @Nullable Path begin(Version arriving, List<String> from) throws IOException {
             if (!isLocked()) {
                 return null;
             }
             delete();
             Files.deleteIfExists(partOf(arriving));
-            Files.write(versionFile(), List.of(arriving.validator, String.valueOf(arriving.total), type), ISO_8859_1);
+            Files.write(
+                    versionFile(),
+                    Stream.concat(Stream.of(arriving.validator, String.valueOf(arriving.total)), from.stream())
+                            .toList(),
+                    ISO_8859_1);
+            source = from;
             version = arriving;
             return partOf(arriving);
         }

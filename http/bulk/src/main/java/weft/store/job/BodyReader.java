@@ -4,14 +4,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.security.MessageDigest;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import weft.http.ResponseHead;
-import weft.http.url.Url;
 import weft.lists.Row;
 import weft.store.RowStatus;
 import weft.store.files.BodyFiles;
@@ -24,7 +23,7 @@ import weft.store.records.PackedHeaders;
 import weft.store.records.Result;
 
 /** Reads one row's response: it hashes the body, checks it, and stores it. After a retry it starts afresh. */
-record BodyReader(Row row, Target target, boolean keepsText, Comparison comparison, LongConsumer onBytes) {
+record BodyReader(Row row, Target target, RowPlan plan, Comparison comparison, ByteMeter meter) {
     /** Where a 2xx body goes, and what it must be. Each part may be absent. */
     record Target(
             @Nullable BodyFiles bodies,
@@ -37,9 +36,20 @@ record BodyReader(Row row, Target target, boolean keepsText, Comparison comparis
         Checksum checksum = success ? target.checksum : null;
         MessageDigest sha256 = Digests.sha256();
         MessageDigest verified = checksum == null ? null : Digests.named(checksum.algorithm());
-        BodyExcerpt.Collector excerpt = keepsText ? new BodyExcerpt.Collector() : null;
-        try (Spool spool = success ? spoolFor(head) : null) {
-            long bytes = body.transferTo(new Sink(spool, sha256, verified, excerpt));
+        BodyExcerpt.Collector excerpt = plan.keepsText() ? new BodyExcerpt.Collector() : null;
+        RowJudge judge = new RowJudge(row, plan, target, comparison.kept(), head);
+        judge.checkHead();
+        List<Observer> observers = new ArrayList<>(List.of(sha256::update, judge::see));
+        if (verified != null) {
+            observers.add(verified::update);
+        }
+        if (excerpt != null) {
+            observers.add(excerpt::write);
+        }
+        try (Spool spool = success ? spoolFor(head) : null;
+                ByteMeter.Body counted = meter.begin(head)) {
+            long bytes = body.transferTo(new Sink(spool, observers, counted));
+            judge.checkBody();
             String hash = Digests.hex(sha256.digest());
             try {
                 if (checksum != null && verified != null) {
@@ -67,7 +77,11 @@ record BodyReader(Row row, Target target, boolean keepsText, Comparison comparis
             }
         });
         Result.Content content = new Result.Content(
-                kept.bytes(), kept.sha256(), kept.file(), keepsText ? kept.text() : null, target.checksum != null);
+                kept.bytes(),
+                kept.sha256(),
+                kept.file(),
+                plan.keepsText() ? kept.text() : null,
+                target.checksum != null);
         return new Result.Answered(
                 row,
                 head.trail(),
@@ -101,11 +115,11 @@ record BodyReader(Row row, Target target, boolean keepsText, Comparison comparis
             }
             return target.name;
         }
-        Url url = row.parsed().orElseThrow();
-        String type = head.header("Content-Type").orElse("");
-        return earlier == null
-                ? bodies.keep(spool, url, type, sha256)
-                : bodies.replace(spool, url, type, sha256, earlier);
+        BodyFiles.Source source = new BodyFiles.Source(
+                row.parsed().orElseThrow(),
+                head.header("Content-Type").orElse(""),
+                head.header("Content-Disposition").orElse(""));
+        return earlier == null ? bodies.keep(spool, source, sha256) : bodies.replace(spool, source, sha256, earlier);
     }
 
     private Result answered(ResponseHead head, Result.Content content) {
@@ -123,21 +137,15 @@ record BodyReader(Row row, Target target, boolean keepsText, Comparison comparis
     }
 
     /** Passes the body on to all that want it. */
-    private final class Sink extends OutputStream {
+    private static final class Sink extends OutputStream {
         private final @Nullable Spool spool;
-        private final MessageDigest sha256;
-        private final @Nullable MessageDigest verified;
-        private final BodyExcerpt.@Nullable Collector excerpt;
+        private final List<Observer> observers;
+        private final ByteMeter.Body counted;
 
-        Sink(
-                @Nullable Spool spool,
-                MessageDigest sha256,
-                @Nullable MessageDigest verified,
-                BodyExcerpt.@Nullable Collector excerpt) {
+        Sink(@Nullable Spool spool, List<Observer> observers, ByteMeter.Body counted) {
             this.spool = spool;
-            this.sha256 = sha256;
-            this.verified = verified;
-            this.excerpt = excerpt;
+            this.observers = observers;
+            this.counted = counted;
         }
 
         @Override
@@ -147,17 +155,17 @@ record BodyReader(Row row, Target target, boolean keepsText, Comparison comparis
 
         @Override
         public void write(byte[] bytes, int offset, int length) throws IOException {
-            sha256.update(bytes, offset, length);
-            if (verified != null) {
-                verified.update(bytes, offset, length);
-            }
-            if (excerpt != null) {
-                excerpt.write(bytes, offset, length);
+            for (Observer observer : observers) {
+                observer.see(bytes, offset, length);
             }
             if (spool != null) {
                 spool.write(bytes, offset, length);
             }
-            onBytes.accept(spool == null ? length : Math.clamp(spool.size() - spool.stored(), 0, length));
+            counted.count(length, spool == null ? length : Math.clamp(spool.size() - spool.stored(), 0, length));
         }
+    }
+
+    private interface Observer {
+        void see(byte[] bytes, int offset, int length) throws IOException;
     }
 }

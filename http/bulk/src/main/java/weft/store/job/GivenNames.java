@@ -3,9 +3,7 @@ package weft.store.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -14,6 +12,7 @@ import weft.http.url.ListedUrl;
 import weft.lists.Row;
 import weft.store.RowStatus;
 import weft.store.io.Digests;
+import weft.store.io.LongMap;
 
 /** Checks the file names that a list gives. Each belongs to the first row that has it, whichever is fetched first. */
 final class GivenNames {
@@ -22,7 +21,7 @@ final class GivenNames {
     private static final Pattern UNSAFE = Pattern.compile("^/|^[a-zA-Z]:/|/$|(^|/)(\\.\\.|\\.weft-[^/]*)(/|$)|\\p{Cc}");
 
     private final Set<String> ofOutputs;
-    private final Map<Long, Long> firstRows = new HashMap<>();
+    private final LongMap firstRows = new LongMap();
 
     /** No row may take the name of the list, of the records or of the archive, if those are in the folder. */
     GivenNames(Path folder, List<Path> ownFiles) {
@@ -34,7 +33,10 @@ final class GivenNames {
 
     /** For every row, in the list's order. */
     void note(Row row, String cell) {
-        firstRows.putIfAbsent(Digests.key(tidy(cell)), row.number());
+        long key = Digests.key(tidy(cell));
+        if (firstRows.get(key) == 0) {
+            firstRows.put(key, row.number());
+        }
     }
 
     /** The name within the folder. */
@@ -53,7 +55,7 @@ final class GivenNames {
                 || Stream.of(name.split("/", 0)).anyMatch(part -> part.getBytes(UTF_8).length > LONGEST_PART)) {
             throw new RowFault(RowStatus.NAME, "The name is too long");
         }
-        long first = firstRows.getOrDefault(Digests.key(name), row.number());
+        long first = firstRows.get(Digests.key(name));
         if (first != row.number()) {
             throw new RowFault(RowStatus.NAME, "Row " + first + " has the same name");
         }

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.FetcherBuilder;
+import weft.http.advice.Setting;
 import weft.lists.Row;
 import weft.lists.Rows;
 import weft.store.OutputFile;
@@ -21,6 +22,7 @@ import weft.store.Secrets;
 import weft.store.StoreException;
 import weft.store.files.BodyFiles;
 import weft.store.records.Baseline;
+import weft.store.records.ListCheck;
 import weft.store.records.RecordFile;
 import weft.store.records.RecordFormat;
 import weft.store.records.RecordFormat.Finished;
@@ -51,6 +53,7 @@ public final class Outputs implements AutoCloseable {
     private @Nullable ResultTable table;
     private @Nullable SendLog sendLog;
     private @Nullable Baseline baseline;
+    private @Nullable ListCheck check;
 
     /** Touches nothing yet. */
     public Outputs(OutputPlan plan, RowPlan rowPlan, Secrets secrets, RecordListener listener) {
@@ -58,7 +61,7 @@ public final class Outputs implements AutoCloseable {
         this.rowPlan = rowPlan;
         this.secrets = secrets;
         this.listener = listener;
-        this.format = new RecordFormat(secrets, rowPlan.method());
+        this.format = new RecordFormat(secrets, rowPlan.recorded());
     }
 
     /** A run that resumes reads the {@code list} through, to check the earlier records against it. */
@@ -71,7 +74,12 @@ public final class Outputs implements AutoCloseable {
             long recordsSize = path != null && plan.resumes() ? checkOrSetAside(path, list) : 0;
 
             Path dir = plan.dir();
-            bodies = dir == null ? null : new BodyFiles(dir.toAbsolutePath(), plan.overwrite());
+            bodies = dir == null
+                    ? null
+                    : new BodyFiles(
+                            dir.toAbsolutePath(),
+                            plan.overwrite(),
+                            rowPlan.shown().keys());
             if (warc != null) {
                 archive = new ArchiveStep(open(warc, archived == null ? 0 : archived.wholeSize()), warc, secrets);
                 archive.start();
@@ -90,10 +98,16 @@ public final class Outputs implements AutoCloseable {
         if (sendLog != null && rowPlan.actsEachTime()) {
             fetcher.wireStep(sendLog);
         }
+        if (rowPlan.method().equals("POST") && rowPlan.judges()) {
+            fetcher.wireStep(new MovedPosts());
+        }
     }
 
     /** Every row has its record, so a refresh is over. Returns what there is to say of it. */
     public List<String> finish() {
+        if (check != null && check.hasBodyChanged()) {
+            return List.of("The rows that had succeeded before were sent with another body.");
+        }
         Path path = plan.records();
         if (path == null || baseline == null || !Files.exists(Baseline.underWay(path))) {
             return List.of();
@@ -168,7 +182,7 @@ public final class Outputs implements AutoCloseable {
     private long checkOrSetAside(Path path, Rows list) throws IOException {
         if (!plan.refresh() || Files.exists(Baseline.underWay(path))) {
             try {
-                return Resumption.check(new RecordFile(path), list, rowPlan.method());
+                return checkList(path, list);
             } catch (StoreException listHasChanged) {
                 if (!plan.refresh()) {
                     throw listHasChanged;
@@ -179,9 +193,22 @@ public final class Outputs implements AutoCloseable {
         return 0;
     }
 
+    private long checkList(Path path, Rows list) throws IOException {
+        ListCheck against = new ListCheck(new RecordFile(path), list, rowPlan.recorded());
+        long wholeSize = against.run();
+        if (against.hasBodyChanged() && !plan.retryFailed()) {
+            throw StoreException.refused(
+                    "cannot resume: the requests in " + path
+                            + " had another body. Give that again, or send the new one to the rows that are left with ",
+                    Setting.of("retryFailed"));
+        }
+        check = against;
+        return wholeSize;
+    }
+
     private OutputFile openRecords(Path path, long wholeSize, @Nullable ArchiveScan archived, Rows list)
             throws IOException {
-        sendLog = new SendLog(path, plan.resumes());
+        sendLog = new SendLog(path, plan.resumes(), rowPlan.shown());
         OutputFile opened =
                 plan.resumes() ? resume(new RecordFile(path), wholeSize, archived, list) : startAfresh(path);
         Path compared = plan.retryFailed() && !Files.exists(Baseline.underWay(path))
@@ -190,7 +217,10 @@ public final class Outputs implements AutoCloseable {
         if (plan.resumes() && Files.exists(compared) && !rowPlan.actsEachTime()) {
             String nameColumn = rowPlan.nameColumn();
             baseline = Baseline.load(
-                    compared, Baseline.cutOff(path), row -> nameColumn == null ? "" : list.cell(row, nameColumn));
+                    compared,
+                    Baseline.cutOff(path),
+                    row -> nameColumn == null ? "" : list.cell(row, nameColumn),
+                    rowPlan.shown());
         }
         if (plan.table() != null) {
             List<String> extras = Stream.of(baseline == null ? "" : "change", rowPlan.keepsText() ? "body" : "")
@@ -237,7 +267,7 @@ public final class Outputs implements AutoCloseable {
         if (RowStatus.UNKNOWN.equals(rowStatus.error())) {
             return plan.resendUnknown();
         }
-        if (plan.retryFailed() && rowStatus.isRetryable()) {
+        if ((plan.retryFailed() && rowStatus.isRetryable()) || (check != null && check.isMended(row))) {
             return true;
         }
         if (rowPlan.actsEachTime()) {

@@ -35,6 +35,10 @@ final class RowFault extends IOException {
         this.trail = answer.trail();
     }
 
+    String code() {
+        return code;
+    }
+
     Result.Failed asResultOf(Row row, @Nullable KeptCopy lastGood) {
         Trail.Phases none = new Trail.Phases(ZERO, ZERO, ZERO, ZERO, ZERO, ZERO);
         Trail unsent = new Trail(

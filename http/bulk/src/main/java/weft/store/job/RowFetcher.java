@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.http.FailureBoundary;
@@ -38,7 +37,7 @@ public final class RowFetcher {
     private final Outputs outputs;
     private final Rows list;
     private final Secrets secrets;
-    private final LongConsumer onBytes;
+    private final ByteMeter meter;
     private final Request template;
     private final boolean keepsPartialDownloads;
     private final boolean stepsWantTheRow;
@@ -53,14 +52,14 @@ public final class RowFetcher {
             @Nullable Path listFile,
             Secrets secrets) {}
 
-    public RowFetcher(Fetcher fetcher, Context context, LongConsumer onBytes) {
+    public RowFetcher(Fetcher fetcher, Context context, ByteMeter meter) {
         this.fetcher = fetcher;
         this.plan = context.plan;
         this.outputPlan = context.outputPlan;
         this.outputs = context.outputs;
         this.list = context.list;
         this.secrets = context.secrets;
-        this.onBytes = onBytes;
+        this.meter = meter;
         this.keepsPartialDownloads = outputPlan.canResume() && plan.method().equals("GET");
         this.stepsWantTheRow = outputPlan.warc() != null || plan.actsEachTime();
         this.template = Request.of(plan.method(), "").asPublished().resumable();
@@ -97,6 +96,9 @@ public final class RowFetcher {
                 }
             });
         } catch (FetchException e) {
+            if (e.getCause() instanceof RowFault fault) {
+                return new Result.Failed(row, e.trail(), fault.code(), String.valueOf(e.getMessage()), null);
+            }
             if (plan.actsEachTime() && mayHaveReachedItsServer(e)) {
                 return new Result.Failed(
                         row,
@@ -126,7 +128,7 @@ public final class RowFetcher {
                 ? bodies.partialDownloads().claim(row.url())
                 : null) {
             BodyReader reader = new BodyReader(
-                    row, new BodyReader.Target(bodies, partial, name, checksum), plan.keepsText(), comparison, onBytes);
+                    row, new BodyReader.Target(bodies, partial, name, checksum), plan, comparison, meter);
             Request resuming = partial == null ? request : partial.resuming(request);
             KeptCopy kept = comparison.kept();
             Result unchanged = kept != null && standsIn(kept, bodies, name, checksum)

@@ -13,19 +13,25 @@ import weft.lists.Template;
 import weft.store.BodyTemplate;
 import weft.store.StoreException;
 import weft.store.records.RecordFormat.Stored;
+import weft.store.records.RecordedRequest;
 import weft.store.secrets.ShownRows;
 
 /**
  * What is asked for each row, and done with its answer.
  *
  * @param keepsText whether the record gets the body
+ * @param judges whether a 2xx response can be refused for not being the thing that was asked for
+ * @param signedIn whether the requests have secrets
  */
 public record RowPlan(
         String method,
         @Nullable BodyTemplate body,
         @Nullable String nameColumn,
         @Nullable String checksumColumn,
-        boolean keepsText) {
+        boolean keepsText,
+        boolean judges,
+        boolean signedIn,
+        ShownRows shown) {
     private static final Set<String> IDEMPOTENT = Set.of("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE");
 
     /** Whether a second request could do something twice. */
@@ -35,6 +41,10 @@ public record RowPlan(
 
     boolean isHead() {
         return method.equals("HEAD");
+    }
+
+    RecordedRequest recorded() {
+        return new RecordedRequest(method, body == null ? "" : body.fingerprint(), shown);
     }
 
     /** Whether that record is of a run which did not name, verify or keep what this one is to. */
@@ -58,15 +68,15 @@ public record RowPlan(
                     "the column '" + nameColumn + "' has the URLs, so it cannot name the files."
                             + " In a workbook, a link takes the place of its cell's text: copy the names to a column of their own");
         }
-        list.urlTemplate().ifPresent(RowPlan::refuseSecretsThatWouldShow);
+        list.urlTemplate().ifPresent(this::refuseSecretsThatWouldShow);
     }
 
-    private static void refuseSecretsThatWouldShow(Template urls) {
+    private void refuseSecretsThatWouldShow(Template urls) {
         String secret = "topsecretvalue";
         for (String column : urls.names()) {
             String url = urls.fill(name -> name.equals(column) ? secret : "x", (cell, _) -> cell);
-            Row shown = ShownRows.of(new Row(1, url, List.of(column, secret)));
-            if (!shown.namesAndCells().contains(secret) && shown.input().contains(secret)) {
+            Row row = shown.of(new Row(1, url, List.of(column, secret)));
+            if (!row.namesAndCells().contains(secret) && row.input().contains(secret)) {
                 throw StoreException.refused(
                         "{" + column
                                 + "} is a secret by its name, and in that place of the URL it would be written to the records."

@@ -1,20 +1,12 @@
 package weft.store.records;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.EOFException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +16,8 @@ import weft.store.RowStatus;
 import weft.store.StoreException;
 import weft.store.io.Digests;
 import weft.store.io.Disk;
-import weft.store.secrets.HiddenValues;
+import weft.store.io.LongArray;
+import weft.store.io.LongMap;
 import weft.store.secrets.ShownRows;
 
 /**
@@ -35,15 +28,20 @@ public final class Baseline implements AutoCloseable {
     /** A row's record. It is {@code unreported} if its refresh was cut off, so that nobody has seen its change. */
     public record Earlier(JsonTree record, boolean unreported) {}
 
-    /** Where a record's line is. */
-    private record Place(FileChannel file, long start, int length, long key, boolean unreported) {}
-
     private final List<FileChannel> files = new ArrayList<>();
     private final Function<Row, String> nameOf;
-    private final Map<Long, Place> places = new HashMap<>();
-    private final Set<Long> unlisted = new HashSet<>();
+    private final ShownRows shownRows;
+    /** The records are numbered from 1, through both files. This finds a number by a URL or a name. */
+    private final LongMap numbers = new LongMap();
+    /** The start and the length of each record's line. */
+    private final LongArray places = new LongArray();
 
-    private Baseline(Function<Row, String> nameOf) {
+    private final BitSet unlisted = new BitSet();
+    private int count;
+    private int countInFirstFile;
+
+    private Baseline(Function<Row, String> nameOf, ShownRows shownRows) {
+        this.shownRows = shownRows;
         this.nameOf = nameOf;
     }
 
@@ -83,12 +81,14 @@ public final class Baseline implements AutoCloseable {
      * {@code nameOf} gives a row's file name, if the list has them. That tells apart two rows with one URL, and finds a
      * file whose URL has changed.
      */
-    public static Baseline load(Path path, Path cutOff, Function<Row, String> nameOf) throws IOException {
-        Baseline baseline = new Baseline(nameOf);
+    public static Baseline load(Path path, Path cutOff, Function<Row, String> nameOf, ShownRows shownRows)
+            throws IOException {
+        Baseline baseline = new Baseline(nameOf, shownRows);
         try {
-            baseline.add(path, false);
+            baseline.add(path);
+            baseline.countInFirstFile = baseline.count;
             if (Files.exists(cutOff)) {
-                baseline.add(cutOff, true);
+                baseline.add(cutOff);
             }
             return baseline;
         } catch (Throwable failed) {
@@ -98,18 +98,25 @@ public final class Baseline implements AutoCloseable {
     }
 
     public void noteListed(Row row) {
-        Optional.ofNullable(placeOf(row)).ifPresent(place -> unlisted.remove(place.key));
+        unlisted.clear(numberOf(row));
     }
 
     /** How many of its rows have not been seen in the list. */
     public int unlisted() {
-        return unlisted.size();
+        return unlisted.cardinality();
     }
 
     public @Nullable Earlier recordOf(Row row) {
-        Place place = placeOf(row);
+        long number = numberOf(row);
+        if (number == 0) {
+            return null;
+        }
+        boolean unreported = number > countInFirstFile;
+        FileChannel file = files.get(unreported ? 1 : 0);
         try {
-            return place == null ? null : new Earlier(Disk.work(() -> read(place)), place.unreported);
+            return new Earlier(
+                    Disk.work(() -> JsonTree.read(file, places.get(2 * number), (int) places.get(2 * number + 1))),
+                    unreported);
         } catch (IOException e) {
             throw StoreException.cannotRead("the earlier records", e);
         }
@@ -120,38 +127,30 @@ public final class Baseline implements AutoCloseable {
         files.forEach(IOUtils::closeQuietly);
     }
 
-    private void add(Path path, boolean unreported) throws IOException {
-        FileChannel file = FileChannel.open(path);
-        files.add(file);
+    private void add(Path path) throws IOException {
+        files.add(FileChannel.open(path));
         new RecordFile(path).scanWithPlaces((stored, start, length) -> {
-            Row shown = ShownRows.withoutOtherSecrets(stored.row());
-            Place place = new Place(file, start, length, keyOf(shown, stored.inputCheck()), unreported);
-            places.put(place.key, place);
-            unlisted.add(place.key);
+            Row shown = shownRows.withoutOtherSecrets(stored.row());
+            unlisted.set(++count);
+            places.set(2L * count, start);
+            places.set(2L * count + 1, length);
+            unlisted.clear((int)
+                    numbers.put(keyOf(shown, shownRows.digestsOf(stored.row(), stored.inputCheck())), count));
             if (!RowStatus.NAME.equals(stored.rowStatus().error())
                     && !nameOf.apply(shown).isEmpty()) {
-                places.put(Digests.key(nameOf.apply(shown)), place);
+                numbers.put(Digests.key(nameOf.apply(shown)), count);
             }
         });
     }
 
-    private @Nullable Place placeOf(Row row) {
-        Row shown = ShownRows.of(row);
-        Place ofUrl = places.get(keyOf(shown, HiddenValues.digestsOf(row.input())));
-        return ofUrl != null ? ofUrl : places.get(Digests.key(nameOf.apply(shown)));
+    /** Zero if the row has no record. */
+    private int numberOf(Row row) {
+        Row shown = shownRows.of(row);
+        long ofUrl = numbers.get(keyOf(shown, shownRows.digestsOf(row)));
+        return (int) (ofUrl != 0 ? ofUrl : numbers.get(Digests.key(nameOf.apply(shown))));
     }
 
     private long keyOf(Row shown, long inputCheck) {
         return Digests.key(shown.url() + "\0" + inputCheck + "\0" + nameOf.apply(shown));
-    }
-
-    private static JsonTree read(Place place) throws IOException {
-        ByteBuffer line = ByteBuffer.allocate(place.length);
-        while (line.hasRemaining()) {
-            if (place.file.read(line, place.start + line.position()) < 0) {
-                throw new EOFException("they have been cut short");
-            }
-        }
-        return JsonTree.parse(new String(line.array(), UTF_8));
     }
 }

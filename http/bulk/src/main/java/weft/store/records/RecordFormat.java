@@ -29,7 +29,7 @@ public final class RecordFormat {
     /**
      * A record as it is read back.
      *
-     * @param inputCheck see {@link HiddenValues#digestsOf}
+     * @param inputCheck see {@link HiddenValues}. It is 0 in the oldest records, which show the keys themselves
      */
     public record Stored(
             Row row,
@@ -37,6 +37,7 @@ public final class RecordFormat {
             @Nullable String file,
             long inputCheck,
             String method,
+            String bodyCheck,
             boolean verified,
             boolean hasText) {}
 
@@ -45,23 +46,18 @@ public final class RecordFormat {
 
     private final Secrets secrets;
 
-    private final String method;
+    private final RecordedRequest request;
     private long lastSecond = Long.MIN_VALUE;
     private String lastSecondText = "";
 
-    public RecordFormat(Secrets secrets, String method) {
-        this.method = recordedMethod(method);
+    public RecordFormat(Secrets secrets, RecordedRequest request) {
+        this.request = request;
 
         this.secrets = secrets;
     }
 
     public byte[] lines(List<Finished> results) {
         return JsonLines.of(results, this::write);
-    }
-
-    /** Empty for those that only ask. */
-    static String recordedMethod(String method) {
-        return method.equals("GET") || method.equals("HEAD") ? "" : method;
     }
 
     /** Returns null if the line is no record. */
@@ -81,7 +77,7 @@ public final class RecordFormat {
                 }
             }
             String input = fields.getOrDefault("/input", "");
-            String check = fields.get("/input_check");
+
             return new Stored(
                     new Row(Long.parseLong(fields.getOrDefault("/row", "")), input, columns),
                     new RowStatus(
@@ -93,9 +89,9 @@ public final class RecordFormat {
                             fields.get("secrets_withheld/origin"),
                             changeIn(fields)),
                     fields.get("/file"),
-                    // The oldest records show the keys themselves.
-                    check == null ? HiddenValues.digestsOf(input) : Long.parseLong(check, 16),
+                    Long.parseLong(fields.getOrDefault("/input_check", "0"), 16),
                     fields.getOrDefault("/method", ""),
+                    fields.getOrDefault("/body_check", ""),
                     fields.containsKey("/verified"),
                     fields.containsKey("/body"));
         } catch (IOException | IllegalArgumentException _) {
@@ -117,16 +113,19 @@ public final class RecordFormat {
         Result result = finished.result();
         RowStatus rowStatus = finished.rowStatus();
         Trail trail = result.trail();
-        Row row = ShownRows.of(result.row());
+        Row row = request.shown().of(result.row());
         json.writeStartObject();
         json.writeNumberField("row", result.row().number());
         json.writeStringField("input", row.input());
-        long check = HiddenValues.digestsOf(result.row().input());
+        long check = request.shown().digestsOf(result.row());
         if (check != 0) {
             json.writeStringField("input_check", Long.toHexString(check));
         }
-        if (!method.isEmpty()) {
-            json.writeStringField("method", method);
+        if (!request.recordedMethod().isEmpty()) {
+            json.writeStringField("method", request.recordedMethod());
+        }
+        if (!request.bodyCheck().isEmpty()) {
+            json.writeStringField("body_check", request.bodyCheck());
         }
         json.writeStringField("url", rowStatus.url());
         switch (result) {

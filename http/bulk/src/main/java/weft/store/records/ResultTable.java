@@ -4,15 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.SequencedSet;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import weft.store.CsvTable;
 import weft.store.OutputFile;
 import weft.store.Secrets;
 import weft.store.StoreException;
+import weft.store.io.LongArray;
 
 /**
  * The records as a CSV file that Excel opens. It is only a view of them: rows are added as they end, and at the start and
@@ -38,9 +40,6 @@ public final class ResultTable implements AutoCloseable {
             "attempts",
             "fetched_at",
             "elapsed_ms");
-
-
-
 
     private final Path path;
     private final Path records;
@@ -82,22 +81,41 @@ public final class ResultTable implements AutoCloseable {
         }
     }
 
+    /** A table that exists is replaced only by a whole one. */
     private void rewrite() throws IOException {
-        NavigableMap<Long, long[]> places = new TreeMap<>();
+        if (!Files.isRegularFile(path)) {
+            writeAll(path);
+            return;
+        }
+        Path real = path.toRealPath();
+        Path next = Path.of(real + ".merging");
+        try {
+            Files.deleteIfExists(next);
+            Files.createFile(next, PosixFilePermissions.asFileAttribute(Files.getPosixFilePermissions(real)));
+            writeAll(next);
+            Files.move(next, real, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(next);
+        }
+    }
+
+    private void writeAll(Path target) throws IOException {
+        LongArray places = new LongArray();
+        BitSet rows = new BitSet();
         new RecordFile(records).scanWithPlaces((stored, start, length) -> {
-            places.put(stored.row().number(), new long[] {start, length});
+            long row = stored.row().number();
+            rows.set((int) row);
+            places.set(2 * row, start);
+            places.set(2 * row + 1, length);
             listColumns.addAll(stored.row().columns().keySet());
             if (stored.rowStatus().change() != null && !resultColumns.contains("change")) {
                 resultColumns.add("change");
             }
         });
-        try (RandomAccessFile source = new RandomAccessFile(records.toFile(), "r");
-                CsvTable table = CsvTable.begin(Files.newOutputStream(path), header())) {
-            for (long[] place : places.values()) {
-                byte[] line = new byte[(int) place[1]];
-                source.seek(place[0]);
-                source.readFully(line);
-                table.add(cellsOf(JsonTree.parse(new String(line, UTF_8))));
+        try (FileChannel source = FileChannel.open(records);
+                CsvTable table = CsvTable.begin(Files.newOutputStream(target), header())) {
+            for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
+                table.add(cellsOf(JsonTree.read(source, places.get(2L * row), (int) places.get(2L * row + 1))));
             }
         }
     }
@@ -110,9 +128,9 @@ public final class ResultTable implements AutoCloseable {
         return Stream.of(Stream.of("row", "input"), theirs, resultColumns.stream())
                 .flatMap(names -> names)
                 .toList();
-}
+    }
 
-private List<@Nullable String> cellsOf(JsonTree record) {
+    private List<@Nullable String> cellsOf(JsonTree record) {
         List<@Nullable String> cells = new ArrayList<@Nullable String>();
         cells.add(record.text("row"));
         cells.add(record.text("input"));
@@ -125,5 +143,4 @@ private List<@Nullable String> cellsOf(JsonTree record) {
                 }));
         return cells;
     }
-
 }

@@ -2,6 +2,7 @@ package weft.store.records;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -27,6 +28,7 @@ import weft.lists.Row;
 import weft.store.StoreException;
 import weft.store.files.CurrentRow;
 import weft.store.io.Disk;
+import weft.store.secrets.ShownRows;
 
 /**
  * Notes each row on the disk before a request such as a POST goes out for it, and again once it has its record. So a later
@@ -38,13 +40,15 @@ public final class SendLog implements Step, AutoCloseable {
     private static final Pattern NOTE = Pattern.compile("(\\d{1,18}) (?:done|(-?\\d{1,10}));");
 
     private final Path path;
-    /** Each row's number, with its {@linkplain Resumption#hashOf hash}. */
+    private final ShownRows shown;
+    /** Each row's number, with its {@linkplain ListCheck#hashOf hash}. */
     private final Map<Long, Integer> inDoubt;
 
     private final Set<Long> fromEarlierRun;
     private @Nullable FileChannel file;
 
-    public SendLog(Path records, boolean resumes) throws IOException {
+    public SendLog(Path records, boolean resumes, ShownRows shown) throws IOException {
+        this.shown = shown;
         this.path = beside(records);
         if (!resumes) {
             Files.deleteIfExists(path);
@@ -111,7 +115,7 @@ public final class SendLog implements Step, AutoCloseable {
         }
     }
 
-    /** Called with the lock held. */
+    @GuardedBy("this")
     private FileChannel append(String notes) throws IOException {
         file = file != null ? file : FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         Channels.newOutputStream(file).write(notes.getBytes(ISO_8859_1));
@@ -119,7 +123,7 @@ public final class SendLog implements Step, AutoCloseable {
     }
 
     private synchronized FileChannel noteInDoubt(Row row) throws IOException {
-        int hash = Resumption.hashOf(row);
+        int hash = ListCheck.hashOf(shown.of(row));
         inDoubt.put(row.number(), hash);
         return append("\n" + row.number() + " " + hash + ";");
     }

@@ -13,7 +13,7 @@ public final class Hiding {
 
     /** For a cell or a message, with URLs anywhere in it. */
     public static String inText(String text) {
-        return QueryKeys.hideInText(Passwords.hideInText(text));
+        return QueryKeys.USUAL.hideInText(Passwords.hideInText(text));
     }
 
     /** A password may be just what broke the URL, so hide all that could be one. */

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 /** Hides the secrets in a row's other cells: under a name such as "DB Password", or in {@code Server=x;Password=y}. */
 final class SecretCells {
     /** Outside a URL, these mostly name ordinary data, such as a table's key. */
-    private static final Set<String> VAGUE_NAMES = Set.of("key", "auth", "sig", "signature");
+    private static final Set<String> VAGUE_NAMES = Set.of("key", "appid", "auth", "sig", "signature");
 
     private static final List<String> ENDINGS = Stream.concat(
                     QueryKeys.NAMES.stream().filter(name -> !VAGUE_NAMES.contains(name)),

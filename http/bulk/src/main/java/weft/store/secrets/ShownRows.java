@@ -4,13 +4,14 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import weft.lists.Row;
 
 /** A row as its record has it, without secrets. */
-public final class ShownRows {
-    private ShownRows() {}
+public record ShownRows(QueryKeys keys) {
+    private static final Pattern USER_INFO = Pattern.compile("(?<=//)[^/?#]+(?=@)");
 
-    public static Row of(Row row) {
+    public Row of(Row row) {
         String input = row.input();
         List<String> cells = row.namesAndCells();
         boolean broken = input.indexOf('@') >= 0 && row.parsed().isEmpty();
@@ -23,14 +24,31 @@ public final class ShownRows {
     }
 
     /** Hides all but the passwords of URLs. The oldest records hide only those, so this makes them comparable. */
-    public static Row withoutOtherSecrets(Row row) {
+    public Row withoutOtherSecrets(Row row) {
         List<String> cells = row.namesAndCells();
         List<String> shown = new ArrayList<>(cells.size());
         for (int i = 0; i < cells.size(); i += 2) {
             shown.add(Hiding.inText(cells.get(i)));
-            shown.add(SecretCells.hide(cells.get(i), cells.get(i + 1)));
+            shown.add(keys.hideInText(SecretCells.hide(cells.get(i), cells.get(i + 1))));
         }
-        return new Row(row.number(), QueryKeys.hideInUrl(row.input()), shown);
+        return new Row(row.number(), keys.hideInUrl(row.input()), shown);
+    }
+
+    /** See {@link HiddenValues}. It is 0 if the row's URL hides nothing. */
+    public long digestsOf(Row row) {
+        return digestsOf(row, 0);
+    }
+
+    /** For a record's row, which may show values that are hidden today. Its {@code recorded} digests stand for the rest. */
+    public long digestsOf(Row stored, long recorded) {
+        String input = stored.input();
+        if (input.indexOf('@') < 0 && input.indexOf('=') < 0 && input.indexOf('%') < 0) {
+            return 0;
+        }
+        List<String> values = new ArrayList<>();
+        USER_INFO.matcher(input).results().forEach(userInfo -> values.add(userInfo.group()));
+        values.addAll(keys.valuesInUrl(input));
+        return HiddenValues.digestsOf(values, recorded);
     }
 
     /** For a text in which a server may have repeated what it was sent of the row. */

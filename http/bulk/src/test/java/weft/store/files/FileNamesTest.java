@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import weft.http.url.Url;
+import weft.store.secrets.QueryKeys;
 
 class FileNamesTest {
     @ParameterizedTest
@@ -27,7 +28,7 @@ class FileNamesTest {
             https://h.test/%2e%2e%2f-x/.bashrc h.test/___-x/_bashrc~HASH.html
             """)
     void nameIsReadable(String url, String expected) throws Exception {
-        assertThat(FileNames.of(Url.parse(url), "text/html; charset=x").replaceAll("~\\p{XDigit}{12}", "~HASH"))
+        assertThat(nameOf(Url.parse(url), "text/html; charset=x").replaceAll("~\\p{XDigit}{12}", "~HASH"))
                 .isEqualTo(expected);
     }
 
@@ -57,7 +58,7 @@ class FileNamesTest {
             Url url = Url.parse(random.ints(random.nextInt(7), 0, pieces.size())
                     .mapToObj(pieces::get)
                     .collect(Collectors.joining("", "https://h.test/", "")));
-            String name = FileNames.of(url, "").toLowerCase(Locale.ROOT);
+            String name = nameOf(url, "").toLowerCase(Locale.ROOT);
             assertThat(files.computeIfAbsent(name, _ -> url)).isEqualTo(url);
             assertThat(name.split("/", -1))
                     .noneMatch(part -> part.isEmpty() || part.startsWith(".") || part.getBytes(UTF_8).length > 240);
@@ -66,5 +67,23 @@ class FileNamesTest {
             }
         }
         assertThat(folders).noneMatch(files::containsKey);
+    }
+
+    private static String nameOf(Url url, String contentType) {
+        return FileNames.of(url, contentType, "", QueryKeys.USUAL);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            /get/77/      | attachment; filename="kit-2.tar.gz";  | index~.*\\.tar\\.gz
+            /download.php | attachment; filename*=UTF-8''%C3%A9.PDF | download~.*\\.pdf
+            /a.csv        | attachment; filename=a.exe            | a\\.csv
+            /get          | attachment; filename="../../x.a/b"    | get~\\w+
+            /w?appid=k3y  | inline                                | w_appid_~\\w+
+            """)
+    void serverSuggestsOnlyAnExtensionAndOnlyWhereTheUrlHasNone(String target, String disposition, String name)
+            throws Exception {
+        assertThat(FileNames.of(Url.parse("https://a.test" + target), "", disposition, QueryKeys.USUAL))
+                .matches("a\\.test/(get/77/)?" + name.replace("_~", "_*~"));
     }
 }

@@ -21,6 +21,11 @@ public record JobProgress(FetchJob job, Summary summary) implements Progress.Sou
     }
 
     @Override
+    public OptionalLong bytesLeft() {
+        return job.bytesLeft();
+    }
+
+    @Override
     public boolean isOffline() {
         return job.isWaitingForNetwork();
     }

@@ -72,8 +72,8 @@ public final class Progress implements AutoCloseable {
 
     /** A live line must not wrap, so it loses its bar where that would not fit. */
     static String line(Source source, String unit, Pace pace, boolean live) {
-Summary.Counts counts = source.counts();
-OptionalLong total = source.total();
+        Summary.Counts counts = source.counts();
+        OptionalLong total = source.total();
         String rest = String.format(
                         Locale.ROOT,
                         pace.items < 10 ? "  %.1f/s  %,d failed" : "  %,.0f/s  %,d failed",
@@ -82,14 +82,18 @@ OptionalLong total = source.total();
                 + (pace.totalBytes == 0 ? "" : "  " + size((double) pace.totalBytes) + "  " + size(pace.bytes) + "/s");
         if (total.isEmpty()) {
             OptionalLong queued = source.queued();
-return String.format(Locale.ROOT, "%,d %s", counts.done(), unit) + (queued.isEmpty() ? "" : String.format(Locale.ROOT, "  %,d queued", queued.getAsLong())) + rest;
+            return String.format(Locale.ROOT, "%,d %s", counts.done(), unit)
+                    + (queued.isEmpty() ? "" : String.format(Locale.ROOT, "  %,d queued", queued.getAsLong()))
+                    + rest;
         }
-        
-OptionalLong bytesLeft = source.bytesLeft();
-long all = Math.max(total.getAsLong(), Math.max(counts.done(), 1));
+
+        OptionalLong bytesLeft = source.bytesLeft();
+        long all = Math.max(total.getAsLong(), Math.max(counts.done(), 1));
         String text = String.format(Locale.ROOT, "%,d/%,d", counts.done(), all)
                 + rest
-                + (bytesLeft.isPresent() && pace.bytes > 0 ? timeLeft(bytesLeft.getAsLong(), pace.bytes) : timeLeft(all - counts.done(), pace.items));
+                + (bytesLeft.isPresent() && pace.bytes > 0
+                        ? timeLeft(bytesLeft.getAsLong(), pace.bytes)
+                        : timeLeft(all - counts.done(), pace.items));
         int filled = (int) (BAR * counts.done() / all);
         String withBar = "[" + "#".repeat(filled) + "-".repeat(BAR - filled) + "] " + text;
         if (!live) {
@@ -125,7 +129,7 @@ long all = Math.max(total.getAsLong(), Math.max(counts.done(), 1));
         try {
             pace();
             while (!closed.await((live ? BETWEEN_FRAMES : BETWEEN_LINES).toMillis(), TimeUnit.MILLISECONDS)) {
-                
+
                 String line = source.isOffline()
                         ? "No host can be reached. Waiting for the network..."
                         : line(source, unit, pace(), live);

@@ -2,11 +2,15 @@ package weft.cli.report;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weft.http.FetchException.Code;
 import weft.http.url.Url;
 import weft.store.Change;
@@ -16,6 +20,7 @@ import weft.store.RowStatus;
 /** Counts the rows by how they ended. Thread-safe. */
 public final class Summary implements RecordListener {
     private static final int WORST_HOSTS = 5;
+    private static final int LONGEST_EXAMPLE = 300;
 
     /** Among those that are {@code done}, so many have their records from an {@code earlier} run. */
     public record Counts(long done, long earlier, long failed) {}
@@ -24,12 +29,17 @@ public final class Summary implements RecordListener {
     private final Map<Integer, Long> statuses = new TreeMap<>();
     private final Map<String, Long> errors = new TreeMap<>();
     private final Map<Change, Long> changes = new EnumMap<>(Change.class);
+    /** The first failure of each kind, by its status or its error. */
+    private final Map<Object, RowStatus> examples = new HashMap<>();
+
     private final Tally failuresByHost = new Tally();
     private final Findings findings = new Findings();
     private long done;
     private long earlier;
     private long failed;
     private boolean writeError;
+    private @Nullable String firstOrigin;
+    private boolean hasSeveralHosts;
 
     @Override
     public synchronized void recorded(RowStatus rowStatus, boolean isEarlier) {
@@ -43,8 +53,10 @@ public final class Summary implements RecordListener {
         Optional.ofNullable(rowStatus.change()).ifPresent(change -> changes.merge(change, 1L, Long::sum));
         writeError |= rowStatus.is(Code.WRITE);
         findings.add(rowStatus);
+        noteHost(rowStatus.url());
         if (rowStatus.failed()) {
             failed++;
+            examples.putIfAbsent(Objects.requireNonNullElse(rowStatus.error(), rowStatus.status()), rowStatus);
             Optional.ofNullable(rowStatus.url())
                     .flatMap(Url::tryParse)
                     .ifPresent(url -> failuresByHost.add(url.host()));
@@ -74,17 +86,14 @@ public final class Summary implements RecordListener {
                 earlier == 0
                         ? ""
                         : String.format(Locale.ROOT, " %,d %s done before.", earlier, earlier == 1 ? "was" : "were")));
-        statuses.forEach((status, count) -> lines.add(line(count, "status " + status)));
-        errors.forEach((error, count) -> lines.add(line(count, "error " + error)));
+        statuses.forEach((status, count) -> describe("status", status, count, canResume, lines));
+        errors.forEach((error, count) -> describe("error", error, count, canResume, lines));
         if (!changes.isEmpty()) {
             lines.add("Since the last run:");
             changes.forEach((change, count) -> lines.add(line(count, change.toString())));
         }
-        if (errors.containsKey(RowStatus.UNKNOWN)) {
-            lines.add(
-                    "The server may have acted on the unknown requests. Find out there; --resend-unknown sends them again.");
-        }
-        List<Map.Entry<String, Long>> worst = failuresByHost.commonest(WORST_HOSTS);
+
+        List<Map.Entry<String, Long>> worst = hasSeveralHosts ? failuresByHost.outstanding(WORST_HOSTS) : List.of();
         if (!worst.isEmpty()) {
             lines.add("Most failures:");
             worst.forEach(host -> lines.add(line(host.getValue(), host.getKey())));
@@ -96,5 +105,33 @@ public final class Summary implements RecordListener {
 
     static String line(long count, String what) {
         return String.format(Locale.ROOT, "%,11d  %s", count, what);
+    }
+
+    private void describe(String what, Object kind, long count, boolean canResume, List<String> lines) {
+        RowStatus example = examples.get(kind);
+        String url = example == null || example.url() == null
+                ? ""
+                : (count == 1 ? ": " : ", such as ") + shortened(example.url());
+        lines.add(line(count, what + " " + kind + url));
+        if (example != null) {
+            Stream.concat(
+                            Stream.ofNullable(example.message()).map(Summary::shortened),
+                            Stream.of(Remedies.of(example, canResume)))
+                    .forEach(text -> lines.add(" ".repeat(13) + text));
+        }
+    }
+
+    /** It may be a server's text. */
+    private static String shortened(String text) {
+        return Messages.printable(text.length() > LONGEST_EXAMPLE ? text.substring(0, LONGEST_EXAMPLE) + "..." : text)
+                .replace('\n', ' ');
+    }
+
+    /** It is called for every row, so it parses only the first URL. */
+    private void noteHost(@Nullable String url) {
+        if (url != null && firstOrigin == null) {
+            firstOrigin = url.substring(0, url.indexOf('/', "https://".length()) + 1);
+        }
+        hasSeveralHosts |= url != null && firstOrigin != null && !url.startsWith(firstOrigin);
     }
 }

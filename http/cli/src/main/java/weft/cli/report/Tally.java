@@ -28,4 +28,18 @@ final class Tally {
                 .limit(texts)
                 .toList();
     }
+
+    /** Those of the commonest that have come at least three times, and three times as often as the median. */
+    List<Map.Entry<String, Long>> outstanding(int texts) {
+        long median = counts.size() < 2
+                ? 1
+                : counts.values().stream()
+                        .sorted()
+                        .skip((counts.size() - 1) / 2)
+                        .findFirst()
+                        .orElseThrow();
+        return commonest(texts).stream()
+                .filter(each -> each.getValue() >= 3 * median)
+                .toList();
+    }
 }

@@ -31,8 +31,8 @@ public final class Option<T> {
     /** A value for each option, by its index. They are read at every step, which a map would slow. */
     static final @Nullable Object[] NONE_SET = new Object[count];
 
-    /** The start of a body, from an earlier run. Its {@code total} length may be -1, and its type empty. */
-    public record PartialDownload(Path file, String validator, long total, String type) {}
+    /** The start of a body, from an earlier run. Its {@code total} length may be -1, and its type and URL path empty. */
+    public record PartialDownload(Path file, String validator, long total, String type, String path) {}
 
     final int index = count++;
 

@@ -37,6 +37,7 @@ final class Host {
     int permits;
 
     private final Environment clock = Hub.currentEnvironment();
+    private final Throttle throttle = new Throttle();
     private long delayNanos;
 
     /** With a delay, the request that has its slot and is not written yet. A connection can take any time to open. */
@@ -65,7 +66,8 @@ final class Host {
 
     void admit(Ticket ticket) {
         inFlight++;
-        grants++;
+        ticket.grant = ++grants;
+        ticket.isThrottled = throttle.gapNanos() > 0;
         ticket.timesItsHost = isSpaced() || pins > 0;
         unsent = isSpaced() ? ticket : null;
     }
@@ -75,7 +77,7 @@ final class Host {
         ticket.timesItsHost = false;
         unsent = ticket.equals(unsent) ? null : unsent;
         lastSent = OptionalLong.of(now());
-        rest(delayNanos);
+        rest(Math.max(delayNanos, throttle.gapNanos()));
     }
 
     /** The longer delay wins, and counts from the last request. */
@@ -92,6 +94,15 @@ final class Host {
             deferUntil(clock.now().plus(asked));
         } else {
             rest(nanos(asked));
+        }
+    }
+
+    /** Takes in whether a request was refused with a bare 429. */
+    void adjustPace(Ticket ticket, boolean refused) {
+        if (refused) {
+            pause(throttle.refused(ticket.grant, grants));
+        } else {
+            throttle.accepted(ticket.grant);
         }
     }
 
@@ -129,7 +140,7 @@ final class Host {
     }
 
     boolean isSpaced() {
-        return delayNanos > 0;
+        return delayNanos > 0 || throttle.gapNanos() > 0;
     }
 
     boolean isSending() {

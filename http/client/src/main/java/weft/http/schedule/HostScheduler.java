@@ -111,6 +111,11 @@ public final class HostScheduler {
         changed(ticket.host);
     }
 
+    synchronized void adjustPace(Ticket ticket, boolean refused) {
+        ticket.host.adjustPace(ticket, refused);
+        changed(ticket.host);
+    }
+
     /** Only the first call counts. */
     synchronized void release(Ticket ticket) {
         if (ticket.released) {

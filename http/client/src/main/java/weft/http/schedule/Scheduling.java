@@ -45,6 +45,9 @@ public record Scheduling(HostScheduler scheduler, boolean likeTheJdk) implements
         Duration retryAfter = reply.head().retryAfter();
         if (retryAfter.isPositive()) {
             scheduler.pause(ticket, retryAfter);
+        } else if ((reply.status() == 429 || ticket.isThrottled)
+                && call.caller().isDispatched()) {
+            scheduler.adjustPace(ticket, reply.status() == 429);
         }
         Caller.Hold hold = call.caller().hold(scheduler, call.target().host());
         return reply.thenOnClose(() -> {

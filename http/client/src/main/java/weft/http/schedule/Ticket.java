@@ -32,6 +32,10 @@ final class Ticket extends Wakeup {
     /** Whether its host wants to hear when it has been sent. */
     boolean timesItsHost;
 
+    /** Which of its host's grants it got, and whether the host was being slowed down then. */
+    long grant;
+
+    boolean isThrottled;
     boolean granted;
     boolean released;
 

@@ -5,18 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpHeader;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
 import weft.http.coding.ContentCoding;
+import weft.http.text.HeaderValues;
 import weft.http.url.PercentEncoding;
 import weft.http.url.Url;
 
 /** Tells a file that is published compressed, such as x.tar.gz, from a body that is compressed only for the way. */
 final class CompressedFiles {
-    private static final Pattern FILE_NAME = Pattern.compile("(?i)filename\\*?\\s*+=\\s*+\"?+([^\";]*+)");
 
     private CompressedFiles() {}
 
@@ -59,9 +58,8 @@ final class CompressedFiles {
                 .filter(Objects::nonNull)
                 .map(Url::path)
                 .map(path -> new String(PercentEncoding.decode(path.substring(path.lastIndexOf('/') + 1)), UTF_8));
-        Stream<String> suggested = reply.fields().getValuesList("Content-Disposition").stream()
-                .flatMap(value -> FILE_NAME.matcher(value).results())
-                .map(name -> name.group(1).strip());
+        Stream<String> suggested =
+                reply.fields().getValuesList("Content-Disposition").stream().flatMap(HeaderValues::fileNames);
         return Stream.concat(inUrls, suggested).map(CompressedFiles::lowerCase);
     }
 

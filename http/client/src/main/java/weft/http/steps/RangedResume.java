@@ -1,6 +1,7 @@
 package weft.http.steps;
 
 import java.io.IOException;
+import java.util.Objects;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import weft.http.FetchException;
@@ -32,7 +33,10 @@ public record RangedResume(Retries retries, Chain allSteps) implements Intercept
                 ? asked.withFields(HttpFields.build(request.fields()).put(HttpHeader.ACCEPT_ENCODING, "identity"))
                 : asked;
         Option.PartialDownload partial = request.get(Option.RESUME_FROM);
-        long start = partial == null ? 0 : StoredStart.usableLength(partial);
+        boolean sameFile = partial != null
+                && (partial.path().isEmpty()
+                        || partial.path().equals(call.target().path()));
+        long start = partial != null && sameFile ? StoredStart.usableLength(partial) : 0;
         return partial == null || start == 0
                 ? resumable(call, rest.send(call), rest)
                 : goOn(call, partial, start, rest);
@@ -41,13 +45,15 @@ public record RangedResume(Retries retries, Chain allSteps) implements Intercept
     private RealReply goOn(RealCall call, Option.PartialDownload partial, long start, Chain rest)
             throws FetchException {
         FileVersion version = FileVersion.of(partial);
-        RealReply reply = rest.send(
-                call.withFields(version.askingFrom(start, call.request().fields())));
+        // A validator holds only for its own URL, and a redirect may lead to another each time.
+        byte[] tail = call.trail().redirects().isEmpty() ? new byte[0] : StoredStart.tailOf(partial.file(), start);
+        RealReply reply = rest.send(call.withFields(
+                version.askingFrom(start - tail.length, call.request().fields())));
         if (reply.status() != 206 && reply.status() != 416) {
             return resumable(call, reply, rest);
         }
         ResumedBody later = newBody(call, reply, version, rest);
-        if (!later.startAt(start, reply)) {
+        if (!reply.closedOnFailure(() -> later.startAt(start, tail, reply))) {
             reply.close();
             return resumable(call, rest.send(call), rest);
         }
@@ -100,8 +106,18 @@ public record RangedResume(Retries retries, Chain allSteps) implements Intercept
             return reply;
         }
         reply.close();
-        RealRequest again = first.request()
-                .withFields(version.askingFrom(position, first.request().fields()));
-        return allSteps.send(first.retried().forked().withRequest(again.with(Option.UNDECODED, true)));
+        long from = Math.max(0, position - ResumedBody.TAIL);
+        RealRequest ranged = first.request()
+                .withFields(version.askingFrom(from, first.request().fields()));
+        RealCall again = first.retried().forked().withRequest(ranged.with(Option.UNDECODED, true));
+        RealReply renewed = allSteps.send(again);
+        if (renewed.status() != 206
+                || Objects.requireNonNull(again.trail().url())
+                        .path()
+                        .equals(call.target().path())) {
+            return renewed;
+        }
+        renewed.close();
+        return reply; // The redirect leads to another file now, so the refusal stands.
     }
 }

@@ -1,6 +1,8 @@
 package weft.http.steps;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.http.FetchException;
@@ -16,6 +18,8 @@ final class ResumedBody extends BodyStream {
     /** Otherwise a server that drips would never be given up. */
     private static final int LEAST_PROGRESS_IF_SLOW = 1 << 20;
 
+    static final int TAIL = 1024;
+
     private final RealCall call;
     private final FileVersion version;
     private final Retries retries;
@@ -26,8 +30,10 @@ final class ResumedBody extends BodyStream {
     private long position;
     private long positionAtLastBreak;
 
-    /** A server may begin its part before the byte that was asked for. */
-    private long overlap;
+    /** The last bytes before the position, at its end. A part that begins earlier must repeat them. */
+    private final byte[] tail = new byte[TAIL];
+
+    private int tailLength;
 
     private long endOfPart = Long.MAX_VALUE;
 
@@ -63,7 +69,8 @@ final class ResumedBody extends BodyStream {
     }
 
     /** Returns whether the reply brings the rest from that position. */
-    boolean startAt(long start, RealReply reply) {
+    boolean startAt(long start, byte[] lastBytes, RealReply reply) throws FetchException {
+        remember(lastBytes, 0, lastBytes.length);
         position = start;
         positionAtLastBreak = start;
         return goOnWith(reply);
@@ -77,17 +84,16 @@ final class ResumedBody extends BodyStream {
     private int readFromCurrent(byte[] bytes, int offset, int length) throws FetchException {
         int count;
         try {
-            while (overlap > 0 && (count = current.body().read(bytes, offset, (int) Math.min(length, overlap))) >= 0) {
-                overlap -= count;
-            }
+
             count = current.body().read(bytes, offset, length);
         } catch (IOException e) {
             throw Outcome.rethrow(e);
         }
-        if (count < 0 && (position < total || overlap > 0)) {
+        if (count < 0 && position < total) {
             throw new FetchException(Code.TRUNCATED, "The server has sent only a part of the file");
         }
         position += Math.max(count, 0);
+        remember(bytes, offset, Math.max(count, 0));
         long limit = call.maxBodySize(current.head());
         if (position > limit && !call.isDecoded(current.head())) {
             throw WireFault.tooLarge(limit);
@@ -109,7 +115,7 @@ final class ResumedBody extends BodyStream {
 
             try {
                 RealReply next = askFrom.apply(position);
-                if (goOnWith(next)) {
+                if (next.closedOnFailure(() -> goOnWith(next))) {
                     return null;
                 }
                 next.close();
@@ -130,15 +136,34 @@ final class ResumedBody extends BodyStream {
                 cause);
     }
 
-    private boolean goOnWith(RealReply next) {
+    private boolean goOnWith(RealReply next) throws FetchException {
         ContentRange part = version.partIn(next.head());
-        if (part == null || part.start() > position) {
+        if (part == null || part.start() > position || !repeatsTail(next.body(), position - part.start())) {
             return false;
         }
         current = next;
-        overlap = position - part.start();
         total = Math.max(total, part.total());
         endOfPart = part.end();
         return true;
+    }
+
+    /** Reads past the bytes that have come before. */
+    private boolean repeatsTail(InputStream part, long overlap) throws FetchException {
+        int compared = (int) Math.min(overlap, tailLength);
+        try {
+            part.skipNBytes(overlap - compared);
+            return Arrays.equals(part.readNBytes(compared), Arrays.copyOfRange(tail, TAIL - compared, TAIL));
+        } catch (IOException e) {
+            throw e instanceof FetchException known
+                    ? known
+                    : new FetchException(Code.TRUNCATED, "The response broke off", e);
+        }
+    }
+
+    private void remember(byte[] bytes, int offset, int count) {
+        int kept = Math.min(count, TAIL);
+        System.arraycopy(tail, kept, tail, 0, TAIL - kept);
+        System.arraycopy(bytes, offset + count - kept, tail, TAIL - kept, kept);
+        tailLength = Math.min(TAIL, tailLength + kept);
     }
 }

@@ -1,5 +1,6 @@
 package weft.http.steps;
 
+import com.google.common.math.IntMath;
 import java.util.Objects;
 import weft.http.FetchException;
 import weft.http.RetryPolicy;
@@ -14,6 +15,8 @@ import weft.hub.Timers;
 
 /** Tries a fetch again after a network fault or a retryable status. */
 public record Retries(RetryPolicy policy) {
+    private static final int EXTRA_WHILE_SLOWING_DOWN = 5;
+
     /** Returns once a head has come that stands. To call it again, after the body has broken off, is one more retry. */
     public RealReply open(RealCall call, Interceptor.Chain rest) throws FetchException {
         while (true) {
@@ -26,7 +29,7 @@ public record Retries(RetryPolicy policy) {
                     attempt.attempt().setFirstCall(call);
                 }
                 RealReply reply = rest.send(attempt);
-                if (!isWorthRetrying(reply.head()) || isLastAttempt(call)) {
+                if (!isWorthRetrying(reply.head()) || isLastAttempt(call, reply.head())) {
                     call.trail().answered(reply.status());
                     return reply;
                 }
@@ -61,8 +64,24 @@ public record Retries(RetryPolicy policy) {
     }
 
     private boolean isLastAttempt(RealCall call) {
-        int limit = Objects.requireNonNullElse(call.request().get(Option.RETRIES), policy.retries());
-        return call.retries().isOver(limit) || !call.request().isRepeatable();
+        return call.retries().isOver(limitOf(call)) || !call.request().isRepeatable();
+    }
+
+    /** A 429 says that the server has not acted, so any request may be sent again. A list goes on trying while its host slows it down. */
+    private boolean isLastAttempt(RealCall call, ReplyHead head) {
+        if (head.status() != 429) {
+            return isLastAttempt(call);
+        }
+        int limit = limitOf(call);
+        boolean slowsDown = limit > 0
+                && call.caller().waitsOutOutages()
+                && head.retryAfter().isZero();
+        return call.retries().isOver(slowsDown ? IntMath.saturatedAdd(limit, EXTRA_WHILE_SLOWING_DOWN) : limit)
+                || call.request().isSpent();
+    }
+
+    private int limitOf(RealCall call) {
+        return Objects.requireNonNullElse(call.request().get(Option.RETRIES), policy.retries());
     }
 
     /** Doubles with each attempt, and is jittered so that requests that failed together do not return together. */

@@ -2,6 +2,7 @@ package weft.http.steps;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -32,6 +33,27 @@ final class StoredStart extends BodyStream {
     static long usableLength(Option.PartialDownload partial) {
         long size = Weft.offload(() -> partial.file().toFile().length());
         return Math.max(0, partial.total() < 0 ? size - 1 : Math.min(size, partial.total() - 1));
+    }
+
+    /** The last bytes before that position. */
+    static byte[] tailOf(Path path, long end) throws FetchException {
+        byte[] tail = new byte[(int) Math.min(end, ResumedBody.TAIL)];
+        try {
+            Weft.offload(() -> {
+                try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
+                    file.seek(end - tail.length);
+                    file.readFully(tail);
+                }
+            });
+            return tail;
+        } catch (IOException e) {
+            throw unreadable(path, e);
+        }
+    }
+
+    private static FetchException unreadable(Path path, IOException cause) {
+        return new FetchException(
+                FetchException.Code.READ, "Cannot read the start of the body from " + path + ": " + cause, cause);
     }
 
     @Override
@@ -67,8 +89,7 @@ final class StoredStart extends BodyStream {
             }
             block.clear().limit(count);
         } catch (IOException e) {
-            throw new FetchException(
-                    FetchException.Code.READ, "Cannot read the start of the body from " + path + ": " + e, e);
+            throw unreadable(path, e);
         }
     }
 }

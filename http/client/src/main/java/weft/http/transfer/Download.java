@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 import weft.Weft;
@@ -18,6 +19,11 @@ import weft.http.Fetcher;
 import weft.http.Request;
 import weft.http.ResponseHead;
 import weft.http.body.OffloadedFile;
+import weft.http.judge.Earlier;
+import weft.http.judge.Expectation;
+import weft.http.judge.Objection;
+import weft.http.judge.PageStart;
+import weft.http.url.Url;
 import weft.hub.ThreadCancellation;
 
 /** Writes a body to a hidden file beside its target, which gets its name only when it is whole and on the disk. */
@@ -42,7 +48,9 @@ public final class Download {
                 // deleted.
                 Weft.shield(() -> Weft.offload(() -> copyPermissions(file, Files.createFile(part))));
                 try (OffloadedFile out = OffloadedFile.open(part, StandardOpenOption.WRITE)) {
-                    head = http.stream(forAFile(request), (each, body) -> onDisk(() -> store(each, body, out, file)));
+                    head = http.stream(
+                            forAFile(request),
+                            (each, body) -> onDisk(() -> store(each, body, out, expectation(each, file))));
                 }
                 Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
                 return head;
@@ -81,30 +89,45 @@ public final class Download {
         }
     }
 
-    private ResponseHead store(ResponseHead head, InputStream body, OffloadedFile out, Path file) throws IOException {
-        if (!bringsFile(head.status(), file)) {
+    private ResponseHead store(ResponseHead head, InputStream body, OffloadedFile out, Expectation expected)
+            throws IOException {
+        if (head.status() / 100 != 2
+                || Expectation.objectionTo(head.status(), head::header, expected.earlier())
+                        .isPresent()) {
             throw FetchException.unwantedStatus(head);
         }
         OptionalLong total = totalOf(head);
         out.clear();
         long done = 0;
         progress.update(done, total);
+        PageStart start = new PageStart(head.header("Content-Type").orElse(""));
         byte[] block = new byte[BLOCK];
         for (int count = body.read(block); count >= 0; count = body.read(block)) {
             out.write(block, count);
+            start.add(block, 0, count);
             done += count;
             progress.update(done, total);
+        }
+        Optional<Objection> objection = start.judgedBy(expected, urlOf(head.url()));
+        if (objection.isPresent()) {
+            throw new FetchException(Code.BLOCKED, objection.get().message());
         }
         out.force();
         return head;
     }
 
-    /** A 202 says that the file is not ready. A 204 or a 205 has no content, and must not empty a file that has some. */
-    private static boolean bringsFile(int status, Path file) {
-        boolean hasNoContent = status == 204 || status == 205;
-        return status / 100 == 2
-                && status != 202
-                && !(hasNoContent && Weft.offload(() -> file.toFile().length() > 0));
+    private static Expectation expectation(ResponseHead head, Path file) throws IOException {
+        Url asked = urlOf(head.trail().redirects().stream().findFirst().orElse(head.url()));
+        Earlier earlier = Weft.offload(() -> {
+            try (InputStream in = Files.exists(file) ? Files.newInputStream(file) : InputStream.nullInputStream()) {
+                return Earlier.of(in.readNBytes(PageStart.MOST_BYTES), String.valueOf(file.getFileName()));
+            }
+        });
+        return new Expectation(asked, String.valueOf(file.getFileName()), false, () -> earlier);
+    }
+
+    private static Url urlOf(String asSent) {
+        return Url.tryParse(asSent).orElseThrow();
     }
 
     private static OptionalLong totalOf(ResponseHead head) {

@@ -10,8 +10,10 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
@@ -32,7 +34,10 @@ final class MoodySites {
     final List<Visit> visits = new ArrayList<>();
     final List<String> posts = new ArrayList<>();
 
-    private final Simulation sim;
+    /** The paths that were last answered 429. Even a POST may come again after that. */
+private final Set<String> refused = new HashSet<>();
+
+private final Simulation sim;
     private final RandomGenerator random;
     private final int oneIn;
     private int fileVersion;
@@ -88,8 +93,8 @@ final class MoodySites {
                     .as("the secret, at %s", host)
                     .isEmpty();
         }
-        if (exchange.method().equals("POST")) {
-            assertThat(posts).as("POSTs").doesNotContain(exchange.path());
+        if (exchange.method().equals("POST") && !refused.remove(exchange.path())) {
+assertThat(posts).as("POSTs").doesNotContain(exchange.path());
             posts.add(exchange.path());
         }
         Duration start = Weft.elapsed();
@@ -117,8 +122,10 @@ final class MoodySites {
             case 0 -> exchange.hangUp();
             case 1 -> exchange.reset();
             case 2 -> exchange.reply(500, "oops");
-            case 3 ->
-                exchange.replyHeader("Retry-After", "" + random.nextInt(5)).reply(429, "slow down");
+            case 3 -> {
+refused.add(exchange.path());
+exchange.replyHeader("Retry-After", "" + random.nextInt(5)).reply(429, "slow down");
+}
             case 4 -> exchange.replyHeader("Connection", "close").reply(503, "busy");
             default -> {
                 Weft.sleep(ofSeconds(random.nextInt(60)));

@@ -176,6 +176,11 @@ public final class ScriptedServer implements AutoCloseable {
         return url(path);
     }
 
+    public String playAt(String target, Script script) {
+        scripts.put(target, script);
+        return url(target);
+    }
+
     /** Like {@link #play}, but as soon as the head has come. None of the body is read unless the script drains it. */
     public String playEarly(Script script) {
         early.add("/" + scripts.size());

@@ -8,6 +8,7 @@ import static weft.http.testing.ScriptedServer.redirect;
 import static weft.http.testing.ScriptedServer.reply;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -258,7 +260,6 @@ class DownloadTest extends FetcherFixture {
 
     @Test
     void resumeFollowsTheRedirectAgainOnceItsSignedUrlHasExpired() throws Exception {
-        String second = server.play(visit -> serve(visit, OLD, rangeOf(visit), OLD.length(), TAG));
         AtomicInteger uses = new AtomicInteger();
         String first = server.play(visit -> {
             if (uses.incrementAndGet() == 1) {
@@ -267,9 +268,12 @@ class DownloadTest extends FetcherFixture {
                 visit.send(reply("403 Forbidden", "expired"));
             }
         });
+        String second = server.playAt(
+                URI.create(first).getPath() + "?renewed",
+                visit -> serve(visit, OLD, rangeOf(visit), OLD.length(), TAG));
         assertThat(download(server.play(visit -> visit.send(redirect(uses.get() == 0 ? first : second)))))
                 .isEqualTo(OLD);
-        assertThat(server.header("range").getLast()).isEqualTo("bytes=3000-");
+        assertThat(server.header("range").getLast()).isEqualTo("bytes=1976-");
     }
 
     @Test
@@ -277,9 +281,41 @@ class DownloadTest extends FetcherFixture {
         Path start = Files.writeString(folder.resolve("start"), OLD.substring(0, 3000));
         String url = server.play(visit -> serve(visit, OLD, rangeOf(visit), OLD.length(), TAG));
         withFetcher(http -> {
-            Response response = http.send(Request.get(url).resumeFrom(start, "\"1\"", OLD.length(), "text/csv"));
+            Response response = http.send(Request.get(url).resumeFrom(start, "\"1\"", OLD.length(), "text/csv", ""));
             assertThat(response.text()).isEqualTo(OLD);
             assertThat(response.header("Content-Type")).hasValue("text/csv");
         });
+    }
+
+    /** Both files have one ETag, as two of the same size and age do on nginx. */
+    @ParameterizedTest
+    @CsvSource({"/other, 0", "/file?v=2, 2999"})
+    void redirectThatLeadsToAnotherFileIsNeverJoinedOn(String later, int differsAt) throws Exception {
+        String other = OLD.substring(0, differsAt) + "!" + OLD.substring(differsAt + 1);
+        server.playAt(later, visit -> serve(visit, other, rangeOf(visit), other.length(), TAG));
+        Path start = Files.writeString(folder.resolve("file"), OLD.substring(0, 3000));
+        Request resumed =
+                Request.get(server.answer(redirect(later))).resumeFrom(start, "\"1\"", OLD.length(), "", "/file");
+        withFetcher(http -> assertThat(http.send(resumed).text()).isEqualTo(other));
+
+        AtomicInteger uses = new AtomicInteger();
+        server.playAt("/file", visit -> {
+            if (uses.incrementAndGet() == 1) {
+                serve(visit, OLD, 0, 3000, TAG);
+            } else {
+                visit.send(reply("404 Not Found", ""));
+            }
+        });
+        builder.retries(1);
+        assertThat(download(server.play(visit -> visit.send(redirect(uses.get() == 0 ? "/file" : later)))))
+                .isEqualTo(other);
+    }
+
+    @Test
+    void pageNeverReplacesAFile() throws Exception {
+        String page = ok("<!DOCTYPE html><p>Sorry", "Content-Type: text/html");
+        assertThat(failedDownload(server.answer(page))).hasMessageContaining("web page in place of the file");
+        server.playAt("/login", visit -> visit.send(page));
+        assertThat(failedDownload(server.answer(redirect("/login")))).hasMessageContaining("sign-in page");
     }
 }

@@ -1,13 +1,9 @@
 package weft.crawl.run;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import weft.crawl.db.Database;
 import weft.crawl.db.Outcome;
 import weft.crawl.db.Task;
@@ -16,22 +12,14 @@ import weft.crawl.read.UrlKey;
 import weft.crawl.rules.Credentials;
 import weft.crawl.sql.Sql;
 import weft.http.FetchException.Code;
-import weft.http.url.InvalidUrlException;
-import weft.http.url.PercentEncoding;
+import weft.http.judge.Earlier;
+import weft.http.judge.Expectation;
+import weft.http.judge.SignIn;
 import weft.http.url.Url;
 
 /** Watches one visit, and objects where a sign-on page could take the place of content. */
 final class SignOnGuard {
     private static final Set<Integer> TEMPORARY_REDIRECTS = Set.of(302, 303, 307);
-
-    private static final Pattern SIGN_ON_PATH =
-            Pattern.compile("(?i)[/._-](log[_-]?[io]n|sign[_-]?[io]n|sso|authorize)($|[/.])");
-    private static final Pattern WAY_BACK =
-            Pattern.compile("(?i)(?:^|&)(?:next|continue|goto|service|dest\\w*|(?:return|redirect)\\w*)=([^&]*)");
-    private static final Pattern REFRESH_TARGET = Pattern.compile(
-            "(?i)<meta\\s[^>]{0,200}?content\\s*+=\\s*+[\"']?\\d++\\s*+;\\s*+url\\s*+=\\s*+[\"']?([^\"'>?#\\s]{1,1000})");
-    private static final Pattern PASSWORD_FIELD = Pattern.compile("(?i)\\stype\\s*+=\\s*+[\"']?password");
-    private static final int MOST_SEARCHED = 1 << 20;
 
     private final Task task;
     private final Credentials credentials;
@@ -60,8 +48,8 @@ final class SignOnGuard {
             why = "A temporary redirect leads to " + reached.origin() + reached.path()
                     + ", so the stored page is kept. If a secret has expired, renew it."
                     + " If the page has really moved, clear the setting 'secrets' for one run";
-        } else if ((maySignOnAt(reached, fromPublic) && hasSignOnPath(reached) && !hasSignOnPath(task.url()))
-                || promisesWayBack(reached)) {
+        } else if ((maySignOnAt(reached, fromPublic) && SignIn.isPath(reached) && !SignIn.isPath(task.url()))
+                || (hadSecrets() && SignIn.promisesWayBack(reached, task.url()))) {
             why = asksToSignOn(reached, fromPublic);
         } else {
             return Optional.empty();
@@ -71,69 +59,33 @@ final class SignOnGuard {
 
     /** Like {@link #objectionTo(Url, boolean)}, for the page that has been found there. */
     Optional<Outcome> objectionTo(Url reached, boolean fromPublic, byte[] html) {
-        if (!hadSecrets()) {
+        boolean turnedAway = maySignOnAt(reached, fromPublic);
+        if (!hadSecrets()
+                || !new Expectation(task.url(), "", true, () -> storedAt(reached))
+                        .asksToSignIn(reached, turnedAway, html)) {
             return Optional.empty();
         }
-        String start = startOf(html);
-        boolean asksForPassword = PASSWORD_FIELD.matcher(start).find();
-        if (asksForPassword && maySignOnAt(reached, fromPublic)) {
-            return Optional.of(blocked(reached, fromPublic, asksToSignOn(reached, fromPublic)));
-        }
-        if ((asksForPassword && storedPageHadNoPasswordField(reached))
-                || (refreshesToSignOn(start) && !hasSignOnPath(reached))) {
-            return Optional.of(
-                    blocked(
-                            reached,
-                            fromPublic,
-                            "The page asks to sign on. If a secret has expired, renew it. To store that page anyway, clear the setting 'secrets' for one run"));
-        }
-        return Optional.empty();
+        String why = turnedAway
+                ? asksToSignOn(reached, fromPublic)
+                : "The page asks to sign on. If a secret has expired, renew it. To store that page anyway, clear the setting 'secrets' for one run";
+        return Optional.of(blocked(reached, fromPublic, why));
     }
 
     private boolean hadSecrets() {
         return credentials.doubtsRedirects() && credentials.areFor(task.url(), task.publicOnly());
     }
 
-    /** As in {@code /start?next=/the/page}, whatever the redirect's status and the page's form. */
-    private boolean promisesWayBack(Url reached) {
-        String query = reached.query();
-        return query != null
-                && hadSecrets()
-                && !reached.path().equals(task.url().path())
-                && WAY_BACK.matcher(query)
-                        .results()
-                        .map(value -> new String(PercentEncoding.decode(value.group(1)), UTF_8))
-                        .anyMatch(this::namesTheTask);
-    }
-
-    private boolean namesTheTask(String reference) {
-        try {
-            return !reference.isEmpty()
-                    && task.url().resolve(reference).path().equals(task.url().path());
-        } catch (InvalidUrlException _) {
-            return false;
-        }
-    }
-
-    private static boolean refreshesToSignOn(String html) {
-        return REFRESH_TARGET
-                .matcher(html)
-                .results()
-                .anyMatch(target -> SIGN_ON_PATH.matcher("/" + target.group(1)).find());
-    }
-
-    private boolean storedPageHadNoPasswordField(Url url) {
+    private Earlier storedAt(Url url) {
         return database
                 .read(sql -> sql.list(
-                        "SELECT substr(raw, 1, " + MOST_SEARCHED + ") FROM page WHERE gone IS NULL AND key = ?",
+                        "SELECT substr(raw, 1, " + Expectation.BYTES_JUDGED
+                                + ") FROM page WHERE gone IS NULL AND key = ?",
                         row -> row.getBytes(1),
                         UrlKey.of(url).bytes()))
                 .stream()
-                .anyMatch(stored -> !PASSWORD_FIELD.matcher(startOf(stored)).find());
-    }
-
-    private static String startOf(byte[] html) {
-        return new String(html, 0, Math.min(html.length, MOST_SEARCHED), ISO_8859_1);
+                .findFirst()
+                .map(Earlier::ofPage)
+                .orElse(Earlier.NOTHING);
     }
 
     /** A request that had secrets was turned away for now, or was led to where they do not follow. */
@@ -141,10 +93,6 @@ final class SignOnGuard {
         return hadSecrets()
                 && !reached.equals(task.url())
                 && (!movedForNow.isEmpty() || !credentials.areFor(reached, fromPublic));
-    }
-
-    private static boolean hasSignOnPath(Url url) {
-        return SIGN_ON_PATH.matcher(url.path()).find();
     }
 
     private String asksToSignOn(Url reached, boolean fromPublic) {

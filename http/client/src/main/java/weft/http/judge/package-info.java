@@ -1,0 +1,2 @@
+/** Whether a successful response is the thing that was asked for. Not part of the API.  */
+package weft.http.judge;
