@@ -73,7 +73,7 @@ public final class HubCalls {
         return result;
     }
 
-    /** A call that comes meanwhile is refused only afterwards, so its caller sees what the actions have done. */
+    /** Calls are refused only once the actions have run, so that a refused caller sees what those have done. */
     void endAfter(List<Runnable> endActions) {
         ender = Thread.currentThread();
         toWake.forEach(call -> LockSupport.unpark(call.caller));

@@ -35,10 +35,7 @@ public record Fetch(
     public void reserveMemory(long bytes) {
         Reservation reservation = memory.reservation();
         if (!reservation.tryGrowBy(bytes)) {
-            var _ = cancellation.guard(() -> {
-                reservation.growBy(bytes);
-                return true;
-            });
+            cancellation.guard(() -> reservation.growBy(bytes));
         }
     }
 

@@ -93,6 +93,13 @@ public final class FetchCancellation {
                 () -> fiber.await(outsideTheProgram.or(fiber.hub().ioTimers().after(nanos))));
     }
 
+    public <X extends Exception> void guard(Weft.Action<X> work) throws X {
+        var _ = guard(() -> {
+            work.run();
+            return true;
+        });
+    }
+
     /** Runs the work on the calling thread, and stops it with {@link Exit} if the fetch is cancelled meanwhile. */
     public <T extends @Nullable Object, X extends Exception> T guard(Weft.Computation<T, X> work) throws X {
         while (true) {
@@ -107,13 +114,15 @@ public final class FetchCancellation {
                 return work.compute();
             } catch (Throwable thrown) {
                 boolean caused = scope.caused(thrown);
-                if (caused
-                        || Cancellation.causes(thrown)
-                                .anyMatch(Exit.class::isInstance)) { // A step may have wrapped it.
+                // A step may have wrapped the Exit.
+                if (caused || Cancellation.causes(thrown).anyMatch(Exit.class::isInstance)) {
                     throwIfCancelled();
                 }
                 if (!caused) {
                     throw thrown;
+                }
+                if (hasDeadline) {
+                    throw new Exit(Reason.TIMED_OUT, limitNanos);
                 }
                 // The deadline was lifted during a read, which now begins again.
             } finally {

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.SequencedCollection;
 import java.util.SequencedMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
@@ -117,10 +118,17 @@ public final class CookieJar {
         List<Cookie> ofSite =
                 cookies.values().stream().filter(each -> each.site.equals(site)).toList();
         if (ofSite.size() > MOST_PER_SITE) {
-            cookies.remove(ofSite.getFirst().key);
+            evictOneOf(ofSite);
         } else if (cookies.size() > MOST_COOKIES) {
-            cookies.pollFirstEntry();
+            evictOneOf(cookies.sequencedValues());
         }
+    }
+
+    /** Secure ones go last, or plain http could push one out and then set its own. */
+    @GuardedBy("this")
+    private void evictOneOf(SequencedCollection<Cookie> oldestFirst) {
+        cookies.remove(
+                oldestFirst.stream().filter(each -> !each.secure).findFirst().orElse(oldestFirst.getFirst()).key);
     }
 
     /** Each as {@code name=value}, those with longer paths first, and no more than a server could take. */

@@ -24,7 +24,7 @@ import weft.hub.Simulator;
  * any other thread                     the fetcher's own hub
  * </pre>
  *
- * <p>What a step spawns or starts uses the same hub, unless that is another thread's.
+ * <p>A branch that a step runs on another thread or hub waits on the fetcher's own hub.
  */
 record Crossing(Caller caller, @Nullable Hub callersHub, OwnHub ownHub, OwnHub spareHub) implements Fetch.HubRunner {
     /** Crosses once for all the steps below. But the caller writes a streamed body, so for that they cross part by part. */
@@ -33,7 +33,8 @@ record Crossing(Caller caller, @Nullable Hub callersHub, OwnHub ownHub, OwnHub s
         if (call.request().isStreamed()) {
             return cancellation.guard(() -> rest.send(call));
         }
-        // Closing the fetcher fails these waits by itself, so most fetches need no guard.
+        // Without a deadline or an abort signal, only closing the fetcher ends a fetch here, and that fails these waits
+        // by itself.
         return call.fetch()
                 .hub()
                 .run(cancellation.isArmed() ? () -> cancellation.guard(() -> rest.send(call)) : () -> rest.send(call));

@@ -80,16 +80,7 @@ public final class Engine {
         long limit = Math.min(settings.bodyLimit().usual(), settings.maxBodyInMemory());
         RealCall call = newCall(request, caller, BodyLimit.of(limit), caller.memory(singleCalls));
         Fetch fetch = call.fetch();
-        // A step may have wrapped the body in code that blocks.
-        boolean guarded = !settings.steps().isEmpty() || !settings.wireSteps().isEmpty();
-        return read(
-                call,
-                reply -> result.of(
-                        reply.head(),
-                        fetch.trail(),
-                        guarded
-                                ? fetch.cancellation().guard(() -> WholeBody.read(fetch, reply))
-                                : WholeBody.read(fetch, reply)));
+        return read(call, reply -> result.of(reply.head(), fetch.trail(), WholeBody.read(fetch, reply)));
     }
 
     /** Also throws the handler's own IOException. */
@@ -230,8 +221,8 @@ public final class Engine {
                 try (reply) {
                     return reader.apply(reply);
                 } catch (FetchException e) {
-                    if (call.isEventStream(reply.head())
-                            || !retries.isRetried(call, e)) { // A reader has acted on its events.
+                    // The reader of an event stream has acted on its events.
+                    if (call.isEventStream(reply.head()) || !retries.isRetried(call, e)) {
                         throw e;
                     }
                 }
@@ -272,7 +263,7 @@ public final class Engine {
                 .send(call);
     }
 
-    /** A pinned tasklet starts again on another hub. That is safe only before it has queued anything but a plain GET. */
+    /** A pinned tasklet finds that out at its first wait, and starts again elsewhere. Only a GET may have been sent by then. */
     private RequestSender senderFor(RealRequest request) {
         if (request.body() != null || !request.method().equals("GET")) {
             Fiber.current("A fetch").requireUnpinned("a response");

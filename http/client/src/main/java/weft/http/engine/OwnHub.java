@@ -31,7 +31,7 @@ final class OwnHub {
     /** See {@link HubCalls#call}. */
     <T extends @Nullable Object, X extends Exception> T call(Weft.Computation<T, X> work) throws X {
         try {
-            return hub().calls().call(() -> Weft.scope(work::compute));
+            return hub().calls().call(work::compute);
         } catch (HubEndedException _) {
             throw new FetcherClosedException();
         }

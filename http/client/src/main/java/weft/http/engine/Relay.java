@@ -49,7 +49,7 @@ final class Relay<R> implements Iterator<R> {
         var _ = producer.whenComplete((_, _) -> started.complete(false));
         boolean runs = started.join();
         Relay<R> relay = new Relay<>(hub, channel, producer);
-        ResponseBody.LEAKS.register(relay, () -> producer.cancel(true));
+        ResponseBody.CLEANER.register(relay, () -> producer.cancel(true));
         return new Cursor<>(relay, () -> {
             producer.cancel(true);
             if (runs && Fiber.currentOrNull() == null) { // A tasklet may be one of the list's own.

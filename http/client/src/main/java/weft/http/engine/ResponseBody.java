@@ -22,7 +22,7 @@ import weft.hub.Outcome;
 
 /** A reply's body, as the user's code gets it. Any thread may read or close it. */
 public final class ResponseBody extends InputStream {
-    public static final Cleaner LEAKS = Cleaner.create();
+    public static final Cleaner CLEANER = Cleaner.create();
 
     private final ReplyHead head;
     private final Source source;
@@ -45,9 +45,9 @@ public final class ResponseBody extends InputStream {
         Source closing = source; // The cleaner must not refer to this body.
         Throwable opening = source.fetch.mayBeLeftOpen() ? null : new Throwable("It was opened here");
         closing.outliveCall();
-        cleanable = LEAKS.register(this, () -> {
-            if (closing.release()
-                    && opening != null) { // Only the host is named, since the rest of a URL may hold a key.
+        cleanable = CLEANER.register(this, () -> {
+            if (closing.release() && opening != null) {
+                // Only the host is named, since the rest of a URL may hold a key.
                 System.getLogger("weft.http")
                         .log(Level.WARNING, "A response from " + url.authority() + " was never closed", opening);
             }

@@ -1,9 +1,13 @@
 package weft.http.engine;
 
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import weft.TaskletExit;
 import weft.http.FetchException;
+import weft.http.call.FetchCancellation;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
 import weft.http.call.TrailRecorder;
@@ -28,6 +32,26 @@ public record UserStep(Interceptor step) implements Interceptor {
                 throw ThreadCancellation.interrupted(thrown);
             }
             throw thrown;
+        }
+    }
+
+    /** A body of the step's own making may block in ways that only an interrupt ends. */
+    private static final class GuardedBody extends FilterInputStream {
+        private final FetchCancellation cancellation;
+
+        GuardedBody(InputStream body, FetchCancellation cancellation) {
+            super(body);
+            this.cancellation = cancellation;
+        }
+
+        @Override
+        public int read() throws IOException {
+            return cancellation.guard(() -> in.read());
+        }
+
+        @Override
+        public int read(byte[] bytes, int offset, int length) throws IOException {
+            return cancellation.guard(() -> in.read(bytes, offset, length));
         }
     }
 
@@ -62,12 +86,16 @@ public record UserStep(Interceptor step) implements Interceptor {
 
         @SuppressWarnings("ReferenceEquality") // A head tells which branch a wrapped reply came from.
         RealReply passOn(RealCall call, RealReply reply) {
+            boolean hasOurBody = false;
             for (Branch branch : all) {
                 if (branch.reply.head() == reply.head()) {
                     call.trail().follow(branch.trail);
                 }
+                hasOurBody |= branch.reply.body() == reply.body();
             }
-            return reply.thenOnClose(this::close);
+            RealReply guarded =
+                    hasOurBody ? reply : reply.withBody(new GuardedBody(reply.body(), call.cancellation()), () -> {});
+            return guarded.thenOnClose(this::close);
         }
 
         void close() {

@@ -3,6 +3,7 @@ package weft.http.jdk;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpFields;
@@ -53,6 +54,12 @@ public final class Adapting {
         RealRequest next = request.withUrl(url);
         return call.redirected(
                 target.origin().equals(call.target().origin()) ? next : next.keeping(crossesOrigins), target, false);
+    }
+
+    /** The caller's own headers go by the JDK's rule. One that a step has added goes by the fetcher's. */
+    public static Predicate<String> crossesOrigins(
+            Predicate<String> isCallers, Set<String> keptByJdk, Predicate<String> isSecret) {
+        return name -> isCallers.test(name) ? !keptByJdk.contains(name) : !isSecret.test(name);
     }
 
     /** Whether a fetch failed before it had a connection. */

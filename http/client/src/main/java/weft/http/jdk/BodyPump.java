@@ -73,7 +73,7 @@ final class BodyPump<T> implements Flow.Subscription {
         } else {
             WeakReference<BodyPump<T>> pump = new WeakReference<>(this);
             abort.signal.addListener(() -> Optional.ofNullable(pump.get()).ifPresent(BodyPump::resume));
-            ResponseBody.LEAKS.register(this, onEnd);
+            ResponseBody.CLEANER.register(this, onEnd);
             pumpOnNewThread();
         }
         try {

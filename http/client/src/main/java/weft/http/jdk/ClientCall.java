@@ -1,6 +1,7 @@
 package weft.http.jdk;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpClient.Redirect;
@@ -8,8 +9,11 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
 import weft.http.call.Option;
@@ -20,7 +24,7 @@ import weft.http.engine.Engine;
 import weft.http.engine.ResponseBody;
 import weft.http.steps.RedirectPolicy;
 import weft.http.url.InvalidUrlException;
-import weft.hub.Outcome;
+import weft.http.url.Url;
 
 /** One {@code send}: its request, the JDK's rules for its redirects, and the delivery of its body. */
 final class ClientCall<T> implements RedirectPolicy {
@@ -30,20 +34,20 @@ final class ClientCall<T> implements RedirectPolicy {
     private static final Set<String> KEPT_TO_ORIGIN = Set.of("authorization", "cookie", "origin", "referer", "host");
 
     /** A request, and the redirect that led to it. */
-    private record Hop<T>(HttpRequest request, @Nullable HttpResponse<T> previous) {}
+    private record Leg<T>(HttpRequest request, @Nullable HttpResponse<T> previous) {}
 
     private final Engine engine;
     private final Redirect redirects;
     private final HttpRequest first;
     private final Abort abort;
-    private volatile Hop<T> latest;
+    /** By URL, since a step may have several requests under way, and choose among their replies. */
+    private final Map<Url, Leg<T>> legs = new ConcurrentHashMap<>();
 
     ClientCall(Engine engine, Redirect redirects, HttpRequest first, Abort abort) {
         this.engine = engine;
         this.redirects = redirects;
         this.first = first;
         this.abort = abort;
-        this.latest = new Hop<>(first, null);
     }
 
     /** Returns when the handler has its result, which may be long before the body's end. */
@@ -56,14 +60,14 @@ final class ClientCall<T> implements RedirectPolicy {
             onEnd.run();
             throw thrown;
         }
-        ClientResponse<T> head = ClientResponse.of(latest.request, body.head(), latest.previous);
+        Leg<T> last = legs.getOrDefault(body.fetch().trail().url(), new Leg<>(first, null));
+        ClientResponse<T> head = ClientResponse.of(last.request, body.head(), last.previous);
         return head.with(new BodyPump<T>(body, abort, onEnd).deliver(handler, head));
     }
 
     @Override
     public @Nullable RealCall follow(RealCall call, ReplyHead head, int followed) {
-        Hop<T> hop = followed == 0 ? new Hop<>(first, null) : latest; // A step may send the request again.
-        latest = hop;
+        Leg<T> leg = followed == 0 ? new Leg<>(first, null) : Objects.requireNonNull(legs.get(call.target()));
         if (redirects == Redirect.NEVER || !head.isRedirect() || followed == MOST_REDIRECTS) {
             return null;
         }
@@ -78,24 +82,30 @@ final class ClientCall<T> implements RedirectPolicy {
             }
             boolean becomesGet = head.status() == 303
                     || (head.status() < 303 && call.request().method().equals("POST"));
-            RealRequest request = becomesGet ? call.request().asGet() : withNewBody(call.request());
-            RealCall next = Adapting.redirected(call, request, target.toASCIIString(), this::crossesOrigins);
+            // The JDK subscribes again after a redirect, even to a publisher of unknown length.
+            RealRequest request = becomesGet
+                    ? call.request().asGet()
+                    : call.request().isSpent() ? withBody(call.request()) : call.request();
+            RealCall next = Adapting.redirected(
+                    call,
+                    request,
+                    target.toASCIIString(),
+                    Adapting.crossesOrigins(
+                            name -> first.headers().firstValue(name).isPresent(),
+                            KEPT_TO_ORIGIN,
+                            engine.settings().secrets().isSecret()));
             HttpRequest.Builder shown = HttpRequest.newBuilder(
-                            hop.request, (name, _) -> next.request().fields().contains(name))
+                            leg.request, (name, _) -> next.request().fields().contains(name))
                     .uri(target);
-            latest = new Hop<>(
-                    (becomesGet ? shown.GET() : shown).build(), ClientResponse.of(hop.request, head, hop.previous));
+            legs.put(
+                    next.target(),
+                    new Leg<>(
+                            (becomesGet ? shown.GET() : shown).build(),
+                            ClientResponse.of(leg.request, head, leg.previous)));
             return next;
         } catch (IllegalArgumentException | InvalidUrlException e) {
-            throw Outcome.rethrow(new IOException("Invalid redirection", e));
+            throw new UncheckedIOException(new IOException("Invalid redirection", e));
         }
-    }
-
-    /** A header that a step has added is no business of the JDK's, so it goes by the fetcher's rule. */
-    private boolean crossesOrigins(String name) {
-        return first.headers().firstValue(name).isPresent()
-                ? !KEPT_TO_ORIGIN.contains(name)
-                : !engine.settings().secrets().isSecret().test(name);
     }
 
     private ResponseBody open() throws IOException {
@@ -108,13 +118,7 @@ final class ClientCall<T> implements RedirectPolicy {
             request = request.with(Option.TIMEOUT, first.timeout().get());
         }
         try {
-            ResponseBody body = engine.open(
-                    first.bodyPublisher()
-                            .map(PublishedBody::of)
-                            .map(request::withBody)
-                            .orElse(request),
-                    this,
-                    List.of());
+            ResponseBody body = engine.open(withBody(request), this, List.of());
             body.fetch().cancellation().liftDeadline();
             return body;
         } catch (IOException | RuntimeException e) {
@@ -122,13 +126,10 @@ final class ClientCall<T> implements RedirectPolicy {
         }
     }
 
-    /** The JDK subscribes again after a redirect, even to a publisher of unknown length. */
-    private RealRequest withNewBody(RealRequest request) {
-        return request.isSpent()
-                ? first.bodyPublisher()
-                        .map(PublishedBody::of)
-                        .map(request::withBody)
-                        .orElse(request)
-                : request;
+    private RealRequest withBody(RealRequest request) {
+        return first.bodyPublisher()
+                .map(PublishedBody::of)
+                .map(request::withBody)
+                .orElse(request);
     }
 }

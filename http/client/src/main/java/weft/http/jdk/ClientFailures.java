@@ -1,6 +1,7 @@
 package weft.http.jdk;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.ProtocolException;
 import java.net.http.HttpConnectTimeoutException;
@@ -22,6 +23,7 @@ final class ClientFailures {
         return switch (thrown) {
             case FetchException failure -> translate(failure);
             case IOException other -> other;
+            case UncheckedIOException carriedThroughSteps -> carriedThroughSteps.getCause();
             case CancellationException interrupted -> throw interrupted;
             case IllegalArgumentException misuse -> throw misuse;
             default -> new IOException(thrown.getMessage(), thrown);

@@ -43,7 +43,7 @@ public final class HeaderHosts {
         return new HeaderHosts(names, null);
     }
 
-    /** A test that passes even an impossible host names nobody, and is a wildcard for the hosts that it passes. */
+    /** A test such as {@code _ -> true}, which even an invalid host passes, counts as the wildcard {@code *}. */
     public static HeaderHosts matching(Predicate<String> hostTest) {
         return new HeaderHosts(List.of(), hostTest);
     }

@@ -86,7 +86,12 @@ public record RangedResume(Retries retries, Chain allSteps) implements Intercept
     }
 
     private ResumedBody newBody(RealCall call, RealReply reply, FileVersion version, Chain rest) {
-        return new ResumedBody(call, reply, version, retries, position -> askFrom(position, call, version, rest));
+        return new ResumedBody(
+                call,
+                reply,
+                version,
+                retries,
+                position -> call.cancellation().guard(() -> askFrom(position, call, version, rest)));
     }
 
     /**

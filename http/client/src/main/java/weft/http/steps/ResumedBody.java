@@ -26,7 +26,7 @@ final class ResumedBody extends BodyStream {
     private final Weft.Mapper<Long, RealReply, FetchException> askFrom;
     private RealReply current;
     private @Nullable FetchException failure;
-    private long total;
+    private long leastLength;
     private long position;
     private long positionAtLastBreak;
 
@@ -46,7 +46,7 @@ final class ResumedBody extends BodyStream {
         this.call = call;
         this.current = first;
         this.version = version;
-        this.total = version.length();
+        this.leastLength = version.length();
         this.retries = retries;
         this.askFrom = askFrom;
     }
@@ -59,8 +59,8 @@ final class ResumedBody extends BodyStream {
                 if (position <= endOfPart) {
                     return count;
                 }
-                failure = restart(
-                        false, null); // The part was not what its header said, so its earlier bytes are suspect too.
+                // The part was not what its header said, so its earlier bytes are suspect too.
+                failure = restart(false, null);
             } catch (FetchException broken) {
                 failure = resume(broken);
             }
@@ -89,7 +89,7 @@ final class ResumedBody extends BodyStream {
         } catch (IOException e) {
             throw Outcome.rethrow(e);
         }
-        if (count < 0 && position < total) {
+        if (count < 0 && position < leastLength) {
             throw new FetchException(Code.TRUNCATED, "The server has sent only a part of the file");
         }
         position += Math.max(count, 0);
@@ -142,7 +142,7 @@ final class ResumedBody extends BodyStream {
             return false;
         }
         current = next;
-        total = Math.max(total, part.total());
+        leastLength = Math.max(leastLength, Math.max(part.total(), part.end()));
         endOfPart = part.end();
         return true;
     }

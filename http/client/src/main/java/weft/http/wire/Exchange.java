@@ -63,7 +63,9 @@ public final class Exchange extends BodyStream implements Receiver {
     /** What has arrived and has not been taken is in here, up to {@code end}. */
     private byte[] buffer = NOTHING;
 
-    private int end;
+    /** Only one thread writes it at a time. It is volatile for {@link #available}. */
+    private volatile int end;
+
     private int readAhead = FIRST_READ_AHEAD;
     private long maxBodySize;
     private long bytesAllowed;
@@ -202,7 +204,7 @@ public final class Exchange extends BodyStream implements Receiver {
 
     @Override
     public int available() {
-        return taken.remaining() + (complete || jetty.isOnItsHub() ? end : 0);
+        return taken.remaining() + end;
     }
 
     @Override
@@ -254,11 +256,12 @@ public final class Exchange extends BodyStream implements Receiver {
             if (bytesAllowed < 0) {
                 fail(WireFault.tooLarge(maxBodySize));
             } else if (failure == null) {
-                if (count > buffer.length - end) {
-                    makeRoom(Math.addExact(end, count));
+                int start = end;
+                if (count > buffer.length - start) {
+                    makeRoom(Math.addExact(start, count));
                 }
-                bytes.get(buffer, end, count);
-                end += count;
+                bytes.get(buffer, start, count);
+                end = start + count;
             }
         } catch (OutOfMemoryError e) {
             failure = e;
@@ -359,13 +362,13 @@ public final class Exchange extends BodyStream implements Receiver {
     }
 
     private void awaitWhile(BooleanSupplier condition) throws FetchException {
-        var _ = condition.getAsBoolean()
-                && fetch.cancellation().guard(() -> {
-                    while (condition.getAsBoolean()) {
-                        awaitProgress();
-                    }
-                    return true;
-                });
+        if (condition.getAsBoolean()) {
+            fetch.cancellation().guard(() -> {
+                while (condition.getAsBoolean()) {
+                    awaitProgress();
+                }
+            });
+        }
     }
 
     /** Takes what has arrived, and has the rest arrive in the array that the reader has emptied. */

@@ -142,4 +142,15 @@ class CookieTest extends FetcherFixture {
         jar.store(Url.parse("http://www.site.test/"), header);
         assertThat(jar.cookiesFor(Url.parse("https://www.site.test/in"))).containsExactly("k=v");
     }
+
+    @Test
+    void plainHttpCannotPushOutASecureCookie() throws Exception {
+        CookieJar jar = new CookieJar();
+        jar.store(Url.parse("https://site.test/"), "k=v; Secure");
+        for (int i = 0; i < 200; i++) {
+            jar.store(Url.parse("http://site.test/"), "c" + i + "=1; Path=/elsewhere");
+        }
+        jar.store(Url.parse("http://site.test/"), "k=forged");
+        assertThat(jar.cookiesFor(Url.parse("https://site.test/"))).containsExactly("k=v");
+    }
 }

@@ -318,4 +318,28 @@ class DownloadTest extends FetcherFixture {
         server.playAt("/login", visit -> visit.send(page));
         assertThat(failedDownload(server.answer(redirect("/login")))).hasMessageContaining("sign-in page");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Content-Range: bytes 0-999/1000", "Content-Range: bytes 0-2/*", "X-No-Range: 1"})
+    void unaskedPartMustShowThatItIsTheWholeFile(String range) throws Exception {
+        assertThat(failedDownload(server.answer(reply("206 Partial", "abc", range)))
+                        .code())
+                .isEqualTo(FetchException.Code.TRUNCATED);
+        assertThat(download(server.answer(reply("206 Partial", "abc", "Content-Range: bytes 0-2/3"))))
+                .isEqualTo("abc");
+    }
+
+    @Test
+    void partThatEndsBeforeItsRangeIsNotTheEndOfAFileOfUnknownLength() throws Exception {
+        String chunked = TAG + "\r\nTransfer-Encoding: chunked\r\n\r\n3\r\nabc\r\n";
+        String url = server.play(visit -> {
+            if (visit.headers().containsKey("range")) {
+                visit.send("HTTP/1.1 206 Partial\r\nContent-Range: bytes 3-99/*\r\n" + chunked + "0\r\n\r\n");
+            } else {
+                visit.send("HTTP/1.1 200 OK\r\n" + chunked);
+                visit.hangUp();
+            }
+        });
+        assertThat(failedDownload(url).code()).isEqualTo(FetchException.Code.TRUNCATED);
+    }
 }

@@ -73,12 +73,6 @@ public final class Proxies {
         return chosen;
     }
 
-    /** Whether there is a proxy for the URL's scheme, and no_proxy lets the URL go round it. */
-    public boolean isExempt(Url url) {
-        return (url.secure() ? forHttps : forHttp).proxy != null
-                && exempt.stream().anyMatch(entry -> exempts(entry, url));
-    }
-
     /** A variable that cannot be used fails only the URLs that need it. They never go direct instead. */
     private @Nullable Proxy proxyFor(Url url) throws FetchException {
         // A simulation is the same on every machine, whatever that has set.

@@ -4,7 +4,9 @@ import java.net.Authenticator;
 import java.net.CookieHandler;
 import java.net.Proxy;
 import java.net.ResponseCache;
+import javax.net.ssl.HostnameVerifier;
 import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param chunkLength or -1
  * @param proxy null to ask the JVM's selector
  * @param authenticator the connection's own, or the JVM's
- * @param tls the connection, if it is an https one
+ * @param tls null over plain http
  */
 record ConnectionSettings(
         int connectTimeout,
@@ -27,7 +29,10 @@ record ConnectionSettings(
         @Nullable Proxy proxy,
         @Nullable Authenticator authenticator,
         @Nullable CookieHandler cookies,
-        @Nullable HttpsURLConnection tls) {
+        @Nullable Tls tls) {
+    /** A copy, since a fetch that referred to its connection would keep that from being collected. */
+    record Tls(SSLSocketFactory sockets, HostnameVerifier verifier) {}
+
     boolean isStreaming() {
         return fixedLength >= 0 || chunkLength >= 0;
     }
@@ -37,9 +42,9 @@ record ConnectionSettings(
         return (usesCaches && ResponseCache.getDefault() != null) || (tls != null && hasOwnTls(tls));
     }
 
-    private static boolean hasOwnTls(HttpsURLConnection connection) {
-        return connection.getHostnameVerifier().getClass().getEnclosingClass() != HttpsURLConnection.class
-                || !JdkInternals.isDefault(connection.getSSLSocketFactory())
+    private static boolean hasOwnTls(Tls tls) {
+        return tls.verifier.getClass().getEnclosingClass() != HttpsURLConnection.class
+                || !JdkInternals.isDefault(tls.sockets)
                 || System.getProperty("https.protocols") != null
                 || System.getProperty("https.cipherSuites") != null;
     }

@@ -7,6 +7,7 @@ import java.net.HttpURLConnection;
 import java.net.URL;
 import java.time.Duration;
 import java.util.List;
+import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.http.body.ByteContent;
@@ -58,8 +59,10 @@ final class Conversation {
     Answer finish(StreamedOutput output, ConnectionSettings settings) throws IOException {
         ResponseBody body = UrlFailures.translating(output::awaitResponse);
         int status = body.head().status();
-        String location = UrlRedirects.locationIn(body.head(), hops.url().getProtocol());
-        IOException failure = failureOf(status);
+        URL url = hops.urlThatSent(body);
+        String location =
+                UrlRedirects.locationIn(status, body.head().fields().get(HttpHeader.LOCATION), url.getProtocol());
+        IOException failure = failureOf(status, url);
         if (status == HttpURLConnection.HTTP_UNAUTHORIZED || status == HttpURLConnection.HTTP_PROXY_AUTH) {
             String who = status == HttpURLConnection.HTTP_UNAUTHORIZED ? "server" : "proxy";
             failure =
@@ -68,7 +71,7 @@ final class Conversation {
             body.close();
             failure = new HttpRetryException("cannot retry due to redirection, in streaming mode", status, location);
         }
-        return Answer.of(hops.url(), body, settings.cookies() != null, failure);
+        return Answer.of(url, body, settings.cookies() != null, failure);
     }
 
     /** @throws HopStep.NeedsJdkException if the rest is for the JDK's connection */
@@ -79,20 +82,18 @@ final class Conversation {
                 : (_, _, _) -> null;
         ResponseBody body =
                 connecting(() -> engine.open(requestFor(hop, settings), redirects, List.of(hops.with(settings))));
+        URL url = hops.urlThatSent(body);
         return Answer.of(
-                hops.url(),
-                body,
-                settings.cookies() != null,
-                failureOf(body.head().status()));
+                url, body, settings.cookies() != null, failureOf(body.head().status(), url));
     }
 
-    private @Nullable IOException failureOf(int status) {
+    private static @Nullable IOException failureOf(int status, URL url) {
         if (status == HttpURLConnection.HTTP_NOT_FOUND || status == HttpURLConnection.HTTP_GONE) {
-            return new FileNotFoundException(hops.url().toString());
+            return new FileNotFoundException(url.toString());
         }
         return status < 400
                 ? null
-                : new IOException("Server returned HTTP response code: " + status + " for URL: " + hops.url());
+                : new IOException("Server returned HTTP response code: " + status + " for URL: " + url);
     }
 
     private RealRequest requestFor(Hop hop, ConnectionSettings settings) {

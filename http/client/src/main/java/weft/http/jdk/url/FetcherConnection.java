@@ -1,5 +1,6 @@
 package weft.http.jdk.url;
 
+import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -231,25 +232,38 @@ final class FetcherConnection extends HttpURLConnection {
         connected = true;
 
         if (delegate != null) {
-            return answerOf(delegate, firstHop());
+            return answerOf(delegate, firstHop(), 1);
         }
         try {
             return streamed != null ? current.finish(streamed, settings()) : current.send(firstHop(), settings());
         } catch (HopStep.NeedsJdkException rest) {
-            return answerOf(handToJdk(rest.hop, rest.hop.body() != null), rest.hop);
+            // The JDK would take a step's secrets along to any host.
+            Map<String, List<String>> callersOwn = Maps.filterKeys(properties.copy(), rest.hop.headers()::containsKey);
+            Hop hop = new Hop(rest.hop.url(), rest.hop.method(), callersOwn, rest.hop.body());
+            return answerOf(handToJdk(hop, hop.body() != null), hop, 1);
         }
     }
 
-    private Answer answerOf(HttpURLConnection jdkConnection, Hop hop) throws IOException {
-        jdkConnection.setInstanceFollowRedirects(instanceFollowRedirects
-                && (proxy != null
-                        || JdkConnections.mayFollowRedirects(
-                                hop.url(), installation.engine().settings().connections())));
+    /** The JDK keeps its route at a redirect, and lets a 305 choose another. So it may not follow where the fetcher chooses the route. */
+    private Answer answerOf(HttpURLConnection jdkConnection, Hop hop, int requests) throws IOException {
+        boolean followsHere = instanceFollowRedirects
+                && proxy == null
+                && installation.engine().settings().connections().proxies().isChosen();
+        jdkConnection.setInstanceFollowRedirects(instanceFollowRedirects && !followsHere);
         byte[] body = hop.body();
         if (body != null) {
             jdkConnection.getOutputStream().write(body);
         }
-        return Answer.of(jdkConnection);
+        Answer known = Answer.of(jdkConnection);
+        Hop next = followsHere && known.failure() == null && !settings().isStreaming()
+                ? UrlRedirects.after(hop, jdkConnection.getResponseCode(), known.last("Location"))
+                : null;
+        if (next == null) {
+            return known;
+        }
+        jdkConnection.disconnect();
+        UrlRedirects.checkCount(requests);
+        return answerOf(handToJdk(next, next.body() != null), next, requests + 1);
     }
 
     private Conversation begin() throws IOException {
@@ -278,8 +292,7 @@ final class FetcherConnection extends HttpURLConnection {
     }
 
     private HttpURLConnection handToJdk(Hop hop, boolean hasBody) throws IOException {
-        HttpURLConnection jdkConnection = JdkConnections.open(
-                hop, hasBody, settings(), installation.engine().settings().connections());
+        HttpURLConnection jdkConnection = JdkConnections.open(hop, hasBody, settings(), installation);
         delegate = jdkConnection;
         return jdkConnection;
     }
@@ -300,7 +313,7 @@ final class FetcherConnection extends HttpURLConnection {
                 proxy,
                 authenticator != null ? authenticator : Authenticator.getDefault(),
                 cookies,
-                tls);
+                tls == null ? null : new ConnectionSettings.Tls(tls.getSSLSocketFactory(), tls.getHostnameVerifier()));
     }
 
     private void checkNotConnected() {

@@ -1,6 +1,7 @@
 package weft.http.jdk.url;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.Authenticator;
 import java.net.CookieHandler;
 import java.net.HttpURLConnection;
@@ -11,6 +12,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -18,15 +20,17 @@ import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
+import weft.http.FetchException;
 import weft.http.call.Fields;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
 import weft.http.call.RealRequest;
 import weft.http.call.ReplyHead;
+import weft.http.engine.ResponseBody;
 import weft.http.jdk.url.FetcherUrlHandler.Installation;
 import weft.http.steps.Interceptor;
 import weft.http.steps.Interceptor.Chain;
-import weft.hub.Outcome;
+import weft.http.url.Url;
 
 /** The step that gives each request of a connection its proxy, its implied headers, its cookies and its password. */
 final class HopStep implements Interceptor {
@@ -45,23 +49,26 @@ final class HopStep implements Interceptor {
         }
     }
 
+    private record Route(URL url, ProxyChoice proxy) {}
+
     private final Installation installation;
+    private final Route first;
+    /** A step may have several requests under way, and choose among their replies. */
+    private final Map<Url, URL> asked = new ConcurrentHashMap<>();
+
     private volatile ConnectionSettings settings;
-    private volatile URL url;
-    private volatile ProxyChoice proxy;
+    private volatile Route latest;
     private volatile boolean usedProxy;
-    private volatile boolean redirected;
 
     HopStep(Installation installation, ConnectionSettings settings, URL url, ProxyChoice proxy) {
         this.installation = installation;
         this.settings = settings;
-        this.url = url;
-        this.proxy = proxy;
+        this.first = new Route(url, proxy);
+        this.latest = first;
     }
 
-    /** That of the latest request. */
-    URL url() {
-        return url;
+    URL urlThatSent(ResponseBody body) {
+        return asked.getOrDefault(body.fetch().trail().url(), first.url);
     }
 
     boolean usedProxy() {
@@ -76,44 +83,50 @@ final class HopStep implements Interceptor {
 
     /** Tells the proxy selector, if the latest request's failure is its proxy's. */
     void noteFailure(IOException failure) throws IOException {
-        proxy.noteFailure(url, failure);
+        Route route = latest;
+        route.proxy.noteFailure(route.url, failure);
     }
 
-    RealRequest routed(RealRequest request) {
-        usedProxy |= proxy.usesProxy();
-        return proxy.applyTo(request);
+    RealRequest routed(RealRequest firstRequest) {
+        return routed(firstRequest, first);
     }
 
     @Override
-    public RealReply send(RealCall call, Chain rest) {
+    public RealReply send(RealCall call, Chain rest) throws FetchException {
         try {
-            return authenticate(call, urlOf(call), rest);
+            Route route = call.trail().redirects().isEmpty() ? first : routeAfterRedirect(call.request());
+            latest = route;
+            asked.put(call.target(), route.url);
+            return authenticate(call, route, rest);
+        } catch (FetchException e) {
+            throw e;
         } catch (IOException e) {
-            throw Outcome.rethrow(e);
+            throw new UncheckedIOException(e);
         }
+    }
+
+    private RealRequest routed(RealRequest request, Route route) {
+        usedProxy |= route.proxy.usesProxy();
+        return route.proxy.applyTo(request);
     }
 
     @SuppressWarnings("deprecation") // URI refuses much that servers put in a Location.
-    private URL urlOf(RealCall call) throws IOException {
-        if (call.trail().redirects().isEmpty() && !redirected) {
-            return url;
-        }
-        URL target = new URL(call.request().url());
-        redirected = true;
-        url = target;
-        proxy = ProxyChoice.of(target, settings, installation);
+    private Route routeAfterRedirect(RealRequest request) throws IOException {
+        URL target = new URL(request.url());
+        ProxyChoice proxy = ProxyChoice.of(target, settings, installation);
         if (proxy.needsJdk(settings)) {
-            throw new NeedsJdkException(Hop.of(target, call.request()));
+            throw new NeedsJdkException(Hop.of(target, request));
         }
-        return target;
+        return new Route(target, proxy);
     }
 
     /** A streamed body is gone, so a challenge cannot be answered. */
-    private RealReply authenticate(RealCall call, URL target, Chain rest) throws IOException {
+    private RealReply authenticate(RealCall call, Route route, Chain rest) throws IOException {
+        URL target = route.url;
         Authenticator authenticator = settings.authenticator();
         String credentials = null;
         for (int sent = 1; ; sent++) {
-            RealReply reply = sendWithCookies(call, target, credentials, rest);
+            RealReply reply = sendWithCookies(call, route, credentials, rest);
             if (authenticator == null || settings.isStreaming()) {
                 return reply;
             }
@@ -141,8 +154,9 @@ final class HopStep implements Interceptor {
         return BasicAuthentication.answer(authenticator, target, challenges, head.peer());
     }
 
-    private RealReply sendWithCookies(RealCall call, URL target, @Nullable String credentials, Chain rest)
+    private RealReply sendWithCookies(RealCall call, Route route, @Nullable String credentials, Chain rest)
             throws IOException {
+        URL target = route.url;
         HttpFields.Mutable fields = HttpFields.build(call.request().fields());
         addImplied(call.request(), target, (name, value) -> {
             if (!fields.contains(name)) {
@@ -159,7 +173,7 @@ final class HopStep implements Interceptor {
                             Hop.uriOf(target), Hop.of(target, call.request()).headers()),
                     fields);
         }
-        RealReply reply = rest.send(call.withRequest(routed(call.request().withFields(fields))));
+        RealReply reply = rest.send(call.withRequest(routed(call.request().withFields(fields), route)));
         return cookies == null
                 ? reply
                 : reply.closedOnFailure(() -> {

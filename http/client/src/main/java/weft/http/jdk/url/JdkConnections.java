@@ -6,12 +6,15 @@ import java.net.InetSocketAddress;
 import java.net.MalformedURLException;
 import java.net.Proxy;
 import java.net.URL;
+import java.util.List;
+import java.util.Map;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 import weft.http.connect.ConnectSettings;
 import weft.http.connect.address.Proxies;
+import weft.http.jdk.url.FetcherUrlHandler.Installation;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
 
@@ -20,8 +23,9 @@ final class JdkConnections {
     private JdkConnections() {}
 
     /** With {@code hasBody}, the connection has yet to be given one. */
-    static HttpURLConnection open(Hop hop, boolean hasBody, ConnectionSettings settings, ConnectSettings fetcher)
+    static HttpURLConnection open(Hop hop, boolean hasBody, ConnectionSettings settings, Installation installation)
             throws IOException {
+        ConnectSettings fetcher = installation.engine().settings().connections();
         Url url = parse(hop.url());
         if (fetcher.resolvedAddresses(url) != null) {
             throw new IOException(
@@ -34,7 +38,13 @@ final class JdkConnections {
         HttpURLConnection connection = (HttpURLConnection)
                 FetcherUrlHandler.openWithReplaced(hop.url(), usesFetchersProxy ? toJdk(proxy) : settings.proxy());
         connection.setRequestMethod(hop.method());
-        hop.headers().forEach((name, values) -> values.forEach(value -> connection.addRequestProperty(name, value)));
+        for (Map.Entry<String, List<String>> header : hop.headers().entrySet()) {
+            if (!header.getKey().equalsIgnoreCase("Proxy-Authorization")
+                    || proxy != null
+                    || ProxyChoice.of(hop.url(), settings, installation).usesProxy()) {
+                header.getValue().forEach(value -> connection.addRequestProperty(header.getKey(), value));
+            }
+        }
         if (proxy != null
                 && proxy.kind() == Proxies.Kind.HTTP
                 && !url.secure()
@@ -55,18 +65,13 @@ final class JdkConnections {
             connection.setAuthenticator(settings.authenticator());
         }
         if (settings.tls() != null && connection instanceof HttpsURLConnection secure) {
-            SSLSocketFactory own = settings.tls().getSSLSocketFactory();
+            SSLSocketFactory own = settings.tls().sockets();
             SSLContext context = fetcher.sslContext();
             secure.setSSLSocketFactory(
                     context != null && JdkInternals.isDefault(own) ? context.getSocketFactory() : own);
-            secure.setHostnameVerifier(settings.tls().getHostnameVerifier());
+            secure.setHostnameVerifier(settings.tls().verifier());
         }
         return connection;
-    }
-
-    /** The JDK keeps a connection's route at a redirect. From a host that is exempt from the proxy, that would bypass it. */
-    static boolean mayFollowRedirects(URL from, ConnectSettings fetcher) throws IOException {
-        return !fetcher.proxies().isChosen() || !fetcher.proxies().isExempt(parse(from));
     }
 
     private static Proxy toJdk(Proxies.@Nullable Proxy proxy) {

@@ -15,8 +15,8 @@ import weft.hub.Outcome;
 import weft.hub.ThreadCancellation;
 
 /**
- * The output of a connection in a streaming mode. A fetch calls its body's writer, where a connection's user does the calling,
- * so the fetch runs on a thread of its own, whose writer lends its stream until this is closed.
+ * The output of a connection in a streaming mode. The fetcher hands its stream to a callback, but a connection must return one.
+ * So the fetch runs on a thread of its own, and its callback waits until this is closed.
  */
 final class StreamedOutput extends OutputStream {
 
@@ -39,7 +39,7 @@ final class StreamedOutput extends OutputStream {
         this.closed = closed;
         this.response = response;
         this.length = length;
-        ResponseBody.LEAKS.register(this, () -> closed.complete(false));
+        ResponseBody.CLEANER.register(this, () -> closed.complete(false));
     }
 
     /** Returns once the request has a connection. With a negative length, the body is chunked. */

@@ -1,6 +1,7 @@
 package weft.http.jdk.url;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.MalformedURLException;
 import java.net.NoRouteToHostException;
@@ -31,6 +32,7 @@ final class UrlFailures {
     static Exception translate(Exception thrown) {
         return switch (thrown) {
             case FetchException failure -> Adapting.because(failure, counterpartOf(failure));
+            case UncheckedIOException carriedThroughSteps -> carriedThroughSteps.getCause();
             case CancellationException _ -> Adapting.because(thrown, new SocketException("Socket closed"));
             case IllegalStateException closed -> new IOException(closed.getMessage(), closed);
             default -> thrown;
