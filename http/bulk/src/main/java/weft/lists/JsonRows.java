@@ -1,9 +1,13 @@
 package weft.lists;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -13,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weft.http.advice.Explanation;
 import weft.http.advice.Setting;
@@ -24,15 +30,21 @@ record JsonRows(String listName, @Nullable String urlField, boolean ofRecords, L
     /** A record's line holds a row, headers and perhaps a body. */
     static final int LONGEST_LINE = 32 << 20;
 
-    private static final JsonFactory JSON = new JsonFactory();
+    private static final JsonFactory JSON = new JsonFactoryBuilder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .build())
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            .build();
+
+    /** What Python writes for a number that is missing or infinite, as the parser's message quotes it. */
+    private static final Pattern NO_NUMBER = Pattern.compile("token '([-+]?(?:NaN|Infinity|INF))'");
 
     /** The URL's field is the one that is named, or else "url", or else the only one with a URL in the first line. */
-    static JsonRows of(Lines lines, @Nullable String wanted, boolean hasUrls) throws InterruptedException {
+    static JsonRows of(Lines lines, @Nullable String wanted, boolean hasUrls) {
         String listName = lines.name();
-        Line first = lines.sample(1, some -> some.stream().anyMatch(JsonRows::isFilled)).stream()
-                .filter(JsonRows::isFilled)
-                .findFirst()
-                .orElseThrow(() -> lines.failure().orElseThrow());
+        Line first = peekFilled(lines);
         Map<String, String> fields = fieldsIn(first.text(), first, listName);
         if (wanted == null && isRecord(fields)) {
             return new JsonRows(
@@ -84,6 +96,16 @@ record JsonRows(String listName, @Nullable String urlField, boolean ofRecords, L
         return Optional.ofNullable(urlField);
     }
 
+    private static Line peekFilled(Lines lines) {
+        for (Line line = lines.next(); line != null; line = lines.next()) {
+            if (isFilled(line)) {
+                lines.putBack(line);
+                return line;
+            }
+        }
+        throw new ListException(lines.name() + " has no JSON object");
+    }
+
     private static boolean isFilled(Line line) {
         return !line.text().isBlank();
     }
@@ -99,6 +121,7 @@ record JsonRows(String listName, @Nullable String urlField, boolean ofRecords, L
 
     private static Map<String, String> fieldsIn(String text, Line line, String listName, boolean allAsJson) {
         Map<String, String> fields = new LinkedHashMap<>();
+        String problem = "is not one whole JSON object, as JSON Lines has on each line";
         try (JsonParser json = JSON.createParser(text)) {
             boolean isObject = json.nextToken() == JsonToken.START_OBJECT;
             while (isObject && json.nextToken() == JsonToken.FIELD_NAME) {
@@ -107,11 +130,18 @@ record JsonRows(String listName, @Nullable String urlField, boolean ofRecords, L
             if (isObject && json.nextToken() == null) {
                 return fields;
             }
-        } catch (IOException _) {
-            // It is reported below.
+        } catch (StreamConstraintsException _) {
+            problem = "has a number of over 1,000 digits, or values nested over 1,000 deep";
+        } catch (IOException e) { // Its message is not passed on, since it may quote a secret.
+            Matcher noNumber = NO_NUMBER.matcher(String.valueOf(e.getMessage()));
+            if (noNumber.find()) {
+                problem = "has " + noNumber.group(1) + ", which JSON does not allow. Write null, or put it in quotes";
+            } else if (e instanceof JsonParseException malformed && malformed.getLocation() != null) {
+                problem += ". The fault is near character "
+                        + malformed.getLocation().getColumnNr();
+            }
         }
-        throw new ListException("line " + line.number() + " of " + listName
-                + " is not one whole JSON object, as JSON Lines has on each line");
+        throw new ListException("line " + line.number() + " of " + listName + " " + problem);
     }
 
     private static String nextValue(JsonParser json, boolean asJson) throws IOException {

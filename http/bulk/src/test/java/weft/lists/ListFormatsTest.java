@@ -82,6 +82,28 @@ class ListFormatsTest {
                 .hasMessageContaining(name);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"{\"url\":\"http://h.test/\",\"a\":\"%s\"}", "\n{\"url\":\"http://h.test/\",\"%s\":[1]}"})
+    void jsonLineMayBeAsLongAsTheLimitSays(String line) throws Exception {
+        assertThat(rowsOf(list(line.formatted("x".repeat(25_000_000))))
+                        .getFirst()
+                        .length())
+                .isGreaterThan(25_000_000);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            NaN          | has NaN
+            [1,Infinity] | has Infinity
+            -Infinity    | has -Infinity
+            sesame       | near character
+            """)
+    void valueThatIsNotJsonIsRefusedWithItsCause(String value, String cause) {
+        assertThatThrownBy(() -> rowsOf(list("{\"url\":\"http://h.test/\"}\n{\"a\":" + value + "}")))
+                .hasMessageContainingAll("line 2", cause)
+                .hasMessageNotContaining("sesame");
+    }
+
     @Test
     void cellsStayTextInAUrl() throws Exception {
         UrlList source = list("Users\nID;q\na/b?c;x&y=é z\n..;1\n;2\n")
