@@ -18,12 +18,20 @@ public final class Rows implements Iterable<Row>, AutoCloseable {
     private final Lines lines;
     private final RowSyntax syntax;
     private final @Nullable Template urls;
+    private final Map<Integer, String> roundedCells;
     private final ArrayDeque<Row> ahead = new ArrayDeque<>();
     private volatile long count;
     private volatile boolean ended;
     private volatile @Nullable ListException failure;
 
-    Rows(List<String> arguments, Lines lines, RowSyntax syntax, @Nullable Template urls) {
+    /** For {@code roundedCells}, see {@link LongNumbers#roundedCells}. */
+    Rows(
+            List<String> arguments,
+            Lines lines,
+            RowSyntax syntax,
+            @Nullable Template urls,
+            Map<Integer, String> roundedCells) {
+        this.roundedCells = roundedCells;
         this.lines = lines;
         this.syntax = syntax;
         this.urls = urls;
@@ -70,7 +78,10 @@ public final class Rows implements Iterable<Row>, AutoCloseable {
                 .toList();
     }
 
-    /** Throws a {@link ListException} unless the list has a column of that name, in any letter case, or that number from 1. */
+    /**
+     * Throws a {@link ListException} unless the list has a column of that name, in any letter case, or that number from 1; and
+     * if it is a workbook's column whose numbers have lost digits.
+     */
     public void requireColumn(String nameOrNumber) {
         List<String> names = syntax.columnNames();
         if (!names.contains(columnCalled(nameOrNumber))
@@ -80,6 +91,13 @@ public final class Rows implements Iterable<Row>, AutoCloseable {
                             ? "It has no header, so give the column's number"
                             : "Its columns are " + String.join(", ", names))
                     + ". " + Template.ADVICE);
+        }
+        String rounded = roundedCells.get(
+                names.isEmpty() ? Integer.parseInt(nameOrNumber) - 1 : names.indexOf(columnCalled(nameOrNumber)));
+        if (rounded != null) {
+            throw new ListException("the number in cell " + rounded + " of " + lines.name()
+                    + " seems to have lost its last digits, since a spreadsheet keeps only 15."
+                    + " Format the column as text, and enter its numbers again");
         }
     }
 

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -50,8 +51,7 @@ public final class UrlList implements AutoCloseable {
     /** A pipe's contents, where they have to be read twice. */
     private @Nullable Scratch copy;
 
-    /** A workbook's sheet, as CSV. */
-    private @Nullable Scratch sheetAsTable;
+    private @Nullable SheetTable sheetAsTable;
 
     private UrlList(String name, @Nullable Path path, @Nullable InputStream stream) {
         this.name = name;
@@ -215,7 +215,8 @@ public final class UrlList implements AutoCloseable {
                 json
                         ? JsonRows.of(lines, urlColumn, urls == null)
                         : new TextRows(layoutOf(lines, kind == FileKind.ZIP)),
-                urls);
+                urls,
+                sheetAsTable == null ? Map.of() : sheetAsTable.roundedCells());
     }
 
     private Layout layoutOf(Lines lines, boolean isSheet) throws InterruptedException {

@@ -8,6 +8,7 @@ import java.io.ByteArrayInputStream;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -46,7 +47,7 @@ class ListFuzzTest {
         List<Row> all = new ArrayList<>();
         try {
             Lines lines = new Lines(new ByteArrayInputStream(bytes), name, encoding, Lines.LONGEST);
-            Rows rows = new Rows(List.of(), lines, new TextRows(sniffer.sniff(lines)), null);
+            Rows rows = new Rows(List.of(), lines, new TextRows(sniffer.sniff(lines)), null, Map.of());
             rows.untilFailure().forEachRemaining(all::add);
             return new Read(all, rows.failure().map(ListException::getMessage).orElse(""));
         } catch (ListException refusal) {

@@ -8,6 +8,7 @@ import java.io.ByteArrayInputStream;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Random;
 import java.util.StringJoiner;
@@ -25,7 +26,8 @@ class ListTest {
     private Rows open(String name, String text, String urlColumn) throws Exception {
         byte[] bytes = text.replaceAll("\\b([AB])\\b", "http://h.test/$1").getBytes(UTF_8);
         Lines lines = new Lines(new ByteArrayInputStream(bytes), name, UTF_8, Lines.LONGEST);
-        return new Rows(List.of(), lines, new TextRows(new Sniffer(false, urlColumn, headerLine).sniff(lines)), null);
+        return new Rows(
+                List.of(), lines, new TextRows(new Sniffer(false, urlColumn, headerLine).sniff(lines)), null, Map.of());
     }
 
     private String read(String name, String text, String urlColumn) throws Exception {
@@ -124,8 +126,8 @@ class ListTest {
             PipedInputStream pipe = new PipedInputStream(writer);
             writer.write("http://h.test/1\n".getBytes(UTF_8));
             Lines lines = new Lines(pipe, "the pipe", UTF_8, Lines.LONGEST);
-            Rows rows =
-                    new Rows(List.of(), lines, new TextRows(new Sniffer(false, null, headerLine).sniff(lines)), null);
+            Rows rows = new Rows(
+                    List.of(), lines, new TextRows(new Sniffer(false, null, headerLine).sniff(lines)), null, Map.of());
             assertThat(rows.iterator().next().number()).isEqualTo(1);
             writer.write("http://h.test/2\n".getBytes(UTF_8));
             assertThat(rows.iterator().next().input()).isEqualTo("http://h.test/2");
