@@ -31,7 +31,8 @@ public final class BodyTemplate {
 
     /**
      * In a form, a cell is percent-encoded, and in XML its markup is escaped. In JSON, a cell between quotes is escaped; any
-     * other becomes a string, unless it is a number, true, false or null. In a body of any other type, it stays as it is.
+     * other becomes a string, unless it is a number, true, false or null, and an empty one becomes null. In a body of any other
+     * type, it stays as it is.
      *
      * @throws IllegalArgumentException if JSON with placeholders is malformed
      */
@@ -58,14 +59,16 @@ public final class BodyTemplate {
 
     /** A cell of JSON Lines keeps its type, wherever a whole JSON value is wanted. */
     public Body fill(Rows list, Row row) {
+        return Body.of(contentType, textFor(list, row));
+    }
+
+    String textFor(Rows list, Row row) {
         boolean typed = !row.json().isEmpty() && isJson(contentType);
-        return Body.of(
-                contentType,
-                template.fill(
-                        column -> column,
-                        (column, before) -> list.json(row, column)
-                                .filter(_ -> typed && !isInString(before))
-                                .orElseGet(() -> escape.apply(list.cell(row, column), before))));
+        return template.fill(
+                column -> column,
+                (column, before) -> list.json(row, column)
+                        .filter(_ -> typed && !isInString(before))
+                        .orElseGet(() -> escape.apply(list.cell(row, column), before)));
     }
 
     private static boolean isJson(String contentType) {
@@ -93,6 +96,9 @@ public final class BodyTemplate {
         String escaped = new String(JsonStringEncoder.getInstance().quoteAsString(cell));
         if (isInString(before)) {
             return escaped;
+        }
+        if (cell.isEmpty()) {
+            return "null";
         }
         return JSON_LITERAL.matcher(cell).matches() ? cell : '"' + escaped + '"';
     }
