@@ -26,6 +26,9 @@ final class HostResolver {
     /** Large, because a look-up that has timed out keeps its thread until the system's resolver gives up. */
     private static final Workers POOL = new Workers("fetch-lookup", 256);
 
+    private static final List<InetAddress> LOOPBACK =
+            List.of(InetAddress.ofLiteral("127.0.0.1"), InetAddress.ofLiteral("::1"));
+
     private final ConnectSettings settings;
     private final Map<String, Lookup> pending = new HashMap<>();
 
@@ -40,6 +43,12 @@ final class HostResolver {
         }
         if (url.hasLiteralAddress()) {
             return List.of(InetAddress.ofLiteral(url.bareHost()));
+        }
+        // RFC 6761: no name server may say where these lead, and many systems would ask one.
+        if (url.host().endsWith(".localhost")
+                || url.host().endsWith(".localhost.")
+                || url.host().equals("localhost.")) {
+            return LOOPBACK;
         }
         attempt.enter(Phase.DNS);
         Lookup lookup = pending.computeIfAbsent(url.host(), this::start);
