@@ -1,5 +1,6 @@
 package weft.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
@@ -78,7 +79,7 @@ final class LoginOptions {
     }
 
     private static void addLogins(List<Netrc.Login> logins, FetchJobBuilder job) {
-        for (Netrc.Login login : logins) {
+        for (Netrc.Login login : logins.reversed()) { // The file's first for a host counts, and the fetcher's last.
             // Other programs share the file, and have entries that name no host.
             if (Url.tryParse("https://" + login.host())
                     .filter(url -> url.host().equals(login.host()))
@@ -93,13 +94,8 @@ final class LoginOptions {
 
     private static void addCookies(Path file, FetchJobBuilder job) {
         List<CookieFile.Cookie> cookies = CookieFile.read(file);
-        job.fetcher(fetcher -> {
-            try {
-                cookies.forEach(cookie -> fetcher.cookie(cookie.from(), cookie.setCookie()));
-            } catch (IllegalArgumentException _) {
-                throw Failure.badInput(file + " has a cookie with a control character");
-            }
-        });
+        job.fetcher(fetcher -> cookies.forEach(
+                cookie -> fetcher.cookie(cookie.from(), cookie.setCookie().getBytes(ISO_8859_1))));
         job.hiding(cookies.stream()
                 .map(CookieFile.Cookie::value)
                 .filter(LOOKS_SECRET)

@@ -1,5 +1,6 @@
 package weft.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
@@ -10,7 +11,6 @@ import static weft.http.call.Arguments.positive;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -75,7 +75,7 @@ public final class FetcherBuilder {
     private HeaderHosts headerHosts = HeaderHosts.UNSET;
     private boolean cookieJar;
     private final List<Map.Entry<Url, String>> cookies = new ArrayList<>();
-    private final Map<String, String> logins = new HashMap<>();
+    private final Map<String, List<Logins.Login>> logins = new HashMap<>();
     private OptionalLong bytesPerSecond = OptionalLong.empty();
     private final List<Interceptor> steps = new ArrayList<>();
     private final List<Interceptor> wireSteps = new ArrayList<>();
@@ -234,13 +234,25 @@ public final class FetcherBuilder {
 
     /** Starts the {@link #cookieJar} with a cookie, as if that URL had answered with this value of Set-Cookie. */
     public FetcherBuilder cookie(Url from, String setCookie) {
-        cookies.add(Map.entry(from, Fields.checked("Cookie", setCookie).getValue()));
+        return cookie(from, setCookie.getBytes(UTF_8));
+    }
+
+    /** Like {@link #cookie(Url, String)}, for a cookie in any encoding. It is sent byte for byte. */
+    public FetcherBuilder cookie(Url from, byte[] setCookie) {
+        String bytes = new String(setCookie, ISO_8859_1);
+        var _ = Fields.checked("Cookie", bytes);
+        cookies.add(Map.entry(from, bytes));
         return cookieJar();
     }
 
-    /** Sends Basic authentication to that host, on any port. Over plain http, it is not sent where a redirect has led. */
+    /**
+     * Sends Basic authentication to that host, on any port. Over plain http, it is not sent where a redirect has led. Of several
+     * for one host, the last counts, unless the URL names the user, as in {@code https://ann@example.com/}.
+     */
     public FetcherBuilder login(String host, String user, String password) {
-        logins.put(host(host), "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8)));
+        List<Logins.Login> preferred = new ArrayList<>(logins.getOrDefault(host(host), List.of()));
+        preferred.addFirst(new Logins.Login(user, password));
+        logins.put(host(host), List.copyOf(preferred));
         return this;
     }
 
