@@ -41,7 +41,6 @@ class SecondReleaseFilesTest extends CommandFixture {
             assertThat(proxy.targets).containsExactly("http://site.test/large.bin");
             assertThat(rangeStarts).singleElement().matches(start -> start > 1_000_000);
             assertThat(folder.resolve("bodies/site.test~http/large.bin")).hasBinaryContent(largeFile());
-            
 
             assertThat(download(proxy, "--refresh").status()).isZero();
         }

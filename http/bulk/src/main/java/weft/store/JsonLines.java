@@ -20,7 +20,7 @@ public final class JsonLines {
             // Cells, and the names of columns and headers, are data: of any length, and not worth keeping.
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNameLength(Integer.MAX_VALUE)
-.maxStringLength(Integer.MAX_VALUE)
+                    .maxStringLength(Integer.MAX_VALUE)
                     .build())
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .characterEscapes(new EscapeControls())

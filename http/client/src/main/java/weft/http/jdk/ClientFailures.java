@@ -6,6 +6,7 @@ import java.net.ConnectException;
 import java.net.ProtocolException;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpTimeoutException;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import javax.net.ssl.SSLHandshakeException;
 import weft.http.FetchException;
@@ -23,7 +24,7 @@ final class ClientFailures {
         return switch (thrown) {
             case FetchException failure -> translate(failure);
             case IOException other -> other;
-            case UncheckedIOException carriedThroughSteps -> carriedThroughSteps.getCause();
+            case UncheckedIOException carriedThroughSteps -> Objects.requireNonNull(carriedThroughSteps.getCause());
             case CancellationException interrupted -> throw interrupted;
             case IllegalArgumentException misuse -> throw misuse;
             default -> new IOException(thrown.getMessage(), thrown);

@@ -35,9 +35,9 @@ final class MoodySites {
     final List<String> posts = new ArrayList<>();
 
     /** The paths that were last answered 429. Even a POST may come again after that. */
-private final Set<String> refused = new HashSet<>();
+    private final Set<String> refused = new HashSet<>();
 
-private final Simulation sim;
+    private final Simulation sim;
     private final RandomGenerator random;
     private final int oneIn;
     private int fileVersion;
@@ -94,7 +94,7 @@ private final Simulation sim;
                     .isEmpty();
         }
         if (exchange.method().equals("POST") && !refused.remove(exchange.path())) {
-assertThat(posts).as("POSTs").doesNotContain(exchange.path());
+            assertThat(posts).as("POSTs").doesNotContain(exchange.path());
             posts.add(exchange.path());
         }
         Duration start = Weft.elapsed();
@@ -123,9 +123,9 @@ assertThat(posts).as("POSTs").doesNotContain(exchange.path());
             case 1 -> exchange.reset();
             case 2 -> exchange.reply(500, "oops");
             case 3 -> {
-refused.add(exchange.path());
-exchange.replyHeader("Retry-After", "" + random.nextInt(5)).reply(429, "slow down");
-}
+                refused.add(exchange.path());
+                exchange.replyHeader("Retry-After", "" + random.nextInt(5)).reply(429, "slow down");
+            }
             case 4 -> exchange.replyHeader("Connection", "close").reply(503, "busy");
             default -> {
                 Weft.sleep(ofSeconds(random.nextInt(60)));

@@ -8,6 +8,7 @@ import java.net.NoRouteToHostException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import javax.net.ssl.SSLHandshakeException;
 import weft.Weft;
@@ -32,7 +33,7 @@ final class UrlFailures {
     static Exception translate(Exception thrown) {
         return switch (thrown) {
             case FetchException failure -> Adapting.because(failure, counterpartOf(failure));
-            case UncheckedIOException carriedThroughSteps -> carriedThroughSteps.getCause();
+            case UncheckedIOException carriedThroughSteps -> Objects.requireNonNull(carriedThroughSteps.getCause());
             case CancellationException _ -> Adapting.because(thrown, new SocketException("Socket closed"));
             case IllegalStateException closed -> new IOException(closed.getMessage(), closed);
             default -> thrown;
