@@ -1,5 +1,6 @@
 package weft.crawl.read;
 
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,8 +18,9 @@ import weft.http.url.Url;
 public enum AssetSyntax {
     /** Comments, namespaces and other strings are matched only to be passed over. */
     STYLE_SHEET("(?is)/\\*.*?(?:\\*/|\\z)|@namespace[^;]*+"
-            + "|(?:url\\(|@import|image-set\\(|(?<=\\dx),)\\s*+(?:\"([^\"\\n]*+)\"|'([^'\\n]*+)')"
-            + "|url\\(\\s*+([^\\s\"'()]*+)"
+            + "|(?:url\\(|@import|image-set\\(|(?<=\\dx),)\\s*+"
+            + "(?:\"((?:[^\"\\\\\\n]|" + AssetSyntax.ESCAPE + ")*+)\"|'((?:[^'\\\\\\n]|" + AssetSyntax.ESCAPE + ")*+)')"
+            + "|url\\(\\s*+((?:[^\\s\"'()\\\\]|" + AssetSyntax.ESCAPE + ")*+)"
             + "|\"(?:[^\"\\\\\\n]|\\\\.)*+\"?|'(?:[^'\\\\\\n]|\\\\.)*+'?|\\\\."),
     SCRIPT("\\b(?:from|import|import\\s*+\\()\\s*+" + AssetSyntax.MODULE),
     IMPORT_MAP(":\\s*+" + AssetSyntax.MODULE);
@@ -27,7 +29,10 @@ public enum AssetSyntax {
     private static final String MODULE =
             "[\"']((?:\\.{0,2}/|https?://)[^\"'\\s]{1,2000}?\\.(?:m?js|css|json)(?:\\?[^\"'\\s]{0,2000}+)?)[\"']";
 
-    private static final Pattern CSS_ESCAPE = Pattern.compile("\\\\(?:(\\p{XDigit}{1,5})\\s?|(.))");
+    /** One space after a code point belongs to the escape. */
+    private static final String ESCAPE = "\\\\(?:\\p{XDigit}{1,6}+(?:\\r\\n|\\s)?+|\\r\\n|.)";
+
+    private static final Pattern CSS_ESCAPE = Pattern.compile(ESCAPE, Pattern.DOTALL);
 
     private final Pattern references;
 
@@ -72,9 +77,17 @@ public enum AssetSyntax {
     private static String unescape(String css) {
         return CSS_ESCAPE
                 .matcher(css)
-                .replaceAll(escape -> Matcher.quoteReplacement(
-                        escape.group(1) == null
-                                ? escape.group(2)
-                                : Character.toString(Integer.parseInt(escape.group(1), 16))));
+                .replaceAll(escape ->
+                        Matcher.quoteReplacement(meaningOf(escape.group().substring(1))));
+    }
+
+    /** An escaped line break only continues a string. */
+    private static String meaningOf(String escaped) {
+        if (!HexFormat.isHexDigit(escaped.charAt(0))) {
+            return escaped.replaceAll("[\\r\\n\\f]", "");
+        }
+        int code = HexFormat.fromHexDigits(escaped.strip());
+        boolean valid = code > 0 && Character.isValidCodePoint(code) && Character.getType(code) != Character.SURROGATE;
+        return Character.toString(valid ? code : 0xFFFD);
     }
 }

@@ -1,10 +1,11 @@
 package weft.crawl.read;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import weft.crawl.markup.ImageSources;
 import weft.crawl.markup.Markup;
 import weft.crawl.markup.Markup.Attributes;
 import weft.crawl.markup.Markup.Name;
@@ -14,8 +15,13 @@ final class PageAssets implements Markup.Handler {
     private static final Pattern LOADED_LINK = Pattern.compile(
             "(?i)(?<!\\S)(stylesheet|icon|apple-touch-icon|mask-icon|preload|modulepreload|manifest)(?!\\S)");
 
-    /** A URL may have commas in it, but does not end in one. */
-    private static final Pattern IN_SOURCE_SET = Pattern.compile("[\\s,]*+(\\S*[^\\s,])(?:,++|[^,]*+)");
+    /** Where scripts keep the background of any element, until it is scrolled into view. */
+    private static final List<String> LAZY_BACKGROUNDS = List.of(
+            ("data-src data-original data-lazy data-lazy-src data-bg data-bg-src data-bg-hidpi data-bg-multi data-bg-image"
+                            + " data-background data-background-src data-background-image data-echo-background")
+                    .split(" "));
+
+    private static final Pattern IMAGE_FILE = Pattern.compile("(?i)\\.(avif|gif|jpe?g|png|svg|webp)\\s*+($|[?#])");
 
     private final Consumer<String> found;
     private final StringBuilder inlineText = new StringBuilder();
@@ -28,10 +34,11 @@ final class PageAssets implements Markup.Handler {
     @Override
     public void start(Name name, Attributes element) {
         switch (name.local()) {
-            case "img", "source" -> visitImage(element);
-            case "video" -> add(element, "src", "poster");
-            case "audio", "track", "embed", "input", "frame" -> add(element, "src");
-            case "iframe" -> add(element, element.has("srcdoc") ? "" : "src");
+            case "img", "source" -> ImageSources.of(element).forEach(this::add);
+            case "video" -> add(element, "src", "poster", "data-src", "data-poster");
+            case "audio" -> add(element, "src", "data-src");
+            case "track", "embed", "input", "frame" -> add(element, "src");
+            case "iframe" -> add(element, element.has("srcdoc") ? "" : "src", "data-src", "data-lazy-src");
             case "object" -> add(element, "data");
             case "image", "use" -> add(element, "href", "xlink:href");
             case "body", "table", "td", "th" -> add(element, "background");
@@ -40,6 +47,7 @@ final class PageAssets implements Markup.Handler {
             case "style" -> inlineSyntax = AssetSyntax.STYLE_SHEET;
             default -> {}
         }
+        visitLazyBackground(element);
         if (element.has("style")) {
             AssetSyntax.STYLE_SHEET.find(element.get("style"), this::add);
         }
@@ -61,11 +69,25 @@ final class PageAssets implements Markup.Handler {
         }
     }
 
-    /** Scripts that load images late commonly keep their URLs under these other names. */
-    private void visitImage(Attributes image) {
-        add(image, "src", "data-src");
-        addSourceSet(image.get("srcset"));
-        addSourceSet(image.get("data-srcset"));
+    /** The same names hold colours and the addresses of actions, so there must be a sign that the value is an image. */
+    private void visitLazyBackground(Attributes element) {
+        for (String attribute : LAZY_BACKGROUNDS) {
+            String value = element.get(attribute);
+            if (value.contains("url(")) {
+                AssetSyntax.STYLE_SHEET.find(value, this::add);
+            } else if (isImageFile(value) || (value.contains("/") && isLazy(element))) {
+                add(value);
+            }
+        }
+        addSourceSet(element.get("data-bgset"));
+    }
+
+    private static boolean isLazy(Attributes element) {
+        return element.get("class").contains("lazy") || element.get("class").contains("lozad");
+    }
+
+    private static boolean isImageFile(String value) {
+        return !value.isEmpty() && IMAGE_FILE.matcher(value).find();
     }
 
     private void visitLink(Attributes link) {
@@ -85,11 +107,7 @@ final class PageAssets implements Markup.Handler {
     }
 
     private void addSourceSet(String candidates) {
-        Matcher candidate = IN_SOURCE_SET.matcher(candidates);
-        while (candidate.lookingAt()) {
-            add(candidate.group(1));
-            candidate.region(candidate.end(), candidates.length());
-        }
+        ImageSources.inSet(candidates).forEach(this::add);
     }
 
     private void add(Attributes element, String... attributes) {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import weft.http.url.Url;
@@ -30,10 +31,21 @@ class AssetsTest {
             <style>@import "a"; p { background: url(b) }</style><noscript><img src=c></noscript>                | a b c
             <script src=a></script><script type=module>import x from "./b.js"; import "lodash"</script>         | a b.js
             <script type=importmap>{"imports": {"x": "/a.js"}}</script><template><img src=no></template>        | a.js
+            <img data-lazy-src=a.x data-lazy-srcset="b 2x"><img data-original=/c data-lazy=true>                | a.x b c
+            <div data-src=a.jpg></div><p class=lazy data-bg=/b><p data-background-image="url('c')">             | a.jpg b c
+            <div data-bgset="a 1x, b 2x"></div><video data-src=c data-poster=d></video><iframe data-src=e>      | a b c d e
+            <div data-src=/cart/add data-bg=dark class=x></div><p class=lazy data-bg="#fff" data-original=No.>  | ``
             """)
     void pageLoads(String html, String expected) throws IOException {
         assertThat(assets(PageSource.ofStored(html.getBytes(UTF_8), "text/html").links(PAGE)))
                 .isEqualTo(expected);
+    }
+
+    @Test
+    void stringInAStyleSheetCanSpanLinesAndBeLong() {
+        String css = "a{b:url('a\\\r\nb');c:url(data:," + "\\ x".repeat(100_000) + ");d:url(c)}";
+        assertThat(assets(AssetSyntax.STYLE_SHEET.linksIn(css.getBytes(UTF_8), Map.of(), PAGE)))
+                .isEqualTo("ab c");
     }
 
     @ParameterizedTest
@@ -41,6 +53,8 @@ class AssetsTest {
             STYLE_SHEET | @import'a';@import url("b") print;/* url(no) */p{content:"url(no)";mask:url(#no);b:url(c?1#2)} | a b c
             STYLE_SHEET | @namespace url(http://site.test/no);p{b:image-set("a" 1x, "b" 2x);c:url("c\\2e png")}          | a b c.png
             STYLE_SHEET | q{content:"\\""} .a\\'b{c:url("a")} d{e:url('b')}                                                 | a b
+            STYLE_SHEET | a{b:url(a\\ b);c:url( c\\(1\\) );d:url(\\64 \\000065f);e:url(it\\'s)}                             | a%20b c(1) def it's
+            STYLE_SHEET | a{b:url("a\\"b");c:url('c\\'d');d:url(\\110000);e:url(\\0)} @import "\\1F600";                    | a%22b c'd %EF%BF%BD %F0%9F%98%80
             SCRIPT      | import{a}from"./a.js";export*from'/b.mjs';import("./c.js?v=1");say("from './no'")              | a.js b.mjs c.js
             """)
     void assetLoads(AssetSyntax syntax, String text, String expected) {
