@@ -2,8 +2,8 @@ package weft.crawl.markup;
 
 import java.util.Map;
 
-/** The attributes of a tag that was scanned. */
-record AttributeMap(Map<String, String> values) implements Markup.Attributes {
+/** The attributes of a tag that was scanned or made up. */
+public record AttributeMap(Map<String, String> values) implements Markup.Attributes {
     @Override
     public String get(String name) {
         return values.getOrDefault(name, "");

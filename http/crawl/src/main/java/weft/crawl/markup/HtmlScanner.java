@@ -18,8 +18,10 @@ public final class HtmlScanner extends Scanner {
     private static final Set<String> HOLD_HTML =
             Set.of("foreignobject", "desc", "title", "mi", "mo", "mn", "ms", "mtext");
 
-    /** Each of these ends at the next of its kind, and so do not pile up. */
-    private static final Set<String> NEVER_NESTED = Set.of("a", "p", "li", "dt", "dd", "td", "th", "option");
+    private static final Set<String> END_PARAGRAPH = Set.of(
+            ("address article aside blockquote center details dialog div dl fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6"
+                            + " header hgroup hr main menu nav ol p pre search section summary table ul")
+                    .split(" "));
 
     private static final TagSet KNOWN = TagSet.Html();
     private static final Tag UNKNOWN = new Tag("unknown");
@@ -56,7 +58,7 @@ public final class HtmlScanner extends Scanner {
 
     @Override
     void startTag(String tag, Map<String, String> attributes, boolean selfClosing) throws IOException {
-        if (NEVER_NESTED.contains(tag) && elements.innermost().local().equals(tag)) {
+        while (ends(tag, elements.innermost().local())) {
             elements.closeInnermost();
         }
         Name name = switch (tag) {
@@ -76,6 +78,19 @@ public final class HtmlScanner extends Scanner {
                     () -> input.isAt(endTag) && !Character.isLetterOrDigit(input.peek(endTag.length())),
                     traits.is(Tag.RcData));
         }
+    }
+
+    /** Whether a start tag ends the open element, whose own end tag may be left out. A hidden one would hide the rest. */
+    private static boolean ends(String tag, String open) {
+        return switch (open) {
+            case "a", "li", "option" -> tag.equals(open);
+            case "p" -> END_PARAGRAPH.contains(tag) || ends(tag, "li") || ends(tag, "dt") || ends(tag, "td");
+            case "dt", "dd" -> tag.equals("dt") || tag.equals("dd");
+            case "td", "th" -> tag.equals("td") || tag.equals("th") || ends(tag, "tr");
+            case "tr" -> tag.equals("tr") || tag.equals("tbody") || tag.equals("tfoot");
+            case "rb", "rt", "rp" -> tag.equals("rb") || tag.equals("rt") || tag.equals("rp");
+            default -> false;
+        };
     }
 
     private String namespaceHere() {

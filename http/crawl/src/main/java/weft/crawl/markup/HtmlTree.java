@@ -3,7 +3,6 @@ package weft.crawl.markup;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.Optional;
-import java.util.logging.Handler;
 import org.jsoup.nodes.DataNode;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
