@@ -26,6 +26,7 @@ final class Block {
     int text;
     int linked;
     int prose;
+    int contents;
     int score;
     int codeBlocks;
     int tables;

@@ -3,8 +3,10 @@ package weft.crawl.text;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a page's main content. Blocks that say they are navigation, comments and the like go first. Of the rest, prose
@@ -17,6 +19,11 @@ final class ContentFinder {
 
     /** A page whose best block has less is a list of links, or very short. All of it is kept that has no other role. */
     private static final int LEAST_ARTICLE = 200;
+
+    /** With such a share in its table of contents, a page is a chapter's index, and its prose only introduces that. */
+    private static final double LEAST_CONTENTS = 0.2;
+
+    private static final Set<String> LISTS = Set.of("ul", "ol", "dl");
 
     /** The places of the element that holds the content, of its headline, and of those within it that are left out. */
     record Choice(int root, int headline, BitSet dropped) {}
@@ -61,8 +68,9 @@ final class ContentFinder {
 
     private Choice choiceAround(Block best) {
         Block frame = !main.dropped && (best.isWithin(main) || best.score < LEAST_ARTICLE) ? main : document;
-        Block root = best.score < LEAST_ARTICLE ? frame : widened(best, frame);
-        if (best.score >= LEAST_ARTICLE && !isManual(frame)) {
+        boolean isIndex = best.score < LEAST_ARTICLE || frame.contents > frame.text * LEAST_CONTENTS;
+        Block root = isIndex ? frame : widened(best, frame);
+        if (!isIndex && !isManual(frame) && !isMostlyLists(root, best)) {
             drop(block -> !best.isWithin(block) && isListOfLinks(block));
         }
         Block headline = kept().filter(block -> root.headlines == 0
@@ -100,6 +108,20 @@ final class ContentFinder {
 
     private static boolean isListOfLinks(Block block) {
         return block.linked > block.text * 0.7 && block.codeBlocks + block.tables == 0 && !block.inDataTable;
+    }
+
+    /** An index that nothing calls one has its lists next to its prose. Teasers for other articles are wrapped deeper. */
+    private boolean isMostlyLists(Block root, Block best) {
+        int listed = kept().filter(block -> LISTS.contains(block.tag) && isListOfLinks(block) && block.isWithin(root))
+                .filter(list ->
+                        isAround(best, list.parent) || (list.parent != null && isAround(best, list.parent.parent)))
+                .mapToInt(list -> list.text)
+                .sum();
+        return listed > root.text / 2;
+    }
+
+    private static boolean isAround(Block inner, @Nullable Block outer) {
+        return outer != null && inner.isWithin(outer);
     }
 
     private static boolean isManual(Block frame) {
@@ -153,6 +175,7 @@ final class ContentFinder {
             if (parent != null && !block.dropped) {
                 parent.text += block.text;
                 parent.linked += block.linked;
+                parent.contents += block.role == Role.CONTENTS ? block.text : block.contents;
                 parent.prose += block.prose;
                 parent.score += block.score;
                 parent.codeBlocks += block.codeBlocks;
@@ -168,6 +191,7 @@ final class ContentFinder {
         boolean countsWhole = block.inDataTable || block.tag.equals("pre");
         block.text = block.ownText;
         block.linked = block.ownLinked;
+        block.contents = 0;
         block.prose = Math.max(0, unlinked - LEAST_PROSE);
         block.score = countsWhole || block.ownText == 0
                 ? unlinked

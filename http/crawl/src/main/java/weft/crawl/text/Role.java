@@ -15,6 +15,8 @@ enum Role {
     UNKNOWN,
     /** The page's main content, by its own account. */
     MAIN,
+    /** A table of contents. */
+    CONTENTS,
     /** Something beside the text, such as an advertisement or a caption. Manuals put examples and tables there too. */
     ASIDE,
     /** The way around the site, which may well be a table. */
@@ -36,8 +38,6 @@ enum Role {
             "object",
             "dialog",
             "label");
-    private static final Pattern HIDING_STYLE =
-            Pattern.compile("(?i)display\\s*+:\\s*+none|visibility\\s*+:\\s*+hidden");
     private static final Pattern HIDING_CLASS =
             Pattern.compile("(?<!\\S)(headerlink|sr-only|screen-reader-text|visually-?hidden)(?!\\S)");
     private static final Pattern SECTION_CLASS =
@@ -49,6 +49,7 @@ enum Role {
 
     private static final Pattern WORD = Pattern.compile("[A-Z]?[a-z]++|[A-Z]++(?![a-z])");
     private static final Map<String, Role> BY_WORD = Stream.of(
+                    Map.entry(CONTENTS, "toc toctree"),
                     Map.entry(COMMENTS, "comment comments disqus replies respond"),
                     Map.entry(
                             NAVIGATION,
@@ -63,8 +64,6 @@ enum Role {
 
     static Role of(Name name, Attributes attributes) {
         if (UNSEEN_TAGS.contains(name.local())
-                || attributes.has("hidden")
-                || HIDING_STYLE.matcher(attributes.get("style")).find()
                 || HIDING_CLASS.matcher(attributes.get("class")).find()) {
             return UNSEEN;
         }
