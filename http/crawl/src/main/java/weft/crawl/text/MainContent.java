@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.logging.Handler;
 import weft.crawl.markup.Markup;
 import weft.crawl.markup.Markup.Attributes;
 import weft.crawl.markup.Markup.Name;
@@ -19,7 +18,12 @@ public final class MainContent implements Markup {
         this.choice = choice;
     }
 
-    public static Markup of(Markup page) throws IOException {
+    public static Markup of(Markup whole) throws IOException {
+        Markup page = handler -> {
+            FormulaFilter shown = new FormulaFilter(new HiddenFilter(handler));
+            whole.sendTo(shown);
+            shown.flush();
+        };
         Outline outline = new Outline();
         page.sendTo(outline);
         return new MainContent(page, new ContentFinder(outline.blocks()).choose());

@@ -10,14 +10,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import weft.crawl.markup.Markup;
+import weft.crawl.markup.ImageSources;
 import weft.crawl.markup.Markup.Attributes;
 import weft.crawl.markup.Markup.Name;
 import weft.crawl.text.MarkdownLine.Style;
 import weft.http.url.Url;
 
 /** Writes a page as GitHub's Markdown, with headings, lists, quotes, tables, code, links and images. */
-public final class Markdown implements Markup.Handler {
+public final class Markdown extends TextWriter {
     /** Each level copies and indents all that is in it, so deeper ones are only paragraphs. */
     private static final int DEEPEST = 20;
 
@@ -44,12 +44,15 @@ public final class Markdown implements Markup.Handler {
     private static final class Numbering {
         final boolean ordered;
         long next;
+        String lastMarker = "";
 
         Numbering(boolean ordered, long first) {
             this.ordered = ordered;
             this.next = first;
         }
     }
+
+    private record Image(String description, boolean inNoscript) {}
 
     private final Function<String, Optional<Url>> resolve;
     private final MarkdownLine line = new MarkdownLine();
@@ -59,7 +62,12 @@ public final class Markdown implements Markup.Handler {
     private final Deque<MarkdownTable> tables = new ArrayDeque<>();
     private @Nullable StringBuilder code;
     private String language = "";
+    private String formulaDelimiter = "";
     private int hiddenDepth;
+    private int noscriptDepth;
+
+    /** The last image, if no text has come since. */
+    private @Nullable Image lastImage;
 
     /** @param resolve makes a reference into a URL, if it is one of the web */
     public Markdown(Function<String, Optional<Url>> resolve) {
@@ -67,7 +75,7 @@ public final class Markdown implements Markup.Handler {
     }
 
     @Override
-    public void start(Name name, Attributes attributes) {
+    void enter(Name name, Attributes attributes) {
         if (Blocks.holdsNoText(name)) {
             hiddenDepth++;
             onEnd.push(() -> hiddenDepth--);
@@ -75,29 +83,45 @@ public final class Markdown implements Markup.Handler {
             code.append(name.local().equals("br") || (Blocks.isBlock(name) && !endsLine(code)) ? "\n" : "");
             noteLanguage(attributes);
             onEnd.push(NOTHING);
+        } else if (whiteSpace.isCode(name, attributes) && !name.local().equals("pre")) {
+            onEnd.push(startStyledCode(name, attributes));
         } else {
             onEnd.push(Blocks.isBlock(name) ? startBlock(name, attributes) : startInline(name, attributes));
         }
     }
 
     @Override
-    public void text(String piece) {
-        if (hiddenDepth == 0 && code != null) {
+    void write(String piece) {
+        if (hiddenDepth > 0) {
+            return;
+        }
+        lastImage = piece.isBlank() ? lastImage : null;
+        if (code != null) {
             code.append(piece);
-        } else if (hiddenDepth == 0) {
+        } else if (!formulaDelimiter.isEmpty()) {
+            line.appendFormula(piece, formulaDelimiter);
+        } else if (whiteSpace.keepsLines()) {
+            line.appendLines(piece);
+        } else {
             line.append(piece);
         }
     }
 
     @Override
-    public void end(Name name) {
+    void leave(Name name) {
         if (code == null && Blocks.isBlock(name)) {
             endParagraph();
         }
         onEnd.pop().run();
     }
 
+    @Override
+    boolean spellsIndexes() {
+        return code != null || line.isIn(Style.CODE);
+    }
+
     public String take() {
+        endDocument();
         endParagraph();
         return boxes.element().blocks.toString();
     }
@@ -106,7 +130,7 @@ public final class Markdown implements Markup.Handler {
     private Runnable startBlock(Name name, Attributes attributes) {
         endParagraph();
         if (name.local().equals("pre")) {
-            return startCode(attributes);
+            return startCode(attributes, this::addCodeBlock);
         }
         if (boxes.size() > DEEPEST) {
             return NOTHING;
@@ -120,7 +144,8 @@ public final class Markdown implements Markup.Handler {
                             : marks + heading.replaceAll("\\s++", " ").replaceFirst(" (#++)$", " \\\\$1")));
         }
         return switch (name.local()) {
-            case "ul", "ol" -> startList(new Numbering(name.local().equals("ol"), numberIn(attributes.get("start"))));
+            case "ul", "ol", "menu" ->
+                startList(new Numbering(name.local().equals("ol"), numberIn(attributes.get("start"))));
             case "li" -> startItem(lists.isEmpty() ? new Numbering(false, 1) : lists.element(), attributes);
             case "blockquote" ->
                 startBox(quote -> addBlock(quote.lines()
@@ -136,12 +161,7 @@ public final class Markdown implements Markup.Handler {
     private Runnable startInline(Name name, Attributes attributes) {
         switch (name.local()) {
             case "br" -> line.breakLine();
-            case "img" -> {
-                if (!attributes.get("alt").isBlank()) {
-                    targetOf(attributes.get("src"))
-                            .ifPresent(source -> line.appendImage(attributes.get("alt"), source));
-                }
-            }
+            case "img" -> addImage(attributes);
             case "button", "option", "textarea" -> line.append(" ");
             default -> {}
         }
@@ -156,9 +176,35 @@ public final class Markdown implements Markup.Handler {
             case "em", "i" -> startSpan(Style.EMPHASIS, "");
             case "del", "s", "strike" -> startSpan(Style.STRUCK, "");
             case "sup" -> startSpan(Style.RAISED, "");
+            case "sub" -> startSpan(Style.LOWERED, "");
+            case "math" -> {
+                formulaDelimiter = attributes.has("display") ? "$$" : "$";
+                yield () -> formulaDelimiter = "";
+            }
+            case "noscript" -> {
+                noscriptDepth++;
+                yield () -> noscriptDepth--;
+            }
             case "code", "kbd", "samp", "tt" -> startSpan(Style.CODE, "");
             default -> NOTHING;
         };
+    }
+
+    /** An image that a script loads often has a twin in a noscript element. */
+    private void addImage(Attributes attributes) {
+        Image image = new Image(attributes.get("alt"), noscriptDepth > 0);
+        if (new Image(image.description(), !image.inNoscript()).equals(lastImage)) {
+            lastImage = null;
+        } else if (!image.description().isBlank()) {
+            ImageSources.of(attributes)
+                    .map(this::targetOf)
+                    .flatMap(Optional::stream)
+                    .findFirst()
+                    .ifPresent(source -> {
+                        line.appendImage(image.description(), source);
+                        lastImage = image;
+                    });
+        }
     }
 
     private Runnable startSpan(Style style, String target) {
@@ -172,26 +218,54 @@ public final class Markdown implements Markup.Handler {
         return () -> language = outer;
     }
 
-    private Runnable startCode(Attributes attributes) {
+    /** Code that only a style sets apart is a block if it has several lines. */
+    private Runnable startStyledCode(Name name, Attributes attributes) {
+        return startCode(attributes, text -> {
+            if (Blocks.isBlock(name) || text.strip().contains("\n")) {
+                endParagraph();
+                addCodeBlock(text);
+            } else {
+                Runnable endSpan = startSpan(Style.CODE, "");
+                line.append(text);
+                endSpan.run();
+            }
+        });
+    }
+
+    private Runnable startCode(Attributes attributes, Consumer<String> onText) {
         Runnable restoreLanguage = startPlainBlock(attributes);
         StringBuilder text = new StringBuilder();
         code = text;
         return () -> {
             code = null;
-            String fence = MarkdownLine.fenceFor(text, 3);
-            String lines = text.toString()
-                    .lines()
-                    .dropWhile(String::isBlank)
-                    .collect(Collectors.joining("\n"))
-                    .stripTrailing();
-            addBlock(lines.isEmpty() ? "" : fence + language + "\n" + lines + "\n" + fence);
+            onText.accept(text.toString());
             restoreLanguage.run();
         };
     }
 
+    private void addCodeBlock(String text) {
+        String fence = MarkdownLine.fenceFor(text, 3);
+        String lines = text.lines()
+                .dropWhile(String::isBlank)
+                .collect(Collectors.joining("\n"))
+                .stripTrailing();
+        addBlock(lines.isEmpty() ? "" : fence + language + "\n" + lines + "\n" + fence);
+    }
+
+    /** A list directly in a list belongs to the item before it. */
+    @SuppressWarnings("ReferenceEquality")
     private Runnable startList(Numbering list) {
+        Box box = boxes.element();
+        Numbering outer = lists.peek();
         lists.push(list);
-        return lists::pop;
+        if (outer == null || box.lastList != outer) {
+            return lists::pop;
+        }
+        return startBox(items -> {
+            lists.pop();
+            box.add(indented(" ".repeat(outer.lastMarker.length()), items), canFollowText(items) ? "\n" : "\n\n");
+            box.lastList = outer;
+        });
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -201,13 +275,21 @@ public final class Markdown implements Markup.Handler {
         return startBox(item -> {
             Box box = boxes.element();
             if (!item.isEmpty()) {
-                boolean isTight = box.lastList == list || (lists.size() > 1 && !list.ordered);
-                box.add(
-                        marker + item.replaceAll("\n(?!\n)", "\n" + " ".repeat(marker.length())),
-                        isTight ? "\n" : "\n\n");
+                boolean isTight = box.lastList == list || (lists.size() > 1 && canFollowText(marker));
+                box.add(indented(marker, item), isTight ? "\n" : "\n\n");
                 box.lastList = list;
+                list.lastMarker = marker;
             }
         });
+    }
+
+    private static String indented(String marker, String blocks) {
+        return blocks.isEmpty() ? "" : marker + blocks.replaceAll("\n(?!\n)", "\n" + " ".repeat(marker.length()));
+    }
+
+    /** Any other number needs a blank line before it, to start a list. */
+    private static boolean canFollowText(String list) {
+        return list.startsWith("- ") || list.startsWith("1. ");
     }
 
     private Runnable startTable(Attributes attributes) {
@@ -216,13 +298,20 @@ public final class Markdown implements Markup.Handler {
         if (attributes.get("role").equals("presentation")) {
             tables.element().markAsLayout();
         }
-        return () -> addBlock(tables.pop().render());
+        return () -> {
+            MarkdownTable table = tables.pop();
+            addBlock(table.render());
+            addCodeBlock(table.code());
+        };
     }
 
     private Runnable startPartOfTable(Name name, Attributes attributes, MarkdownTable table) {
         if (!Blocks.isCell(name)) {
             table.startRow();
             return NOTHING;
+        }
+        if (WhiteSpace.isLineOfCode(attributes)) {
+            return startCode(attributes, table::addLineOfCode);
         }
         if (name.local().equals("th")) {
             table.noteHeaderCell();
@@ -260,7 +349,7 @@ public final class Markdown implements Markup.Handler {
         return resolve.apply(reference)
                 .map(url -> (url + fragment)
                         .replace(" ", "%20")
-                        .replaceAll("[\\s<>\\\\]", "")
+                        .replaceAll("[\\s\\p{Cntrl}<>\\\\]", "")
                         .replace("(", "%28")
                         .replace(")", "%29"));
     }

@@ -19,16 +19,23 @@ final class MarkdownLine {
     /** A link around a whole card is repeated in its first paragraphs only, since its URL can be long. */
     private static final int MOST_PARAGRAPHS_LINKED = 3;
 
+    /** Indexes may nest, and each span copies its text. */
+    private static final int MOST_SPANS = 12;
+
+    /** Spaces mean nothing in TeX. They keep a reader that knows no formulas from seeing a tag or a link in one. */
+    private static final Pattern MARKUP_IN_TEX = Pattern.compile("<(?=\\S)|](?=[(\\[:])");
+
     /** Marks next to punctuation do not count if a letter is on their other side, so they go within it. */
     private static final Pattern LAST_PUNCTUATION = Pattern.compile("(?<=[\\p{L}\\p{N}])[:.,;!?]$");
 
-    /** The kinds of span. Only the outermost of each counts. */
+    /** The kinds of span. Only the outermost of each counts, but for indexes. */
     enum Style {
         LINK,
         STRONG,
         EMPHASIS,
         STRUCK,
         RAISED,
+        LOWERED,
         CODE
     }
 
@@ -70,7 +77,8 @@ final class MarkdownLine {
 
     /** Returns whether the span counts, and so is to be closed. */
     boolean open(Style style, String target) {
-        if (isIn(style) || isIn(Style.CODE)) {
+        boolean isIndex = style == Style.RAISED || style == Style.LOWERED;
+        if (isIn(Style.CODE) || (isIndex ? spans.size() >= MOST_SPANS : isIn(style))) {
             return false;
         }
         spans.push(new Span(style, target, text.length()));
@@ -86,20 +94,43 @@ final class MarkdownLine {
         for (int i = 0; i < escaped.length(); i++) {
             char next = escaped.charAt(i);
             if (!Blocks.isSpace(next)) {
-                text.append(next == 0 || Blocks.isInvisible(next) ? "" : next);
+                text.append(next == 0 || Blocks.isInvisible(next) || Emphasis.isPlaceholder(next) ? "" : next);
             } else if (!text.isEmpty() && !Blocks.isSpace(text.charAt(text.length() - 1))) {
                 text.append(' ');
             }
         }
     }
 
+    void appendLines(String piece) {
+        String[] lines = piece.split("\n", -1);
+        append(lines[0]);
+        for (int i = 1; i < lines.length; i++) {
+            breakLine();
+            append(lines[i]);
+        }
+    }
+
     void appendImage(String description, String source) {
         if (!isIn(Style.CODE)) {
             text.append("![")
-                    .append(escape(description).replaceAll("\\s++", " ").strip())
+                    .append(escape(description)
+                            .replaceAll("[\\s\\p{Cntrl}]++", " ")
+                            .strip())
                     .append("](")
                     .append(source)
                     .append(')');
+        }
+    }
+
+    void appendFormula(String tex, String delimiter) {
+        if (isIn(Style.CODE)) {
+            append(tex);
+        } else if (!tex.isEmpty()) {
+            text.append(!text.isEmpty() && text.charAt(text.length() - 1) == '$' ? " " : "")
+                    .append(delimiter)
+                    .append(MARKUP_IN_TEX.matcher(tex).replaceAll("$0 ").replace('`', '‘'))
+                    .append(tex.endsWith("\\") ? " " : "")
+                    .append(delimiter);
         }
     }
 
@@ -114,7 +145,7 @@ final class MarkdownLine {
         }
         spans.forEach(this::wrap);
         spans.forEach(span -> span.start = 0);
-        String lines = text.toString()
+        String lines = Emphasis.resolve(text)
                 .lines()
                 .map(String::strip)
                 .collect(Collectors.joining("\n"))
@@ -131,7 +162,7 @@ final class MarkdownLine {
         return MARKS.matcher(piece).replaceAll("\\\\$0");
     }
 
-    private boolean isIn(Style style) {
+    boolean isIn(Style style) {
         return !spans.isEmpty() && spans.stream().anyMatch(span -> span.style == style);
     }
 
@@ -145,25 +176,22 @@ final class MarkdownLine {
         int start = span.start + whole.length() - whole.stripLeading().length();
         String marked = switch (span.style) {
             case LINK -> isPermalink(inner) ? "" : "[" + inner.replace('\n', ' ') + "](" + span.target + ")";
-            case STRONG -> between("**", inner);
-            case EMPHASIS -> between("*", inner);
-            case STRUCK -> between("~~", inner);
+            case STRONG -> between(Emphasis.STRONG, inner);
+            case EMPHASIS -> between(Emphasis.ITALIC, inner);
+            case STRUCK -> between(Emphasis.STRUCK, inner);
             case RAISED -> "<sup>" + inner + "</sup>";
+            case LOWERED -> "<sub>" + inner + "</sub>";
             case CODE -> asCode(inner);
         };
         boolean runsTogether = start > 0
                 && !marked.isEmpty()
-                && Set.of("![", "**", "``", "~~").contains("" + text.charAt(start - 1) + marked.charAt(0));
-        if (!runsTogether) {
-            text.replace(start, start + inner.length(), marked);
-        } else if (span.style == Style.LINK || span.style == Style.CODE) { // A space would split an emphasised word.
-            text.replace(start, start + inner.length(), " " + marked);
-        }
+                && Set.of("![", "``").contains("" + text.charAt(start - 1) + marked.charAt(0));
+        text.replace(start, start + inner.length(), runsTogether ? " " + marked : marked);
     }
 
-    private static String between(String marks, String inner) {
+    private static String between(Emphasis emphasis, String inner) {
         int end = inner.length() - (LAST_PUNCTUATION.matcher(inner).find() ? 1 : 0);
-        return inner.contains("\n\n") ? inner : marks + inner.substring(0, end) + marks + inner.substring(end);
+        return inner.contains("\n\n") ? inner : emphasis.around(inner.substring(0, end)) + inner.substring(end);
     }
 
     private static boolean isPermalink(String label) {

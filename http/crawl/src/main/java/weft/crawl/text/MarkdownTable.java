@@ -24,6 +24,7 @@ final class MarkdownTable {
     /** For each column, the last row that a cell from above reaches into. */
     private final Map<Integer, Integer> spannedUntil = new HashMap<>();
 
+    private final StringJoiner code = new StringJoiner("\n");
     private boolean laysOut;
     private boolean hasHeader;
     private int columns;
@@ -36,6 +37,15 @@ final class MarkdownTable {
 
     void noteHeaderCell() {
         hasHeader = true;
+    }
+
+    void addLineOfCode(String line) {
+        code.add(line.stripTrailing());
+    }
+
+    /** Empty unless the table is a listing. */
+    String code() {
+        return code.toString();
     }
 
     void startRow() {

@@ -9,7 +9,7 @@ import weft.crawl.markup.Markup;
 import weft.crawl.markup.Markup.Name;
 
 /** Gathers a page's title, and its text: a blank line between paragraphs, a line to each item or row, and a tab between cells. */
-public final class PlainText implements Markup.Handler {
+public final class PlainText extends TextWriter {
     private static final Set<String> ON_LINES =
             Set.of("br", "li", "dt", "dd", "tr", "option", "thead", "tbody", "tfoot");
 
@@ -21,7 +21,7 @@ public final class PlainText implements Markup.Handler {
     private int preformattedDepth;
 
     @Override
-    public void start(Name name, Markup.Attributes attributes) {
+    void enter(Name name, Markup.Attributes attributes) {
         if (!titleSeen && name.is(Markup.HTML, "title")) {
             titleSeen = true;
             inTitle = true;
@@ -30,18 +30,23 @@ public final class PlainText implements Markup.Handler {
     }
 
     @Override
-    public void end(Name name) {
+    void leave(Name name) {
         inTitle &= !name.is(Markup.HTML, "title");
         cross(name, -1);
     }
 
     @Override
-    public void text(String piece) {
+    void write(String piece) {
         if (inTitle) {
             title.append(piece, false);
         } else if (hiddenDepth == 0) {
-            text.append(piece, preformattedDepth > 0);
+            text.append(piece, preformattedDepth > 0 || whiteSpace.keepsLines());
         }
+    }
+
+    @Override
+    boolean spellsIndexes() {
+        return true;
     }
 
     public String takeTitle() {
@@ -49,6 +54,7 @@ public final class PlainText implements Markup.Handler {
     }
 
     public String takeText() {
+        endDocument();
         return text.take();
     }
 

@@ -65,12 +65,131 @@ class PageTextTest {
             <div class=highlight-sh><pre><b>a</b> *<br> ```</pre></div>    ¦ ````sh⏎a *⏎ ```⏎````
             <code>a</code><code>b</code> <b>Note:</b>10<sup>2</sup> <s>c</s> ¦ `a` `b` **Note**:10<sup>2</sup> ~~c~~
             <h2>Issue #</h2><p>a|b<br>-|-</p><ol><li value=7>c</li></ol>   ¦ ## Issue \\#⏎⏎a|b  ⏎\\-|-⏎⏎7. c
-            <b>Hel</b><b>lo</b>                                            ¦ **Hel**lo
             <ul><li><pre>a<br>b</pre></li></ul>                            ¦ - ```⏎  a⏎  b⏎  ```
             <table><tr><td>1</td><td><pre>x</pre></td></tr></table>        ¦ 1⏎⏎```⏎x⏎```
             """)
     void markdownKeepsTheStructureAndEscapesTheText(String html, String markdown) {
         assertThat(text(html, MARKDOWN)).isEqualTo(markdown.replace('⏎', '\n'));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '¦', quoteCharacter = '§', textBlock = """
+            10<sup>3</sup> H<sub>2</sub>O 2<sup>-6 </sup>s ¦ 10³ H₂O 2⁻⁶ s ¦ 10<sup>3</sup> H<sub>2</sub>O 2<sup>-6</sup> s
+            x<sup><i>n</i></sup> a<sub>i+1</sub> 2<sup>1.5</sup> ¦ x^n a_(i+1) 2^(1.5) ¦ x<sup>*n*</sup> a<sub>i+1</sub> 2<sup>1.5</sup>
+            2<sup>2<sup>k</sup></sup> ¦ 2^(2^k) ¦ 2<sup>2<sup>k</sup></sup>
+            1<sup>st</sup> A<sup>®</sup> b<sup>[2]</sup> ¦ 1st A® b[2] ¦ 1<sup>st</sup> A<sup>®</sup> b<sup>\\[2\\]</sup>
+            <code>2<sup>8</sup></code><pre>x<sub>1</sub></pre> ¦ 2⁸⏎⏎x₁ ¦ `2⁸`⏎⏎```⏎x₁⏎```
+            """)
+    void indexStaysApartFromItsBase(String html, String plain, String markdown) {
+        assertReads(html, plain, markdown);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '¦', quoteCharacter = '§', textBlock = """
+            a <math><semantics><mi>x</mi><annotation encoding=application/x-tex>\\xi % note⏎+1</annotation></semantics></math>, b ¦ a \\xi +1, b ¦ a $\\xi +1$, b
+            <math alttext="a half"><mfrac> <mn>1</mn> <msup><mi>x</mi><mn>2</mn></msup> </mfrac><annotation encoding=text/plain>no</annotation></math> ¦ \\frac{1}{x^{2}} ¦ $\\frac{1}{x^{2}}$
+            <math><msqrt><mi>a</mi></msqrt><mo>%</mo><mfenced><mi>b</mi><mi>c</mi></mfenced></math> ¦ \\sqrt{a}\\%(b,c) ¦ $\\sqrt{a}\\%(b,c)$
+            a<span class=katex-display><span class=katex><span class=katex-mathml><math><semantics><mi>x</mi><annotation encoding=application/x-tex>x_1</annotation></semantics></math></span><span class=katex-html>x1</span></span></span>b ¦ a⏎⏎x_1⏎⏎b ¦ a⏎⏎$$x_1$$⏎⏎b
+            <span class=MathJax_Preview>x2</span><span class=MathJax><nobr>x2</nobr><math><mi>x</mi></math></span> <script type=math/tex>x^2</script> b ¦ x^2 b ¦ $x^2$ b
+            <span class=MathJax_Preview>x</span><span class=MathJax>x</span> <span class=MathJax>y</span> ¦ x y ¦ $x$ $y$
+            <script type="math/tex; mode=display">a<b</script><script>no</script> ¦ a<b ¦ $$a< b$$
+            <mjx-container class=MathJax><mjx-math>x</mjx-math><mjx-assistive-mml><math><msub><mi>x</mi><mi>i</mi></msub></math></mjx-assistive-mml></mjx-container> ¦ x_{i} ¦ $x_{i}$
+            <span class=mwe-math-element><span style="display: none"><math alttext="{\\displaystyle e^{x}}"><mi>e</mi></math></span><img src=f.svg alt="{\\displaystyle e^{x}}"></span> ¦ e^{x} ¦ $e^{x}$
+            <span class="math notranslate">\\(a_*\\)</span> <img class=math src=f.png alt="\\pi"> <span class=math>$5 or $6</span> ¦ a_* \\pi $5 or $6 ¦ $a_*$ $\\pi$ $5 or $6
+            <div class=katex><p>One</p><p>Two</p></div><math hidden><mi>no</mi></math> ¦ One⏎⏎Two ¦ One⏎⏎Two
+            """)
+    void formulaComesOnceAsTex(String html, String plain, String markdown) {
+        assertReads(html, plain, markdown);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '¦', quoteCharacter = '§', textBlock = """
+            <ruby>東<rp>(</rp><rt>とう</rt><rp>)</rp>京<rt>きょう</rt></ruby>へ ¦ 東京へ
+            <ruby><rb>東<rt>とう<rb>京<rt>きょう</ruby>へ ¦ 東京へ
+            a<span hidden>no</span>b<div style="color:red; DISPLAY : none !important"><p>no</div>c<i style=visibility:hidden>no</i> ¦ abc
+            a<template><h1>no</h1></template><dialog>no</dialog><datalist><option>no</datalist><svg><title>no</title></svg> ¦ a
+            <p hidden>no<div>a</div><dl><dt hidden>no<dd>b</dl><table><tr hidden><td>no<tr><td>c</table> ¦ a⏎⏎b⏎⏎c
+            <p style="display:none;display:block">a<p style="--display:none" aria-hidden=true>b ¦ a⏎⏎b
+            <body style=display:none><p hidden=until-found>a<p role=tabpanel hidden>b<div hidden id=S:1>c</div> ¦ a⏎⏎b⏎⏎c
+            """)
+    void onlyWhatAReaderCanSeeIsText(String html, String expected) {
+        assertReads(html, expected, expected);
+    }
+
+    @Test
+    void pageThatIsHiddenUntilItHasLoadedKeepsItsText() {
+        assertReads("<div hidden><h1>a</h1><p>b<p hidden>no</div><div hidden><h1>no</h1></div>", "a⏎⏎b", "# a⏎⏎b");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '¦', quoteCharacter = '§', textBlock = """
+            <table class=highlighttable><tr><td class=linenos><div class=linenodiv><pre>1⏎2</pre></div></td><td class=code><pre>a⏎ 7</pre></td></tr></table>
+            <pre><span class=linenos> 9</span>a⏎<span class=linenos>10</span> 7</pre>
+            <pre><code><table class=rouge-table><tr><td class="gutter gl"><pre class=lineno>1⏎2⏎</pre></td><td class=code><pre>a⏎ 7⏎</pre></td></tr></table></code></pre>
+            <pre><code><table class=hljs-ln><tr><td class=hljs-ln-numbers>1</td><td>a</td></tr><tr><td class=hljs-ln-numbers>2</td><td> 7</td></tr></table></code></pre>
+            <pre class=line-numbers><code>a⏎ <span class=number>7</span><span class=line-numbers-rows><span>1</span><span>2</span></span></code></pre>
+            <pre><span class=ln><a href=#1>1</a></span>a⏎<span style="user-select:none">2</span> 7</pre>
+            <table><tr><td class=blob-num>1</td> <td class=blob-code>a</td></tr>⏎<tr><td class=blob-num>2</td> <td class=blob-code> 7</td></tr></table>
+            <table><tr><td><pre class=lineno>1⏎2</pre></td><td><pre>a⏎ 7</pre></td></tr></table>
+            <pre>a⏎ 7</pre><div class=line-numbers-wrapper><span>1</span><br><span>2</span><br></div>
+            <code style="white-space: pre">a⏎ 7</code>
+            <div style="white-space:pre-wrap"><code>a<br> 7</code></div>
+            <div style="white-space:pre"><div>a</div><div> 7</div></div>
+            """)
+    void codeKeepsItsLinesAndLosesTheirNumbers(String html) {
+        assertThat(text(html.replace('⏎', '\n'), MARKDOWN)).isEqualTo("```\na\n 7\n```");
+        assertThat(text(html.replace('⏎', '\n')).replace("\n\n", "\n")).isEqualTo("a\n 7");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '¦', quoteCharacter = '§', textBlock = """
+            <p style="white-space:pre-line">a⏎<b>b</b> <span style=white-space:normal>c⏎d</span></p>e⏎f ¦ a⏎b c d⏎⏎e f ¦ a  ⏎**b** c d⏎⏎e f
+            run <code style="white-space:pre">a b</code> now ¦ run a b now ¦ run `a b` now
+            <div class=gutter>1</div><p><span class=lineno>Line</span> <span class=ln>2</span> ¦ 1⏎⏎Line 2 ¦ 1⏎⏎Line 2
+            """)
+    void whatOnlyLooksLikeCodeStaysText(String html, String plain, String markdown) {
+        assertReads(html, plain, markdown);
+    }
+
+    private static void assertReads(String html, String plain, String markdown) {
+        String page = html.replace('⏎', '\n');
+        assertThat(text(page)).isEqualTo(plain.replace('⏎', '\n'));
+        assertThat(text(page, MARKDOWN)).isEqualTo(markdown.replace('⏎', '\n'));
+        assertThat(text(page, MAIN, MARKDOWN)).isEqualTo(markdown.replace('⏎', '\n'));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '¦', quoteCharacter = '§', textBlock = """
+            彼は<b>「はい」</b>と ¦ 彼は<strong>「はい」</strong>と
+            a<i>(b)</i> <i>(c)</i> <s>d%</s>e ¦ a<em>(b)</em> *(c)* <del>d%</del>e
+            <b><code>a</code></b>s <b>b</b><i>c</i> ¦ <strong>`a`</strong>s **b**<em>c</em>
+            <b><i>a</i></b> b<b><i>c</i></b> <b><i>d</i>e<i>f</i></b> ¦ ***a*** b<strong>*c*</strong> ***d*e<em>f</em>**
+            <b>Hel</b><b>lo</b> <b>a&#1;&#2;&#2;</b> ¦ **Hello** **a**
+            <ul><li>a</li><ul><li>b</li><ol><li>c</li></ol></ul><li>d</li></ul> ¦ - a⏎  - b⏎    1. c⏎- d
+            <ol><li>a</li><ol start=3><li>b</li></ol><ul></ul><li>c</li></ol> ¦ 1. a⏎⏎   3. b⏎2. c
+            <ul><ul><li>a</li></ul></ul> ¦ - a
+            <img alt=a src=blank.gif data-lazy-src=/a><noscript><img alt=a src=/a-large></noscript> ¦ ![a](http://site.test/a)
+            <img alt=a src="data:," data-srcset="/a 1x, /b 2x"> <img alt=a data-src=/{w} src=/c> ¦ ![a](http://site.test/a) ![a](http://site.test/c)
+            """)
+    void markdownMeansWhatThePageDoes(String html, String markdown) {
+        assertThat(text(html, MARKDOWN)).isEqualTo(markdown.replace('⏎', '\n'));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<main><h1>Title</h1><p>$</p><ul>LINKS</ul></main>",
+                "<div><h2>Title</h2><div><p>$</p></div><div class=toc><ul>LINKS</ul></div></div>",
+                "<h1>Title</h1><p>$</p><ul>LINKS LINKS LINKS</ul>"
+            })
+    void chapterKeepsItsTableOfContents(String html) {
+        String links = "<li><a href=/a>A section of the chapter</a></li>".repeat(30);
+        assertThat(text(
+                        "<nav><a href=/>Home</a></nav>"
+                                + html.replace("$", PROSE).replace("LINKS", links),
+                        MAIN))
+                .startsWith("Title\n\n" + PROSE + "\n\nA section")
+                .endsWith("of the chapter");
     }
 
     @Test
@@ -135,6 +254,11 @@ class PageTextTest {
                 "h1",
                 "blockquote",
                 "br",
+                "sup",
+                "sub",
+                "span class=MathJax",
+                "span",
+                "code style=white-space:pre",
                 "div");
         Random random = new Random(1);
         for (int round = 0; round < 300; round++) {

@@ -1,0 +1,35 @@
+package weft.crawl.text;
+
+import java.util.Locale;
+import java.util.Set;
+import java.util.StringTokenizer;
+import weft.crawl.markup.Markup.Attributes;
+
+/** Reads an element's own style and classes. No style sheet is read. */
+final class Styles {
+    private Styles() {}
+
+    /** The last value that the style attribute gives the property, in lower case; or empty. */
+    static String valueOf(Attributes element, String property) {
+        String style = element.get("style").toLowerCase(Locale.ROOT);
+        String value = "";
+        if (style.contains(property)) {
+            for (StringTokenizer declarations = new StringTokenizer(style, ";"); declarations.hasMoreTokens(); ) {
+                String[] parts = declarations.nextToken().split(":", 2);
+                if (parts.length == 2 && parts[0].strip().equals(property)) {
+                    value = parts[1].replace("!important", "").strip();
+                }
+            }
+        }
+        return value;
+    }
+
+    static boolean hasClass(Attributes element, Set<String> anyOf) {
+        for (StringTokenizer classes = new StringTokenizer(element.get("class")); classes.hasMoreTokens(); ) {
+            if (anyOf.contains(classes.nextToken())) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,52 @@
+package weft.crawl.text;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import weft.crawl.markup.Markup.Attributes;
+import weft.crawl.markup.Markup.Name;
+
+/** Follows CSS's {@code white-space} through the open elements, which inherit it. */
+final class WhiteSpace {
+    /** Tailwind's classes stand for one declaration each. */
+    private static final Set<String> KEEPING_CLASSES =
+            Set.of("whitespace-pre", "whitespace-pre-wrap", "whitespace-pre-line", "whitespace-break-spaces");
+
+    /** GitHub and highlight.js number a listing by giving each line a row of a table. */
+    private static final Set<String> CODE_CELLS = Set.of("blob-code", "hljs-ln-code");
+
+    private static final Set<String> CODE_TAGS = Set.of("code", "samp", "tt");
+
+    private final Deque<Boolean> kept = new ArrayDeque<>(List.of(false));
+
+    static boolean isLineOfCode(Attributes cell) {
+        return Styles.hasClass(cell, CODE_CELLS);
+    }
+
+    void start(Attributes element) {
+        kept.push(
+                switch (Styles.valueOf(element, "white-space")) {
+                    case "pre", "pre-wrap", "pre-line", "break-spaces" -> true;
+                    case "normal", "nowrap" -> false;
+                    default -> kept.element() || Styles.hasClass(element, KEEPING_CLASSES) || isLineOfCode(element);
+                });
+    }
+
+    void end() {
+        kept.pop();
+    }
+
+    boolean keepsLines() {
+        return kept.element();
+    }
+
+    /** Whether the element that started last is set as code is. Posts and poems keep their lines too, but wrap them. */
+    boolean isCode(Name name, Attributes element) {
+        return keepsLines()
+                && (CODE_TAGS.contains(name.local())
+                        || Styles.valueOf(element, "font-family").contains("monospace")
+                        || (name.local().equals("div")
+                                && Styles.valueOf(element, "white-space").equals("pre")));
+    }
+}
