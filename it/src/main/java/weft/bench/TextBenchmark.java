@@ -1,4 +1,5 @@
 package weft.bench;
+import java.text.Normalizer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -127,7 +128,8 @@ final class TextBenchmark implements Callable<Integer> {
                 .collect(Collectors.toCollection(HashMultiset::create));
     }
 
+    /** Also without the marks of an index or a power, which the text spells in its own way. */
     private static String withoutSpace(String text) {
-        return text.replaceAll("[\\s\u00A0\u00AD\u200B¶]+", "");
+        return Normalizer.normalize(text.replaceAll("[\\s\u00A0\u00AD\u200B¶]+", ""), Normalizer.Form.NFKC).replaceAll("[\\^_()−-]", "");
     }
 }
