@@ -4,9 +4,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
-import weft.crawl.db.BrokenLinks;
 import weft.crawl.db.Database;
+import weft.crawl.db.LinkReport;
 import weft.crawl.db.Reports;
 import weft.crawl.db.Setup;
 import weft.crawl.rules.Plan;
@@ -18,6 +21,7 @@ import weft.http.url.Url;
 /** What a {@link Crawler} has stored, also while it runs. It is for tasklets and plain threads alike. */
 public final class CrawlDatabase implements AutoCloseable {
     private final Database database;
+    private final AtomicLong pagesRead = new AtomicLong();
 
     private CrawlDatabase(Database database) {
         this.database = database;
@@ -51,19 +55,36 @@ public final class CrawlDatabase implements AutoCloseable {
      * read a few at a time.
      */
     public Stream<Page> pages() {
-        return Stream.iterate(pagesAfter(0), chunk -> !chunk.isEmpty(), chunk -> pagesAfter(chunk.lastId()))
-                .flatMap(chunk -> chunk.pages().values().stream());
+        return pages(Reports::isCurrent).flatMap(chunk -> chunk.pages().values().stream());
+    }
+
+    /** The pages that are new, changed or gone since the last refresh began. Before the first refresh, every page is new. */
+    public Stream<ChangedPage> changes() {
+        String condition = database.read(sql -> Reports.hasChanged(sql, database.version(sql)));
+        return pages(_ -> condition).flatMap(Reports.Chunk::changes);
     }
 
     /**
-     * The URLs with an error, or a status from 400, in the order in which they were found. If the crawl checks links, those that are
-     * no URLs at all follow. It may have to read every page.
+     * The broken links, page by page. If the crawl checks links, those that are no URLs are among them; and if it checks anchors,
+     * those whose fragment leads nowhere. It may have to read every page.
      */
     public Stream<FailedUrl> failures() {
-        BrokenLinks links = new BrokenLinks(database, this::pages);
-        return settings().containsKey(Settings.CHECK_LINKS)
-                ? Stream.concat(links.stream(), links.malformed())
-                : links.stream();
+        return new LinkReport(database, this::pages, LinkReport.Verdict.BROKEN, new Settings(settings())).stream();
+    }
+
+    /** Like {@link #failures}, for the links of which the crawl cannot tell, as when a server turns robots away. */
+    public Stream<FailedUrl> untested() {
+        return new LinkReport(database, this::pages, LinkReport.Verdict.UNTESTED, new Settings(settings())).stream();
+    }
+
+    /** How many pages the streams of this object have read so far, for a display of progress. Thread-safe. */
+    public long pagesRead() {
+        return pagesRead.get();
+    }
+
+    /** As in {@link #status}, which takes longer. */
+    public long pageCount() {
+        return database.read(sql -> Reports.pageCount(sql, database.version(sql)));
     }
 
     /** What the next run keeps, by the names of the command's options. It is empty in a database of version 1. */
@@ -91,7 +112,14 @@ public final class CrawlDatabase implements AutoCloseable {
         database.close();
     }
 
-    private Reports.Chunk pagesAfter(long id) {
-        return database.read(sql -> Reports.pagesAfter(sql, id, Reports.isCurrent(database.version(sql))));
+    private Stream<Reports.Chunk> pages(IntFunction<String> conditionInVersion) {
+        LongFunction<Reports.Chunk> after = id -> database.read(sql -> {
+            int version = database.version(sql);
+            return Reports.pagesAfter(sql, version, id, conditionInVersion.apply(version));
+        });
+        return Stream.iterate(after.apply(0), chunk -> !chunk.isEmpty(), chunk -> {
+            pagesRead.addAndGet(chunk.pages().size());
+            return after.apply(chunk.lastId());
+        });
     }
 }

@@ -58,11 +58,11 @@ public final class Crawler {
     /** What a keeper has stored: its name, and the hash of its bytes in hexadecimal. */
     public record Copy(String name, String sha256) {}
 
-    /** The URLs that this crawler has finished, and how many of them failed. */
-    public record Progress(long done, long failed) {}
+    /** The URLs that this crawler has finished, how many of them failed, and about how many are left. */
+    public record Progress(long done, long failed, long queued) {}
 
     private final Plan plan;
-    private final AtomicReference<Progress> progress = new AtomicReference<>(new Progress(0, 0));
+    private final AtomicReference<Progress> progress = new AtomicReference<>(new Progress(0, 0, 0));
 
     Crawler(Plan plan) {
         this.plan = plan;
@@ -92,8 +92,8 @@ public final class Crawler {
         return Objects.requireNonNull(progress.get());
     }
 
-    private void count(List<Outcome> outcomes) {
+    private void count(List<Outcome> outcomes, long queued) {
         long failed = outcomes.stream().filter(Outcome.Failed.class::isInstance).count();
-        progress.updateAndGet(before -> new Progress(before.done + outcomes.size(), before.failed + failed));
+        progress.updateAndGet(before -> new Progress(before.done + outcomes.size(), before.failed + failed, queued));
     }
 }

@@ -105,6 +105,11 @@ public final class CrawlerBuilder {
         return set(Settings.NO_PARENT, "true");
     }
 
+    /** Keeps no cookies from URL to URL, as for a site where one link would change the language of every later page. */
+    public CrawlerBuilder noCookies() {
+        return set(Settings.NO_COOKIES, "true");
+    }
+
     /** Stores the pages that say noindex. It is for a site's owner. */
     public CrawlerBuilder ignoreNoindex() {
         return set(Settings.IGNORE_NOINDEX, "true");
@@ -128,7 +133,12 @@ public final class CrawlerBuilder {
         return set(Settings.CHECK_LINKS, "true");
     }
 
-    /** Gives the {@link #keeper} each file that matches, of any type and on any host, if a page links to it or loads it. */
+    /** Like {@link #checkLinks}, and also tests that each link's fragment names a place in its page. */
+    public CrawlerBuilder checkAnchors() {
+        return set(Settings.CHECK_ANCHORS, "true");
+    }
+
+    /** Gives the {@link #keeper} each file that matches in any case, with or without its query, of any type and on any host, if a page links to it or loads it. */
     public CrawlerBuilder files(String pattern) {
         return pattern(Settings.FILES, pattern);
     }

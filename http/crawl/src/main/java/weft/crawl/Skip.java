@@ -16,6 +16,8 @@ public enum Skip {
     UNMATCHED,
     /** robots.txt forbids it. */
     ROBOTS,
+    /** It stands for a mail address, which a script puts in its place. */
+    MASKED_MAIL,
     /** Every link to it is marked nofollow. */
     NOFOLLOW,
     /** The page asks not to be stored. Its links are followed. */
@@ -30,7 +32,7 @@ public enum Skip {
     REPEATED_SEGMENTS,
     /** Its query has over 100 parameters, one name over 20 times, or one name and value over 3 times. */
     REPEATED_PARAMETERS,
-    /** Only a run of pages that bring no new text links to it. */
+    /** Only pages that bring no new text link to it. */
     NO_NEW_TEXT,
     /** Its page has more links than the limit, and it is among the last. */
     TOO_MANY_LINKS;

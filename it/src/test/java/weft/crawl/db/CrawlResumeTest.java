@@ -144,7 +144,7 @@ class CrawlResumeTest extends CrawlFixture {
         site.page("/");
         crawl();
         backend.execute(
-                location, backend == Backend.SQLITE ? "PRAGMA user_version = 3" : "UPDATE weft_schema SET version = 3");
+                location, backend == Backend.SQLITE ? "PRAGMA user_version = 4" : "UPDATE weft_schema SET version = 4");
         assertRefusedUntouched("newer Weft");
     }
 

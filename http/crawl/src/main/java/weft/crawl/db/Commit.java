@@ -18,16 +18,17 @@ final class Commit {
             skip = CASE WHEN ? AND skip IN ('noindex', 'not_html') THEN skip ELSE ? END, skip_site = ?, roles = coalesce(?, roles),
             links_left_out = coalesce(?, links_left_out), answered_by = coalesce(?, answered_by),
             etag = CASE WHEN ? THEN ? ELSE etag END, last_modified = CASE WHEN ? THEN ? ELSE last_modified END,
-            file = coalesce(?, file), sha256 = coalesce(?, sha256), round = round + 1, finished_at = ?
+            file = coalesce(?, file), sha256 = coalesce(?, sha256), round = round + 1, finished_at = ?,
+            anchors = CASE WHEN ? THEN anchors ELSE ? END
         WHERE id = ? AND round = ?""";
 
     /** Where a redirect led needs no visit of its own, unless that could do more. */
     private static final String LAND = """
-        INSERT INTO task (key, url, host, kind, depth, public_only, vouched, state, roles, status, answered_by, etag, last_modified, finished_at, unlinked)
-        VALUES (?, ?, ?, ?, ?, ?, ?, 'done', ?, ?, ?, ?, ?, ?, true)
+        INSERT INTO task (key, url, host, kind, depth, public_only, vouched, state, roles, status, answered_by, etag, last_modified, finished_at, anchors, unlinked)
+        VALUES (?, ?, ?, ?, ?, ?, ?, 'done', ?, ?, ?, ?, ?, ?, ?, true)
         ON CONFLICT (key) DO UPDATE SET state = 'done', round = task.round + 1, kind = excluded.kind, depth = excluded.depth,
             roles = excluded.roles, status = excluded.status, error = NULL, message = NULL, answered_by = excluded.answered_by,
-            etag = excluded.etag, last_modified = excluded.last_modified, finished_at = excluded.finished_at
+            etag = excluded.etag, last_modified = excluded.last_modified, finished_at = excluded.finished_at, anchors = excluded.anchors
         WHERE task.state = 'new' AND task.depth >= excluded.depth AND task.kind >= excluded.kind""";
 
     private final Sql sql;
@@ -113,6 +114,8 @@ final class Commit {
                 file == null ? null : file.name(),
                 file == null ? null : file.sha256(),
                 now,
+                outcome instanceof Outcome.Unchanged,
+                anchorsOf(outcome),
                 outcome.task().id(),
                 outcome.task().round()
             };
@@ -137,9 +140,15 @@ final class Commit {
                         target.key().bytes(),
                         read.validators().etag(),
                         read.validators().lastModified(),
-                        now);
+                        now,
+                        anchorsOf(read));
             }
         }
         targets.run();
+    }
+
+    private static byte @Nullable [] anchorsOf(Outcome outcome) {
+        Anchors anchors = outcome.anchors();
+        return anchors == null ? null : anchors.bytes();
     }
 }

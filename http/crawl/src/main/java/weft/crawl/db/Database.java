@@ -4,9 +4,11 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import weft.crawl.sql.PostgresAddress;
 import weft.crawl.sql.Sql;
 import weft.http.schedule.HostScheduler;
+import weft.http.schedule.PermitSource;
 
 /** What differs between SQLite and PostgreSQL. No method holds up the hub, and each failure is a CrawlException. */
 public sealed interface Database extends AutoCloseable permits Sqlite, Postgres {
@@ -19,6 +21,16 @@ public sealed interface Database extends AutoCloseable permits Sqlite, Postgres 
         REPORT,
         RESUME,
         RESUME_OR_CREATE
+    }
+
+    /**
+     * A crawler's place among those that share its database.
+     *
+     * @param self whose name its tasks are in
+     * @param permits how they share each host; or null if there can be no other crawler
+     */
+    record Peers(long self, @Nullable PermitSource permits) {
+        static final Peers NONE = new Peers(0, null);
     }
 
     /** Looks before it changes anything, and refuses what this Weft cannot read. */

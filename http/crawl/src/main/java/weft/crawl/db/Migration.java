@@ -55,9 +55,27 @@ final class Migration {
         UPDATE crawl SET pages = pages - (SELECT count(*) FROM page WHERE gone IS NOT NULL);
         DROP TABLE rule""";
 
+    /** Version 2 passed over some linked files, which only a page that is read again brings up. */
+    private static final String TO_VERSION_3 = """
+        ALTER TABLE crawl ADD COLUMN refreshes integer NOT NULL DEFAULT 0;
+        ALTER TABLE task ADD COLUMN anchors $BYTES;
+        ALTER TABLE page ADD COLUMN digest bigint;
+        ALTER TABLE page ADD COLUMN change text NOT NULL DEFAULT 'new';
+        ALTER TABLE page ADD COLUMN changed_in integer NOT NULL DEFAULT 0;
+        CREATE INDEX page_changed ON page (changed_in, id, change) WHERE changed_in > 0;
+        UPDATE task SET etag = NULL, last_modified = NULL
+            WHERE file IS NULL AND EXISTS (SELECT 1 FROM setting WHERE name = 'files')""";
+
     private Migration() {}
 
-    static void toVersion2(Sql sql, Schema.Types types) throws SQLException {
+    static void from(int version, Sql sql, Schema.Types types) throws SQLException {
+        if (version == 1) {
+            toVersion2(sql, types);
+        }
+        types.execute(sql, TO_VERSION_3);
+    }
+
+    private static void toVersion2(Sql sql, Schema.Types types) throws SQLException {
         List<String> sites =
                 sql.list("SELECT value FROM rule WHERE name = 'SITE'", row -> Sites.nameOf(row.getString(1)));
         types.execute(sql, TABLES);

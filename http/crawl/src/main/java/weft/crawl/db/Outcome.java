@@ -19,6 +19,11 @@ public sealed interface Outcome {
     /** The task's URL, or the last that a redirect led to. */
     Url reached();
 
+    /** Those of the page that was found, if the crawl checks them. */
+    default @Nullable Anchors anchors() {
+        return null;
+    }
+
     /** A seed that was not read still brings the sitemaps of its robots.txt. */
     sealed interface Unread extends Outcome {
         boolean fromPublic();
@@ -77,7 +82,8 @@ public sealed interface Outcome {
             @Nullable Skip skip,
             Task.@Nullable Validators validators,
             Crawler.@Nullable Copy file,
-            List<Link> assets)
+            List<Link> assets,
+            @Nullable Anchors anchors)
             implements Outcome {}
 
     /**
@@ -85,6 +91,7 @@ public sealed interface Outcome {
      *
      * @param source the URL that answered
      * @param whyNoPage null if there is one, or if only the rules keep it from being stored
+     * @param digest see {@link weft.crawl.read.Reading}
      */
     record Read(
             Task task,
@@ -96,7 +103,9 @@ public sealed interface Outcome {
             Links links,
             Fingerprint fingerprint,
             @Nullable Skip whyNoPage,
-            @Nullable Page page)
+            @Nullable Page page,
+            long digest,
+            @Nullable Anchors anchors)
             implements Outcome {
         @Override
         public Url reached() {
@@ -108,15 +117,16 @@ public sealed interface Outcome {
      * What a body points to.
      *
      * @param vouched the sitemaps that may be on any host
+     * @param repeats those that would only lead to more of the same text
      * @param needed see {@link Rules#needIn}
      * @param leftOut how many came after the limit
      */
-    record Links(List<Link> vouched, List<Link> others, List<Link> needed, int leftOut) {
+    record Links(List<Link> vouched, List<Link> others, List<Link> repeats, List<Link> needed, int leftOut) {
 
         private static final int BYTES_BESIDE_TEXT = 200;
 
         long weight() {
-            return weightOf(vouched) + weightOf(others) + weightOf(needed);
+            return weightOf(vouched) + weightOf(others) + weightOf(repeats) + weightOf(needed);
         }
 
         private static long weightOf(List<Link> links) {

@@ -13,12 +13,24 @@ import weft.crawl.sql.Sql;
 
 /** Keeps the pages as the site was last seen, within one write transaction. One that has gone is marked, and stays. */
 final class PageTable {
+    /** A page that version 2 stored has no digest. */
+    private static final String IS_SAME = """
+        (page.gone IS NULL AND (page.raw = excluded.raw
+            OR coalesce(page.digest = excluded.digest, page.title = excluded.title AND page.text = excluded.text)))""";
+
+    /** A page that is new in this refresh stays so, if it changes again. */
     private static final String STORE = """
-        INSERT INTO page (key, url, status, depth, fetched_at, content_type, charset, file, title, text, raw)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        INSERT INTO page (key, url, status, depth, fetched_at, content_type, charset, file, title, text, raw, digest, changed_in)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT refreshes FROM crawl))
         ON CONFLICT (key) DO UPDATE SET status = excluded.status, fetched_at = excluded.fetched_at,
             content_type = excluded.content_type, charset = excluded.charset, file = excluded.file,
-            title = excluded.title, text = excluded.text, raw = excluded.raw, gone = NULL""";
+            title = excluded.title, text = excluded.text, raw = excluded.raw, gone = NULL, digest = excluded.digest,
+            change = CASE WHEN page.gone IS NOT NULL THEN 'new'
+                WHEN page.changed_in = excluded.changed_in OR $SAME THEN page.change ELSE 'changed' END,
+            changed_in = CASE WHEN $SAME THEN page.changed_in ELSE excluded.changed_in END""".replace("$SAME", IS_SAME);
+
+    private static final String MARK_GONE =
+            "UPDATE page SET gone = ?, change = 'gone', changed_in = (SELECT refreshes FROM crawl) WHERE key = ? AND gone IS NULL";
 
     /** A task that no link has led to, once no redirect does either. A later link or redirect makes it afresh. */
     private static final String FORGET_STRANDED = """
@@ -54,7 +66,7 @@ final class PageTable {
             }
             Object key = target.bytes();
             if (sql.update(FORGET_STRANDED, key, key, outcome.task().id()) > 0) {
-                int gone = sql.update("UPDATE page SET gone = 'redirect' WHERE key = ? AND gone IS NULL", key);
+                int gone = sql.update(MARK_GONE, "redirect", key);
                 sql.update("UPDATE crawl SET pages = pages - ?", gone);
                 sql.update(
                         "UPDATE task SET etag = NULL, last_modified = NULL WHERE answered_by = ? AND answered_by <> key",
@@ -77,7 +89,7 @@ final class PageTable {
     private void markGone(List<Outcome> outcomes) throws SQLException {
         List<Absence> absences =
                 outcomes.stream().flatMap(each -> absencesIn(each).stream()).toList();
-        Sql.Batch marks = sql.batch("UPDATE page SET gone = ? WHERE key = ? AND gone IS NULL");
+        Sql.Batch marks = sql.batch(MARK_GONE);
         absences.forEach(absence -> marks.add(absence.reason, absence.page.bytes()));
         int[] marked = marks.run();
         // The next request is not conditional, so that a page that returns unchanged is stored again.
@@ -156,7 +168,8 @@ final class PageTable {
                         page.file(),
                         page.title(),
                         page.text(),
-                        page.raw());
+                        page.raw(),
+                        read.digest());
             }
         }
         pages.run();

@@ -114,8 +114,11 @@ final class Postgres implements Database {
         if (PostgresPeers.lastLeaseEnd(sql) > 0) {
             throw Schema.inUseByOlderWeft(address);
         }
-        Migration.toVersion2(sql, TYPES);
-        sql.execute(PostgresPeers.TO_VERSION_2);
+        int version = version(sql);
+        Migration.from(version, sql, TYPES);
+        if (version == 1) {
+            sql.execute(PostgresPeers.TO_VERSION_2);
+        }
         sql.update("UPDATE weft_schema SET version = " + Schema.VERSION);
     }
 

@@ -6,12 +6,16 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SequencedMap;
+import java.util.stream.Stream;
+import weft.crawl.ChangedPage;
 import weft.crawl.Page;
 import weft.crawl.Status;
+import weft.crawl.read.Link;
 import weft.crawl.sql.Sql;
 
 /** The queries behind status and export. They read every version of the format. */
@@ -38,7 +42,13 @@ public final class Reports {
             "UNION ALL SELECT 'too_many_links', url, links_left_out FROM task WHERE links_left_out > 0";
 
     /** Some pages, by their ids. */
-    public record Chunk(SequencedMap<Long, Page> pages) {
+    public record Chunk(SequencedMap<Long, Page> pages, Map<Long, ChangedPage.Change> lastChanges) {
+        public Stream<ChangedPage> changes() {
+            return pages.entrySet().stream()
+                    .map(page ->
+                            new ChangedPage(Objects.requireNonNull(lastChanges.get(page.getKey())), page.getValue()));
+        }
+
         public boolean isEmpty() {
             return pages.isEmpty();
         }
@@ -58,18 +68,48 @@ public final class Reports {
         long first = sql.number("SELECT min(finished_at) FROM task WHERE finished_at >= ?", last - RATE_MILLIS);
         long since = sql.number("SELECT count(*) FROM task WHERE finished_at > ?", first);
         return new Status(
-                sql.number(
-                        version == 1
-                                ? "SELECT count(*) FROM page WHERE " + isCurrent(version)
-                                : "SELECT pages FROM crawl"),
+                pageCount(sql, version),
                 states.getOrDefault("new", 0L),
                 states.getOrDefault("working", 0L),
                 states.getOrDefault("done", 0L),
                 states.getOrDefault("failed", 0L),
+                states.containsKey("failed")
+                        ? sql.number(
+                                "SELECT count(*) FROM task WHERE state = 'failed' AND kind = ?",
+                                Link.Kind.OUTSIDE.rank())
+                        : 0,
                 since * 1000.0 / Math.max(1, last - first),
                 last == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(last)),
                 sql.list(ERRORS, Reports::count),
-                sql.list(SKIPS.replace("$MORE", version == 1 ? "" : LINKS_LEFT_OUT), Reports::count));
+                sql.list(SKIPS.replace("$MORE", version == 1 ? "" : LINKS_LEFT_OUT), Reports::count),
+                changes(sql, version));
+    }
+
+    public static long pageCount(Sql sql, int version) throws SQLException {
+        return sql.number(
+                version == 1 ? "SELECT count(*) FROM page WHERE " + isCurrent(version) : "SELECT pages FROM crawl");
+    }
+
+    /** The condition for a page that is new, changed or gone since the last refresh began. */
+    public static String hasChanged(Sql sql, int version) throws SQLException {
+        long refreshes = refreshes(sql, version);
+        return refreshes == 0 ? isCurrent(version) : "changed_in > 0 AND changed_in = " + refreshes;
+    }
+
+    private static long refreshes(Sql sql, int version) throws SQLException {
+        return version < 3 ? 0 : sql.number("SELECT refreshes FROM crawl");
+    }
+
+    private static Optional<Status.Changes> changes(Sql sql, int version) throws SQLException {
+        if (refreshes(sql, version) == 0) {
+            return Optional.empty();
+        }
+        Map<String, Long> counts = new HashMap<>();
+        sql.forEach(
+                "SELECT change, count(*) FROM page WHERE " + hasChanged(sql, version) + " GROUP BY change",
+                row -> counts.put(row.getString(1), row.getLong(2)));
+        return Optional.of(new Status.Changes(
+                counts.getOrDefault("new", 0L), counts.getOrDefault("changed", 0L), counts.getOrDefault("gone", 0L)));
     }
 
     /** The condition for a page that was there when it was last asked for. */
@@ -78,7 +118,7 @@ public final class Reports {
     }
 
     /** The sizes come first, since a driver holds all of a query's rows at once. */
-    public static Chunk pagesAfter(Sql sql, long id, String condition) throws SQLException {
+    public static Chunk pagesAfter(Sql sql, int version, long id, String condition) throws SQLException {
         long lastId = id;
         long bytes = 0;
         for (long[] row : sql.list(
@@ -89,12 +129,21 @@ public final class Reports {
             bytes += row[1];
         }
         SequencedMap<Long, Page> pages = new LinkedHashMap<>();
+        Map<Long, ChangedPage.Change> changes = new HashMap<>();
         sql.forEach(
                 "SELECT * FROM page WHERE " + condition + " AND id > ? AND id <= ? ORDER BY id",
-                row -> pages.put(row.getLong("id"), page(row)),
+                row -> {
+                    pages.put(row.getLong("id"), page(row));
+                    changes.put(
+                            row.getLong("id"),
+                            version < 3
+                                    ? ChangedPage.Change.NEW
+                                    : ChangedPage.Change.valueOf(
+                                            row.getString("change").toUpperCase(Locale.ROOT)));
+                },
                 id,
                 lastId);
-        return new Chunk(pages);
+        return new Chunk(pages, changes);
     }
 
     private static Status.Count count(ResultSet row) throws SQLException {

@@ -9,7 +9,7 @@ import weft.crawl.sql.Sql;
  * cannot differ from an old one. Any change needs a new version, and a {@link Migration}.
  */
 public final class Schema {
-    public static final int VERSION = 2;
+    public static final int VERSION = 3;
 
     /** A database's names for a row's number, a 64-bit key and a string of bytes. */
     record Types(String serial, String number, String bytes) {
@@ -82,7 +82,7 @@ public final class Schema {
 
     static void create(Sql sql, Types types) throws SQLException {
         types.execute(sql, VERSION_1);
-        Migration.toVersion2(sql, types);
+        Migration.from(1, sql, types);
     }
 
     static int check(long version, Object database) {

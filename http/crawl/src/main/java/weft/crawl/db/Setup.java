@@ -47,6 +47,9 @@ public final class Setup {
 
     public Begun begin(Plan plan, Credentials credentials) throws SQLException {
         Rules rules = Rules.load(sql, null);
+        if (plan.refresh() != Plan.Refresh.NOTHING) {
+            countRefresh(rules);
+        }
         Settings earlier = Settings.load(sql);
         boolean isFirstRun = rules.sites().isEmpty() && earlier.values().isEmpty();
         if (rules.sites().isEmpty() && plan.seeds().isEmpty() && !plan.follow()) {
@@ -107,6 +110,14 @@ public final class Setup {
         Rules withTheirFolders = Rules.revise(sql);
         new Rejudging(sql, withTheirFolders).everything();
         return withTheirFolders;
+    }
+
+    /** A refresh that takes up unfinished work keeps the changes that were found so far, since nobody may have seen them. */
+    private void countRefresh(Rules rules) throws SQLException {
+        sql.update(
+                "UPDATE crawl SET refreshes = refreshes + 1 WHERE EXISTS (SELECT 1 FROM page) AND NOT EXISTS (SELECT 1 FROM task"
+                        + " WHERE state IN ('new', 'working') AND (roles <> 0 OR needed OR crawl.pages < ?))",
+                rules.maxPages());
     }
 
     /** Has pages read again for what the new settings want of them, and drops what only the old ones wanted. */

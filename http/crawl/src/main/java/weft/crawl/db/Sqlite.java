@@ -159,7 +159,7 @@ final class Sqlite implements Database {
             if (runLock == null && lock == null) {
                 throw Schema.inUseByOlderWeft(name);
             }
-            Migration.toVersion2(sql, TYPES);
+            Migration.from(version(sql), sql, TYPES);
             sql.execute("PRAGMA user_version = " + Schema.VERSION);
         }
     }

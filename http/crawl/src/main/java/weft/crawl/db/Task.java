@@ -17,6 +17,7 @@ import weft.http.url.Url;
  * @param needed whether a page loads it, or it is a file to store or a link to test
  * @param visited whether an earlier round read it
  * @param file its copy, if it is a file that has been stored
+ * @param foundOn the URL of what first led to it
  */
 public record Task(
         long id,
@@ -29,9 +30,10 @@ public record Task(
         boolean visited,
         Ancestry ancestry,
         @Nullable Validators validators,
-        Crawler.@Nullable Copy file) {
+        Crawler.@Nullable Copy file,
+        @Nullable String foundOn) {
     static final String COLUMNS =
-            "id, round, url, key, kind, depth, public_only, vouched, needed, file, sha256, roles, parent_words, alike_ancestors, parent_repeats, answered_by, etag, last_modified";
+            "id, round, url, key, kind, depth, public_only, vouched, needed, file, sha256, roles, parent_words, alike_ancestors, parent_repeats, answered_by, etag, last_modified, found_on";
 
     /**
      * The run of pages that led to a task.
@@ -65,7 +67,8 @@ public record Task(
                 answeredBy == null
                         ? null
                         : new Validators(UrlKey.of(answeredBy), row.getString("etag"), row.getString("last_modified")),
-                file == null ? null : new Crawler.Copy(file, row.getString("sha256")));
+                file == null ? null : new Crawler.Copy(file, row.getString("sha256")),
+                row.getString("found_on"));
     }
 
     /** From a task's row, or a skip's. */

@@ -114,6 +114,13 @@ public final class TaskStore {
         }
     }
 
+    /** How many tasks are left, over all crawlers. It reads an index through. */
+    public long countQueue() {
+        return database.read(
+                sql -> sql.number(
+                        "SELECT (SELECT count(*) FROM task WHERE state = 'new') + (SELECT count(*) FROM task WHERE state = 'working')"));
+    }
+
     public boolean isFinished() {
         return database.read(sql -> {
             rules = Rules.load(sql, rules);
@@ -227,6 +234,8 @@ public final class TaskStore {
                     new Referrer(read.reached().toString(), read.task().depth() + 1, read.fromPublic(), ancestry);
             inserter.addAll(read.links().vouched(), true, page);
             inserter.addAll(read.links().others(), false, page);
+            inserter.addAll(
+                    read.links().repeats(), false, new Referrer(page.url(), page.depth(), page.isPublic(), null));
             inserter.addAll(read.links().needed(), false, page.atDepth(1));
         }
         for (Outcome outcome : ended) {

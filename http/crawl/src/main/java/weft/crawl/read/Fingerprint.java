@@ -1,14 +1,47 @@
 package weft.crawl.read;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import weft.http.url.Url;
 
 /**
  * Tells whether a page brings new text. Databases hold it.
  *
- * @param text a hash of the words and numbers, without the dates
+ * @param text a hash of the words and numbers, without the dates, the timings and the figures in the footer
  * @param words a hash of the words alone. One with a digit in it, such as an id, is a number
  */
 public record Fingerprint(long text, long words) {
+    private static final String AFTER_MAKING =
+            "(?<=(?:generat|generier|génér|render|creat|erstellt|made|built|load|process|execut|served"
+                    + "|quer|page|seite|p[aá]gina|страниц|生成).{0,40})";
+    private static final String SECONDS = "\\s?(?:s|se[ckg]\\p{L}*+|с|сек\\p{L}*+|秒)";
+    private static final String MILLISECONDS = "\\d[\\d.,]*+\\s?(?:[mµμ]s|milli\\p{L}++)";
+
+    /** As in "Page generated in 1.2 s", "Took 12 ms" or "0.012 s". Any other duration may be content, such as a lap time. */
+    private static final Pattern TIMING = Pattern.compile("(?iu)(?=\\d)(?<![\\d.,])(?:"
+            + AFTER_MAKING + "(?:\\d++[.,]\\d++" + SECONDS + "|" + MILLISECONDS + ")"
+            + "|(?<=took )" + MILLISECONDS
+            + "|0[.,]\\d{3,}+" + SECONDS
+            + ")(?!\\p{L}).{0,80}");
+
+    /** Rules out nearly every page, at a fraction of the cost of {@link #TIMING}. */
+    private static final Pattern DURATION = Pattern.compile("\\d(?:[.,]\\d++\\s?[sSс秒]|\\s?[mMµμ][sSi])");
+
+    private static final Pattern NUMBER = Pattern.compile("\\d[\\d.,]*+");
+    private static final int TAIL = 600;
+
+    /** Leaves out the figures by which the end of a page says how long it took to make, since they differ at each request. */
+    static String withoutTimings(String text) {
+        int start = Math.max(0, text.length() - TAIL);
+        String tail = text.substring(start);
+        return DURATION.matcher(tail).find()
+                ? text.substring(0, start)
+                        + TIMING.matcher(tail)
+                                .replaceAll(timing -> Matcher.quoteReplacement(
+                                        NUMBER.matcher(timing.group()).replaceAll("")))
+                : text;
+    }
+
     /** Takes a page's content in parts, each of which ends a word. */
     static final class Builder {
         private final Dates dates;

@@ -3,7 +3,6 @@ package weft.crawl.read;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -22,8 +21,7 @@ public final class LinkList {
 
     private static final Pattern SCHEME = Pattern.compile("[\\x00- ]*+([a-zA-Z][a-zA-Z\\d+.-]*+):");
     private static final int MOST_LINKS = 100_000;
-    private static final int MOST_MALFORMED = 1000;
-    private static final int LONGEST_MALFORMED = 2000;
+
     private static final int MOST_FEED_CHARACTERS = 50 << 20;
     private static final int MOST_PAGE_CHARACTERS = 10_000_000;
 
@@ -38,7 +36,7 @@ public final class LinkList {
     private final Url source;
     private final Encoding encoding;
     private final List<Link> kept = new ArrayList<>();
-    private final Set<String> malformed = new LinkedHashSet<>();
+
     private final Set<Reference> seen = new HashSet<>();
     private final IdentityHashMap<@Nullable Url, Integer> baseNumbers = new IdentityHashMap<>();
     private long charactersLeft;
@@ -96,8 +94,6 @@ public final class LinkList {
         }
         if (target != null) {
             kept.add(new Link(target, UrlKey.of(target), kind, nofollow, 0));
-        } else if (malformed.size() < MOST_MALFORMED) {
-            malformed.add(href.substring(0, Math.min(href.length(), LONGEST_MALFORMED)));
         }
         return true;
     }
@@ -129,9 +125,8 @@ public final class LinkList {
         return kept;
     }
 
-    /** The links that are meant for the web but are no URLs, as they were written. */
-    Set<String> malformed() {
-        return malformed;
+    boolean hasRoom() {
+        return charactersLeft >= 0;
     }
 
     Reading.@Nullable LeftOut leftOut() {

@@ -24,7 +24,13 @@ final class PageLinks implements Markup.Handler {
     private static final int DEEPEST_SRCDOC = 3;
     private static final int LONGEST_SRCDOC_TAG = 1 << 20;
 
+    /** Takes each link as it is written. */
+    interface Sink {
+        void add(@Nullable Url base, String href, Link.Kind kind, boolean nofollow);
+    }
+
     private final LinkList links;
+    private final Sink sink;
     private final Templates templates = new Templates();
     private final @Nullable Url base;
     private final int srcdocDepth;
@@ -33,13 +39,19 @@ final class PageLinks implements Markup.Handler {
     /** A refresh is resolved as soon as it is parsed, so a later base does not hold for it. */
     private @Nullable Url baseSoFar;
 
-    PageLinks(LinkList links, Url page, @Nullable String baseHref, boolean findsAssets) {
-        this(links, page, baseHref, findsAssets, 0);
+    PageLinks(LinkList links, Sink sink, Url page, @Nullable String baseHref, boolean findsAssets) {
+        this(links, sink, page, baseHref, findsAssets, 0);
     }
 
     private PageLinks(
-            LinkList links, @Nullable Url fallback, @Nullable String baseHref, boolean findsAssets, int srcdocDepth) {
+            LinkList links,
+            Sink sink,
+            @Nullable Url fallback,
+            @Nullable String baseHref,
+            boolean findsAssets,
+            int srcdocDepth) {
         this.links = links;
+        this.sink = sink;
         this.baseSoFar = fallback;
         this.srcdocDepth = srcdocDepth;
         if (baseHref == null) {
@@ -47,9 +59,13 @@ final class PageLinks implements Markup.Handler {
         } else {
             this.base = BASE_SCHEMES.contains(LinkList.schemeOf(baseHref)) ? links.rebase(fallback, baseHref) : null;
         }
-        this.assets = findsAssets
-                ? new PageAssets(reference -> links.addOnce(base, reference, Link.Kind.ASSET, false))
-                : null;
+        this.assets =
+                findsAssets ? new PageAssets(reference -> sink.add(base, reference, Link.Kind.ASSET, false)) : null;
+    }
+
+    @Nullable
+    Url base() {
+        return base;
     }
 
     private static Pattern word(String alternatives) {
@@ -104,7 +120,7 @@ final class PageLinks implements Markup.Handler {
             Markup inner = handler -> HtmlScanner.scan(Reader.of(frame.get("srcdoc")), handler, LONGEST_SRCDOC_TAG);
             PageFacts facts = new PageFacts(Directives.none());
             inner.sendTo(facts);
-            inner.sendTo(new PageLinks(links, base, facts.base(), assets != null, srcdocDepth + 1));
+            inner.sendTo(new PageLinks(links, sink, base, facts.base(), assets != null, srcdocDepth + 1));
         }
     }
 
@@ -120,14 +136,14 @@ final class PageLinks implements Markup.Handler {
     private void visitMeta(Attributes meta) {
         if (meta.get("http-equiv").equalsIgnoreCase("refresh")) {
             Refresh.targetOf(meta.get("content"))
-                    .ifPresent(target -> links.addOnce(baseSoFar, target, Link.Kind.PLAIN, false));
+                    .ifPresent(target -> sink.add(baseSoFar, target, Link.Kind.PLAIN, false));
         }
     }
 
     private void refer(Attributes element, String attribute, Link.Kind kind) {
         if (element.has(attribute)) {
             String rel = element.get("rel");
-            links.addOnce(
+            sink.add(
                     base,
                     element.get(attribute),
                     kind,

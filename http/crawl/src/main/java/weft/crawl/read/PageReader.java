@@ -1,6 +1,9 @@
 package weft.crawl.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import weft.crawl.markup.Markup;
 import weft.crawl.text.PlainText;
@@ -16,20 +19,37 @@ record PageReader(PageSource source, Url url, Directives directives, List<String
         page.sendTo(words.and(facts));
         String title = words.takeTitle();
         String text = words.takeText();
-        Fingerprint fingerprint = new Fingerprint.Builder(url, facts.language())
-                .add(title)
-                .add(text)
-                .add(facts.media().toString())
-                .build();
-
+        String media = facts.media().toString();
+        List<String> content = List.of(title, Fingerprint.withoutTimings(facts.withoutFooterFigures(text)), media);
+        Fingerprint.Builder fingerprint = new Fingerprint.Builder(url, facts.language());
+        content.forEach(fingerprint::add);
         LinkList links = source.newLinkList(url);
         refreshHeaders.forEach(header ->
                 Refresh.inHeader(header).ifPresent(target -> links.addOnce(url, target, Link.Kind.PLAIN, false)));
-        page.sendTo(new PageLinks(links, url, facts.base(), findsAssets));
+        PageLinks finder = new PageLinks(links, links::addOnce, url, facts.base(), findsAssets);
+        page.sendTo(finder);
+        String canonical = facts.canonical();
         return new Reading(
                 new Reading.Html(title, text, source.charset(), directives.noindex()),
                 directives.appliedTo(links.kept()),
                 links.leftOut(),
-                fingerprint);
+                fingerprint.build(),
+                canonical == null
+                        ? null
+                        : links.resolveWhileThereIsRoom(finder.base(), canonical)
+                                .orElse(null),
+                content,
+                digestOf(title, text, media, links.kept()));
+    }
+
+    private static long digestOf(String title, String text, String media, List<Link> links) {
+        String content = title + '\0' + Fingerprint.withoutTimings(text) + '\0' + media;
+        long digest = ByteBuffer.wrap(Sha256.of(content.getBytes(UTF_8))).getLong();
+        for (Link link : links) {
+            digest = link.kind() == Link.Kind.ASSET
+                    ? digest
+                    : 31 * digest + link.key().low();
+        }
+        return digest;
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.markup.HtmlScanner;
 import weft.crawl.markup.HtmlTree;
@@ -50,14 +50,27 @@ public final class PageSource {
                 .links();
     }
 
-    /** The page's links and assets that no browser could follow, such as {@code http://exa mple.com/}. */
-    public Set<String> malformedLinks(Url url) throws IOException {
+    /** Like {@link #links}, with each link's text and fragment, and with those that are no web addresses. */
+    public List<Mentions.Mention> mentions(Url url) throws IOException {
         Markup page = markup();
         PageFacts facts = new PageFacts(Directives.none());
         page.sendTo(facts);
         LinkList links = newLinkList(url);
-        page.sendTo(new PageLinks(links, url, facts.base(), true));
-        return links.malformed();
+        Mentions mentions = new Mentions(links);
+        page.sendTo(mentions.and(new PageLinks(links, mentions, url, facts.base(), true)));
+        return mentions.take();
+    }
+
+    /** Gives each name that a fragment can lead to. */
+    public void forEachAnchor(Consumer<String> action) throws IOException {
+        markup().sendTo((name, attributes) -> {
+            if (attributes.has("id")) {
+                action.accept(attributes.get("id"));
+            }
+            if (name.local().equals("a") && attributes.has("name")) {
+                action.accept(attributes.get("name"));
+            }
+        });
     }
 
     public String text(Url url, boolean asMarkdown, boolean mainOnly) throws IOException {

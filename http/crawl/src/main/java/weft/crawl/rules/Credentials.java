@@ -69,7 +69,7 @@ public final class Credentials {
         return "the password in the seed on " + seed.origin();
     }
 
-    boolean hasSecrets() {
+    public boolean hasSecrets() {
         return secretHeaders || !passwords.all().isEmpty();
     }
 

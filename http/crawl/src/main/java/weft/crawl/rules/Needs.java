@@ -1,5 +1,6 @@
 package weft.crawl.rules;
 
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import weft.http.url.Url;
 
@@ -7,19 +8,21 @@ import weft.http.url.Url;
 public final class Needs {
     private final boolean archives;
     private final boolean checksLinks;
+    private final boolean checksAnchors;
     private final boolean storesFiles;
     private final UrlPatterns files;
 
     Needs(Settings settings) {
         this.archives = settings.has(Settings.ASSETS);
-        this.checksLinks = settings.has(Settings.CHECK_LINKS);
+        this.checksLinks = settings.checksLinks();
+        this.checksAnchors = settings.has(Settings.CHECK_ANCHORS);
         this.storesFiles = settings.has(Settings.FILES);
-        this.files = new UrlPatterns(settings.get(Settings.FILES));
+        this.files = new UrlPatterns(settings.get(Settings.FILES), Pattern.CASE_INSENSITIVE);
     }
 
     /** Whether pages have to be read again, since these want something of them that those did not. */
     public static boolean haveGrown(Settings earlier, Settings later) {
-        return Stream.of(Settings.ASSETS, Settings.CHECK_LINKS, Settings.FILES)
+        return Stream.of(Settings.ASSETS, Settings.CHECK_LINKS, Settings.CHECK_ANCHORS, Settings.FILES)
                 .anyMatch(name -> !earlier.get(name).containsAll(later.get(name)));
     }
 
@@ -39,8 +42,18 @@ public final class Needs {
         return checksLinks;
     }
 
+    public boolean checksAnchors() {
+        return checksAnchors;
+    }
+
+    /** A pattern for the end of a file's name also finds one that parameters follow, as in {@code data.xlsx?v=2}. */
     public boolean isFile(Url url) {
-        return storesFiles && files.admit(url.toString());
+        if (!storesFiles) {
+            return false;
+        }
+        String whole = url.toString();
+        String bare = whole.split("[?;]", 2)[0];
+        return files.admit(whole) || (!bare.equals(whole) && files.admit(bare));
     }
 
     boolean includeAsset(Url url) {

@@ -158,11 +158,10 @@ public final class Rules {
         if (link.kind() == Kind.ASSET) {
             return needs.includeAsset(link.url()) ? link : null;
         }
-        Skip outside = boundaryBefore(link.url(), link.kind());
-        if (outside != Skip.PARENT && follows(link) && needs.isFile(link.url())) {
+        if (follows(link) && needs.isFile(link.url())) {
             return link.as(Kind.ASSET);
         }
-        return outside != null && needs.checksLinks() ? link.as(Kind.OUTSIDE) : null;
+        return needs.checksLinks() && boundaryBefore(link.url(), link.kind()) != null ? link.as(Kind.OUTSIDE) : null;
     }
 
     public int roles(Url url, Kind kind) {

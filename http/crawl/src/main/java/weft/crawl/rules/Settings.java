@@ -27,11 +27,13 @@ public record Settings(Map<String, List<String>> values) {
     public static final String IGNORE_NOFOLLOW = "ignore-nofollow";
     public static final String ASSETS = "assets";
     public static final String CHECK_LINKS = "check-links";
+    public static final String CHECK_ANCHORS = "check-anchors";
     public static final String FILES = "files";
     public static final String CONCURRENCY = "concurrency";
     public static final String PER_HOST = "per-host";
     public static final String DELAY = "delay";
     public static final String MAX_PAGE_SIZE = "max-filesize";
+    public static final String NO_COOKIES = "no-cookies";
     public static final String FOLDER = "dir";
 
     /** Which secrets were given. Never what they were. */
@@ -54,6 +56,7 @@ public record Settings(Map<String, List<String>> values) {
             IGNORE_NOFOLLOW,
             ASSETS,
             CHECK_LINKS,
+            CHECK_ANCHORS,
             FILES);
 
     /** Those that only say how fast it goes. */
@@ -62,7 +65,7 @@ public record Settings(Map<String, List<String>> values) {
     /** Those that the crawler itself acts on. Any other is its caller's. */
     public static boolean isBuiltIn(String name) {
         return OF_RULES.contains(name)
-                || Set.of(CONCURRENCY, PER_HOST, DELAY, MAX_PAGE_SIZE, FOLDER, SECRETS, SECRET_HOSTS)
+                || Set.of(CONCURRENCY, PER_HOST, DELAY, MAX_PAGE_SIZE, NO_COOKIES, FOLDER, SECRETS, SECRET_HOSTS)
                         .contains(name);
     }
 
@@ -109,6 +112,11 @@ public record Settings(Map<String, List<String>> values) {
 
     public boolean has(String name) {
         return values.containsKey(name);
+    }
+
+    /** To check anchors is to check links too. */
+    public boolean checksLinks() {
+        return has(CHECK_LINKS) || has(CHECK_ANCHORS);
     }
 
     long number(String name, long otherwise) {

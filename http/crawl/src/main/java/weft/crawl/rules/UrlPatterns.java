@@ -22,7 +22,13 @@ final class UrlPatterns {
     private final List<Pattern> patterns;
 
     UrlPatterns(List<String> expressions) {
-        this.patterns = expressions.stream().map(Pattern::compile).toList();
+        this(expressions, 0);
+    }
+
+    UrlPatterns(List<String> expressions, int flags) {
+        this.patterns = expressions.stream()
+                .map(expression -> Pattern.compile(expression, flags))
+                .toList();
     }
 
     /** Whether there are none, or one surely matches. */

@@ -124,7 +124,7 @@ final class Copies {
 
     /** Returns the last page's id, or -1 if there was none. */
     private long copyChunkAfter(long id, String due, Consumer<String> onNotice) {
-        Reports.Chunk chunk = database.read(sql -> Reports.pagesAfter(sql, id, due));
+        Reports.Chunk chunk = database.read(sql -> Reports.pagesAfter(sql, Schema.VERSION, id, due));
         Map<Long, @Nullable String> names = new HashMap<>();
         chunk.pages().forEach((pageId, page) -> {
             String name = copyStored(page, onNotice);

@@ -4,14 +4,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import weft.Weft;
 import weft.crawl.CrawlException;
 import weft.crawl.Status;
 import weft.crawl.db.Database;
 import weft.crawl.db.Outcome;
-import weft.crawl.db.Peers;
 import weft.crawl.db.Reports;
 import weft.crawl.db.Schema;
 import weft.crawl.db.Setup;
@@ -40,7 +39,7 @@ public final class CrawlRun {
     private static final int MOST_SITES_ANNOUNCED = 20;
 
     private final Plan plan;
-    private final Consumer<List<Outcome>> onCommit;
+    private final ObjLongConsumer<List<Outcome>> onCommit;
     private final Settings settings;
     private final HostScheduler scheduler;
     private final Frontier frontier;
@@ -50,11 +49,13 @@ public final class CrawlRun {
     private final OutcomeWriter writer;
     private final TaskStore store;
     private final Copies copies;
+    private final QueueGauge queue;
+    private final Variants variants = new Variants();
     private final SignOnWarnings warnings;
     private int sitesAdded;
 
     /** Joins the crawl, which spawns daemons. */
-    private CrawlRun(Plan plan, Database database, Credentials credentials, Consumer<List<Outcome>> onCommit) {
+    private CrawlRun(Plan plan, Database database, Credentials credentials, ObjLongConsumer<List<Outcome>> onCommit) {
         database.admitCrawler();
         Setup.Begun begun = database.migrateAndWrite(sql -> new Setup(sql, database).begin(plan, credentials));
         begun.changes().forEach(plan.onNotice());
@@ -67,16 +68,19 @@ public final class CrawlRun {
         this.copies = new Copies(database, plan.keeper());
         this.warnings = new SignOnWarnings(credentials, plan.onNotice());
         SharedPermits permits = new SharedPermits(scheduler);
-        Peers peers = database.join(plan.lease(), frontier::wake, permits::recheck);
+        Database.Peers peers = database.join(plan.lease(), frontier::wake, permits::recheck);
         Optional.ofNullable(peers.permits()).ifPresent(permits::takeFrom);
         this.store = new TaskStore(database, peers.self(), begun.rules());
+        this.queue = new QueueGauge(store);
         this.writer = new OutcomeWriter(store, frontier, this::committed);
-        Fetcher fetcher = newFetcher(plan, credentials, scheduler);
+        Fetcher fetcher = newFetcher(plan, settings, credentials, scheduler);
         RobotsCache robots = new RobotsCache(fetcher, credentials, memory, frontier::hostsInHand);
         this.context = new Visit.Context(fetcher, credentials, robots, scheduler, database);
     }
 
-    public static Status crawl(Plan plan, Weft.Action<?> onStart, Consumer<List<Outcome>> onCommit) throws Exception {
+    /** Gives {@code onCommit} each batch, and about how many tasks are left. */
+    public static Status crawl(Plan plan, Weft.Action<?> onStart, ObjLongConsumer<List<Outcome>> onCommit)
+            throws Exception {
         Credentials credentials = new Credentials(plan);
         boolean create = !plan.seeds().isEmpty() || plan.follow();
         Database database =
@@ -115,18 +119,23 @@ public final class CrawlRun {
         }
     }
 
-    private static Fetcher newFetcher(Plan plan, Credentials credentials, HostScheduler scheduler) {
+    private static Fetcher newFetcher(Plan plan, Settings settings, Credentials credentials, HostScheduler scheduler) {
         FetcherBuilder builder = Fetcher.builder().wireStep(new EscortStep());
         plan.network().forEach(setUp -> setUp.accept(builder));
         credentials.applyTo(builder);
+        // Without cookies, many sites put a new session id in every link. With secrets, a site's cookie could displace
+        // or spread them.
+        if (!credentials.hasSecrets() && !settings.has(Settings.NO_COOKIES)) {
+            builder.cookieJar();
+        }
         InternalSettings.of(builder).scheduler = scheduler;
         return builder.build();
     }
 
     private Lane.Job visit(Task task, boolean mayPutBack) {
         PageMemory pageMemory = new PageMemory(memory);
-        Visitor visitor =
-                new Visitor(new Visit(task, store.rules(), context), pageMemory, copies, settings.maxPageSize());
+        Visitor visitor = new Visitor(
+                new Visit(task, store.rules(), context), pageMemory, copies, variants, settings.maxPageSize());
         writer.expectOne();
         return () -> {
             Optional<Supplier<Outcome>> rest = pageMemory.closedOnFailure(() -> visitor.fetch(mayPutBack));
@@ -142,7 +151,7 @@ public final class CrawlRun {
     }
 
     private void committed(List<Outcome> outcomes, TaskStore.Committed committed) {
-        onCommit.accept(outcomes);
+        onCommit.accept(outcomes, queue.after(outcomes.size()));
         outcomes.forEach(warnings::add);
         outcomes.forEach(deferred::note);
         committed.seedsOnNewSites().forEach(this::announceNewSite);

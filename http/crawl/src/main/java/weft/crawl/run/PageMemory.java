@@ -1,5 +1,6 @@
 package weft.crawl.run;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -49,6 +50,11 @@ final class PageMemory implements AutoCloseable {
             count = in.readNBytes(piece, 0, piece.length);
         }
         return length <= limit;
+    }
+
+    /** It looks only at a body that is small enough to be in memory. */
+    boolean bodyContains(String ascii) {
+        return new String(smallBody, ISO_8859_1).contains(ascii);
     }
 
     int bodyLength() {

@@ -5,11 +5,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.crawl.Crawler;
 import weft.crawl.Skip;
+import weft.crawl.db.Anchors;
 import weft.crawl.db.Outcome;
 import weft.crawl.db.Task;
 import weft.crawl.read.AssetSyntax;
@@ -63,16 +65,29 @@ final class Resource {
         if (loadsMore() && head.contentLength().orElse(0) <= limit) {
             return memory.download(body, limit) ? () -> scan(file) : this::tooLarge;
         }
+        if (hasAnchors() && !(needs.archives() && isWithinCrawl())) {
+            return memory.download(body, limit) ? () -> scan(null) : () -> loaded(null, List.of(), null);
+        }
         if (file != null) {
             Crawler.Copy copy = store(file, body);
-            return () -> loaded(copy, List.of());
+            return () -> loaded(copy, List.of(), null);
         }
         if (!needs.archives() || !isWithinCrawl()) {
             drainIfSmall(head, body);
         } else if (head.contentLength().orElse(0) > limit || !endsWithinLimit(body)) {
             return this::tooLarge;
         }
-        return () -> loaded(null, List.of());
+        return () -> loaded(null, List.of(), null);
+    }
+
+    static @Nullable Anchors anchorsIn(ResponseHead head, byte[] page) throws IOException {
+        return Weft.offload(() -> Optional.ofNullable(Anchors.in(
+                        PageSource.ofStored(page, head.header("Content-Type").orElse("")))))
+                .orElse(null);
+    }
+
+    private boolean hasAnchors() {
+        return needs.checksAnchors() && Format.isDeclaredPage(head.headers());
     }
 
     /** Not if a link merely leads, or redirects, to it from there. */
@@ -102,6 +117,10 @@ final class Resource {
 
     private Outcome scan(@Nullable Url file) throws IOException {
         byte[] body = memory.takeBody(Format.HTML.memoryNeeded(memory.bodyLength()));
+        Anchors anchors = hasAnchors() ? anchorsIn(head, body) : null;
+        if (!loadsMore()) {
+            return loaded(null, List.of(), anchors);
+        }
         AssetSyntax syntax = AssetSyntax.of(head.headers());
         Url url = visit.source().url();
         List<Link> links = Weft.offload(() -> syntax != null
@@ -110,7 +129,7 @@ final class Resource {
         List<Link> assets = links.stream()
                 .filter(link -> link.kind() == Link.Kind.ASSET && visit.rules().needIn(link) != null)
                 .toList();
-        return loaded(file == null ? null : store(file, new ByteArrayInputStream(body)), assets);
+        return loaded(file == null ? null : store(file, new ByteArrayInputStream(body)), assets, anchors);
     }
 
     private Crawler.Copy store(Url file, InputStream body) throws FetchException {
@@ -131,7 +150,7 @@ final class Resource {
         return visit.skipped(Skip.TOO_LARGE);
     }
 
-    private Outcome loaded(Crawler.@Nullable Copy file, List<Link> assets) {
+    private Outcome loaded(Crawler.@Nullable Copy file, List<Link> assets, @Nullable Anchors anchors) {
         boolean wasToBeCrawled =
                 task.kind().isCrawled() && file == null && !task.needed() && !(needs.archives() && isWithinCrawl());
         Skip skip = wasToBeCrawled ? Objects.requireNonNullElse(visit.boundary(), Skip.NOT_HTML) : null;
@@ -146,7 +165,8 @@ final class Resource {
                 skip,
                 validators,
                 file,
-                assets);
+                assets,
+                anchors);
     }
 
     private String contentType() {

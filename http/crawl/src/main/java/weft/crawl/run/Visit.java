@@ -6,8 +6,11 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.Skip;
 import weft.crawl.db.Database;
@@ -33,6 +36,12 @@ final class Visit implements EscortStep.Escort, AutoCloseable {
     /** For a task that was deferred by some other host, which its robots.txt redirects to. */
     private static final Duration UNKNOWN_PAUSE = Duration.ofMinutes(5);
 
+    /** Where Cloudflare points the links to mail addresses. It answers 404. */
+    private static final String MASKED_MAIL = "/cdn-cgi/l/email-protection";
+
+    private static final Pattern COOKIE_WITH_ID = Pattern.compile("\\s*+([^=;]++)=([\\w,-]{16,})");
+    private static final int LONGEST_HEADER = 1000;
+
     /** What all of a run's visits use. */
     record Context(
             Fetcher fetcher, Credentials credentials, RobotsCache robots, HostScheduler scheduler, Database database) {}
@@ -42,6 +51,8 @@ final class Visit implements EscortStep.Escort, AutoCloseable {
     private final Context context;
     private final SignOnGuard guard;
     private final List<Held> hosts = new ArrayList<>();
+    private final List<String> newSessionIds = new ArrayList<>();
+    private @Nullable Request lastRequest;
 
     /** Where the request began. It has the secrets that are meant for this URL. */
     private Url start;
@@ -104,8 +115,8 @@ final class Visit implements EscortStep.Escort, AutoCloseable {
         Skip skip = first
                 ? rules.judge(next, task.kind(), task.vouched(), task.depth())
                 : rules.judgeRedirect(next, task.kind(), task.vouched() || isWantedAnywhere(next));
-        if (skip != null) {
-            throw refuse(new Outcome.Skipped(task, next, skip, 0));
+        if (skip != null || next.path().equals(MASKED_MAIL)) {
+            throw refuse(new Outcome.Skipped(task, next, skip == null ? Skip.MASKED_MAIL : skip, 0));
         }
         context.scheduler.checkNotDeferred(next.host());
         hosts.add(context.scheduler.pin(next.host()));
@@ -147,13 +158,28 @@ final class Visit implements EscortStep.Escort, AutoCloseable {
                 throw new FetchException(Code.BLOCKED, "This URL is asked for afresh, with its own secrets");
             }
         }
+        Request request = call.request();
+        lastRequest = request;
+        if (rules.needs().any() && !request.headers().containsKey("referer")) {
+            request = withHeader(request, "Referer", refererFor(next));
+        }
         Task.Validators validators = task.validators();
         conditional = validators != null && validators.answeredBy().equals(UrlKey.of(next));
-        if (validators == null || !conditional) {
-            return call;
+        if (validators != null && conditional) {
+            request = withHeader(request, "If-None-Match", validators.etag());
+            request = withHeader(request, "If-Modified-Since", validators.lastModified());
         }
-        Request request = withHeader(call.request(), "If-None-Match", validators.etag());
-        return call.with(withHeader(request, "If-Modified-Since", validators.lastModified()));
+        return call.with(request);
+    }
+
+    /** As a browser sends it: whole to the page's own origin, only the origin to others, and nothing from https to http. */
+    private @Nullable String refererFor(Url next) {
+        Url page = task.foundOn() == null ? null : Url.tryParse(task.foundOn()).orElse(null);
+        if (page == null || (page.secure() && !next.secure())) {
+            return null;
+        }
+        String whole = page.toString();
+        return page.origin().equals(next.origin()) && whole.length() <= LONGEST_HEADER ? whole : page.origin() + "/";
     }
 
     @Override
@@ -161,6 +187,23 @@ final class Visit implements EscortStep.Escort, AutoCloseable {
         guard.note(url, reply.status());
         fromPublic |= reply.isFromPublic();
         pauseAskedUntil = reply.deferredUntil().orElse(null);
+        newSessionIds.clear();
+        for (String header : reply.headers().getOrDefault("set-cookie", List.of())) {
+            Matcher cookie = COOKIE_WITH_ID.matcher(header);
+            if (cookie.lookingAt() && !wasSent(cookie.group(1))) {
+                newSessionIds.add(cookie.group(2));
+            }
+        }
+    }
+
+    private boolean wasSent(String cookieName) {
+        return Objects.requireNonNull(lastRequest).headers().getOrDefault("cookie", List.of()).stream()
+                .anyMatch(sent -> sent.contains(cookieName + "="));
+    }
+
+    /** The values of the cookies that the last reply has set for the first time, if they could name a session. */
+    List<String> newSessionIds() {
+        return newSessionIds;
     }
 
     Task task() {
@@ -243,11 +286,19 @@ final class Visit implements EscortStep.Escort, AutoCloseable {
         if (status < 400) {
             return task.kind().isCrawled()
                     ? skipped(Skip.NOT_HTML)
-                    : new Outcome.Loaded(task, url, status, 0, fromPublic, null, null, null, List.of());
+                    : new Outcome.Loaded(task, url, status, 0, fromPublic, null, null, null, List.of(), null);
         }
         Outcome.Failed failed =
                 new Outcome.Failed(task, url, status, null, explain(head).orElse(null), null, fromPublic, sitemaps);
         return pauseAskedUntil == null ? failed : failed.deferredUntil(pauseAskedUntil);
+    }
+
+    /** For a response that asks for proof of being no robot. */
+    Outcome challenged(ResponseHead head) {
+        String why = "The server answered " + head.status() + " with a challenge for robots";
+        return pauseAskedUntil == null
+                ? new Outcome.Failed(task, url, head.status(), Challenges.ERROR, why, null, fromPublic, sitemaps)
+                : outcomeOf(head);
     }
 
     Outcome outcomeOf(FetchException failure) {
@@ -289,6 +340,8 @@ final class Visit implements EscortStep.Escort, AutoCloseable {
 
     /** The value came from a server, and may be one that no request can carry. */
     private static Request withHeader(Request request, String name, @Nullable String value) {
-        return value == null || !value.matches("[ -~]{1,1000}") ? request : request.header(name, value);
+        return value == null || value.length() > LONGEST_HEADER || !value.matches("[ -~]+")
+                ? request
+                : request.header(name, value);
     }
 }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
@@ -23,6 +24,7 @@ import weft.crawl.rules.Sites;
 import weft.http.FailureBoundary;
 import weft.http.FetchException;
 import weft.http.ResponseHead;
+import weft.http.url.Url;
 
 /** Fetches a task's URL, and has its body read off the hub. Whatever that throws is the task's own failure. */
 final class Visitor {
@@ -34,18 +36,21 @@ final class Visitor {
     private static final boolean ONE_CORE = Runtime.getRuntime().availableProcessors() == 1;
 
     private static final int QUICK_TO_READ = 32 * 1024;
+    private static final int MOST_IDS_SOUGHT = 10;
 
     private final Visit visit;
     private final Task task;
     private final PageMemory memory;
     private final Copies copies;
+    private final Variants variants;
     private final int maxPageSize;
 
-    Visitor(Visit visit, PageMemory memory, Copies copies, int maxPageSize) {
+    Visitor(Visit visit, PageMemory memory, Copies copies, Variants variants, int maxPageSize) {
         this.visit = visit;
         this.task = visit.task();
         this.memory = memory;
         this.copies = copies;
+        this.variants = variants;
         this.maxPageSize = maxPageSize;
     }
 
@@ -57,7 +62,7 @@ final class Visitor {
         Rest rest;
         try (visit) {
             rest = FailureBoundary.<@Nullable Rest>contain(
-                    task.url().toString(), () -> visit.prepare() || !mayPutOff ? visit.fetch(this::receive) : null);
+                    task.url().toString(), () -> visit.prepare() || !mayPutOff ? request() : null);
         } catch (FetchException e) {
             rest = () -> visit.outcomeOf(e);
             if (!visit.wasSkipped()) {
@@ -69,6 +74,14 @@ final class Visitor {
         }
         return Optional.of(
                 finishing(visit.objection().<Rest>map(failure -> () -> failure).orElse(rest)));
+    }
+
+    /** A site that cannot know yet that we keep cookies puts the session's id in its links. Asked again, it leaves that out. */
+    private Rest request() throws IOException {
+        Rest rest = visit.fetch(this::receive);
+        return visit.newSessionIds().stream().limit(MOST_IDS_SOUGHT).anyMatch(id -> memory.bodyContains("=" + id))
+                ? visit.fetch(this::receive)
+                : rest;
     }
 
     private Supplier<Outcome> finishing(Rest rest) {
@@ -89,6 +102,9 @@ final class Visitor {
         Resource resource = new Resource(visit, head, memory, copies, maxPageSize);
         if (head.status() / 100 == 2 && resource.isOne(format)) {
             return resource.receive(body);
+        }
+        if (Challenges.isOne(head, body)) {
+            return () -> visit.challenged(head);
         }
         if (head.status() / 100 != 2 || format == Format.OTHER) {
             Resource.drainIfSmall(head, body);
@@ -133,11 +149,13 @@ final class Visitor {
                 visit.isFromPublic(),
                 visit.validatorsOf(head),
                 (roles & Rules.LIST) == 0
-                        ? new Outcome.Links(List.of(), List.of(), needsIn(reading), 0)
+                        ? new Outcome.Links(List.of(), List.of(), List.of(), needsIn(reading), 0)
                         : links(reading),
                 reading.fingerprint(),
                 whyNoPage,
-                page);
+                page,
+                reading.digest(),
+                html != null && visit.rules().needs().checksAnchors() ? Resource.anchorsIn(head, body) : null);
     }
 
     private @Nullable Reading parse(ResponseHead head, Format format, byte[] body) throws FetchException {
@@ -181,6 +199,8 @@ final class Visitor {
         String site = Sites.nameOf(visit.source().url());
         List<Link> vouched = new ArrayList<>(visit.sitemaps());
         List<Link> others = new ArrayList<>();
+        List<Link> repeats = new ArrayList<>();
+        Set<UrlKey> deadEnds = deadEndsIn(reading);
         UrlKey self = visit.source().key();
         for (Link link : reading.links()) {
             if (link.kind() == Link.Kind.ASSET
@@ -190,10 +210,17 @@ final class Visitor {
             boolean isChild = vouches
                     && link.kind() == Link.Kind.LIST
                     && (onSite || Sites.nameOf(link.url()).equals(site));
-            (isChild ? vouched : others).add(link);
+            (isChild ? vouched : deadEnds.contains(link.key()) ? repeats : others).add(link);
         }
         Reading.LeftOut leftOut = reading.linksLeftOut();
-        return new Outcome.Links(vouched, others, needsIn(reading), leftOut == null ? 0 : leftOut.count());
+        return new Outcome.Links(vouched, others, repeats, needsIn(reading), leftOut == null ? 0 : leftOut.count());
+    }
+
+    private Set<UrlKey> deadEndsIn(Reading reading) {
+        Url url = visit.source().url();
+        return visit.rules().followsRepeats() || !Variants.mayBeOne(url, reading)
+                ? Set.of()
+                : Weft.offload(() -> variants.deadEndsIn(url, reading));
     }
 
     private List<Link> needsIn(Reading reading) {
