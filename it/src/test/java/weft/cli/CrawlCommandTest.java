@@ -1,5 +1,6 @@
 package weft.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static weft.it.WebSite.html;
 
@@ -10,10 +11,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import weft.crawl.Crawler;
 import weft.it.Backend;
 import weft.it.CommandFixture;
 import weft.it.CrawlFixture;
 import weft.it.Program;
+import weft.it.WebSite;
 
 class CrawlCommandTest extends CrawlFixture {
     @Test
@@ -140,5 +145,67 @@ class CrawlCommandTest extends CrawlFixture {
         assertThat(exported("--unique", "--main", "--markdown"))
                 .map(page -> page.get("text").asText())
                 .containsExactly("# On looms\n\nA weft runs across [the warp](" + site.url("/?print") + ") of a loom.");
+    }
+
+    @Test
+    void summaryGivesEachKindOfFailureAnExampleAndARemedy() throws Exception {
+        site.page("/", "/404", "/429", "/500", "/loop").put("/loop", WebSite.redirect("/loop"));
+        site.otherwise = target -> WebSite.status(Integer.parseInt(target.substring(1)));
+        crawl();
+        assertThat(weft("status").out())
+                .containsPattern("status 404: \\S+/404\\s+The server answered 404\\s+.*weft export --failed --db ")
+                .containsPattern("status 429: \\S+/429\\s+.+\\s+.*weft crawl --db .* --retry-failed --per-host 1")
+                .containsPattern("status 500: \\S+/500\\s+.+\\s+.*weft crawl --db .* --retry-failed")
+                .containsPattern("error too_many_redirects: \\S+/loop\\s+.+\\s+.*--max-redirs");
+    }
+
+    @Test
+    void progressTellsTheQueue() throws Exception {
+        site.page("/", "/a", "/b", "/c");
+        Crawler crawler = crawler("/").maxPages(1).build();
+        crawler.run();
+        assertThat(crawler.progress()).isEqualTo(new Crawler.Progress(1, 0, 3));
+    }
+
+    /** The last page's row cannot be read, so the export stops when it has written most of them. */
+    @ParameterizedTest
+    @ValueSource(strings = {"pages.jsonl", "pages.csv"})
+    void exportThatBreaksOffLeavesTheFolderAsItWas(String name) throws Exception {
+        site.tree(300);
+        run(crawler("/0"));
+        Path out = Files.createDirectory(folder.resolve("out"));
+        Path earlier = out.resolve(name);
+        assertThat(exported("-o", earlier.toString())).isEmpty();
+        String whole = Files.readString(earlier);
+        assertThat(whole).contains(site.url("/299"));
+        backend.execute(location, "UPDATE page SET charset = 'none' WHERE id = (SELECT max(id) FROM page)");
+        assertThat(weft("export", "-o", earlier.toString(), "--overwrite").status())
+                .isNotZero();
+        assertThat(weft("export", "-o", out.resolve("new-" + name).toString()).status())
+                .isNotZero();
+        assertThat(earlier).content(UTF_8).isEqualTo(whole);
+        assertThat(out.toFile().list()).containsExactly(name);
+    }
+
+    @Test
+    void exportThatIsInterruptedLeavesNothing() throws Exception {
+        site.page("/");
+        crawl();
+        backend.execute(
+                location,
+                "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100000)"
+                        + " INSERT INTO page (key, url, status, depth, fetched_at, content_type, charset, title, text, raw)"
+                        + " SELECT " + (backend == Backend.SQLITE ? "CAST(i AS blob)" : "int4send(i)")
+                        + ", url, status, depth, fetched_at, content_type, charset, title, text, raw FROM n, page");
+        Path out = Files.createDirectory(folder.resolve("out"));
+        Process export = start("export", "-o", out.resolve("pages.jsonl").toString());
+        try {
+            waitUntil(() -> Stream.of(out.toFile().listFiles()).anyMatch(file -> file.length() > 0));
+            export.toHandle().destroy();
+            assertThat(export.waitFor()).isNotZero();
+        } finally {
+            export.destroyForcibly();
+        }
+        assertThat(out).isEmptyDirectory();
     }
 }

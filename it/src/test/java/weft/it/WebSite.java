@@ -2,6 +2,9 @@ package weft.it;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static weft.it.WebSite.html;
+import static weft.it.WebSite.typed;
+import static weft.it.WebSite.wordFor;
 
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
@@ -19,9 +22,11 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A loopback site whose pages a test writes or computes. It logs what it is asked, and answers 304 by ETag. */
 public final class WebSite implements AutoCloseable {
@@ -43,6 +48,9 @@ public final class WebSite implements AutoCloseable {
     public final Queue<Hit> hits = new ConcurrentLinkedQueue<>();
     public final AtomicInteger mostAtOnce = new AtomicInteger();
     public volatile Pages otherwise = _ -> status(404);
+
+    /** If it is set, it takes the place of {@link #otherwise}. */
+    public volatile @Nullable BiFunction<String, Headers, Answer> byRequest;
 
     private final Map<String, Answer> answers = new ConcurrentHashMap<>();
     private final AtomicInteger atOnce = new AtomicInteger();
@@ -145,7 +153,7 @@ public final class WebSite implements AutoCloseable {
     private void serve(HttpExchange exchange) throws IOException {
         long arrival = System.nanoTime();
         String target = exchange.getRequestURI().toString();
-        Answer answer = answer(target);
+        Answer answer = answer(target, exchange.getRequestHeaders());
         String etag = "\"" + answer.hashCode() + "\"";
         int status = etag.equals(exchange.getRequestHeaders().getFirst("If-None-Match")) ? 304 : answer.status;
         String sent = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
@@ -159,10 +167,14 @@ public final class WebSite implements AutoCloseable {
         }
     }
 
-    private Answer answer(String target) throws IOException {
+    private Answer answer(String target, Headers headers) throws IOException {
         mostAtOnce.accumulateAndGet(atOnce.incrementAndGet(), Math::max);
         try {
-            return answers.containsKey(target) ? answers.get(target) : otherwise.answer(target);
+            BiFunction<String, Headers, Answer> chooser = byRequest;
+            if (answers.containsKey(target)) {
+                return answers.get(target);
+            }
+            return chooser == null ? otherwise.answer(target) : chooser.apply(target, headers);
         } catch (Exception e) {
             throw new IOException(e);
         } finally {

@@ -2,6 +2,7 @@ package weft.cli;
 
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -143,11 +144,19 @@ final class CrawlCommand implements Callable<Integer> {
     }
 
     private static Progress progressOf(Crawler crawler) {
-        return new Progress(
-                () -> new Summary.Counts(
-                        crawler.progress().done(), 0, crawler.progress().failed()),
-                "URLs",
-                Boolean.getBoolean("weft.stderr.terminal"));
+        Progress.Source source = new Progress.Source() {
+            @Override
+            public Summary.Counts counts() {
+                return new Summary.Counts(
+                        crawler.progress().done(), 0, crawler.progress().failed());
+            }
+
+            @Override
+            public OptionalLong queued() {
+                return OptionalLong.of(crawler.progress().queued());
+            }
+        };
+        return new Progress(source, "URLs", Boolean.getBoolean("weft.stderr.terminal"));
     }
 
     private int handOverSeeds() {
@@ -173,22 +182,33 @@ final class CrawlCommand implements Callable<Integer> {
             return Failure.INTERRUPTED;
         }
         if (status.pages() == 0) {
-            Messages.say(secrets.hideValues("no page was stored." + StatusText.whyNoPages(status)));
+            Messages.say(secrets.hideValues("no page was stored." + StatusText.whyNoPages(status, database.asTyped())));
         } else if (!quiet) {
-            System.err.println(secrets.hideValues(StatusText.of(status)));
-            if (status.failed() > 0) {
-                System.err.println("`weft export --failed` lists the failed URLs, and the pages that link to them.");
-            }
+            System.err.println(secrets.hideValues(StatusText.of(status, database.asTyped())));
+
             if (run.done() == run.failed() && status.waiting() == 0 && !refresh && !refreshAll) {
                 System.err.println(
                         "The crawl had finished before. --refresh looks for what is new or changed, and --refresh-all asks for every URL again.");
             }
         }
+        boolean brokenLinks = kept.checksLinks() && reportLinks() > 0;
         boolean writeError =
                 status.errors().stream().anyMatch(count -> count.cause().equals("write"));
         if (writeError) {
             return Failure.CANNOT_WRITE;
         }
-        return status.pages() == 0 || status.failed() > 0 ? 1 : 0;
+        // A link that leaves the crawl counts only if it is broken, and not if its server turns robots away.
+        return brokenLinks || status.pages() == 0 || status.failed() > status.failedOutside() ? 1 : 0;
+    }
+
+    /** Returns how many links are broken. Some of those are no tasks, and show only in the stored pages. */
+    private long reportLinks() {
+        try (CrawlDatabase crawl = CrawlDatabase.open(database.location)) {
+            long broken = crawl.failures().count();
+            if (!quiet) {
+                System.err.println(StatusText.ofLinks(broken, crawl.untested().count(), database.asTyped()));
+            }
+            return broken;
+        }
     }
 }

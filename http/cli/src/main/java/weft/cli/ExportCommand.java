@@ -2,43 +2,64 @@ package weft.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.IOException;
-import java.io.OutputStream;
+import java.io.Console;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import weft.cli.report.ExportOutput;
 import weft.cli.report.Failure;
+import weft.cli.report.Progress;
+import weft.cli.report.Summary;
+import weft.crawl.ChangedPage;
 import weft.crawl.CrawlDatabase;
 import weft.crawl.FailedUrl;
 import weft.crawl.Page;
 import weft.crawl.TextOption;
 import weft.store.BodyFolder;
-import weft.store.JsonLines;
-import weft.store.OutputFile;
 
 @Command(
         name = "export",
-        description = "Write a crawl's current pages, or its broken URLs, as JSON Lines.",
+        description = "Write a crawl's pages, changes or broken links, as JSON Lines or a table.",
         sortOptions = false)
 final class ExportCommand implements Runnable {
+    private static final List<String> LINK_COLUMNS =
+            List.of("url", "status", "error", "message", "found_on", "link_text");
+    private static final List<String> PAGE_COLUMNS = List.of(
+            "url",
+            "status",
+            "title",
+            "text",
+            "fetched_at",
+            "depth",
+            "content_type",
+            "charset",
+            "bytes",
+            "sha256",
+            "file");
+
     @Mixin
     DatabaseOption database = new DatabaseOption();
 
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
-            description = "Where the pages go (standard output).")
+            description = "Where the records go (standard output). NAME.csv gets a table.")
     Path output = Path.of("-");
 
     @Option(names = "--overwrite", description = "Replace the output if it exists.")
@@ -58,43 +79,110 @@ final class ExportCommand implements Runnable {
     @Option(names = "--unique", description = "Leave out each page whose text an earlier one has.")
     boolean unique;
 
-    @Option(
-            names = "--failed",
-            description = "In place of pages, list the broken URLs, each with a page that links to it.")
+    @Option(names = "--changed", description = "Only the pages that the last refresh found new, changed or gone.")
+    boolean changed;
+
+    @Option(names = "--failed", description = "In place of pages, list the broken links, with each page that has them.")
     boolean failed;
+
+    @Option(names = "--untested", description = "Like --failed, for the links that could not be tested.")
+    boolean untested;
+
+    @Option(
+            names = {"-q", "--quiet", "-s", "--silent"},
+            description = "Show no progress.")
+    boolean quiet;
 
     /** The first half of each text's SHA-256. */
     private final Set<UUID> texts = new HashSet<>();
 
     @Override
     public void run() {
-        if (failed && (raw || markdown || main || unique)) {
-            throw Failure.badInput("--failed lists URLs, which have no text for --raw, --markdown, --main or --unique");
-        }
-        boolean toFile = !output.toString().equals("-");
-        database.refuseAs(output, "the output");
-        if (toFile && Files.isRegularFile(output) && !overwrite) {
-            throw Failure.badInput(output + " exists. Pass --overwrite to replace it");
-        }
+        ExportOutput out = new ExportOutput(output);
+        check(out);
+        // Records that go to the terminal show progress by themselves.
+        boolean showsProgress = !quiet && !(out.isStandardOutput() && writesToTerminal());
         try (CrawlDatabase crawl = CrawlDatabase.open(database.location);
-                OutputFile out = toFile ? OutputFile.open(output) : OutputFile.standardOutput()) {
-            out.truncate(0);
-            if (failed) {
-                crawl.failures()
-                        .forEach(url ->
-                                out.append(stream -> stream.write(JsonLines.of(List.of(url), ExportCommand::write))));
+                var _ = showsProgress ? progressOf(crawl).start() : null) {
+            if (failed || untested) {
+                out.write(
+                        LINK_COLUMNS,
+                        records -> (failed ? crawl.failures() : crawl.untested())
+                                .forEach(link -> records.add(valuesOf(link))));
+            } else if (changed) {
+                out.write(
+                        pageColumns(),
+                        records -> crawl.changes().forEach(each -> export(each.page(), each.change(), records)));
             } else {
-                crawl.pages().forEach(page -> export(page, out));
+                out.write(pageColumns(), records -> crawl.pages().forEach(page -> export(page, null, records)));
             }
         }
     }
 
+    private void check(ExportOutput out) {
+        if (Stream.of(failed, untested, changed).filter(given -> given).count() > 1) {
+            throw Failure.badInput(
+                    "--failed, --untested and --changed each make a list of their own. Give one of them");
+        }
+        if ((failed || untested) && (raw || markdown || main || unique)) {
+            throw Failure.badInput((failed ? "--failed" : "--untested")
+                    + " lists URLs, which have no text for --raw, --markdown, --main or --unique");
+        }
+        if (raw && out.isTable()) {
+            throw Failure.badInput("--raw needs JSON Lines, since a table's cell cannot hold a whole page");
+        }
+        database.refuseAs(output, "the output");
+        if (!out.isStandardOutput() && Files.isRegularFile(output) && !overwrite) {
+            throw Failure.badInput(output + " exists. Pass --overwrite to replace it");
+        }
+    }
+
+    private static boolean writesToTerminal() {
+        return Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
+    }
+
+    private Progress progressOf(CrawlDatabase crawl) {
+        OptionalLong total = changed ? OptionalLong.empty() : OptionalLong.of(crawl.pageCount());
+        Progress.Source source = new Progress.Source() {
+            @Override
+            public Summary.Counts counts() {
+                return new Summary.Counts(crawl.pagesRead(), 0, 0);
+            }
+
+            @Override
+            public OptionalLong total() {
+                return total;
+            }
+        };
+        return new Progress(source, "pages", Boolean.getBoolean("weft.stderr.terminal"));
+    }
+
+    private List<String> pageColumns() {
+        List<String> columns = new ArrayList<>(PAGE_COLUMNS);
+        if (raw) {
+            columns.add("raw");
+        }
+        if (changed) {
+            columns.add(1, "change");
+        }
+        return columns;
+    }
+
     /** Copies of a page have links of their own, so it is their plain text that is compared. */
-    private void export(Page page, OutputFile out) {
+    private void export(Page page, ChangedPage.@Nullable Change change, ExportOutput.Records records) {
+        List<@Nullable Object> values = new ArrayList<>(List.of(page.url()));
+        if (change != null) {
+            values.add(change.toString());
+        }
+        if (change == ChangedPage.Change.GONE) {
+            values.addAll(Collections.nCopies(pageColumns().size() - values.size(), null));
+            records.add(values);
+            return;
+        }
         String plain = markdown && !unique ? "" : textOf(page, false);
         if (!unique || plain.isEmpty() || isNew(plain)) {
-            String text = markdown ? textOf(page, true) : plain;
-            out.append(stream -> writeLine(page, text, stream));
+            addValues(page, markdown ? textOf(page, true) : plain, values);
+            records.add(values);
         }
     }
 
@@ -110,45 +198,29 @@ final class ExportCommand implements Runnable {
                 new UUID(HexFormat.fromHexDigitsToLong(hash, 0, 16), HexFormat.fromHexDigitsToLong(hash, 16, 32)));
     }
 
-    private static void write(FailedUrl url, JsonGenerator json) throws IOException {
-        json.writeStartObject();
-        json.writeStringField("url", url.url());
-        json.writeObjectField("status", url.status() == 0 ? null : url.status());
-        json.writeObjectFieldStart("error");
-        json.writeStringField("code", Objects.requireNonNullElse(url.error(), "status"));
-        json.writeStringField(
-                "message", Objects.requireNonNullElse(url.message(), "The server answered " + url.status()));
-        json.writeEndObject();
-        json.writeStringField("found_on", url.foundOn());
-        json.writeEndObject();
+    private static List<@Nullable Object> valuesOf(FailedUrl link) {
+        return Arrays.<@Nullable Object>asList(
+                link.url(),
+                link.status() == 0 ? null : link.status(),
+                Objects.requireNonNullElse(link.error(), "status"),
+                Objects.requireNonNullElse(link.message(), "The server answered " + link.status()),
+                link.foundOn(),
+                link.linkText());
     }
 
-    /** A line can be several times the size of its page, so it is not put together in memory. */
-    private void writeLine(Page page, String text, OutputStream out) throws IOException {
-        try (JsonGenerator json =
-                JsonLines.FACTORY.createGenerator(out).disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)) {
-            write(page, text, json);
-            json.writeRaw('\n');
-        }
-    }
-
-    private void write(Page page, String text, JsonGenerator json) throws IOException {
-        json.writeStartObject();
-        json.writeStringField("url", page.url());
-        json.writeNumberField("status", page.status());
-        json.writeStringField("title", page.title());
-        json.writeStringField("text", text);
-        json.writeStringField(
-                "fetched_at", page.fetchedAt().truncatedTo(ChronoUnit.SECONDS).toString());
-        json.writeNumberField("depth", page.depth());
-        json.writeStringField("content_type", page.contentType().isEmpty() ? null : page.contentType());
-        json.writeStringField("charset", page.charset().name());
-        json.writeNumberField("bytes", page.raw().length);
-        json.writeStringField("sha256", BodyFolder.sha256(page.raw()));
-        json.writeStringField("file", page.file());
+    private void addValues(Page page, String text, List<@Nullable Object> values) {
+        values.add(page.status());
+        values.add(page.title());
+        values.add(text);
+        values.add(page.fetchedAt().truncatedTo(ChronoUnit.SECONDS).toString());
+        values.add(page.depth());
+        values.add(page.contentType().isEmpty() ? null : page.contentType());
+        values.add(page.charset().name());
+        values.add(page.raw().length);
+        values.add(BodyFolder.sha256(page.raw()));
+        values.add(page.file());
         if (raw) {
-            json.writeBinaryField("raw", page.raw());
+            values.add(page.raw());
         }
-        json.writeEndObject();
     }
 }

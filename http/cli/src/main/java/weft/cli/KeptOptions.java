@@ -36,8 +36,10 @@ final class KeptOptions {
             "page-pattern",
             "follow-repeats",
             "no-parent",
+            "no-cookies",
             "files",
             "check-links",
+            "check-anchors",
             "ignore-noindex",
             "ignore-nofollow",
             "dir",
@@ -127,6 +129,10 @@ final class KeptOptions {
 
     boolean isGiven(String name) {
         return Objects.requireNonNull(command).commandLine().getParseResult().hasMatchedOption("--" + name);
+    }
+
+    boolean checksLinks() {
+        return Stream.of("check-links", "check-anchors").anyMatch(name -> isGiven(name) || earlier.containsKey(name));
     }
 
     boolean clearsAny() {

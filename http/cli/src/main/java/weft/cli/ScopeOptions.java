@@ -64,16 +64,22 @@ final class ScopeOptions {
     @Option(names = "--follow-repeats", description = "Go on through runs of pages that bring no new text.")
     boolean followRepeats;
 
+    @Option(names = "--no-cookies", description = "Do not keep the cookies that sites set.")
+    boolean noCookies;
+
     @Option(
             names = "--files",
             paramLabel = "REGEX",
-            description = "Store the linked files that match in --dir, whatever their type and host.")
+            description = "Store the linked files that match in --dir, whatever their type and place.")
     List<String> files = new ArrayList<>();
 
     @Option(
             names = "--check-links",
             description = "Also test assets, and links that leave the site. See export --failed.")
     boolean checkLinks;
+
+    @Option(names = "--check-anchors", description = "Check links, and that each #fragment names a place in its page.")
+    boolean checkAnchors;
 
     @Option(names = "--ignore-noindex", description = "On your own site: store the pages that say noindex.")
     boolean ignoreNoindex;
@@ -128,8 +134,14 @@ final class ScopeOptions {
         if (noParent) {
             builder.noParent();
         }
+        if (noCookies) {
+            builder.noCookies();
+        }
         if (checkLinks) {
             builder.checkLinks();
+        }
+        if (checkAnchors) {
+            builder.checkAnchors();
         }
         if (ignoreNoindex) {
             builder.ignoreNoindex();
@@ -150,7 +162,9 @@ final class ScopeOptions {
                 || maxPages != null
                 || followRepeats
                 || noParent
+                || noCookies
                 || checkLinks
+                || checkAnchors
                 || ignoreNoindex
                 || ignoreNofollow
                 || !Stream.of(includes, excludes, listPatterns, pagePatterns, files)

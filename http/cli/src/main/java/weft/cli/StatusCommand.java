@@ -33,7 +33,7 @@ final class StatusCommand implements Runnable {
             Status status = crawl.status();
             byte[] text = asJson
                     ? JsonLines.of(List.of(status), StatusCommand::write)
-                    : (StatusText.of(status) + System.lineSeparator()).getBytes(UTF_8);
+                    : (StatusText.of(status, database.asTyped()) + System.lineSeparator()).getBytes(UTF_8);
             out.append(stream -> stream.write(text));
         }
     }
@@ -50,6 +50,14 @@ final class StatusCommand implements Runnable {
                 "last_active", status.lastActive().map(Instant::toString).orElse(null));
         write("errors", status.errors(), json);
         write("skips", status.skips(), json);
+        if (status.changes().isPresent()) {
+            Status.Changes changes = status.changes().get();
+            json.writeObjectFieldStart("changes");
+            json.writeNumberField("new", changes.added());
+            json.writeNumberField("changed", changes.changed());
+            json.writeNumberField("gone", changes.gone());
+            json.writeEndObject();
+        }
         json.writeEndObject();
     }
 

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -17,6 +18,7 @@ import weft.crawl.Page;
 import weft.crawl.Skip;
 import weft.it.CommandFixture;
 import weft.it.CrawlFixture;
+import weft.it.Program;
 import weft.it.WebSite;
 
 /** The job of keeping a copy of one part of a site, with its files. */
@@ -147,5 +149,32 @@ class CrawlMirrorTest extends CrawlFixture {
                 .containsExactly("/story/2");
         run(crawler().refreshAll());
         assertThat(site.takeTargets()).hasSize(3);
+    }
+
+    @Test
+    void filesAreFoundInAnyCaseWithAnyQueryAndInAnyFolder() throws Exception {
+        List<String> wanted = List.of(
+                "/reports/Q1.PDF",
+                "/reports/data.xlsx?v=2",
+                "/reports/a.pdf;v=3",
+                "/get?file=b.pdf",
+                "/wp-content/uploads/c.pdf");
+        wanted.forEach(target -> site.put(target, typed("application/octet-stream", target)));
+        site.page(
+                "/reports/",
+                Stream.concat(wanted.stream(), Stream.of("/about", "/d.pdf.zip"))
+                        .toArray(String[]::new));
+        Program crawl = weft(
+                "crawl",
+                site.url("/reports/"),
+                "--delay=0",
+                "--no-parent",
+                "--files",
+                "\\.(pdf|xlsx)$",
+                "--dir",
+                folder.resolve("all").toString());
+        assertThat(crawl.status()).isZero();
+        assertThat(site.takeTargets()).containsAll(wanted).hasSize(6);
+        assertThat(backend.execute(location, "SELECT count(file) FROM task")).isEqualTo("5");
     }
 }
