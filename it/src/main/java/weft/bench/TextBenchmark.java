@@ -1,5 +1,4 @@
 package weft.bench;
-import java.text.Normalizer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.time.Instant;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -130,6 +130,7 @@ final class TextBenchmark implements Callable<Integer> {
 
     /** Also without the marks of an index or a power, which the text spells in its own way. */
     private static String withoutSpace(String text) {
-        return Normalizer.normalize(text.replaceAll("[\\s\u00A0\u00AD\u200B¶]+", ""), Normalizer.Form.NFKC).replaceAll("[\\^_()−-]", "");
+        return Normalizer.normalize(text.replaceAll("[\\s\u00A0\u00AD\u200B¶]+", ""), Normalizer.Form.NFKC)
+                .replaceAll("[\\^_()−-]", "");
     }
 }
