@@ -11,8 +11,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import weft.crawl.Page;
 import weft.crawl.Skip;
@@ -176,5 +178,32 @@ class CrawlMirrorTest extends CrawlFixture {
         assertThat(crawl.status()).isZero();
         assertThat(site.takeTargets()).containsAll(wanted).hasSize(6);
         assertThat(backend.execute(location, "SELECT count(file) FROM task")).isEqualTo("5");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "202, '', not_ready",
+        "200, <html><input type=password>, sign_in",
+        "200, <html>Down for repairs, wrong_content"
+    })
+    void standInTakesThePlaceOfNoFileOrPage(int status, String html, String code) throws Exception {
+        site.page("/", "/a.pdf", "/page")
+                .put("/a.pdf", typed("application/pdf", "first"))
+                .page("/page");
+        String dir = folder.resolve("mirror").toString();
+        assertThat(weft("crawl", site.url("/"), "--delay=0", "--files=pdf$", "--dir", dir)
+                        .status())
+                .isZero();
+
+        site.put("/a.pdf", new WebSite.Answer(status, Map.of("Content-Type", "text/html"), html));
+        site.put("/page", new WebSite.Answer(202, Map.of("Content-Type", "text/html"), "Wait"));
+        CommandFixture.assertRefused(weft("crawl", "--refresh"), 1, code);
+        assertThat(pages()).map(Page::text).containsExactlyInAnyOrder("This is /", "This is /page");
+        assertThat(exported("--failed")).isEmpty();
+        try (Stream<Path> files = Files.walk(Path.of(dir))) {
+            assertThat(files.filter(file -> file.toString().endsWith(".pdf")))
+                    .singleElement(InstanceOfAssertFactories.PATH)
+                    .hasContent("first");
+        }
     }
 }

@@ -41,8 +41,7 @@ public record Expectation(Url url, String fileName, boolean signedIn, Supplier<E
     /** For the head of any 2xx response to a GET or a HEAD. */
     public static Optional<Objection> objectionTo(
             int status, Function<String, Optional<String>> header, Supplier<Earlier> earlier) {
-        if (header.apply("cf-mitigated").isPresent()
-                || header.apply("x-amzn-waf-action").isPresent()) {
+        if (Challenges.isMarked(header)) {
             return object(Kind.NOT_READY, "The server answered with a challenge for robots");
         }
         if (status == 202) {

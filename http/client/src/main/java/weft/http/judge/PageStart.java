@@ -1,6 +1,10 @@
 package weft.http.judge;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.util.Locale;
 import java.util.Optional;
 import weft.http.url.Url;
@@ -20,6 +24,13 @@ public final class PageStart {
 
     public void add(byte[] more, int offset, int length) {
         bytes.write(more, offset, mayBePage ? Math.min(length, MOST_BYTES - bytes.size()) : 0);
+    }
+
+    /** Reads the start at once, and returns a stream of the whole body. */
+    public InputStream peekInto(InputStream body) throws IOException {
+        byte[] start = body.readNBytes(mayBePage ? MOST_BYTES : 0);
+        add(start, 0, start.length);
+        return new SequenceInputStream(new ByteArrayInputStream(start), body);
     }
 
     public Optional<Objection> judgedBy(Expectation expected, Url reached) {

@@ -27,6 +27,7 @@ import weft.http.Fetcher;
 import weft.http.Reply;
 import weft.http.Request;
 import weft.http.ResponseHead;
+import weft.http.judge.Objection;
 import weft.http.schedule.HostScheduler;
 import weft.http.url.Url;
 import weft.sync.Held;
@@ -293,11 +294,16 @@ final class Visit implements EscortStep.Escort, AutoCloseable {
         return pauseAskedUntil == null ? failed : failed.deferredUntil(pauseAskedUntil);
     }
 
+    Outcome objectedTo(ResponseHead head, Objection why) {
+        return new Outcome.Failed(
+                task, url, head.status(), why.kind().toString(), why.message(), null, fromPublic, sitemaps);
+    }
+
     /** For a response that asks for proof of being no robot. */
     Outcome challenged(ResponseHead head) {
         String why = "The server answered " + head.status() + " with a challenge for robots";
         return pauseAskedUntil == null
-                ? new Outcome.Failed(task, url, head.status(), Challenges.ERROR, why, null, fromPublic, sitemaps)
+                ? new Outcome.Failed(task, url, head.status(), "challenge", why, null, fromPublic, sitemaps)
                 : outcomeOf(head);
     }
 

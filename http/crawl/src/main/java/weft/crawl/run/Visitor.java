@@ -24,6 +24,11 @@ import weft.crawl.rules.Sites;
 import weft.http.FailureBoundary;
 import weft.http.FetchException;
 import weft.http.ResponseHead;
+import weft.http.judge.Challenges;
+import weft.http.judge.Earlier;
+import weft.http.judge.Expectation;
+import weft.http.judge.Objection;
+import weft.http.judge.PageStart;
 import weft.http.url.Url;
 
 /** Fetches a task's URL, and has its body read off the hub. Whatever that throws is the task's own failure. */
@@ -78,9 +83,9 @@ final class Visitor {
 
     /** A site that cannot know yet that we keep cookies puts the session's id in its links. Asked again, it leaves that out. */
     private Rest request() throws IOException {
-        Rest rest = visit.fetch(this::receive);
+        Rest rest = visit.fetch(this::judge);
         return visit.newSessionIds().stream().limit(MOST_IDS_SOUGHT).anyMatch(id -> memory.bodyContains("=" + id))
-                ? visit.fetch(this::receive)
+                ? visit.fetch(this::judge)
                 : rest;
     }
 
@@ -97,13 +102,35 @@ final class Visitor {
         };
     }
 
+    /** A success that is not what was asked for takes the place of neither a page nor a file. */
+    private Rest judge(ResponseHead head, InputStream body) throws IOException {
+        if (head.status() / 100 != 2) {
+            return receive(head, body);
+        }
+        Earlier earlier = task.file() == null ? Earlier.NOTHING : Earlier.FILE;
+        Optional<Objection> objection = Expectation.objectionTo(head.status(), head::header, () -> earlier);
+        InputStream whole = body;
+        if (objection.isEmpty() && earlier == Earlier.FILE) {
+            PageStart start = new PageStart(head.header("Content-Type").orElse(""));
+            whole = start.peekInto(body);
+            objection = start.judgedBy(
+                    new Expectation(task.url(), "", false, () -> earlier),
+                    visit.source().url());
+        }
+        if (objection.orElse(null) instanceof Objection why) {
+            return () -> visit.objectedTo(head, why);
+        }
+        return receive(head, whole);
+    }
+
     private Rest receive(ResponseHead head, InputStream body) throws IOException {
         Format format = Format.of(head.headers(), visit.source().url(), task.kind());
         Resource resource = new Resource(visit, head, memory, copies, maxPageSize);
         if (head.status() / 100 == 2 && resource.isOne(format)) {
             return resource.receive(body);
         }
-        if (Challenges.isOne(head, body)) {
+        if (Challenges.isBehindRefusal(
+                head.status(), head::header, Format.isDeclaredPage(head.headers()) ? body : null)) {
             return () -> visit.challenged(head);
         }
         if (head.status() / 100 != 2 || format == Format.OTHER) {
