@@ -9,6 +9,7 @@ module weft.bulk {
     requires de.siegmar.fastcsv;
     requires java.xml;
     requires org.apache.commons.io;
+    requires org.dhatim.fastexcel.reader;
     requires jwarc;
     requires static org.jspecify;
 

@@ -1,22 +1,18 @@
 package weft.lists;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.xml.stream.XMLStreamException;
-import weft.lists.NumberStyle.Kind;
+import org.dhatim.fastexcel.reader.Cell;
+import org.jspecify.annotations.Nullable;
 
 /** A workbook's cell as text. Dates are in ISO form, and numbers have all their digits and no more. */
 final class CellText {
@@ -25,115 +21,119 @@ final class CellText {
 
     private static final Pattern NUMBER =
             Pattern.compile("[-+]?(\\d{1,400}\\.?\\d{0,400}|\\.\\d{1,400})([eE][-+]?\\d{1,3})?");
-    private static final Pattern ISO_DATE = Pattern.compile(
-            "(?=.)(?<day>\\d{4}-\\d\\d-\\d\\d)?T?(?<time>\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,9})?)?)?\\d*Z?");
 
     /** How a workbook writes a control character. */
     private static final Pattern ESCAPE = Pattern.compile("_x(00[01]\\p{XDigit}|005F)_");
 
+    /** Literals, padding, colours and locales, but not the [h] of a duration; and the zeros of a second's fraction. */
+    private static final Pattern DECORATION = Pattern.compile(
+            "\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+])[^]]*]|general|standard|boolean|am/pm|(?<=s)[.,]0+|(?<=s])[.,]0+");
+
     private static final int DAYS_TO_YEAR_10000 = 2_958_466;
+    private static final Pattern INTEGER = Pattern.compile("-?\\d++");
+    private static final double LEAST_INEXACT = 0x1p53;
+    static final double LEAST_OF_16_DIGITS = 1e15;
 
-    /** In UTF-8, where a short one takes half the memory of a String. */
-    private final List<byte[]> sharedStrings = new ArrayList<>();
-
-    private final List<NumberStyle> styles;
-    private final boolean countsFrom1904;
-
-    CellText(WorkbookParts parts, String main, boolean countsFrom1904) throws IOException, XMLStreamException {
-        this.countsFrom1904 = countsFrom1904;
-        this.styles = NumberStyle.readAll(parts, parts.related(main, "styles", "styles.xml"));
-        String strings = parts.related(main, "sharedStrings", "sharedStrings.xml");
-        if (parts.has(strings)) {
-            try (XmlPart xml = parts.openToHold(strings)) {
-                while (xml.next()) {
-                    if (xml.is("si")) {
-                        sharedStrings.add(xml.richText().getBytes(UTF_8));
-                    }
-                }
-            }
-        }
+    private enum Kind {
+        NUMBER,
+        DATE,
+        TIME,
+        /** The format's meaning depends on the language of whoever saved it, which the file does not give. */
+        DATE_OR_TIME
     }
 
-    static boolean isNumber(String type, String value) {
-        return (type.isEmpty() || type.equals("n")) && NUMBER.matcher(value).matches();
+    /** @param leastDigits a format such as 00000 is how a code keeps its leading zeros */
+    private record Format(Kind kind, int leastDigits) {}
+
+    private final Map<String, Format> formats = new HashMap<>();
+
+    /** @param codes the workbook's own formats, by id */
+    CellText(Map<String, String> codes) {
+        codes.forEach((id, code) -> formats.put(id, new Format(kindOf(code), code.matches("0+") ? code.length() : 0)));
     }
 
-    /** From the cell's attributes {@code t} and {@code s}, and what it holds. */
-    String of(String type, String style, String value) throws XMLStreamException {
-        if (type.equals("str") || type.equals("inlineStr")) {
-            return unescaped(value);
-        }
-        String token = value.strip();
-        return switch (token.isEmpty() ? "" : type) {
-            case "s" -> unescaped(sharedString(Integer.parseInt(token)));
-            case "b" -> token.equals("1") || token.equalsIgnoreCase("true") ? "TRUE" : "FALSE";
-            case "d" -> ofIsoDate(token, styleAt(style));
-            default -> isNumber(type, token) ? ofNumber(token, styleAt(style)) : token;
+    String of(Cell cell) {
+        String number = numberIn(cell);
+        return switch (cell.getValue()) {
+            case String text -> unescaped(text);
+            case Boolean truth -> truth ? "TRUE" : "FALSE";
+            case null, default -> number == null ? rawValueOf(cell) : ofNumber(cell, number);
         };
     }
 
-    private String sharedString(int index) throws XMLStreamException {
-        if (index >= sharedStrings.size()) {
-            throw new XMLStreamException("a cell's text is missing from the shared strings");
-        }
-        return new String(sharedStrings.get(index), UTF_8);
+    /** The number as it is written. fastexcel gives no value for one that has spaces around it. */
+    static @Nullable String numberIn(Cell cell) {
+        return (cell.getValue() == null || cell.getValue() instanceof BigDecimal)
+                        && NUMBER.matcher(rawValueOf(cell)).matches()
+                ? rawValueOf(cell)
+                : null;
     }
 
-    private NumberStyle styleAt(String attribute) {
-        int index = attribute.isEmpty() ? 0 : Integer.parseInt(attribute);
-        return index < styles.size() ? styles.get(index) : NumberStyle.GENERAL;
+    /** Whether the number is written with more than 15 digits before its point, none of them left to the exponent. */
+    static boolean hasEveryDigit(String written) {
+        double size = Math.abs(Double.parseDouble(written));
+        return size >= LEAST_OF_16_DIGITS
+                && (size < LEAST_INEXACT || INTEGER.matcher(written).matches());
     }
 
-    private static String unescaped(String text) {
+    static String unescaped(String text) {
         return ESCAPE.matcher(text)
                 .replaceAll(code -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
     }
 
+    private static String rawValueOf(Cell cell) {
+        return Objects.requireNonNullElse(cell.getRawValue(), "").strip();
+    }
+
     /** Dates and times are counted in days. */
-    private String ofNumber(String written, NumberStyle style) {
+    private String ofNumber(Cell cell, String written) {
+        int id = Objects.requireNonNullElse(cell.getDataFormatId(), 0);
+        Format format = formats.computeIfAbsent(Integer.toString(id), _ -> new Format(builtInKind(id), 0));
         BigDecimal number = new BigDecimal(written);
         double days = number.doubleValue();
-        if (style.kind() != Kind.NUMBER && Math.abs(days) < DAYS_TO_YEAR_10000) {
-            return style.kind() == Kind.TIME || (style.kind() == Kind.DATE_OR_TIME && days < 1)
+        if (format.kind != Kind.NUMBER && Math.abs(days) < DAYS_TO_YEAR_10000) {
+            return format.kind == Kind.TIME || (format.kind == Kind.DATE_OR_TIME && days < 1)
                     ? timeText(Duration.ofSeconds(Math.round(days * 86_400)))
-                    : dateText(dayZero(days).atStartOfDay().plus(Duration.ofMillis(Math.round(days * 86_400_000))));
+                    : dateText(cell.asDate());
         }
-        String digits = (LongNumbers.hasEveryDigit(written) ? number : number.round(DIGITS))
+        String digits = (hasEveryDigit(written) ? number : number.round(DIGITS))
                 .stripTrailingZeros()
                 .toPlainString();
-        return digits.length() < style.leastDigits() && digits.matches("\\d+")
-                ? "0".repeat(style.leastDigits() - digits.length()) + digits
+        return digits.length() < format.leastDigits && digits.matches("\\d+")
+                ? "0".repeat(format.leastDigits - digits.length()) + digits
                 : digits;
     }
 
-    /** Excel counts a 29 February 1900, as day 60. */
-    private LocalDate dayZero(double days) {
-        return countsFrom1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, days < 61 ? 31 : 30);
+    /** 27 to 36 and 50 to 58 are the Chinese, Japanese and Korean formats, and 71 to 81 the Thai ones. */
+    private static Kind builtInKind(int id) {
+        return switch (id) {
+            case 14, 15, 16, 17, 22, 27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58, 71, 72, 73, 74, 77, 81 -> Kind.DATE;
+            case 18, 19, 20, 21, 32, 33, 45, 46, 47, 75, 76, 78, 79, 80 -> Kind.TIME;
+            case 34, 35, 52, 53, 55, 56 -> Kind.DATE_OR_TIME;
+            default -> Kind.NUMBER;
+        };
     }
 
-    /** A Strict workbook spells its dates out, with the error of floating point, as in 09:29:59.9999999999968. */
-    private static String ofIsoDate(String written, NumberStyle style) {
-        if (written.startsWith("PT")) {
-            return timeText(Duration.parse(written.replaceFirst("(\\.\\d{9})\\d+", "$1")));
+    private static Kind kindOf(String code) {
+        String fields =
+                DECORATION.matcher(code.toLowerCase(Locale.ROOT)).replaceAll("").split(";", 2)[0];
+        if (hasAny(fields, "0#?")) {
+            return Kind.NUMBER;
         }
-        Matcher iso = ISO_DATE.matcher(written);
-        if (!iso.matches()) {
-            return written;
+        // An e is the year of an era. An m is a month, unless there are hours or seconds.
+        if (hasAny(fields, "yed") || (hasAny(fields, "m") && !hasAny(fields, "hs["))) {
+            return Kind.DATE;
         }
-        Duration time = Duration.ofNanos(
-                iso.group("time") == null
-                        ? 0
-                        : LocalTime.parse(iso.group("time")).toNanoOfDay());
-        return iso.group("day") == null || style.kind() == Kind.TIME
-                ? timeText(time)
-                : dateText(LocalDate.parse(iso.group("day"))
-                        .atStartOfDay()
-                        .plus(time.plusNanos(500_000).truncatedTo(ChronoUnit.MILLIS)));
+        return hasAny(fields, "hms") ? Kind.TIME : Kind.NUMBER;
     }
 
-    private static String timeText(Duration exact) {
-        Duration time = exact.abs().plusMillis(500);
-        return (exact.isNegative() ? "-" : "")
+    private static boolean hasAny(String text, String characters) {
+        return characters.chars().anyMatch(each -> text.indexOf(each) >= 0);
+    }
+
+    private static String timeText(Duration signed) {
+        Duration time = signed.abs();
+        return (signed.isNegative() ? "-" : "")
                 + String.format(
                         Locale.ROOT, "%02d:%02d:%02d", time.toHours(), time.toMinutesPart(), time.toSecondsPart());
     }

@@ -24,7 +24,7 @@ public final class Rows implements Iterable<Row>, AutoCloseable {
     private volatile boolean ended;
     private volatile @Nullable ListException failure;
 
-    /** For {@code roundedCells}, see {@link LongNumbers#roundedCells}. */
+    /** For {@code roundedCells}, see {@link SheetTable#roundedCells}. */
     Rows(
             List<String> arguments,
             Lines lines,

@@ -32,6 +32,8 @@ class WorkbookFormsTest {
 
     private final Map<String, String> parts = new HashMap<>(
             Map.of(
+                    "[Content_Types].xml",
+                    "<Types>" + override("styles") + override("sharedStrings") + "</Types>",
                     "xl/workbook.xml",
                     "<workbook" + NAMESPACES + "><sheets><sheet name='One' sheetId='1' r:id='s'/></sheets></workbook>",
                     "xl/_rels/workbook.xml.rels",
@@ -39,6 +41,11 @@ class WorkbookFormsTest {
                             + "/worksheet' Target='one.xml'/></Relationships>",
                     "xl/_rels/one.xml.rels",
                     "<Relationships><Relationship Id='a' Target='http://h.test/a'/><Relationship Id='b' Target='http://h.test/b'/></Relationships>"));
+
+    private static String override(String part) {
+        return "<Override PartName='/xl/" + part
+                + ".xml' ContentType='application/vnd.openxmlformats-officedocument.spreadsheetml." + part + "+xml'/>";
+    }
 
     private static String text(String text) {
         return "<c t='inlineStr'><is><t>" + text + "</t></is></c>";
@@ -78,15 +85,10 @@ class WorkbookFormsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             <c t='inlineStr'> <is> <r> <rPr><b/></rPr> <t>a </t> </r> <r><t>b</t></r> </is> </c> | a b
             <c t='inlineStr'><is><t>a</t><rPh><t>guide</t></rPh><phoneticPr/></is></c>           | a
-            <c t='s'> <v> 0 </v> </c>                        | shared
+            <c t='s'> <v>0</v> </c>                          | shared
             <c s='7'> <v> 1.50 </v> </c>                     | 1.5
             <c t='b'><v>1</v></c>                            | TRUE
             <c t='e'><f>1/0</f><v>#DIV/0!</v></c>            | #DIV/0!
-            <c t='d'><v>2026-03-01</v></c>                   | 2026-03-01
-            <c t='d'><v>2026-03-01T00:00:00.000Z</v></c>     | 2026-03-01
-            <c t='d'><v>2026-03-01T09:29:59.9999997904</v></c> | 2026-03-01T09:30
-            <c t='d'><v>09:29:59.99999999999680</v></c>      | 09:30:00
-            <c t='d'><v>PT36H</v></c>                        | 36:00:00
             <c><v>1234567890123456</v></c>                   | 1234567890123456
             <c><v>1.234567890123456E15</v></c>               | 1234567890123456
             <c><v>-1234567890123456789</v></c>               | -1234567890123456789
@@ -124,6 +126,44 @@ class WorkbookFormsTest {
         assertNote("<c s='1'><v>" + value + "</v></c>", expected);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            <c t='d'><v>2026-03-01</v></c> | date in ISO form in cell B2
+            <c t='s'><v> 0 </v></c>        | spaces around the value of cell B2
+            <c t='b'><v> 1 </v></c>        | spaces around the value of cell B2
+            """)
+    void cellThatCannotBeReadIsNamed(String cell, String cause) {
+        sheet(HEADER + row(URL, cell), "");
+        assertThatThrownBy(this::rows).hasMessageContainingAll(cause, "save it as an ordinary .xlsx");
+    }
+
+    @Test
+    void copiedFormulaThatCannotBeReadIsNamed() {
+        sheet(
+                HEADER
+                        + row(URL, "<c><f t='shared' si='0' ref='B2:B3'>DAYS360(C2,D2)</f><v>3</v></c>")
+                        + row(URL, "<c><f t='shared' si='0'/><v>4</v></c>"),
+                "");
+        assertThatThrownBy(this::rows).hasMessageContainingAll("formula in row 3", "CSV");
+    }
+
+    @Test
+    void stylesMayBeLeftOutButNotHidden() throws Exception {
+        parts.put("[Content_Types].xml", "<Types/>");
+        assertNote("<c s='1'><v>46082</v></c>", "46082");
+        parts.put("xl/styles.xml", "<styleSheet><cellXfs><xf/><xf numFmtId='14'/></cellXfs></styleSheet>");
+        assertThatThrownBy(this::rows).hasMessageContainingAll("styles", "save it as an ordinary .xlsx");
+    }
+
+    @Test
+    void conditionalFormatDoesNotMakeANumberADate() throws Exception {
+        parts.put("xl/styles.xml", """
+                <styleSheet><numFmts><numFmt numFmtId='170' formatCode='000'/></numFmts>
+                <cellXfs><xf/><xf numFmtId='170'/></cellXfs>
+                <dxfs><dxf><numFmt numFmtId='170' formatCode='yyyy'/></dxf></dxfs></styleSheet>""");
+        assertNote("<c s='1'><v>7</v></c>", "007");
+    }
+
     @Test
     void datesMayCountFrom1904() throws Exception {
         parts.compute("xl/workbook.xml", (_, xml) -> xml.replace("<sheets>", "<workbookPr date1904='1'/><sheets>"));
@@ -132,11 +172,13 @@ class WorkbookFormsTest {
     }
 
     @Test
-    void strictWorkbookReadsLikeAnyOther() throws Exception {
+    void strictWorkbookIsRefusedByName() {
         sheet(HEADER + row(text("Download"), text("one")), "<hyperlinks><hyperlink ref='A2' r:id='a'/></hyperlinks>");
         parts.replaceAll((_, xml) ->
                 xml.replace("schemas.openxmlformats.org", "purl.oclc.org/ooxml").replace("/2006", ""));
-        assertThat(rows()).containsExactly("http://h.test/a {note=one}");
+        assertThatThrownBy(this::rows)
+                .hasMessageContainingAll("Strict", "save it as an ordinary .xlsx")
+                .hasMessageNotContaining("damaged");
     }
 
     @ParameterizedTest
@@ -211,7 +253,8 @@ class WorkbookFormsTest {
     @Test
     void emptyFormulasTakeNoMemory() throws Exception {
         String empty = "<c t='str'><f>\"\"</f><v></v></c><c t='str'><f t='shared' si='1'/><v/></c>";
-        sheet(HEADER + row(URL, text("x")) + row(empty.repeat(5)).repeat(80_000), "");
+        String first = "<c t='str'><f t='shared' si='1' ref='A3:J80003'>\"\"</f><v/></c>";
+        sheet(HEADER + row(URL, text("x")) + row(first) + row(empty.repeat(5)).repeat(80_000), "");
         Process reader = new ProcessBuilder(Stream.of(
                                 Path.of(System.getProperty("java.home"), "bin", "java"),
                                 "-Xmx24m",
