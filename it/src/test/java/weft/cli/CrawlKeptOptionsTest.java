@@ -49,7 +49,7 @@ class CrawlKeptOptionsTest {
 
         site.hits.clear();
         assertThat(crawl(elsewhere, "--refresh", "--clear=user-agent,warc").err())
-                .contains("cleared --user-agent ('MyBot')");
+                .contains("cleared the setting 'user-agent' ('MyBot')");
         assertThat(site.hits).noneMatch(hit -> hit.headers().get("User-Agent").contains("MyBot"));
         assertRefused(crawl(elsewhere, "--clear=colour"), 2, "--clear takes one of");
     }
