@@ -6,9 +6,13 @@ import static weft.it.WebSite.html;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Scanner;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -207,5 +211,31 @@ class CrawlCommandTest extends CrawlFixture {
             export.destroyForcibly();
         }
         assertThat(out).isEmptyDirectory();
+    }
+
+    @Test
+    void progressShowsACrawlsQueueAndAnExportsPages() throws Exception {
+        CountDownLatch shown = new CountDownLatch(1);
+        site.page("/", "/a", "/b", "/c").otherwise = target -> {
+            shown.await();
+            return WebSite.html((target + " fills the pipe. ").repeat(20_000));
+        };
+        runUntilShown("\\d+ URLs  [1-3] queued", shown, "crawl", site.url("/"), "--delay=0", "--per-host=1");
+        runUntilShown("\\] \\d/4 ", shown, "export");
+    }
+
+    /** Its output is left unread until then, which holds up an export. */
+    private void runUntilShown(String progress, CountDownLatch shown, String... args) throws Exception {
+        List<String> command = command(args);
+        command.add(1, "-Dweft.stderr.terminal=true");
+        Process process = new ProcessBuilder(command).start();
+        try (Scanner err = new Scanner(process.getErrorStream(), StandardCharsets.UTF_8)) {
+            assertThat(err.findWithinHorizon(progress, 0)).isNotNull();
+            shown.countDown();
+            process.getInputStream().transferTo(OutputStream.nullOutputStream());
+            assertThat(process.waitFor()).isZero();
+        } finally {
+            process.destroyForcibly();
+        }
     }
 }

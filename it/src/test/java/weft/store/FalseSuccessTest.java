@@ -9,6 +9,9 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
@@ -83,6 +86,33 @@ class FalseSuccessTest extends CommandFixture {
         try (NotingServer site = site()) {
             assertThat(column(fetch("--json", "{}", site.url() + "/users"), "/error/code"))
                     .containsExactly(code);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"/receipt, 429", "/receipt, 503", "/login, 200"})
+    void postThatWasRedirectedIsNeverSentAgainUnasked(String location, int status) throws Exception {
+        answer = exchange ->
+                reply(exchange, exchange.getRequestMethod().equals("POST") ? 303 : status, "Location", location);
+        try (NotingServer site = site()) {
+            for (String mode : List.of("--resume", "--retry-failed")) {
+                assertRefused(
+                        fetch("--json", "{}", site.url() + "/order", "-o", file("records"), mode), 1, "error unknown");
+            }
+            assertThat(site.targets).containsExactly("/order", location);
+        }
+    }
+
+    @Test
+    void pageThatHasTheListsChecksumIsTheFile() throws Exception {
+        answer = exchange -> page(exchange, FORM);
+        try (NotingServer site = site()) {
+            String sum =
+                    HexFormat.of().formatHex(MessageDigest.getInstance("MD5").digest(FORM.getBytes(UTF_8)));
+            Files.writeString(folder.resolve("list.csv"), "url,md5\n" + site.url() + "/export.xls," + sum + "\n");
+            assertThat(fetch("-i", file("list.csv"), "--checksum-column=md5", "--dir", file("d"))
+                            .status())
+                    .isZero();
         }
     }
 

@@ -161,4 +161,16 @@ class CrawlDynamicSitesTest extends CrawlFixture {
         };
         assertThat(crawl().pages()).isEqualTo(202);
     }
+
+    @Test
+    void galleryThatNamesOneCanonicalUrlIsReadWhole() throws Exception {
+        site.page("/", "/read?chapter=0&image=0").otherwise = target -> {
+            int number = Integer.parseInt(target.replaceAll("\\D", ""), 5);
+            int next = Math.min(number + 1, 24);
+            return html(
+                    canonical("/read") + "Gallery <img src=/pictures/" + number / 5 + "/" + number % 5 + ".png>",
+                    "/read?chapter=" + next / 5 + "&image=" + next % 5);
+        };
+        assertThat(crawl().pages()).isEqualTo(26);
+    }
 }

@@ -49,11 +49,14 @@ record BodyReader(Row row, Target target, RowPlan plan, Comparison comparison, B
         try (Spool spool = success ? spoolFor(head) : null;
                 ByteMeter.Body counted = meter.begin(head)) {
             long bytes = body.transferTo(new Sink(spool, observers, counted));
-            judge.checkBody();
+            String found = verified == null ? null : Digests.hex(verified.digest());
+            if (checksum == null || !checksum.hex().equals(found)) {
+                judge.checkBody();
+            }
             String hash = Digests.hex(sha256.digest());
             try {
-                if (checksum != null && verified != null) {
-                    checksum.verify(verified, head);
+                if (checksum != null && found != null) {
+                    checksum.verify(found, head);
                 }
                 String file = spool == null ? null : store(spool, head, hash);
                 return answered(

@@ -1,6 +1,5 @@
 package weft.store.job;
 
-import java.security.MessageDigest;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -8,7 +7,6 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weft.http.ResponseHead;
 import weft.http.url.ListedUrl;
-import weft.store.io.Digests;
 
 /** The hash that a row's body must have. Its length tells which kind it is. */
 record Checksum(String algorithm, String hex) {
@@ -27,8 +25,7 @@ record Checksum(String algorithm, String hex) {
         return algorithm == null ? null : new Checksum(algorithm, form.group(1).toLowerCase(Locale.ROOT));
     }
 
-    void verify(MessageDigest digest, ResponseHead answer) throws RowFault {
-        String found = Digests.hex(digest.digest());
+    void verify(String found, ResponseHead answer) throws RowFault {
         if (!found.equals(hex)) {
             throw new RowFault(
                     RowFault.CHECKSUM, "The body's " + algorithm + " is " + found + ", and not " + hex, answer);

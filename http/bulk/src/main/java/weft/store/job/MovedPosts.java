@@ -28,7 +28,7 @@ final class MovedPosts implements Step {
             }
             reply.close();
             String message = "The server answered " + reply.status() + " without taking the POST. It belongs at "
-                    + to.origin() + to.path();
+                    + to.origin() + to.path() + (to.query() == null ? "" : "?" + to.query());
             throw new FetchException(FetchException.Code.STATUS, message, new RowFault(RowStatus.MOVED, message));
         } catch (InvalidUrlException _) {
             return reply; // The fetcher reports that.

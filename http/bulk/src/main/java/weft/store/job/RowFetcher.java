@@ -181,9 +181,7 @@ public final class RowFetcher {
     private void checkNotInDoubt(Row row) throws RowFault {
         SendLog log = outputs.sendLog();
         if (log != null && log.wasLeftInDoubt(row.number()) && !outputPlan.resendUnknown()) {
-            throw new RowFault(
-                    RowStatus.UNKNOWN,
-                    "The request may have been sent before the run was cut off. Find out at the server before you send it again");
+            throw new RowFault(RowStatus.UNKNOWN, "The request may have been sent before the run was cut off");
         }
     }
 

@@ -4,12 +4,13 @@ import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weft.http.ResponseHead;
-import weft.http.judge.Earlier;
+import weft.http.judge.BodyKind;
 import weft.http.judge.Expectation;
 import weft.http.judge.Objection;
 import weft.http.judge.PageStart;
 import weft.http.url.Url;
 import weft.lists.Row;
+import weft.store.RowStatus;
 import weft.store.StoreException;
 import weft.store.files.BodyFiles;
 import weft.store.io.Disk;
@@ -32,13 +33,16 @@ final class RowJudge {
         this.kept = kept;
         this.head = head;
         boolean mayObject = plan.signedIn() || kept != null || isRedirected() || Expectation.namesFile(fileName());
-        this.start = isJudged() && mayObject
+        this.start = isJudged() && mayObject && !isRedirectedAction()
                 ? new PageStart(head.header("Content-Type").orElse(""))
                 : null;
     }
 
     /** To a request that acts, 202 and 204 are success. So they are for a caller that only wants the answer's text. */
     void checkHead() throws RowFault {
+        if (isRedirectedAction()) {
+            checkRedirectedAction();
+        }
         boolean wantsContent =
                 (plan.method().equals("GET") || plan.isHead()) && (target.bodies() != null || !plan.keepsText());
         if (isJudged() && wantsContent) {
@@ -54,14 +58,34 @@ final class RowJudge {
 
     void checkBody() throws RowFault {
         if (start != null) {
-            Expectation expected =
-                    new Expectation(row.parsed().orElseThrow(), fileName(), plan.signedIn(), this::earlier);
-            refuse(start.judgedBy(expected, Url.tryParse(head.url()).orElseThrow()));
+            refuse(start.judgedBy(expectation(), Url.tryParse(head.url()).orElseThrow()));
         }
+    }
+
+    /** Many handlers redirect once they have acted. So a failure after that must not have the request sent again. */
+    private void checkRedirectedAction() throws RowFault {
+        Url reached = Url.tryParse(head.url()).orElseThrow();
+        boolean toSignIn = plan.judges() && expectation().pointsToSignIn(reached);
+        if (toSignIn || new RowStatus(head.status(), null, null, null, null, null, null).isRetryable()) {
+            throw new RowFault(
+                    RowStatus.UNKNOWN,
+                    "The request was redirected to " + (toSignIn ? "the sign-in page " : "") + reached.origin()
+                            + reached.path() + ", which answered " + head.status()
+                            + ". It may or may not have been carried out",
+                    head);
+        }
+    }
+
+    private Expectation expectation() {
+        return new Expectation(row.parsed().orElseThrow(), fileName(), plan.signedIn(), this::earlier);
     }
 
     private boolean isJudged() {
         return plan.judges() && head.status() / 100 == 2;
+    }
+
+    private boolean isRedirectedAction() {
+        return plan.actsEachTime() && isRedirected();
     }
 
     private boolean isRedirected() {
@@ -78,20 +102,20 @@ final class RowJudge {
         return path.substring(path.lastIndexOf('/') + 1);
     }
 
-    private Earlier earlier() {
+    private BodyKind earlier() {
         if (kept == null || kept.bytes() == 0) {
-            return Earlier.NOTHING;
+            return BodyKind.NOTHING;
         }
         BodyFiles bodies = target.bodies();
         String file = kept.file();
         if (bodies == null || file == null) { // Its type cannot say whether a page had a password field.
             return kept.header("content-type").orElse("html").contains("html")
-                    ? Earlier.PAGE_WITH_PASSWORD_FIELD
-                    : Earlier.FILE;
+                    ? BodyKind.PAGE_WITH_PASSWORD_FIELD
+                    : BodyKind.FILE;
         }
         try {
             byte[] copy = Disk.work(() -> bodies.startOf(file, PageStart.MOST_BYTES));
-            return Earlier.of(copy, kept.header("content-type").orElse(""));
+            return BodyKind.ofCopy(copy, kept.header("content-type").orElse(""));
         } catch (IOException e) {
             throw StoreException.cannotRead(file, e);
         }

@@ -39,7 +39,8 @@ final class Remedies {
 
     private static Remedy forError(RowStatus failure) {
         return switch (String.valueOf(failure.error())) {
-            case "invalid_url", "name", "moved" -> new Remedy("Mend those rows in the list", "", "--resume");
+            case "moved" -> new Remedy("Mend the URL", "", "--resume");
+            case "invalid_url", "name" -> new Remedy("Mend those rows in the list", "", "--resume");
             case "dns" -> new Remedy("Check the names and the network", "");
             case "proxy" -> new Remedy("Check --proxy and the proxy variables", "");
             case "tls" -> new Remedy("If the server's authority is your own, save its certificate", "--cacert FILE");
@@ -49,8 +50,10 @@ final class Remedies {
             case "too_large" -> new Remedy("", "--max-filesize 1T");
             case "too_many_redirects" -> new Remedy("", "--keep-cookies --max-redirs 50");
             case "checksum" -> new Remedy("Check the list's checksums", "");
-            case "sign_in" -> new Remedy("Renew the cookie or the password", "");
-            case "wrong_content" -> new Remedy("If that content is wanted after all, check it", "--accept-any");
+            case "sign_in" ->
+                new Remedy("Renew the cookie or the password (or add --accept-any, if that page is wanted)", "");
+            case "wrong_content" ->
+                new Remedy("Check the URL and the cookie (or add --accept-any, if that content is wanted)", "");
             case "write" -> new Remedy("Make room on the disk", "", "--resume");
             case "deferred" -> new Remedy("Wait until then", "", "--resume");
             case "unknown" ->

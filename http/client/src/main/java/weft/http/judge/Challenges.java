@@ -26,7 +26,7 @@ public final class Challenges {
 
     private Challenges() {}
 
-    /** @param page the body if it is a web page, whose start may be read */
+    /** The start of the page may be read. It is null if the body is no web page. */
     public static boolean isBehindRefusal(
             int status, Function<String, Optional<String>> header, @Nullable InputStream page) throws IOException {
         return STATUSES.contains(status)

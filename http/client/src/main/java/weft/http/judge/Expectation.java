@@ -1,8 +1,5 @@
 package weft.http.judge;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -18,7 +15,7 @@ import weft.http.url.Url;
  * @param signedIn whether the request had secrets, so that a page which asks for a password shows that they have expired
  * @param earlier is asked only when it matters, and may block
  */
-public record Expectation(Url url, String fileName, boolean signedIn, Supplier<Earlier> earlier) {
+public record Expectation(Url url, String fileName, boolean signedIn, Supplier<BodyKind> earlier) {
     /** The most of a body that is looked at. */
     public static final int BYTES_JUDGED = 1 << 20;
 
@@ -26,12 +23,12 @@ public record Expectation(Url url, String fileName, boolean signedIn, Supplier<E
     private static final Pattern NAME_OF_A_FILE =
             Pattern.compile("(?i)[^:]*\\.(" + String.join("|", """
             pdf docx? xlsx? pptx? od[tsp] epub txt csv tsv jsonl? ndjson xml parquet avro orc arrow feather sqlite db
-            h5 hdf5? nc np[yz] mat fits pkl pt onnx safetensors zip gz tgz bz2 xz zst 7z rar tar iso img dmg bin exe msi deb rpm jar whl
+            h5 hdf5? np[yz] mat fits pkl onnx safetensors zip gz tgz bz2 xz zst 7z rar tar iso img dmg bin exe msi deb rpm jar whl
             png jpe?g gif webp avif tiff? mp[34] wav flac ogg mkv webm mov
             """.split("\\s+")) + ")");
 
-    private static final Pattern MARKUP = Pattern.compile(
-            "(?is)(?:\u00EF\u00BB\u00BF)?(?:\\s++|<\\?xml[^>]*+>|<!--.{0,2000}?-->){0,20}+<(!doctype\\s+html|html|head|body|meta|title|script|form|div|h1|p)[\\s>]");
+    /** An error message is shorter than this. */
+    private static final int SHORT = 2048;
 
     /** Whether the name's extension is one that no web page has. */
     public static boolean namesFile(String name) {
@@ -40,14 +37,14 @@ public record Expectation(Url url, String fileName, boolean signedIn, Supplier<E
 
     /** For the head of any 2xx response to a GET or a HEAD. */
     public static Optional<Objection> objectionTo(
-            int status, Function<String, Optional<String>> header, Supplier<Earlier> earlier) {
+            int status, Function<String, Optional<String>> header, Supplier<BodyKind> earlier) {
         if (Challenges.isMarked(header)) {
             return object(Kind.NOT_READY, "The server answered with a challenge for robots");
         }
         if (status == 202) {
             return object(Kind.NOT_READY, "The server answered 202, so the content is not ready");
         }
-        return (status == 204 || status == 205) && earlier.get() != Earlier.NOTHING
+        return (status == 204 || status == 205) && earlier.get() != BodyKind.NOTHING
                 ? object(
                         Kind.WRONG_CONTENT,
                         "The server answered " + status + ", with nothing in place of the earlier content")
@@ -55,38 +52,53 @@ public record Expectation(Url url, String fileName, boolean signedIn, Supplier<E
     }
 
     /**
-     * For a 2xx response whose type is HTML or unknown.
+     * For the body of a 2xx response.
      *
      * @param reached where the redirects have led
+     * @param calledHtml whether its type is HTML or unknown
      */
-    Optional<Objection> objectionTo(Url reached, byte[] start) {
-        boolean redirected =
-                !reached.path().equals(url.path()) || !reached.host().equals(url.host());
-        if (redirected && ((SignIn.isPath(reached) && !SignIn.isPath(url)) || SignIn.promisesWayBack(reached, url))) {
+    Optional<Objection> objectionTo(Url reached, byte[] start, boolean calledHtml) {
+        BodyKind kind = BodyKind.of(start, calledHtml);
+        if (isSignInRedirect(reached, kind, start)) {
             return object(Kind.SIGN_IN, "A redirect leads to the sign-in page " + reached.origin() + reached.path());
         }
-        if (!isMarkup(textOf(start.length > 4096 ? Arrays.copyOf(start, 4096) : start))) {
-            return Optional.empty();
+        if (!kind.isPage()) {
+            return start.length < SHORT && standsInFor(earlier.get(), kind)
+                    ? object(
+                            Kind.WRONG_CONTENT,
+                            "The server sent " + (start.length == 0 ? "nothing" : "a short message")
+                                    + " in place of the earlier content")
+                    : Optional.empty();
         }
-        if (signedIn && asksToSignIn(reached, redirected, start)) {
+        if (signedIn && calledHtml && asksToSignIn(reached, leavesItsPath(reached), start)) {
             return object(Kind.SIGN_IN, "The page asks to sign in");
         }
-        if (!namesFile(fileName) && earlier.get() != Earlier.FILE) {
+        BodyKind before = earlier.get();
+        if (!before.isFile() && !(before == BodyKind.NOTHING && calledHtml && namesFile(fileName))) {
             return Optional.empty();
         }
-        return SignIn.hasPasswordField(textOf(start))
+        return kind == BodyKind.PAGE_WITH_PASSWORD_FIELD || SignIn.hasForm(BodyKind.textOf(start))
                 ? object(Kind.SIGN_IN, "The server sent a sign-in page in place of the file")
                 : object(Kind.WRONG_CONTENT, "The server sent a web page in place of the file");
     }
 
+    /** Whether the redirects have led to a URL that looks like a sign-in page's. */
+    public boolean pointsToSignIn(Url reached) {
+        return !(reached.path().equals(url.path()) && reached.host().equals(url.host()))
+                && !namesFile(reached.path())
+                && ((SignIn.isPath(reached) && !SignIn.isPath(url))
+                        || SignIn.promisesWayBack(reached, url)
+                        || SignIn.asksProvider(reached));
+    }
+
     /** A password field alone proves nothing, since a page may be there to change the password. */
     public boolean asksToSignIn(Url reached, boolean turnedAway, byte[] start) {
-        String html = textOf(start);
+        String html = BodyKind.textOf(start);
         if (SignIn.hasPasswordField(html)
-                && (turnedAway || (SignIn.hasTitle(html) && !SignIn.isPath(url)) || earlier.get() == Earlier.PAGE)) {
+                && (turnedAway || (SignIn.hasTitle(html) && !SignIn.isPath(url)) || earlier.get() == BodyKind.PAGE)) {
             return true;
         }
-        return SignIn.isRefreshTarget(html) && !SignIn.isPath(reached);
+        return (SignIn.hasForm(html) || SignIn.isLeftAtOnce(html)) && !SignIn.isPath(url);
     }
 
     /**
@@ -100,12 +112,28 @@ public record Expectation(Url url, String fileName, boolean signedIn, Supplier<E
         return status == 301 || (status == 302 && corrects);
     }
 
-    static boolean isMarkup(String text) {
-        return MARKUP.matcher(text).lookingAt();
+    /** An article about signing in may have such a URL too. So the page must show it, unless secrets or a file are at stake. */
+    private boolean isSignInRedirect(Url reached, BodyKind kind, byte[] start) {
+        return pointsToSignIn(reached)
+                && (kind == BodyKind.PAGE_WITH_PASSWORD_FIELD
+                        || SignIn.hasForm(BodyKind.textOf(start))
+                        || ((kind.isPage() || start.length < SHORT)
+                                && (signedIn
+                                        || namesFile(fileName)
+                                        || earlier.get().isFile())));
     }
 
-    static String textOf(byte[] start) {
-        return new String(start, 0, Math.min(start.length, BYTES_JUDGED), ISO_8859_1);
+    private boolean leavesItsPath(Url reached) {
+        return !reached.path().startsWith(url.path());
+    }
+
+    private static boolean standsInFor(BodyKind before, BodyKind now) {
+        return switch (now) {
+            case NOTHING -> before != BodyKind.NOTHING;
+            case TEXT -> before == BodyKind.BINARY;
+            case JSON -> before == BodyKind.BINARY || before == BodyKind.TEXT;
+            default -> false;
+        };
     }
 
     private static Optional<Objection> object(Kind kind, String message) {

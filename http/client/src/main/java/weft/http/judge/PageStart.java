@@ -9,31 +9,36 @@ import java.util.Locale;
 import java.util.Optional;
 import weft.http.url.Url;
 
-/** Collects the start of a body that may be a web page, as it is read. Not thread-safe. */
+/** Collects the start of a body, as it is read, to have it judged. Not thread-safe. */
 public final class PageStart {
     /** Many are read at once, and a sign-in page shows what it is long before this. */
     public static final int MOST_BYTES = 128 * 1024;
 
+    /** Of a body whose type is not a page's. */
+    private static final int BYTES_SNIFFED = 4096;
+
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream(0);
-    private final boolean mayBePage;
+    private final boolean calledHtml;
+    private final int most;
 
     public PageStart(String contentType) {
-        String type = contentType.toLowerCase(Locale.ROOT);
-        this.mayBePage = type.isEmpty() || type.contains("html");
+        this.calledHtml =
+                contentType.isEmpty() || contentType.toLowerCase(Locale.ROOT).contains("text/html");
+        this.most = calledHtml ? MOST_BYTES : BYTES_SNIFFED;
     }
 
     public void add(byte[] more, int offset, int length) {
-        bytes.write(more, offset, mayBePage ? Math.min(length, MOST_BYTES - bytes.size()) : 0);
+        bytes.write(more, offset, Math.min(length, most - bytes.size()));
     }
 
     /** Reads the start at once, and returns a stream of the whole body. */
     public InputStream peekInto(InputStream body) throws IOException {
-        byte[] start = body.readNBytes(mayBePage ? MOST_BYTES : 0);
+        byte[] start = body.readNBytes(most);
         add(start, 0, start.length);
         return new SequenceInputStream(new ByteArrayInputStream(start), body);
     }
 
     public Optional<Objection> judgedBy(Expectation expected, Url reached) {
-        return mayBePage ? expected.objectionTo(reached, bytes.toByteArray()) : Optional.empty();
+        return expected.objectionTo(reached, bytes.toByteArray(), calledHtml);
     }
 }

@@ -11,13 +11,27 @@ import weft.http.url.Url;
 public final class SignIn {
     private static final Pattern PATH =
             Pattern.compile("(?i)[/._-](log[_-]?[io]n|sign[_-]?[io]n|sso|authorize)($|[/.])");
-    private static final Pattern WAY_BACK =
-            Pattern.compile("(?i)(?:^|&)(?:next|continue|goto|service|dest\\w*|(?:return|redirect)\\w*)=([^&]*)");
+    private static final Pattern WAY_BACK = Pattern.compile(
+            "(?i)(?:^|&)(?:next|continue|goto|service|dest\\w*|(?:return|redirect)(?!\\w*from)\\w*)=([^&]*)");
+    private static final Pattern TO_PROVIDER = Pattern.compile("(?:^|&)(?:SAMLRequest|client_id)=");
+    private static final Pattern SCRIPT_TARGET =
+            Pattern.compile("location(?:\\.href\\s*+=|\\s*+=|\\.replace\\()\\s*+[\"']([^\"'?#\\s]{1,1000})");
+
+    /** A longer page only leaves for the sign-in page under some condition. */
+    private static final int LONGEST_STUB = 2048;
+
+    /** A long delay is a session's timer. */
     private static final Pattern REFRESH_TARGET = Pattern.compile(
-            "(?i)<meta\\s[^>]{0,200}?content\\s*+=\\s*+[\"']?\\d++\\s*+;\\s*+url\\s*+=\\s*+[\"']?([^\"'>?#\\s]{1,1000})");
+            "(?i)<meta\\s[^>]{0,200}?content\\s*+=\\s*+[\"']?\\d\\s*+;\\s*+url\\s*+=\\s*+[\"']?([^\"'>?#\\s]{1,1000})");
+
     private static final Pattern PASSWORD_FIELD = Pattern.compile("(?i)\\stype\\s*+=\\s*+[\"']?password");
     private static final Pattern TITLE =
             Pattern.compile("(?i)<title[^>]{0,200}>[^<]{0,200}?\\b(log|sign)[ -]?[io]n\\b");
+
+    private static final Pattern TITLE_THAT_BIDS = Pattern.compile(
+            "(?i)<title[^>]{0,200}>(?:[^<]{0,200}?[-|:]\\s)?\\s*+(log|sign)[ -]?in(\\s*+(<|[-|:]\\s)|\\sto\\s)");
+    private static final Pattern FORM = Pattern.compile("(?i)<form[\\s>]");
+    private static final Pattern SAML_FIELD = Pattern.compile("\\sname\\s*+=\\s*+[\"']?SAMLRequest");
 
     private SignIn() {}
 
@@ -44,11 +58,26 @@ public final class SignIn {
         return TITLE.matcher(html).find();
     }
 
-    static boolean isRefreshTarget(String html) {
-        return REFRESH_TARGET
-                .matcher(html)
+    /** As the redirects of OAuth and SAML do. */
+    static boolean asksProvider(Url reached) {
+        return reached.query() != null && TO_PROVIDER.matcher(reached.query()).find();
+    }
+
+    /** One that needs no password field: it asks for the name first, or passes the browser on to a provider. */
+    static boolean hasForm(String html) {
+        return (TITLE_THAT_BIDS.matcher(html).find() && FORM.matcher(html).find())
+                || SAML_FIELD.matcher(html).find();
+    }
+
+    /** Whether a browser would go straight on to a sign-in page. */
+    static boolean isLeftAtOnce(String html) {
+        return namesPath(REFRESH_TARGET, html) || (html.length() <= LONGEST_STUB && namesPath(SCRIPT_TARGET, html));
+    }
+
+    private static boolean namesPath(Pattern target, String html) {
+        return target.matcher(html)
                 .results()
-                .anyMatch(target -> PATH.matcher("/" + target.group(1)).find());
+                .anyMatch(found -> PATH.matcher("/" + found.group(1)).find());
     }
 
     private static boolean leadsTo(String reference, Url asked) {

@@ -98,8 +98,10 @@ final class Host {
     }
 
     /** Takes in whether a request was refused with a bare 429. */
-    void adjustPace(Ticket ticket, boolean refused) {
-        if (refused) {
+    void adjustPace(Ticket ticket, boolean refused, boolean isRetry) {
+        if (refused && isRetry) {
+            throttle.refusedAgain();
+        } else if (refused) {
             pause(throttle.refused(ticket.grant, grants));
         } else {
             throttle.accepted(ticket.grant);

@@ -111,8 +111,8 @@ public final class HostScheduler {
         changed(ticket.host);
     }
 
-    synchronized void adjustPace(Ticket ticket, boolean refused) {
-        ticket.host.adjustPace(ticket, refused);
+    synchronized void adjustPace(Ticket ticket, boolean refused, boolean isRetry) {
+        ticket.host.adjustPace(ticket, refused, isRetry);
         changed(ticket.host);
     }
 

@@ -47,7 +47,7 @@ public record Scheduling(HostScheduler scheduler, boolean likeTheJdk) implements
             scheduler.pause(ticket, retryAfter);
         } else if ((reply.status() == 429 || ticket.isThrottled)
                 && call.caller().isDispatched()) {
-            scheduler.adjustPace(ticket, reply.status() == 429);
+            scheduler.adjustPace(ticket, reply.status() == 429, call.trail().attempts() > 1);
         }
         Caller.Hold hold = call.caller().hold(scheduler, call.target().host());
         return reply.thenOnClose(() -> {

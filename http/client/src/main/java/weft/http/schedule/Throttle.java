@@ -36,6 +36,13 @@ final class Throttle {
         return refusalsInARow < MOST_PAUSES_IN_A_ROW ? FIRST_PAUSE.multipliedBy(1L << refusalsInARow++) : GIVING_UP;
     }
 
+    /** A request that is refused again, while others are accepted, shows that its first refusal was not about the pace. */
+    void refusedAgain() {
+        if (refusalsInARow == 0) {
+            gapNanos /= 2;
+        }
+    }
+
     void accepted(long grant) {
         if (grant > grantsAtLastRefusal) {
             refusalsInARow = 0;

@@ -15,7 +15,7 @@ import weft.hub.Timers;
 
 /** Tries a fetch again after a network fault or a retryable status. */
 public record Retries(RetryPolicy policy) {
-    private static final int EXTRA_WHILE_SLOWING_DOWN = 5;
+    private static final int EXTRA_WHILE_SLOWING_DOWN = 6;
 
     /** Returns once a head has come that stands. To call it again, after the body has broken off, is one more retry. */
     public RealReply open(RealCall call, Interceptor.Chain rest) throws FetchException {
@@ -67,9 +67,10 @@ public record Retries(RetryPolicy policy) {
         return call.retries().isOver(limitOf(call)) || !call.request().isRepeatable();
     }
 
-    /** A 429 says that the server has not acted, so any request may be sent again. A list goes on trying while its host slows it down. */
+    /** A 429 says that the server has not acted, so any request may be sent again, unless it had been answered with a redirect. A list goes on trying while its host slows it down. */
     private boolean isLastAttempt(RealCall call, ReplyHead head) {
-        if (head.status() != 429) {
+        if (head.status() != 429
+                || !(call.request().isRepeatable() || call.trail().redirects().isEmpty())) {
             return isLastAttempt(call);
         }
         int limit = limitOf(call);

@@ -19,7 +19,7 @@ import weft.http.Fetcher;
 import weft.http.Request;
 import weft.http.ResponseHead;
 import weft.http.body.OffloadedFile;
-import weft.http.judge.Earlier;
+import weft.http.judge.BodyKind;
 import weft.http.judge.Expectation;
 import weft.http.judge.Objection;
 import weft.http.judge.PageStart;
@@ -118,9 +118,11 @@ public final class Download {
 
     private static Expectation expectation(ResponseHead head, Path file) throws IOException {
         Url asked = urlOf(head.trail().redirects().stream().findFirst().orElse(head.url()));
-        Earlier earlier = Weft.offload(() -> {
+        BodyKind earlier = Weft.offload(() -> {
             try (InputStream in = Files.exists(file) ? Files.newInputStream(file) : InputStream.nullInputStream()) {
-                return Earlier.of(in.readNBytes(PageStart.MOST_BYTES), String.valueOf(file.getFileName()));
+                BodyKind kind =
+                        BodyKind.ofCopy(in.readNBytes(PageStart.MOST_BYTES), String.valueOf(file.getFileName()));
+                return kind.isFile() ? BodyKind.FILE : kind; // It may have come from another URL.
             }
         });
         return new Expectation(asked, String.valueOf(file.getFileName()), false, () -> earlier);

@@ -33,4 +33,14 @@ class ThrottleTest {
         LongStream.range(2, 100).forEach(throttle::accepted);
         assertThat(throttle.gapNanos()).isZero();
     }
+
+    @Test
+    void urlsThatAreAlwaysRefusedDoNotSlowTheOthersForGood() {
+        for (long grant = 1; grant < 1000; grant += 2) {
+            assertThat(throttle.refused(grant, grant)).isEqualTo(Duration.ofMillis(250));
+            throttle.accepted(grant + 1);
+            throttle.refusedAgain();
+        }
+        assertThat(Duration.ofNanos(throttle.gapNanos())).isLessThan(Duration.ofMillis(10));
+    }
 }

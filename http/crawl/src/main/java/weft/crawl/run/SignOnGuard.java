@@ -12,7 +12,7 @@ import weft.crawl.read.UrlKey;
 import weft.crawl.rules.Credentials;
 import weft.crawl.sql.Sql;
 import weft.http.FetchException.Code;
-import weft.http.judge.Earlier;
+import weft.http.judge.BodyKind;
 import weft.http.judge.Expectation;
 import weft.http.judge.SignIn;
 import weft.http.url.Url;
@@ -75,7 +75,7 @@ final class SignOnGuard {
         return credentials.doubtsRedirects() && credentials.areFor(task.url(), task.publicOnly());
     }
 
-    private Earlier storedAt(Url url) {
+    BodyKind storedAt(Url url) {
         return database
                 .read(sql -> sql.list(
                         "SELECT substr(raw, 1, " + Expectation.BYTES_JUDGED
@@ -84,8 +84,8 @@ final class SignOnGuard {
                         UrlKey.of(url).bytes()))
                 .stream()
                 .findFirst()
-                .map(Earlier::ofPage)
-                .orElse(Earlier.NOTHING);
+                .map(BodyKind::ofPage)
+                .orElse(BodyKind.NOTHING);
     }
 
     /** A request that had secrets was turned away for now, or was led to where they do not follow. */

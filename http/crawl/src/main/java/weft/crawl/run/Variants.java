@@ -22,6 +22,9 @@ final class Variants {
             Pattern.compile("(?i)[?&](?:p|pg|\\w{0,20}page\\w{0,10}|start|offset|from|skip)=\\d++|/page/\\d++");
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]++");
 
+    /** A picture is new though each word in its address is not. */
+    private static final Pattern ADDRESS = Pattern.compile("[^\\s\\x00]++");
+
     /** It takes 8 MB. When it is half full it is emptied, which only lets some more variants through. */
     private static final int SLOTS = 1 << 20;
 
@@ -50,10 +53,11 @@ final class Variants {
         long family = hashOf(withoutSessionId(canonical == null ? url : canonical), 1);
         boolean anyNew = false;
         for (String part : page.content()) {
-            anyNew |= addWords(family, part);
+            anyNew |= addWords(family, WORD, part);
         }
+        anyNew |= addWords(family, ADDRESS, page.content().getLast());
         for (Link link : page.links()) {
-            anyNew |= link.kind() != Link.Kind.ASSET && addWords(~family, withoutSessionId(link.url()));
+            anyNew |= link.kind() != Link.Kind.ASSET && addWords(~family, WORD, withoutSessionId(link.url()));
         }
         return anyNew ? Set.of() : toVariants;
     }
@@ -94,9 +98,9 @@ final class Variants {
     }
 
     /** Returns whether any was new. */
-    private synchronized boolean addWords(long family, String text) {
+    private synchronized boolean addWords(long family, Pattern words, String text) {
         boolean anyNew = false;
-        for (Matcher word = WORD.matcher(text); word.find(); ) {
+        for (Matcher word = words.matcher(text); word.find(); ) {
             anyNew |= add(hashOf(word.group(), family) | 1);
         }
         return anyNew;

@@ -27,6 +27,7 @@ import weft.http.Fetcher;
 import weft.http.Reply;
 import weft.http.Request;
 import weft.http.ResponseHead;
+import weft.http.judge.BodyKind;
 import weft.http.judge.Objection;
 import weft.http.schedule.HostScheduler;
 import weft.http.url.Url;
@@ -267,6 +268,10 @@ final class Visit implements EscortStep.Escort, AutoCloseable {
     /** Likewise, for the page that it has found. */
     Optional<Outcome> objectionTo(byte[] html) {
         return guard.objectionTo(url, fromPublic, html);
+    }
+
+    BodyKind storedPage() {
+        return guard.storedAt(url);
     }
 
     /** Whether the rules or robots.txt ended the visit. */

@@ -24,8 +24,8 @@ import weft.crawl.rules.Sites;
 import weft.http.FailureBoundary;
 import weft.http.FetchException;
 import weft.http.ResponseHead;
+import weft.http.judge.BodyKind;
 import weft.http.judge.Challenges;
-import weft.http.judge.Earlier;
 import weft.http.judge.Expectation;
 import weft.http.judge.Objection;
 import weft.http.judge.PageStart;
@@ -107,17 +107,20 @@ final class Visitor {
         if (head.status() / 100 != 2) {
             return receive(head, body);
         }
-        Earlier earlier = task.file() == null ? Earlier.NOTHING : Earlier.FILE;
-        Optional<Objection> objection = Expectation.objectionTo(head.status(), head::header, () -> earlier);
+        Supplier<BodyKind> earlier = () -> task.file() == null ? visit.storedPage() : BodyKind.FILE;
+        Optional<Objection> objection = Expectation.objectionTo(head.status(), head::header, earlier);
         InputStream whole = body;
-        if (objection.isEmpty() && earlier == Earlier.FILE) {
+        if (objection.isEmpty()
+                && task.kind() != Link.Kind.OUTSIDE
+                && (task.file() != null || visit.rules().needs().isFile(task.url()))) {
             PageStart start = new PageStart(head.header("Content-Type").orElse(""));
             whole = start.peekInto(body);
             objection = start.judgedBy(
-                    new Expectation(task.url(), "", false, () -> earlier),
+                    new Expectation(task.url(), task.url().path(), false, earlier),
                     visit.source().url());
         }
-        if (objection.orElse(null) instanceof Objection why) {
+        if (objection.isPresent()) {
+            Objection why = objection.get();
             return () -> visit.objectedTo(head, why);
         }
         return receive(head, whole);
