@@ -90,14 +90,16 @@ class FalseSuccessTest extends CommandFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"/receipt, 429", "/receipt, 503", "/login, 200"})
+    @CsvSource({"/receipt, 429", "/receipt, 503", "/login, 200", "/session/new, 200"})
     void postThatWasRedirectedIsNeverSentAgainUnasked(String location, int status) throws Exception {
         answer = exchange ->
                 reply(exchange, exchange.getRequestMethod().equals("POST") ? 303 : status, "Location", location);
         try (NotingServer site = site()) {
             for (String mode : List.of("--resume", "--retry-failed")) {
                 assertRefused(
-                        fetch("--json", "{}", site.url() + "/order", "-o", file("records"), mode), 1, "error unknown");
+                        fetch("--json", "{}", "-b", "s=1", site.url() + "/order", "-o", file("records"), mode),
+                        1,
+                        "error unknown");
             }
             assertThat(site.targets).containsExactly("/order", location);
         }
@@ -157,7 +159,8 @@ class FalseSuccessTest extends CommandFixture {
 
     private NotingServer site() throws IOException {
         return new NotingServer(exchange -> {
-            if (exchange.getRequestURI().getPath().equals("/login")) {
+            if (List.of("/login", "/session/new")
+                    .contains(exchange.getRequestURI().getPath())) {
                 page(exchange, FORM);
             } else {
                 answer.handle(exchange);

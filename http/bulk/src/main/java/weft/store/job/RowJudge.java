@@ -33,7 +33,7 @@ final class RowJudge {
         this.kept = kept;
         this.head = head;
         boolean mayObject = plan.signedIn() || kept != null || isRedirected() || Expectation.namesFile(fileName());
-        this.start = isJudged() && mayObject && !isRedirectedAction()
+        this.start = isJudged() && mayObject
                 ? new PageStart(head.header("Content-Type").orElse(""))
                 : null;
     }
@@ -65,15 +65,17 @@ final class RowJudge {
     /** Many handlers redirect once they have acted. So a failure after that must not have the request sent again. */
     private void checkRedirectedAction() throws RowFault {
         Url reached = Url.tryParse(head.url()).orElseThrow();
-        boolean toSignIn = plan.judges() && expectation().pointsToSignIn(reached);
-        if (toSignIn || new RowStatus(head.status(), null, null, null, null, null, null).isRetryable()) {
-            throw new RowFault(
-                    RowStatus.UNKNOWN,
-                    "The request was redirected to " + (toSignIn ? "the sign-in page " : "") + reached.origin()
-                            + reached.path() + ", which answered " + head.status()
-                            + ". It may or may not have been carried out",
-                    head);
+        String place = reached.origin() + reached.path();
+        if (plan.judges() && expectation().pointsToSignIn(reached)) {
+            throw inDoubt("A redirect leads to the sign-in page " + place);
         }
+        if (new RowStatus(head.status(), null, null, null, null, null, null).isRetryable()) {
+            throw inDoubt("A redirect leads to " + place + ", which answered " + head.status());
+        }
+    }
+
+    private RowFault inDoubt(String why) {
+        return new RowFault(RowStatus.UNKNOWN, why + ". The request may or may not have been carried out", head);
     }
 
     private Expectation expectation() {
@@ -122,6 +124,9 @@ final class RowJudge {
     }
 
     private void refuse(Optional<Objection> objection) throws RowFault {
+        if (objection.isPresent() && isRedirectedAction()) {
+            throw inDoubt(objection.get().message());
+        }
         if (objection.isPresent()) {
             throw new RowFault(
                     objection.get().kind().toString(), objection.get().message(), head);

@@ -15,9 +15,13 @@ public enum BodyKind {
     PAGE,
     PAGE_WITH_PASSWORD_FIELD;
 
+    /** An error message is shorter than this. */
+    static final int SHORT = 2048;
+
     private static final Pattern BEGINS_AS_HTML = Pattern.compile(
             "(?is)[\u00EF\u00BB\u00BF\u00FE\u00FF]*+(?:\\s++|<\\?xml[^>]*+>|<!--.*?-->){0,20}+<(!doctype\\s+html|html|head|body|meta|title|script|style|link|form|input|div|center|table|span|font|h[1-3]|pre|br|[abp])[\\s>/]");
     private static final Pattern HOLDS_A_PAGE = Pattern.compile("(?i)<(html|body|form)[\\s>]");
+    private static final Pattern END_TAG = Pattern.compile("(?i)</([abp]|div|span|h[1-3])>");
     private static final Pattern TAG = Pattern.compile("(?i)</?[a-z][^<>]{0,200}>");
     private static final Pattern CONTROL = Pattern.compile("[\\x00-\\x08\\x0E-\\x1A]");
     private static final Pattern BEGINS_AS_JSON = Pattern.compile("\\s*+\\{\\s*+\"");
@@ -51,7 +55,10 @@ public enum BodyKind {
         if (BEGINS_AS_JSON.matcher(text).lookingAt()) {
             return JSON;
         }
-        return calledHtml && HOLDS_A_PAGE.matcher(text).find() ? ofPage(start) : TEXT;
+        boolean hasMarkup = calledHtml
+                && (HOLDS_A_PAGE.matcher(text).find()
+                        || (start.length < SHORT && END_TAG.matcher(text).find()));
+        return hasMarkup ? ofPage(start) : TEXT;
     }
 
     /** Only its ASCII is of use. That is the same in UTF-16, once the zeros are gone. */

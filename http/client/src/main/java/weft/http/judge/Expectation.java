@@ -27,9 +27,6 @@ public record Expectation(Url url, String fileName, boolean signedIn, Supplier<B
             png jpe?g gif webp avif tiff? mp[34] wav flac ogg mkv webm mov
             """.split("\\s+")) + ")");
 
-    /** An error message is shorter than this. */
-    private static final int SHORT = 2048;
-
     /** Whether the name's extension is one that no web page has. */
     public static boolean namesFile(String name) {
         return !name.isEmpty() && NAME_OF_A_FILE.matcher(name).matches();
@@ -63,7 +60,7 @@ public record Expectation(Url url, String fileName, boolean signedIn, Supplier<B
             return object(Kind.SIGN_IN, "A redirect leads to the sign-in page " + reached.origin() + reached.path());
         }
         if (!kind.isPage()) {
-            return start.length < SHORT && standsInFor(earlier.get(), kind)
+            return start.length < BodyKind.SHORT && standsInFor(earlier.get(), kind)
                     ? object(
                             Kind.WRONG_CONTENT,
                             "The server sent " + (start.length == 0 ? "nothing" : "a short message")
@@ -112,13 +109,13 @@ public record Expectation(Url url, String fileName, boolean signedIn, Supplier<B
         return status == 301 || (status == 302 && corrects);
     }
 
-    /** An article about signing in may have such a URL too. So the page must show it, unless secrets or a file are at stake. */
+    /** The URL is enough where a file or secrets are at stake. Otherwise the page must show it too. */
     private boolean isSignInRedirect(Url reached, BodyKind kind, byte[] start) {
         return pointsToSignIn(reached)
                 && (kind == BodyKind.PAGE_WITH_PASSWORD_FIELD
                         || SignIn.hasForm(BodyKind.textOf(start))
-                        || ((kind.isPage() || start.length < SHORT)
-                                && (signedIn
+                        || ((kind.isPage() || start.length < BodyKind.SHORT)
+                                && ((signedIn && !SignIn.mayBeArticle(reached))
                                         || namesFile(fileName)
                                         || earlier.get().isFile())));
     }

@@ -11,6 +11,7 @@ import weft.http.url.Url;
 public final class SignIn {
     private static final Pattern PATH =
             Pattern.compile("(?i)[/._-](log[_-]?[io]n|sign[_-]?[io]n|sso|authorize)($|[/.])");
+    private static final Pattern NAME_OF_ITS_OWN = Pattern.compile("(?i)/(log|sign)[_-]?[io]n(/|\\.\\w+)?$");
     private static final Pattern WAY_BACK = Pattern.compile(
             "(?i)(?:^|&)(?:next|continue|goto|service|dest\\w*|(?:return|redirect)(?!\\w*from)\\w*)=([^&]*)");
     private static final Pattern TO_PROVIDER = Pattern.compile("(?:^|&)(?:SAMLRequest|client_id)=");
@@ -56,6 +57,11 @@ public final class SignIn {
 
     static boolean hasTitle(String html) {
         return TITLE.matcher(html).find();
+    }
+
+    /** As {@code /docs/single-sign-on} may, and {@code /login} may not. */
+    static boolean mayBeArticle(Url url) {
+        return url.query() == null && !NAME_OF_ITS_OWN.matcher(url.path()).find();
     }
 
     /** As the redirects of OAuth and SAML do. */

@@ -28,6 +28,7 @@ wrong_content | BINARY  | text/plain       | ``
 wrong_content | BINARY  | text/html        | Please sign in
 wrong_content | TEXT    | application/json | {"error": "not signed in"}
 wrong_content | TEXT    | text/html        | <br /><b>Warning</b>
+wrong_content | TEXT    | text/html        | Expired. <a href="/login">Sign in</a>
 wrong_content | NOTHING | text/html        | Notice: x <html><p>Sorry
 sign_in       | FILE    | text/plain       | <!doctype html><input type=password>
 sign_in       | NOTHING | text/html        | <style></style><input type='password'>
@@ -60,6 +61,8 @@ sign_in | true  | /forum                 | <meta http-equiv=refresh content="0;u
 fine    | true  | /forum                 | <meta http-equiv=refresh content="1800;url=/login">
 fine    | true  | /forum/                | <title>Forum</title><form><input type=password>
 fine    | true  | /new?redirected_from=/forum | <p>Welcome
+fine    | true  | /cli/docker-login/     | <title>docker login</title>
+sign_in | true  | /users/sign_in         | <div id=app>
 fine    | false | /docs/single-sign-on/  | <title>Single sign-on</title><form>
 fine    | false | /blog/fix-a-slow-login | <title>Fix a slow login</title><form>
 """)
