@@ -117,7 +117,7 @@ final class RowJudge {
         }
         try {
             byte[] copy = Disk.work(() -> bodies.startOf(file, PageStart.MOST_BYTES));
-            return BodyKind.ofCopy(copy, kept.header("content-type").orElse(""));
+            return BodyKind.ofCopy(copy, file, kept.header("content-type").orElse(""));
         } catch (IOException e) {
             throw StoreException.cannotRead(file, e);
         }

@@ -26,14 +26,13 @@ public enum BodyKind {
     private static final Pattern CONTROL = Pattern.compile("[\\x00-\\x08\\x0E-\\x1A]");
     private static final Pattern BEGINS_AS_JSON = Pattern.compile("\\s*+\\{\\s*+\"");
 
-    /** The label is its type or its name. A copy that this calls HTML is a page if it has any tag. */
-    public static BodyKind ofCopy(byte[] start, String label) {
+    /** A copy whose name or type says HTML is a page if it has any tag, or if it is a few words under no file's name. */
+    public static BodyKind ofCopy(byte[] start, String name, String type) {
         BodyKind kind = of(start, false);
-        return kind == TEXT
-                        && label.contains("htm")
-                        && TAG.matcher(textOf(start)).find()
-                ? ofPage(start)
-                : kind;
+        boolean isPage = kind == TEXT
+                && (name + type).contains("htm")
+                && (TAG.matcher(textOf(start)).find() || (start.length < SHORT && !Expectation.namesFile(name)));
+        return isPage ? ofPage(start) : kind;
     }
 
     public static BodyKind ofPage(byte[] start) {

@@ -121,7 +121,7 @@ public final class Download {
         BodyKind earlier = Weft.offload(() -> {
             try (InputStream in = Files.exists(file) ? Files.newInputStream(file) : InputStream.nullInputStream()) {
                 BodyKind kind =
-                        BodyKind.ofCopy(in.readNBytes(PageStart.MOST_BYTES), String.valueOf(file.getFileName()));
+                        BodyKind.ofCopy(in.readNBytes(PageStart.MOST_BYTES), String.valueOf(file.getFileName()), "");
                 return kind.isFile() ? BodyKind.FILE : kind; // It may have come from another URL.
             }
         });

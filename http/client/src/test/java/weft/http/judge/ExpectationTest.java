@@ -70,4 +70,11 @@ fine    | false | /blog/fix-a-slow-login | <title>Fix a slow login</title><form>
         assertThat(verdict("/forum", reached, signedIn, BodyKind.NOTHING, "text/html", html.getBytes(UTF_8)))
                 .isEqualTo(expected);
     }
+
+    @Test
+    void fewWordsThatAreCalledHtmlAreAPageUnlessTheirNameIsAFiles() {
+        byte[] words = "No news".getBytes(UTF_8);
+        assertThat(BodyKind.ofCopy(words, "news", "text/html")).isEqualTo(BodyKind.PAGE);
+        assertThat(BodyKind.ofCopy(words, "news.csv", "text/html")).isEqualTo(BodyKind.TEXT);
+    }
 }
