@@ -30,6 +30,10 @@ import weft.net.CooperativeSockets;
 @EnumSource(Libraries.class)
 class LibraryContractTest {
     private static final int TASKLETS = 60;
+
+    /** A circuit breaker rightly opens once 50 of its last 100 calls have been killed. */
+    private static final int VICTIMS = 40;
+
     private static final Duration LONG = Duration.ofSeconds(3);
 
     @AutoClose
@@ -77,7 +81,7 @@ class LibraryContractTest {
         Weft.run(() -> {
             CountDownLatch release = new CountDownLatch(1);
             fill(_ -> release.await());
-            List<Tasklet<?>> victims = spawn(TASKLETS, this::assertEchoes);
+            List<Tasklet<?>> victims = spawn(VICTIMS, this::assertEchoes);
             spawn(TASKLETS, this::assertEchoes);
             Weft.sleep(ofMillis(20));
             victims.forEach(Tasklet::kill);
