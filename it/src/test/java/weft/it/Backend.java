@@ -1,5 +1,8 @@
 package weft.it;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -7,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.UUID;
+import java.util.zip.GZIPInputStream;
 
 /** The two stores. A location is a file, or a schema of its own. */
 public enum Backend {
@@ -31,6 +35,20 @@ public enum Backend {
                 Statement statement = connection.createStatement()) {
             ResultSet rows = statement.execute(sql) ? statement.getResultSet() : null;
             return rows != null && rows.next() ? rows.getString(1) : "";
+        }
+    }
+
+    /** Makes the location a copy of a database that a release wrote. Its folder among the resources is named as its schema is. */
+    public void restore(String location, String version) throws IOException, SQLException {
+        Path stored = Path.of("src/test/resources", version);
+        if (this == SQLITE) {
+            try (InputStream in = new GZIPInputStream(Files.newInputStream(stored.resolve("sqlite.db.gz")))) {
+                Files.copy(in, Path.of(location));
+            }
+        } else {
+            String dump =
+                    Files.readString(stored.resolve("postgresql.sql")).replace("CREATE SCHEMA " + version + ";", "");
+            execute(location, dump.replace(version, execute(location, "SELECT current_schema()")));
         }
     }
 }

@@ -1,22 +1,18 @@
 package weft.crawl.db;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weft.it.WebSite.html;
 
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import weft.crawl.CrawlDatabase;
@@ -47,17 +43,7 @@ class CrawlMigrationTest extends CrawlFixture {
 
     @BeforeEach
     void restoreVersion1() throws Exception {
-        if (backend == Backend.SQLITE) {
-            try (InputStream in = new GZIPInputStream(resource("sqlite.db.gz"))) {
-                Files.copy(in, Path.of(location));
-            }
-        } else {
-            try (InputStream in = resource("postgresql.sql")) {
-                String schema = backend.execute(location, "SELECT current_schema()");
-                String dump = new String(in.readAllBytes(), UTF_8).replace("CREATE SCHEMA version1;", "");
-                backend.execute(location, dump.replace("version1", schema));
-            }
-        }
+        backend.restore(location, "version1");
         site.otherwise = target -> target.endsWith("/robots.txt") ? WebSite.status(404) : html("<title>new</title>");
     }
 
@@ -203,10 +189,6 @@ class CrawlMigrationTest extends CrawlFixture {
         return backend == Backend.SQLITE
                 ? Files.readString(Path.of(location), ISO_8859_1)
                 : backend.execute(location, "SELECT schema_to_xml(current_schema(), true, false, '')");
-    }
-
-    private static InputStream resource(String name) {
-        return Objects.requireNonNull(CrawlMigrationTest.class.getResourceAsStream("/version1/" + name));
     }
 
     @Test

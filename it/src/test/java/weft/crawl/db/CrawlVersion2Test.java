@@ -5,13 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weft.it.WebSite.html;
 
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import weft.crawl.CrawlerBuilder;
@@ -28,17 +23,7 @@ import weft.it.WebSite;
 class CrawlVersion2Test extends CrawlFixture {
     @BeforeEach
     void restoreVersion2() throws Exception {
-        if (backend == Backend.SQLITE) {
-            try (InputStream in = new GZIPInputStream(resource("sqlite.db.gz"))) {
-                Files.copy(in, Path.of(location));
-            }
-        } else {
-            try (InputStream in = resource("postgresql.sql")) {
-                String schema = backend.execute(location, "SELECT current_schema()");
-                String dump = new String(in.readAllBytes(), UTF_8).replace("CREATE SCHEMA version2;", "");
-                backend.execute(location, dump.replace("version2", schema));
-            }
-        }
+        backend.restore(location, "version2");
     }
 
     @Test
@@ -100,9 +85,5 @@ class CrawlVersion2Test extends CrawlFixture {
     private String version() throws Exception {
         return backend.execute(
                 location, backend == Backend.SQLITE ? "PRAGMA user_version" : "SELECT version FROM weft_schema");
-    }
-
-    private static InputStream resource(String name) {
-        return Objects.requireNonNull(CrawlVersion2Test.class.getResourceAsStream("/version2/" + name));
     }
 }
