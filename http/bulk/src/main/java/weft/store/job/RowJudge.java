@@ -26,6 +26,8 @@ final class RowJudge {
     /** Null for the usual row, against which no page could count. */
     private final @Nullable PageStart start;
 
+    private @Nullable BodyKind earlier;
+
     RowJudge(Row row, RowPlan plan, BodyReader.Target target, @Nullable KeptCopy kept, ResponseHead head) {
         this.row = row;
         this.plan = plan;
@@ -105,6 +107,11 @@ final class RowJudge {
     }
 
     private BodyKind earlier() {
+        earlier = earlier != null ? earlier : readEarlier();
+        return earlier;
+    }
+
+    private BodyKind readEarlier() {
         if (kept == null || kept.bytes() == 0) {
             return BodyKind.NOTHING;
         }

@@ -16,8 +16,6 @@ import weft.http.url.Url;
  * @param earlier is asked only when it matters, and may block
  */
 public record Expectation(Url url, String fileName, boolean signedIn, Supplier<BodyKind> earlier) {
-    /** The most of a body that is looked at. */
-    public static final int BYTES_JUDGED = 1 << 20;
 
     /** A colon marks a wiki's page about a file, such as File:Map.png. */
     private static final Pattern NAME_OF_A_FILE =

@@ -21,6 +21,9 @@ import weft.http.url.Url;
 final class SignOnGuard {
     private static final Set<Integer> TEMPORARY_REDIRECTS = Set.of(302, 303, 307);
 
+    /** The most of a stored page that is looked at. */
+    private static final int BYTES_JUDGED = 1 << 20;
+
     private final Task task;
     private final Credentials credentials;
     private final Database database;
@@ -78,8 +81,7 @@ final class SignOnGuard {
     BodyKind storedAt(Url url) {
         return database
                 .read(sql -> sql.list(
-                        "SELECT substr(raw, 1, " + Expectation.BYTES_JUDGED
-                                + ") FROM page WHERE gone IS NULL AND key = ?",
+                        "SELECT substr(raw, 1, " + BYTES_JUDGED + ") FROM page WHERE gone IS NULL AND key = ?",
                         row -> row.getBytes(1),
                         UrlKey.of(url).bytes()))
                 .stream()
