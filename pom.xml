@@ -28,6 +28,7 @@
     <jetty.version>12.1.15</jetty.version>
     <junit.version>6.1.3</junit.version>
     <wiremock.version>3.13.2</wiremock.version>
+    <zstd.version>1.6.0-1</zstd.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- The launcher and the benchmarks build elsewhere, so that they never disturb `mvn verify`. -->
     <weft.output>target</weft.output>
@@ -272,6 +273,104 @@
                 <goals>
                   <goal>jar</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Moves Jetty and ICU into the jar, under ${weft.shaded}. The launcher shares no class path, and skips this. -->
+      <id>shade</id>
+      <activation>
+        <property>
+          <name>!weft.lib</name>
+        </property>
+        <file>
+          <exists>src/main/shaded/module-info.java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <!-- Or a second build would shade the shaded jar. -->
+              <forceCreation>true</forceCreation>
+              <excludes>
+                <exclude>module-info.class</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-shade-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>shade</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <artifactSet>
+                <includes>
+                  <include>org.eclipse.jetty*:*</include>
+                  <include>com.ibm.icu:icu4j</include>
+                </includes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>org.eclipse.jetty</pattern>
+                  <shadedPattern>${weft.shaded}.jetty</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.ibm.icu</pattern>
+                  <shadedPattern>${weft.shaded}.icu</shadedPattern>
+                </relocation>
+              </relocations>
+              <minimizeJar>true</minimizeJar>
+              <filters>
+                <filter>
+                  <!-- What a filter includes is not minimised, so Jetty stays whole. -->
+                  <artifact>org.eclipse.jetty*:*</artifact>
+                  <includes>
+                    <include>org/**</include>
+                    <include>META-INF/services/*</include>
+                    <include>META-INF/maven/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <!-- Of ICU's data, UTS 46 reads the mappings and the properties of characters. -->
+                  <artifact>com.ibm.icu:icu4j</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>%regex[com/ibm/icu/impl/(data|duration/impl/data)/(?!icudata/(uts46.nrm|ubidi.icu|uprops.icu)$).+]</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              </transformers>
+            </configuration>
+          </plugin>
+          <plugin>
+            <!-- The shaded jar requires no Jetty and provides Jetty's services, so it has a descriptor of its own. -->
+            <groupId>org.moditect</groupId>
+            <artifactId>moditect-maven-plugin</artifactId>
+            <version>1.3.0.Final</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>add-module-info</goal>
+                </goals>
+                <configuration>
+                  <overwriteExistingFiles>true</overwriteExistingFiles>
+                  <module>
+                    <moduleInfoFile>src/main/shaded/module-info.java</moduleInfoFile>
+                  </module>
+                </configuration>
               </execution>
             </executions>
           </plugin>

@@ -21,7 +21,13 @@
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
       <useProjectArtifact>false</useProjectArtifact>
+      <!-- These are inside our jars, but within one build Maven does not see the published POMs. -->
+      <excludes>
+        <exclude>org.eclipse.jetty*:*</exclude>
+        <exclude>com.ibm.icu:icu4j</exclude>
+      </excludes>
     </dependencySet>
   </dependencySets>
 </assembly>

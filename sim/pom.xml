@@ -9,7 +9,12 @@
   </parent>
   <artifactId>weft-sim</artifactId>
   <name>Weft simulation</name>
-  <description>Tests network code in virtual time, on a network in memory, from a seed.</description>
+  <description>Tests network code in virtual time, on a network in memory, from a seed. Its HTTP hosts use Jetty's
+    parser and HPACK, which are relocated into this jar.</description>
+
+  <properties>
+    <weft.shaded>weft.sim.shaded</weft.shaded>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -25,6 +30,11 @@
       <groupId>org.eclipse.jetty.http2</groupId>
       <artifactId>jetty-http2-hpack</artifactId>
       <version>${jetty.version}</version>
+    </dependency>
+    <dependency>
+      <!-- Jetty logs through it, and is not in the published POM. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -52,6 +62,15 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>../licenses</directory>
+        <targetPath>META-INF/licenses</targetPath>
+        <includes>
+          <include>jetty.txt</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

@@ -12,7 +12,12 @@
 
   <artifactId>weft-http</artifactId>
   <name>Weft HTTP</name>
-  <description>A blocking HTTP fetcher: Jetty's protocols, running on the hub.</description>
+  <description>A blocking HTTP fetcher on the hub. jetty-client speaks its HTTP/2, Jetty's parser reads its HTTP/1
+    responses, and Jetty's SslConnection does its TLS. That copy of Jetty is relocated into this jar.</description>
+
+  <properties>
+    <weft.shaded>weft.http.shaded</weft.shaded>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -21,18 +26,18 @@
     </dependency>
     <dependency>
       <groupId>org.eclipse.jetty</groupId>
-      <artifactId>jetty-http</artifactId>
-      <version>${jetty.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.jetty</groupId>
-      <artifactId>jetty-io</artifactId>
+      <artifactId>jetty-client</artifactId>
       <version>${jetty.version}</version>
     </dependency>
     <dependency>
       <groupId>org.eclipse.jetty.http2</groupId>
-      <artifactId>jetty-http2-hpack</artifactId>
+      <artifactId>jetty-http2-client-transport</artifactId>
       <version>${jetty.version}</version>
+    </dependency>
+    <dependency>
+      <!-- Jetty logs through it, and is not in the published POM. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
     </dependency>
     <dependency>
       <groupId>org.brotli</groupId>
@@ -42,7 +47,8 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <version>1.6.0-1</version>
+      <version>${zstd.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <!-- For the Public Suffix List. -->
@@ -51,6 +57,7 @@
       <version>33.8.0-jre</version>
     </dependency>
     <dependency>
+      <!-- For international names. The jar gets only the part that they need. -->
       <groupId>com.ibm.icu</groupId>
       <artifactId>icu4j</artifactId>
       <version>79.1</version>
@@ -78,4 +85,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../../licenses</directory>
+        <targetPath>META-INF/licenses</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Network code in virtual time, on a network in memory, from a seed. */
+/** Network code in virtual time, on a network in memory, from a seed. The published jar has the descriptor in src/main/shaded instead. */
 @NullMarked
 module weft.sim {
     requires transitive weft.core;

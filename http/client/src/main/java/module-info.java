@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** A blocking HTTP fetcher: Jetty's protocols, running on the hub. */
+/** A blocking HTTP fetcher on the hub. The published jar has the descriptor in src/main/shaded instead. */
 @NullMarked
 // ICU and the Brotli decoder, "dec", have no module descriptor, and weft.crawl is built later.
 @SuppressWarnings({"requires-automatic", "module"})
@@ -10,12 +10,11 @@ module weft.http {
     requires jdk.jfr;
     requires com.google.common;
     requires com.ibm.icu;
-    requires com.github.luben.zstd_jni;
     requires dec;
-    requires org.eclipse.jetty.http;
-    requires org.eclipse.jetty.http2.hpack;
-    requires org.eclipse.jetty.io;
+    requires org.eclipse.jetty.client;
+    requires org.eclipse.jetty.http2.client.transport;
     requires org.htmlunit.cyberneko;
+    requires static com.github.luben.zstd_jni;
     requires static com.google.errorprone.annotations;
     requires static org.jspecify;
 

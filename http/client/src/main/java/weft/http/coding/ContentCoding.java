@@ -1,6 +1,5 @@
 package weft.http.coding;
 
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
@@ -12,6 +11,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.LongConsumer;
 import org.brotli.dec.BrotliInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** One entry of {@code Content-Encoding}. */
 public enum ContentCoding {
@@ -22,8 +22,8 @@ public enum ContentCoding {
     /** Browsers ignore what they do not know. */
     IDENTITY;
 
-    /** 8 MiB, which is all that RFC 9659 lets a server ask for. */
-    private static final int ZSTD_WINDOW_BITS = 23;
+    /** Null without the optional zstd-jni. */
+    private static final @Nullable Module ZSTD_LIBRARY = findZstd();
 
     private static final int BROTLI_TABLES = 1 << 20;
 
@@ -40,6 +40,11 @@ public enum ContentCoding {
             case "zstd" -> ZSTD;
             default -> IDENTITY;
         };
+    }
+
+    /** What to ask servers for. The zstd decoder is native code, at which the JVM warns unless it has been allowed. */
+    public static String accepted() {
+        return ZSTD_LIBRARY != null && ZSTD_LIBRARY.isNativeAccessEnabled() ? "gzip, deflate, br, zstd" : "gzip, deflate, br";
     }
 
     /** Undoes the coding. {@code reserve} is told how much memory a large decoder is about to take, and may wait. */
@@ -82,7 +87,10 @@ public enum ContentCoding {
         boolean repeated;
         try (InputStream trial = decode(keptOpen(stream), _ -> {})) {
             repeated = Arrays.equals(trial.readNBytes(magic.length), magic);
-        } catch (IOException _) {
+        } catch (IOException e) {
+            if (this == ZSTD && ZSTD_LIBRARY == null) {
+                throw e; // A guess could store the file compressed twice.
+            }
             repeated = false; // It may be a range of the file.
         }
         stream.reset();
@@ -113,23 +121,28 @@ public enum ContentCoding {
         return new BrotliInputStream(new SequenceInputStream(new ByteArrayInputStream(start), source));
     }
 
-    /** Its window is native memory, of which only the pages that it has filled are real. */
     private static InputStream zstd(InputStream source, LongConsumer reserve) throws IOException {
+        if (ZSTD_LIBRARY == null) {
+            throw new IOException("zstd needs com.github.luben:zstd-jni"
+                    + (ContentCoding.class.getModule().isNamed()
+                            ? ", and a module that requires com.github.luben.zstd_jni"
+                            : " on the class path"));
+        }
         try {
-            return new FilterInputStream(new ZstdInputStreamNoFinalizer(source).setLongMax(ZSTD_WINDOW_BITS)) {
-                private int unfilled = 1 << ZSTD_WINDOW_BITS;
-
-                @Override
-                public int read(byte[] bytes, int offset, int length) throws IOException {
-                    int count = in.read(bytes, offset, length);
-                    int filled = Math.clamp(count, 0, unfilled);
-                    unfilled -= filled;
-                    reserve.accept(filled);
-                    return count;
-                }
-            };
+            return new ZstdDecoder(source, reserve);
         } catch (LinkageError e) {
             throw new IOException("zstd's native library cannot be loaded", e);
+        }
+    }
+
+    private static @Nullable Module findZstd() {
+        try {
+            Module library = Class.forName("com.github.luben.zstd.Zstd", false, ContentCoding.class.getClassLoader())
+                    .getModule();
+            ContentCoding.class.getModule().addReads(library); // It may be on the class path while we are not.
+            return library;
+        } catch (ClassNotFoundException _) {
+            return null;
         }
     }
 

@@ -1,6 +1,5 @@
 package weft.http.steps;
 
-import com.github.luben.zstd.Zstd;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpFields;
@@ -11,11 +10,12 @@ import weft.http.FetchException;
 import weft.http.call.Fields;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
+import weft.http.coding.ContentCoding;
 
 /** Adds the fetcher's headers that go to every host to those of the request. */
 public record DefaultHeaders(HttpFields fields, boolean negotiatesCoding) implements Interceptor {
     public static DefaultHeaders of(HttpFields given, Set<String> omitted, @Nullable String acceptEncoding) {
-        String codings = acceptEncoding != null ? acceptEncoding : codings();
+        String codings = acceptEncoding != null ? acceptEncoding : ContentCoding.accepted();
         HttpFields.Mutable all = HttpFields.build();
         Stream.of(
                         new PreEncodedHttpField(HttpHeader.USER_AGENT, "Weft/0.1"),
@@ -44,10 +44,5 @@ public record DefaultHeaders(HttpFields fields, boolean negotiatesCoding) implem
         }
         own.forEach(field -> all.remove(field.getName()));
         return all.add(own).asImmutable();
-    }
-
-    /** The zstd decoder is native code, at which the JVM prints a warning unless it has been allowed. */
-    private static String codings() {
-        return Zstd.class.getModule().isNativeAccessEnabled() ? "gzip, deflate, br, zstd" : "gzip, deflate, br";
     }
 }

@@ -1,0 +1,19 @@
+/** The descriptor of the published jar, which contains Jetty. Keep it in step with src/main/java's. */
+module weft.sim {
+    requires transitive weft.core;
+    requires org.slf4j;
+    requires static java.management;
+    requires static org.junit.jupiter.api;
+
+    exports weft.sim;
+
+    opens weft.sim to
+            org.junit.platform.commons;
+
+    uses weft.sim.shaded.jetty.http.HttpFieldPreEncoder;
+
+    provides weft.sim.shaded.jetty.http.HttpFieldPreEncoder with
+            weft.sim.shaded.jetty.http.Http10FieldPreEncoder,
+            weft.sim.shaded.jetty.http.Http11FieldPreEncoder,
+            weft.sim.shaded.jetty.http2.hpack.HpackFieldPreEncoder;
+}
