@@ -44,7 +44,9 @@ public enum ContentCoding {
 
     /** What to ask servers for. The zstd decoder is native code, at which the JVM warns unless it has been allowed. */
     public static String accepted() {
-        return ZSTD_LIBRARY != null && ZSTD_LIBRARY.isNativeAccessEnabled() ? "gzip, deflate, br, zstd" : "gzip, deflate, br";
+        return ZSTD_LIBRARY != null && ZSTD_LIBRARY.isNativeAccessEnabled()
+                ? "gzip, deflate, br, zstd"
+                : "gzip, deflate, br";
     }
 
     /** Undoes the coding. {@code reserve} is told how much memory a large decoder is about to take, and may wait. */
