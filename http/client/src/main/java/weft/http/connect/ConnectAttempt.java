@@ -4,9 +4,11 @@ import java.time.Duration;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.http.call.PhaseClock.Phase;
+import weft.http.call.RealCall;
 import weft.http.call.TimeBudget;
 import weft.http.call.TrailRecorder;
 import weft.http.url.Url;
+import weft.http.wire.HttpConnection;
 import weft.http.wire.NetworkWait;
 import weft.hub.Clause;
 import weft.hub.Timers;
@@ -25,6 +27,11 @@ final class ConnectAttempt {
         this.destination = destination;
         this.fetchTime = fetchTime;
         this.nanosLeft = Timers.nanos(limit);
+    }
+
+    static ConnectAttempt of(RealCall call) {
+        Duration limit = call.fetch().timeouts().untilHead(call.request()).connect();
+        return new ConnectAttempt(Destination.of(call), call.time(), call.trail(), limit);
     }
 
     /** Another try, with its time afresh. */
@@ -58,5 +65,11 @@ final class ConnectAttempt {
 
     void await(Clause network, String doing) throws FetchException {
         await(network, Long.MAX_VALUE, doing);
+    }
+
+    void awaitOpening(HttpConnection connection) throws FetchException {
+        for (Clause opening = connection.opening(); opening != null; opening = connection.opening()) {
+            await(opening, "waiting for the HTTP/2 server to take a request");
+        }
     }
 }

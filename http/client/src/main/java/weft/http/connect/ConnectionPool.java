@@ -65,6 +65,8 @@ public final class ConnectionPool {
         T open() throws FetchException;
     }
 
+    private static final long KEEP_ALIVE_MARGIN_NANOS = 1_000_000_000;
+
     private final JettyOnHub jetty;
     private final ConnectionCounter counter;
     private final long idleNanos;
@@ -97,12 +99,16 @@ public final class ConnectionPool {
     Pooled open(Key key, RealCall call, Opener<Route> opener) throws FetchException {
         Pooled shared = take(key, call, false);
         OriginPool pool = pools.get(key);
-        if (shared == null && pool != null && key.http2() && pool.opening > 0 && !pool.speaksHttp1) {
-            NetworkWait.await(call.time(), pool.opened.place(), Long.MAX_VALUE);
-            shared = take(key, call, true);
-            if (shared == null) {
+        if (shared == null && pool != null && key.http2() && !pool.speaksHttp1) {
+            if (pool.opening > 0 && pool.withRoom.isEmpty()) {
+                NetworkWait.await(call.time(), pool.opened.place(), Long.MAX_VALUE);
                 pool.shareNetworkFault();
             }
+            Pooled newest = pool.withRoom.peekLast();
+            if (newest != null) {
+                ConnectAttempt.of(call).awaitOpening(newest.connection());
+            }
+            shared = take(key, call, true);
         }
         return shared != null ? shared : openOwn(key, opener);
     }
@@ -245,6 +251,20 @@ public final class ConnectionPool {
             return route.connection();
         }
 
+        private boolean hasRoom() {
+            return connection().isOpen() && users < connection().capacity();
+        }
+
+        /** A request that crosses the server's close on the way is lost, and may not be safe to repeat. */
+        private boolean isAboutToExpire() {
+            Duration timeout = connection().keepAliveTimeout();
+            if (timeout == null) {
+                return false;
+            }
+            long margin = Math.min(KEEP_ALIVE_MARGIN_NANOS, timeout.toNanos() / 2);
+            return Hub.currentEnvironment().nanoTime() - idleSince >= timeout.toNanos() - margin;
+        }
+
         private void close() {
             forget();
             connection().close();
@@ -279,7 +299,7 @@ public final class ConnectionPool {
         }
 
         void shareNetworkFault() throws FetchException {
-            if (failure != null && failure.isNetworkFault()) {
+            if (withRoom.isEmpty() && failure != null && failure.isNetworkFault()) {
                 throw new FetchException(failure.code(), String.valueOf(failure.getMessage()), failure.getCause());
             }
         }
@@ -298,7 +318,10 @@ public final class ConnectionPool {
         @Nullable
         Pooled take(RealCall call, boolean evenIdle) {
             for (Pooled last = withRoom.peekLast(); last != null; last = withRoom.peekLast()) {
-                if (last.connection().isOpen() && last.users < last.connection().capacity()) {
+                if (last.connection().opening() != null) {
+                    return null;
+                }
+                if (last.hasRoom() && !last.isAboutToExpire()) {
                     boolean allowed = (last.route.isPublic() || !call.publicOnly()) && (evenIdle || !speaksHttp1);
                     return allowed ? use(last) : null;
                 }

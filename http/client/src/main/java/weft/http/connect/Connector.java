@@ -25,11 +25,8 @@ import weft.http.wire.JettyOnHub;
 import weft.http.wire.Route;
 import weft.http.wire.TlsConnection;
 import weft.http.wire.WireFault;
-import weft.http.wire.http1.CleanHeads;
 import weft.http.wire.http1.Http1Connection;
-import weft.http.wire.http2.Http2Connection;
-import weft.http.wire.http2.ReceiveWindow;
-import weft.hub.Clause;
+import weft.http.wire.http2.Http2Client;
 import weft.hub.Simulator;
 import weft.sync.Semaphore;
 
@@ -46,10 +43,10 @@ public final class Connector {
     private final ConnectSettings settings;
     private final JettyOnHub jetty;
     private final HostResolver resolver;
-    private final ReceiveWindow.Allowance windows = new ReceiveWindow.Allowance();
-    private final CleanHeads heads = new CleanHeads();
+
     private final Semaphore cores =
             new Semaphore(simulator == null ? Runtime.getRuntime().availableProcessors() : SIMULATED_CORES);
+    private @Nullable Http2Client http2;
 
     public Connector(ConnectSettings settings, JettyOnHub jetty) {
         this.settings = settings;
@@ -59,7 +56,7 @@ public final class Connector {
 
     Route connect(ConnectAttempt attempt, boolean offerHttp2) throws FetchException {
         if (!attempt.target().secure()) {
-            return open(attempt, (_, socket) -> Http1Connection.open(endPointOf(socket), attempt.target(), heads));
+            return open(attempt, this::plain);
         }
         ServerName name = ServerName.of(attempt.target());
         try {
@@ -163,11 +160,7 @@ public final class Connector {
     private static HttpConnection start(ConnectAttempt attempt, PendingSocket socket, Protocol protocol)
             throws FetchException {
         try {
-            HttpConnection connection = protocol.start(attempt, socket);
-            for (Clause opening = connection.opening(); opening != null; opening = connection.opening()) {
-                attempt.await(opening, "starting HTTP/2");
-            }
-            return connection;
+            return protocol.start(attempt, socket);
         } catch (IOException e) {
             socket.close();
             throw WireFault.whileOpening(e);
@@ -184,9 +177,22 @@ public final class Connector {
             HubEndPoint plain = endPointOf(socket);
             EndPoint secured = TlsConnection.on(plain, engine, handshake.unread());
             return "h2".equals(engine.getApplicationProtocol())
-                    ? Http2Connection.open(plain, secured, attempt.target(), windows)
-                    : Http1Connection.open(plain, secured, attempt.target(), heads);
+                    ? http2().open(plain, secured)
+                    : Http1Connection.open(plain, secured, attempt.target());
         };
+    }
+
+    private HttpConnection plain(ConnectAttempt attempt, PendingSocket socket) throws IOException {
+        HubEndPoint endPoint = endPointOf(socket);
+        return Http1Connection.open(endPoint, endPoint, attempt.target());
+    }
+
+    /** A fetcher that never meets HTTP/2 does not load Jetty's client. */
+    private Http2Client http2() {
+        if (http2 == null) {
+            http2 = new Http2Client(jetty);
+        }
+        return http2;
     }
 
     private HubEndPoint endPointOf(PendingSocket socket) throws IOException {

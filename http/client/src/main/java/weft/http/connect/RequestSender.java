@@ -1,6 +1,5 @@
 package weft.http.connect;
 
-import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Objects;
 import java.util.SequencedSet;
@@ -9,8 +8,6 @@ import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
-import weft.http.FetchException.Code;
-import weft.http.body.WrittenContent;
 import weft.http.call.Fields;
 import weft.http.call.Option;
 import weft.http.call.PhaseClock.Phase;
@@ -20,10 +17,8 @@ import weft.http.call.RealRequest;
 import weft.http.call.ReplyHead;
 import weft.http.url.Url;
 import weft.http.wire.Exchange;
-import weft.http.wire.HttpConnection;
 import weft.http.wire.JettyOnHub;
 import weft.http.wire.Message;
-import weft.http.wire.RefusedException;
 import weft.http.wire.Route;
 import weft.http.wire.Upload;
 import weft.http.wire.WireFault;
@@ -31,10 +26,7 @@ import weft.hub.Fiber;
 
 /** The end of the steps: sends the request on a kept-alive connection, or on a new one. */
 public final class RequestSender {
-    /** After these, a request opens a connection of its own, on which it comes first. Some servers take only one on each. */
-    private static final int REFUSALS_WHILE_SHARING = 2;
 
-    private static final int MOST_REFUSALS = 10;
     private static final int MOST_REMEMBERED = 1000;
 
     private static final int LONGEST_USUAL_TARGET = 8000;
@@ -45,7 +37,7 @@ public final class RequestSender {
     private final Connector connector;
     private final OutageDetector outages;
     private final UnattendedExchanges unattended;
-    /** The servers that have lately demanded HTTP/1.1. */
+    /** The servers that have lately needed HTTP/1.1. */
     private final SequencedSet<Url.Origin> http1Only = new LinkedHashSet<>();
 
     public RequestSender(
@@ -64,56 +56,58 @@ public final class RequestSender {
 
     /** Thread-safe: each part that touches a connection runs on the hub, and a streamed body is written in between. */
     public RealReply send(RealCall call) throws FetchException {
-        RealRequest.Body body = call.request().body();
-        Resends resends = new Resends();
-        while (true) {
-            Upload upload = uploadOf(call.request());
-            Lease lease = jetty.call(() -> start(call, upload, resends));
-            try {
-                if (upload == null || body == null || !call.request().isStreamed()) {
-                    return jetty.call(() -> awaitReply(call, upload, lease));
-                }
-                lease.exchange.writeBody(upload, body.content());
-                // The caller's own guard has no timer while a static initialiser stalls its hub.
-                return jetty.call(() -> call.cancellation().guard(() -> awaitReply(call, upload, lease)));
-            } catch (Throwable thrown) {
-                lease.close();
-                if (!(thrown instanceof FetchException failure
-                        && jetty.call(() -> resends.allow(call, lease, failure)))) {
-                    throw thrown;
+        Resends resends = new Resends(call.request());
+        try {
+            while (true) {
+                Upload upload = resends.upload();
+                Lease lease = jetty.call(() -> start(call, upload, resends));
+                try {
+                    return finish(call, upload, lease, resends);
+                } catch (FetchException failure) {
+                    lease.close();
+                    if (!jetty.call(
+                            () -> resends.allowAfter(failure, lease.pooled.connection(), lease.wasKeptAlive, upload))) {
+                        throw failure;
+                    }
+                } catch (Throwable killed) {
+                    lease.close();
+                    throw killed;
                 }
             }
+        } catch (FetchException last) {
+            throw resends.blame(last);
         }
     }
 
     /** See {@link ConnectionPool#ensureOne}. */
     public void preconnect(RealCall call) throws FetchException {
-        ConnectionPool.Key key = keyOf(call);
+        ConnectionPool.Key key = keyOf(call, mayUseHttp2(call));
         Fiber.current("A fetch").requireUnpinned("a connection");
         pool.ensureOne(key, call, openerFor(key, call));
     }
 
-    private static @Nullable Upload uploadOf(RealRequest request) throws FetchException {
-        if (request.isSpent()) {
-            throw WrittenContent.sentBefore();
+    private RealReply finish(RealCall call, @Nullable Upload upload, Lease lease, Resends resends)
+            throws FetchException {
+        RealRequest.Body body = call.request().body();
+        if (upload == null || body == null || upload.isFinished()) {
+            return jetty.call(() -> awaitReply(call, upload, lease, resends));
         }
-        RealRequest.Body body = request.body();
-        return body == null ? null : Upload.of(body.content());
+        lease.exchange.writeBody(upload, body.content());
+        // The caller's own guard has no timer while a static initialiser stalls its hub.
+        return jetty.call(() -> call.cancellation().guard(() -> awaitReply(call, upload, lease, resends)));
     }
 
-    private ConnectionPool.Key keyOf(RealCall call) {
+    private static ConnectionPool.Key keyOf(RealCall call, boolean http2) {
         return new ConnectionPool.Key(
                 call.target().origin(),
-                mayUseHttp2(call),
+                http2,
                 call.request().get(Option.PROXY),
                 call.request().proxyAuthorization());
     }
 
     private ConnectionPool.Opener<Route> openerFor(ConnectionPool.Key key, RealCall call) {
         call.trail().enter(Phase.CONNECT);
-        Duration limit = call.fetch().timeouts().untilHead(call.request()).connect();
-        return () -> connector.connect(
-                new ConnectAttempt(Destination.of(call), call.time(), call.trail(), limit), key.http2());
+        return () -> connector.connect(ConnectAttempt.of(call), key.http2());
     }
 
     private ConnectionPool.Pooled openConnection(ConnectionPool.Key key, RealCall call, boolean shares)
@@ -130,12 +124,6 @@ public final class RequestSender {
         if (http1Only.size() > MOST_REMEMBERED) {
             http1Only.removeFirst();
         }
-    }
-
-    /** A server may close a kept-alive connection just as we use it, or have left junk on it. */
-    private static boolean isStale(RealCall call, FetchException e) {
-        return (e.code() == Code.CONNECT || e.code() == Code.PROTOCOL)
-                && call.request().isRepeatable();
     }
 
     private boolean mayUseHttp2(RealCall call) {
@@ -155,9 +143,9 @@ public final class RequestSender {
     }
 
     private Lease start(RealCall call, @Nullable Upload upload, Resends resends) throws FetchException {
-        ConnectionPool.Key key = keyOf(call);
-        ConnectionPool.Pooled kept = resends.mayShare ? pool.take(key, call, !resends.foundStale) : null;
-        ConnectionPool.Pooled pooled = kept != null ? kept : openConnection(key, call, resends.mayShare);
+        ConnectionPool.Key key = keyOf(call, !resends.overHttp1() && mayUseHttp2(call));
+        ConnectionPool.Pooled kept = resends.mayShare() ? pool.take(key, call, !resends.foundStale()) : null;
+        ConnectionPool.Pooled pooled = kept != null ? kept : openConnection(key, call, resends.mayShare());
         Route route = pooled.route();
         if (call.guards().privateOnly() && route.isPublic()) {
             pool.giveBack(pooled, true);
@@ -165,6 +153,10 @@ public final class RequestSender {
         }
         Lease lease = new Lease(pooled, kept != null, new Exchange(call, route, jetty));
         try {
+            if (upload != null && !upload.isFinished() && route.connection().opening() != null) {
+                // Should the server refuse it, a streamed body may not be there to send again.
+                call.cancellation().guard(() -> ConnectAttempt.of(call).awaitOpening(route.connection()));
+            }
             call.trail().connected(route.connection().isHttp2(), route.peer());
             if (call.fetch().mayBeLeftOpen() || call.isReadByCaller()) {
                 unattended.watch(
@@ -181,8 +173,12 @@ public final class RequestSender {
     }
 
     /** A response that has arrived whole needs its connection no more, so another thread can read and close it alone. */
-    private RealReply awaitReply(RealCall call, @Nullable Upload upload, Lease lease) throws FetchException {
+    private RealReply awaitReply(RealCall call, @Nullable Upload upload, Lease lease, Resends resends)
+            throws FetchException {
         ReplyHead head = lease.exchange.awaitHead(upload);
+        if (resends.serverNeedsHttp1()) {
+            keepToHttp1(call.target().origin());
+        }
         call.trail().enter(Phase.BODY);
         outages.reached(call);
         if (call.fetch().mayBeLeftOpen()) {
@@ -211,34 +207,6 @@ public final class RequestSender {
             headers = HttpFields.build(headers).put(HttpHeader.PROXY_AUTHORIZATION, proxy.basicCredentials());
         }
         return new Message(request.method(), url, headers, upload, proxy != null);
-    }
-
-    /** Decides when a request goes out again though no attempt has failed. */
-    private final class Resends {
-        boolean mayShare = true;
-        boolean foundStale;
-        private int refusals;
-
-        boolean allow(RealCall call, Lease lease, FetchException failure) {
-            if (failure.getCause() instanceof RefusedException refusal
-                    && !call.request().isSpent()) {
-                if (refusal.wantsHttp1()) {
-                    keepToHttp1(call.target().origin());
-                    return true;
-                }
-                if (refusals < MOST_REFUSALS) {
-                    mayShare &= ++refusals < REFUSALS_WHILE_SHARING;
-                    return true;
-                }
-            }
-            HttpConnection connection = lease.pooled.connection();
-            if (foundStale || !(lease.wasKeptAlive || connection.isHttp2()) || !isStale(call, failure)) {
-                return false;
-            }
-            foundStale = true;
-            mayShare &= !connection.isOpen(); // Not down the same one again.
-            return true;
-        }
     }
 
     /** One exchange's use of a connection. */

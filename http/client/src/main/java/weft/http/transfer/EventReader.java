@@ -17,16 +17,25 @@ import weft.http.ServerEvent;
 final class EventReader {
     private static final int LARGEST_EVENT = 16 << 20;
     private static final Pattern MILLISECONDS = Pattern.compile("\\d{1,12}");
+    private static final Pattern UNFIT_FOR_A_HEADER = Pattern.compile("[\\p{Cntrl}&&[^\t]]");
 
     private final BufferedReader lines;
     private boolean atStart = true;
+    private boolean atEnd;
     private boolean afterReconnect;
     private String lastId;
     private @Nullable Duration retry;
     private long bytesInEvent;
 
     EventReader(InputStream body, String lastId, boolean afterReconnect) {
-        this.lines = new BufferedReader(new InputStreamReader(new Limited(body), UTF_8));
+        this.lines = new BufferedReader(new InputStreamReader(new Limited(body), UTF_8) {
+            @Override
+            public int read(char[] text, int offset, int length) throws IOException {
+                int count = super.read(text, offset, length);
+                atEnd = count < 0;
+                return count;
+            }
+        });
         this.lastId = lastId;
         this.afterReconnect = afterReconnect;
     }
@@ -61,7 +70,7 @@ final class EventReader {
             switch (colon < 0 ? line : line.substring(0, colon)) {
                 case "data" -> data.append(value).append('\n');
                 case "event" -> type = value;
-                case "id" -> id = value.chars().anyMatch(Character::isISOControl) ? id : value;
+                case "id" -> id = UNFIT_FOR_A_HEADER.matcher(value).find() ? id : value;
                 case "retry" ->
                     retry = MILLISECONDS.matcher(value).matches() ? Duration.ofMillis(Long.parseLong(value)) : retry;
                 default -> {} // A comment, or a field of some extension
@@ -79,11 +88,15 @@ final class EventReader {
         return event;
     }
 
+    /** A line that the end has cut off does not count. */
     private @Nullable String readLine() throws IOException {
         String line = lines.readLine();
-        boolean hasByteOrderMark = atStart && line != null && line.startsWith("\uFEFF");
+        if (line == null || atEnd) {
+            return null;
+        }
+        boolean hasByteOrderMark = atStart && line.startsWith("\uFEFF");
         atStart = false;
-        return hasByteOrderMark && line != null ? line.substring(1) : line;
+        return hasByteOrderMark ? line.substring(1) : line;
     }
 
     /** A line that never ends would fill the heap. */

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
@@ -41,10 +42,7 @@ public final class EventStream extends AbstractIterator<ServerEvent> implements 
 
     private EventStream(Fetcher http, Request request, BiConsumer<Request, Duration> pause) {
         this.http = http;
-        this.request = (request.headers().containsKey("accept")
-                        ? request
-                        : request.header("Accept", "text/event-stream"))
-                .abortOn(closed);
+        this.request = askingForEvents(request).abortOn(closed);
         this.pause = pause;
         this.lastId =
                 request.headers().getOrDefault("last-event-id", List.of("")).getFirst();
@@ -79,6 +77,16 @@ public final class EventStream extends AbstractIterator<ServerEvent> implements 
             }
         }
         return endOfData();
+    }
+
+    /** A compressor or a cache on the way would hold events back. */
+    private static Request askingForEvents(Request request) {
+        Request asking = withDefault(request, "Accept", "text/event-stream");
+        return withDefault(withDefault(asking, "Accept-Encoding", "identity"), "Cache-Control", "no-cache");
+    }
+
+    private static Request withDefault(Request request, String name, String value) {
+        return request.headers().containsKey(name.toLowerCase(Locale.ROOT)) ? request : request.header(name, value);
     }
 
     /** Returns null when this connection has ended, in a way after which another may be tried. */

@@ -3,7 +3,6 @@ package weft.http.wire;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
@@ -106,7 +105,7 @@ final class BodySender extends OutputStream {
     }
 
     private void handOver(boolean last) throws IOException {
-        ByteBuffer copy = ByteBuffer.wrap(Arrays.copyOf(slice, filled));
+        byte[] copy = Arrays.copyOf(slice, filled);
         filled = 0;
         try {
             unwanted = !jetty.call(() -> enqueue(copy, last));
@@ -119,13 +118,13 @@ final class BodySender extends OutputStream {
         checkWanted();
     }
 
-    /** Returns whether the server still wants the body. */
-    private boolean enqueue(ByteBuffer bytes, boolean last) throws FetchException {
+    /** Returns whether the body is still wanted: by the server, or to be sent again after a refusal. */
+    private boolean enqueue(byte[] bytes, boolean last) throws FetchException {
         exchange.markUsed();
         while (exchange.wantsBody() && upload.isFull()) {
             exchange.awaitSending();
         }
-        boolean wanted = exchange.wantsBody() && !upload.isFinished();
+        boolean wanted = (exchange.wantsBody() || (exchange.wasRefused() && upload.isSmall())) && !upload.isFinished();
         if (wanted) {
             upload.add(bytes, last);
         }

@@ -103,6 +103,9 @@ public final class Exchange extends BodyStream implements Receiver {
 
     /** Has a streamed body write itself, on the calling thread. */
     public void writeBody(Upload upload, Content content) throws FetchException {
+        if (failure != null) {
+            return; // So a body that can be written only once is still there for another connection.
+        }
         try (CancelScope scope = CancelScope.enter()) {
             writer.set(scope);
             new BodySender(this, upload, jetty).send(content, scope);
@@ -296,6 +299,10 @@ public final class Exchange extends BodyStream implements Receiver {
         return sending && !released && failure == null && (head == null || head.status() < 300);
     }
 
+    boolean wasRefused() {
+        return !released && failure instanceof RefusedException;
+    }
+
     /** Waits for the connection to take more of the request's body. */
     void awaitSending() throws FetchException {
         if (isFull()) {
@@ -414,8 +421,8 @@ public final class Exchange extends BodyStream implements Receiver {
     }
 
     private void awaitServer() throws FetchException {
-
-        long received = Objects.requireNonNull(transfer).bytesReceived();
+        Transfer current = Objects.requireNonNull(transfer);
+        long received = current.bytesReceived() + current.bytesAhead();
         markUsed();
         silent = stalls.isSilent(received);
         stalls.waited(NetworkWait.await(time, progress.place(), stalls.nextWaitLimit(received)));

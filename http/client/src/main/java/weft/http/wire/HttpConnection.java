@@ -1,7 +1,8 @@
 package weft.http.wire;
 
-import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
+import java.time.Duration;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Clause;
@@ -14,8 +15,13 @@ public abstract class HttpConnection {
         this.socket = socket;
     }
 
-    /** What to wait on before it can be used; or null once it can. */
-    public @Nullable Clause opening() throws IOException {
+    /** What to wait on until the server says that it takes requests; or null once it has, or has closed. */
+    public @Nullable Clause opening() {
+        return null;
+    }
+
+    /** How long the server says that it keeps the connection while that is idle. */
+    public @Nullable Duration keepAliveTimeout() {
         return null;
     }
 
@@ -31,6 +37,12 @@ public abstract class HttpConnection {
         return socket.getConnection() instanceof TlsConnection tls
                 ? tls.getSSLEngine().getSession()
                 : null;
+    }
+
+    /** Jetty's HTTP/2 takes a failed read for the end of the stream. */
+    public final Throwable tlsFailureOr(Throwable cause) {
+        SSLException failure = socket.getConnection() instanceof TlsConnection tls ? tls.failure() : null;
+        return failure != null ? failure : cause;
     }
 
     /** Whether it takes new requests. */
@@ -51,7 +63,7 @@ public abstract class HttpConnection {
     public final void start() {
         socket.whenFailed(this::abort);
         socket.onOpen();
-        socket.execute(socket.getConnection()::onOpen);
+        socket.getConnection().onOpen();
     }
 
     /** Fails the requests in flight, and does not wait for the peer's half of a TLS goodbye. */

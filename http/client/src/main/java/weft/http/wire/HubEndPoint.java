@@ -35,6 +35,7 @@ public final class HubEndPoint extends AbstractEndPoint implements Executor {
     private Consumer<Throwable> onFailure = this::close;
     private int readsLeft;
     private boolean deferred;
+    private boolean closing;
     private @Nullable IOException writeFailure;
 
     /** It has no idle time-out, since only an exchange knows whose silence it is. */
@@ -85,6 +86,16 @@ public final class HubEndPoint extends AbstractEndPoint implements Executor {
         onFailure.accept(cause);
     }
 
+    /** Closes it, once the socket has been offered what is waiting to be written, and what the task writes. */
+    public void closeAfter(Runnable goodbye) {
+        if (isOpen() && !closing) {
+            closing = true;
+            getWriteFlusher().completeWrite();
+            goodbye.run();
+        }
+        close();
+    }
+
     /** Whatever the task throws, an Error too, fails this connection and no other. */
     @Override
     public void execute(Runnable task) {
@@ -125,7 +136,7 @@ public final class HubEndPoint extends AbstractEndPoint implements Executor {
         if (!isOpen()) {
             throw new ClosedChannelException();
         }
-        if (!executor.isRunningTasks()) {
+        if (!executor.isRunningTasks() && !closing) {
             deferred = true;
             return false;
         }

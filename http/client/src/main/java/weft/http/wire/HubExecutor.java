@@ -17,7 +17,7 @@ import weft.hub.WaitQueue;
  * Jetty's executor and scheduler: one tasklet that runs its tasks in batches. Jetty's code takes locks and logs, so it
  * must not run on the bare carrier, where sockets and timers fire.
  */
-final class HubExecutor extends AbstractLifeCycle implements Executor, Scheduler {
+public final class HubExecutor extends AbstractLifeCycle implements Executor, Scheduler {
     /** Readers get their turn after so many bytes, while those are still in the processor's cache. */
     private static final int BYTES_PER_BATCH = 512 * 1024;
 

@@ -101,6 +101,10 @@ public final class JettyOnHub {
         return new HubEndPoint(executor, buffers, channel, descriptor);
     }
 
+    public HubExecutor executor() {
+        return executor;
+    }
+
     private <T extends @Nullable Object> T callFromOutside(
             Callable<T> work, BiFunction<HubCalls, Callable<T>, T> bridge) {
         for (Hub current = hub; current != null; current = hub) {

@@ -9,17 +9,18 @@ import org.eclipse.jetty.io.ArrayByteBufferPool;
 import org.eclipse.jetty.io.ByteBufferPool;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.io.ssl.SslConnection;
+import org.jspecify.annotations.Nullable;
 
 /** Jetty's TLS, on an engine whose handshake is over. */
 public final class TlsConnection extends SslConnection {
     /** As Jetty's own client allows. */
     private static final int MOST_RENEGOTIATIONS = 5;
 
-    /** Jetty's own, since a pool of ours could implement the interface of only one of its versions. */
-    private static final ByteBufferPool BUFFERS =
+    public static final ByteBufferPool BUFFERS =
             new ArrayByteBufferPool(0, 4096, 64 * 1024, Integer.MAX_VALUE, 0, 32 << 20);
 
     private boolean toldOfHandshake;
+    private @Nullable SSLException failure;
 
     private TlsConnection(HubEndPoint socket, SSLEngine engine) {
         super(BUFFERS, socket, null, socket, engine, true, true);
@@ -28,7 +29,7 @@ public final class TlsConnection extends SslConnection {
     /** Takes over from a finished handshake, and the bytes that were read past its end. Returns the plain text's end point. */
     public static EndPoint on(HubEndPoint socket, SSLEngine engine, ByteBuffer unread) {
         TlsConnection connection = new TlsConnection(socket, engine);
-        connection.setRenegotiationAllowed(true);
+        connection.setRenegotiationAllowed(!"h2".equals(engine.getApplicationProtocol())); // HTTP/2 forbids it.
         connection.setRenegotiationLimit(MOST_RENEGOTIATIONS);
         if (unread.hasRemaining()) {
             connection.onUpgradeTo(unread);
@@ -55,12 +56,22 @@ public final class TlsConnection extends SslConnection {
     /** Many servers hang up without TLS's goodbye, which Jetty lets pass. Half a record, though, proves a cut. */
     @Override
     protected SSLEngineResult unwrap(SSLEngine engine, ByteBuffer input, ByteBuffer output) throws SSLException {
-        SSLEngineResult result = super.unwrap(engine, input, output);
-        if (result.getStatus() == SSLEngineResult.Status.BUFFER_UNDERFLOW
-                && input.hasRemaining()
-                && getEndPoint().isInputShutdown()) {
-            throw new SSLException("a record broke off", new EOFException());
+        try {
+            SSLEngineResult result = super.unwrap(engine, input, output);
+            if (result.getStatus() == SSLEngineResult.Status.BUFFER_UNDERFLOW
+                    && input.hasRemaining()
+                    && getEndPoint().isInputShutdown()) {
+                throw new SSLException("a record broke off", new EOFException());
+            }
+            return result;
+        } catch (SSLException e) {
+            failure = e;
+            throw e;
         }
-        return result;
+    }
+
+    @Nullable
+    SSLException failure() {
+        return failure;
     }
 }

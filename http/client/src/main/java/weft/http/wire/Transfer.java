@@ -5,6 +5,11 @@ public interface Transfer {
     /** Grows while the server sends. Over HTTP/1 it counts the head too, which a server can drip as well. */
     long bytesReceived();
 
+    /** Grows while the server sends other responses first. That is no silence. */
+    default long bytesAhead() {
+        return 0;
+    }
+
     /** Goes on reading, if the receiver was full. */
     void resume();
 

@@ -1,8 +1,10 @@
 package weft.http.wire;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.body.ByteContent;
@@ -14,11 +16,15 @@ public final class Upload {
     static final int SLICE = 64 * 1024;
 
     private static final int MOST_WAITING = 4;
+    private static final int MOST_COPIED = MOST_WAITING * SLICE;
 
     private final long length;
     private final ArrayDeque<ByteBuffer> slices = new ArrayDeque<>(MOST_WAITING);
     private Runnable onMore = () -> {};
     private boolean finished;
+
+    /** A copy of a streamed body while that is small, since a server may refuse the request unread. */
+    private @Nullable ByteArrayOutputStream copy;
 
     private Upload(long length) {
         this.length = length;
@@ -29,15 +35,23 @@ public final class Upload {
         try {
             Upload upload = new Upload(content.length());
             if (content instanceof ByteContent(byte[] bytes)) {
-                for (long from = 0; from < bytes.length; from += SLICE) {
-                    upload.slices.add(ByteBuffer.wrap(bytes, (int) from, (int) Math.min(SLICE, bytes.length - from)));
-                }
-                upload.finished = true;
+                return upload.finishedWith(bytes);
             }
+            upload.copy = new ByteArrayOutputStream(0);
             return upload;
         } catch (IOException e) {
             throw WireFault.unreadableBody(e);
         }
+    }
+
+    /** Whether it is a streamed body that was small, and has been written whole. */
+    public boolean isKept() {
+        return finished && copy != null;
+    }
+
+    /** A body that {@linkplain #isKept is kept}, once more. */
+    public Upload again() {
+        return new Upload(length).finishedWith(Objects.requireNonNull(copy).toByteArray());
     }
 
     /** May be {@link Content#UNKNOWN_LENGTH}. */
@@ -59,7 +73,7 @@ public final class Upload {
         onMore = listener;
     }
 
-    boolean isFinished() {
+    public boolean isFinished() {
         return finished;
     }
 
@@ -67,11 +81,28 @@ public final class Upload {
         return slices.size() >= MOST_WAITING;
     }
 
-    void add(ByteBuffer slice, boolean last) {
-        if (slice.hasRemaining()) {
-            slices.add(slice);
+    boolean isSmall() {
+        return copy != null;
+    }
+
+    void add(byte[] slice, boolean last) {
+        if (slice.length > 0) {
+            slices.add(ByteBuffer.wrap(slice));
+        }
+        if (copy != null && copy.size() + slice.length <= MOST_COPIED) {
+            copy.writeBytes(slice);
+        } else {
+            copy = null;
         }
         finished = last;
         onMore.run();
+    }
+
+    private Upload finishedWith(byte[] bytes) {
+        for (long from = 0; from < bytes.length; from += SLICE) {
+            slices.add(ByteBuffer.wrap(bytes, (int) from, (int) Math.min(SLICE, bytes.length - from)));
+        }
+        finished = true;
+        return this;
     }
 }

@@ -45,6 +45,19 @@ class ConnectionTest extends FetcherFixture {
     }
 
     @Test
+    void connectionThatTheServerIsAboutToCloseTakesNoRequest() throws Exception {
+        Request patient = Request.of("POST", server.answer(ok("", "Keep-Alive: timeout=60, max=100")));
+        Request hasty = Request.of("POST", server.answer(ok("", "Keep-Alive: max=100, timeout=1")));
+        withFetcher(http -> {
+            http.send(patient.http1());
+            http.send(hasty.http1());
+            Weft.sleep(ofMillis(600));
+            http.send(patient.http1());
+        });
+        assertThat(server.visits).extracting(visit -> visit.peer().number()).containsExactly(1, 1, 2);
+    }
+
+    @Test
     void keptConnectionFoundClosedCostsNoAttempt() throws Exception {
         String url = server.play(visit -> {
             if (visit.nthOnConnection() == 1) {
@@ -110,6 +123,11 @@ class ConnectionTest extends FetcherFixture {
     @Test
     void idleConnectionKeepsNothingOfItsLastExchange() throws Exception {
         List<WeakReference<Object>> parts = new ArrayList<>();
+        String url = server.playAt("/first", visit -> {
+            visit.send("HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\n");
+            Thread.sleep(50);
+            visit.send("weft");
+        });
         builder.wireStep((call, rest) -> {
             Reply reply = rest.send(call);
             if (call.url().contains("first")) {
@@ -122,7 +140,8 @@ class ConnectionTest extends FetcherFixture {
             return reply;
         });
         withFetcher(http -> {
-            http.send(Request.of("PUT", server.url("/first")).body("text/plain", "x".repeat(200_000)));
+            http.send(Request.of("PUT", url).body("text/plain", "x".repeat(200_000)));
+            Weft.sleep(ofMillis(10)); // A body that ends after its head leaves the hub a task, for its next turn.
             System.gc();
             assertThat(parts).hasSize(3).allMatch(part -> part.refersTo(null));
             assertThat(server.hangUps.availablePermits()).isZero();

@@ -24,8 +24,10 @@ import org.eclipse.jetty.http2.hpack.HpackException;
 public final class FrameServer {
     public static final int DATA = 0;
     public static final int HEADERS = 1;
+    public static final int PRIORITY = 2;
     public static final int RST_STREAM = 3;
     public static final int SETTINGS = 4;
+    public static final int PUSH_PROMISE = 5;
     public static final int PING = 6;
     public static final int GOAWAY = 7;
     public static final int WINDOW_UPDATE = 8;
@@ -36,7 +38,13 @@ public final class FrameServer {
     private static final int WIDE_WINDOW = 1 << 20;
     private static final int LONGEST_PAYLOAD = 16 * 1024;
 
+    /** The server's first frames. */
+    public interface Greeting {
+        void send(FrameServer connection) throws IOException;
+    }
+
     public final List<String> pongs = new CopyOnWriteArrayList<>();
+    public final List<Integer> goAwayCodes = new CopyOnWriteArrayList<>();
 
     private final Socket socket;
     private final Predicate<String> early;
@@ -52,11 +60,11 @@ public final class FrameServer {
     }
 
     /** Reads until the client hangs up, and hands over each request when it is whole. */
-    public void serve(Consumer<Stream> handler) throws IOException, HpackException {
+    public void serve(Greeting greeting, Consumer<Stream> handler) throws IOException, HpackException {
         try {
             DataInputStream in = new DataInputStream(socket.getInputStream());
             in.skipNBytes(24);
-            write(SETTINGS, 0, 0, new byte[0]);
+            greeting.send(this);
             while (true) {
                 int lengthAndType = in.readInt();
                 int flags = in.readUnsignedByte();
@@ -79,6 +87,15 @@ public final class FrameServer {
                         .putInt(stream)
                         .put(payload)
                         .array());
+    }
+
+    /** Numbers and values take turns. */
+    public void settings(int... settings) throws IOException {
+        ByteBuffer payload = ByteBuffer.allocate(3 * settings.length);
+        for (int i = 0; i < settings.length; i += 2) {
+            payload.putShort((short) settings[i]).putInt(settings[i + 1]);
+        }
+        write(SETTINGS, 0, 0, payload.array());
     }
 
     public void goAway(int lastStream, int code) throws IOException {
@@ -110,6 +127,7 @@ public final class FrameServer {
             }
             case WINDOW_UPDATE -> stream.credit += bytes.getInt();
             case RST_STREAM -> stream.cancelled = true;
+            case GOAWAY -> goAwayCodes.add(bytes.getInt(4));
             case PING -> pongs.add(new String(payload, ISO_8859_1));
             default -> throw new IOException("No client sends a frame of type " + type);
         }

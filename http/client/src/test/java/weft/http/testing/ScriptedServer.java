@@ -95,6 +95,7 @@ public final class ScriptedServer implements AutoCloseable {
     public volatile SSLContext identity;
 
     public volatile Consumer<SSLSocket> tuning = _ -> {};
+    public volatile FrameServer.Greeting greeting = FrameServer::settings;
 
     public final List<Visit> visits = new CopyOnWriteArrayList<>();
     public final AtomicInteger connections = new AtomicInteger();
@@ -254,7 +255,7 @@ public final class ScriptedServer implements AutoCloseable {
     }
 
     private void serveHttp2(Peer peer) throws Exception {
-        new FrameServer(peer.socket, early::contains).serve(stream -> {
+        new FrameServer(peer.socket, early::contains).serve(greeting, stream -> {
             Visit visit = new Visit(
                     stream.head.getMethod(),
                     stream.head.getHttpURI().getPathQuery(),

@@ -80,6 +80,21 @@ class EventsTest extends FetcherFixture {
     }
 
     @Test
+    void nothingOnTheWayIsAskedToHoldEventsBack() throws Exception {
+        all(Request.get(inTurn(NO_MORE)));
+        all(Request.get(inTurn(NO_MORE)).header("Accept-Encoding", "gzip").header("Cache-Control", "no-store"));
+        assertThat(server.header("accept-encoding")).containsExactly("identity", "gzip");
+        assertThat(server.header("cache-control")).containsExactly("no-cache", "no-store");
+    }
+
+    @Test
+    void idMayHaveATabAndARetryThatIsCutOffDoesNotCount() throws Exception {
+        String first = HEAD + chunk("retry: 1\nid: a\tb\ndata: one\n\nretry: 999999999") + END;
+        assertThat(all(Request.get(inTurn(first, NO_MORE)))).hasSize(1);
+        assertThat(server.header("last-event-id")).containsExactly("-", "a\tb");
+    }
+
+    @Test
     void reconnectsFromTheLastWholeEventAndSaysSo() throws Exception {
         String url = inTurn(
                 HEAD + chunk("retry: 1\nid: 1\ndata: a\n\nid: 2\ndata: cut"),

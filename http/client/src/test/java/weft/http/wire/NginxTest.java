@@ -3,6 +3,7 @@ package weft.http.wire;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,6 +35,8 @@ class NginxTest extends FetcherFixture {
 
     private final byte[] file = new byte[600_000];
 
+    private boolean sendsOddHeaders;
+
     @TempDir
     private Path folder;
 
@@ -47,7 +50,7 @@ class NginxTest extends FetcherFixture {
         Files.write(folder.resolve("file"), file);
         builder.perHost(READERS).wireStep((call, rest) -> {
             Reply reply = rest.send(call);
-            assertThat(reply.isHttp2()).isEqualTo(transport == Transport.HTTP2);
+            assertThat(reply.isHttp2()).isEqualTo(transport == Transport.HTTP2 && !sendsOddHeaders);
             return reply;
         });
     }
@@ -65,13 +68,19 @@ class NginxTest extends FetcherFixture {
                 "limit_req zone=requests burst=100;",
                 "gzip on; gzip_types *; keepalive_requests 2;",
                 "location / { proxy_pass $backend; proxy_buffering on; } keepalive_requests 5;",
-                "location / { proxy_pass $backend; proxy_buffering off; } keepalive_requests 5;",
-                "add_header Content-Security-Policy \"default-src 'self'; \"; add_header X-Name ' é';"
+                "location / { proxy_pass $backend; proxy_buffering off; } keepalive_requests 5;"
             })
     void slowReadersGetEveryBodyWhole(String settings) throws Exception {
         try (Nginx nginx = new Nginx(folder, Pki.LOOPBACK, transport, settings)) {
             assertThat(readSlowly(nginx)).hasSize(2 * READERS).containsOnly("200 whole");
         }
+    }
+
+    @Test
+    void headersThatHttp2ForbidsComeOverHttp1() throws Exception {
+        sendsOddHeaders = true;
+        slowReadersGetEveryBodyWhole(
+                "add_header Content-Security-Policy \"default-src 'self'; \"; add_header X-Name ' é';");
     }
 
     @Test
@@ -93,6 +102,20 @@ class NginxTest extends FetcherFixture {
                 });
                 assertThat(during).isEqualTo(file);
                 assertThat(http.get(nginx.url("/file")).bytes()).isEqualTo(file);
+            });
+        }
+    }
+
+    @Test
+    void routineGoAwayLosesNoStreamedPost() throws Exception {
+        String settings = "keepalive_requests 5; location / { return 200 taken; }";
+        try (Nginx nginx = new Nginx(folder, Pki.LOOPBACK, transport, settings)) {
+            withFetcher(http -> {
+                for (int i = 0; i < 300; i++) {
+                    Request post = Request.of("POST", nginx.url("/"))
+                            .body("text/plain", new ByteArrayInputStream(new byte[100]));
+                    Weft.spawn(() -> assertThat(http.send(post).text()).isEqualTo("taken"));
+                }
             });
         }
     }

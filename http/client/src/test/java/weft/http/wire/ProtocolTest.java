@@ -168,15 +168,17 @@ class ProtocolTest extends FetcherFixture {
                 .isEqualTo("ok");
     }
 
-    @Test
-    void largeRequestArrivesWhole() throws Exception {
+    @ParameterizedTest
+    @ValueSource(ints = {5000, 20_000})
+    void largeRequestArrivesWhole(int repeats) throws Exception {
         String body = "0123456789".repeat(100_000);
-        String value = "é~".repeat(20_000);
+        String value = "é~".repeat(repeats);
         withFetcher(http -> http.send(
                 Request.of("PUT", server.url("/a")).header("X-Large", value).body("text/plain", body)));
         assertThat(server.visits.getFirst().body().equals(body)).isTrue();
-        assertThat(server.header("x-large")).containsExactly("Ã©~".repeat(20_000));
-        assertThat(server.visits.getFirst().stream() != null).isEqualTo(transport == Transport.HTTP2);
+        assertThat(server.header("x-large")).containsExactly("Ã©~".repeat(repeats));
+        assertThat(server.visits.getFirst().stream() != null)
+                .isEqualTo(transport == Transport.HTTP2 && repeats == 5000);
     }
 
     @Test
@@ -198,7 +200,18 @@ class ProtocolTest extends FetcherFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"/90%+off%20now", "/%", "/%u12/%E9", "//a/b", "/s?q=a|b&f[]=%", "/a;b=c/?"})
+    @ValueSource(
+            strings = {
+                "/90%+off%20now",
+                "/%",
+                "/%u12/%E9",
+                "/%E9",
+                "/a/%2e%2E;/b",
+                "/%2F/%5c/|",
+                "//a/b",
+                "/s?q=a|b&f[]=%",
+                "/a;b=c/?"
+            })
     void targetGoesOutAsItIs(String target) throws Exception {
         assertThat(get(server.url(target)).text()).isEqualTo(target);
     }

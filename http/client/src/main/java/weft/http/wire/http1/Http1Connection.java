@@ -3,6 +3,7 @@ package weft.http.wire.http1;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.AbstractConnection;
 import org.eclipse.jetty.io.EndPoint;
@@ -26,31 +27,24 @@ public final class Http1Connection extends HttpConnection {
     private final BufferPool buffers;
     private final RequestWriter writer;
     private final ResponseReader reader = new ResponseReader();
-    private final HeadTidier tidier;
-    private final HeadTidier.Source source;
+
     private final Reading reading;
     private @Nullable Turn turn;
     private boolean paused;
 
-    private Http1Connection(HubEndPoint socket, EndPoint endPoint, Url origin, CleanHeads heads) {
+    private Http1Connection(HubEndPoint socket, EndPoint endPoint, Url origin) {
         super(socket);
-        this.tidier = new HeadTidier(heads);
         this.socket = socket;
         this.endPoint = endPoint;
         this.buffers = socket.buffers();
         this.writer = new RequestWriter(socket, endPoint, origin);
-        this.source = endPoint::fill;
         this.reading = new Reading();
         endPoint.setConnection(reading);
     }
 
-    public static HttpConnection open(HubEndPoint socket, Url origin, CleanHeads heads) {
-        return open(socket, socket, origin, heads);
-    }
-
     /** {@code endPoint} is the socket, or TLS on it. */
-    public static HttpConnection open(HubEndPoint socket, EndPoint endPoint, Url origin, CleanHeads heads) {
-        HttpConnection connection = new Http1Connection(socket, endPoint, origin, heads);
+    public static HttpConnection open(HubEndPoint socket, EndPoint endPoint, Url origin) {
+        HttpConnection connection = new Http1Connection(socket, endPoint, origin);
         connection.start();
         return connection;
     }
@@ -75,6 +69,11 @@ public final class Http1Connection extends HttpConnection {
     }
 
     @Override
+    public @Nullable Duration keepAliveTimeout() {
+        return reader.keepAliveTimeout();
+    }
+
+    @Override
     protected void abort(Throwable cause) {
         if (turn != null) {
             turn.receiver.sendingEnded();
@@ -91,17 +90,19 @@ public final class Http1Connection extends HttpConnection {
     private boolean read(ByteBuffer buffer) throws IOException {
         while (true) {
             Turn current = turn;
-            int count = tidier.fill(buffer, source);
+            int count = endPoint.fill(buffer);
             if (count == 0) {
                 return true;
             }
             if (current == null || !current.begun || current.answered) {
                 throw new EOFException("The server has closed, or spoken out of turn");
             }
-            if (reader.read(buffer, tidier.takeCleanHead(), count < 0)) {
-                current.answered = true;
-                current.reusable = count > 0 && !buffer.hasRemaining() && reader.isPersistent();
-                current.receiver.complete();
+            current.received += Math.max(count, 0);
+            if (count < 0) {
+                reader.readEnd();
+                current.complete(false);
+            } else if (reader.read(buffer, current.receiver)) {
+                current.complete(!buffer.hasRemaining() && reader.isPersistent());
                 BufferUtil.clear(buffer);
             } else if (current.receiver.isFull()) {
                 paused = true;
@@ -146,7 +147,7 @@ public final class Http1Connection extends HttpConnection {
     private final class Turn implements Transfer, Runnable {
         final Message message;
         final Receiver receiver;
-        final long receivedBefore = tidier.bytesReceived();
+        long received;
         boolean begun;
         boolean answered;
         boolean reusable;
@@ -156,19 +157,24 @@ public final class Http1Connection extends HttpConnection {
             this.receiver = receiver;
         }
 
+        void complete(boolean leavesConnectionFit) {
+            answered = true;
+            reusable = leavesConnectionFit;
+            receiver.complete();
+        }
+
         @Override
         public void run() {
             if (!answered) {
                 begun = true;
-                tidier.expectHead();
-                reader.expect(receiver, message.method().equals("HEAD"));
+                reader.expect(message.method().equals("HEAD"));
                 writer.write(message, receiver, Http1Connection.this::abort);
             }
         }
 
         @Override
         public long bytesReceived() {
-            return tidier.bytesReceived() - receivedBefore;
+            return received;
         }
 
         @Override
@@ -183,7 +189,7 @@ public final class Http1Connection extends HttpConnection {
         public boolean release() {
             answered = true;
             turn = null;
-            reader.forget();
+
             return reusable && writer.isIdle() && !message.headers().contains(HttpHeader.CONNECTION, "close");
         }
     }

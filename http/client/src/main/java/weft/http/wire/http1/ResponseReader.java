@@ -1,168 +1,130 @@
 package weft.http.wire.http1;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpCompliance;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpField;
-import org.eclipse.jetty.http.HttpFields;
-import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpParser;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.http.HttpVersion;
+import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
-import weft.http.wire.HeadRules;
 import weft.http.wire.Receiver;
+import weft.http.wire.ResponseFields;
 
-/** Passes a connection's HTTP/1 responses on to their receivers. All but the plainest go through Jetty's parser. */
+/**
+ * Has Jetty's parser read a connection's responses. The parser stops after each head and each piece of a body, so that what it
+ * refuses is a head or a chunk's size. That is gathered whole, mended by the {@link Tidier}, and given to a new parser.
+ */
 final class ResponseReader implements HttpParser.ResponseHandler {
-    /** By name, since an older Jetty has no constant for what it always allows. */
-    private static final Set<String> TOLERATED = Set.of("LF_CHUNK_TERMINATION", "NO_COLON_AFTER_FIELD_NAME");
+    private static final HttpCompliance COMPLIANCE =
+            HttpCompliance.RFC7230.with("WEFT", HttpCompliance.Violation.CASE_SENSITIVE_FIELD_NAME);
 
-    private static final HttpCompliance BROWSER = HttpCompliance.RFC7230.with(
-            "BROWSER",
-            Stream.of(HttpCompliance.Violation.values())
-                    .filter(violation -> TOLERATED.contains(violation.name()))
-                    .toArray(HttpCompliance.Violation[]::new));
+    /** Brings a new parser to where chunks begin. */
+    private static final String CHUNKED_HEAD = "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n";
 
-    private static final long PARSED = -1;
+    /** What has come of a head or a chunk's size in earlier reads, a byte to a character. */
+    private final StringBuilder gathered = new StringBuilder(0);
 
-    /** Most connections never need one. */
-    private @Nullable HttpParser parser;
+    private HttpParser parser = newParser();
+    private boolean refused;
+    private boolean answersHead;
 
-    /** What is to come of a body that is only counted; or {@link #PARSED}. */
-    private long bodyLeft = PARSED;
-
-    private boolean parsing;
-    private @Nullable Receiver receiver;
-    private HttpFields.Mutable fields = HttpFields.build(0);
-    private boolean bodiless;
+    private HttpVersion version = HttpVersion.HTTP_1_1;
     private int status;
     private String reason = "";
-    private boolean persistent;
+    private @Nullable ResponseFields fields;
+    private @Nullable ByteBuffer content;
+    private boolean inBody;
+    private boolean bodyWhole;
     private boolean ended;
-    private @Nullable IOException failure;
 
-    void expect(Receiver next, boolean answerToHead) {
-        receiver = next;
-        bodiless = answerToHead;
-        bodyLeft = PARSED;
-        parsing = false;
+    private boolean persistent;
+    private @Nullable Duration keepAliveTimeout;
+
+    void expect(boolean answerToHead) {
+        answersHead = answerToHead;
+        inBody = false;
+        bodyWhole = false;
+        ended = false;
+        parser.reset();
+        parser.setHeadResponse(answerToHead);
     }
 
-    /** An idle connection must not keep its last response alive. */
-    void forget() {
-        receiver = null;
-        if (parsing) {
-            fields = HttpFields.build(0);
-            reason = "";
-        }
-    }
-
-    /**
-     * Takes all of the buffer that belongs to the response, and returns whether that has ended.
-     *
-     * @param clean the head that the buffer starts with, if it has been read already
-     */
-    boolean read(ByteBuffer buffer, CleanHeads.@Nullable Head clean, boolean atEnd) throws IOException {
-        if (clean != null && clean.length() >= 0) {
-            boolean hasBody = !bodiless
-                    && clean.status() != HttpStatus.NO_CONTENT_204
-                    && clean.status() != HttpStatus.NOT_MODIFIED_304;
-            bodyLeft = hasBody ? clean.length() : 0;
-            status = clean.status();
-            persistent = !clean.closes();
-            buffer.position(buffer.position() + clean.size());
-            Objects.requireNonNull(receiver).head(status, clean.reason(), clean.fields());
-        }
-        return bodyLeft == PARSED ? parse(buffer, atEnd) : count(buffer, atEnd);
-    }
-
-    private boolean count(ByteBuffer buffer, boolean atEnd) throws EOFException {
-        int size = (int) Math.min(bodyLeft, buffer.remaining());
-        if (size > 0) {
-            int limit = buffer.limit();
-            int end = buffer.position() + size;
-            Objects.requireNonNull(receiver).content(buffer.limit(end));
-            buffer.limit(limit).position(end);
-            bodyLeft -= size;
-        }
-        if (atEnd && bodyLeft > 0) {
-            throw new EOFException();
-        }
-        return bodyLeft == 0;
-    }
-
-    private boolean parse(ByteBuffer buffer, boolean atEnd) throws IOException {
-        HttpParser jetty = parsing ? Objects.requireNonNull(parser) : startParser();
-        if (atEnd) {
-            jetty.atEOF();
-        }
+    /** Takes all of the buffer that belongs to the response, and returns whether that has ended. */
+    boolean read(ByteBuffer buffer, Receiver receiver) throws IOException {
+        boolean stopped;
         do {
-            try {
-                jetty.parseNext(buffer);
-            } catch (AssertionError _) {
-                // With -ea, some versions of the parser assert, where others report a bad response.
-                throw new ProtocolException("Bad Response");
+            stopped = refused ? repair(buffer) : parse(buffer);
+            if (stopped) {
+                passOn(receiver);
+            } else if (refused && bodyWhole) { // Only the trailers are at fault, and nobody gets those.
+                persistent = false;
+                return true;
+            } else {
+                checkGathered();
             }
-            if (failure != null) {
-                throw failure;
-            }
-            if (ended && HttpStatus.isInterim(status)) {
-                jetty = startParser();
-            }
-        } while (!ended && buffer.hasRemaining());
-        if (atEnd && !ended) {
-            throw new EOFException();
-        }
+        } while (!ended && (stopped || buffer.hasRemaining()));
         return ended;
     }
 
+    /** The server has closed. Returns only if that leaves the response whole. */
+    void readEnd() throws IOException {
+        if (!inBody && !"HTTP/".startsWith(gathered.substring(0, Math.min(gathered.length(), 5)))) {
+            throw new ProtocolException("it has no status");
+        }
+        if (inBody && !refused && !parser.isChunking()) {
+            parser.atEOF();
+            parseNext(BufferUtil.EMPTY_BUFFER);
+        }
+        if (!bodyWhole) {
+            throw new EOFException("The response broke off");
+        }
+    }
+
     boolean isPersistent() {
-        return persistent && status != HttpStatus.SWITCHING_PROTOCOLS_101;
+        return persistent;
+    }
+
+    @Nullable
+    Duration keepAliveTimeout() {
+        return keepAliveTimeout;
     }
 
     @Override
-    public void startResponse(HttpVersion version, int code, @Nullable String words) {
+    public void startResponse(HttpVersion httpVersion, int code, @Nullable String words) {
+        version = httpVersion;
         status = code;
         reason = Objects.requireNonNullElse(words, "");
-        persistent = version == HttpVersion.HTTP_1_1;
-        fields = HttpFields.build(8);
+        fields = new ResponseFields();
     }
 
     @Override
     public void parsedHeader(HttpField field) {
-        if (fields.size() == HeadRules.MOST_FIELDS) {
-            failure = HeadRules.tooLarge();
-            return;
-        }
-        fields.add(field);
-        if (field.getHeader() == HttpHeader.CONNECTION) {
-            persistent = !field.contains("close") && (persistent || field.contains("keep-alive"));
-        }
+        Objects.requireNonNull(fields).add(field);
     }
 
     @Override
     public boolean headerComplete() {
-        if (failure == null && !HttpStatus.isInterim(status)) {
-            Objects.requireNonNull(receiver).head(status, reason, fields);
-        }
-        return failure != null;
+        return true;
     }
 
     @Override
     public boolean content(ByteBuffer bytes) {
-        Objects.requireNonNull(receiver).content(bytes);
-        return false;
+        content = bytes;
+        return true;
     }
 
     @Override
     public boolean contentComplete() {
+        bodyWhole = true;
         return false;
     }
 
@@ -172,26 +134,102 @@ final class ResponseReader implements HttpParser.ResponseHandler {
         return true;
     }
 
+    /** Jetty calls this for any fault in a body. */
     @Override
     public void earlyEOF() {
-        failure = new EOFException();
+        refused = true;
     }
 
     @Override
     public void badMessage(HttpException violation) {
-        failure = new ProtocolException(violation.getReason());
+        refused = true;
     }
 
-    private HttpParser startParser() {
-        if (parser == null) {
-            parser = new HttpParser(this, HeadRules.MOST_BYTES, BROWSER);
-            parser.setHeaderCacheSize(0); // It would cost each connection more memory than all the rest.
-            parser.setHeaderCacheCaseSensitive(true);
+    /** Returns whether the parser has stopped with something to pass on. What it refuses is left in the buffer. */
+    private boolean parse(ByteBuffer buffer) {
+        int start = buffer.position();
+        int limit = buffer.limit();
+        boolean stopped = parseNext(buffer);
+        if (refused) {
+            buffer.limit(limit).position(start);
+        } else if (!stopped && limit > start) {
+            gathered.append(ISO_8859_1.decode(buffer.slice(start, buffer.position() - start)));
         }
-        parser.reset();
-        parser.setHeadResponse(bodiless);
-        parsing = true;
-        ended = false;
-        return parser;
+        return stopped;
+    }
+
+    private boolean parseNext(ByteBuffer buffer) {
+        try {
+            return parser.parseNext(buffer);
+        } catch (AssertionError _) { // With -ea, Jetty asserts that the status of what it refuses is an error's.
+            refused = true;
+            return false;
+        }
+    }
+
+    private boolean repair(ByteBuffer buffer) throws IOException {
+        while (!(inBody ? Tidier.isWholeChunkSize(gathered) : Tidier.isWholeHead(gathered))) {
+            if (!buffer.hasRemaining()) {
+                return false;
+            }
+            gathered.append((char) Byte.toUnsignedInt(buffer.get()));
+        }
+        checkGathered();
+        String tidy = inBody ? Tidier.chunkSize(gathered.toString()) : Tidier.head(gathered.toString());
+        gathered.setLength(0);
+        refused = false;
+        parser = newParser();
+        parser.setHeadResponse(answersHead);
+        if (inBody) {
+            parseNext(ISO_8859_1.encode(CHUNKED_HEAD));
+        }
+        boolean stopped = parseNext(ISO_8859_1.encode(tidy));
+        if (refused) {
+            throw inBody ? new EOFException("A chunk is too large") : ResponseFields.tooLarge();
+        }
+        return stopped;
+    }
+
+    private void checkGathered() throws IOException {
+        if (gathered.length() > ResponseFields.MOST_BYTES) {
+            throw inBody ? new EOFException("A chunk's size never ends") : ResponseFields.tooLarge();
+        }
+        if (!inBody && !Tidier.mayBeHead(gathered)) {
+            throw new ProtocolException("it has no status");
+        }
+    }
+
+    private void passOn(Receiver receiver) throws ProtocolException {
+        gathered.setLength(0);
+        gathered.trimToSize();
+        if (!inBody) {
+            passOnHead(receiver);
+        } else if (content != null) {
+            receiver.content(content);
+            content = null;
+        }
+    }
+
+    private void passOnHead(Receiver receiver) throws ProtocolException {
+        ResponseFields head = Objects.requireNonNull(fields);
+        fields = null; // An idle connection must not keep its last response alive.
+        if (status < HttpStatus.CONTINUE_100) {
+            throw new ProtocolException("it has no status");
+        }
+        if (HttpStatus.isInterim(status)) {
+            expect(answersHead);
+            return;
+        }
+        inBody = true;
+        persistent = head.isPersistent(version != HttpVersion.HTTP_1_0) && status != HttpStatus.SWITCHING_PROTOCOLS_101;
+        keepAliveTimeout = head.keepAliveTimeout();
+        receiver.head(status, reason, head.finish());
+    }
+
+    private HttpParser newParser() {
+        HttpParser fresh = new HttpParser(this, ResponseFields.MOST_BYTES, COMPLIANCE);
+        fresh.setHeaderCacheSize(0); // It would cost each connection more memory than all the rest.
+        fresh.setHeaderCacheCaseSensitive(true);
+        return fresh;
     }
 }

@@ -1,62 +1,85 @@
 package weft.http.wire.http2;
 
-import java.io.IOException;
 import java.net.ProtocolException;
-import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.eclipse.jetty.http.HttpField;
-import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.client.Connection;
+import org.eclipse.jetty.client.HttpClient;
+import org.eclipse.jetty.http2.ErrorCode;
+import org.eclipse.jetty.http2.HTTP2Session;
+import org.eclipse.jetty.http2.HTTP2Stream;
+import org.eclipse.jetty.http2.api.Session;
+import org.eclipse.jetty.http2.frames.DataFrame;
+import org.eclipse.jetty.http2.frames.Frame;
+import org.eclipse.jetty.http2.frames.GoAwayFrame;
+import org.eclipse.jetty.http2.frames.HeadersFrame;
+import org.eclipse.jetty.http2.frames.ResetFrame;
+import org.eclipse.jetty.http2.frames.SettingsFrame;
+import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
-import weft.http.url.Url;
-import weft.http.wire.BufferPool;
 import weft.http.wire.HttpConnection;
 import weft.http.wire.HubEndPoint;
 import weft.http.wire.Message;
 import weft.http.wire.Receiver;
+import weft.http.wire.RefusedException;
 import weft.http.wire.Transfer;
 import weft.hub.Clause;
 import weft.hub.WaitQueue;
 
-/** HTTP/2 (RFC 9113): a connection's streams, and what each frame means for them. */
-public final class Http2Connection extends HttpConnection implements FrameReader.Listener {
-    /** So wide that only the streams' own windows ever hold the server back, and one slow reader holds up no other. */
-    private static final int CONNECTION_WINDOW = 1 << 30;
+/**
+ * A connection of Jetty's client. That says too little of why a request has failed, so the transfers also hear of each frame,
+ * just before Jetty acts on it.
+ */
+final class Http2Connection extends HttpConnection
+        implements HTTP2Session.FrameListener, HTTP2Session.LifeCycleListener {
+    /** Jetty ends the connection, for all who share it, over a head that is too large for it or for the server. */
+    static final int LARGEST_REQUEST_HEAD = 16 * 1024;
 
-    private final HubEndPoint socket;
-    private final EndPoint endPoint;
-    private final Http2Writer writer;
-    private final ReceiveWindow.Allowance allowance;
-    private final WaitQueue opening = WaitQueue.external("an HTTP/2 server's greeting");
-    /** Those that expect more from the server, or still send, oldest first. */
-    private final Map<Integer, Http2Stream> streams = new LinkedHashMap<>();
-
-    private int nextStream = 1;
-    private int mostStreams = Integer.MAX_VALUE;
-    private int bytesSinceGrant;
-    private boolean greeted;
-    private boolean goingAway;
-    private int goAwayCode = Frame.NO_ERROR;
-    private @Nullable Throwable failure;
-
-    /** @param endPoint TLS on the socket */
-    private Http2Connection(HubEndPoint socket, EndPoint endPoint, Url origin, ReceiveWindow.Allowance allowance) {
-        super(socket);
-        BufferPool buffers = socket.buffers();
-        this.socket = socket;
-        this.endPoint = endPoint;
-        this.allowance = allowance;
-        this.writer = new Http2Writer(socket, endPoint, origin);
-        endPoint.setConnection(new FrameReader(socket, endPoint, buffers, this));
+    private interface News {
+        void tell(Http2Transfer transfer) throws ProtocolException;
     }
 
-    public static HttpConnection open(
-            HubEndPoint socket, EndPoint secured, Url origin, ReceiveWindow.Allowance windows) {
-        Http2Connection connection = new Http2Connection(socket, secured, origin, windows);
-        connection.start();
-        connection.greet();
-        return connection;
+    private final HubEndPoint socket;
+    private final HttpClient client;
+    private final Connection connection;
+    private final HTTP2Session session;
+    private final ReceiveWindow.Allowance windows;
+
+    /** Those that expect more from the server or still send, by their streams' numbers, oldest first. */
+    private final Map<Integer, Http2Transfer> transfers = new LinkedHashMap<>();
+
+    private final WaitQueue opening = WaitQueue.external("an HTTP/2 server's settings");
+    private boolean takesRequests;
+    private @Nullable Http2Transfer sending;
+    private int mostStreams = Integer.MAX_VALUE;
+
+    private Http2Connection(
+            HubEndPoint socket,
+            HttpClient client,
+            Connection connection,
+            HTTP2Session session,
+            ReceiveWindow.Allowance windows) {
+        super(socket);
+        this.socket = socket;
+        this.client = client;
+        this.connection = connection;
+        this.session = session;
+        this.windows = windows;
+    }
+
+    static HttpConnection open(
+            HubEndPoint socket,
+            HttpClient client,
+            Connection connection,
+            HTTP2Session session,
+            ReceiveWindow.Allowance windows) {
+        Http2Connection opened = new Http2Connection(socket, client, connection, session, windows);
+        session.addEventListener(opened);
+        ((FlowControl) session.getFlowControlStrategy()).whenStreamOpens(opened::onStream);
+        opened.start();
+        session.settings(new SettingsFrame(Map.of(SettingsFrame.ENABLE_PUSH, 0), false), Callback.NOOP);
+        return opened;
     }
 
     @Override
@@ -65,28 +88,8 @@ public final class Http2Connection extends HttpConnection implements FrameReader
     }
 
     @Override
-    public @Nullable Clause opening() throws IOException {
-        if (greeted) {
-            return null;
-        }
-        if (failure != null) {
-            throw failure instanceof IOException known ? known : new IOException(failure);
-        }
-        return opening.place();
-    }
-
-    @Override
-    public Transfer send(Message message, Receiver receiver) {
-        Http2Stream stream = new Http2Stream(nextStream, this, message, receiver, new ReceiveWindow(allowance));
-        if (isOpen()) {
-            streams.put(nextStream, stream);
-            writer.send(nextStream, message, receiver);
-            nextStream += 2;
-            goingAway = nextStream == Integer.MAX_VALUE; // The numbers have run out.
-        } else {
-            stream.onRefused(goAwayCode);
-        }
-        return stream;
+    public boolean isOpen() {
+        return super.isOpen() && !session.isClosed() && !connection.isClosed();
     }
 
     @Override
@@ -95,142 +98,115 @@ public final class Http2Connection extends HttpConnection implements FrameReader
     }
 
     @Override
-    public boolean isOpen() {
-        return super.isOpen() && !goingAway;
+    public @Nullable Clause opening() {
+        return takesRequests || !isOpen() ? null : opening.place();
     }
 
     @Override
-    public void onFrame(Frame frame) throws ProtocolException {
-        switch (frame.type()) {
-            case Frame.DATA -> onData(frame);
-            case Frame.RST_STREAM -> onReset(frame.stream(), frame.nextInt());
-            case Frame.SETTINGS -> onSettings(frame);
-            case Frame.PING -> onPing(frame);
-            case Frame.GOAWAY -> onGoAway(frame.nextInt31(), frame.nextInt());
-            case Frame.WINDOW_UPDATE -> writer.onGrant(frame.stream(), frame.nextInt31());
-            case Frame.PUSH_PROMISE, Frame.CONTINUATION ->
-                throw new ProtocolException("it has HTTP/2 headers that belong to no request");
-            default -> {} // Priorities and extensions
+    public void onClose(Session source) {
+        opening.wakeAll();
+    }
+
+    @Override
+    public Transfer send(Message message, Receiver receiver) {
+        Http2Request request = new Http2Request(client, message, receiver);
+        Http2Transfer transfer = new Http2Transfer(this, request, receiver, new ReceiveWindow(windows));
+        int serversLimit = session.getGenerator().getHpackEncoder().getMaxHeaderListSize();
+        if (request.headSize() > Math.min(serversLimit, LARGEST_REQUEST_HEAD)) {
+            transfer.end(RefusedException.unfitForHttp2());
+            return transfer;
+        }
+        // The pool keeps to the server's limit. Jetty would also count the streams whose resets it has yet to write.
+        session.setMaxLocalStreams(-1);
+        sending = transfer;
+        connection.send(request, transfer);
+        sending = null;
+        if (!transfer.hasStream()) {
+            transfer.end(
+                    isOpen() ? RefusedException.unfitForHttp2() : RefusedException.unread(ErrorCode.NO_ERROR.code));
+        }
+        return transfer;
+    }
+
+    @Override
+    public void onIncomingFrame(Session source, Frame frame) {
+        switch (frame) {
+            case DataFrame data -> tell(data.getStreamId(), transfer -> onData(transfer, data));
+            case HeadersFrame headers -> tell(headers.getStreamId(), transfer -> transfer.onHeadersFrame(headers));
+            case ResetFrame reset -> tell(reset.getStreamId(), transfer -> transfer.onReset(reset.getError()));
+            case GoAwayFrame goAway -> {
+                List.copyOf(transfers.keySet()).forEach(stream -> tell(stream, transfer -> transfer.onGoAway(goAway)));
+                opening.wakeAll();
+            }
+            case SettingsFrame settings when !settings.isReply() -> onSettings(settings.getSettings());
+            default -> {}
         }
     }
 
     @Override
-    public void onHeaders(int id, List<HttpField> fields, int size, boolean last) {
-        Http2Stream stream = streams.get(id);
-        if (stream != null && !stream.hasEnded()) {
-            stream.onHeaders(fields, size, last);
+    public void onOutgoingFrame(Session source, Frame frame) {
+        if (frame instanceof HeadersFrame headers) {
+            tell(headers.getStreamId(), Http2Transfer::onHeadSent);
+        } else if (frame instanceof ResetFrame reset && reset.getError() != ErrorCode.CANCEL_STREAM_ERROR.code) {
+            // Of some faults, Jetty tells only the server.
+            tell(
+                    reset.getStreamId(),
+                    transfer ->
+                            transfer.failSoon(StreamRecord.violation(ErrorCode.toString(reset.getError(), "error"))));
         }
     }
 
-    void grant(int stream, int bytes) {
-        if (bytes > 0) {
-            writer.grant(stream, bytes);
-        }
+    /**
+     * Ends the transfers that Jetty has failed, once it has delivered what came before. They end oldest first, since Jetty's own
+     * order differs from run to run, and a simulation must repeat.
+     */
+    void endFailedSoon() {
+        socket.execute(() -> List.copyOf(transfers.values()).forEach(Http2Transfer::endIfFailed));
     }
 
-    boolean isUploading(Http2Stream stream) {
-        return writer.isUploading(stream.id());
-    }
-
-    void forget(Http2Stream stream, boolean closedByServer) {
-        if (streams.remove(stream.id(), stream)) {
-            writer.stop(stream.id(), closedByServer);
-            closeIfSpent();
-        }
+    void forget(HTTP2Stream stream) {
+        transfers.remove(stream.getId());
     }
 
     @Override
     protected void abort(Throwable cause) {
-        if (failure != null) {
-            return;
-        }
-        failure = cause;
-        for (Http2Stream stream : List.copyOf(streams.values())) {
-            if (writer.hasBegun(stream.id())) {
-                stream.onCut(cause);
-            } else {
-                stream.onRefused(goAwayCode);
-            }
-        }
-        opening.wakeAll();
-        endPoint.close();
-        socket.close();
-    }
-
-    private void onData(Frame frame) throws ProtocolException {
-        int size = frame.payload().remaining();
-        ByteBuffer content = frame.content();
-        bytesSinceGrant += size;
-        if (bytesSinceGrant > CONNECTION_WINDOW / 2) {
-            writer.grant(0, bytesSinceGrant);
-            bytesSinceGrant = 0;
-        }
-        Http2Stream stream = streams.get(frame.stream());
-        if (stream != null && !stream.hasEnded()) {
-            stream.onData(content, size - content.remaining(), frame.has(Frame.END_STREAM));
-        }
-    }
-
-    private void onReset(int id, int errorCode) {
-        Http2Stream stream = streams.get(id);
-        if (stream != null) {
-            writer.dropUpload(id);
-            stream.onReset(errorCode);
-        }
-    }
-
-    private void onSettings(Frame frame) throws ProtocolException {
-        if (frame.has(Frame.ACK)) {
-            return;
-        }
-        while (frame.payload().hasRemaining()) {
-            int setting = frame.nextShort();
-            int value = (int) Math.min(Integer.toUnsignedLong(frame.nextInt()), Integer.MAX_VALUE);
-            if (setting == Frame.MAX_CONCURRENT_STREAMS) {
-                mostStreams = value;
-            } else {
-                writer.onSetting(setting, value);
-            }
-        }
-        writer.acknowledge(frame);
-        markGreeted();
-    }
-
-    private void onPing(Frame frame) throws ProtocolException {
-        if (frame.payload().remaining() != Long.BYTES) {
-            throw new ProtocolException("an HTTP/2 ping has the wrong length");
-        }
-        if (!frame.has(Frame.ACK)) {
-            writer.acknowledge(frame);
-        }
-    }
-
-    /** The streams up to the last are still answered, unless it is HTTP/2 itself that the server objects to. */
-    private void onGoAway(int lastStream, int errorCode) {
-        goingAway = true;
-        goAwayCode = errorCode;
-        markGreeted();
-        for (Http2Stream stream : List.copyOf(streams.values())) {
-            if (stream.id() > lastStream || !writer.hasBegun(stream.id()) || errorCode == Frame.HTTP_1_1_REQUIRED) {
-                stream.onRefused(errorCode);
-            }
-        }
-        closeIfSpent();
-    }
-
-    private void markGreeted() {
-        greeted = true;
+        List.copyOf(transfers.values()).forEach(transfer -> transfer.onCut(cause));
+        socket.closeAfter(() -> session.close(ErrorCode.NO_ERROR.code, null, Callback.NOOP));
         opening.wakeAll();
     }
 
-    private void closeIfSpent() {
-        if (goingAway && streams.isEmpty()) {
-            close();
+    private void onStream(HTTP2Stream stream) {
+        if (sending != null) {
+            sending.begin(stream);
+            transfers.put(stream.getId(), sending);
         }
     }
 
-    private void greet() {
-        writer.greet();
-        writer.grant(0, CONNECTION_WINDOW - Frame.DEFAULT_WINDOW);
+    private void onData(Http2Transfer transfer, DataFrame frame) throws ProtocolException {
+        transfer.onDataFrame(frame);
+        if (transfer.isBulk()) {
+            transfers.values().forEach(other -> other.onOvertaken(frame));
+        }
+    }
+
+    private void onSettings(Map<Integer, Integer> settings) {
+        int limit = settings.getOrDefault(SettingsFrame.MAX_CONCURRENT_STREAMS, mostStreams);
+        mostStreams = limit < 0 ? Integer.MAX_VALUE : limit; // It is unsigned.
+        if (mostStreams > 0) {
+            takesRequests = true;
+            opening.wakeAll();
+        }
+    }
+
+    /** Jetty would only log what a listener throws. */
+    private void tell(int stream, News news) {
+        Http2Transfer transfer = transfers.get(stream);
+        if (transfer != null) {
+            try {
+                news.tell(transfer);
+            } catch (ProtocolException | RuntimeException | Error e) {
+                transfer.end(e);
+            }
+        }
     }
 }

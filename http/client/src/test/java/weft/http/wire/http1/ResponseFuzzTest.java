@@ -10,16 +10,16 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntSupplier;
+import java.util.stream.Collectors;
 import org.eclipse.jetty.http.HttpFields;
-import org.eclipse.jetty.util.BufferUtil;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import weft.http.wire.Receiver;
 
-/** Damaged HTTP/1 responses, through the head tidier, the chunk sizes and the parser together. */
+/** Damaged HTTP/1 responses, through Jetty's parser and the tidier together. */
 class ResponseFuzzTest {
     private static final int ROUNDS = Integer.getInteger("weft.fuzz.rounds", 30_000);
-    /** One for all, so that what it remembers of each head meets the next. */
-    private static final CleanHeads HEADS = new CleanHeads();
 
     private static final String CHUNKED = "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n";
     private static final List<String> SEEDS = List.of(
@@ -56,29 +56,44 @@ class ResponseFuzzTest {
             "Content-Length: 4\r\n",
             "Transfer-Encoding: chunked\r\n");
 
+    private static final List<String> HEADER_PIECES = List.of(
+            "\r\nA: b",
+            "\r\nContent-Length: 4",
+            "\r\ncontent-length:",
+            "\r\nTransfer-Encoding: chunked",
+            "\r\nHost: ",
+            "\r\nConnection: ",
+            "\nB",
+            "\r\n c",
+            ", 4",
+            ":",
+            " ",
+            "\t",
+            "\0",
+            "\r.",
+            "\"",
+            "ÿ",
+            "\177",
+            ";",
+            "@");
+
     /** All that a caller can learn of a whole response, or else the kind of failure. */
     private static String outcome(String answer, IntSupplier readSizes) {
         ByteBuffer wire = ISO_8859_1.encode(answer);
-        HeadTidier.Source source = into -> {
-            int count = Math.min(wire.remaining(), readSizes.getAsInt());
-            BufferUtil.append(into, wire.slice(wire.position(), count));
-            wire.position(wire.position() + count);
-            return count == 0 ? -1 : count;
-        };
         Transcript transcript = new Transcript();
-        HeadTidier tidier = new HeadTidier(HEADS);
         ResponseReader reader = new ResponseReader();
-        tidier.expectHead();
-        reader.expect(transcript, false);
-        ByteBuffer buffer = BufferUtil.allocate(1024);
+        reader.expect(false);
         try {
-            while (true) {
-                boolean atEnd = tidier.fill(buffer, source) < 0;
-                if (reader.read(buffer, tidier.takeCleanHead(), atEnd)) {
+            while (wire.hasRemaining()) {
+                ByteBuffer read = wire.slice(wire.position(), Math.min(wire.remaining(), readSizes.getAsInt()));
+                wire.position(wire.position() + read.remaining());
+                if (reader.read(read, transcript)) {
                     return (reader.isPersistent() ? "kept " : "") + transcript.text;
                 }
-                assertThat(buffer.hasRemaining()).as(answer).isFalse();
+                assertThat(read.hasRemaining()).as(answer).isFalse();
             }
+            reader.readEnd();
+            return transcript.text.toString();
         } catch (EOFException _) {
             return "cut";
         } catch (ProtocolException _) {
@@ -107,6 +122,47 @@ class ResponseFuzzTest {
             assertThat(outcome(answer, () -> 1 + random.nextInt(most)))
                     .as(() -> answer.replace("\r", "\\r").replace("\n", "\\n"))
                     .isEqualTo(outcome(answer, () -> 1024));
+        }
+    }
+
+    @Test
+    void noHeaderSpoilsAResponse() {
+        Random random = new Random(3);
+        for (int i = 0; i < ROUNDS; i++) {
+            String answer = random.ints(random.nextInt(8), 0, HEADER_PIECES.size())
+                    .mapToObj(HEADER_PIECES::get)
+                    .collect(Collectors.joining("", "HTTP/1.1 200 OK", "\r\n\r\n4\r\nweft\r\n0\r\n\r\n"));
+            assertThat(outcome(answer, () -> 1 + random.nextInt(9)))
+                    .as(answer)
+                    .isEqualTo(outcome(answer, () -> 1024))
+                    .matches("(?s)(kept )?200 OK.*](weft|4\r\nw.*)");
+        }
+    }
+
+    @Test
+    void everyChunkMayBePadded() {
+        Random random = new Random(4);
+        for (int i = 0; i < 2000; i++) {
+            StringBuilder answer = new StringBuilder(CHUNKED);
+            StringBuilder body = new StringBuilder();
+            for (int chunks = random.nextInt(5); chunks >= 0; chunks--) {
+                String data = chunks == 0 ? "" : "a ;\r\n".repeat(1 + random.nextInt(9));
+                String padding = List.of("", "   ", ";a=\"b", "\t; 1").get(random.nextInt(4));
+                answer.append("%x%s\r\n%s\r\n".formatted(data.length(), padding, data));
+                body.append(data);
+            }
+            assertThat(outcome(answer.toString(), () -> 1 + random.nextInt(200)))
+                    .isEqualTo("kept 200 OK[transfer-encoding=chunked]" + body);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "Bad Name: x\r\n"})
+    void closeCountsWhereverItStands(String oddLine) {
+        for (String options :
+                List.of("close\r\nConnection: keep-alive", "keep-alive\r\nConnection: Close", "keep-alive, close")) {
+            String answer = "HTTP/1.1 204 \r\n" + oddLine + "Connection: " + options + "\r\n\r\n";
+            assertThat(outcome(answer, () -> 1024)).startsWith("204");
         }
     }
 

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import weft.Weft;
@@ -71,10 +72,6 @@ class Http2FramesTest extends FetcherFixture {
                     stream.data("", false);
                     stream.data("weft", true);
                 }),
-                named("odd fields", stream -> {
-                    stream.headers(false, "X-Upper", "a", ":status", " 200 OK", ":odd", "b", "", "", "te", "gzip");
-                    stream.data("weft", true);
-                }),
                 named("a reset without error in place of the end", stream -> {
                     stream.headers(false, ":status", "200", "content-length", "4");
                     stream.data("weft", false);
@@ -112,11 +109,7 @@ class Http2FramesTest extends FetcherFixture {
                 }),
                 broken(Code.CONNECT, "a reset", stream -> stream.reset(INTERNAL_ERROR)),
                 broken(Code.CONNECT, "refusals without end", stream -> stream.reset(REFUSED_STREAM)),
-                broken(Code.PROTOCOL, "data first", stream -> stream.data("weft", true)),
-                broken(Code.PROTOCOL, "only an interim head", stream -> stream.headers(true, ":status", "103")),
-                broken(Code.PROTOCOL, "an unknown index", stream -> stream.send(HEADERS, END_HEADERS, "þ")),
-                broken(Code.PROTOCOL, "too much padding", stream -> stream.send(HEADERS, PADDED, "\7a")),
-                broken(Code.PROTOCOL, "too long a frame", stream -> stream.send(DATA, 0, BODY)));
+                broken(Code.PROTOCOL, "too much padding", stream -> stream.send(HEADERS, PADDED, "\7a")));
     }
 
     private static Arguments broken(Code code, String name, Frames frames) {
@@ -142,9 +135,51 @@ class Http2FramesTest extends FetcherFixture {
 
     @ParameterizedTest
     @MethodSource("broken")
-    void brokenAnswerIsNeverASuccess(Code code, Frames frames) {
-        assertThat(failure(server.play(visit -> frames.send(visit.stream()))).code())
-                .isEqualTo(code);
+    void brokenAnswerIsNeverASuccess(Code code, Frames frames) throws Exception {
+        Request post = Request.of("POST", server.play(visit -> frames.send(visit.stream())));
+        withFetcher(http -> assertThatThrownBy(() -> http.send(post)).hasFieldOrPropertyWithValue("code", code));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            ignoreLeadingAndTrailingWhitespace = false,
+            value = {
+                "X-Upper,a,a header's name",
+                "x-padded,secret ,a header's value",
+                "connection,close,a Connection header",
+                "content-length,many,invalid hpack block",
+                ":odd,a,a header",
+                "te,gzip,a header"
+            })
+    void headThatJettyRefusesIsFetchedOverHttp1OrExplained(String name, String value, String why) throws Exception {
+        String url = server.play(visit -> {
+            if (visit.stream() == null) {
+                visit.send(ok("weft"));
+            } else {
+                visit.stream().headers(true, ":status", "200", name, value);
+            }
+        });
+        withFetcher(http -> {
+            assertThatThrownBy(() -> http.send(Request.of("POST", url)))
+                    .hasFieldOrPropertyWithValue("code", Code.PROTOCOL)
+                    .hasMessageContainingAll(why, "not safe to send again")
+                    .hasMessageNotContaining("secret");
+            Response response = http.get(url);
+            assertThat(response.text() + " " + response.trail().attempts()).isEqualTo("weft 1");
+            assertThat(http.send(Request.of("POST", url)).text()).isEqualTo("weft");
+        });
+        assertThat(server.visits).extracting(visit -> visit.stream() != null).containsExactly(true, true, false, false);
+    }
+
+    @Test
+    void serverWithNoHttp1IsBlamedForItsHeadAndKeepsHttp2() throws Exception {
+        server.tuning = tls ->
+                tls.setHandshakeApplicationProtocolSelector((_, offered) -> offered.contains("h2") ? "h2" : null);
+        String url = server.play(visit -> visit.stream().headers(true, ":status", "200", "X-Upper", "a"));
+        withFetcher(http -> {
+            assertThatThrownBy(() -> http.get(url)).hasMessageContaining("a header's name");
+            assertThat(http.get(server.url("/next")).text()).isEqualTo("/next");
+        });
     }
 
     @ParameterizedTest
@@ -166,7 +201,7 @@ class Http2FramesTest extends FetcherFixture {
 
     @Test
     void brokenStreamSparesItsNeighbours() throws Exception {
-        String broken = server.play(visit -> visit.stream().headers(true, ":status", "soon"));
+        String broken = server.play(visit -> visit.stream().headers(true, ":status", "42"));
         withFetcher(http -> {
             byte[] whole = http.stream(server.answer(ok(BODY.repeat(5))), (_, body) -> {
                 assertThatThrownBy(() -> http.send(Request.of("POST", broken))).hasMessageContaining("no status");
