@@ -3,6 +3,7 @@ module weft.sim {
     requires transitive weft.core;
     requires org.slf4j;
     requires static java.management;
+    requires static org.jspecify;
     requires static org.junit.jupiter.api;
 
     exports weft.sim;

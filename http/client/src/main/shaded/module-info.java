@@ -10,7 +10,9 @@ module weft.http {
     requires org.htmlunit.cyberneko;
     requires org.slf4j;
     requires static com.github.luben.zstd_jni;
+    requires static com.google.errorprone.annotations;
     requires static java.management;
+    requires static org.jspecify;
 
     exports weft.http;
     exports weft.http.advice;
