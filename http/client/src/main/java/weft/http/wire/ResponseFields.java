@@ -108,8 +108,9 @@ public final class ResponseFields {
 
     private void addConnectionOptions(HttpField field) {
         fields.add(field);
-        keepsAlive |= field.contains("keep-alive");
-        closes |= !field.getValue().equals("keep-alive") && field.contains("close");
+        boolean usual = field.getValue().equals("keep-alive");
+        keepsAlive |= usual || field.contains("keep-alive");
+        closes |= !usual && field.contains("close");
     }
 
     private void addKeepAlive(HttpField field) {

@@ -24,8 +24,6 @@ import weft.http.wire.ResponseFields;
  * refuses is a head or a chunk's size. That is gathered whole, mended by the {@link Tidier}, and given to a new parser.
  */
 final class ResponseReader implements HttpParser.ResponseHandler {
-    private static final HttpCompliance COMPLIANCE =
-            HttpCompliance.RFC7230.with("WEFT", HttpCompliance.Violation.CASE_SENSITIVE_FIELD_NAME);
 
     /** Brings a new parser to where chunks begin. */
     private static final String CHUNKED_HEAD = "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n";
@@ -227,7 +225,7 @@ final class ResponseReader implements HttpParser.ResponseHandler {
     }
 
     private HttpParser newParser() {
-        HttpParser fresh = new HttpParser(this, ResponseFields.MOST_BYTES, COMPLIANCE);
+        HttpParser fresh = new HttpParser(this, ResponseFields.MOST_BYTES, HttpCompliance.RFC7230);
         fresh.setHeaderCacheSize(0); // It would cost each connection more memory than all the rest.
         fresh.setHeaderCacheCaseSensitive(true);
         return fresh;
