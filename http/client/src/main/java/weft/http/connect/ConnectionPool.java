@@ -106,7 +106,7 @@ public final class ConnectionPool {
             }
             Pooled newest = pool.withRoom.peekLast();
             if (newest != null) {
-                ConnectAttempt.of(call).awaitOpening(newest.connection());
+                newest.awaitOpening(call);
             }
             shared = take(key, call, true);
         }
@@ -249,6 +249,20 @@ public final class ConnectionPool {
 
         HttpConnection connection() {
             return route.connection();
+        }
+
+        /** One that is too slow to open takes no more requests, so that the next tries a new one. */
+        void awaitOpening(RealCall call) throws FetchException {
+            try {
+                ConnectAttempt.of(call).awaitOpening(connection());
+            } catch (FetchException timedOut) {
+                retired = true;
+                pool.unlist(this);
+                if (users == 0) {
+                    close();
+                }
+                throw timedOut;
+            }
         }
 
         private boolean hasRoom() {

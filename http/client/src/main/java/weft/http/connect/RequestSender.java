@@ -62,11 +62,10 @@ public final class RequestSender {
                 Upload upload = resends.upload();
                 Lease lease = jetty.call(() -> start(call, upload, resends));
                 try {
-                    return finish(call, upload, lease, resends);
+                    return finish(call, upload, lease);
                 } catch (FetchException failure) {
                     lease.close();
-                    if (!jetty.call(
-                            () -> resends.allowAfter(failure, lease.pooled.connection(), lease.wasKeptAlive, upload))) {
+                    if (!jetty.call(() -> allowsResend(call, upload, lease, resends, failure))) {
                         throw failure;
                     }
                 } catch (Throwable killed) {
@@ -75,6 +74,9 @@ public final class RequestSender {
                 }
             }
         } catch (FetchException last) {
+            if (resends.mayLackHttp1(last)) {
+                jetty.post(() -> http1Only.remove(call.target().origin()));
+            }
             throw resends.blame(last);
         }
     }
@@ -86,15 +88,23 @@ public final class RequestSender {
         pool.ensureOne(key, call, openerFor(key, call));
     }
 
-    private RealReply finish(RealCall call, @Nullable Upload upload, Lease lease, Resends resends)
-            throws FetchException {
+    private RealReply finish(RealCall call, @Nullable Upload upload, Lease lease) throws FetchException {
         RealRequest.Body body = call.request().body();
         if (upload == null || body == null || upload.isFinished()) {
-            return jetty.call(() -> awaitReply(call, upload, lease, resends));
+            return jetty.call(() -> awaitReply(call, upload, lease));
         }
         lease.exchange.writeBody(upload, body.content());
         // The caller's own guard has no timer while a static initialiser stalls its hub.
-        return jetty.call(() -> call.cancellation().guard(() -> awaitReply(call, upload, lease, resends)));
+        return jetty.call(() -> call.cancellation().guard(() -> awaitReply(call, upload, lease)));
+    }
+
+    private boolean allowsResend(
+            RealCall call, @Nullable Upload sent, Lease lease, Resends resends, FetchException failure) {
+        boolean allowed = resends.allowAfter(failure, lease.pooled.connection(), lease.wasKeptAlive, sent);
+        if (resends.serverNeedsHttp1()) {
+            keepToHttp1(call.target().origin());
+        }
+        return allowed;
     }
 
     private static ConnectionPool.Key keyOf(RealCall call, boolean http2) {
@@ -155,7 +165,7 @@ public final class RequestSender {
         try {
             if (upload != null && !upload.isFinished() && route.connection().opening() != null) {
                 // Should the server refuse it, a streamed body may not be there to send again.
-                call.cancellation().guard(() -> ConnectAttempt.of(call).awaitOpening(route.connection()));
+                call.cancellation().guard(() -> pooled.awaitOpening(call));
             }
             call.trail().connected(route.connection().isHttp2(), route.peer());
             if (call.fetch().mayBeLeftOpen() || call.isReadByCaller()) {
@@ -173,12 +183,9 @@ public final class RequestSender {
     }
 
     /** A response that has arrived whole needs its connection no more, so another thread can read and close it alone. */
-    private RealReply awaitReply(RealCall call, @Nullable Upload upload, Lease lease, Resends resends)
-            throws FetchException {
+    private RealReply awaitReply(RealCall call, @Nullable Upload upload, Lease lease) throws FetchException {
         ReplyHead head = lease.exchange.awaitHead(upload);
-        if (resends.serverNeedsHttp1()) {
-            keepToHttp1(call.target().origin());
-        }
+
         call.trail().enter(Phase.BODY);
         outages.reached(call);
         if (call.fetch().mayBeLeftOpen()) {

@@ -84,8 +84,13 @@ final class Resends {
             String why = ". HTTP/1.1 may get the response, but this request is not safe to send again";
             return new FetchException(Code.PROTOCOL, last.getMessage() + why, last.getCause());
         }
-        boolean noHttp1 = last.code() == Code.TLS || last.code() == Code.CONNECT || last.code() == Code.PROTOCOL;
-        return noHttp1 && refusedResponse != null ? refusedResponse : last;
+        return mayLackHttp1(last) && refusedResponse != null ? refusedResponse : last;
+    }
+
+    /** Whether a server that has only HTTP/2 would fail so, when asked for HTTP/1.1. */
+    boolean mayLackHttp1(FetchException last) {
+        return !last.equals(refusedResponse)
+                && (last.code() == Code.TLS || last.code() == Code.CONNECT || last.code() == Code.PROTOCOL);
     }
 
     private boolean allowRefused(RefusedException.Remedy remedy) {

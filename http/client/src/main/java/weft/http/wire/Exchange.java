@@ -47,6 +47,9 @@ public final class Exchange extends BodyStream implements Receiver {
     /** A writer that waits for its own source does not notice that the server has answered. After this, it is interrupted. */
     private static final long WRITER_GRACE_NANOS = 1_000_000_000;
 
+    /** A request that was refused unread can be sent again, but only if its writer finishes. */
+    private static final long REFUSED_WRITER_GRACE_NANOS = 30 * WRITER_GRACE_NANOS;
+
     private static final byte[] NOTHING = {};
 
     private final Fetch fetch;
@@ -389,7 +392,9 @@ public final class Exchange extends BodyStream implements Receiver {
     private void stopWriterSoon() {
         if (writing) {
             AtomicReference<@Nullable CancelScope> scope = writer; // The timer must not keep this exchange alive.
-            jetty.schedule(() -> Optional.ofNullable(scope.get()).ifPresent(CancelScope::cancel), WRITER_GRACE_NANOS);
+
+            long grace = wasRefused() ? REFUSED_WRITER_GRACE_NANOS : WRITER_GRACE_NANOS;
+            jetty.schedule(() -> Optional.ofNullable(scope.get()).ifPresent(CancelScope::cancel), grace);
         }
     }
 
@@ -422,7 +427,8 @@ public final class Exchange extends BodyStream implements Receiver {
 
     private void awaitServer() throws FetchException {
         Transfer current = Objects.requireNonNull(transfer);
-        long received = current.bytesReceived() + current.bytesAhead();
+        long received = current.bytesReceived();
+        stalls.othersWentAhead(current.bytesAhead());
         markUsed();
         silent = stalls.isSilent(received);
         stalls.waited(NetworkWait.await(time, progress.place(), stalls.nextWaitLimit(received)));

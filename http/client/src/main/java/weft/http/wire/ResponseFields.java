@@ -21,9 +21,6 @@ public final class ResponseFields {
     /** A tiny header takes over ten times its size in memory. */
     private static final int MOST_FIELDS = 5000;
 
-    /** So many always fit in a long. */
-    private static final int MOST_DIGITS = 18;
-
     private static final Set<String> COMPRESSIONS = Set.of("gzip", "x-gzip", "deflate", "br", "zstd");
     private static final Pattern TIMEOUT = Pattern.compile("(?i)\\btimeout\\s*=\\s*\"?(\\d{1,9})\\b");
 
@@ -96,7 +93,7 @@ public final class ResponseFields {
 
     private void addTransferCodings(HttpField field) {
         for (String item : field.getValue().toLowerCase(Locale.ROOT).split(",", -1)) {
-            String coding = item.trim();
+            String coding = item.replace("\"", "").trim();
             if (coding.equals("chunked") && !chunked) {
                 chunked = true;
                 fields.add(new HttpField(HttpHeader.TRANSFER_ENCODING, field.getName(), coding));
@@ -122,12 +119,10 @@ public final class ResponseFields {
     }
 
     private static long lengthIn(String text) {
-        String digits = text.startsWith("+") ? text.substring(1) : text;
-        for (int i = 0; i < digits.length(); i++) {
-            if (digits.charAt(i) < '0' || digits.charAt(i) > '9') {
-                return UNKNOWN_LENGTH;
-            }
+        try {
+            return Math.max(UNKNOWN_LENGTH, Long.parseLong(text));
+        } catch (NumberFormatException _) {
+            return UNKNOWN_LENGTH;
         }
-        return digits.isEmpty() || digits.length() > MOST_DIGITS ? UNKNOWN_LENGTH : Long.parseLong(digits);
     }
 }

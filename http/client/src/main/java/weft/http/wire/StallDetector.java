@@ -7,7 +7,11 @@ import weft.hub.Timers;
 
 /** Tells when a server is too slow: silent for too long, or dripping. Only time spent waiting for it counts. */
 final class StallDetector {
+    /** So much of other responses shows a line that is busy, where less may be an event stream's heartbeat. */
+    private static final int BUSY_LINE = 16 * 1024;
+
     private Timeouts timeouts;
+    private long bytesAhead;
     private long received;
     private long silentNanos;
     private long receivedBeforeWindow;
@@ -24,6 +28,14 @@ final class StallDetector {
     void sentSome() {
         silentNanos = 0;
         windowNanos = 0;
+    }
+
+    /** To wait for its turn is neither silence nor dripping. */
+    void othersWentAhead(long bytesByNow) {
+        if (bytesByNow - bytesAhead >= BUSY_LINE) {
+            bytesAhead = bytesByNow;
+            sentSome();
+        }
     }
 
     void waited(long nanos) {

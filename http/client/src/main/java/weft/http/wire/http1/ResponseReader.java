@@ -173,7 +173,9 @@ final class ResponseReader implements HttpParser.ResponseHandler {
             gathered.append((char) Byte.toUnsignedInt(buffer.get()));
         }
         checkGathered();
-        String tidy = inBody ? Tidier.chunkSize(gathered.toString()) : Tidier.head(gathered.toString());
+        String tidy = inBody
+                ? Tidier.chunkSize(gathered.toString(), parser.getContentRead() > 0)
+                : Tidier.head(gathered.toString());
         gathered.setLength(0);
         refused = false;
         parser = newParser();

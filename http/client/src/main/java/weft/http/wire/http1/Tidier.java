@@ -19,7 +19,7 @@ final class Tidier {
     private static final Pattern FIELD = Pattern.compile("([\\w!#$%&'*+.^`|~-]++)[ \t]*+:(.*+)", Pattern.DOTALL);
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cntrl}&&[^\t]]");
     private static final Pattern CHUNK_SIZE =
-            Pattern.compile("(?:\r?\n)?(?:0(?=\\p{XDigit}))*+(\\p{XDigit}++)(?:[ \t;][^\n]*+|\r)?\n");
+            Pattern.compile("(\r?\n)?(?:0(?=\\p{XDigit}))*+(\\p{XDigit}++)(?:[ \t;][^\n]*+|\r)?\n");
 
     private Tidier() {}
 
@@ -59,13 +59,13 @@ final class Tidier {
         return tidy + "\r\n";
     }
 
-    /** Some servers pad a size with zeros or spaces. */
-    static String chunkSize(String line) throws EOFException {
+    /** Some servers pad a size with zeros or spaces. Unless a line break ends the chunk before, that had another size than it said. */
+    static String chunkSize(String line, boolean afterChunk) throws EOFException {
         Matcher size = CHUNK_SIZE.matcher(line);
-        if (!size.matches()) {
-            throw new EOFException("A chunk has no size");
+        if (!size.matches() || afterChunk == (size.group(1) == null)) {
+            throw new EOFException("A chunk has no size, or a wrong one");
         }
-        return size.group(1) + "\r\n";
+        return size.group(2) + "\r\n";
     }
 
     /** Jetty refuses one that does not begin in ASCII, as one in Russian does not. Nothing depends on it, so it is dropped. */

@@ -54,6 +54,7 @@ public final class Http2Client {
         sessions.setInitialStreamRecvWindow(ReceiveWindow.NARROWEST);
         sessions.setFlowControlStrategyFactory(FlowControl::new);
         sessions.setMaxConcurrentPushedStreams(0);
+        sessions.setMaxSettingsKeys(Integer.MAX_VALUE); // Jetty counts them over the whole life of a connection.
 
         connections = new ClientConnectionFactoryOverHTTP2(sessions);
 
@@ -74,7 +75,7 @@ public final class Http2Client {
         client.getProtocolHandlers().clear();
         client.getProtocolHandlers().put(new SkipInterimResponses());
 
-        // Jetty wants one for each connection, but only to queue and pool in.
+        // Jetty's connections must belong to a destination, whose queue and pool stay empty here.
         destination = new HttpDestination(client, new Origin("https", "unused", 443));
         LifeCycle.start(destination);
     }

@@ -28,7 +28,7 @@ import weft.hub.Clause;
 import weft.hub.WaitQueue;
 
 /**
- * A connection of Jetty's client. That says too little of why a request has failed, so the transfers also hear of each frame,
+ * A connection of Jetty's client. Jetty says too little of why a request has failed, so the transfers also hear of each frame,
  * just before Jetty acts on it.
  */
 final class Http2Connection extends HttpConnection
@@ -123,7 +123,9 @@ final class Http2Connection extends HttpConnection
         sending = null;
         if (!transfer.hasStream()) {
             transfer.end(
-                    isOpen() ? RefusedException.unfitForHttp2() : RefusedException.unread(ErrorCode.NO_ERROR.code));
+                    isOpen()
+                            ? RefusedException.unfitForHttp2()
+                            : tlsFailureOr(RefusedException.unread(ErrorCode.NO_ERROR.code)));
         }
         return transfer;
     }
@@ -184,8 +186,8 @@ final class Http2Connection extends HttpConnection
 
     private void onData(Http2Transfer transfer, DataFrame frame) throws ProtocolException {
         transfer.onDataFrame(frame);
-        if (transfer.isBulk()) {
-            transfers.values().forEach(other -> other.onOvertaken(frame));
+        if (!frame.isEndStream()) { // So a response of one frame costs the others nothing.
+            transfers.values().forEach(other -> other.onOvertaken(transfer, frame));
         }
     }
 

@@ -36,7 +36,7 @@ final class Http2Transfer
                 Response.FailureListener,
                 Response.CompleteListener,
                 Invocable.Task {
-    /** A response that is past this may be holding up others. */
+    /** A response that is past this may be holding up those that were asked for before it. */
     private static final int BULK = 64 * 1024;
 
     private final Http2Connection connection;
@@ -69,10 +69,6 @@ final class Http2Transfer
 
     boolean hasStream() {
         return stream != null;
-    }
-
-    boolean isBulk() {
-        return taken > BULK;
     }
 
     @Override
@@ -115,9 +111,13 @@ final class Http2Transfer
         frames.add(frame);
     }
 
-    /** A server may send its responses one after another: in the order of the requests, or as they become ready. */
-    void onOvertaken(DataFrame frame) {
-        if (body != null || frame.getStreamId() < Objects.requireNonNull(stream).getId()) {
+    /**
+     * A server may send its responses one after another: in the order of the requests, or as they become ready. Later requests
+     * count only if this one is ready and they are large, or a busy connection would hide a stall for good.
+     */
+    void onOvertaken(Http2Transfer other, DataFrame frame) {
+        int order = frame.getStreamId() - Objects.requireNonNull(stream).getId();
+        if (order < 0 || (order > 0 && body != null && other.taken > BULK)) {
             bytesAhead += frame.remaining();
         }
     }
@@ -125,12 +125,12 @@ final class Http2Transfer
     void onReset(int errorCode) {
         takeQueued();
         frames.reset(errorCode);
-        receiver.sendingEnded();
         boolean unread =
                 errorCode == ErrorCode.REFUSED_STREAM_ERROR.code || errorCode == ErrorCode.HTTP_1_1_REQUIRED_ERROR.code;
         if (unread && !frames.hasHead()) {
             end(RefusedException.unread(errorCode));
         }
+        receiver.sendingEnded();
     }
 
     /** The streams up to the last are still answered, unless it is HTTP/2 itself that the server objects to. */
@@ -145,10 +145,8 @@ final class Http2Transfer
 
     /** No more will come. A body that has its declared length is whole all the same. */
     void onCut(Throwable cause) {
+        end(isWhole() ? null : explain(connection.tlsFailureOr(cause)));
         stop();
-        if (!ended) {
-            end(isWhole() ? null : explain(connection.tlsFailureOr(cause)));
-        }
     }
 
     void endIfFailed() {
@@ -164,7 +162,7 @@ final class Http2Transfer
         }
     }
 
-    /** Jetty's own response gets none, since it would lose the exchange over an odd Content-Encoding. */
+    /** The headers are kept from Jetty, which would lose the exchange over an odd Content-Encoding. */
     @Override
     public boolean onHeader(Response response, HttpField field) {
         fields.add(field);
@@ -228,10 +226,10 @@ final class Http2Transfer
         if (!ended) {
             ended = true;
             failure = cause;
+            deliver();
             if (cause != null) {
                 stop();
             }
-            deliver();
         }
     }
 

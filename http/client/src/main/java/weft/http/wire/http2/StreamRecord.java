@@ -34,7 +34,10 @@ final class StreamRecord {
     private boolean wasReset;
 
     static ProtocolException violation(String jettysName) {
-        return new ProtocolException("it breaks a rule of HTTP/2 (" + jettysName.replace('_', ' ') + ")");
+        return new ProtocolException(
+                jettysName.equals("invalid_hpack_block")
+                        ? "a head on its connection cannot be read, as when a Content-Length is not one number"
+                        : "it or its connection breaks a rule of HTTP/2 (" + jettysName.replace('_', ' ') + ")");
     }
 
     void requestSent() {

@@ -157,6 +157,22 @@ class ResponseFuzzTest {
     }
 
     @ParameterizedTest
+    @ValueSource(
+            strings = {"3\r\n1000\r\n0\r\n\r\n", "3 \r\n1000 \r\n\r\n", "2\r\nab1\r\nc\r\n0\r\n\r\n", "\r\n0\r\n\r\n"})
+    void chunkThatIsLongerThanItsSizeIsAnError(String chunks) {
+        assertThat(outcome(CHUNKED + chunks, () -> 1024)).isEqualTo("cut");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Transfer-Encoding: \"chunked\"", "Content-Length: 00000000000000000099"})
+    void tidierAndParserAgreeThatABodyIsCut(String framing) {
+        for (String oddLine : List.of("", "Bad Name: x\r\n")) {
+            assertThat(outcome("HTTP/1.1 200 OK\r\n" + oddLine + framing + "\r\n\r\n4\r\nweft", () -> 1024))
+                    .isEqualTo("cut");
+        }
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"", "Bad Name: x\r\n"})
     void closeCountsWhereverItStands(String oddLine) {
         for (String options :

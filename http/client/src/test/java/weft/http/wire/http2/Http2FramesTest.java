@@ -147,7 +147,7 @@ class Http2FramesTest extends FetcherFixture {
                 "X-Upper,a,a header's name",
                 "x-padded,secret ,a header's value",
                 "connection,close,a Connection header",
-                "content-length,many,invalid hpack block",
+                "content-length,many,Content-Length is not one number",
                 ":odd,a,a header",
                 "te,gzip,a header"
             })
@@ -164,11 +164,11 @@ class Http2FramesTest extends FetcherFixture {
                     .hasFieldOrPropertyWithValue("code", Code.PROTOCOL)
                     .hasMessageContainingAll(why, "not safe to send again")
                     .hasMessageNotContaining("secret");
-            Response response = http.get(url);
-            assertThat(response.text() + " " + response.trail().attempts()).isEqualTo("weft 1");
             assertThat(http.send(Request.of("POST", url)).text()).isEqualTo("weft");
         });
-        assertThat(server.visits).extracting(visit -> visit.stream() != null).containsExactly(true, true, false, false);
+        Response response = get(url);
+        assertThat(response.text() + " " + response.trail().attempts()).isEqualTo("weft 1");
+        assertThat(server.visits).extracting(visit -> visit.stream() != null).containsExactly(true, false, true, false);
     }
 
     @Test

@@ -18,16 +18,19 @@ import static weft.http.testing.FrameServer.WINDOW_UPDATE;
 import static weft.http.testing.ScriptedServer.ok;
 
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import weft.Weft;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.http.Request;
 import weft.http.testing.FetcherFixture;
+import weft.http.testing.FrameServer;
 import weft.http.testing.Transport;
 
 /** Each kind of frame that RFC 9113 forbids a server. The request is always stream 1. */
@@ -145,7 +148,7 @@ class IllegalFramesTest extends FetcherFixture {
         withFetcher(http -> {
             assertThatThrownBy(() -> http.send(post))
                     .hasFieldOrPropertyWithValue("code", Code.PROTOCOL)
-                    .hasMessageContaining("breaks a rule of HTTP/2");
+                    .hasMessageContaining("its connection");
             server.hangUps.acquire();
         });
         assertThat(server.visits).hasSize(1);
@@ -154,13 +157,17 @@ class IllegalFramesTest extends FetcherFixture {
 
     @ParameterizedTest
     @MethodSource("faultsOfTheStream")
-    void faultOfTheStreamFailsItsRequestAlone(String frames) throws Exception {
+    void faultOfTheStreamSparesTheConnection(String frames) throws Exception {
         Request post = Request.of("POST", answering(frames + WHOLE));
         withFetcher(http -> {
             assertThatThrownBy(() -> http.send(post)).hasFieldOrPropertyWithValue("code", Code.PROTOCOL);
-            assertThat(http.get(server.url("/next")).text()).isEqualTo("/next");
+            FrameServer connection = server.visits.getFirst().stream().connection();
+            connection.write(PING, 0, 0, "anybody?".getBytes(ISO_8859_1));
+            while (connection.pongs.isEmpty() && connection.goAwayCodes.isEmpty()) {
+                Weft.sleep(Duration.ofMillis(1));
+            }
+            assertThat(connection.goAwayCodes).isEmpty();
         });
-        assertThat(server.connections).hasValue(1);
     }
 
     @Test

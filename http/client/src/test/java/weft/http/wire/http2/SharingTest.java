@@ -93,6 +93,87 @@ class SharingTest extends FetcherFixture {
                 .isEqualTo(Code.TIMEOUT);
     }
 
+    @Test
+    void connectionThatNeverOpensIsGivenUpForAnother() throws Exception {
+        builder.connectTimeout(ofSeconds(2)).retries(1);
+        server.greeting = connection -> connection.settings(MAX_CONCURRENT_STREAMS, server.connections.get() - 1);
+        String url = server.play(visit -> {
+            if (visit.peer().number() == 1) {
+                visit.stream().reset(REFUSED_STREAM);
+            } else {
+                visit.send(ok("weft"));
+            }
+        });
+        assertThat(get(url).text()).isEqualTo("weft");
+    }
+
+    @Test
+    void serverMayRepeatItsSettingsWithoutEnd() throws Exception {
+        Request post = Request.of("POST", server.play(visit -> {
+            visit.stream().connection().settings(MAX_CONCURRENT_STREAMS, 10, MAX_HEADER_LIST_SIZE, 10_000);
+            visit.send(ok("weft"));
+        }));
+        withFetcher(http -> {
+            for (int i = 0; i < 100; i++) {
+                assertThat(http.send(post).text()).isEqualTo("weft");
+            }
+        });
+    }
+
+    @Test
+    void smallResponsesThatAreSentSlowlyInTurnAllArrive() throws Exception {
+        builder.idleTimeout(ofSeconds(1));
+        AtomicInteger turns = new AtomicInteger(1);
+        String url = server.play(visit -> {
+            while (turns.get() != visit.nthOnConnection()) {
+                Thread.sleep(5);
+            }
+            visit.stream().headers(false, ":status", "200");
+            Thread.sleep(250);
+            sendSlowly(visit, 1);
+            turns.incrementAndGet();
+        });
+        withFetcher(http -> {
+            for (int i = 0; i < 6; i++) {
+                Weft.spawn(() -> assertThat(http.get(url).text()).isEqualTo(PIECE));
+            }
+        });
+    }
+
+    @Test
+    void longPollBehindADownloadHasAllItsTime() throws Exception {
+        builder.idleTimeout(ofSeconds(20)).leastSpeed(1000, ofMillis(300));
+        String download = server.play(visit -> {
+            visit.stream().headers(false, ":status", "200");
+            sendSlowly(visit, 4);
+        });
+        String poll = server.play(visit -> {
+            Thread.sleep(6000);
+            visit.send(ok("news"));
+        });
+        withFetcher(http -> {
+            Weft.spawn(() -> http.get(download));
+            Weft.spawn(() -> assertThat(http.get(poll).text()).isEqualTo("news"));
+        });
+    }
+
+    @Test
+    void slowWriterThatIsRefusedIsSentAgain() throws Exception {
+        String url = server.playEarly(visit -> {
+            if (server.visits.size() == 1) {
+                visit.stream().reset(REFUSED_STREAM);
+            } else {
+                visit.send(ok(String.valueOf(visit.drain())));
+            }
+        });
+        Request post = Request.of("POST", url).body("text/plain", out -> {
+            out.write(1);
+            Weft.sleep(ofMillis(1500));
+            out.write(2);
+        });
+        withFetcher(http -> assertThat(http.send(post).text()).isEqualTo("2"));
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void responsesThatAreSentOneAfterAnotherAllArrive(boolean headsFirst) throws Exception {
