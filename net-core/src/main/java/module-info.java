@@ -9,11 +9,13 @@ module weft.core {
     requires jdk.management;
     requires jdk.unsupported;
     requires static com.google.errorprone.annotations;
+    requires static java.sql;
     requires static org.jspecify;
 
     exports weft;
     exports weft.env;
     exports weft.flow;
+    exports weft.jdbc;
     exports weft.net;
     exports weft.sync;
     exports weft.agent to

@@ -2,17 +2,22 @@ package weft;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import weft.hub.CarriedContext;
+import weft.hub.Dump;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Outcome;
+import weft.hub.Readiness;
+import weft.hub.Timers;
 import weft.hub.Uninterruptibly;
 import weft.hub.WaitQueue;
 
@@ -30,6 +35,8 @@ import weft.hub.WaitQueue;
  */
 @SuppressWarnings("exports") // JSpecify is optional for users.
 public final class BackgroundHub implements AutoCloseable {
+    private static final Duration CLEAN_UP = Duration.ofSeconds(1);
+
     private final Hub hub;
     private final Root<@Nullable Void> root;
     private final Thread runner;
@@ -112,27 +119,51 @@ public final class BackgroundHub implements AutoCloseable {
      */
     @Override
     public void close() {
-        if (hub.isCurrent()) {
-            throw new IllegalStateException("A tasklet cannot wait for the end of its own " + hub + ". Use kill()");
-        }
-        refuseWork();
-        try {
-            runner.join();
-        } catch (InterruptedException _) {
+        var _ = drain(Duration.ofNanos(Readiness.FOREVER));
+    }
+
+    /**
+     * Like {@link #close()}, but at the limit it kills what is left, and gives that one more second to clean up.
+     *
+     * @throws TimeoutException then. Its message lists the tasklets that were left, each with its stack
+     */
+    public void close(Duration limit) throws TimeoutException {
+        if (!drain(limit)) {
+            String left = Dump.askFor(hub);
             kill();
-            Uninterruptibly.run(runner::join);
-            Thread.currentThread().interrupt();
-        }
-        Throwable thrown = failure;
-        failure = null;
-        if (thrown != null) {
-            throw Outcome.rethrow(thrown);
+            var _ = drain(CLEAN_UP);
+            throw new TimeoutException("After " + limit.toMillis() + " ms, close() was still waiting for " + left);
         }
     }
 
     @Override
     public String toString() {
         return hub.toString();
+    }
+
+    /** Returns whether the hub has ended within the limit. */
+    private boolean drain(Duration limit) {
+        if (hub.isCurrent()) {
+            throw new IllegalStateException("A tasklet cannot wait for the end of its own " + hub + ". Use kill()");
+        }
+        refuseWork();
+        long end = System.nanoTime() + Math.min(Timers.nanos(limit), Readiness.FOREVER);
+        try {
+            var _ = runner.join(limit);
+        } catch (InterruptedException _) {
+            kill();
+            Uninterruptibly.run(() -> runner.join(Duration.ofNanos(end - System.nanoTime())));
+            Thread.currentThread().interrupt();
+        }
+        if (runner.isAlive()) {
+            return false;
+        }
+        Throwable thrown = failure;
+        failure = null;
+        if (thrown != null) {
+            throw Outcome.rethrow(thrown);
+        }
+        return true;
     }
 
     /** Calls start in order, so every job that was accepted is in the main scope by the time that this closes it. */

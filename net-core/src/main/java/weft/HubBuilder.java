@@ -8,6 +8,8 @@ import weft.env.Environment;
 import weft.hub.CarriedContext;
 import weft.hub.Fiber;
 import weft.hub.Hub;
+import weft.hub.Simulator;
+import weft.hub.ThreadLocals;
 
 /**
  * Sets up a hub that is not the default one. {@link Weft#hub} makes a builder.
@@ -69,7 +71,9 @@ public final class HubBuilder {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        Callable<T> inContext = CarriedContext.around(body);
+        // A simulation must repeat, so one run may leave nothing on the thread for the next.
+        Callable<T> inContext =
+                environment instanceof Simulator ? CarriedContext.around(body) : ThreadLocals.lentTo(body);
         return new Root<>(newHub(), inContext).run();
     }
 

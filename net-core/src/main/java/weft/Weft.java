@@ -11,6 +11,7 @@ import weft.hub.CancelScope;
 import weft.hub.CarriedContext;
 import weft.hub.Dump;
 import weft.hub.Fiber;
+import weft.hub.OnCancel;
 import weft.hub.Outcome;
 import weft.hub.PinnedException;
 import weft.hub.Simulator;
@@ -58,7 +59,8 @@ public final class Weft {
     private Weft() {}
 
     /**
-     * Runs a hub until {@code body} and the tasklets that it spawned have ended. In a tasklet, this is {@link #scope}.
+     * Runs a hub until {@code body} and the tasklets that it spawned have ended. The body has its caller's thread-locals,
+     * as in a plain call, and the tasklets do not. In a tasklet, this is {@link #scope}.
      *
      * @throws Exception the first failure of the body or a tasklet, with later ones suppressed on it
      * @throws InterruptedException if the caller is interrupted, once the tasklets have been killed and have ended
@@ -203,6 +205,31 @@ public final class Weft {
     }
 
     /**
+     * Runs {@code body}, and lets {@code action} stop it at its source if a kill or a time-out comes meanwhile, or has come. The
+     * action runs beside the body, which is not interrupted unless it is still going two seconds later.
+     *
+     * {@snippet :
+     * Weft.onCancel(statement::cancel, () -> statement.execute());
+     * }
+     *
+     * @throws CancellationException once the action and the body have ended, whatever the body made of being stopped. If the
+     *     action fails, that failure is thrown in its place
+     */
+    public static <T extends @Nullable Object, X extends Exception> T onCancel(Action<?> action, Computation<T, X> body)
+            throws X {
+        try {
+            return OnCancel.run(callable(action), body::compute);
+        } catch (Exception thrownByBody) {
+            throw Outcome.<X>rethrow(thrownByBody);
+        }
+    }
+
+    /** See {@link #onCancel(Action, Computation)}. */
+    public static <X extends Exception> void onCancel(Action<?> action, Action<X> body) throws X {
+        onCancel(action, computation(body));
+    }
+
+    /**
      * Runs {@code function} on a fresh stack, so that recursion through this call is limited only by the heap. The
      * stack is a new tasklet's, in a scope of its own, so the call switches. Thread-locals and locks stay behind, and so do a pause
      * and a raised exception: the function goes on through the first, and is killed by the second.
@@ -239,7 +266,7 @@ public final class Weft {
     }
 
     /**
-     * Carries context, such as a trace or a logger's MDC, across {@code run}, {@code spawn}, {@code offload}, a background
+     * Carries context, such as a trace or a logger's MDC, across {@code spawn}, {@code offload}, a background
      * hub and all that is built on them, in the whole JVM.
      *
      * {@snippet :

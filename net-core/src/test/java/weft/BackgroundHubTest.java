@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -125,5 +126,21 @@ class BackgroundHubTest {
         spawned.get();
         unwound.await();
         assertThat(hub.call(() -> "alive")).isEqualTo("alive");
+    }
+
+    @Test
+    void closeWithALimitKillsWhatIsLeftAndSaysWhatThatWas() throws Exception {
+        BackgroundHub limited = Weft.hub().start();
+        CompletableFuture<?> slow = limited.submit(() -> {
+            Weft.current().named("slow upstream");
+            Weft.sleep(Duration.ofHours(1));
+        });
+        limited.call(() -> "The first job has begun");
+        assertThatThrownBy(() -> limited.close(Duration.ofMillis(20)))
+                .isInstanceOf(TimeoutException.class)
+                .hasMessageContainingAll(
+                        "After 20 ms", "tasklet 'slow upstream' waits on a timer", "BackgroundHubTest");
+        limited.close(Duration.ofHours(1));
+        assertThat(slow).isCancelled();
     }
 }

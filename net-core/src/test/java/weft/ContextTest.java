@@ -62,7 +62,7 @@ class ContextTest {
             })) {
                 assertThat(everywhere.call()).containsOnly("ann");
             }
-            assertThat(everywhere.call()).containsOnly("nobody");
+            assertThat(everywhere.call()).containsExactly("ann", "nobody", "nobody", "nobody", "nobody");
         }
     }
 }

@@ -24,6 +24,7 @@ class ImportsTest {
             "weft.hub",
             "weft",
             "weft.sync",
+            "weft.jdbc",
             "weft.net",
             "weft.net.dns",
             "weft.agent",

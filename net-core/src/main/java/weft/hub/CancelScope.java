@@ -7,6 +7,9 @@ import java.util.function.Function;
  * a kill, and any other thread by an interrupt that does not outlast the scope. Scopes close in nested order.
  */
 public sealed interface CancelScope extends AutoCloseable permits Cancellation.Region, ThreadCancellation.Region {
+    /** How long a scope that is {@link #deferring} holds a cancellation off. */
+    long DEFERRAL_NANOS = 2_000_000_000;
+
     static CancelScope enter() {
         Fiber fiber = Fiber.currentOrNull();
         return fiber != null ? fiber.cancellation().enter() : ThreadCancellation.enter(false);
@@ -16,6 +19,22 @@ public sealed interface CancelScope extends AutoCloseable permits Cancellation.R
     static CancelScope shield() {
         Fiber fiber = Fiber.currentOrNull();
         return fiber != null ? fiber.cancellation().shield() : ThreadCancellation.enter(true);
+    }
+
+    /**
+     * Enters a scope that holds off the cancellation of those around it, but only for a while.
+     *
+     * @param listener is told once that one has come. It may run on any thread, and must not switch
+     */
+    static CancelScope deferring(Runnable listener) {
+        Fiber fiber = Fiber.currentOrNull();
+        return fiber != null ? fiber.cancellation().deferring(listener) : ThreadCancellation.deferring(listener);
+    }
+
+    /** Whether a kill or a time-out is stopping the caller. An interrupt of the application's own is neither. */
+    static boolean isCallerCancelled() {
+        Fiber fiber = Fiber.currentOrNull();
+        return fiber != null ? fiber.isCancelled() : ThreadCancellation.isActive();
     }
 
     /** Thread-safe, and harmless once the scope is closed. */

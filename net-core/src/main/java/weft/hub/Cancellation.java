@@ -35,6 +35,7 @@ public final class Cancellation {
     private boolean active;
     private int interruptsSent;
     private int exitsSoftened;
+    private int deferrals;
     private @Nullable Grace grace;
     private boolean ownsInterruptFlag;
     private boolean interruptScheduled;
@@ -80,6 +81,16 @@ public final class Cancellation {
     /** Enters a region that no cancellation from outside it reaches. */
     public Region shield() {
         return push(true);
+    }
+
+    /** See {@link CancelScope#deferring}. */
+    Region deferring(Runnable listener) {
+        Region region = push(true);
+        deferrals++;
+        region.defers = true;
+        region.listener = listener;
+        update();
+        return region;
     }
 
     /** Whether this cancellation explains the exception, which is then no failure. */
@@ -210,6 +221,7 @@ public final class Cancellation {
             interruptScheduled = false;
             if (active && fiber.isAwayFromWeft()) {
                 fiber.hub().noteInterrupt(fiber);
+                FutureJoins.mark(fiber.thread());
                 interrupt();
             }
         });
@@ -224,7 +236,24 @@ public final class Cancellation {
 
     private void update() {
         active = reaches(innermost);
+        for (Region region = innermost; deferrals > 0 && region != null; region = region.outer) {
+            Runnable listener = region.listener;
+            if (listener != null && reaches(outsideDeferrals(region))) {
+                region.listener = null;
+                region.cancelAfter(CancelScope.DEFERRAL_NANOS, Hub::timers);
+                fiber.setPaused(false);
+                listener.run();
+            }
+        }
         deliver();
+    }
+
+    private static @Nullable Region outsideDeferrals(Region start) {
+        Region region = start;
+        while (region != null && !region.cancelled && (region.defers || !region.shield)) {
+            region = region.outer;
+        }
+        return region;
     }
 
     private boolean reaches(@Nullable Region start) {
@@ -282,6 +311,8 @@ public final class Cancellation {
         /** A time-out inside a shield must not erase why an exception is on its way through the shield's caller. */
         private final int interruptsBefore = interruptsSent;
 
+        private boolean defers;
+        private @Nullable Runnable listener;
         private boolean cancelled;
         private boolean closed;
         private Timers.@Nullable Timer timer;
@@ -338,6 +369,7 @@ public final class Cancellation {
             }
             afterClose.forEach(Runnable::run);
             innermost = outer;
+            deferrals -= defers ? 1 : 0;
             if (shield) {
                 interruptsSent = interruptsBefore;
             }

@@ -58,7 +58,8 @@ public final class Dump {
                 .findFirst();
     }
 
-    private static String askFor(Hub hub) {
+    /** Thread-safe. */
+    public static String askFor(Hub hub) {
         CompletableFuture<String> dump = new CompletableFuture<>();
         hub.submit(() -> hub.spawnService(() -> dump.complete(of(hub))));
         while (true) {

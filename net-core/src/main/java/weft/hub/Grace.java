@@ -18,21 +18,23 @@ public final class Grace {
 
     Grace() {}
 
-    /** That of the caller, if it is a cancelled fiber that is handing something back. */
+    /** That of the caller, if it is cancelled and is handing something back. */
     public static @Nullable Grace ofCaller() {
-        Fiber fiber = Fiber.currentOrNull();
-        boolean handingBack = fiber != null
-                && fiber.isCancelled()
+        boolean handingBack = CancelScope.isCallerCancelled()
                 && StackWalker.getInstance()
                         .walk(frames -> frames.anyMatch(frame ->
                                 HANDING_BACK.matcher(frame.getMethodName()).matches()));
-        return fiber != null && handingBack ? fiber.cancellation().grace() : null;
+        if (!handingBack) {
+            return null;
+        }
+        Fiber fiber = Fiber.currentOrNull();
+        return fiber != null ? fiber.cancellation().grace() : ThreadCancellation.grace();
     }
 
-    /** How long the fiber may wait for the socket, though it is cancelled. */
-    static long nanosLeft(Fiber fiber, Descriptor socket) {
+    /** How long the caller may wait for the socket, though it is cancelled. */
+    static long nanosLeft(Descriptor socket) {
         Grace grace = socket.grace();
-        return grace != null && fiber.isCancelled() && grace.equals(ofCaller()) ? grace.nanosLeft() : 0;
+        return grace != null && grace.equals(ofCaller()) ? grace.nanosLeft() : 0;
     }
 
     public long nanosLeft() {

@@ -1,6 +1,7 @@
 package weft.hub;
 
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Constructor;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,14 @@ public final class JdkAccess {
             trusted = lookup;
         }
         return lookup;
+    }
+
+    static VarHandle field(Class<?> owner, String name) {
+        try {
+            return lookup().unreflectVarHandle(owner.getDeclaredField(name));
+        } catch (ReflectiveOperationException e) {
+            throw new UnsupportedOperationException("This JVM does not let Weft reach " + name + ". Use a JDK 25", e);
+        }
     }
 
     /** A copy of the constructor that anyone may call. By reflection, because to name the factory draws a warning that cannot be suppressed. */

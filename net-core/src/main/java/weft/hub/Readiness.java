@@ -20,7 +20,7 @@ import java.util.concurrent.TimeoutException;
  * platform thread     a selector of its own     is kept for later
  * </pre>
  *
- * <p>Whoever waits for a simulated socket waits on that simulation's hub.
+ * <p>A time-out ends the wait of a platform thread too. Whoever waits for a simulated socket waits on that simulation's hub.
  */
 public final class Readiness {
     /** A time-out that never comes. */
@@ -48,6 +48,13 @@ public final class Readiness {
         if (descriptor.channel() instanceof SimulatedChannel channel
                 && !channel.simulator().equals(Hub.currentEnvironment())) {
             awaitOnOtherHub(channel.simulator().hub(), descriptor, operation, timeoutNanos);
+        } else if (fiber == null && ThreadCancellation.isActive()) {
+            long grace = Grace.nanosLeft(descriptor);
+            if (grace <= 0) {
+                thread.interrupt(); // It may have been swallowed, and Socket goes by it.
+                throw new InterruptedIOException();
+            }
+            SharedPoller.awaitUninterruptibly(descriptor, operation, Math.min(grace, timeoutNanos));
         } else if (!thread.isVirtual()) {
             if (!PrivateSelector.await(descriptor, operation, timeoutNanos)) {
                 SharedPoller.awaitUninterruptibly(descriptor, operation, timeoutNanos);
@@ -64,12 +71,18 @@ public final class Readiness {
 
     /**
      * To be called before a socket call that may not have to wait. It makes a tasklet whose socket is always ready take
-     * turns with the others, and lets a kill reach it.
+     * turns with the others, and lets a kill reach it, as it lets a time-out reach any other thread.
      */
     public static void shareHub() throws InterruptedIOException {
         Fiber fiber = Fiber.currentOrNull();
         if (fiber != null && fiber.shareHub() && fiber.isCancelled()) {
             fiber.cancellation().interrupt();
+            throw new InterruptedIOException();
+        }
+        if (fiber == null
+                && Thread.currentThread().isInterrupted()
+                && ThreadCancellation.isActive()
+                && Grace.ofCaller() == null) {
             throw new InterruptedIOException();
         }
     }
@@ -100,7 +113,7 @@ public final class Readiness {
     private static void awaitOnHub(Fiber fiber, Descriptor descriptor, int operation, long timeoutNanos)
             throws IOException {
         Clause timeout = timeoutNanos < FOREVER ? fiber.hub().ioTimers().after(timeoutNanos) : null;
-        long grace = Grace.nanosLeft(fiber, descriptor);
+        long grace = Grace.nanosLeft(descriptor);
         try {
             if (grace > 0) {
                 fiber.awaitUncancellably(new Ready(fiber.hub(), descriptor, operation)

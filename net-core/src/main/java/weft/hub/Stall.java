@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import weft.spin.AgentLoader;
 import weft.spin.Loop;
 import weft.spin.LoopFinder;
-import weft.spin.SpinAgentLoader;
 import weft.spin.SpinHooks;
 
 /** One long turn, as the watchdog sees it: what the fiber's stack shows, and what can be done about that. */
@@ -50,7 +50,7 @@ final class Stall {
         }
         Optional<Loop> innermost = loops.innermost(stack, fiber.thread().getContextClassLoader());
         innermost.ifPresent(loop -> count(loop, stack));
-        if (!spins || !SpinAgentLoader.hookInto(innermost.orElseThrow())) {
+        if (!spins || !AgentLoader.hookInto(innermost.orElseThrow())) {
             return false;
         }
         hinting = innermost.filter(loop -> !loop.hintingClasses().isEmpty()).orElse(null);
@@ -65,7 +65,7 @@ final class Stall {
         return hinting != null
                 && looks % LOOKS_AT_A_SPIN == 0
                 && ++rehooks <= MOST_REHOOKS
-                && SpinAgentLoader.hookInto(hinting);
+                && AgentLoader.hookInto(hinting);
     }
 
     /** The cause, and the cure. */
@@ -80,7 +80,7 @@ final class Stall {
         if (!spins) {
             return "Move this call into Weft.offload";
         }
-        return SpinAgentLoader.ensureLoaded()
+        return AgentLoader.ensureSpinHooks()
                 .map(why -> "This is a spin, which Weft could free if the JVM let it load its agent (" + why
                         + "). Start the JVM with -javaagent: and the path of weft-net-core's jar")
                 .orElse(

@@ -13,7 +13,7 @@ public final class ThreadCancellation {
     /** The interrupt is repeated, since code may swallow it. */
     private static final long MILLIS_BETWEEN_INTERRUPTS = 50;
 
-    private static final ThreadLocal<ThreadCancellation> OF_THREAD = ThreadLocal.withInitial(ThreadCancellation::new);
+    private static final ThreadLocal<@Nullable ThreadCancellation> OF_THREAD = new ThreadLocal<>();
     private static final ScheduledThreadPoolExecutor TIMERS = newTimers();
 
     private final Thread thread = Thread.currentThread();
@@ -23,6 +23,9 @@ public final class ThreadCancellation {
 
     @GuardedBy("this")
     private boolean ownsInterruptFlag;
+
+    @GuardedBy("this")
+    private @Nullable Grace grace;
 
     private ThreadCancellation() {}
 
@@ -45,21 +48,58 @@ public final class ThreadCancellation {
     }
 
     static CancelScope enter(boolean shield) {
-        return OF_THREAD.get().push(shield);
+        return ofCaller().push(shield, null);
     }
 
-    private synchronized Region push(boolean shield) {
+    static CancelScope deferring(Runnable listener) {
+        return ofCaller().push(true, listener);
+    }
+
+    static boolean isActive() {
+        ThreadCancellation own = OF_THREAD.get();
+        return own != null && own.reachesInnermost();
+    }
+
+    /** That of a caller whose cancellation is active. It begins when it is first asked for. */
+    static Grace grace() {
+        return ofCaller().ownGrace();
+    }
+
+    private static ThreadCancellation ofCaller() {
+        ThreadCancellation own = OF_THREAD.get();
+        if (own == null) {
+            own = new ThreadCancellation();
+            OF_THREAD.set(own);
+        }
+        return own;
+    }
+
+    private synchronized boolean reachesInnermost() {
+        return reaches(innermost);
+    }
+
+    private synchronized Grace ownGrace() {
+        if (grace == null) {
+            grace = new Grace();
+        }
+        return grace;
+    }
+
+    private synchronized Region push(boolean shield, @Nullable Runnable listener) {
         if (shield) {
             withdrawInterrupt();
         }
-        innermost = new Region(innermost, shield, shield && Thread.interrupted());
-        return innermost;
+        Region region = new Region(innermost, shield, listener, shield && listener == null && Thread.interrupted());
+        innermost = region;
+        tellDeferrals();
+        return region;
     }
 
     private synchronized void pop(Region region) {
         innermost = region.outer;
         if (!reaches(innermost)) {
             withdrawInterrupt();
+            grace = null;
         }
         if (region.heldInterrupt) {
             thread.interrupt();
@@ -71,10 +111,31 @@ public final class ThreadCancellation {
     }
 
     private synchronized void deliver() {
+        tellDeferrals();
         if (reaches(innermost) && !thread.isInterrupted()) {
             ownsInterruptFlag = true;
+            FutureJoins.mark(thread);
             thread.interrupt();
         }
+    }
+
+    @GuardedBy("this")
+    private void tellDeferrals() {
+        for (Region region = innermost; region != null; region = region.outer) {
+            if (region.listener != null && !region.told && reaches(outsideDeferrals(region))) {
+                region.told = true;
+                region.cancelAfter(CancelScope.DEFERRAL_NANOS, Hub::timers);
+                region.listener.run();
+            }
+        }
+    }
+
+    private static @Nullable Region outsideDeferrals(Region start) {
+        Region region = start;
+        while (region != null && !region.cancelled && (region.listener != null || !region.shield)) {
+            region = region.outer;
+        }
+        return region;
     }
 
     @GuardedBy("this")
@@ -110,14 +171,18 @@ public final class ThreadCancellation {
     final class Region implements CancelScope {
         private final @Nullable Region outer;
         private final boolean shield;
+        /** Only a shield that defers has one. */
+        private final @Nullable Runnable listener;
         /** Whether the application's own interrupt was pending when this shield was entered. */
         private final boolean heldInterrupt;
 
+        private boolean told;
         private volatile boolean cancelled;
         private volatile boolean closed;
-        private @Nullable Future<?> timer;
+        private volatile @Nullable Future<?> timer;
 
-        private Region(@Nullable Region outer, boolean shield, boolean heldInterrupt) {
+        private Region(@Nullable Region outer, boolean shield, @Nullable Runnable listener, boolean heldInterrupt) {
+            this.listener = listener;
             this.outer = outer;
             this.shield = shield;
             this.heldInterrupt = heldInterrupt;
@@ -145,10 +210,11 @@ public final class ThreadCancellation {
         @Override
         public void close() {
             closed = true;
-            if (timer != null) {
-                timer.cancel(false);
-            }
             pop(this);
+            Future<?> pending = timer;
+            if (pending != null) {
+                pending.cancel(false);
+            }
         }
     }
 }

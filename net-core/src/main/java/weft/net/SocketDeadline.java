@@ -8,7 +8,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Lock;
 import weft.Weft;
 import weft.env.Environment;
-import weft.hub.Fiber;
+import weft.hub.CancelScope;
 import weft.hub.Hub;
 import weft.hub.Readiness;
 import weft.hub.Simulator;
@@ -61,8 +61,7 @@ record SocketDeadline(String call, Environment clock, long endNanos, boolean lim
                     return;
                 } catch (InterruptedException _) {
                     interrupted = true;
-                    Fiber fiber = Fiber.currentOrNull();
-                    if (fiber != null && fiber.isCancelled()) {
+                    if (CancelScope.isCallerCancelled()) {
                         throw new InterruptedIOException();
                     }
                 }

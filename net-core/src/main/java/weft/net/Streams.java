@@ -182,7 +182,12 @@ final class Streams {
     }
 
     /** Every failure of an open socket is a {@link SocketException}, which a channel's often is not. The JDK's has no cause. */
-    private static IOException asSocketException(IOException e) {
+    private IOException asSocketException(IOException e) throws IOException {
+        if (e.getClass() == InterruptedIOException.class
+                && !Thread.currentThread().isVirtual()) {
+            socket.handle().close(); // As Socket does on a virtual thread, lest the next user read this one's answer.
+            return new SocketException("Closed by interrupt");
+        }
         return e instanceof SocketException || e instanceof InterruptedIOException
                 ? e
                 : new SocketException(e.getMessage());

@@ -47,7 +47,7 @@ public final class SpinHooks implements ClassFileTransformer {
 
     private SpinHooks() {}
 
-    /** The JVM calls this when {@link SpinAgentLoader} asks it to. */
+    /** The JVM calls this when {@link AgentLoader} asks it to. */
     public static void agentmain(@Nullable String options, Instrumentation instrumentation)
             throws UnmodifiableClassException {
         if (Boolean.getBoolean(INSTALLED)) {

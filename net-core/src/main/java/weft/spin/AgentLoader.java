@@ -6,6 +6,8 @@ import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.jar.Attributes;
@@ -14,25 +16,23 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import javax.management.JMException;
 import javax.management.ObjectName;
-import org.jspecify.annotations.Nullable;
 
-/** Has the running JVM load {@link SpinHooks} as an agent. A program that never spins never gets here. */
-public final class SpinAgentLoader {
-    private static @Nullable String refusal;
+/** Has the running JVM load {@link SpinHooks} or {@link JoinHook} as an agent. A program that needs neither never gets here. */
+public final class AgentLoader {
+    private static final Map<Class<?>, String> REFUSALS = new HashMap<>();
+
     private static boolean hintsAreCalls;
 
-    private SpinAgentLoader() {}
+    private AgentLoader() {}
 
     /** Tries once, and returns why the hooks are not in, if they are not. */
-    public static synchronized Optional<String> ensureLoaded() {
-        if (refusal == null && !Boolean.getBoolean(SpinHooks.INSTALLED)) {
-            try {
-                refusal = Jvm.load();
-            } catch (Exception | LinkageError e) { // A runtime image may lack the modules.
-                refusal = e.toString();
-            }
-        }
-        return Optional.ofNullable(refusal);
+    public static Optional<String> ensureSpinHooks() {
+        return ensureLoaded(SpinHooks.class, SpinHooks.INSTALLED);
+    }
+
+    /** Likewise. */
+    public static Optional<String> ensureJoinHook() {
+        return ensureLoaded(JoinHook.class, JoinHook.INSTALLED);
     }
 
     /**
@@ -45,7 +45,7 @@ public final class SpinAgentLoader {
                 Jvm.compileHintsAsCalls();
                 hintsAreCalls = true;
             }
-            if (ensureLoaded().isPresent()) {
+            if (ensureSpinHooks().isPresent()) {
                 return false;
             }
             for (String className : loop.hintingClasses()) {
@@ -60,9 +60,24 @@ public final class SpinAgentLoader {
         }
     }
 
+    private static synchronized Optional<String> ensureLoaded(Class<?> agent, String installedProperty) {
+        if (!REFUSALS.containsKey(agent) && !Boolean.getBoolean(installedProperty)) {
+            try {
+                String answer = Jvm.load(agent);
+                if (!Boolean.getBoolean(installedProperty)) {
+                    REFUSALS.put(agent, answer);
+                }
+            } catch (Exception | LinkageError e) { // A runtime image may lack the modules.
+                REFUSALS.put(agent, e.toString());
+            }
+        }
+        return Optional.ofNullable(REFUSALS.get(agent));
+    }
+
     /** A class of its own, so that only this fails to link where the management modules are missing. */
     private static final class Jvm {
-        static @Nullable String load() throws IOException, JMException {
+        /** Returns the JVM's answer, or the flag that forbids it. */
+        static String load(Class<?> agent) throws IOException, JMException {
             HotSpotDiagnosticMXBean flags = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
             if (flags.getVMOption("EnableDynamicAgentLoading").getValue().equals("false")) {
                 return "-XX:-EnableDynamicAgentLoading";
@@ -73,11 +88,8 @@ public final class SpinAgentLoader {
             }
             Path jar = Files.createTempFile("weft-agent", ".jar");
             jar.toFile().deleteOnExit(); // It joins the class path, and so has to stay.
-            writeAgent(jar);
-            Object answer = command("jvmtiAgentLoad", jar);
-            return Boolean.getBoolean(SpinHooks.INSTALLED)
-                    ? null
-                    : String.valueOf(answer).strip();
+            writeAgent(agent, jar);
+            return String.valueOf(command("jvmtiAgentLoad", jar)).strip();
         }
 
         static void compileHintsAsCalls() throws IOException, JMException {
@@ -100,14 +112,14 @@ public final class SpinAgentLoader {
         }
 
         /** Weft's own jar will not do, since it may be nested in another, or shaded into one. */
-        private static void writeAgent(Path jar) throws IOException {
+        private static void writeAgent(Class<?> agent, Path jar) throws IOException {
             Manifest manifest = new Manifest();
             manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
-            manifest.getMainAttributes().putValue("Agent-Class", SpinHooks.class.getName());
+            manifest.getMainAttributes().putValue("Agent-Class", agent.getName());
             manifest.getMainAttributes().putValue("Can-Retransform-Classes", "true");
-            String entry = SpinHooks.class.getName().replace('.', '/') + ".class";
+            String entry = agent.getName().replace('.', '/') + ".class";
             try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest);
-                    InputStream bytes = Objects.requireNonNull(SpinHooks.class.getResourceAsStream("/" + entry))) {
+                    InputStream bytes = Objects.requireNonNull(agent.getResourceAsStream("/" + entry))) {
                 out.putNextEntry(new JarEntry(entry));
                 bytes.transferTo(out);
             }
