@@ -19,6 +19,11 @@ public final class Option<T> {
     public static final Option<Boolean> RESUMABLE = new Option<>();
     public static final Option<Boolean> HTTP_1 = new Option<>();
     public static final Option<Boolean> VERBATIM = new Option<>();
+    /** The response gets its {@link ReplyHead.Extras}, and keeps its connection if it is closed with little left. */
+    public static final Option<Boolean> FOR_URL_CONNECTION = new Option<>();
+    /** The request goes over HTTP/1.1 with Expect: 100-continue, and a streamed body waits for the answer to that. */
+    public static final Option<Boolean> EXPECT_CONTINUE = new Option<>();
+
     public static final Option<Integer> RETRIES = new Option<>();
     public static final Option<Duration> TIMEOUT = new Option<>();
     public static final Option<Duration> CONNECT_TIMEOUT = new Option<>();

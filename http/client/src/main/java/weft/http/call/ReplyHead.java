@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Set;
 import javax.net.ssl.SSLSession;
 import org.eclipse.jetty.http.HttpDateTime;
+import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A response's status and headers, and where it came from.
  *
  * @param fromPublic if so, it may not redirect to a private address
+ * @param extras null unless it is {@linkplain Option#FOR_URL_CONNECTION for a URL connection}
  */
 public record ReplyHead(
         int status,
@@ -21,9 +23,49 @@ public record ReplyHead(
         boolean http2,
         @Nullable InetAddress peer,
         @Nullable SSLSession tls,
-        boolean fromPublic) {
+        boolean fromPublic,
+        @Nullable Extras extras) {
     public static final Set<Integer> RETRYABLE = Set.of(408, 429, 500, 502, 503, 504);
     private static final String EVENT_STREAM = "text/event-stream";
+
+    /** What a URL connection shows of a response, and a fetcher leaves out. The hub writes it, and any thread may read. */
+    public static final class Extras {
+        private static final int MOST_FIELDS = 1000;
+
+        private volatile boolean http10;
+        private volatile HttpFields fields = HttpFields.EMPTY;
+
+        public boolean isHttp10() {
+            return http10;
+        }
+
+        public void setHttp10() {
+            http10 = true;
+        }
+
+        /** A length that chunks have overruled, and the trailers that have come so far. */
+        public HttpFields fields() {
+            return fields;
+        }
+
+        public void add(HttpField field) {
+            HttpFields before = fields;
+            if (before.size() < MOST_FIELDS) {
+                fields = HttpFields.build(before).add(field);
+            }
+        }
+    }
+
+    public ReplyHead(
+            int status,
+            String reason,
+            HttpFields fields,
+            boolean http2,
+            @Nullable InetAddress peer,
+            @Nullable SSLSession tls,
+            boolean fromPublic) {
+        this(status, reason, fields, http2, peer, tls, fromPublic, null);
+    }
 
     /** Whether the trouble that a status tells of may be over soon. */
     public static boolean isRetryable(int status) {

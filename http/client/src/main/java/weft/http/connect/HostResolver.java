@@ -42,7 +42,7 @@ final class HostResolver {
             return known;
         }
         if (url.hasLiteralAddress()) {
-            return List.of(InetAddress.ofLiteral(url.bareHost()));
+            return List.of(literalAddressOf(url));
         }
         // RFC 6761: no name server may say where these lead, and many systems would ask one.
         if (url.host().endsWith(".localhost")
@@ -63,6 +63,14 @@ final class HostResolver {
             case Outcome.Failure(Throwable cause) ->
                 throw new FetchException(Code.DNS, "Cannot resolve " + url.host(), cause);
         };
+    }
+
+    private static InetAddress literalAddressOf(Url url) throws FetchException {
+        try {
+            return InetAddress.ofLiteral(url.host());
+        } catch (IllegalArgumentException unknownZone) {
+            throw new FetchException(Code.DNS, "Cannot resolve " + url.host(), unknownZone);
+        }
     }
 
     private Lookup start(String host) {

@@ -29,6 +29,8 @@ public final class RequestSender {
 
     private static final int MOST_REMEMBERED = 1000;
 
+    private static final int MOST_DISCARDING = 16;
+
     private static final int LONGEST_USUAL_TARGET = 8000;
     private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})|%00");
 
@@ -39,6 +41,9 @@ public final class RequestSender {
     private final UnattendedExchanges unattended;
     /** The servers that have lately needed HTTP/1.1. */
     private final SequencedSet<Url.Origin> http1Only = new LinkedHashSet<>();
+
+    /** How many closed responses are being read to their end. */
+    private int discarding;
 
     public RequestSender(
             ConnectionPool pool,
@@ -93,7 +98,10 @@ public final class RequestSender {
         if (upload == null || body == null || upload.isFinished()) {
             return jetty.call(() -> awaitReply(call, upload, lease));
         }
-        lease.exchange.writeBody(upload, body.content());
+        if (!call.request().has(Option.EXPECT_CONTINUE)
+                || jetty.call(() -> call.cancellation().guard(() -> lease.exchange.awaitContinue()))) {
+            lease.exchange.writeBody(upload, body.content());
+        }
         // The caller's own guard has no timer while a static initialiser stalls its hub.
         return jetty.call(() -> call.cancellation().guard(() -> awaitReply(call, upload, lease)));
     }
@@ -140,6 +148,7 @@ public final class RequestSender {
         Url url = call.target();
         return url.secure()
                 && !call.request().has(Option.HTTP_1)
+                && !call.request().has(Option.EXPECT_CONTINUE)
                 && !isOdd(url)
                 && !call.request().fields().contains(HttpHeader.HOST)
                 && (http1Only.isEmpty() || !http1Only.contains(url.origin()));
@@ -213,7 +222,13 @@ public final class RequestSender {
         } else if (proxy != null && !proxy.userInfo().isEmpty()) {
             headers = HttpFields.build(headers).put(HttpHeader.PROXY_AUTHORIZATION, proxy.basicCredentials());
         }
-        return new Message(request.method(), url, headers, upload, proxy != null);
+        return new Message(
+                request.method(),
+                url,
+                headers,
+                upload,
+                proxy != null,
+                upload != null && request.has(Option.EXPECT_CONTINUE));
     }
 
     /** One exchange's use of a connection. */
@@ -222,6 +237,7 @@ public final class RequestSender {
         final boolean wasKeptAlive;
         final Exchange exchange;
         private volatile boolean ended;
+        private boolean discards;
 
         Lease(ConnectionPool.Pooled pooled, boolean wasKeptAlive, Exchange exchange) {
             this.pooled = pooled;
@@ -233,15 +249,27 @@ public final class RequestSender {
         void close() {
             exchange.close();
             if (!ended) {
-                jetty.runUninterruptibly(this::end);
+                jetty.runUninterruptibly(this::endOrDiscardRest);
             }
         }
 
         void end() {
             if (!ended) {
                 ended = true;
+                discarding -= discards ? 1 : 0;
                 unattended.forget(exchange);
                 pool.giveBack(pooled, exchange.leaveConnection());
+            }
+        }
+
+        /** A response that is discarded ends its lease when it is complete, or else once it counts as unattended. */
+        private void endOrDiscardRest() {
+            if (!ended && !discards && discarding < MOST_DISCARDING && exchange.discardRest()) {
+                discards = true;
+                discarding++;
+                unattended.watch(exchange, this::end, false);
+            } else {
+                end();
             }
         }
     }

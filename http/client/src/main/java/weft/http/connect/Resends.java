@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.http.body.WrittenContent;
+import weft.http.call.Option;
 import weft.http.call.RealRequest;
 import weft.http.wire.HttpConnection;
 import weft.http.wire.RefusedException;
@@ -70,7 +71,9 @@ final class Resends {
             serverNeedsHttp1 = true;
             return request.isRepeatable();
         }
-        if (foundStale || !(wasKeptAlive || connection.isHttp2()) || !isStale(failure)) {
+        // A verbatim request has no retries, but both of the JDK's clients try once more even after a new connection.
+        boolean wasDropped = failure.code() == Code.CONNECT && request.has(Option.VERBATIM);
+        if (foundStale || !(wasKeptAlive || connection.isHttp2() || wasDropped) || !isStale(failure)) {
             return false;
         }
         foundStale = true;

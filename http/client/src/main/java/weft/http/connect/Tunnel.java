@@ -19,10 +19,11 @@ import weft.http.url.PercentEncoding;
 import weft.http.url.Url;
 
 /** Asks a proxy for a tunnel to a call's server, by HTTP's CONNECT or by SOCKS5 (RFC 1928 and 1929). */
-final class Tunnel {
+public final class Tunnel {
     private static final int LONGEST_ANSWER = 64 * 1024;
     private static final Pattern STATUS = Pattern.compile("HTTP/\\S+ +(\\d{3})");
     private static final String DOING = "waiting for the proxy";
+    private static final String WANTS_PASSWORD = "wants a user name and password (status 407)";
 
     private final ConnectAttempt attempt;
     private final PendingSocket socket;
@@ -35,6 +36,12 @@ final class Tunnel {
         this.socket = socket;
         this.proxy = proxy;
         this.server = attempt.target();
+    }
+
+    /** Whether an HTTP proxy refused a tunnel that was asked for without a password. */
+    public static boolean wantsPassword(FetchException failure) {
+        return failure.code() == Code.PROXY
+                && String.valueOf(failure.getMessage()).endsWith(WANTS_PASSWORD);
     }
 
     /** Closes the socket on failure. Without an address, the proxy resolves the server's name. */
@@ -55,7 +62,7 @@ final class Tunnel {
     }
 
     private void httpConnect() throws FetchException {
-        String target = server.host() + ":" + server.port();
+        String target = server.hostWithoutZone() + ":" + server.port();
         String login =
                 proxy.userInfo().isEmpty() ? attempt.destination().proxyAuthorization() : proxy.basicCredentials();
         String credentials = login == null ? "" : "Proxy-Authorization: " + login + "\r\n";
@@ -65,8 +72,7 @@ final class Tunnel {
             status = readStatus();
         }
         if (status == HttpStatus.PROXY_AUTHENTICATION_REQUIRED_407) {
-            String fault = login == null ? "wants a user name and password" : "refused the password";
-            throw failure(Code.PROXY, fault + " (status 407)");
+            throw failure(Code.PROXY, login == null ? WANTS_PASSWORD : "refused the password (status 407)");
         }
         if (!HttpStatus.isSuccess(status)) {
             boolean passing = HttpStatus.isServerError(status) || ReplyHead.isRetryable(status);

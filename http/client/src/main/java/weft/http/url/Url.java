@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * An http or https URL, in the form in which it is sent. It has no fragment.
  *
  * @param userInfo {@code user:password}, percent-encoded, or empty. {@link #toString} leaves it out
- * @param host lower-case ASCII; an IPv6 address is in brackets
+ * @param host lower-case ASCII; an IPv6 address is in brackets, and in a verbatim URL may have a zone, which is never sent
  * @param query without its question mark
  */
 @SuppressWarnings("exports") // JSpecify is optional for users.
@@ -26,6 +26,7 @@ public record Url(
         @Nullable String query) {
     private static final Pattern WRITTEN =
             Pattern.compile("(?i)https?://[^/?#\\\\]++(/[!-~&&[^?#]]*+)(?:\\?([!-~&&[^#]]*+))?(?:#.*)?");
+    private static final Pattern ZONED = Pattern.compile("(?is)(https?://\\[[\\p{XDigit}:.]++)(%[\\w.-]++)(].*+)");
 
     /** What two URLs must share to share a connection, or a secret. */
     public record Origin(boolean secure, String host, int port) {
@@ -42,7 +43,16 @@ public record Url(
 
     /** Like {@link #parse}, but a path and a query that can go on the wire stay as they are written, dots and quotes too. */
     public static Url parseVerbatim(String text) throws InvalidUrlException {
-        Url url = parse(text);
+        Url url;
+        try {
+            url = parse(text);
+        } catch (InvalidUrlException invalid) {
+            Matcher zoned = ZONED.matcher(text);
+            if (!zoned.matches()) {
+                throw invalid;
+            }
+            return parseVerbatim(zoned.group(1) + zoned.group(3)).inZone(zoned.group(2));
+        }
         if (url.endsAsWrittenIn(text)) {
             return url;
         }
@@ -91,16 +101,22 @@ public record Url(
 
     /** The host, and the port unless it is the scheme's own. */
     public String authority() {
-        return port == defaultPort(secure) ? host : host + ":" + port;
+        return port == defaultPort(secure) ? hostWithoutZone() : hostWithoutZone() + ":" + port;
+    }
+
+    /** The host as other machines know it. */
+    public String hostWithoutZone() {
+        int zone = host.startsWith("[") ? host.indexOf('%') : -1;
+        return zone < 0 ? host : host.substring(0, zone) + "]";
     }
 
     public Origin origin() {
         return new Origin(secure, host, port);
     }
 
-    /** The host as the resolver and TLS take it: without brackets. */
+    /** The host as the resolver and TLS take it: without brackets or a zone. */
     public String bareHost() {
-        return host.startsWith("[") ? host.substring(1, host.length() - 1) : host;
+        return host.startsWith("[") ? host.substring(1, hostWithoutZone().length() - 1) : host;
     }
 
     public boolean hasLiteralAddress() {
@@ -124,6 +140,10 @@ public record Url(
 
     static int defaultPort(boolean secure) {
         return secure ? 443 : 80;
+    }
+
+    private Url inZone(String zone) {
+        return new Url(secure, userInfo, host.replace("]", zone + "]"), port, path, query);
     }
 
     /** Whether all of the text after the host is this path, which saves the usual URL a regular expression. */

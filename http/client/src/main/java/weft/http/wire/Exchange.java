@@ -15,11 +15,14 @@ import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.http.body.Content;
 import weft.http.call.Fetch;
+import weft.http.call.Option;
 import weft.http.call.RealCall;
 import weft.http.call.ReplyHead;
+import weft.http.call.StopSignal;
 import weft.http.call.TimeBudget;
 import weft.http.call.Timeouts;
 import weft.hub.CancelScope;
+import weft.hub.Fiber;
 import weft.hub.WaitQueue;
 
 /**
@@ -50,12 +53,19 @@ public final class Exchange extends BodyStream implements Receiver {
     /** A request that was refused unread can be sent again, but only if its writer finishes. */
     private static final long REFUSED_WRITER_GRACE_NANOS = 30 * WRITER_GRACE_NANOS;
 
+    /** A server may know nothing of Expect. After this, as in the JDK, the body goes out unasked. */
+    private static final long CONTINUE_NANOS = 5_000_000_000L;
+
+    /** To read this much for nothing costs less than a new connection. */
+    private static final int MOST_DISCARDED = 512 * 1024;
+
     private static final byte[] NOTHING = {};
 
     private final Fetch fetch;
     private final TimeBudget time;
     private final Route route;
     private final JettyOnHub jetty;
+    private final ReplyHead.@Nullable Extras extras;
 
     private final StallDetector stalls;
     private final WaitQueue progress = WaitQueue.external("an HTTP response");
@@ -80,6 +90,10 @@ public final class Exchange extends BodyStream implements Receiver {
     private volatile boolean complete;
     private volatile boolean released;
     private boolean silent;
+    private boolean readBrokeOff;
+    private boolean mayBePaused;
+    private boolean discarding;
+    private boolean continued;
     private boolean sending;
     private boolean writing;
     private volatile boolean used;
@@ -93,6 +107,7 @@ public final class Exchange extends BodyStream implements Receiver {
         this.time = call.time();
         this.route = route;
         this.jetty = jetty;
+        this.extras = call.request().has(Option.FOR_URL_CONNECTION) ? new ReplyHead.Extras() : null;
         this.stalls = new StallDetector(fetch.timeouts().untilHead(call.request()));
     }
 
@@ -102,6 +117,14 @@ public final class Exchange extends BodyStream implements Receiver {
         sending = upload != null;
         writing = upload != null && !upload.isFinished();
         transfer = route.connection().send(message, this);
+    }
+
+    /** Waits for 100 Continue, and returns whether to send the body. */
+    public boolean awaitContinue() throws FetchException {
+        for (long left = Math.min(CONTINUE_NANOS, stalls.idleNanos()); left > 0 && !continued && isUnanswered(); ) {
+            left -= NetworkWait.await(time, progress.place(), left);
+        }
+        return isUnanswered();
     }
 
     /** Has a streamed body write itself, on the calling thread. */
@@ -159,6 +182,24 @@ public final class Exchange extends BodyStream implements Receiver {
         released = true;
     }
 
+    /** Has the rest of a closed response read and dropped, if that is little and saves the connection. Returns whether it does. */
+    public boolean discardRest() {
+        if (extras == null || head == null || onComplete == null || transfer == null || !transfer.isWorthFinishing()) {
+            return false;
+        }
+        long left = head.declaredLength() - (maxBodySize - bytesAllowed);
+        discarding = left > 0
+                && left <= MOST_DISCARDED
+                && failure == null
+                && !readBrokeOff
+                && fetch.cancellation().aborts().stream().noneMatch(StopSignal::hasFired);
+        if (discarding) {
+            end = 0;
+            transfer.resume();
+        }
+        return discarding;
+    }
+
     /** Ends its use of the connection, and returns whether that can carry another request. After a silence it may be dead. */
     public boolean leaveConnection() {
         boolean reusable = transfer != null && transfer.release() && !silent;
@@ -210,7 +251,23 @@ public final class Exchange extends BodyStream implements Receiver {
 
     @Override
     public int available() {
-        return taken.remaining() + end;
+        int ready = taken.remaining() + end;
+        if (ready == 0 && !complete) {
+            letMoreArrive();
+            return end;
+        }
+        return ready;
+    }
+
+    @Override
+    public void continued() {
+        continued = true;
+        progress.wakeOne();
+    }
+
+    @Override
+    public ReplyHead.@Nullable Extras extras() {
+        return extras;
     }
 
     @Override
@@ -238,7 +295,7 @@ public final class Exchange extends BodyStream implements Receiver {
     @Override
     public void head(int status, String reason, HttpFields fields) {
         RealCall asked = Objects.requireNonNull(call);
-        head = route.headOf(status, reason, fields);
+        head = route.headOf(status, reason, fields, extras);
         maxBodySize = asked.maxBodySize(head);
         // An encoded body is measured as it is decoded.
         bytesAllowed = asked.isDecoded(head) ? Long.MAX_VALUE : maxBodySize;
@@ -261,7 +318,7 @@ public final class Exchange extends BodyStream implements Receiver {
         try {
             if (bytesAllowed < 0) {
                 fail(WireFault.tooLarge(maxBodySize));
-            } else if (failure == null) {
+            } else if (failure == null && !discarding) {
                 int start = end;
                 if (count > buffer.length - start) {
                     makeRoom(Math.addExact(start, count));
@@ -320,6 +377,23 @@ public final class Exchange extends BodyStream implements Receiver {
         }
     }
 
+    private boolean isUnanswered() {
+        return head == null && failure == null;
+    }
+
+    /** A reader that polls never waits, so it neither resumes the transfer nor lets its hub run. */
+    private void letMoreArrive() {
+        markUsed();
+        if (mayBePaused) {
+            mayBePaused = false;
+            jetty.post(() -> Optional.ofNullable(transfer).ifPresent(Transfer::resume));
+        }
+        Fiber fiber = Fiber.currentOrNull();
+        if (fiber != null && fetch.mayBeLeftOpen()) {
+            fiber.yieldTurn();
+        }
+    }
+
     private void makeRoom(int needed) {
         buffer = Arrays.copyOf(buffer, Math.max(needed, nextCapacity(needed)));
     }
@@ -369,15 +443,18 @@ public final class Exchange extends BodyStream implements Receiver {
         readAhead = READ_AHEAD;
         awaitWhile(() -> end == 0 && !complete);
         swapBuffers();
+        mayBePaused = true;
     }
 
     private void awaitWhile(BooleanSupplier condition) throws FetchException {
         if (condition.getAsBoolean()) {
+            readBrokeOff = true;
             fetch.cancellation().guard(() -> {
                 while (condition.getAsBoolean()) {
                     awaitProgress();
                 }
             });
+            readBrokeOff = false;
         }
     }
 

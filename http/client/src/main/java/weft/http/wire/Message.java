@@ -14,7 +14,8 @@ public record Message(
         Url url,
         HttpFields headers,
         @Nullable Upload body,
-        boolean forProxy) {
+        boolean forProxy,
+        boolean expectsContinue) {
 
     private static final Set<String> METHODS_WITH_BODY = Set.of("POST", "PUT", "PATCH");
 
@@ -30,7 +31,7 @@ public record Message(
         return body != null && body.length() == Content.UNKNOWN_LENGTH;
     }
 
-    /** Host has a place of its own. And a body goes out without asking, since an early answer stops it. */
+    /** Host has a place of its own. And Expect goes by {@link #expectsContinue}, since an early answer stops a body anyway. */
     public static boolean isPassedOn(HttpField field) {
         return field.getHeader() != HttpHeader.HOST && field.getHeader() != HttpHeader.EXPECT;
     }

@@ -12,6 +12,7 @@ import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
+import weft.http.call.ReplyHead;
 
 /** What a response's headers say of its body and its connection, however many and odd they are, in any version of HTTP. */
 public final class ResponseFields {
@@ -28,6 +29,8 @@ public final class ResponseFields {
     private final List<String> compressions = new ArrayList<>(0);
     private long length = UNKNOWN_LENGTH;
     private boolean lengthsDiffer;
+    private boolean lengthOverflows;
+    private @Nullable HttpField overruledLength;
     private boolean chunked;
     private boolean closes;
     private boolean keepsAlive;
@@ -55,8 +58,11 @@ public final class ResponseFields {
         }
         if (chunked) { // Chunks overrule any length.
             length = UNKNOWN_LENGTH;
-            fields.remove(HttpHeader.CONTENT_LENGTH);
-        } else if (lengthsDiffer) {
+            overruledLength = fields.getField(HttpHeader.CONTENT_LENGTH);
+            if (overruledLength != null) {
+                fields.remove(HttpHeader.CONTENT_LENGTH);
+            }
+        } else if (lengthsDiffer || (lengthOverflows && length != UNKNOWN_LENGTH)) {
             throw new ProtocolException("it has two different lengths");
         }
         for (String coding : compressions) {
@@ -67,6 +73,13 @@ public final class ResponseFields {
 
     public long length() {
         return length;
+    }
+
+    /** Adds the Content-Length that {@link #finish} has taken out, if any. */
+    public void addOverruledTo(ReplyHead.@Nullable Extras extras) {
+        if (extras != null && overruledLength != null) {
+            extras.add(overruledLength);
+        }
     }
 
     /** Whether the server lets the connection carry another request. A close counts wherever it stands. */
@@ -88,6 +101,7 @@ public final class ResponseFields {
                 fields.add(new HttpField.LongValueHttpField(HttpHeader.CONTENT_LENGTH, field.getName(), length));
             }
             lengthsDiffer |= declared != UNKNOWN_LENGTH && declared != length;
+            lengthOverflows |= declared == UNKNOWN_LENGTH && item.trim().matches("\\d+");
         }
     }
 

@@ -18,7 +18,8 @@ public record Route(
         @Nullable InetAddress peer,
         boolean isPublic,
         @Nullable Url forwardingProxy) {
-    ReplyHead headOf(int status, String reason, HttpFields fields) {
-        return new ReplyHead(status, reason, fields, connection.isHttp2(), peer, connection.tlsSession(), isPublic);
+    ReplyHead headOf(int status, String reason, HttpFields fields, ReplyHead.@Nullable Extras extras) {
+        return new ReplyHead(
+                status, reason, fields, connection.isHttp2(), peer, connection.tlsSession(), isPublic, extras);
     }
 }

@@ -43,12 +43,16 @@ final class StallDetector {
         windowNanos += received > 0 ? nanos : 0;
     }
 
+    long idleNanos() {
+        return Timers.nanos(timeouts.idle());
+    }
+
     long silentNanos() {
         return silentNanos;
     }
 
     boolean isSilent(long receivedByNow) {
-        return receivedByNow == received && silentNanos >= Timers.nanos(timeouts.idle());
+        return receivedByNow == received && silentNanos >= idleNanos();
     }
 
     /** How long the next wait may be. */
@@ -69,6 +73,6 @@ final class StallDetector {
         if (windowLeft <= 0) {
             throw new FetchException(Code.TIMEOUT, "The server sends too slowly");
         }
-        return Math.min(Timers.nanos(timeouts.idle()) - silentNanos, windowLeft);
+        return Math.min(idleNanos() - silentNanos, windowLeft);
     }
 }

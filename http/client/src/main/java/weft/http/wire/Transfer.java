@@ -13,6 +13,11 @@ public interface Transfer {
     /** Goes on reading, if the receiver was full. */
     void resume();
 
+    /** Whether the connection can carry another request only if the rest of this response is read. */
+    default boolean isWorthFinishing() {
+        return false;
+    }
+
     /** Ends the caller's use of it, and returns whether the connection can carry another. */
     boolean release();
 }

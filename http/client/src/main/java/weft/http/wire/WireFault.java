@@ -12,8 +12,18 @@ import weft.http.url.Url;
 /** Gives what broke or stopped an exchange its code and its words. */
 public final class WireFault {
     static final String SILENCE = "The server has sent nothing for too long";
+    private static final String NO_STATUS = "it has no status";
 
     private WireFault() {}
+
+    public static ProtocolException noStatus() {
+        return new ProtocolException(NO_STATUS);
+    }
+
+    /** Whether the answer did not even begin as HTTP. */
+    public static boolean hasNoStatus(FetchException failure) {
+        return failure.getCause() instanceof ProtocolException cause && NO_STATUS.equals(cause.getMessage());
+    }
 
     /** Whether it is a time-out of a server that was still sending. */
     public static boolean isSlowness(FetchException failure) {

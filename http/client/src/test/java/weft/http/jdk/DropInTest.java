@@ -276,7 +276,7 @@ class DropInTest extends FetcherFixture {
         try (ScriptedServer secure = new ScriptedServer("127.0.0.1", 0, Transport.TLS);
                 Fetcher http = builder.build()) {
             http.installAsUrlHandler();
-            String url = secure.answer("HTTP/1.1 200 OK\r\nContent-Length: 1000\r\n\r\npart");
+            String url = secure.answer("HTTP/1.1 200 OK\r\nContent-Length: 1000000\r\n\r\npart");
             assertThat(withLogin(url).getResponseCode()).isEqualTo(200);
             while (!secure.hangUps.tryAcquire(50, TimeUnit.MILLISECONDS)) {
                 System.gc();

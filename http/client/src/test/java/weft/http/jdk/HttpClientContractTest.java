@@ -143,6 +143,20 @@ class HttpClientContractTest extends FetcherFixture {
     }
 
     @Test
+    void getThatANewConnectionDropsIsSentOnceMore() throws Exception {
+        try (ScriptedServer plain = new ScriptedServer()) {
+            String url = plain.play(visit -> {
+                if (plain.visits.size() == 1) {
+                    visit.hangUp();
+                } else {
+                    visit.send(ok("second"));
+                }
+            });
+            assertThat(fetch(url, BodyHandlers.ofString())).isEqualTo("second");
+        }
+    }
+
+    @Test
     void requestMayKeepToHttp1() throws Exception {
         assertThat(client.send(
                                 to(server.url("/"))

@@ -60,7 +60,7 @@ public final class Reframer {
             String value = parts.length == 2 ? parts[1] : "";
             fields.addAll(List.of(name, value));
             chunked |= name.equals("transfer-encoding") && value.equalsIgnoreCase("chunked");
-            left = name.equals("content-length") && value.matches("\\d+") ? Long.parseLong(value) : left;
+            left = name.equals("content-length") && value.matches("\\d{1,18}") ? Long.parseLong(value) : left;
         }
         stream.headers(false, fields.toArray(String[]::new));
         inBody = fields.size() < 2 || !fields.get(1).startsWith("1");

@@ -72,6 +72,7 @@ class ProtocolTest extends FetcherFixture {
                 Arguments.of(Code.CONNECT, ""),
                 Arguments.of(Code.PROTOCOL, "220 mail ready\r\nX: y\r\n\r\n"),
                 Arguments.of(Code.PROTOCOL, ok("weft", "Content-Length: 3")),
+                Arguments.of(Code.PROTOCOL, ok("weft", "Content-Length: 99999999999999999999")),
                 Arguments.of(Code.PROTOCOL, ok("weft", "X-Endless: " + "a".repeat(300_000))),
                 Arguments.of(Code.PROTOCOL, ok("weft", "a: b\r\n".repeat(5000) + "a: b")),
                 Arguments.of(Code.TRUNCATED, OK + "Content-Length: 10\r\n\r\nweft"),

@@ -10,10 +10,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
+import weft.http.FetchException;
 import weft.http.call.ReplyHead;
 import weft.http.engine.ResponseBody;
+import weft.http.wire.WireFault;
 
 /**
  * How a connection's request ended.
@@ -30,8 +33,14 @@ record Answer(
         @Nullable IOException failure) {
     record Header(@Nullable String name, String value) {}
 
+    private static final Pattern CHALLENGE = Pattern.compile("\\S++ ++40[17]");
+
+    /** What the JDK shows of an answer without a status. It makes the response code -1. */
+    private static final List<Header> NOT_HTTP = List.of(new Header("Content-type", "unknown/unknown"));
+
     static Answer failed(URL url, IOException failure) {
-        return new Answer(url, List.of(), null, null, failure);
+        boolean isNotHttp = failure.getCause() instanceof FetchException cause && WireFault.hasNoStatus(cause);
+        return new Answer(url, isNotHttp ? NOT_HTTP : List.of(), null, null, failure);
     }
 
     static Answer of(URL url, ResponseBody body, boolean hidesCookies, @Nullable IOException failure) {
@@ -62,6 +71,11 @@ record Answer(
         return new Answer(connection.getURL(), headers, body, null, failure);
     }
 
+    /** Whether no response came, or one that still asks for a password. */
+    boolean isRefusal() {
+        return headers.isEmpty() || CHALLENGE.matcher(headers.getFirst().value).lookingAt();
+    }
+
     @Nullable
     Header at(int index) {
         return index >= 0 && index < headers.size() ? headers.get(index) : null;
@@ -83,6 +97,7 @@ record Answer(
         Map<@Nullable String, List<String>> map = new TreeMap<>(Comparator.nullsFirst(String.CASE_INSENSITIVE_ORDER));
         headers.forEach(header ->
                 map.computeIfAbsent(header.name, _ -> new ArrayList<>(1)).add(header.value));
+        map.replaceAll((_, values) -> Collections.unmodifiableList(values));
         return Collections.unmodifiableMap(map);
     }
 }

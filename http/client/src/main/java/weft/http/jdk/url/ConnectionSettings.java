@@ -33,6 +33,10 @@ record ConnectionSettings(
     /** A copy, since a fetch that referred to its connection would keep that from being collected. */
     record Tls(SSLSocketFactory sockets, HostnameVerifier verifier) {}
 
+    static boolean keepsAlive() {
+        return Boolean.parseBoolean(System.getProperty("http.keepAlive", "true"));
+    }
+
     boolean isStreaming() {
         return fixedLength >= 0 || chunkLength >= 0;
     }

@@ -4,12 +4,14 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
+import java.net.ProtocolException;
 import java.net.URL;
 import java.time.Duration;
 import java.util.List;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
+import weft.http.FetchException;
 import weft.http.body.ByteContent;
 import weft.http.call.Option;
 import weft.http.call.RealRequest;
@@ -42,7 +44,11 @@ final class Conversation {
 
     void connect(Hop hop, ConnectionSettings settings) throws IOException {
         var _ = connecting(() -> {
-            engine.preconnect(hops.routed(requestFor(hop, settings)));
+            try {
+                engine.preconnect(hops.routed(requestFor(hop, settings)));
+            } catch (FetchException e) {
+                throw hops.isForAuthenticator(e) ? new HopStep.NeedsJdkException(hop, true) : e;
+            }
             return true;
         });
     }
@@ -53,6 +59,20 @@ final class Conversation {
                 body -> engine.open(request.withBody(body), (_, _, _) -> null, List.of(hops.with(settings))),
                 settings.fixedLength(),
                 disconnected));
+    }
+
+    /** Null unless the caller has asked for 100 Continue, and got another status. */
+    @Nullable
+    Answer rejection(Hop hop, StreamedOutput output, ConnectionSettings settings) {
+        ResponseBody body = expectsContinue(hop) ? output.responseInPlaceOfBody() : null;
+        if (body == null) {
+            return null;
+        }
+        if (body.head().status() < 400) {
+            body.close();
+        }
+        return Answer.of(
+                hop.url(), body, settings.cookies() != null, new ProtocolException("Server rejected operation"));
     }
 
     /** A streamed body is gone, so neither a redirect nor a challenge can be answered. */
@@ -96,8 +116,20 @@ final class Conversation {
                 : new IOException("Server returned HTTP response code: " + status + " for URL: " + url);
     }
 
+    private static boolean expectsContinue(Hop hop) {
+        List<String> values = hop.headers().get("Expect");
+        return values != null && values.getLast().equalsIgnoreCase("100-continue");
+    }
+
     private RealRequest requestFor(Hop hop, ConnectionSettings settings) {
-        RealRequest request = Adapting.request(hop.method(), hop.url().toExternalForm(), hop.headers(), disconnected);
+        RealRequest request = Adapting.request(hop.method(), hop.url().toExternalForm(), hop.headers(), disconnected)
+                .with(Option.FOR_URL_CONNECTION, true);
+        if (expectsContinue(hop)) {
+            request = request.with(Option.EXPECT_CONTINUE, true);
+        }
+        if (!ConnectionSettings.keepsAlive()) {
+            request = request.with(Option.HTTP_1, true); // HTTP/2 has no Connection: close.
+        }
         if (settings.connectTimeout() > 0) {
             request = request.with(Option.CONNECT_TIMEOUT, Duration.ofMillis(settings.connectTimeout()));
         }

@@ -54,10 +54,11 @@ final class FetcherConnection extends HttpURLConnection {
         }
         if (!connected) {
             Conversation current = begin();
+            if (delegate == null) {
+                opening(() -> current.connect(firstHop(), settings()));
+            }
             if (delegate != null) {
                 delegate.connect();
-            } else {
-                opening(() -> current.connect(firstHop(), settings()));
             }
             connected = true;
         }
@@ -80,6 +81,12 @@ final class FetcherConnection extends HttpURLConnection {
         Conversation current = begin();
         if (delegate == null && streamed == null) {
             opening(() -> streamed = current.stream(firstHop(), settings()));
+            Answer rejection = streamed == null ? null : current.rejection(firstHop(), streamed, settings());
+            if (rejection != null) {
+                connected = true;
+                answer = rejection;
+                throw Objects.requireNonNull(rejection.failure());
+            }
         }
         OutputStream output = delegate != null ? delegate.getOutputStream() : Objects.requireNonNull(streamed);
         connected = true;
@@ -208,7 +215,7 @@ final class FetcherConnection extends HttpURLConnection {
             try {
                 known = fetch();
             } catch (IOException e) {
-                known = Answer.failed(url, e);
+                known = Objects.requireNonNullElse(answer, Answer.failed(url, e)); // A rejection is the answer.
             } catch (RuntimeException | Error e) {
                 // The request may have gone out, so no later call may send it again.
                 answer = Answer.failed(url, new IOException("the request was broken off by " + e, e));
@@ -232,7 +239,11 @@ final class FetcherConnection extends HttpURLConnection {
         connected = true;
 
         if (delegate != null) {
-            return answerOf(delegate, firstHop(), 1);
+            Answer known = answerOf(delegate, firstHop(), 1);
+            if (known.isRefusal()) {
+                setLeftToJdk(url, false);
+            }
+            return known;
         }
         try {
             return streamed != null ? current.finish(streamed, settings()) : current.send(firstHop(), settings());
@@ -240,7 +251,18 @@ final class FetcherConnection extends HttpURLConnection {
             // The JDK would take a step's secrets along to any host.
             Map<String, List<String>> callersOwn = Maps.filterKeys(properties.copy(), rest.hop.headers()::containsKey);
             Hop hop = new Hop(rest.hop.url(), rest.hop.method(), callersOwn, rest.hop.body());
-            return answerOf(handToJdk(hop, hop.body() != null), hop, 1);
+            Answer known = answerOf(handToJdk(hop, hop.body() != null), hop, 1);
+            if (rest.wasChallenged && !known.isRefusal()) {
+                setLeftToJdk(hop.url(), true);
+            }
+            return known;
+        }
+    }
+
+    private void setLeftToJdk(URL place, boolean left) {
+        Authenticator source = settings().authenticator();
+        if (source != null) {
+            installation.passwords().setLeftToJdk(source, place, left);
         }
     }
 
@@ -270,7 +292,9 @@ final class FetcherConnection extends HttpURLConnection {
         Conversation current = conversation;
         if (current == null) {
             ConnectionSettings settings = settings();
-            boolean leftToJdk = delegate != null || settings.needsJdk();
+            boolean leftToJdk = delegate != null
+                    || settings.needsJdk()
+                    || installation.passwords().areLeftToJdk(settings.authenticator(), url);
             ProxyChoice choice = leftToJdk ? ProxyChoice.NONE : ProxyChoice.of(url, settings, installation);
             current = new Conversation(installation, settings, url, choice);
             if (delegate == null && (leftToJdk || choice.needsJdk(settings))) {
@@ -285,6 +309,8 @@ final class FetcherConnection extends HttpURLConnection {
     private void opening(Weft.Action<IOException> connect) throws IOException {
         try {
             connect.run();
+        } catch (HopStep.NeedsJdkException _) {
+            var _ = handToJdk(firstHop(), doOutput);
         } catch (IOException e) {
             conversation = null;
             throw e;

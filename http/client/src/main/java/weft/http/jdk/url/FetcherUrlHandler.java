@@ -18,7 +18,7 @@ import weft.http.engine.Engine;
 
 /** See {@link Fetcher#installAsUrlHandler}. While no fetcher is installed, it passes URLs on to the handler that it replaced. */
 public final class FetcherUrlHandler extends URLStreamHandler {
-    record Installation(Engine engine, BasicAuthentication passwords) {}
+    record Installation(Engine engine, Passwords passwords) {}
 
     private static final Map<String, FetcherUrlHandler> HANDLERS = new ConcurrentHashMap<>();
     private static final AtomicReference<@Nullable Installation> INSTALLED = new AtomicReference<>();
@@ -43,7 +43,7 @@ public final class FetcherUrlHandler extends URLStreamHandler {
             }
         }
         table.putAll(HANDLERS);
-        Installation installation = new Installation(engine, new BasicAuthentication());
+        Installation installation = new Installation(engine, new Passwords());
         INSTALLED.set(installation);
         return () -> INSTALLED.compareAndSet(installation, null);
     }
@@ -71,6 +71,9 @@ public final class FetcherUrlHandler extends URLStreamHandler {
         if (installation == null) {
             return openWithReplaced(url, proxy);
         }
+        if (hasBreak(url.getAuthority()) || hasBreak(url.getFile())) {
+            throw new MalformedURLException("Illegal character in URL");
+        }
         FetcherConnection connection = new FetcherConnection(url, proxy, installation);
         return secure ? new SecureConnection(connection) : connection;
     }
@@ -78,6 +81,11 @@ public final class FetcherUrlHandler extends URLStreamHandler {
     @Override
     protected int getDefaultPort() {
         return secure ? 443 : 80;
+    }
+
+    /** The URL Standard drops these, which would fetch another resource than the one that was named. */
+    private static boolean hasBreak(@Nullable String part) {
+        return part != null && (part.indexOf('\n') >= 0 || part.indexOf('\r') >= 0 || part.indexOf('\t') >= 0);
     }
 
     private static void loadHandlerOf(String protocol) {

@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.net.Authenticator;
 import java.net.CookieHandler;
 import java.net.HttpURLConnection;
+import java.net.InetAddress;
 import java.net.URL;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -25,7 +26,8 @@ import weft.http.call.Fields;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
 import weft.http.call.RealRequest;
-import weft.http.call.ReplyHead;
+import weft.http.connect.Tunnel;
+import weft.http.connect.address.Proxies;
 import weft.http.engine.ResponseBody;
 import weft.http.jdk.url.FetcherUrlHandler.Installation;
 import weft.http.steps.Interceptor;
@@ -44,7 +46,10 @@ final class HopStep implements Interceptor {
 
         final transient Hop hop;
 
-        NeedsJdkException(Hop hop) {
+        final boolean wasChallenged;
+
+        NeedsJdkException(Hop hop, boolean wasChallenged) {
+            this.wasChallenged = wasChallenged;
             this.hop = hop;
         }
     }
@@ -87,6 +92,11 @@ final class HopStep implements Interceptor {
         route.proxy.noteFailure(route.url, failure);
     }
 
+    /** Whether a proxy wants a password that the JDK's connection can get from the authenticator. */
+    boolean isForAuthenticator(FetchException failure) {
+        return settings.authenticator() != null && Tunnel.wantsPassword(failure);
+    }
+
     RealRequest routed(RealRequest firstRequest) {
         return routed(firstRequest, first);
     }
@@ -115,43 +125,77 @@ final class HopStep implements Interceptor {
         URL target = new URL(request.url());
         ProxyChoice proxy = ProxyChoice.of(target, settings, installation);
         if (proxy.needsJdk(settings)) {
-            throw new NeedsJdkException(Hop.of(target, request));
+            throw new NeedsJdkException(Hop.of(target, request), false);
         }
         return new Route(target, proxy);
     }
 
     /** A streamed body is gone, so a challenge cannot be answered. */
     private RealReply authenticate(RealCall call, Route route, Chain rest) throws IOException {
-        URL target = route.url;
         Authenticator authenticator = settings.authenticator();
-        String credentials = null;
+        RealReply reply;
+        try {
+            reply = sendWithCookies(call, route, null, rest);
+        } catch (FetchException e) {
+            throw isForAuthenticator(e) ? leftToJdk(call, route) : e;
+        }
+        if (authenticator == null || settings.isStreaming()) {
+            return reply;
+        }
+        if (reply.status() == HttpURLConnection.HTTP_PROXY_AUTH && fetchersProxyLacksPassword(call, route)) {
+            reply.close();
+            throw leftToJdk(call, route);
+        }
+        return reply.status() == HttpURLConnection.HTTP_UNAUTHORIZED
+                ? answerChallenges(authenticator, call, route, reply, rest)
+                : reply;
+    }
+
+    private RealReply answerChallenges(
+            Authenticator authenticator, RealCall call, Route route, RealReply refusal, Chain rest) throws IOException {
+        Passwords passwords = installation.passwords();
+        String refused = passwords.sentUnasked(authenticator, route.url);
+        RealReply reply = refusal;
         for (int sent = 1; ; sent++) {
-            RealReply reply = sendWithCookies(call, route, credentials, rest);
-            if (authenticator == null || settings.isStreaming()) {
+            Challenge challenge = Challenge.chosenFrom(reply.fields().getValuesList(HttpHeader.WWW_AUTHENTICATE));
+            if (challenge == null) {
                 return reply;
             }
-            if (reply.status() != HttpURLConnection.HTTP_UNAUTHORIZED) {
-                if (credentials != null) {
-                    installation.passwords().remember(authenticator, target, credentials);
-                }
-                return reply;
+            if (!challenge.isBasic()) {
+                reply.close();
+                throw leftToJdk(call, route);
             }
-            credentials = reply.closedOnFailure(() -> answer(authenticator, call, target, reply.head()));
+            InetAddress peer = reply.head().peer();
+            String known = passwords.ofRealm(authenticator, route.url, challenge.realm(), refused);
+            String credentials = known != null
+                    ? known
+                    : reply.closedOnFailure(() -> challenge.askForBasic(authenticator, route.url, peer));
             if (credentials == null) {
                 return reply;
             }
             reply.close();
             UrlRedirects.checkCount(sent);
+            reply = sendWithCookies(call, route, credentials, rest);
+            if (reply.status() != HttpURLConnection.HTTP_UNAUTHORIZED) {
+                passwords.remember(authenticator, route.url, challenge.realm(), credentials);
+                return reply;
+            }
+            refused = credentials;
         }
     }
 
-    private static @Nullable String answer(Authenticator authenticator, RealCall call, URL target, ReplyHead head)
-            throws IOException {
-        String challenges = String.join(",", head.fields().getValuesList(HttpHeader.WWW_AUTHENTICATE));
-        if (BasicAuthentication.needsStronger(challenges)) {
-            throw new NeedsJdkException(Hop.of(target, call.request()));
-        }
-        return BasicAuthentication.answer(authenticator, target, challenges, head.peer());
+    private boolean fetchersProxyLacksPassword(RealCall call, Route route) throws FetchException {
+        Proxies.Proxy proxy = route.proxy.equals(ProxyChoice.NONE)
+                ? installation.engine().settings().connections().proxies().proxyFor(call.target(), null)
+                : null;
+        return proxy != null
+                && !call.target().secure()
+                && proxy.kind() == Proxies.Kind.HTTP
+                && proxy.url().userInfo().isEmpty();
+    }
+
+    private static NeedsJdkException leftToJdk(RealCall call, Route route) {
+        return new NeedsJdkException(Hop.of(route.url, call.request()), true);
     }
 
     private RealReply sendWithCookies(RealCall call, Route route, @Nullable String credentials, Chain rest)
@@ -168,16 +212,16 @@ final class HopStep implements Interceptor {
         }
         CookieHandler cookies = settings.cookies();
         if (cookies != null) {
-            addCookies(
-                    cookies.get(
-                            Hop.uriOf(target), Hop.of(target, call.request()).headers()),
-                    fields);
+            Map<String, List<String>> stored = cookies.get(
+                    Hop.uriOf(target), Hop.of(target, call.request()).headers());
+            addCookies("Cookie", stored, fields);
+            addCookies("Cookie2", stored, fields);
         }
         RealReply reply = rest.send(call.withRequest(routed(call.request().withFields(fields), route)));
         return cookies == null
                 ? reply
                 : reply.closedOnFailure(() -> {
-                    cookies.put(Hop.uriOf(target), Answer.asMap(new ShownHeaders(reply.head(), false)));
+                    cookies.put(Hop.uriOf(target), Answer.asMap(new ShownHeaders(reply.head(), false).headOnly()));
                     return reply;
                 });
     }
@@ -193,27 +237,30 @@ final class HopStep implements Interceptor {
         if (request.body() != null && !request.method().equals("PUT")) {
             header.accept("Content-Type", "application/x-www-form-urlencoded");
         }
+        if (!ConnectionSettings.keepsAlive()) {
+            header.accept("Connection", "close");
+        }
         String agent = System.getProperty("http.agent");
         if (agent != null) {
             header.accept("User-Agent", agent + " Java/" + System.getProperty("java.version"));
         }
         Authenticator authenticator = settings.authenticator();
-        String known = authenticator == null ? null : installation.passwords().known(authenticator, target);
+        String known = authenticator == null ? null : installation.passwords().sentUnasked(authenticator, target);
         if (known != null) {
             header.accept("Authorization", known);
         }
     }
 
-    private static void addCookies(Map<String, List<String>> fromHandler, HttpFields.Mutable fields) {
+    private static void addCookies(String name, Map<String, List<String>> fromHandler, HttpFields.Mutable fields) {
         String stored = fromHandler.entrySet().stream()
-                .filter(header -> "Cookie".equalsIgnoreCase(header.getKey()))
+                .filter(header -> name.equalsIgnoreCase(header.getKey()))
                 .flatMap(header -> header.getValue().stream())
                 .collect(Collectors.joining("; "));
         if (!stored.isEmpty()) {
-            HttpField cookie = Fields.checked("Cookie", stored);
+            HttpField cookie = Fields.checked(name, stored);
             fields.put(
-                    HttpHeader.COOKIE,
-                    Stream.concat(Stream.of(cookie.getValue()), fields.getValuesList(HttpHeader.COOKIE).stream())
+                    name,
+                    Stream.concat(Stream.of(cookie.getValue()), fields.getValuesList(name).stream())
                             .collect(Collectors.joining(";")));
         }
     }

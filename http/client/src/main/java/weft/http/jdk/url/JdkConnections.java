@@ -14,6 +14,7 @@ import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 import weft.http.connect.ConnectSettings;
 import weft.http.connect.address.Proxies;
+import weft.http.jdk.Adapting;
 import weft.http.jdk.url.FetcherUrlHandler.Installation;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
@@ -87,7 +88,7 @@ final class JdkConnections {
 
     private static Url parse(URL url) throws MalformedURLException {
         try {
-            return Url.parse(url.toExternalForm());
+            return Url.parseVerbatim(Adapting.withoutUserInfo(url.toExternalForm()));
         } catch (InvalidUrlException e) {
             throw new MalformedURLException(e.getMessage());
         }

@@ -6,13 +6,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpStatus;
 import weft.http.call.Fields;
 import weft.http.call.ReplyHead;
 import weft.http.jdk.url.Answer.Header;
 import weft.http.text.HeaderValues;
 
-/** A response's status line and headers, as a connection shows them. It is a view, since most callers ask for one or two. */
+/** A response's status line, headers and trailers, as a connection shows them. It is a view, since most callers ask for one or two. */
 final class ShownHeaders extends AbstractList<Header> {
     private static final Pattern HTTP_ONLY = Pattern.compile("(?i);\\s*httponly\\s*([;=,]|$)");
     private static final Pattern COOKIE = Pattern.compile("(?i)Set-Cookie2?");
@@ -30,7 +31,12 @@ final class ShownHeaders extends AbstractList<Header> {
 
     @Override
     public int size() {
-        return 1 + fields.size();
+        return 1 + fields.size() + extraFields().size();
+    }
+
+    /** Without the trailers, which may or may not have come yet. */
+    List<Header> headOnly() {
+        return subList(0, 1 + fields.size());
     }
 
     @Override
@@ -38,7 +44,9 @@ final class ShownHeaders extends AbstractList<Header> {
         if (index == 0) {
             return new Header(null, statusLine());
         }
-        Map.Entry<String, String> field = fields.get(index - 1);
+        Map.Entry<String, String> field = index <= fields.size()
+                ? fields.get(index - 1)
+                : Fields.asEntries(extraFields()).get(index - 1 - fields.size());
         boolean hides = hidesCookies
                 && COOKIE.matcher(field.getKey()).matches()
                 && HTTP_ONLY.matcher(field.getValue()).find();
@@ -62,7 +70,12 @@ final class ShownHeaders extends AbstractList<Header> {
     }
 
     private String statusLine() {
-        return "HTTP/1.1 " + head.status() + " "
-                + (head.http2() ? HttpStatus.getMessage(head.status()) : head.reason());
+        String version = head.extras() != null && head.extras().isHttp10() ? "HTTP/1.0 " : "HTTP/1.1 ";
+        String reason = head.http2() ? HttpStatus.getMessage(head.status()) : head.reason();
+        return version + head.status() + (reason.isEmpty() ? "" : " " + reason);
+    }
+
+    private HttpFields extraFields() {
+        return head.extras() == null ? HttpFields.EMPTY : head.extras().fields();
     }
 }

@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.http.body.WrittenContent;
 import weft.http.call.RealRequest;
@@ -19,6 +20,7 @@ import weft.hub.ThreadCancellation;
  * So the fetch runs on a thread of its own, and its callback waits until this is closed.
  */
 final class StreamedOutput extends OutputStream {
+    private static final OutputStream UNWANTED = OutputStream.nullOutputStream();
 
     private final OutputStream out;
     private final CompletableFuture<Boolean> closed;
@@ -58,13 +60,19 @@ final class StreamedOutput extends OutputStream {
         Thread.ofVirtual().name("weft-upload").start(() -> {
             try {
                 response.complete(fetch.apply(new RealRequest.Body(null, content.withLength(length))));
-                lent.complete(OutputStream.nullOutputStream()); // A step has answered.
+                lent.complete(UNWANTED); // A step has answered, or the server in place of 100 Continue.
             } catch (Throwable thrown) {
                 response.completeExceptionally(thrown);
                 lent.completeExceptionally(thrown);
             }
         });
         return new StreamedOutput(await(lent, abort::fire), closed, response, length, abort);
+    }
+
+    /** The response, if it came before the body was asked for. */
+    @Nullable
+    ResponseBody responseInPlaceOfBody() {
+        return out.equals(UNWANTED) ? response.join() : null;
     }
 
     /** Ends the body, if its writer has not. */

@@ -186,11 +186,20 @@ public final class Http1Connection extends HttpConnection {
         }
 
         @Override
+        public boolean isWorthFinishing() {
+            return reader.isPersistent() && requestLeavesConnectionFit();
+        }
+
+        @Override
         public boolean release() {
             answered = true;
             turn = null;
 
-            return reusable && writer.isIdle() && !message.headers().contains(HttpHeader.CONNECTION, "close");
+            return reusable && requestLeavesConnectionFit();
+        }
+
+        private boolean requestLeavesConnectionFit() {
+            return writer.isIdle() && !message.headers().contains(HttpHeader.CONNECTION, "close");
         }
     }
 }

@@ -27,6 +27,7 @@ final class RequestWriter {
     private static final int USUAL_SIZE = 4096;
     private static final byte[] VERSION = " HTTP/1.1\r\n".getBytes(ISO_8859_1);
     private static final HttpField CHUNKED = new HttpField(HttpHeader.TRANSFER_ENCODING, "chunked");
+    private static final HttpField EXPECT = new HttpField(HttpHeader.EXPECT, "100-continue");
 
     private final EndPoint endPoint;
     private final HttpField host;
@@ -86,6 +87,9 @@ final class RequestWriter {
             if (Message.isPassedOn(field)) {
                 HttpGenerator.putTo(field, head);
             }
+        }
+        if (message.expectsContinue()) {
+            HttpGenerator.putTo(EXPECT, head);
         }
         HttpField length = message.contentLength();
         if (length != null) {

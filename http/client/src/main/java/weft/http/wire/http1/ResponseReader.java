@@ -16,8 +16,10 @@ import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.http.HttpVersion;
 import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
+import weft.http.call.ReplyHead;
 import weft.http.wire.Receiver;
 import weft.http.wire.ResponseFields;
+import weft.http.wire.WireFault;
 
 /**
  * Has Jetty's parser read a connection's responses. The parser stops after each head and each piece of a body, so that what it
@@ -40,6 +42,10 @@ final class ResponseReader implements HttpParser.ResponseHandler {
     private String reason = "";
     private @Nullable ResponseFields fields;
     private @Nullable ByteBuffer content;
+    /** Those of a head that had to be tidied. */
+    private @Nullable ResponseFields untidyFields;
+
+    private ReplyHead.@Nullable Extras extras;
     private boolean inBody;
     private boolean bodyWhole;
     private boolean ended;
@@ -52,6 +58,7 @@ final class ResponseReader implements HttpParser.ResponseHandler {
         inBody = false;
         bodyWhole = false;
         ended = false;
+        untidyFields = null;
         parser.reset();
         parser.setHeadResponse(answerToHead);
     }
@@ -63,8 +70,9 @@ final class ResponseReader implements HttpParser.ResponseHandler {
             stopped = refused ? repair(buffer) : parse(buffer);
             if (stopped) {
                 passOn(receiver);
-            } else if (refused && bodyWhole) { // Only the trailers are at fault, and nobody gets those.
+            } else if (refused && bodyWhole) { // Only the trailers are at fault.
                 persistent = false;
+                extras = null;
                 return true;
             } else {
                 checkGathered();
@@ -76,7 +84,7 @@ final class ResponseReader implements HttpParser.ResponseHandler {
     /** The server has closed. Returns only if that leaves the response whole. */
     void readEnd() throws IOException {
         if (!inBody && !"HTTP/".startsWith(gathered.substring(0, Math.min(gathered.length(), 5)))) {
-            throw new ProtocolException("it has no status");
+            throw WireFault.noStatus();
         }
         if (inBody && !refused && !parser.isChunking()) {
             parser.atEOF();
@@ -110,6 +118,13 @@ final class ResponseReader implements HttpParser.ResponseHandler {
     }
 
     @Override
+    public void parsedTrailer(HttpField field) {
+        if (extras != null) {
+            extras.add(field);
+        }
+    }
+
+    @Override
     public boolean headerComplete() {
         return true;
     }
@@ -129,6 +144,7 @@ final class ResponseReader implements HttpParser.ResponseHandler {
     @Override
     public boolean messageComplete() {
         ended = true;
+        extras = null;
         return true;
     }
 
@@ -173,9 +189,7 @@ final class ResponseReader implements HttpParser.ResponseHandler {
             gathered.append((char) Byte.toUnsignedInt(buffer.get()));
         }
         checkGathered();
-        String tidy = inBody
-                ? Tidier.chunkSize(gathered.toString(), parser.getContentRead() > 0)
-                : Tidier.head(gathered.toString());
+        String tidy = inBody ? Tidier.chunkSize(gathered.toString(), parser.getContentRead() > 0) : tidyHead();
         gathered.setLength(0);
         refused = false;
         parser = newParser();
@@ -190,12 +204,17 @@ final class ResponseReader implements HttpParser.ResponseHandler {
         return stopped;
     }
 
+    private String tidyHead() throws ProtocolException {
+        untidyFields = new ResponseFields();
+        return Tidier.head(gathered.toString(), untidyFields);
+    }
+
     private void checkGathered() throws IOException {
         if (gathered.length() > ResponseFields.MOST_BYTES) {
             throw inBody ? new EOFException("A chunk's size never ends") : ResponseFields.tooLarge();
         }
         if (!inBody && !Tidier.mayBeHead(gathered)) {
-            throw new ProtocolException("it has no status");
+            throw WireFault.noStatus();
         }
     }
 
@@ -214,15 +233,26 @@ final class ResponseReader implements HttpParser.ResponseHandler {
         ResponseFields head = Objects.requireNonNull(fields);
         fields = null; // An idle connection must not keep its last response alive.
         if (status < HttpStatus.CONTINUE_100) {
-            throw new ProtocolException("it has no status");
+            throw WireFault.noStatus();
         }
         if (HttpStatus.isInterim(status)) {
+            if (status == HttpStatus.CONTINUE_100) {
+                receiver.continued();
+            }
             expect(answersHead);
             return;
         }
         inBody = true;
         persistent = head.isPersistent(version != HttpVersion.HTTP_1_0) && status != HttpStatus.SWITCHING_PROTOCOLS_101;
         keepAliveTimeout = head.keepAliveTimeout();
+        extras = receiver.extras();
+        if (extras != null && version == HttpVersion.HTTP_1_0) {
+            extras.setHttp10();
+        }
+        if (untidyFields != null) {
+            untidyFields.addOverruledTo(extras);
+            untidyFields = null;
+        }
         receiver.head(status, reason, head.finish());
     }
 

@@ -6,6 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpField;
 import weft.http.wire.ResponseFields;
+import weft.http.wire.WireFault;
 
 /** Rewrites a head or a chunk's size that Jetty's parser has refused, as browsers read it. Text stands for bytes. */
 final class Tidier {
@@ -39,12 +40,12 @@ final class Tidier {
         return endsWith(text, "\n") && !"\r\n".endsWith(text.toString());
     }
 
-    static String head(String head) throws ProtocolException {
+    /** Reads the headers into {@code fields} on the way. */
+    static String head(String head, ResponseFields fields) throws ProtocolException {
         Matcher status = STATUS_LINE.matcher(head);
         if (!status.lookingAt()) {
-            throw new ProtocolException("it has no status");
+            throw WireFault.noStatus();
         }
-        ResponseFields fields = new ResponseFields();
         String unfolded = FOLD.matcher(head.substring(status.end())).replaceAll(" ");
         for (String line : unfolded.split("\n", 0)) {
             Matcher field = FIELD.matcher(line);

@@ -62,7 +62,7 @@ final class Http2Request extends HttpRequest {
 
     @Override
     public String getHost() {
-        return url.host();
+        return url.hostWithoutZone();
     }
 
     @Override

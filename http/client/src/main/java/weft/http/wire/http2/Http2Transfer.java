@@ -9,7 +9,9 @@ import org.eclipse.jetty.client.Request;
 import org.eclipse.jetty.client.Response;
 import org.eclipse.jetty.client.Result;
 import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.http.MetaData;
 import org.eclipse.jetty.http2.ErrorCode;
 import org.eclipse.jetty.http2.HTTP2Stream;
 import org.eclipse.jetty.http2.api.Stream;
@@ -19,6 +21,7 @@ import org.eclipse.jetty.http2.frames.HeadersFrame;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.util.thread.Invocable;
 import org.jspecify.annotations.Nullable;
+import weft.http.call.ReplyHead;
 import weft.http.wire.Receiver;
 import weft.http.wire.RefusedException;
 import weft.http.wire.ResponseFields;
@@ -101,7 +104,11 @@ final class Http2Transfer
 
     void onHeadersFrame(HeadersFrame frame) throws ProtocolException {
         takeQueued();
+        ReplyHead.Extras trailers = frames.hasHead() && !frames.hasEnd() ? receiver.extras() : null;
         frames.add(frame);
+        if (trailers != null && !(frame.getMetaData() instanceof MetaData.Failed)) {
+            frame.getMetaData().getHttpFields().forEach(trailers::add);
+        }
     }
 
     void onDataFrame(DataFrame frame) throws ProtocolException {
@@ -174,7 +181,9 @@ final class Http2Transfer
         int status = response.getStatus();
         bodiless = request.getMethod().equals("HEAD") || HttpStatus.hasNoBody(status);
         try {
-            receiver.head(status, "", fields.finish());
+            HttpFields head = fields.finish();
+            fields.addOverruledTo(receiver.extras());
+            receiver.head(status, "", head);
             body = content;
             run();
         } catch (ProtocolException | RuntimeException | Error e) {

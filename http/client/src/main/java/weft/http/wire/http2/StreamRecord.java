@@ -14,6 +14,7 @@ import org.eclipse.jetty.http2.frames.HeadersFrame;
 import org.eclipse.jetty.http2.hpack.HpackException;
 import weft.http.wire.RefusedException;
 import weft.http.wire.ResponseFields;
+import weft.http.wire.WireFault;
 
 /**
  * What has passed on one stream, which tells whether its response is whole, and if not, why. It also refuses frames that are out of
@@ -56,7 +57,7 @@ final class StreamRecord {
         } else if (status >= HttpStatus.OK_200 && status <= 999) {
             hasHead = true;
         } else if (!HttpStatus.isInterim(status) || frame.isEndStream()) {
-            throw new ProtocolException("it has no status");
+            throw WireFault.noStatus();
         }
         hasEnd |= frame.isEndStream();
     }

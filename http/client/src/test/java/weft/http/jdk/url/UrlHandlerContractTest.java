@@ -10,7 +10,6 @@ import static weft.http.testing.ScriptedServer.reply;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.Authenticator;
 import java.net.ConnectException;
 import java.net.CookieHandler;
 import java.net.CookieManager;
@@ -18,17 +17,19 @@ import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.PasswordAuthentication;
+import java.net.MalformedURLException;
 import java.net.ProtocolException;
 import java.net.Socket;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
+import java.net.URI;
+import java.net.URL;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLHandshakeException;
@@ -51,22 +52,15 @@ class UrlHandlerContractTest extends UrlHandlerFixture {
         super(ours, transport);
     }
 
-    private static Authenticator answering(String password, List<String> prompts) {
-        return new Authenticator() {
-            @Override
-            protected PasswordAuthentication getPasswordAuthentication() {
-                prompts.add(getRequestingScheme().toLowerCase(Locale.ROOT) + " " + getRequestingPrompt() + " "
-                        + getRequestingHost());
-                return new PasswordAuthentication("ann", password.toCharArray());
-            }
-        };
-    }
-
-    private String guardedBy(String challenge, String start) {
-        return server.play(visit -> visit.send(
-                visit.headers().getOrDefault("authorization", "").startsWith(start)
-                        ? ok("in " + visit.body())
-                        : reply("401 Who", "", "WWW-Authenticate: " + challenge)));
+    private static HttpURLConnection expectingContinue(String url, boolean chunked) throws IOException {
+        HttpURLConnection connection = post(url);
+        connection.setRequestProperty("Expect", "100-Continue");
+        if (chunked) {
+            connection.setChunkedStreamingMode(0);
+        } else {
+            connection.setFixedLengthStreamingMode(3);
+        }
+        return connection;
     }
 
     @Test
@@ -198,6 +192,90 @@ class UrlHandlerContractTest extends UrlHandlerFixture {
         assertThat(server.visits).hasSize(1);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void streamedBodyWaitsForAContinue(boolean chunked) throws Exception {
+        AtomicBoolean invited = new AtomicBoolean();
+        HttpURLConnection connection = expectingContinue(
+                server.playEarly(visit -> {
+                    invited.set(true);
+                    visit.send("HTTP/1.1 100 Continue\r\n\r\n");
+                    visit.send(ok(visit.drain() + " bytes"));
+                }),
+                chunked);
+        try (OutputStream out = connection.getOutputStream()) {
+            assertThat(invited).isTrue();
+            out.write(new byte[3]);
+        }
+        assertThat(text(connection)).isEqualTo("3 bytes");
+        assertThat(server.header("expect")).singleElement().asString().isEqualToIgnoringCase("100-continue");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {417, 401, 200})
+    void anotherStatusInPlaceOfAContinueRejectsTheBody(int status) throws Exception {
+        String url = server.playEarly(visit -> visit.send(reply(status + " No", "")));
+        HttpURLConnection connection = expectingContinue(url, true);
+        assertThatThrownBy(connection::getOutputStream)
+                .isInstanceOf(ProtocolException.class)
+                .hasMessage("Server rejected operation");
+        assertThat(connection.getResponseCode()).isEqualTo(status);
+        assertThat(text(open(server.url("/next")))).isEqualTo("/next");
+    }
+
+    @Test
+    void bodyGoesOutUnaskedOnceTheReadTimeoutHasPassed() throws Exception {
+        HttpURLConnection connection = expectingContinue(server.url("/"), false);
+        connection.setReadTimeout(100);
+        connection.getOutputStream().write("egg".getBytes(UTF_8));
+        connection.getOutputStream().close();
+        while (server.visits.isEmpty()) {
+            Thread.sleep(1);
+        }
+        assertThat(server.visits.getFirst().body()).isEqualTo("egg");
+        connection.disconnect();
+    }
+
+    @Test
+    void bufferedBodyDoesNotWaitForAContinue() throws Exception {
+        HttpURLConnection connection = post(server.url("/"));
+        connection.setRequestProperty("Expect", "100-continue");
+        connection.getOutputStream().write('x');
+        assertThat(text(connection) + server.visits.getFirst().body() + server.header("expect"))
+                .isEqualTo("/x[100-continue]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/a\nb", "/a?b\r\nX: y", "\n/a"})
+    @SuppressWarnings("deprecation") // URI would refuse them first.
+    void lineBreakInAUrlIsRefused(String rest) {
+        assertThatThrownBy(() -> new URL(server.url(rest + "c")).openConnection())
+                .isInstanceOf(MalformedURLException.class);
+    }
+
+    @Test
+    void getThatANewConnectionDropsIsSentOnceMore() throws Exception {
+        String once = server.play(visit -> {
+            if (server.visits.size() == 1) {
+                visit.hangUp();
+            } else {
+                visit.send(ok("second"));
+            }
+        });
+        assertThat(text(open(once))).isEqualTo("second");
+        server.visits.clear();
+        assertThatThrownBy(open(server.answerAndHangUp(""))::getInputStream).isInstanceOf(SocketException.class);
+        assertThat(server.visits).hasSize(2);
+    }
+
+    @Test
+    void onlyTheJdkSendsADroppedPostAgain() throws Exception {
+        HttpURLConnection connection = post(server.answerAndHangUp(""));
+        connection.getOutputStream().write(1);
+        assertThatThrownBy(connection::getInputStream).isInstanceOf(SocketException.class);
+        assertThat(server.visits).hasSize(ours ? 1 : 2);
+    }
+
     @Test
     void earlyRefusalOfAStreamedBodyIsDelivered() throws Exception {
         HttpURLConnection connection = post(server.playEarly(visit -> {
@@ -319,32 +397,31 @@ class UrlHandlerContractTest extends UrlHandlerFixture {
     }
 
     @Test
+    void cookieHandlerGetsAMalformedCookieAndMaySendACookie2() throws Exception {
+        List<String> stored = new ArrayList<>();
+        CookieHandler.setDefault(new CookieHandler() {
+            @Override
+            public Map<String, List<String>> get(URI uri, Map<String, List<String>> headers) {
+                return Map.of("Cookie2", List.of("$Version=1"));
+            }
+
+            @Override
+            public void put(URI uri, Map<String, List<String>> headers) {
+                stored.addAll(headers.get("Set-Cookie2"));
+            }
+        });
+        String malformed = "$Version=1; no name; HttpOnly";
+        assertThat(text(open(server.answer(ok("egg", "Set-Cookie2: " + malformed)))))
+                .isEqualTo("egg");
+        assertThat(stored).containsExactly(malformed);
+        assertThat(server.header("cookie2")).containsExactly("$Version=1");
+    }
+
+    @Test
     void httpOnlyCookieIsHiddenAmongOthers() throws Exception {
         CookieHandler.setDefault(new CookieManager());
         HttpURLConnection connection = open(server.answer(ok("", "Set-Cookie: a=1; Max-Age=9; HttpOnly, b=2")));
         assertThat(connection.getHeaderField("Set-Cookie")).isEqualTo(" b=2");
-    }
-
-    @Test
-    void authenticatorIsAskedOnceAndItsAnswerIsThenSentUnasked() throws Exception {
-        List<String> prompts = new ArrayList<>();
-        Authenticator.setDefault(answering("pw", prompts));
-        String url = guardedBy("Basic realm=\"the vault\"", "Basic YW5uOnB3");
-        HttpURLConnection connection = post(url);
-        connection.getOutputStream().write('x');
-        assertThat(text(connection) + text(open(url))).isEqualTo("in xin ");
-        assertThat(prompts).containsExactly("basic the vault 127.0.0.1");
-        assertThat(server.visits).hasSize(3);
-    }
-
-    @Test
-    void ownAuthenticatorAnswersADigestChallenge() throws Exception {
-        HttpURLConnection connection = post(guardedBy(
-                "Digest realm=\"r\", nonce=\"n\", algorithm=SHA-256, qop=\"auth\"", "Digest username=\"ann\""));
-        connection.setAuthenticator(answering("pw", new ArrayList<>()));
-        connection.getOutputStream().write('x');
-
-        assertThat(text(connection)).isEqualTo("in x");
     }
 
     @Test

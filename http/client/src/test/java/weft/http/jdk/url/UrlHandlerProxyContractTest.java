@@ -2,17 +2,23 @@ package weft.http.jdk.url;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static weft.http.testing.ScriptedServer.ok;
 import static weft.http.testing.ScriptedServer.redirect;
+import static weft.http.testing.ScriptedServer.reply;
 
+import java.net.Authenticator;
 import java.net.ConnectException;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
+import java.net.PasswordAuthentication;
 import java.net.Proxy;
 import java.net.Socket;
 import java.net.URI;
+import java.net.URLConnection;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import weft.http.Fetcher;
 import weft.http.testing.ScriptedSelector;
 import weft.http.testing.ScriptedServer;
 import weft.http.testing.Transport;
@@ -36,6 +42,49 @@ class UrlHandlerProxyContractTest extends UrlHandlerFixture {
             assertThat(text(open(far))).isEqualTo(far);
             assertThat(text(open(server.url("/exempt")))).isEqualTo("/exempt");
             assertThat(proxy.visits).hasSize(2);
+        }
+    }
+
+    /** By way of a proxy, since the machine may have no IPv6. */
+    @Test
+    void zoneOfAnAddressIsTakenButNotSent() throws Exception {
+        try (ScriptedServer proxy = new ScriptedServer("127.0.0.2")) {
+            URLConnection connection = URI.create("http://[::1%1]:81/a")
+                    .toURL()
+                    .openConnection(new Proxy(Proxy.Type.HTTP, new InetSocketAddress("127.0.0.2", proxy.port())));
+            assertThat(text(connection)).endsWith("]:81/a");
+            assertThat(proxy.header("host")).containsExactly("[::1]:81");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void defaultAuthenticatorAnswersAProxy(boolean isFetchers) throws Exception {
+        try (ScriptedServer proxy = new ScriptedServer("127.0.0.2");
+                Fetcher routed = builder.proxy(proxy.url("")).build()) {
+            if (ours && isFetchers) {
+                routed.installAsUrlHandler();
+            } else {
+                System.setProperty("http.proxyHost", "127.0.0.2");
+                System.setProperty("http.proxyPort", "" + proxy.port());
+            }
+            Authenticator.setDefault(new Authenticator() {
+                @Override
+                protected PasswordAuthentication getPasswordAuthentication() {
+                    return new PasswordAuthentication(getRequestorType().name(), "pw".toCharArray());
+                }
+            });
+            String far = "http://far.test:" + server.port() + "/a";
+            proxy.playAt(
+                    far,
+                    visit -> visit.send(
+                            "Basic UFJPWFk6cHc=".equals(visit.headers().get("proxy-authorization"))
+                                    ? ok("in")
+                                    : reply("407 Who", "", "Proxy-Authenticate: Basic realm=p")));
+            assertThat(text(open(far))).isEqualTo("in");
+            proxy.visits.clear();
+            assertThat(text(open(far))).isEqualTo("in");
+            assertThat(proxy.visits).hasSize(1);
         }
     }
 
