@@ -25,6 +25,7 @@ final class Tidier {
     private Tidier() {}
 
     /** Whether the text is, or may yet become, the start of a head. */
+    @SuppressWarnings("JdkObsolete") // This is a stream, for which hitEnd is meant.
     static boolean mayBeHead(CharSequence start) {
         Matcher matcher = START_OF_HEAD.matcher(start);
         return matcher.lookingAt() || matcher.hitEnd();

@@ -49,13 +49,15 @@ final class Http2Request extends HttpRequest {
 
     /** As a server's limit counts it. */
     long headSize() {
-        long size = HEAD_OVERHEAD
+        long size = (long) HEAD_OVERHEAD
                 + getMethod().length()
                 + url.host().length()
                 + url.path().length();
         size += url.query() == null ? 0 : url.query().length();
         for (HttpField field : getHeaders()) {
-            size += FIELD_OVERHEAD + field.getName().length() + field.getValue().length();
+            size += (long) FIELD_OVERHEAD
+                    + field.getName().length()
+                    + field.getValue().length();
         }
         return size;
     }
