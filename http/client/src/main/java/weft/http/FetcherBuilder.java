@@ -54,8 +54,8 @@ public final class FetcherBuilder {
     }
 
     private final InternalSettings internal = new InternalSettings(this::secrets);
-    private int concurrency = 64;
-    private int perHost = 6;
+    private @Nullable Integer concurrency;
+    private @Nullable Integer perHost;
     private Duration connectTimeout = ofSeconds(10);
     private @Nullable Duration idleTimeout;
     private @Nullable Duration timeout;
@@ -86,13 +86,19 @@ public final class FetcherBuilder {
 
     FetcherBuilder() {}
 
-    /** Requests in flight, from all threads and hubs together: 64. Up to twice as many connections stay open. */
+    /**
+     * Requests in flight, from all threads and hubs together: 64. Up to twice as many connections stay open. {@linkplain
+     * Request#verbatim Verbatim} requests count only if this is set.
+     */
     public FetcherBuilder concurrency(int requests) {
         concurrency = (int) atLeast(1, requests, "concurrency");
         return this;
     }
 
-    /** Requests in flight to one name or address, whatever the port: 6. */
+    /**
+     * Requests in flight to one name or address: 6. A list counts all its ports together, and single calls count each port apart.
+     * {@linkplain Request#verbatim Verbatim} requests count only if this is set.
+     */
     public FetcherBuilder perHost(int requests) {
         perHost = (int) atLeast(1, requests, "perHost");
         return this;
@@ -298,8 +304,7 @@ public final class FetcherBuilder {
 
     /** Throws IllegalArgumentException if the {@link #proxy} cannot be used. */
     public Fetcher build() {
-        HostScheduler scheduler = Objects.requireNonNullElseGet(
-                internal.scheduler, () -> new HostScheduler(new Limits(concurrency, perHost, delay)));
+        HostScheduler scheduler = Objects.requireNonNullElseGet(internal.scheduler, () -> new HostScheduler(limits()));
         SecretPolicy secrets = secrets();
         // Servers send a comment every minute or so. With no limit between events, a dead connection would never be
         // noticed.
@@ -330,6 +335,16 @@ public final class FetcherBuilder {
                 List.copyOf(steps),
                 List.copyOf(wireSteps));
         return new Fetcher(settings, scheduler);
+    }
+
+    private Limits limits() {
+        return new Limits(
+                Objects.requireNonNullElse(concurrency, 64),
+                Objects.requireNonNullElse(perHost, 6),
+                delay,
+                concurrency == null,
+                perHost == null,
+                true);
     }
 
     private Timeouts timeoutsOr(Duration idle, Duration attempt, long bytes) {

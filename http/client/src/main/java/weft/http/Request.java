@@ -221,7 +221,7 @@ public final class Request {
     /**
      * For a proxy, or for a client that is built on the fetcher and has rules of its own. The path and the query go out as
      * they are written. There is no redirect, retry, Accept-Encoding or decoding, Retry-After is left to the caller, and of
-     * the limits on time and size only those hold that have been set. A response that nobody reads gives up its slot.
+     * the limits on slots, time and size only those hold that have been set. A response that nobody reads gives up its slot.
      */
     public Request verbatim() {
         return new Request(real.verbatim());

@@ -10,6 +10,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.env.Environment;
@@ -31,7 +32,7 @@ import weft.hub.Timers;
  */
 final class ConnectionsByHub implements ConnectionPool.ConnectionCounter {
     private final ConnectSettings settings;
-
+    private final IntSupplier mostWithoutSlot;
     private final OwnHub ownHub;
     private final Map<Hub, HubConnections> byHub = new ConcurrentHashMap<>();
     private final AtomicInteger open = new AtomicInteger();
@@ -42,9 +43,10 @@ final class ConnectionsByHub implements ConnectionPool.ConnectionCounter {
 
     private volatile boolean closed;
 
-    ConnectionsByHub(ConnectSettings settings, OwnHub ownHub) {
+    /** @param mostWithoutSlot the peak of the requests that no limit holds, for which there is room in the pool besides */
+    ConnectionsByHub(ConnectSettings settings, IntSupplier mostWithoutSlot, OwnHub ownHub) {
         this.settings = settings;
-
+        this.mostWithoutSlot = mostWithoutSlot;
         this.ownHub = ownHub;
     }
 
@@ -61,7 +63,7 @@ final class ConnectionsByHub implements ConnectionPool.ConnectionCounter {
 
     @Override
     public void opened() {
-        if (open.incrementAndGet() <= settings.mostOpen()) {
+        if (open.incrementAndGet() <= settings.mostOpen() + 2L * mostWithoutSlot.getAsInt()) {
             return;
         }
         HubConnections spare = takeFromShelf();

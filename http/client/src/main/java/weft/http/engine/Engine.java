@@ -65,7 +65,7 @@ public final class Engine {
         this.settings = settings;
         this.scheduler = scheduler;
         this.attachTrail = attachTrail;
-        this.connections = new ConnectionsByHub(settings.connections(), ownHub);
+        this.connections = new ConnectionsByHub(settings.connections(), scheduler::mostWithoutSlot, ownHub);
         this.retries = new Retries(settings.retries());
         this.pipelines = new Pipelines(settings, scheduler, retries, this::sendOnWire);
     }

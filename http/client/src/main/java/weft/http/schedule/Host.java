@@ -21,7 +21,17 @@ import weft.hub.Timers;
 /** What the {@link HostScheduler} knows of one host, under its lock. It has no timer, so it belongs to no hub. */
 final class Host {
     final String name;
+
+    /** Its key in the {@link HostTable}: the name, or for a further port of that host, both. */
+    final String key;
+
+    /** The port whose single calls count here. */
+    final int port;
+
     final NavigableSet<Ticket> waiting = new TreeSet<>(Ticket.AT_HOST);
+
+    /** These queue apart, since they go on during a pause that holds the others back. */
+    final NavigableSet<Ticket> waitingVerbatim = new TreeSet<>(Ticket.AT_HOST);
 
     /** The first that waits, if only the overall limit holds it back. */
     @Nullable
@@ -29,6 +39,9 @@ final class Host {
 
     int inFlight;
     long grants;
+
+    /** Verbatim requests that are in flight besides, and need none of its slots. */
+    int inFlightWithoutSlot;
 
     /** Reasons not to forget it, though it is unused. */
     int pins;
@@ -48,28 +61,62 @@ final class Host {
     private long restEnds;
     private @Nullable Instant deferredUntil;
 
-    Host(String name, Duration delay) {
+    Host(String name, String key, int port, Duration delay) {
         this.name = name;
+        this.key = key;
+        this.port = port;
         this.delayNanos = nanos(delay);
     }
 
-    /** Whether a request could go now, if so many may be in flight. */
-    boolean admits(long limit) {
-        return inFlight < limit && unsent == null && restLeft() == 0;
+    NavigableSet<Ticket> queueOf(Ticket ticket) {
+        return ticket.isVerbatim ? waitingVerbatim : waiting;
+    }
+
+    int queued() {
+        return waiting.size() + waitingVerbatim.size();
+    }
+
+    boolean hasQueue() {
+        return queued() > 0;
+    }
+
+    /** Whether the request could go now, if so many may be in flight. */
+    boolean admits(Ticket ticket, long limit) {
+        return (inFlight < limit || !ticket.needsHostSlot)
+                && (unsent == null || ignoresPace(ticket))
+                && restLeftFor(ticket) == 0;
     }
 
     /** How many more could, after those that wait. */
     int room(int limit) {
-        int free = admits(limit) ? limit - inFlight : 0;
-        return (isSpaced() ? Math.min(free, 1) : free) - waiting.size();
+        int free = inFlight < limit && unsent == null && restLeft() == 0 ? limit - inFlight : 0;
+        return (isSpaced() ? Math.min(free, 1) : free) - queued();
     }
 
     void admit(Ticket ticket) {
-        inFlight++;
-        ticket.grant = ++grants;
+        if (ticket.needsHostSlot) {
+            inFlight++;
+            ticket.grant = ++grants;
+        } else {
+            inFlightWithoutSlot++;
+        }
+        if (ignoresPace(ticket)) {
+            return;
+        }
         ticket.isThrottled = throttle.gapNanos() > 0;
         ticket.timesItsHost = isSpaced() || pins > 0;
         unsent = isSpaced() ? ticket : null;
+    }
+
+    void leave(Ticket ticket) {
+        if (ticket.timesItsHost) {
+            sent(ticket);
+        }
+        if (ticket.needsHostSlot) {
+            inFlight--;
+        } else {
+            inFlightWithoutSlot--;
+        }
     }
 
     /** The delay counts from here. */
@@ -141,6 +188,14 @@ final class Host {
         return Math.max(left, 0);
     }
 
+    /** A verbatim request keeps to the user's delay, and leaves a pause that the server asks for to its caller. */
+    long restLeftFor(Ticket ticket) {
+        if (!ticket.isVerbatim) {
+            return restLeft();
+        }
+        return delayNanos > 0 && lastSent.isPresent() ? Math.max(0, delayNanos - (now() - lastSent.getAsLong())) : 0;
+    }
+
     boolean isSpaced() {
         return delayNanos > 0 || throttle.gapNanos() > 0;
     }
@@ -150,7 +205,15 @@ final class Host {
     }
 
     boolean canBeForgotten() {
-        return inFlight == 0 && pins == 0 && waiting.isEmpty() && restLeft() == 0;
+        return isUnused() && restLeft() == 0;
+    }
+
+    private boolean isUnused() {
+        return inFlight == 0 && inFlightWithoutSlot == 0 && pins == 0 && !hasQueue();
+    }
+
+    private boolean ignoresPace(Ticket ticket) {
+        return ticket.isVerbatim && delayNanos == 0;
     }
 
     private void rest(long nanos) {
@@ -166,7 +229,7 @@ final class Host {
 
     /** A fetcher may outlive a simulation, and a rest means nothing on another clock. */
     boolean isFromAnotherTime() {
-        Fiber caller = inFlight == 0 && pins == 0 && waiting.isEmpty() ? Fiber.currentOrNull() : null;
+        Fiber caller = isUnused() ? Fiber.currentOrNull() : null;
         Environment current = caller == null ? clock : caller.hub().environment();
         return !current.equals(clock) && (current instanceof Simulator || clock instanceof Simulator);
     }

@@ -13,6 +13,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.call.Caller;
+import weft.http.call.Option;
 import weft.http.call.RealCall;
 import weft.http.wire.FetcherClosedException;
 import weft.hub.Clause;
@@ -26,6 +27,8 @@ import weft.sync.Held;
  *
  * <p>A caller that fetches while it keeps n slots taken may go n over a limit. Otherwise handlers that hold every slot
  * would wait for each other for ever. The deepest of such calls can always go on, so nothing deadlocks.
+ *
+ * <p>A verbatim request takes a slot only under a limit that the user has set.
  *
  * <p>Every method locks, and so must not be called on a bare carrier.
  */
@@ -72,6 +75,11 @@ public final class HostScheduler {
 
     private volatile boolean crossesThreads;
 
+    @GuardedBy("this")
+    private int inFlightWithoutSlot;
+
+    private volatile int mostWithoutSlot;
+
     public HostScheduler(Limits limits) {
         this.limits = limits;
         this.hosts = new HostTable(limits.delay());
@@ -81,12 +89,18 @@ public final class HostScheduler {
         return limits;
     }
 
+    /** The most requests that have been in flight at once outside the overall limit. Takes no lock. */
+    public int mostWithoutSlot() {
+        return mostWithoutSlot;
+    }
+
     /** Waits until the call may go to its host, unless that host is deferred. */
-    Ticket acquire(RealCall call, @Nullable Duration queueTimeout) throws FetchException {
+    Ticket acquire(RealCall call, boolean verbatim) throws FetchException {
         Fiber fiber = Fiber.current("A fetch");
-        Ticket ticket = enter(call.target().host(), call.caller(), fiber.hub());
+        Ticket ticket = enter(call, verbatim, fiber.hub());
         ticket.mayGiveUp = call.cancellation().isArmed();
-        ticket.queueTimeout = queueTimeout;
+        // The JDK's clients have no queue, so their users count on the read time-out to end every wait.
+        ticket.queueTimeout = verbatim ? call.request().get(Option.IDLE_TIMEOUT) : null;
         try {
             for (Clause wait = ticket.grantedAtOnce ? null : nextWait(ticket); wait != null; wait = nextWait(ticket)) {
                 fiber.await(wait);
@@ -124,13 +138,14 @@ public final class HostScheduler {
         ticket.released = true;
         Host host = ticket.host;
         if (ticket.granted) {
-            if (ticket.timesItsHost) {
-                host.sent(ticket);
+            host.leave(ticket);
+            if (ticket.needsOverallSlot) {
+                inFlight--;
+            } else {
+                inFlightWithoutSlot--;
             }
-            host.inFlight--;
-            inFlight--;
         } else {
-            host.waiting.remove(ticket);
+            host.queueOf(ticket).remove(ticket);
         }
         ticketsOut--;
         changed(host);
@@ -232,22 +247,26 @@ public final class HostScheduler {
         advance(host);
     }
 
-    private synchronized Ticket enter(String name, Caller caller, Hub hub) throws FetchException {
+    private synchronized Ticket enter(RealCall call, boolean verbatim, Hub hub) throws FetchException {
         checkOpen();
-        Host host = hosts.findOrAdd(name);
-        host.checkNotDeferred();
+        Caller caller = call.caller();
+        Host host = hosts.findOrAdd(call.target(), limits.separatesPorts() && !caller.isDispatched());
+        // Only the scheduler holds a list back, so its work is polite whichever client it uses.
+        Ticket ticket = new Ticket(this, host, caller, verbatim && !caller.isDispatched(), hub, ticketsIssued++);
+        if (!ticket.isVerbatim) {
+            host.checkNotDeferred();
+        }
         noteHub(hub);
-        Ticket ticket = new Ticket(this, host, caller, hub, ticketsIssued++);
         ticketsOut++;
         boolean hasRoom = shared == null
-                && host.waiting.isEmpty()
-                && inFlight < limits.concurrency()
-                && host.admits(limits.perHost());
+                && !host.hasQueue()
+                && (inFlight < limits.concurrency() || !ticket.needsOverallSlot)
+                && host.admits(ticket, limits.perHost());
         if (hasRoom || caller.stallsItsHub()) {
             grant(ticket);
             ticket.grantedAtOnce = true;
         } else {
-            host.waiting.add(ticket);
+            host.queueOf(ticket).add(ticket);
             if (shared != null) {
                 shared.report(host);
             }
@@ -262,16 +281,19 @@ public final class HostScheduler {
             return null;
         }
         Host host = ticket.host;
-        host.checkNotDeferred();
+        if (!ticket.isVerbatim) {
+            host.checkNotDeferred();
+        }
         long timer = borrowIfStuck(ticket);
-        long rest = host.restLeft(); // Read first, so that a rest which ends during the review is not missed.
-        ticket.awaitsEndOfRest = rest > 0 && ticket.equals(host.waiting.first());
+        long rest = host.restLeftFor(ticket); // Read first, so that a rest which ends during the review is not missed.
+        ticket.awaitsEndOfRest = rest > 0 && ticket.equals(host.queueOf(ticket).first());
         review(host);
         grantDue();
         if (ticket.granted) {
             return null;
         }
-        timer = rest > 0 ? timer : Math.min(timer, ticket.nanosUntilTimeout(host.inFlight > 0 ? host.grants : grants));
+        long progress = ticket.needsHostSlot && host.inFlight > 0 ? host.grants : grants;
+        timer = rest > 0 ? timer : Math.min(timer, ticket.nanosUntilTimeout(progress));
         timer = ticket.awaitsEndOfRest ? Math.min(timer, rest) : timer;
         boolean timed = timer < Long.MAX_VALUE;
         ticket.setExternal(timed || ticket.mayGiveUp || crossesThreads || shared != null);
@@ -286,9 +308,9 @@ public final class HostScheduler {
             return left;
         }
         withdrawDue(ticket.host);
-        ticket.host.waiting.remove(ticket);
+        ticket.host.queueOf(ticket).remove(ticket);
         ticket.borrowAgainstAllSlots();
-        ticket.host.waiting.add(ticket);
+        ticket.host.queueOf(ticket).add(ticket);
         return Long.MAX_VALUE;
     }
 
@@ -308,22 +330,45 @@ public final class HostScheduler {
         tellListeners(host.name);
     }
 
-    /** Lists the host's first ticket as due, if it is; or has it time the host's rest. */
+    /** Lists the host's next ticket as due, if one is. */
     @GuardedBy("this")
     private void review(Host host) {
         withdrawDue(host);
-        if (host.waiting.isEmpty()) {
-            return;
+        Ticket own = firstIfAdmitted(host, host.waiting);
+        Ticket verbatim = firstIfAdmitted(host, host.waitingVerbatim);
+        host.due = own == null || (verbatim != null && goesFirst(verbatim, own)) ? verbatim : own;
+        if (host.due != null) {
+            due.add(host.due);
         }
-        Ticket first = host.waiting.first();
-        if (host.restLeft() > 0) {
+    }
+
+    /** If the host rests, has that ticket time the rest. */
+    @GuardedBy("this")
+    private @Nullable Ticket firstIfAdmitted(Host host, NavigableSet<Ticket> queue) {
+        if (queue.isEmpty()) {
+            return null;
+        }
+        Ticket first = queue.first();
+        if (host.restLeftFor(first) > 0) {
             if (!first.awaitsEndOfRest) {
                 first.wake();
             }
-        } else if (host.admits((long) limits.perHost() + first.extraAtHost) && (shared == null || host.permits > 0)) {
-            host.due = first;
-            due.add(first);
+            return null;
         }
+        boolean admitted = host.admits(first, (long) limits.perHost() + first.extraAtHost);
+        return admitted && (shared == null || host.permits > 0) ? first : null;
+    }
+
+    /** They go in order, but none waits behind one that lacks an overall slot, unless it needs one too. */
+    @GuardedBy("this")
+    private boolean goesFirst(Ticket verbatim, Ticket own) {
+        return Ticket.AT_HOST.compare(verbatim, own) < 0
+                || (!verbatim.needsOverallSlot && !(due.isEmpty() && hasOverallRoom(own)));
+    }
+
+    @GuardedBy("this")
+    private boolean hasOverallRoom(Ticket ticket) {
+        return !ticket.needsOverallSlot || inFlight - ticket.extraOverall < limits.concurrency();
     }
 
     @GuardedBy("this")
@@ -336,9 +381,9 @@ public final class HostScheduler {
 
     @GuardedBy("this")
     private void grantDue() {
-        while (!due.isEmpty() && inFlight - due.first().extraOverall < limits.concurrency()) {
+        while (!due.isEmpty() && hasOverallRoom(due.first())) {
             Ticket ticket = due.first();
-            ticket.host.waiting.remove(ticket);
+            ticket.host.queueOf(ticket).remove(ticket);
             ticket.host.permits -= shared == null ? 0 : 1;
             grant(ticket);
             ticket.wake();
@@ -348,8 +393,12 @@ public final class HostScheduler {
 
     @GuardedBy("this")
     private void grant(Ticket ticket) {
-        inFlight++;
-        grants++;
+        if (ticket.needsOverallSlot) {
+            inFlight++;
+            grants++;
+        } else if (++inFlightWithoutSlot > mostWithoutSlot) {
+            mostWithoutSlot = inFlightWithoutSlot;
+        }
         ticket.host.admit(ticket);
         ticket.granted = true;
     }
@@ -383,7 +432,10 @@ public final class HostScheduler {
 
     @GuardedBy("this")
     private void wakeAllWaiters() {
-        hosts.all().forEach(host -> host.waiting.forEach(Ticket::wake));
+        for (Host host : hosts.all()) {
+            host.waiting.forEach(Ticket::wake);
+            host.waitingVerbatim.forEach(Ticket::wake);
+        }
         tellListeners(ANY_HOST);
     }
 

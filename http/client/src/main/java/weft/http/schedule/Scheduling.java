@@ -3,7 +3,6 @@ package weft.http.schedule;
 import java.time.Duration;
 import weft.http.FetchException;
 import weft.http.call.Caller;
-import weft.http.call.Option;
 import weft.http.call.PhaseClock.Phase;
 import weft.http.call.RealCall;
 import weft.http.call.RealReply;
@@ -13,15 +12,13 @@ import weft.http.steps.Interceptor;
  * The step at which a request waits for its slot. The reply keeps the slot until it is closed. An event stream keeps none, or a few
  * of them would block their host for good.
  *
- * @param likeTheJdk whether to ignore Retry-After, and to end a wait in the queue at the request's idle time-out. The JDK's clients
- *     have no queue, so their users count on the read time-out to end every wait
+ * @param verbatim whether to ignore Retry-After, and the limits that the user has not set
  */
-public record Scheduling(HostScheduler scheduler, boolean likeTheJdk) implements Interceptor {
+public record Scheduling(HostScheduler scheduler, boolean verbatim) implements Interceptor {
     @Override
     public RealReply send(RealCall call, Chain rest) throws FetchException {
         call.trail().enter(Phase.QUEUE);
-        Duration queueTimeout = likeTheJdk ? call.request().get(Option.IDLE_TIMEOUT) : null;
-        Ticket ticket = call.fetch().hub().run(() -> scheduler.acquire(call, queueTimeout));
+        Ticket ticket = call.fetch().hub().run(() -> scheduler.acquire(call, verbatim));
         try {
             call.trail().start();
             if (ticket.timesItsHost) {
@@ -34,7 +31,7 @@ public record Scheduling(HostScheduler scheduler, boolean likeTheJdk) implements
                 release.run();
                 return reply;
             }
-            return likeTheJdk ? reply.thenOnClose(release) : held(call, reply, ticket);
+            return verbatim ? reply.thenOnClose(release) : held(call, reply, ticket);
         } catch (Throwable failedOrKilled) {
             scheduler.release(ticket);
             throw failedOrKilled;
@@ -49,7 +46,7 @@ public record Scheduling(HostScheduler scheduler, boolean likeTheJdk) implements
                 && call.caller().isDispatched()) {
             scheduler.adjustPace(ticket, reply.status() == 429, call.trail().attempts() > 1);
         }
-        Caller.Hold hold = call.caller().hold(scheduler, call.target().host());
+        Caller.Hold hold = call.caller().hold(scheduler, ticket.host.key);
         return reply.thenOnClose(() -> {
             hold.release();
             scheduler.release(ticket);

@@ -80,16 +80,16 @@ public final class SharedPermits {
         Stream<Host> concerned = news.contains(HostScheduler.ANY_HOST)
                 ? hosts.all().stream()
                 : news.stream().flatMap(name -> Stream.ofNullable(hosts.find(name)));
-        concerned.filter(host -> host.inFlight > 0 || !host.waiting.isEmpty()).forEach(this::report);
+        concerned.filter(host -> host.inFlight > 0 || host.hasQueue()).forEach(this::report);
         news.clear();
         return !unsettled.isEmpty();
     }
 
     private PermitSource.Demand demandOf(Host host) {
-        host.permits = Math.min(host.permits, host.waiting.size()); // Some may have stopped waiting.
+        host.permits = Math.min(host.permits, host.queued()); // Some may have stopped waiting.
         return new PermitSource.Demand(
                 host.inFlight + host.permits,
-                host.waiting.size() - host.permits,
+                host.queued() - host.permits,
                 scheduler.limits().perHost(),
                 host.isSpaced(),
                 host.isSending() || (host.isSpaced() && host.permits > 0),

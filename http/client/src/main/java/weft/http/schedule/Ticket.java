@@ -16,13 +16,18 @@ final class Ticket extends Wakeup {
             ? Integer.compare(other.extraAtHost, one.extraAtHost)
             : compareOverall(one, other);
 
-    static final Comparator<Ticket> OVERALL = Ticket::compareOverall;
+    static final Comparator<Ticket> OVERALL = (one, other) -> one.needsOverallSlot != other.needsOverallSlot
+            ? Boolean.compare(one.needsOverallSlot, other.needsOverallSlot)
+            : compareOverall(one, other);
 
     /** A queue that has not moved for so long may be waiting for one of the callers in it. */
     private static final long STUCK_NANOS = 2_000_000_000;
 
     final Host host;
     final Hub hub;
+    final boolean isVerbatim;
+    final boolean needsHostSlot;
+    final boolean needsOverallSlot;
 
     /** How far it may go over the limits, since its caller keeps so many slots taken while it waits. */
     int extraAtHost;
@@ -59,15 +64,18 @@ final class Ticket extends Wakeup {
     private final Caller caller;
     private final long number;
 
-    Ticket(Object scheduler, Host host, Caller caller, Hub hub, long number) {
+    Ticket(HostScheduler scheduler, Host host, Caller caller, boolean isVerbatim, Hub hub, long number) {
         super(hub, "a free slot of the fetcher");
         this.scheduler = scheduler;
         this.host = host;
         this.caller = caller;
         this.hub = hub;
         this.number = number;
+        this.isVerbatim = isVerbatim;
+        this.needsHostSlot = !isVerbatim || !scheduler.limits().perHostIsDefault();
+        this.needsOverallSlot = !isVerbatim || !scheduler.limits().concurrencyIsDefault();
         this.extraOverall = caller.handlerSlots(scheduler);
-        this.extraAtHost = extraOverall == 0 ? 0 : caller.handlerSlotsAt(scheduler, host.name);
+        this.extraAtHost = extraOverall == 0 ? 0 : caller.handlerSlotsAt(scheduler, host.key);
     }
 
     /**
