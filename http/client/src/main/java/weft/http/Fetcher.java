@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -239,6 +240,11 @@ public final class Fetcher implements AutoCloseable {
     public void installAsUrlHandler() {
         requireHeaderHosts("other people's code");
         engine.whenClosed(FetcherUrlHandler.install(engine));
+    }
+
+    /** A snapshot of the hosts that have a connection or a request, sorted by name. Thread-safe, and waits for no hub. */
+    public Map<String, HostUsage> usage() {
+        return engine.usage();
     }
 
     /** Whether a {@link #map} has paused, because no host can be reached. */

@@ -55,9 +55,9 @@ public final class ConnectionPool {
     /** Counts the connections of all of a fetcher's pools. */
     public interface ConnectionCounter {
         /** May close an idle one, if there are too many. */
-        void opened();
+        void opened(String host);
 
-        void closed();
+        void closed(String host);
     }
 
     /** Opens a connection. */
@@ -133,7 +133,7 @@ public final class ConnectionPool {
         try {
             Pooled pooled = new Pooled(pool, opener.open());
             pool.adopt(pooled);
-            counter.opened();
+            counter.opened(key.origin().host());
             if (closed) {
                 pooled.close();
                 checkOpen();
@@ -286,7 +286,7 @@ public final class ConnectionPool {
 
         private void forget() {
             if (open.remove(this)) {
-                counter.closed();
+                counter.closed(pool.key.origin().host());
                 idleByAge.remove(this);
                 pool.unlist(this);
                 pool.members--;

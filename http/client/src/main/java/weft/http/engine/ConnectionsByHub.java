@@ -1,6 +1,7 @@
 package weft.http.engine;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -36,6 +37,7 @@ final class ConnectionsByHub implements ConnectionPool.ConnectionCounter {
     private final OwnHub ownHub;
     private final Map<Hub, HubConnections> byHub = new ConcurrentHashMap<>();
     private final AtomicInteger open = new AtomicInteger();
+    private final Map<String, Integer> openByHost = new ConcurrentHashMap<>();
 
     /** Each with the timer that will close it. */
     @GuardedBy("this")
@@ -57,12 +59,17 @@ final class ConnectionsByHub implements ConnectionPool.ConnectionCounter {
         return known != null ? known : startOn(hub);
     }
 
+    Map<String, Integer> openByHost() {
+        return Collections.unmodifiableMap(openByHost);
+    }
+
     boolean isWaitingForNetwork() {
         return byHub.values().stream().anyMatch(each -> each.outages().isPaused());
     }
 
     @Override
-    public void opened() {
+    public void opened(String host) {
+        count(host, 1);
         if (open.incrementAndGet() <= settings.mostOpen() + 2L * mostWithoutSlot.getAsInt()) {
             return;
         }
@@ -77,7 +84,8 @@ final class ConnectionsByHub implements ConnectionPool.ConnectionCounter {
     }
 
     @Override
-    public void closed() {
+    public void closed(String host) {
+        count(host, -1);
         open.decrementAndGet();
     }
 
@@ -89,6 +97,10 @@ final class ConnectionsByHub implements ConnectionPool.ConnectionCounter {
         for (HubConnections spare = takeFromShelf(); spare != null; spare = takeFromShelf()) {
             spare.closeDetached();
         }
+    }
+
+    private void count(String host, int change) {
+        openByHost.merge(host, change, (before, by) -> before + by == 0 ? null : before + by);
     }
 
     /** Jetty logs as it loads, and so may switch. Another tasklet, or a close, may then have come first. */

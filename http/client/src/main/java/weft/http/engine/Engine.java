@@ -3,7 +3,10 @@ package weft.http.engine;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +14,7 @@ import weft.Generator;
 import weft.TaskletExit;
 import weft.Weft;
 import weft.http.FetchException;
+import weft.http.HostUsage;
 import weft.http.call.Attempt;
 import weft.http.call.BodyLimit;
 import weft.http.call.Caller;
@@ -147,6 +151,12 @@ public final class Engine {
         Generator<ListRun.Finished<R>> results =
                 Generator.of(out -> new ListRun<>(scheduler, settings.lookAhead(), urlOf, work, out).run(items));
         return new Cursor<>(results.iterator(), results::close);
+    }
+
+    public Map<String, HostUsage> usage() {
+        Map<String, HostUsage> usage = new TreeMap<>(scheduler.usage());
+        connections.openByHost().forEach((host, open) -> usage.merge(host, new HostUsage(open, 0, 0), HostUsage::plus));
+        return Collections.unmodifiableMap(usage);
     }
 
     public boolean isWaitingForNetwork() {

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -12,6 +13,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
+import weft.http.HostUsage;
 import weft.http.call.Caller;
 import weft.http.call.Option;
 import weft.http.call.RealCall;
@@ -92,6 +94,11 @@ public final class HostScheduler {
     /** The most requests that have been in flight at once outside the overall limit. Takes no lock. */
     public int mostWithoutSlot() {
         return mostWithoutSlot;
+    }
+
+    /** The hosts that have requests, without their connections. */
+    public synchronized Map<String, HostUsage> usage() {
+        return hosts.usage();
     }
 
     /** Waits until the call may go to its host, unless that host is deferred. */

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import weft.http.HostUsage;
 import weft.http.url.Url;
 
 /**
@@ -70,6 +71,17 @@ final class HostTable {
         if (host.canBeForgotten()) {
             hosts.remove(host.key, host);
         }
+    }
+
+    Map<String, HostUsage> usage() {
+        Map<String, HostUsage> usage = new HashMap<>();
+        for (Host host : hosts.values()) {
+            int inFlight = host.inFlight + host.inFlightWithoutSlot;
+            if (inFlight > 0 || host.hasQueue()) {
+                usage.merge(host.name, new HostUsage(0, inFlight, host.queued()), HostUsage::plus);
+            }
+        }
+        return usage;
     }
 
     Collection<Host> all() {
