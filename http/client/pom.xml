@@ -51,6 +51,14 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <!-- Only weft.http.micrometer needs it. As it is provided, the command's archive goes without it too. -->
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>1.18.0</version>
+      <scope>provided</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <!-- For the Public Suffix List. -->
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
@@ -71,6 +79,12 @@
     <dependency>
       <groupId>dev.weft</groupId>
       <artifactId>weft-sim</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-tracing-bridge-brave</artifactId>
+      <version>1.8.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

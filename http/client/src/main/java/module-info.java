@@ -2,7 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** A blocking HTTP fetcher on the hub. The published jar has the descriptor in src/main/shaded instead. */
 @NullMarked
-// ICU and the Brotli decoder, "dec", have no module descriptor, and weft.crawl is built later.
+// ICU, Micrometer and the Brotli decoder, "dec", have no module descriptor, and weft.crawl is built later.
 @SuppressWarnings({"requires-automatic", "module"})
 module weft.http {
     requires transitive weft.core;
@@ -16,10 +16,14 @@ module weft.http {
     requires org.htmlunit.cyberneko;
     requires static com.github.luben.zstd_jni;
     requires static com.google.errorprone.annotations;
+    requires static micrometer.commons;
+    requires static micrometer.core;
+    requires static micrometer.observation;
     requires static org.jspecify;
 
     exports weft.http;
     exports weft.http.advice;
+    exports weft.http.micrometer;
     exports weft.http.url;
     exports weft.http.coding to
             weft.crawl;

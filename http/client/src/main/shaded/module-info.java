@@ -12,10 +12,14 @@ module weft.http {
     requires static com.github.luben.zstd_jni;
     requires static com.google.errorprone.annotations;
     requires static java.management;
+    requires static micrometer.commons;
+    requires static micrometer.core;
+    requires static micrometer.observation;
     requires static org.jspecify;
 
     exports weft.http;
     exports weft.http.advice;
+    exports weft.http.micrometer;
     exports weft.http.url;
     exports weft.http.coding to
             weft.crawl;

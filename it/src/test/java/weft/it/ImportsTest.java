@@ -56,6 +56,7 @@ class ImportsTest {
             "weft.http.schedule",
             "weft.http.internal",
             "weft.http.engine",
+            "weft.http.micrometer",
             "weft.http.transfer",
             "weft.http.jdk",
             "weft.http.jdk.url",

@@ -22,6 +22,7 @@ import weft.http.engine.Exits;
 import weft.http.engine.ListRun;
 import weft.http.engine.ResponseBody;
 import weft.http.engine.Settings;
+import weft.http.internal.Monitor;
 import weft.http.jdk.FetcherHttpClient;
 import weft.http.jdk.url.FetcherUrlHandler;
 import weft.http.schedule.HostScheduler;
@@ -67,9 +68,12 @@ public final class Fetcher implements AutoCloseable {
     private final Settings settings;
     private final Engine engine;
 
-    Fetcher(Settings settings, HostScheduler scheduler) {
+    Fetcher(Settings settings, HostScheduler scheduler, @Nullable Monitor monitor) {
         this.settings = settings;
         this.engine = new Engine(settings, scheduler, Fetcher::withTrail);
+        if (monitor != null) {
+            engine.whenClosed(monitor.watch(engine::usage)::close);
+        }
     }
 
     /** A fetcher with the defaults that {@link FetcherBuilder} lists. */

@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.eclipse.jetty.http.HttpFields;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ import weft.http.engine.ListRun;
 import weft.http.engine.Settings;
 import weft.http.engine.UserStep;
 import weft.http.internal.InternalSettings;
+import weft.http.internal.Monitor;
 import weft.http.schedule.HostScheduler;
 import weft.http.schedule.Limits;
 import weft.http.secrets.HeaderHosts;
@@ -313,6 +315,7 @@ public final class FetcherBuilder {
                 timeoutsOr(Timeouts.NEVER, Timeouts.NEVER, 0),
                 timeoutsOr(ofMinutes(5), Timeouts.NEVER, 0));
         int mostOpen = (int) Math.min(2L * scheduler.limits().concurrency(), Integer.MAX_VALUE);
+        Monitor monitor = internal.monitor == null ? null : internal.monitor.get();
         Settings settings = new Settings(
                 new ConnectSettings(
                         mostOpen,
@@ -333,8 +336,11 @@ public final class FetcherBuilder {
                 cookieJar ? filledJar() : null,
                 bytesPerSecond.isPresent() ? new RateLimit(bytesPerSecond.getAsLong()) : null,
                 List.copyOf(steps),
-                List.copyOf(wireSteps));
-        return new Fetcher(settings, scheduler);
+                monitor == null
+                        ? List.copyOf(wireSteps)
+                        : Stream.concat(Stream.of(monitor.wireStep()), wireSteps.stream())
+                                .toList());
+        return new Fetcher(settings, scheduler, monitor);
     }
 
     private Limits limits() {

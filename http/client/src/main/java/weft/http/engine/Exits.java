@@ -25,7 +25,7 @@ public final class Exits {
     }
 
     /** A kill becomes a CancellationException, since circuit breakers and caches wrap a fetch, and an Error leaves them broken. */
-    static Throwable translate(Throwable thrown) {
+    public static Throwable translate(Throwable thrown) {
         if (thrown instanceof FetchCancellation.Exit exit) {
             return switch (exit.reason) {
                 case ABORTED -> new CancellationException(exit.getMessage());

@@ -21,6 +21,8 @@ public final class InternalSettings {
 
     /** The crawler feeds a scheduler itself, whose limits take the place of the builder's. */
     public @Nullable HostScheduler scheduler;
+    /** Makes one for each fetcher that is built. */
+    public @Nullable Supplier<Monitor> monitor;
     /** Lets a test pass a loopback server off as a public one. */
     public Predicate<InetAddress> isPublic = Addresses::isPublic;
     /** Where the proxy variables are read. */
