@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -21,6 +22,7 @@ import weft.http.engine.Exits;
 import weft.http.engine.ListRun;
 import weft.http.engine.ResponseBody;
 import weft.http.engine.Settings;
+import weft.http.internal.Monitor;
 import weft.http.jdk.FetcherHttpClient;
 import weft.http.jdk.url.FetcherUrlHandler;
 import weft.http.schedule.HostScheduler;
@@ -66,9 +68,12 @@ public final class Fetcher implements AutoCloseable {
     private final Settings settings;
     private final Engine engine;
 
-    Fetcher(Settings settings, HostScheduler scheduler) {
+    Fetcher(Settings settings, HostScheduler scheduler, @Nullable Monitor monitor) {
         this.settings = settings;
         this.engine = new Engine(settings, scheduler, Fetcher::withTrail);
+        if (monitor != null) {
+            engine.whenClosed(monitor.watch(engine::usage)::close);
+        }
     }
 
     /** A fetcher with the defaults that {@link FetcherBuilder} lists. */
@@ -239,6 +244,11 @@ public final class Fetcher implements AutoCloseable {
     public void installAsUrlHandler() {
         requireHeaderHosts("other people's code");
         engine.whenClosed(FetcherUrlHandler.install(engine));
+    }
+
+    /** A snapshot of the hosts that have a connection or a request, sorted by name. Thread-safe, and waits for no hub. */
+    public Map<String, HostUsage> usage() {
+        return engine.usage();
     }
 
     /** Whether a {@link #map} has paused, because no host can be reached. */

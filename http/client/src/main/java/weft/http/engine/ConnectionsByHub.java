@@ -1,6 +1,7 @@
 package weft.http.engine;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -10,6 +11,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.env.Environment;
@@ -31,10 +33,11 @@ import weft.hub.Timers;
  */
 final class ConnectionsByHub implements ConnectionPool.ConnectionCounter {
     private final ConnectSettings settings;
-
+    private final IntSupplier mostWithoutSlot;
     private final OwnHub ownHub;
     private final Map<Hub, HubConnections> byHub = new ConcurrentHashMap<>();
     private final AtomicInteger open = new AtomicInteger();
+    private final Map<String, Integer> openByHost = new ConcurrentHashMap<>();
 
     /** Each with the timer that will close it. */
     @GuardedBy("this")
@@ -42,9 +45,10 @@ final class ConnectionsByHub implements ConnectionPool.ConnectionCounter {
 
     private volatile boolean closed;
 
-    ConnectionsByHub(ConnectSettings settings, OwnHub ownHub) {
+    /** @param mostWithoutSlot the peak of the requests that no limit holds, for which there is room in the pool besides */
+    ConnectionsByHub(ConnectSettings settings, IntSupplier mostWithoutSlot, OwnHub ownHub) {
         this.settings = settings;
-
+        this.mostWithoutSlot = mostWithoutSlot;
         this.ownHub = ownHub;
     }
 
@@ -55,13 +59,18 @@ final class ConnectionsByHub implements ConnectionPool.ConnectionCounter {
         return known != null ? known : startOn(hub);
     }
 
+    Map<String, Integer> openByHost() {
+        return Collections.unmodifiableMap(openByHost);
+    }
+
     boolean isWaitingForNetwork() {
         return byHub.values().stream().anyMatch(each -> each.outages().isPaused());
     }
 
     @Override
-    public void opened() {
-        if (open.incrementAndGet() <= settings.mostOpen()) {
+    public void opened(String host) {
+        count(host, 1);
+        if (open.incrementAndGet() <= settings.mostOpen() + 2L * mostWithoutSlot.getAsInt()) {
             return;
         }
         HubConnections spare = takeFromShelf();
@@ -75,7 +84,8 @@ final class ConnectionsByHub implements ConnectionPool.ConnectionCounter {
     }
 
     @Override
-    public void closed() {
+    public void closed(String host) {
+        count(host, -1);
         open.decrementAndGet();
     }
 
@@ -87,6 +97,10 @@ final class ConnectionsByHub implements ConnectionPool.ConnectionCounter {
         for (HubConnections spare = takeFromShelf(); spare != null; spare = takeFromShelf()) {
             spare.closeDetached();
         }
+    }
+
+    private void count(String host, int change) {
+        openByHost.merge(host, change, (before, by) -> before + by == 0 ? null : before + by);
     }
 
     /** Jetty logs as it loads, and so may switch. Another tasklet, or a close, may then have come first. */
