@@ -23,7 +23,7 @@ import weft.http.engine.ListRun;
 import weft.http.engine.ResponseBody;
 import weft.http.engine.Settings;
 import weft.http.internal.Monitor;
-import weft.http.jdk.FetcherHttpClient;
+import weft.http.jdk.ClientBuilder;
 import weft.http.jdk.url.FetcherUrlHandler;
 import weft.http.schedule.HostScheduler;
 import weft.http.transfer.Download;
@@ -226,13 +226,23 @@ public final class Fetcher implements AutoCloseable {
 
     /**
      * A {@code java.net.http} client whose requests go through this fetcher {@linkplain Request#verbatim verbatim}, with its
-     * connections, limits, headers and steps. It has no WebSocket. To close it leaves the fetcher open.
+     * connections, limits, headers and steps. To close it leaves the fetcher open.
      *
      * @throws IllegalStateException if the fetcher has secret headers, and no {@link FetcherBuilder#headerHosts}
      */
     public HttpClient asHttpClient(HttpClient.Redirect redirects) {
+        return newHttpClientBuilder().followRedirects(redirects).build();
+    }
+
+    /**
+     * For a library that takes a builder. Its clients are like those of {@link #asHttpClient()}, and what is set on it takes the
+     * place of this fetcher's proxy, trust and connect time-out.
+     *
+     * @throws IllegalStateException as {@link #asHttpClient(HttpClient.Redirect)} does
+     */
+    public HttpClient.Builder newHttpClientBuilder() {
         requireHeaderHosts("other people's code");
-        return FetcherHttpClient.of(engine, redirects);
+        return ClientBuilder.of(engine);
     }
 
     /**

@@ -58,7 +58,7 @@ public final class FetcherBuilder {
     private final InternalSettings internal = new InternalSettings(this::secrets);
     private @Nullable Integer concurrency;
     private @Nullable Integer perHost;
-    private Duration connectTimeout = ofSeconds(10);
+    private @Nullable Duration connectTimeout;
     private @Nullable Duration idleTimeout;
     private @Nullable Duration timeout;
     private RetryPolicy retries = RetryPolicy.DEFAULT;
@@ -313,7 +313,7 @@ public final class FetcherBuilder {
         TimeoutPolicy timeouts = new TimeoutPolicy(
                 timeoutsOr(ofSeconds(30), ofHours(1), 60 * 1000),
                 timeoutsOr(Timeouts.NEVER, Timeouts.NEVER, 0),
-                timeoutsOr(ofMinutes(5), Timeouts.NEVER, 0));
+                timeoutsOr(ofMinutes(5), Timeouts.NEVER, 0), Objects.requireNonNullElse(connectTimeout, Timeouts.NEVER));
         int mostOpen = (int) Math.min(2L * scheduler.limits().concurrency(), Integer.MAX_VALUE);
         Monitor monitor = internal.monitor == null ? null : internal.monitor.get();
         Settings settings = new Settings(
@@ -354,8 +354,7 @@ public final class FetcherBuilder {
     }
 
     private Timeouts timeoutsOr(Duration idle, Duration attempt, long bytes) {
-        return new Timeouts(
-                connectTimeout,
+        return new Timeouts(Objects.requireNonNullElse(connectTimeout, ofSeconds(10)),
                 Objects.requireNonNullElse(idleTimeout, idle),
                 Objects.requireNonNullElse(timeout, attempt),
                 leastBytes.orElse(bytes),

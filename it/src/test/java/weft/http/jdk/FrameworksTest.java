@@ -23,6 +23,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -151,7 +152,7 @@ class FrameworksTest {
             case SPRING_ON_CLIENT -> spring(new JdkClientHttpRequestFactory(http.asHttpClient()));
             case SPRING_ON_URL -> spring(new SimpleClientHttpRequestFactory());
             case FEIGN_ON_CLIENT ->
-                feign(Feign.builder().client(new Http2Client(http.asHttpClient(HttpClient.Redirect.ALWAYS))));
+                feign(Feign.builder().client(new Http2Client(http.newHttpClientBuilder().followRedirects(HttpClient.Redirect.ALWAYS).connectTimeout(Duration.ofSeconds(10)).build())));
             case FEIGN_ON_URL -> feign(Feign.builder());
             case JSOUP_ON_URL -> this::jsoup;
         };

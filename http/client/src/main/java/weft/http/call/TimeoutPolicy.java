@@ -7,12 +7,14 @@ import java.time.Duration;
  * expects to wait.
  *
  * @param usual those that the user has set, and the defaults for the rest
- * @param chosen those that the user has set, and no limit for the rest
+ * @param chosen those that the user has set, and no limit for the rest but connecting
  * @param events for the body of an event stream
+ * @param chosenConnect no limit, unless the user has set one
  */
-public record TimeoutPolicy(Timeouts usual, Timeouts chosen, Timeouts events) {
+public record TimeoutPolicy(Timeouts usual, Timeouts chosen, Timeouts events, Duration chosenConnect) {
     public TimeoutPolicy withoutDefaults() {
-        return new TimeoutPolicy(chosen, chosen, chosen);
+        Timeouts only = chosen.withConnect(chosenConnect);
+ return new TimeoutPolicy(only, only, only, chosenConnect);
     }
 
     /** A request that has a time-out of its own gives the server all of that to think. */

@@ -11,6 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.call.RealCall;
+import weft.http.call.TlsSettings;
 import weft.http.url.Url;
 import weft.http.wire.FetcherClosedException;
 import weft.http.wire.HttpConnection;
@@ -28,12 +29,14 @@ public final class ConnectionPool {
      * @param http2 whether the server is offered it
      * @param proxy a request's own
      * @param proxyAuthorization a request's own, since a tunnel belongs to the user who opened it
+     * @param tls a request's own
      */
     record Key(
             Url.Origin origin,
             boolean http2,
             @Nullable String proxy,
-            @Nullable String proxyAuthorization) {
+            @Nullable String proxyAuthorization,
+ @Nullable TlsSettings tls) {
         // A record's own are slow until they are fully compiled, and cost a short run 10 ms to set up.
         @Override
         public boolean equals(@Nullable Object other) {
@@ -43,7 +46,8 @@ public final class ConnectionPool {
                     && http2 == key.http2
                     && origin.host().equals(key.origin.host())
                     && Objects.equals(proxy, key.proxy)
-                    && Objects.equals(proxyAuthorization, key.proxyAuthorization);
+                    && Objects.equals(proxyAuthorization, key.proxyAuthorization)
+ && Objects.equals(tls, key.tls);
         }
 
         @Override
@@ -101,10 +105,9 @@ public final class ConnectionPool {
         OriginPool pool = pools.get(key);
         if (shared == null && pool != null && key.http2() && !pool.speaksHttp1) {
             if (pool.opening > 0 && pool.withRoom.isEmpty()) {
-                NetworkWait.await(call.time(), pool.opened.place(), Long.MAX_VALUE);
-                pool.shareNetworkFault();
-            }
-            Pooled newest = pool.withRoom.peekLast();
+                pool.awaitNextOpening(call);
+ }
+ Pooled newest = pool.withRoom.peekLast();
             if (newest != null) {
                 newest.awaitOpening(call);
             }
@@ -145,6 +148,7 @@ public final class ConnectionPool {
         } finally {
             pool.failure = failure;
             pool.opening--;
+ pool.openingsEnded++;
             pool.opened.wakeAll();
             pool.forgetIfUnused();
         }
@@ -302,6 +306,7 @@ public final class ConnectionPool {
         final WaitQueue opened = WaitQueue.external("a connection that it may share");
         int members;
         int opening;
+ long openingsEnded;
         /** Of the last opening to end. */
         @Nullable
         FetchException failure;
@@ -310,6 +315,18 @@ public final class ConnectionPool {
 
         OriginPool(Key key) {
             this.key = key;
+        }
+
+        /** The other request may have a longer limit, or none, so this gives up on it at the caller's own. */
+        void awaitNextOpening(RealCall call) throws FetchException {
+            long left = Timers.nanos(call.fetch().timeouts().untilHead(call.request()).connect());
+            long before = openingsEnded;
+            while (openingsEnded == before && left > 0) {
+                left -= NetworkWait.await(call.time(), opened.place(), left);
+            }
+            if (openingsEnded > before) {
+                shareNetworkFault();
+            }
         }
 
         void shareNetworkFault() throws FetchException {

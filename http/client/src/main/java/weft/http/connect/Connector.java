@@ -13,6 +13,7 @@ import weft.Weft;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.http.call.TimeBudget;
+import weft.http.call.TlsSettings;
 import weft.http.call.TrailRecorder;
 import weft.http.connect.address.Proxies;
 import weft.http.connect.tls.CertificateFault;
@@ -68,18 +69,22 @@ public final class Connector {
 
     private Route openSecure(ConnectAttempt attempt, ServerName name, boolean offerHttp2) throws FetchException {
         try {
-            return open(attempt, tls(sslContext(), name, offerHttp2));
+            return open(attempt, tls(sslContext(attempt), name, offerHttp2));
         } catch (FetchException e) {
             if (e.getCause() instanceof Handshake.NameMismatchException) {
                 // Only the context knows whether it cares about names. One that trusts everybody does not.
-                return open(attempt, tls(sslContext(), name.leftToContext(), offerHttp2));
+                return open(attempt, tls(sslContext(attempt), name.leftToContext(), offerHttp2));
             }
             throw e;
         }
     }
 
     /** Null stands for the JVM's default. */
-    private @Nullable SSLContext sslContext() {
+    private @Nullable SSLContext sslContext(ConnectAttempt attempt) {
+        TlsSettings own = attempt.destination().tls();
+        if (own != null && own.context() != null) {
+            return own.context();
+        }
         return settings.sslContext() == null && simulator != null ? simulator.sslContext() : settings.sslContext();
     }
 

@@ -21,6 +21,7 @@ import weft.Weft;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.http.call.PhaseClock.Phase;
+import weft.http.call.TlsSettings;
 import weft.http.connect.tls.HelloFault;
 import weft.http.connect.tls.ServerName;
 import weft.http.url.Url;
@@ -114,6 +115,10 @@ final class Handshake {
             throw new SSLException("the JVM's default context cannot be set up. " + e.getMessage(), e);
         }
         engine.setUseClientMode(true);
+        TlsSettings own = attempt.destination().tls();
+        if (own != null && own.parameters() != null) {
+            engine.setSSLParameters(own.parameters());
+        }
         SSLParameters parameters = engine.getSSLParameters();
         name.applyTo(parameters);
         parameters.setApplicationProtocols(offerHttp2 ? new String[] {"h2", "http/1.1"} : new String[] {"http/1.1"});

@@ -120,7 +120,7 @@ public final class RequestSender {
                 call.target().origin(),
                 http2,
                 call.request().get(Option.PROXY),
-                call.request().proxyAuthorization());
+                call.request().proxyAuthorization(), call.request().get(Option.TLS));
     }
 
     private ConnectionPool.Opener<Route> openerFor(ConnectionPool.Key key, RealCall call) {

@@ -44,6 +44,11 @@ public final class Tunnel {
                 && String.valueOf(failure.getMessage()).endsWith(WANTS_PASSWORD);
     }
 
+    /** Whether an HTTP proxy refused a tunnel for want of the right password. */
+    public static boolean refusesLogin(FetchException failure) {
+        return failure.code() == Code.PROXY && String.valueOf(failure.getMessage()).endsWith("(status 407)");
+    }
+
     /** Closes the socket on failure. Without an address, the proxy resolves the server's name. */
     static void open(ConnectAttempt attempt, PendingSocket socket, Proxies.Proxy proxy, @Nullable InetAddress address)
             throws FetchException {

@@ -6,6 +6,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import weft.http.FetchException;
 import weft.http.Request;
@@ -60,6 +63,21 @@ public final class Adapting {
     public static Predicate<String> crossesOrigins(
             Predicate<String> isCallers, Set<String> keptByJdk, Predicate<String> isSecret) {
         return name -> isCallers.test(name) ? !keptByJdk.contains(name) : !isSecret.test(name);
+    }
+
+    /** Joins what a cookie handler has given to the header that the caller may have set. */
+ public static void addCookies(String name, Map<String, List<String>> fromHandler, HttpFields.Mutable fields) {
+        String stored = fromHandler.entrySet().stream()
+                .filter(header -> name.equalsIgnoreCase(header.getKey()))
+                .flatMap(header -> header.getValue().stream())
+                .collect(Collectors.joining("; "));
+        if (!stored.isEmpty()) {
+            HttpField cookie = Fields.checked(name, stored);
+            fields.put(
+                    name,
+                    Stream.concat(Stream.of(cookie.getValue()), fields.getValuesList(name).stream())
+                            .collect(Collectors.joining(";")));
+        }
     }
 
     /** Whether a fetch failed before it had a connection. */

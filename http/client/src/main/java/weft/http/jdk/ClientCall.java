@@ -8,6 +8,7 @@ import java.net.http.HttpClient.Redirect;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,6 +23,7 @@ import weft.http.call.RealRequest;
 import weft.http.call.ReplyHead;
 import weft.http.engine.Engine;
 import weft.http.engine.ResponseBody;
+import weft.http.steps.Interceptor;
 import weft.http.steps.RedirectPolicy;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
@@ -37,15 +39,17 @@ final class ClientCall<T> implements RedirectPolicy {
     private record Leg<T>(HttpRequest request, @Nullable HttpResponse<T> previous) {}
 
     private final Engine engine;
-    private final Redirect redirects;
+    private final ClientSettings settings;
+ private final @Nullable ClientLogins logins;
     private final HttpRequest first;
     private final Abort abort;
     /** By URL, since a step may have several requests under way, and choose among their replies. */
     private final Map<Url, Leg<T>> legs = new ConcurrentHashMap<>();
 
-    ClientCall(Engine engine, Redirect redirects, HttpRequest first, Abort abort) {
+    ClientCall(Engine engine, ClientSettings settings, @Nullable ClientLogins logins, HttpRequest first, Abort abort) {
         this.engine = engine;
-        this.redirects = redirects;
+        this.settings = settings;
+ this.logins = logins;
         this.first = first;
         this.abort = abort;
     }
@@ -68,24 +72,21 @@ final class ClientCall<T> implements RedirectPolicy {
     @Override
     public @Nullable RealCall follow(RealCall call, ReplyHead head, int followed) {
         Leg<T> leg = followed == 0 ? new Leg<>(first, null) : Objects.requireNonNull(legs.get(call.target()));
-        if (redirects == Redirect.NEVER || !head.isRedirect() || followed == MOST_REDIRECTS) {
+        if (settings.redirects() == Redirect.NEVER || !head.isRedirect() || followed == MOST_REDIRECTS) {
             return null;
         }
         try {
             String location = Optional.ofNullable(head.fields().get(HttpHeader.LOCATION))
                     .orElseThrow(IllegalArgumentException::new);
             URI target = URI.create(call.request().url()).resolve(location);
-            if (redirects == Redirect.NORMAL
+            if (settings.redirects() == Redirect.NORMAL
                     && call.target().secure()
                     && !"https".equalsIgnoreCase(target.getScheme())) {
                 return null;
             }
             boolean becomesGet = head.status() == 303
                     || (head.status() < 303 && call.request().method().equals("POST"));
-            // The JDK subscribes again after a redirect, even to a publisher of unknown length.
-            RealRequest request = becomesGet
-                    ? call.request().asGet()
-                    : call.request().isSpent() ? withBody(call.request()) : call.request();
+            RealRequest request = becomesGet ? call.request().asGet() : renewed(call.request());
             RealCall next = Adapting.redirected(
                     call,
                     request,
@@ -111,19 +112,47 @@ final class ClientCall<T> implements RedirectPolicy {
     private ResponseBody open() throws IOException {
         RealRequest request = Adapting.request(
                 first.method(), first.uri().toASCIIString(), first.headers().map(), abort.signal);
-        if (first.version().orElse(null) == HttpClient.Version.HTTP_1_1) {
+        if (first.version().orElse(settings.version()) == HttpClient.Version.HTTP_1_1) {
             request = request.with(Option.HTTP_1, true);
+        }
+        if (first.expectContinue()) {
+ request = request.with(Option.EXPECT_CONTINUE, true);
+ }
+ if (settings.connectTimeout() != null) {
+            request = request.with(Option.CONNECT_TIMEOUT, settings.connectTimeout());
+        }
+        if (settings.tls() != null) {
+            request = request.with(Option.TLS, settings.tls());
         }
         if (first.timeout().isPresent()) {
             request = request.with(Option.TIMEOUT, first.timeout().get());
         }
         try {
-            ResponseBody body = engine.open(withBody(request), this, List.of());
+            ResponseBody body = engine.open(withBody(request), this, steps());
             body.fetch().cancellation().liftDeadline();
             return body;
         } catch (IOException | RuntimeException e) {
             throw ClientFailures.translate(e, abort);
         }
+    }
+
+    private List<Interceptor> steps() {
+        List<Interceptor> steps = new ArrayList<>(0);
+        if (settings.proxy() != null) {
+            steps.add(ClientSteps.choosingProxy(settings.proxy()));
+        }
+        if (logins != null) {
+            steps.add(logins.step(this::renewed));
+        }
+        if (settings.cookies() != null) {
+            steps.add(ClientSteps.keepingCookies(settings.cookies()));
+        }
+        return steps;
+    }
+
+    /** The JDK subscribes again after a redirect or a challenge, even to a publisher of unknown length. */
+    private RealRequest renewed(RealRequest request) {
+        return request.isSpent() ? withBody(request) : request;
     }
 
     private RealRequest withBody(RealRequest request) {

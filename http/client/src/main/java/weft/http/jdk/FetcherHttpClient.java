@@ -1,5 +1,6 @@
 package weft.http.jdk;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.net.Authenticator;
 import java.net.CookieHandler;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -28,25 +30,30 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 import weft.http.Fetcher;
+import weft.http.call.Timeouts;
+import weft.http.call.TlsSettings;
 import weft.http.engine.Engine;
+import weft.hub.CarriedContext;
 
 /** See {@link Fetcher#asHttpClient}. It keeps track of its calls, as closing demands. */
-public final class FetcherHttpClient extends HttpClient {
+final class FetcherHttpClient extends HttpClient {
     private final Engine engine;
-    private final Redirect redirects;
+    private final ClientSettings settings;
+ private final @Nullable ClientLogins logins;
     private final Set<Abort> underWay = ConcurrentHashMap.newKeySet();
     private final CountDownLatch terminated = new CountDownLatch(1);
     private volatile boolean shutDown;
 
-    private FetcherHttpClient(Engine engine, Redirect redirects) {
+ @GuardedBy("this")
+ private @Nullable HttpClient forWebSockets;
+
+    FetcherHttpClient(Engine engine, ClientSettings settings) {
+        Authenticator authenticator = settings.authenticator();
         this.engine = engine;
-        this.redirects = Objects.requireNonNull(redirects);
+        this.settings = settings;
+        this.logins = authenticator == null ? null : new ClientLogins(authenticator, engine.settings().connections().proxies());
     }
 
-    /** Its type keeps {@link Fetcher} from loading java.net.http, which a small runtime may lack. */
-    public static HttpClient of(Engine engine, Redirect redirects) {
-        return new FetcherHttpClient(engine, redirects);
-    }
 
     @Override
     public <T> HttpResponse<T> send(HttpRequest request, BodyHandler<T> handler)
@@ -69,9 +76,10 @@ public final class FetcherHttpClient extends HttpClient {
     public <T> CompletableFuture<HttpResponse<T>> sendAsync(HttpRequest request, BodyHandler<T> handler) {
         Abort abort = begin(request, handler);
         CompletableFuture<HttpResponse<T>> response = new AbortingFuture<>(() -> abort.fire("Request cancelled"));
-        Thread.ofVirtual().name("weft-send-async").start(() -> {
-            try {
-                response.complete(run(request, handler, abort));
+        Callable<HttpResponse<T>> call = CarriedContext.around(() -> run(request, handler, abort));
+ Thread.ofVirtual().name("weft-send-async").start(() -> {
+ try {
+ response.complete(call.call());
             } catch (Throwable thrown) {
                 response.completeExceptionally(
                         new CompletionException(thrown instanceof HandlerException ? thrown.getCause() : thrown));
@@ -88,20 +96,28 @@ public final class FetcherHttpClient extends HttpClient {
     }
 
     @Override
-    public WebSocket.Builder newWebSocketBuilder() {
-        throw new UnsupportedOperationException("Weft has no WebSocket. Use HttpClient.newHttpClient() for that");
+    public synchronized WebSocket.Builder newWebSocketBuilder() {
+        if (forWebSockets == null) {
+            forWebSockets = WebSockets.clientFor(this, engine.settings().connections());
+        }
+        if (shutDown) {
+            forWebSockets.shutdown();
+        }
+        return forWebSockets.newWebSocketBuilder();
     }
 
     @Override
     public void shutdown() {
         shutDown = true;
-        terminateIfDone();
+ webSocketClient().ifPresent(HttpClient::shutdown);
+ terminateIfDone();
     }
 
     @Override
     public void shutdownNow() {
         shutdown();
-        underWay.forEach(call -> call.fire("shutdownNow"));
+ webSocketClient().ifPresent(HttpClient::shutdownNow);
+ underWay.forEach(call -> call.fire("shutdownNow"));
     }
 
     @Override
@@ -116,22 +132,24 @@ public final class FetcherHttpClient extends HttpClient {
 
     @Override
     public Redirect followRedirects() {
-        return redirects;
+        return settings.redirects();
     }
 
     @Override
     public Version version() {
-        return Version.HTTP_2;
+        return settings.version();
     }
 
     @Override
     public Optional<Duration> connectTimeout() {
-        return Optional.of(engine.settings().connections().timeouts().usual().connect());
+        Duration fetchers = engine.settings().connections().timeouts().withoutDefaults().usual().connect();
+ return Optional.of(Objects.requireNonNullElse(settings.connectTimeout(), fetchers)).filter(limit -> !limit.equals(Timeouts.NEVER));
     }
 
     @Override
     public SSLContext sslContext() {
-        SSLContext sslContext = engine.settings().connections().sslContext();
+        TlsSettings own = settings.tls();
+ SSLContext sslContext = own != null && own.context() != null ? own.context() : engine.settings().connections().sslContext();
         try {
             return sslContext != null ? sslContext : SSLContext.getDefault();
         } catch (NoSuchAlgorithmException e) {
@@ -141,27 +159,28 @@ public final class FetcherHttpClient extends HttpClient {
 
     @Override
     public SSLParameters sslParameters() {
-        return sslContext().getDefaultSSLParameters();
+        TlsSettings own = settings.tls();
+ return own != null && own.parameters() != null ? ClientBuilder.copyOf(own.parameters()) : sslContext().getDefaultSSLParameters();
     }
 
     @Override
     public Optional<CookieHandler> cookieHandler() {
-        return Optional.empty();
+ return Optional.ofNullable(settings.cookies());
     }
 
     @Override
     public Optional<ProxySelector> proxy() {
-        return Optional.empty();
+ return Optional.ofNullable(settings.proxy());
     }
 
     @Override
     public Optional<Authenticator> authenticator() {
-        return Optional.empty();
+ return Optional.ofNullable(settings.authenticator());
     }
 
     @Override
     public Optional<Executor> executor() {
-        return Optional.empty();
+ return Optional.ofNullable(settings.executor());
     }
 
     /** Listed first and checked second, so that a shutdown sees the call or the call sees the shutdown. */
@@ -178,13 +197,17 @@ public final class FetcherHttpClient extends HttpClient {
 
     private <T> HttpResponse<T> run(HttpRequest request, BodyHandler<T> handler, Abort abort)
             throws IOException, InterruptedException, HandlerException {
-        return new ClientCall<T>(engine, redirects, request, abort).run(handler, () -> {
+        return new ClientCall<T>(engine, settings, logins, request, abort).run(handler, () -> {
             underWay.remove(abort);
             terminateIfDone();
         });
     }
 
-    private void terminateIfDone() {
+    private synchronized Optional<HttpClient> webSocketClient() {
+ return Optional.ofNullable(forWebSockets);
+ }
+
+ private void terminateIfDone() {
         if (shutDown && underWay.isEmpty()) {
             terminated.countDown();
         }

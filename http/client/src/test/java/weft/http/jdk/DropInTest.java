@@ -120,12 +120,6 @@ class DropInTest extends FetcherFixture {
                 .containsExactly("firs", "firs", "Java");
     }
 
-    @Test
-    void webSocketIsRefusedInWords() throws Exception {
-        withFetcher(http -> assertThatThrownBy(http.asHttpClient()::newWebSocketBuilder)
-                .isInstanceOf(UnsupportedOperationException.class)
-                .hasMessageContaining("no WebSocket"));
-    }
 
     @Test
     void readTimeoutEndsTheWaitInAQueueThatDoesNotMove() throws Exception {

@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import weft.http.Fetcher;
 import weft.http.engine.Engine;
+import weft.http.jdk.Passwords;
 
 /** See {@link Fetcher#installAsUrlHandler}. While no fetcher is installed, it passes URLs on to the handler that it replaced. */
 public final class FetcherUrlHandler extends URLStreamHandler {

@@ -15,9 +15,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +26,9 @@ import weft.http.call.RealRequest;
 import weft.http.connect.Tunnel;
 import weft.http.connect.address.Proxies;
 import weft.http.engine.ResponseBody;
+import weft.http.jdk.Adapting;
+import weft.http.jdk.Challenge;
+import weft.http.jdk.Passwords;
 import weft.http.jdk.url.FetcherUrlHandler.Installation;
 import weft.http.steps.Interceptor;
 import weft.http.steps.Interceptor.Chain;
@@ -214,8 +214,8 @@ final class HopStep implements Interceptor {
         if (cookies != null) {
             Map<String, List<String>> stored = cookies.get(
                     Hop.uriOf(target), Hop.of(target, call.request()).headers());
-            addCookies("Cookie", stored, fields);
-            addCookies("Cookie2", stored, fields);
+            Adapting.addCookies("Cookie", stored, fields);
+            Adapting.addCookies("Cookie2", stored, fields);
         }
         RealReply reply = rest.send(call.withRequest(routed(call.request().withFields(fields), route)));
         return cookies == null
@@ -251,17 +251,4 @@ final class HopStep implements Interceptor {
         }
     }
 
-    private static void addCookies(String name, Map<String, List<String>> fromHandler, HttpFields.Mutable fields) {
-        String stored = fromHandler.entrySet().stream()
-                .filter(header -> name.equalsIgnoreCase(header.getKey()))
-                .flatMap(header -> header.getValue().stream())
-                .collect(Collectors.joining("; "));
-        if (!stored.isEmpty()) {
-            HttpField cookie = Fields.checked(name, stored);
-            fields.put(
-                    name,
-                    Stream.concat(Stream.of(cookie.getValue()), fields.getValuesList(name).stream())
-                            .collect(Collectors.joining(";")));
-        }
-    }
 }

@@ -1,4 +1,4 @@
-package weft.http.jdk.url;
+package weft.http.jdk;
 
 import com.google.common.base.Strings;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import weft.http.memory.RecentlyUsed;
 
 /** Remembers which of an {@link Authenticator}'s Basic answers each realm took, and where only the JDK can answer. Thread-safe. */
-final class Passwords {
+public final class Passwords {
     private static final int MOST_PLACES = 1000;
     private static final int MOST_REALMS = 64;
 
@@ -37,7 +37,7 @@ final class Passwords {
     private final Map<Place, Boolean> leftToJdk = new RecentlyUsed<>(MOST_PLACES);
 
     /** What was taken in the URL's folder, or in the nearest above it. */
-    synchronized @Nullable String sentUnasked(Authenticator source, URL url) {
+    public synchronized @Nullable String sentUnasked(Authenticator source, URL url) {
         String folder = folderOf(url.getPath());
         return loginsByRealm.getOrDefault(new Server(source, url), Map.of()).values().stream()
                 .filter(login -> folder.startsWith(login.folder))
@@ -47,7 +47,7 @@ final class Passwords {
     }
 
     /** What the realm has taken before. If that is what it has just refused, it is forgotten. */
-    synchronized @Nullable String ofRealm(Authenticator source, URL url, String realm, @Nullable String refused) {
+    public synchronized @Nullable String ofRealm(Authenticator source, URL url, String realm, @Nullable String refused) {
         Map<String, Login> logins = loginsByRealm.get(new Server(source, url));
         Login login = logins == null ? null : logins.get(realm);
         if (logins != null && login != null && login.credentials.equals(refused)) {
@@ -57,7 +57,7 @@ final class Passwords {
         return login == null ? null : login.credentials;
     }
 
-    synchronized void remember(Authenticator source, URL url, String realm, String credentials) {
+    public synchronized void remember(Authenticator source, URL url, String realm, String credentials) {
         loginsByRealm
                 .computeIfAbsent(new Server(source, url), _ -> new RecentlyUsed<>(MOST_REALMS))
                 .merge(
@@ -68,11 +68,11 @@ final class Passwords {
     }
 
     /** The JDK signs in unasked where it once has, while a request of ours would only be refused, body and all. */
-    synchronized void setLeftToJdk(Authenticator source, URL url, boolean left) {
+    public synchronized void setLeftToJdk(Authenticator source, URL url, boolean left) {
         leftToJdk.compute(new Place(new Server(source, url), folderOf(url.getPath())), (_, _) -> left ? true : null);
     }
 
-    boolean areLeftToJdk(@Nullable Authenticator source, URL url) {
+    public boolean areLeftToJdk(@Nullable Authenticator source, URL url) {
         if (source == null) {
             return false;
         }
