@@ -267,7 +267,7 @@ public final class RequestSender {
             if (!ended && !discards && discarding < MOST_DISCARDING && exchange.discardRest()) {
                 discards = true;
                 discarding++;
-                unattended.watch(exchange, this::end, false);
+                unattended.watchDiscarding(exchange, this::end);
             } else {
                 end();
             }

@@ -14,14 +14,15 @@ public final class UnattendedExchanges {
     private static final long NANOS_BETWEEN_SWEEPS = 250_000_000;
     private static final int SWEEPS_IF_LEFT_OPEN = 1;
     private static final int SWEEPS_OTHERWISE = 12;
+    private static final int SWEEPS_IF_DISCARDING = 4;
 
     private static final class Watch {
-        final Runnable slotRelease;
+        final Runnable action;
         final int patience;
         int sweepsUnattended;
 
-        Watch(Runnable slotRelease, int patience) {
-            this.slotRelease = slotRelease;
+        Watch(Runnable action, int patience) {
+            this.action = action;
             this.patience = patience;
         }
     }
@@ -42,6 +43,12 @@ public final class UnattendedExchanges {
 
     void watch(Exchange exchange, Runnable slotRelease, boolean mayBeLeftOpen) {
         watches.put(exchange, new Watch(slotRelease, mayBeLeftOpen ? SWEEPS_IF_LEFT_OPEN : SWEEPS_OTHERWISE));
+        sweepLater();
+    }
+
+    /** For a closed response whose rest is being read. Unlike a timer of its own, this survives a move to another hub. */
+    void watchDiscarding(Exchange exchange, Runnable giveUp) {
+        watches.put(exchange, new Watch(giveUp, SWEEPS_IF_DISCARDING));
         sweepLater();
     }
 
@@ -66,6 +73,6 @@ public final class UnattendedExchanges {
                 .toList();
         watches.values().removeIf(watch -> watch.sweepsUnattended == watch.patience);
         resume();
-        due.forEach(watch -> watch.slotRelease.run()); // Last, since it may switch.
+        due.forEach(watch -> watch.action.run()); // Last, since it may switch.
     }
 }
