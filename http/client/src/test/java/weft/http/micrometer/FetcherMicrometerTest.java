@@ -93,7 +93,8 @@ class FetcherMicrometerTest extends FetcherFixture {
         Tracer tracer = new BraveTracer(tracing.tracer(), new BraveCurrentTraceContext(tracing.currentTraceContext()));
         observations
                 .observationConfig()
-                .observationHandler(new DefaultMeterObservationHandler(meters))
+                .observationHandler(
+                        DefaultMeterObservationHandler.builder(meters).build())
                 .observationHandler(new FirstMatchingCompositeObservationHandler(
                         new PropagatingSenderTracingObservationHandler<>(tracer, new BravePropagator(tracing)),
                         new DefaultTracingObservationHandler(tracer)));
