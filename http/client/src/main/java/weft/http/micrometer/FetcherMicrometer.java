@@ -6,6 +6,7 @@ import io.micrometer.observation.ObservationRegistry;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import weft.ContextHook;
 import weft.Weft;
 import weft.http.Fetcher;
@@ -66,7 +67,7 @@ public final class FetcherMicrometer {
         }
 
         private Runnable inCurrentObservation(Runnable task) {
-            Observation current = observations.getCurrentObservation();
+            Observation current = innermostRealObservation();
             if (current == null) {
                 return task;
             }
@@ -76,6 +77,15 @@ public final class FetcherMicrometer {
                     task.run();
                 }
             };
+        }
+
+        /** A library without a registry, such as a plain RestClient, hides the caller's observation behind a no-op one. */
+        private @Nullable Observation innermostRealObservation() {
+            Observation.Scope scope = observations.getCurrentObservationScope();
+            while (scope != null && scope.getCurrentObservation().isNoop()) {
+                scope = scope.getPreviousObservationScope();
+            }
+            return scope == null ? null : scope.getCurrentObservation();
         }
     }
 }

@@ -38,8 +38,7 @@ public final class Exchange extends BodyStream implements Receiver {
     /** Until the caller shows how it reads, so that little has to be copied if it wants the body whole. */
     private static final int FIRST_READ_AHEAD = 8 * 1024;
 
-    /** A declared length is believed up to this, when room is made for a whole body. */
-    private static final int MOST_BELIEVED = 4 << 20;
+    
 
     /** A server that echoes a streamed body reads no further until its answer is taken. So much of that is held. */
     private static final int MOST_WHILE_WRITING = 16 << 20;
@@ -59,7 +58,7 @@ public final class Exchange extends BodyStream implements Receiver {
     /** To read this much for nothing costs less than a new connection. */
     private static final int MOST_DISCARDED = 512 * 1024;
 
-    private static final byte[] NOTHING = {};
+    
 
     private final Fetch fetch;
     private final TimeBudget time;
@@ -70,14 +69,7 @@ public final class Exchange extends BodyStream implements Receiver {
     private final StallDetector stalls;
     private final WaitQueue progress = WaitQueue.external("an HTTP response");
 
-    /** The reader's own: what it has taken over, and has yet to read. */
-    private ByteBuffer taken = ByteBuffer.wrap(NOTHING);
-
-    /** What has arrived and has not been taken is in here, up to {@code end}. */
-    private byte[] buffer = NOTHING;
-
-    /** Only one thread writes it at a time. It is volatile for {@link #available}. */
-    private volatile int end;
+    private final BodyBuffer body = new BodyBuffer();
 
     private int readAhead = FIRST_READ_AHEAD;
     private long maxBodySize;
@@ -194,8 +186,8 @@ public final class Exchange extends BodyStream implements Receiver {
                 && !readBrokeOff
                 && fetch.cancellation().aborts().stream().noneMatch(StopSignal::hasFired);
         if (discarding) {
-            end = 0;
-            transfer.resume();
+            body.dropArrived();
+ transfer.resume();
         }
         return discarding;
     }
@@ -210,29 +202,21 @@ public final class Exchange extends BodyStream implements Receiver {
 
     @Override
     protected int readSome(byte[] bytes, int offset, int length) throws FetchException {
-        if (!takeSome()) {
-            return -1;
-        }
-        int count = Math.min(length, taken.remaining());
-        taken.get(bytes, offset, count);
-        return count;
+        return takeSome() ? body.readTaken(bytes, offset, length) : -1;
     }
 
     /** Has the rest arrive in the array that is returned, where the length is declared. */
     @Override
     public byte[] readAllBytes() throws IOException {
         checkOpen();
-        if (taken.hasRemaining()) {
+        if (body.takenBytes() > 0) {
             return super.readAllBytes();
         }
         onHubUnlessComplete(() -> {
             readAhead = Integer.MAX_VALUE;
             awaitWhile(() -> !complete);
         });
-        byte[] all = end == buffer.length ? buffer : Arrays.copyOf(buffer, end);
-        buffer = NOTHING;
-        end = 0;
-        return all;
+        return body.takeArrived();
     }
 
     /** Hands over what has arrived, with no copy. */
@@ -240,21 +224,17 @@ public final class Exchange extends BodyStream implements Receiver {
     public long transferTo(OutputStream out) throws IOException {
         long total = 0;
         while (takeSome()) {
-            int from = taken.position();
-            int count = taken.remaining();
-            taken.position(taken.limit());
-            out.write(taken.array(), from, count);
-            total += count;
+            total += body.writeTakenTo(out);
         }
         return total;
     }
 
     @Override
     public int available() {
-        int ready = taken.remaining() + end;
+        int ready = body.takenBytes() + body.arrivedBytes();
         if (ready == 0 && !complete) {
             letMoreArrive();
-            return end;
+ return body.arrivedBytes();
         }
         return ready;
     }
@@ -313,18 +293,12 @@ public final class Exchange extends BodyStream implements Receiver {
 
     @Override
     public void content(ByteBuffer bytes) {
-        int count = bytes.remaining();
-        bytesAllowed -= count;
+        bytesAllowed -= bytes.remaining();
         try {
             if (bytesAllowed < 0) {
                 fail(WireFault.tooLarge(maxBodySize));
             } else if (failure == null && !discarding) {
-                int start = end;
-                if (count > buffer.length - start) {
-                    makeRoom(Math.addExact(start, count));
-                }
-                bytes.get(buffer, start, count);
-                end = start + count;
+                body.add(bytes, isWantedWhole() ? Objects.requireNonNull(head).declaredLength() : -1);
             }
         } catch (OutOfMemoryError e) {
             failure = e;
@@ -335,7 +309,7 @@ public final class Exchange extends BodyStream implements Receiver {
 
     @Override
     public boolean isFull() {
-        return end >= (writing ? MOST_WHILE_WRITING : readAhead) || failure != null;
+        return body.arrivedBytes() >= (writing ? MOST_WHILE_WRITING : readAhead) || failure != null;
     }
 
     @Override
@@ -394,16 +368,7 @@ public final class Exchange extends BodyStream implements Receiver {
         }
     }
 
-    private void makeRoom(int needed) {
-        buffer = Arrays.copyOf(buffer, Math.max(needed, nextCapacity(needed)));
-    }
 
-    /** Double, or for a body that is wanted whole, as much of its declared length as is believed. */
-    private int nextCapacity(int needed) {
-        int doubled = (int) Math.min(2L * buffer.length, Integer.MAX_VALUE - 8);
-        long declared = isWantedWhole() ? Objects.requireNonNull(head).declaredLength() : -1;
-        return declared < needed ? doubled : (int) Math.min(declared, Math.max(doubled, MOST_BELIEVED));
-    }
 
     private boolean isWantedWhole() {
         return readAhead > READ_AHEAD;
@@ -413,13 +378,13 @@ public final class Exchange extends BodyStream implements Receiver {
     private boolean takeSome() throws FetchException {
         checkOpen();
         markUsed();
-        if (taken.hasRemaining()) {
+        if (body.takenBytes() > 0) {
             return true;
         }
         if (!onHubUnlessComplete(this::awaitAndSwapBuffers)) {
-            swapBuffers();
+            body.swap();
         }
-        return taken.hasRemaining();
+        return body.takenBytes() > 0;
     }
 
     /** Once the response is complete, the hub no longer touches its buffer, and may be gone. Returns whether the work ran. */
@@ -441,8 +406,8 @@ public final class Exchange extends BodyStream implements Receiver {
     private void awaitAndSwapBuffers() throws FetchException {
         fetch.cancellation().throwIfCancelled();
         readAhead = READ_AHEAD;
-        awaitWhile(() -> end == 0 && !complete);
-        swapBuffers();
+        awaitWhile(() -> body.arrivedBytes() == 0 && !complete);
+        body.swap();
         mayBePaused = true;
     }
 
@@ -458,18 +423,10 @@ public final class Exchange extends BodyStream implements Receiver {
         }
     }
 
-    /** Takes what has arrived, and has the rest arrive in the array that the reader has emptied. */
-    private void swapBuffers() {
-        byte[] emptied = taken.array();
-        taken = ByteBuffer.wrap(buffer, 0, end);
-        buffer = emptied;
-        end = 0;
-    }
 
     private void stopWriterSoon() {
         if (writing) {
             AtomicReference<@Nullable CancelScope> scope = writer; // The timer must not keep this exchange alive.
-
             long grace = wasRefused() ? REFUSED_WRITER_GRACE_NANOS : WRITER_GRACE_NANOS;
             jetty.schedule(() -> Optional.ofNullable(scope.get()).ifPresent(CancelScope::cancel), grace);
         }
@@ -493,7 +450,7 @@ public final class Exchange extends BodyStream implements Receiver {
         if (failure == null) {
             current.resume(); // Over HTTP/2, this may deliver at once.
         }
-        if (complete || (end > 0 && !isWantedWhole())) {
+        if (complete || (body.arrivedBytes() > 0 && !isWantedWhole())) {
             return;
         }
         if (failure != null) {

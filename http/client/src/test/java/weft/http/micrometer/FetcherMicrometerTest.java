@@ -49,6 +49,7 @@ class FetcherMicrometerTest extends FetcherFixture {
         SPAWNED_TASKLET,
         LIST,
         HTTP_CLIENT,
+        SEND_ASYNC,
         URL_HANDLER;
 
         void call(Fetcher http, String url) throws Exception {
@@ -58,6 +59,10 @@ class FetcherMicrometerTest extends FetcherFixture {
                 case SPAWNED_TASKLET -> Weft.run(() -> Weft.spawn(() -> http.get(url)));
                 case LIST -> assertThat(http.fetchAll(List.of(url))).hasSize(1);
                 case HTTP_CLIENT -> http.asHttpClient().send(request, BodyHandlers.discarding());
+                case SEND_ASYNC ->
+                    http.asHttpClient()
+                            .sendAsync(request, BodyHandlers.discarding())
+                            .get();
                 case URL_HANDLER -> {
                     http.installAsUrlHandler();
                     URI.create(url).toURL().openStream().close();
