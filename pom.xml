@@ -20,6 +20,7 @@
     <module>examples</module>
     <module>dist</module>
     <module>it</module>
+    <module>it/service</module>
   </modules>
 
   <properties>

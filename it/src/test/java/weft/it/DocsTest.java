@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
@@ -16,10 +17,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Every Java snippet in the docs is a whole program, and compiles without a warning. */
+/** Every Java snippet in the docs is a whole program that compiles without a warning, or quotes a file of the build. */
 class DocsTest {
     private static final Path ROOT = Path.of("..");
     private static final Pattern SNIPPET = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL);
+    private static final Pattern QUOTATION = Pattern.compile("// (\\S+\\.java)\n(.*)", Pattern.DOTALL);
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]+)");
 
     static List<Path> pages() throws IOException {
@@ -43,6 +45,11 @@ class DocsTest {
     @MethodSource("pages")
     void snippetsCompileAndLinksLeadSomewhere(Path page, @TempDir Path folder) throws IOException {
         for (String snippet : find(SNIPPET, page)) {
+            Matcher quotation = QUOTATION.matcher(snippet);
+            if (quotation.matches()) {
+                assertThat(ROOT.resolve(quotation.group(1))).content(UTF_8).containsIgnoringWhitespaces(quotation.group(2));
+                continue;
+            }
             Path source = Files.writeString(folder.resolve("Snippet.java"), snippet);
             ByteArrayOutputStream messages = new ByteArrayOutputStream();
             ToolProvider.getSystemJavaCompiler()

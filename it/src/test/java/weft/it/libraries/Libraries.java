@@ -60,7 +60,7 @@ enum Libraries {
         };
     }
 
-    private static String postgres() {
+    static String postgres() {
         return "jdbc:postgresql://127.0.0.1:" + Services.port("PostgreSQL", "WEFT_POSTGRES_PORT")
                 + "/postgres?user=weft";
     }
