@@ -94,6 +94,8 @@
               <mainClass>weft.shop.Shop</mainClass>
               <!-- Beside the plain jar, so that each build packs the present Weft. -->
               <classifier>fat</classifier>
+              <!-- Within one build, Maven still lists what weft-http has relocated. A user's jar has none of it. -->
+              <excludeGroupIds>org.eclipse.jetty,org.eclipse.jetty.http2,org.eclipse.jetty.compression,com.ibm.icu</excludeGroupIds>
             </configuration>
           </execution>
         </executions>

@@ -1,6 +1,5 @@
 package weft.shop;
 
-import com.zaxxer.hikari.HikariDataSource;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.micrometer.context.ContextSnapshotFactory;
@@ -8,11 +7,10 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.annotation.Value;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
-import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Primary;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.web.client.RestClient;
 import weft.ContextHook;
@@ -45,16 +43,15 @@ class Shop {
         return Weft.carryContext(task -> snapshots.captureAll().wrap(task));
     }
 
+    /** Wraps the pool that Spring Boot has made, so that its settings and meters stay as they are. */
     @Bean
-    @ConfigurationProperties("shop.database")
-    HikariDataSource pool() {
-        return new HikariDataSource();
-    }
-
-    @Bean
-    @Primary
-    DataSource dataSource(HikariDataSource pool) {
-        return CancellableDataSource.around(pool);
+    static BeanPostProcessor cancellableStatements() {
+        return new BeanPostProcessor() {
+            @Override
+            public Object postProcessAfterInitialization(Object bean, String name) {
+                return bean instanceof DataSource pool ? CancellableDataSource.around(pool) : bean;
+            }
+        };
     }
 
     @Bean

@@ -31,7 +31,7 @@ class Storefront {
     }
 
     @GetMapping("/products/{item}")
-    Product product(@PathVariable String item, @RequestParam(defaultValue = "2s") Duration within) throws Exception {
+    Product product(@PathVariable String item, @RequestParam(defaultValue = "PT2S") Duration within) throws Exception {
         return Weft.timeout(within, () -> Weft.scope(() -> fanOut(item)));
     }
 
@@ -44,7 +44,7 @@ class Storefront {
     }
 
     @PostMapping("/orders/{item}")
-    void order(@PathVariable String item, @RequestParam(defaultValue = "2s") Duration within) throws TimeoutException {
+    void order(@PathVariable String item, @RequestParam(defaultValue = "PT2S") Duration within) throws TimeoutException {
         Weft.timeout(within, () -> orders.place(item, upstreams.price(item)));
         shipping.begin(item);
     }

@@ -36,10 +36,10 @@ class ShopTest {
     private static final String PRODUCT = "200 \\{\"price\":\"9.50\",\"shelf\":\"B7\",\"review\":\"Good\",\"views\":\\d+}";
 
     /** Longer than a test may take, so that no healthy call depends on the machine's speed. */
-    private static final String AMPLE = "?within=5m";
+    private static final String AMPLE = "?within=PT5M";
 
     /** Only for calls that cannot finish. */
-    private static final String BRIEF = "?within=500ms";
+    private static final String BRIEF = "?within=PT0.5S";
 
     private static Upstream prices;
     private static Upstream warehouse;
@@ -59,7 +59,7 @@ class ShopTest {
                 "--shop.prices=" + prices.url(),
                 "--shop.warehouse=" + warehouse.url(),
                 "--shop.reviews=" + reviews.url(),
-                "--shop.database.jdbc-url=" + database.urlForShop(),
+                "--spring.datasource.url=" + database.urlForShop(),
                 "--shop.redis=" + REDIS);
         shop.awaitStart();
     }
