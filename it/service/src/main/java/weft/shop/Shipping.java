@@ -13,7 +13,7 @@ import weft.Weft;
 class Shipping {
     private static final Logger LOG = LoggerFactory.getLogger(Shipping.class);
 
-    private final BackgroundHub hub = Weft.hub().start();
+    private final BackgroundHub hub = Weft.hub().name("shipping").start();
     private final Upstreams upstreams;
     private final Orders orders;
 

@@ -2,7 +2,6 @@ package weft.shop;
 
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.api.StatefulRedisConnection;
-import io.micrometer.context.ContextSnapshotFactory;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import javax.sql.DataSource;
@@ -13,9 +12,8 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.web.client.RestClient;
-import weft.ContextHook;
-import weft.Weft;
 import weft.http.Fetcher;
+import weft.http.micrometer.FetcherMicrometer;
 import weft.jdbc.CancellableDataSource;
 
 @SpringBootApplication
@@ -26,7 +24,7 @@ class Shop {
 
     @Bean
     Fetcher fetcher(MeterRegistry meters, ObservationRegistry observations) {
-        return Fetcher.builder().build();
+        return FetcherMicrometer.observe(Fetcher.builder(), meters, observations).build();
     }
 
     @Bean
@@ -34,13 +32,6 @@ class Shop {
         return RestClient.builder()
                 .requestFactory(new JdkClientHttpRequestFactory(fetcher.asHttpClient()))
                 .build();
-    }
-
-    /** Gives each tasklet the trace of the request that spawned it. */
-    @Bean
-    ContextHook traceInTasklets() {
-        ContextSnapshotFactory snapshots = ContextSnapshotFactory.builder().build();
-        return Weft.carryContext(task -> snapshots.captureAll().wrap(task));
     }
 
     /** Wraps the pool that Spring Boot has made, so that its settings and meters stay as they are. */

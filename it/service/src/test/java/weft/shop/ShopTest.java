@@ -56,9 +56,9 @@ class ShopTest {
         reviews = new Upstream("Good");
         database = new Database();
         shop = new ShopProcess(
-                "--shop.prices=" + prices.url(),
-                "--shop.warehouse=" + warehouse.url(),
-                "--shop.reviews=" + reviews.url(),
+                "--shop.prices=http://127.0.0.1:" + prices.port(),
+                "--shop.warehouse=http://127.0.0.1:" + warehouse.port(),
+                "--shop.reviews=http://localhost:" + reviews.port(), // A name of its own, for gauges of its own.
                 "--spring.datasource.url=" + database.urlForShop(),
                 "--shop.redis=" + REDIS);
         shop.awaitStart();
@@ -92,10 +92,12 @@ class ShopTest {
 
     @Test
     @Order(2)
-    void loadLeavesNothingInUse() {
+    void loadIsCountedAndLeavesNothingInUse() {
+        int before = shop.meter("http.client.requests");
         for (int round = 0; round < 10; round++) {
             assertThat(answers(send(20, "GET", "/products/load" + AMPLE))).allMatch(answer -> answer.matches(PRODUCT));
         }
+        assertThat(shop.meter("http.client.requests") - before).isEqualTo(3 * 200);
         assertNothingIsInUse();
     }
 
@@ -123,6 +125,12 @@ class ShopTest {
         assertThat(answers(send(20, "GET", "/products/late" + BRIEF))).containsOnly("504");
         assertThat(answers(send(20, "POST", "/orders/beside" + AMPLE))).containsOnly("200");
         await().until(() -> database.rows("shipments", "beside") == 20);
+        await().untilAsserted(() -> {
+            assertThat(shop.meter("weft.http.in.flight")).isEqualTo(80);
+            int abandoned = reviews.held() - 80;
+            assertThat(shop.meter("weft.http.connections?tag=client.name:localhost"))
+                    .isBetween(80, 80 + 20 - abandoned);
+        });
         assertThat(waiting).noneMatch(CompletableFuture::isDone);
 
         reviews.release();
@@ -193,10 +201,14 @@ class ShopTest {
 
     private static void assertNothingIsInUse() {
         await().untilAsserted(() -> {
+            assertThat(shop.meter("weft.http.in.flight")).isZero();
+            assertThat(shop.meter("weft.http.queued")).isZero();
+            assertThat(shop.threads())
+                    .filteredOn(name -> name.startsWith("weft-hub-"))
+                    .containsExactlyInAnyOrder("weft-hub-fetcher", "weft-hub-shipping");
             assertThat(shop.meter("hikaricp.connections.active")).isZero();
             assertThat(database.sessions()).allMatch(session -> session.endsWith(" idle"));
         });
-        System.out.println(shop.meter("process.files.open") + " " + shop.threads().stream().filter(t -> !t.startsWith("http-nio")).toList());
     }
 
     /** A rollback does not take back a sequence's numbers. */

@@ -32,8 +32,8 @@ final class Upstream implements AutoCloseable {
         server.stubFor(any(anyUrl()).willReturn(ok(answer)));
     }
 
-    String url() {
-        return "http://127.0.0.1:" + server.port();
+    int port() {
+        return server.port();
     }
 
     void hold() {
