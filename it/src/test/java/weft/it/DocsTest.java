@@ -47,7 +47,9 @@ class DocsTest {
         for (String snippet : find(SNIPPET, page)) {
             Matcher quotation = QUOTATION.matcher(snippet);
             if (quotation.matches()) {
-                assertThat(ROOT.resolve(quotation.group(1))).content(UTF_8).containsIgnoringWhitespaces(quotation.group(2));
+                assertThat(ROOT.resolve(quotation.group(1)))
+                        .content(UTF_8)
+                        .containsIgnoringWhitespaces(quotation.group(2));
                 continue;
             }
             Path source = Files.writeString(folder.resolve("Snippet.java"), snippet);

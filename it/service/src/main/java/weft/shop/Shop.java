@@ -24,7 +24,8 @@ class Shop {
 
     @Bean
     Fetcher fetcher(MeterRegistry meters, ObservationRegistry observations) {
-        return FetcherMicrometer.observe(Fetcher.builder(), meters, observations).build();
+        return FetcherMicrometer.observe(Fetcher.builder(), meters, observations)
+                .build();
     }
 
     @Bean

@@ -44,7 +44,8 @@ class Storefront {
     }
 
     @PostMapping("/orders/{item}")
-    void order(@PathVariable String item, @RequestParam(defaultValue = "PT2S") Duration within) throws TimeoutException {
+    void order(@PathVariable String item, @RequestParam(defaultValue = "PT2S") Duration within)
+            throws TimeoutException {
         Weft.timeout(within, () -> orders.place(item, upstreams.price(item)));
         shipping.begin(item);
     }

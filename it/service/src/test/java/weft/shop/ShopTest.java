@@ -33,7 +33,8 @@ class ShopTest {
     static final String NO_SERVERS = "No PostgreSQL or Redis was started. Run: scripts/with-services mvn verify";
 
     private static final String REDIS = "redis://127.0.0.1:" + System.getenv("WEFT_REDIS_PORT");
-    private static final String PRODUCT = "200 \\{\"price\":\"9.50\",\"shelf\":\"B7\",\"review\":\"Good\",\"views\":\\d+}";
+    private static final String PRODUCT =
+            "200 \\{\"price\":\"9.50\",\"shelf\":\"B7\",\"review\":\"Good\",\"views\":\\d+}";
 
     /** Longer than a test may take, so that no healthy call depends on the machine's speed. */
     private static final String AMPLE = "?within=PT5M";

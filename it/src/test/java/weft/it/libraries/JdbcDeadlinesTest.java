@@ -110,15 +110,17 @@ class JdbcDeadlinesTest {
     @ParameterizedTest
     @EnumSource
     void timeOutInsideATransactionRollsItBack(Callers callers) throws Exception {
-        callers.run(POOL_SIZE, () -> assertThatThrownBy(() -> transactions.executeWithoutResult(_ -> {
-                    insert();
-                    try {
-                        Weft.timeout(Duration.ofMillis(100), () -> jdbc.execute(SLEEP));
-                    } catch (TimeoutException e) {
-                        throw new IllegalStateException(e);
-                    }
-                }))
-                .hasCauseInstanceOf(TimeoutException.class));
+        callers.run(
+                POOL_SIZE,
+                () -> assertThatThrownBy(() -> transactions.executeWithoutResult(_ -> {
+                            insert();
+                            try {
+                                Weft.timeout(Duration.ofMillis(100), () -> jdbc.execute(SLEEP));
+                            } catch (TimeoutException e) {
+                                throw new IllegalStateException(e);
+                            }
+                        }))
+                        .hasCauseInstanceOf(TimeoutException.class));
         assertRolledBack();
     }
 
@@ -153,10 +155,14 @@ class JdbcDeadlinesTest {
 
     private void timeOutTransactions(Callers callers, Runnable endless) throws Exception {
         do { // On a busy machine, the time-out may come before the insert.
-            callers.run(POOL_SIZE, () -> assertTimesOut(Duration.ofMillis(200), () -> transactions.executeWithoutResult(_ -> {
-                insert();
-                endless.run();
-            })));
+            callers.run(
+                    POOL_SIZE,
+                    () -> assertTimesOut(
+                            Duration.ofMillis(200),
+                            () -> transactions.executeWithoutResult(_ -> {
+                                insert();
+                                endless.run();
+                            })));
         } while (!hasDrawnAnId());
         assertRolledBack();
     }
