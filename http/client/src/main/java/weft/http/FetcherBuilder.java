@@ -313,7 +313,8 @@ public final class FetcherBuilder {
         TimeoutPolicy timeouts = new TimeoutPolicy(
                 timeoutsOr(ofSeconds(30), ofHours(1), 60 * 1000),
                 timeoutsOr(Timeouts.NEVER, Timeouts.NEVER, 0),
-                timeoutsOr(ofMinutes(5), Timeouts.NEVER, 0), Objects.requireNonNullElse(connectTimeout, Timeouts.NEVER));
+                timeoutsOr(ofMinutes(5), Timeouts.NEVER, 0),
+                Objects.requireNonNullElse(connectTimeout, Timeouts.NEVER));
         int mostOpen = (int) Math.min(2L * scheduler.limits().concurrency(), Integer.MAX_VALUE);
         Monitor monitor = internal.monitor == null ? null : internal.monitor.get();
         Settings settings = new Settings(
@@ -354,7 +355,8 @@ public final class FetcherBuilder {
     }
 
     private Timeouts timeoutsOr(Duration idle, Duration attempt, long bytes) {
-        return new Timeouts(Objects.requireNonNullElse(connectTimeout, ofSeconds(10)),
+        return new Timeouts(
+                Objects.requireNonNullElse(connectTimeout, ofSeconds(10)),
                 Objects.requireNonNullElse(idleTimeout, idle),
                 Objects.requireNonNullElse(timeout, attempt),
                 leastBytes.orElse(bytes),

@@ -152,7 +152,11 @@ class FrameworksTest {
             case SPRING_ON_CLIENT -> spring(new JdkClientHttpRequestFactory(http.asHttpClient()));
             case SPRING_ON_URL -> spring(new SimpleClientHttpRequestFactory());
             case FEIGN_ON_CLIENT ->
-                feign(Feign.builder().client(new Http2Client(http.newHttpClientBuilder().followRedirects(HttpClient.Redirect.ALWAYS).connectTimeout(Duration.ofSeconds(10)).build())));
+                feign(Feign.builder()
+                        .client(new Http2Client(http.newHttpClientBuilder()
+                                .followRedirects(HttpClient.Redirect.ALWAYS)
+                                .connectTimeout(Duration.ofSeconds(10))
+                                .build())));
             case FEIGN_ON_URL -> feign(Feign.builder());
             case JSOUP_ON_URL -> this::jsoup;
         };

@@ -29,7 +29,7 @@ public final class Option<T> {
     public static final Option<Duration> CONNECT_TIMEOUT = new Option<>();
     public static final Option<Duration> IDLE_TIMEOUT = new Option<>();
     public static final Option<String> PROXY = new Option<>();
- public static final Option<TlsSettings> TLS = new Option<>();
+    public static final Option<TlsSettings> TLS = new Option<>();
     public static final Option<PartialDownload> RESUME_FROM = new Option<>();
     static final Option<List<StopSignal>> ABORTS = new Option<>();
     static final Option<Set<String>> OMITTED_HEADERS = new Option<>();

@@ -14,7 +14,7 @@ import java.time.Duration;
 public record TimeoutPolicy(Timeouts usual, Timeouts chosen, Timeouts events, Duration chosenConnect) {
     public TimeoutPolicy withoutDefaults() {
         Timeouts only = chosen.withConnect(chosenConnect);
- return new TimeoutPolicy(only, only, only, chosenConnect);
+        return new TimeoutPolicy(only, only, only, chosenConnect);
     }
 
     /** A request that has a time-out of its own gives the server all of that to think. */

@@ -36,7 +36,7 @@ public final class ConnectionPool {
             boolean http2,
             @Nullable String proxy,
             @Nullable String proxyAuthorization,
- @Nullable TlsSettings tls) {
+            @Nullable TlsSettings tls) {
         // A record's own are slow until they are fully compiled, and cost a short run 10 ms to set up.
         @Override
         public boolean equals(@Nullable Object other) {
@@ -47,7 +47,7 @@ public final class ConnectionPool {
                     && origin.host().equals(key.origin.host())
                     && Objects.equals(proxy, key.proxy)
                     && Objects.equals(proxyAuthorization, key.proxyAuthorization)
- && Objects.equals(tls, key.tls);
+                    && Objects.equals(tls, key.tls);
         }
 
         @Override
@@ -106,8 +106,8 @@ public final class ConnectionPool {
         if (shared == null && pool != null && key.http2() && !pool.speaksHttp1) {
             if (pool.opening > 0 && pool.withRoom.isEmpty()) {
                 pool.awaitNextOpening(call);
- }
- Pooled newest = pool.withRoom.peekLast();
+            }
+            Pooled newest = pool.withRoom.peekLast();
             if (newest != null) {
                 newest.awaitOpening(call);
             }
@@ -148,7 +148,7 @@ public final class ConnectionPool {
         } finally {
             pool.failure = failure;
             pool.opening--;
- pool.openingsEnded++;
+            pool.openingsEnded++;
             pool.opened.wakeAll();
             pool.forgetIfUnused();
         }
@@ -306,7 +306,7 @@ public final class ConnectionPool {
         final WaitQueue opened = WaitQueue.external("a connection that it may share");
         int members;
         int opening;
- long openingsEnded;
+        long openingsEnded;
         /** Of the last opening to end. */
         @Nullable
         FetchException failure;
@@ -319,7 +319,8 @@ public final class ConnectionPool {
 
         /** The other request may have a longer limit, or none, so this gives up on it at the caller's own. */
         void awaitNextOpening(RealCall call) throws FetchException {
-            long left = Timers.nanos(call.fetch().timeouts().untilHead(call.request()).connect());
+            long left = Timers.nanos(
+                    call.fetch().timeouts().untilHead(call.request()).connect());
             long before = openingsEnded;
             while (openingsEnded == before && left > 0) {
                 left -= NetworkWait.await(call.time(), opened.place(), left);

@@ -20,10 +20,14 @@ public record Destination(
         boolean publicOnly,
         @Nullable String proxy,
         @Nullable String proxyAuthorization,
- @Nullable TlsSettings tls) {
+        @Nullable TlsSettings tls) {
     static Destination of(RealCall call) {
         RealRequest request = call.request();
         return new Destination(
-                call.target(), call.publicOnly(), request.get(Option.PROXY), request.proxyAuthorization(), request.get(Option.TLS));
+                call.target(),
+                call.publicOnly(),
+                request.get(Option.PROXY),
+                request.proxyAuthorization(),
+                request.get(Option.TLS));
     }
 }

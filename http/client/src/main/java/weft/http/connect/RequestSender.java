@@ -120,7 +120,8 @@ public final class RequestSender {
                 call.target().origin(),
                 http2,
                 call.request().get(Option.PROXY),
-                call.request().proxyAuthorization(), call.request().get(Option.TLS));
+                call.request().proxyAuthorization(),
+                call.request().get(Option.TLS));
     }
 
     private ConnectionPool.Opener<Route> openerFor(ConnectionPool.Key key, RealCall call) {

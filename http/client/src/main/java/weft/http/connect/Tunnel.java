@@ -46,7 +46,8 @@ public final class Tunnel {
 
     /** Whether an HTTP proxy refused a tunnel for want of the right password. */
     public static boolean refusesLogin(FetchException failure) {
-        return failure.code() == Code.PROXY && String.valueOf(failure.getMessage()).endsWith("(status 407)");
+        return failure.code() == Code.PROXY
+                && String.valueOf(failure.getMessage()).endsWith("(status 407)");
     }
 
     /** Closes the socket on failure. Without an address, the proxy resolves the server's name. */

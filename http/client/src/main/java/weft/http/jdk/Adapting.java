@@ -66,7 +66,7 @@ public final class Adapting {
     }
 
     /** Joins what a cookie handler has given to the header that the caller may have set. */
- public static void addCookies(String name, Map<String, List<String>> fromHandler, HttpFields.Mutable fields) {
+    public static void addCookies(String name, Map<String, List<String>> fromHandler, HttpFields.Mutable fields) {
         String stored = fromHandler.entrySet().stream()
                 .filter(header -> name.equalsIgnoreCase(header.getKey()))
                 .flatMap(header -> header.getValue().stream())

@@ -122,8 +122,10 @@ public final class ClientBuilder implements HttpClient.Builder {
 
     @Override
     public HttpClient build() {
-        TlsSettings tls = sslContext == null && sslParameters == null ? null : new TlsSettings(sslContext, sslParameters);
+        TlsSettings tls =
+                sslContext == null && sslParameters == null ? null : new TlsSettings(sslContext, sslParameters);
         return new FetcherHttpClient(
-                engine, new ClientSettings(redirects, version, connectTimeout, tls, proxy, authenticator, cookies, executor));
+                engine,
+                new ClientSettings(redirects, version, connectTimeout, tls, proxy, authenticator, cookies, executor));
     }
 }

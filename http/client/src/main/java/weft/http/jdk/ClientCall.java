@@ -40,7 +40,7 @@ final class ClientCall<T> implements RedirectPolicy {
 
     private final Engine engine;
     private final ClientSettings settings;
- private final @Nullable ClientLogins logins;
+    private final @Nullable ClientLogins logins;
     private final HttpRequest first;
     private final Abort abort;
     /** By URL, since a step may have several requests under way, and choose among their replies. */
@@ -49,7 +49,7 @@ final class ClientCall<T> implements RedirectPolicy {
     ClientCall(Engine engine, ClientSettings settings, @Nullable ClientLogins logins, HttpRequest first, Abort abort) {
         this.engine = engine;
         this.settings = settings;
- this.logins = logins;
+        this.logins = logins;
         this.first = first;
         this.abort = abort;
     }
@@ -116,9 +116,9 @@ final class ClientCall<T> implements RedirectPolicy {
             request = request.with(Option.HTTP_1, true);
         }
         if (first.expectContinue()) {
- request = request.with(Option.EXPECT_CONTINUE, true);
- }
- if (settings.connectTimeout() != null) {
+            request = request.with(Option.EXPECT_CONTINUE, true);
+        }
+        if (settings.connectTimeout() != null) {
             request = request.with(Option.CONNECT_TIMEOUT, settings.connectTimeout());
         }
         if (settings.tls() != null) {

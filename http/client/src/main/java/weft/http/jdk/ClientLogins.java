@@ -24,7 +24,7 @@ import weft.http.url.Url;
 /** Answers the Basic challenges of servers and proxies from a client's authenticator, as the JDK's client does. Thread-safe. */
 final class ClientLogins {
     /** After the first answer. */
- private static final int MOST_RETRIES = 3;
+    private static final int MOST_RETRIES = 3;
 
     /** A refused tunnel does not tell its realm. */
     private static final Challenge OF_A_TUNNEL = new Challenge("basic", Map.of());
@@ -106,10 +106,16 @@ final class ClientLogins {
                 fromServer = Challenge.basicIn(reply.fields().getValuesList(HttpHeader.WWW_AUTHENTICATE));
                 if (fromServer != null) {
                     String known = forServers.ofRealm(authenticator, url, fromServer.realm(), toServer);
-                    toServer = counted(known != null ? known : fromServer.askForBasic(authenticator, url, reply.head().peer()));
+                    toServer = counted(
+                            known != null
+                                    ? known
+                                    : fromServer.askForBasic(
+                                            authenticator, url, reply.head().peer()));
                     return true;
                 }
-            } else if (reply.status() == HttpStatus.PROXY_AUTHENTICATION_REQUIRED_407 && proxy != null && !call.target().secure()) {
+            } else if (reply.status() == HttpStatus.PROXY_AUTHENTICATION_REQUIRED_407
+                    && proxy != null
+                    && !call.target().secure()) {
                 Challenge challenge = Challenge.basicIn(reply.fields().getValuesList(HttpHeader.PROXY_AUTHENTICATE));
                 if (challenge != null) {
                     toProxy = counted(challenge.askForProxy(authenticator, url, proxy));

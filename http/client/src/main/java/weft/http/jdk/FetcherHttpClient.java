@@ -39,21 +39,23 @@ import weft.hub.CarriedContext;
 final class FetcherHttpClient extends HttpClient {
     private final Engine engine;
     private final ClientSettings settings;
- private final @Nullable ClientLogins logins;
+    private final @Nullable ClientLogins logins;
     private final Set<Abort> underWay = ConcurrentHashMap.newKeySet();
     private final CountDownLatch terminated = new CountDownLatch(1);
     private volatile boolean shutDown;
 
- @GuardedBy("this")
- private @Nullable HttpClient forWebSockets;
+    @GuardedBy("this")
+    private @Nullable HttpClient forWebSockets;
 
     FetcherHttpClient(Engine engine, ClientSettings settings) {
         Authenticator authenticator = settings.authenticator();
         this.engine = engine;
         this.settings = settings;
-        this.logins = authenticator == null ? null : new ClientLogins(authenticator, engine.settings().connections().proxies());
+        this.logins = authenticator == null
+                ? null
+                : new ClientLogins(
+                        authenticator, engine.settings().connections().proxies());
     }
-
 
     @Override
     public <T> HttpResponse<T> send(HttpRequest request, BodyHandler<T> handler)
@@ -77,9 +79,9 @@ final class FetcherHttpClient extends HttpClient {
         Abort abort = begin(request, handler);
         CompletableFuture<HttpResponse<T>> response = new AbortingFuture<>(() -> abort.fire("Request cancelled"));
         Callable<HttpResponse<T>> call = CarriedContext.around(() -> run(request, handler, abort));
- Thread.ofVirtual().name("weft-send-async").start(() -> {
- try {
- response.complete(call.call());
+        Thread.ofVirtual().name("weft-send-async").start(() -> {
+            try {
+                response.complete(call.call());
             } catch (Throwable thrown) {
                 response.completeExceptionally(
                         new CompletionException(thrown instanceof HandlerException ? thrown.getCause() : thrown));
@@ -109,15 +111,15 @@ final class FetcherHttpClient extends HttpClient {
     @Override
     public void shutdown() {
         shutDown = true;
- webSocketClient().ifPresent(HttpClient::shutdown);
- terminateIfDone();
+        webSocketClient().ifPresent(HttpClient::shutdown);
+        terminateIfDone();
     }
 
     @Override
     public void shutdownNow() {
         shutdown();
- webSocketClient().ifPresent(HttpClient::shutdownNow);
- underWay.forEach(call -> call.fire("shutdownNow"));
+        webSocketClient().ifPresent(HttpClient::shutdownNow);
+        underWay.forEach(call -> call.fire("shutdownNow"));
     }
 
     @Override
@@ -142,14 +144,22 @@ final class FetcherHttpClient extends HttpClient {
 
     @Override
     public Optional<Duration> connectTimeout() {
-        Duration fetchers = engine.settings().connections().timeouts().withoutDefaults().usual().connect();
- return Optional.of(Objects.requireNonNullElse(settings.connectTimeout(), fetchers)).filter(limit -> !limit.equals(Timeouts.NEVER));
+        Duration fetchers = engine.settings()
+                .connections()
+                .timeouts()
+                .withoutDefaults()
+                .usual()
+                .connect();
+        return Optional.of(Objects.requireNonNullElse(settings.connectTimeout(), fetchers))
+                .filter(limit -> !limit.equals(Timeouts.NEVER));
     }
 
     @Override
     public SSLContext sslContext() {
         TlsSettings own = settings.tls();
- SSLContext sslContext = own != null && own.context() != null ? own.context() : engine.settings().connections().sslContext();
+        SSLContext sslContext = own != null && own.context() != null
+                ? own.context()
+                : engine.settings().connections().sslContext();
         try {
             return sslContext != null ? sslContext : SSLContext.getDefault();
         } catch (NoSuchAlgorithmException e) {
@@ -160,27 +170,29 @@ final class FetcherHttpClient extends HttpClient {
     @Override
     public SSLParameters sslParameters() {
         TlsSettings own = settings.tls();
- return own != null && own.parameters() != null ? ClientBuilder.copyOf(own.parameters()) : sslContext().getDefaultSSLParameters();
+        return own != null && own.parameters() != null
+                ? ClientBuilder.copyOf(own.parameters())
+                : sslContext().getDefaultSSLParameters();
     }
 
     @Override
     public Optional<CookieHandler> cookieHandler() {
- return Optional.ofNullable(settings.cookies());
+        return Optional.ofNullable(settings.cookies());
     }
 
     @Override
     public Optional<ProxySelector> proxy() {
- return Optional.ofNullable(settings.proxy());
+        return Optional.ofNullable(settings.proxy());
     }
 
     @Override
     public Optional<Authenticator> authenticator() {
- return Optional.ofNullable(settings.authenticator());
+        return Optional.ofNullable(settings.authenticator());
     }
 
     @Override
     public Optional<Executor> executor() {
- return Optional.ofNullable(settings.executor());
+        return Optional.ofNullable(settings.executor());
     }
 
     /** Listed first and checked second, so that a shutdown sees the call or the call sees the shutdown. */
@@ -204,10 +216,10 @@ final class FetcherHttpClient extends HttpClient {
     }
 
     private synchronized Optional<HttpClient> webSocketClient() {
- return Optional.ofNullable(forWebSockets);
- }
+        return Optional.ofNullable(forWebSockets);
+    }
 
- private void terminateIfDone() {
+    private void terminateIfDone() {
         if (shutDown && underWay.isEmpty()) {
             terminated.countDown();
         }

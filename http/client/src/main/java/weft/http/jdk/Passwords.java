@@ -47,7 +47,8 @@ public final class Passwords {
     }
 
     /** What the realm has taken before. If that is what it has just refused, it is forgotten. */
-    public synchronized @Nullable String ofRealm(Authenticator source, URL url, String realm, @Nullable String refused) {
+    public synchronized @Nullable String ofRealm(
+            Authenticator source, URL url, String realm, @Nullable String refused) {
         Map<String, Login> logins = loginsByRealm.get(new Server(source, url));
         Login login = logins == null ? null : logins.get(realm);
         if (logins != null && login != null && login.credentials.equals(refused)) {

@@ -48,7 +48,9 @@ final class WebSockets {
                 if (fetchers.resolvedAddresses(url) != null) {
                     throw new IOException("A WebSocket cannot use the fetcher's own address for " + url.host());
                 }
-                List<Proxy> route = clients != null ? clients.select(uri) : List.of(asJdks(fetchers.proxies().proxyFor(url, null)));
+                List<Proxy> route = clients != null
+                        ? clients.select(uri)
+                        : List.of(asJdks(fetchers.proxies().proxyFor(url, null)));
                 if (!route.isEmpty() && route.getFirst().type() == Proxy.Type.SOCKS) {
                     throw new IOException("A WebSocket cannot go through a SOCKS proxy");
                 }
@@ -66,7 +68,8 @@ final class WebSockets {
                     ? Proxy.NO_PROXY
                     : new Proxy(
                             proxy.kind() == Proxies.Kind.HTTP ? Proxy.Type.HTTP : Proxy.Type.SOCKS,
-                            InetSocketAddress.createUnresolved(proxy.url().bareHost(), proxy.url().port()));
+                            InetSocketAddress.createUnresolved(
+                                    proxy.url().bareHost(), proxy.url().port()));
         }
     }
 }

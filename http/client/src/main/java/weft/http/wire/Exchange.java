@@ -3,7 +3,6 @@ package weft.http.wire;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -38,8 +37,6 @@ public final class Exchange extends BodyStream implements Receiver {
     /** Until the caller shows how it reads, so that little has to be copied if it wants the body whole. */
     private static final int FIRST_READ_AHEAD = 8 * 1024;
 
-    
-
     /** A server that echoes a streamed body reads no further until its answer is taken. So much of that is held. */
     private static final int MOST_WHILE_WRITING = 16 << 20;
 
@@ -57,8 +54,6 @@ public final class Exchange extends BodyStream implements Receiver {
 
     /** To read this much for nothing costs less than a new connection. */
     private static final int MOST_DISCARDED = 512 * 1024;
-
-    
 
     private final Fetch fetch;
     private final TimeBudget time;
@@ -187,7 +182,7 @@ public final class Exchange extends BodyStream implements Receiver {
                 && fetch.cancellation().aborts().stream().noneMatch(StopSignal::hasFired);
         if (discarding) {
             body.dropArrived();
- transfer.resume();
+            transfer.resume();
         }
         return discarding;
     }
@@ -234,7 +229,7 @@ public final class Exchange extends BodyStream implements Receiver {
         int ready = body.takenBytes() + body.arrivedBytes();
         if (ready == 0 && !complete) {
             letMoreArrive();
- return body.arrivedBytes();
+            return body.arrivedBytes();
         }
         return ready;
     }
@@ -368,8 +363,6 @@ public final class Exchange extends BodyStream implements Receiver {
         }
     }
 
-
-
     private boolean isWantedWhole() {
         return readAhead > READ_AHEAD;
     }
@@ -422,7 +415,6 @@ public final class Exchange extends BodyStream implements Receiver {
             readBrokeOff = false;
         }
     }
-
 
     private void stopWriterSoon() {
         if (writing) {

@@ -38,7 +38,10 @@ class ClientRoutesTest extends FetcherFixture {
     private void tunnel(ScriptedServer.Visit visit) throws IOException {
         try (Socket far = new Socket("127.0.0.1", server.port())) {
             visit.send("HTTP/1.1 200 OK\r\n\r\n");
-            Thread.ofPlatform().daemon().start(new FutureTask<>(() -> far.getInputStream().transferTo(visit.socket().getOutputStream())));
+            Thread.ofPlatform()
+                    .daemon()
+                    .start(new FutureTask<>(
+                            () -> far.getInputStream().transferTo(visit.socket().getOutputStream())));
             visit.socket().getInputStream().transferTo(far.getOutputStream());
         }
     }
@@ -46,8 +49,10 @@ class ClientRoutesTest extends FetcherFixture {
     private String firstMessage() throws Exception {
         String url = server.play(visit -> {
             String key = visit.headers().get("sec-websocket-key") + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
-            String accept = Base64.getEncoder().encodeToString(MessageDigest.getInstance("SHA-1").digest(key.getBytes(US_ASCII)));
-            visit.send("HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: " + accept + "\r\n\r\n\201\4weft");
+            String accept = Base64.getEncoder()
+                    .encodeToString(MessageDigest.getInstance("SHA-1").digest(key.getBytes(US_ASCII)));
+            visit.send("HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: " + accept
+                    + "\r\n\r\n\201\4weft");
             visit.awaitHangUp();
         });
         CompletableFuture<String> message = new CompletableFuture<>();
@@ -60,7 +65,9 @@ class ClientRoutesTest extends FetcherFixture {
         try (Fetcher http = builder.build()) {
             HttpClient client = http.asHttpClient();
             try {
-                client.newWebSocketBuilder().buildAsync(URI.create(url.replace("https", "wss")), listener).get();
+                client.newWebSocketBuilder()
+                        .buildAsync(URI.create(url.replace("https", "wss")), listener)
+                        .get();
                 return message.get();
             } finally {
                 client.shutdownNow();
@@ -95,12 +102,19 @@ class ClientRoutesTest extends FetcherFixture {
         Authenticator ann = new Authenticator() {
             @Override
             protected PasswordAuthentication getPasswordAuthentication() {
-                return new PasswordAuthentication("ann", getRequestorType().name().toCharArray());
+                return new PasswordAuthentication(
+                        "ann", getRequestorType().name().toCharArray());
             }
         };
         try (Fetcher http = builder.proxy(proxy.url("")).build();
-                HttpClient client = http.newHttpClientBuilder().authenticator(ann).build()) {
-            assertThat(client.send(HttpRequest.newBuilder(URI.create(server.url("/a"))).build(), BodyHandlers.ofString()).body()).isEqualTo("/a");
+                HttpClient client =
+                        http.newHttpClientBuilder().authenticator(ann).build()) {
+            assertThat(client.send(
+                                    HttpRequest.newBuilder(URI.create(server.url("/a")))
+                                            .build(),
+                                    BodyHandlers.ofString())
+                            .body())
+                    .isEqualTo("/a");
         }
         assertThat(proxy.header("proxy-authorization")).containsExactly("-", "Basic YW5uOlBST1hZ");
         assertThat(server.header("proxy-authorization")).containsExactly("-");

@@ -120,7 +120,6 @@ class DropInTest extends FetcherFixture {
                 .containsExactly("firs", "firs", "Java");
     }
 
-
     @Test
     void readTimeoutEndsTheWaitInAQueueThatDoesNotMove() throws Exception {
         String silent = server.play(ScriptedServer.Visit::awaitHangUp);

@@ -53,7 +53,8 @@ class HttpClientBuilderContractTest extends FetcherFixture {
     private final List<String> prompts = new CopyOnWriteArrayList<>();
 
     HttpClientBuilderContractTest(boolean ours) {
-        this.clients = (ours ? fetcher.newHttpClientBuilder() : HttpClient.newBuilder()).version(HttpClient.Version.HTTP_1_1);
+        this.clients =
+                (ours ? fetcher.newHttpClientBuilder() : HttpClient.newBuilder()).version(HttpClient.Version.HTTP_1_1);
     }
 
     @AfterEach
@@ -81,19 +82,25 @@ class HttpClientBuilderContractTest extends FetcherFixture {
     }
 
     private String guarded(String path) {
-        return server.playAt(path, visit -> visit.send(ANN.equals(visit.headers().get("authorization"))
-                ? ok("welcome" + visit.body())
-                : reply("401 No", "", "WWW-Authenticate: Basic realm=\"club\"")));
+        return server.playAt(
+                path,
+                visit -> visit.send(
+                        ANN.equals(visit.headers().get("authorization"))
+                                ? ok("welcome" + visit.body())
+                                : reply("401 No", "", "WWW-Authenticate: Basic realm=\"club\"")));
     }
 
     @Test
     void clientTellsWhatItWasBuiltWith() {
         CookieManager cookies = new CookieManager();
         HttpClient plain = build();
-        clients.cookieHandler(cookies).connectTimeout(Duration.ofSeconds(3)).followRedirects(HttpClient.Redirect.NORMAL).priority(1);
+        clients.cookieHandler(cookies)
+                .connectTimeout(Duration.ofSeconds(3))
+                .followRedirects(HttpClient.Redirect.NORMAL)
+                .priority(1);
         HttpClient client = build();
         assertThat(plain.cookieHandler()).isEmpty();
- assertThat(plain.connectTimeout()).isEmpty();
+        assertThat(plain.connectTimeout()).isEmpty();
         assertThat(client.cookieHandler()).containsSame(cookies);
         assertThat(client.connectTimeout()).contains(Duration.ofSeconds(3));
         assertThat(client.followRedirects()).isEqualTo(HttpClient.Redirect.NORMAL);
@@ -118,7 +125,10 @@ class HttpClientBuilderContractTest extends FetcherFixture {
             visit.send("HTTP/1.1 100 Continue\r\n\r\n");
             visit.send(ok(visit.headers().get("expect").toLowerCase(Locale.ROOT) + " " + visit.drain()));
         });
-        HttpRequest post = HttpRequest.newBuilder(URI.create(url)).expectContinue(true).POST(BodyPublishers.ofString("weft")).build();
+        HttpRequest post = HttpRequest.newBuilder(URI.create(url))
+                .expectContinue(true)
+                .POST(BodyPublishers.ofString("weft"))
+                .build();
         assertThat(build().send(post, BodyHandlers.ofString()).body()).isEqualTo("100-continue 4");
     }
 
@@ -143,25 +153,36 @@ class HttpClientBuilderContractTest extends FetcherFixture {
         assertThatThrownBy(() -> get(build(), url)).hasMessageContaining("too many authentication attempts");
         assertThat(server.visits).hasSize(5);
         clients.authenticator(giving(""));
-        assertThatThrownBy(() -> get(build(), url)).isInstanceOf(IOException.class).hasMessage("No credentials provided");
+        assertThatThrownBy(() -> get(build(), url))
+                .isInstanceOf(IOException.class)
+                .hasMessage("No credentials provided");
     }
 
     @Test
     void callersOwnAuthorizationIsNotAnsweredFor() throws Exception {
         clients.authenticator(giving("secret"));
-        HttpRequest request = HttpRequest.newBuilder(URI.create(guarded("/club"))).header("Authorization", "Bearer old").build();
-        assertThat(build().send(request, BodyHandlers.discarding()).statusCode()).isEqualTo(401);
+        HttpRequest request = HttpRequest.newBuilder(URI.create(guarded("/club")))
+                .header("Authorization", "Bearer old")
+                .build();
+        assertThat(build().send(request, BodyHandlers.discarding()).statusCode())
+                .isEqualTo(401);
         assertThat(prompts).isEmpty();
     }
 
     @Test
     void proxyIsUsedAndGetsItsPassword() throws Exception {
-        proxy.playAt("http://far.invalid/a", visit -> visit.send(ANN.equals(visit.headers().get("proxy-authorization"))
-                ? ok("through")
-                : reply("407 No", "", "Proxy-Authenticate: Basic realm=\"gate\"")));
-        clients.proxy(ProxySelector.of(new InetSocketAddress("127.0.0.2", proxy.port()))).authenticator(giving("secret"));
+        proxy.playAt(
+                "http://far.invalid/a",
+                visit -> visit.send(
+                        ANN.equals(visit.headers().get("proxy-authorization"))
+                                ? ok("through")
+                                : reply("407 No", "", "Proxy-Authenticate: Basic realm=\"gate\"")));
+        clients.proxy(ProxySelector.of(new InetSocketAddress("127.0.0.2", proxy.port())))
+                .authenticator(giving("secret"));
         HttpClient client = build();
-        assertThat(get(client, "http://far.invalid/a").body() + get(client, "http://far.invalid/a").body()).isEqualTo("throughthrough");
+        assertThat(get(client, "http://far.invalid/a").body()
+                        + get(client, "http://far.invalid/a").body())
+                .isEqualTo("throughthrough");
         assertThat(proxy.header("proxy-authorization")).containsExactly("-", ANN, ANN);
         assertThat(prompts).containsExactly("PROXY 127.0.0.2 gate");
     }
@@ -171,9 +192,11 @@ class HttpClientBuilderContractTest extends FetcherFixture {
         try (ScriptedServer secure = new ScriptedServer("127.0.0.1", 0, Transport.TLS)) {
             HttpClient wary = build();
             clients.sslContext(Pki.client());
-            assertThat(get(build(), secure.url("/a")).sslSession().orElseThrow().getProtocol()).isEqualTo("TLSv1.3");
+            assertThat(get(build(), secure.url("/a")).sslSession().orElseThrow().getProtocol())
+                    .isEqualTo("TLSv1.3");
             clients.sslParameters(new SSLParameters(null, new String[] {"TLSv1.2"}));
-            assertThat(get(build(), secure.url("/a")).sslSession().orElseThrow().getProtocol()).isEqualTo("TLSv1.2");
+            assertThat(get(build(), secure.url("/a")).sslSession().orElseThrow().getProtocol())
+                    .isEqualTo("TLSv1.2");
             assertThatThrownBy(() -> get(wary, secure.url("/a"))).isInstanceOf(SSLHandshakeException.class);
         }
     }

@@ -250,5 +250,4 @@ final class HopStep implements Interceptor {
             header.accept("Authorization", known);
         }
     }
-
 }
