@@ -7,6 +7,7 @@ import static weft.http.testing.ScriptedServer.reply;
 
 import java.io.IOException;
 import java.net.Authenticator;
+import java.net.InetAddress;
 import java.net.PasswordAuthentication;
 import java.net.Socket;
 import java.net.URI;
@@ -36,7 +37,7 @@ class ClientRoutesTest extends FetcherFixture {
     }
 
     private void tunnel(ScriptedServer.Visit visit) throws IOException {
-        try (Socket far = new Socket("127.0.0.1", server.port())) {
+        try (Socket far = new Socket(InetAddress.ofLiteral("127.0.0.1"), server.port())) {
             visit.send("HTTP/1.1 200 OK\r\n\r\n");
             Thread.ofPlatform()
                     .daemon()
