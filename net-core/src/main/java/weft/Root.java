@@ -2,6 +2,7 @@ package weft;
 
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import weft.hub.CancelScope;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Outcome;
@@ -27,7 +28,19 @@ final class Root<T extends @Nullable Object> {
         if (hubFailure == null) {
             return main.join();
         }
+        if (cameTooLate(hubFailure)) {
+            Thread.currentThread().interrupt();
+            return main.join();
+        }
         Throwable failure = main.failure();
         throw Outcome.rethrow(failure == null ? hubFailure : Outcome.combine(hubFailure, failure));
+    }
+
+    /** A time-out that has stopped nothing must not hide the result, which may be a commit. */
+    private boolean cameTooLate(Throwable hubFailure) {
+        return hubFailure instanceof InterruptedException
+                && hubFailure.getSuppressed().length == 0
+                && main.state() == Tasklet.State.DONE
+                && CancelScope.isCallerCancelled();
     }
 }

@@ -11,6 +11,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -212,6 +213,18 @@ class DeadlineTest {
                 .hasMessage("a sibling fails")
                 .hasNoSuppressedExceptions());
         assertThat(child.isAlive()).isFalse();
+    }
+
+    @Test
+    void scopeThatEndsWellAfterTheLimitKeepsItsResult() throws Exception {
+        run(() -> {
+            Weft.run(() -> "So that the next hub starts at once");
+            Callable<String> commit = () -> Weft.shield(() -> {
+                Thread.sleep(1500);
+                return "committed";
+            });
+            assertThat(Weft.timeout(ofMillis(900), () -> Weft.scope(commit))).isEqualTo("committed");
+        });
     }
 
     @Test

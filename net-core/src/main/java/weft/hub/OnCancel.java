@@ -12,6 +12,7 @@ public final class OnCancel {
 
     private final @Nullable Fiber fiber = Fiber.currentOrNull();
     private final Signal actionEnded = new Signal("the action of onCancel");
+    private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
     private final Callable<?> action;
     private volatile boolean cancelled;
     private volatile @Nullable Throwable actionFailure;
@@ -20,16 +21,19 @@ public final class OnCancel {
         this.action = action;
     }
 
+    /** Once the action has begun, the body has no result. */
     public static <T extends @Nullable Object> T run(Callable<?> action, Callable<T> body) throws Exception {
         OnCancel call = new OnCancel(action);
-        Outcome<T> outcome;
-        try (var _ = CancelScope.deferring(call::startAction)) {
-            outcome = Outcome.of(body);
-        }
+        T result = call.perform(body);
         if (call.cancelled) {
-            throw Outcome.rethrow(call.finish(outcome.failure()));
+            throw Outcome.rethrow(exit(null));
         }
-        return outcome.get();
+        return result;
+    }
+
+    /** Like {@link #run}, for a body that should finish, such as a commit. If it does, its result stands. */
+    public static <T extends @Nullable Object> T runToFinish(Callable<?> action, Callable<T> body) throws Exception {
+        return new OnCancel(action).perform(body);
     }
 
     /** What a call throws for a caller that is cancelled. It is no Error, since libraries wrap the call. */
@@ -44,6 +48,26 @@ public final class OnCancel {
                 : exit;
     }
 
+    private <T extends @Nullable Object> T perform(Callable<T> body) throws Exception {
+        Outcome<T> outcome;
+        try (var _ = CancelScope.deferring(this::startAction)) {
+            outcome = Outcome.of(body);
+        }
+        if (!cancelled) {
+            return outcome.get();
+        }
+        var _ = actionEnded.await(PATIENCE_NANOS); // Or it could hit the caller's next piece of work.
+        Throwable thrown = outcome.failure();
+        if (thrown instanceof Error && !(thrown instanceof TaskletExit)) {
+            throw Outcome.rethrow(thrown);
+        }
+        Throwable failure = actionFailure;
+        if (failure != null || thrown != null) {
+            throw Outcome.rethrow(failure != null ? failure : exit(thrown));
+        }
+        return outcome.get();
+    }
+
     private void startAction() {
         cancelled = true;
         if (fiber != null) {
@@ -54,6 +78,7 @@ public final class OnCancel {
     }
 
     private void runAction() {
+        Thread.currentThread().setContextClassLoader(loader);
         try (CancelScope scope = CancelScope.enter()) {
             scope.cancelAfter(CancelScope.DEFERRAL_NANOS, Hub::timers);
             Throwable failure = Outcome.of(action).failure();
@@ -61,15 +86,5 @@ public final class OnCancel {
         } finally {
             actionEnded.raise();
         }
-    }
-
-    /** Waits for the action, which could otherwise hit the caller's next piece of work. */
-    private Throwable finish(@Nullable Throwable thrownByBody) {
-        var _ = actionEnded.await(PATIENCE_NANOS);
-        if (thrownByBody instanceof Error error && !(error instanceof TaskletExit)) {
-            return error;
-        }
-        Throwable failure = actionFailure;
-        return failure != null ? failure : exit(thrownByBody);
     }
 }

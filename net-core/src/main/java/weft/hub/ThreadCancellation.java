@@ -60,7 +60,7 @@ public final class ThreadCancellation {
         return own != null && own.reachesInnermost();
     }
 
-    /** That of a caller whose cancellation is active. It begins when it is first asked for. */
+    /** The calling thread's grace, for its present cancellation. It begins when it is first asked for. */
     static Grace grace() {
         return ofCaller().ownGrace();
     }
@@ -108,6 +108,12 @@ public final class ThreadCancellation {
         if (innermost == null) {
             OF_THREAD.remove();
         }
+    }
+
+    /** In one step, lest the thread see the cancellation and set a flag that nobody withdraws. */
+    private synchronized void stop(Region region) {
+        region.cancelled = true;
+        deliver();
     }
 
     private synchronized void deliver() {
@@ -191,8 +197,7 @@ public final class ThreadCancellation {
         @Override
         public void cancel() {
             if (!closed) {
-                cancelled = true;
-                deliver();
+                stop(this);
                 var _ = TIMERS.schedule(this::cancel, MILLIS_BETWEEN_INTERRUPTS, TimeUnit.MILLISECONDS);
             }
         }

@@ -16,7 +16,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import weft.Weft;
 import weft.hub.CancelScope;
 import weft.hub.OnCancel;
 import weft.hub.Outcome;
@@ -24,7 +23,8 @@ import weft.hub.Outcome;
 /**
  * Stands before a data source, or before a connection, a statement or a result set that came of it.
  *
- * @param parent the wrapper of what it came from, and {@code parentProxy} that as its user has it
+ * @param parent the wrapper of the object that made the target
+ * @param parentProxy the proxy that the parent stands behind
  */
 record JdbcWrapper(
         Object target,
@@ -33,7 +33,7 @@ record JdbcWrapper(
     private static final Set<Class<?>> WRAPPED = Set.of(
             Connection.class, Statement.class, PreparedStatement.class, CallableStatement.class, ResultSet.class);
 
-    /** A driver ignores a cancel that comes before it has sent the statement. */
+    /** A cancel that comes before the server has begun the statement is lost. */
     private static final long MILLIS_BETWEEN_CANCELS = 100;
 
     @Override
@@ -58,40 +58,65 @@ record JdbcWrapper(
     }
 
     private @Nullable Object call(String name, Callable<@Nullable Object> work) throws Exception {
-        if (name.startsWith("execute") || name.equals("next") || name.equals("getMoreResults")) {
-            return query(work);
+        boolean isQuery = name.startsWith("execute") || name.equals("next") || name.equals("getMoreResults");
+        if (!isQuery && !(target instanceof Connection) && !(parent != null && name.equals("close"))) {
+            return work.call();
         }
-        if (target instanceof Connection || (parent != null && name.equals("close"))) {
-            try (var _ = CancelScope.deferring(() -> {})) { // An interrupt would close the socket under a rollback.
-                return work.call();
-            }
-        }
-        return work.call();
-    }
-
-    private @Nullable Object query(Callable<@Nullable Object> work) throws Exception {
-        if (CancelScope.isCallerCancelled()) {
+        if (isQuery && CancelScope.isCallerCancelled()) {
             throw Outcome.rethrow(OnCancel.exit(null));
         }
         CountDownLatch ended = new CountDownLatch(1);
-        return Weft.onCancel(() -> cancelUntil(ended), () -> {
+        Callable<@Nullable Object> body = () -> {
             try {
                 return work.call();
             } finally {
                 ended.countDown();
             }
-        });
+        };
+        // The rest may be a rollback or a commit, under which an interrupt would close the socket.
+        return isQuery
+                ? OnCancel.run(() -> stop(ended, true), body)
+                : OnCancel.runToFinish(() -> stop(ended, false), body);
     }
 
-    private void cancelUntil(CountDownLatch ended) throws SQLException {
+    /** Waits for the call to end, and aborts the connection if it does not. Returns whether it has ended by itself. */
+    private boolean stop(CountDownLatch ended, boolean cancels) throws SQLException {
         try {
-            do {
-                nearest(Statement.class).cancel();
-            } while (!ended.await(MILLIS_BETWEEN_CANCELS, TimeUnit.MILLISECONDS));
-        } catch (SQLException | InterruptedException _) {
-            if (ended.getCount() > 0) { // The driver cannot cancel, or the server does not answer.
-                nearest(Connection.class).abort(Runnable::run);
+            if (cancels) {
+                cancelUntil(ended);
             }
+            ended.await();
+        } catch (SQLException | InterruptedException _) { // The driver cannot cancel, or the time is up.
+            if (ended.getCount() > 0) {
+                nearest(Connection.class).abort(Runnable::run);
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void cancelUntil(CountDownLatch ended) throws SQLException, InterruptedException {
+        Statement statement = nearest(Statement.class);
+        statement.cancel();
+        while (!ended.await(MILLIS_BETWEEN_CANCELS, TimeUnit.MILLISECONDS)) {
+            if (!cancelsOnPostgres(nearest(Connection.class))) {
+                statement.cancel();
+            }
+        }
+    }
+
+    /** That driver cancels a statement only once, and never while it fetches a cursor's rows. Its connection always can. */
+    private static boolean cancelsOnPostgres(Connection connection) throws SQLException {
+        try {
+            Class<?> postgres = Class.forName(
+                    "org.postgresql.PGConnection", false, Thread.currentThread().getContextClassLoader());
+            if (connection.isWrapperFor(postgres)) {
+                postgres.getMethod("cancelQuery").invoke(connection.unwrap(postgres));
+                return true;
+            }
+            return false;
+        } catch (ReflectiveOperationException _) {
+            return false;
         }
     }
 

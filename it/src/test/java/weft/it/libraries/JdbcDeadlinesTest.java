@@ -137,6 +137,29 @@ class JdbcDeadlinesTest {
         timeOutTransactions(callers, () -> Weft.sleep(Duration.ofMinutes(1)));
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void timeOutInACursorsFetchStopsItsQuery(Callers callers) throws Exception {
+        JdbcTemplate cursors = new JdbcTemplate(source);
+        cursors.setFetchSize(1);
+        timeOutTransactions(
+                callers, () -> cursors.queryForList("select pg_sleep(60 * n) from generate_series(0, 1) n"));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void commitThatNeverEndsIsAborted(Callers callers) throws Exception {
+        observer.execute(
+                "create function stall() returns trigger language plpgsql as 'begin perform pg_sleep(60); return null; end'");
+        observer.execute(
+                "create constraint trigger stall after insert on orders initially deferred for each row execute function stall()");
+        callers.run(
+                1,
+                () -> assertTimesOut(Duration.ofMillis(500), () -> transactions.executeWithoutResult(_ -> insert())));
+        observer.queryForList(
+                "select pg_terminate_backend(pid) from pg_stat_activity where application_name = ?", name);
+    }
+
     @Test
     void bodiesOfTimeoutAndRunAreInTheirCallersTransaction() {
         transactions.executeWithoutResult(transaction -> {

@@ -4,6 +4,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /** The key of one of a request's options. An option that is not set leaves the choice to the fetcher. */
@@ -39,6 +41,10 @@ public final class Option<T> {
 
     /** The start of a body, from an earlier run. Its {@code total} length may be -1, and its type and URL path empty. */
     public record PartialDownload(Path file, String validator, long total, String type, String path) {}
+
+    /** A request's own TLS. What is null is the fetcher's. Requests share a connection only if they have the same two objects. */
+    public record TlsSettings(
+            @Nullable SSLContext context, @Nullable SSLParameters parameters) {}
 
     final int index = count++;
 

@@ -2,9 +2,9 @@ package weft.http.connect;
 
 import org.jspecify.annotations.Nullable;
 import weft.http.call.Option;
+import weft.http.call.Option.TlsSettings;
 import weft.http.call.RealCall;
 import weft.http.call.RealRequest;
-import weft.http.call.TlsSettings;
 import weft.http.url.Url;
 
 /**

@@ -71,7 +71,7 @@ final class Resends {
             serverNeedsHttp1 = true;
             return request.isRepeatable();
         }
-        // A verbatim request has no retries, but both of the JDK's clients try once more even after a new connection.
+        // A verbatim request has no retries, but the JDK's clients send a GET once more even after a new connection.
         boolean wasDropped = failure.code() == Code.CONNECT && request.has(Option.VERBATIM);
         if (foundStale || !(wasKeptAlive || connection.isHttp2() || wasDropped) || !isStale(failure)) {
             return false;

@@ -23,7 +23,18 @@ public final class Tunnel {
     private static final int LONGEST_ANSWER = 64 * 1024;
     private static final Pattern STATUS = Pattern.compile("HTTP/\\S+ +(\\d{3})");
     private static final String DOING = "waiting for the proxy";
-    private static final String WANTS_PASSWORD = "wants a user name and password (status 407)";
+
+    /** The cause of a failure at status 407. */
+    private static final class LoginRefusedException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        private final boolean hadPassword;
+
+        LoginRefusedException(boolean hadPassword) {
+            super((hadPassword ? "refused the password" : "wants a user name and password") + " (status 407)");
+            this.hadPassword = hadPassword;
+        }
+    }
 
     private final ConnectAttempt attempt;
     private final PendingSocket socket;
@@ -40,14 +51,12 @@ public final class Tunnel {
 
     /** Whether an HTTP proxy refused a tunnel that was asked for without a password. */
     public static boolean wantsPassword(FetchException failure) {
-        return failure.code() == Code.PROXY
-                && String.valueOf(failure.getMessage()).endsWith(WANTS_PASSWORD);
+        return failure.getCause() instanceof LoginRefusedException refusal && !refusal.hadPassword;
     }
 
     /** Whether an HTTP proxy refused a tunnel for want of the right password. */
     public static boolean refusesLogin(FetchException failure) {
-        return failure.code() == Code.PROXY
-                && String.valueOf(failure.getMessage()).endsWith("(status 407)");
+        return failure.getCause() instanceof LoginRefusedException;
     }
 
     /** Closes the socket on failure. Without an address, the proxy resolves the server's name. */
@@ -78,7 +87,9 @@ public final class Tunnel {
             status = readStatus();
         }
         if (status == HttpStatus.PROXY_AUTHENTICATION_REQUIRED_407) {
-            throw failure(Code.PROXY, login == null ? WANTS_PASSWORD : "refused the password (status 407)");
+            LoginRefusedException refusal = new LoginRefusedException(login != null);
+            throw new FetchException(
+                    Code.PROXY, "The proxy at " + proxy.authority() + " " + refusal.getMessage(), refusal);
         }
         if (!HttpStatus.isSuccess(status)) {
             boolean passing = HttpStatus.isServerError(status) || ReplyHead.isRetryable(status);

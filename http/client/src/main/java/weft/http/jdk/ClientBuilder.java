@@ -12,7 +12,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 import weft.http.Fetcher;
-import weft.http.call.TlsSettings;
+import weft.http.call.Option.TlsSettings;
 import weft.http.engine.Engine;
 
 /** See {@link Fetcher#newHttpClientBuilder}. */
@@ -41,6 +41,7 @@ public final class ClientBuilder implements HttpClient.Builder {
     static SSLParameters copyOf(SSLParameters given) {
         SSLParameters copy = new SSLParameters(given.getCipherSuites(), given.getProtocols());
         copy.setAlgorithmConstraints(given.getAlgorithmConstraints());
+        copy.setServerNames(given.getServerNames());
         copy.setNamedGroups(given.getNamedGroups());
         copy.setSignatureSchemes(given.getSignatureSchemes());
         return copy;

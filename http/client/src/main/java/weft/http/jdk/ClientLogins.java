@@ -6,6 +6,7 @@ import java.net.Authenticator;
 import java.net.URL;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
@@ -60,7 +61,7 @@ final class ClientLogins {
         /** Null unless there is one that may be answered. */
         private final @Nullable Url proxy;
 
-        private @Nullable Challenge fromServer;
+        private boolean wasChallenged;
         private @Nullable String toServer;
         private @Nullable String toProxy;
         private int answers;
@@ -89,7 +90,7 @@ final class ClientLogins {
                     if (proxy == null || !Tunnel.refusesLogin(e)) {
                         throw e;
                     }
-                    toProxy = counted(OF_A_TUNNEL.askForProxy(authenticator, url, proxy));
+                    toProxy = ask(() -> OF_A_TUNNEL.askForProxy(authenticator, url, proxy));
                     continue;
                 }
                 if (!reply.closedOnFailure(() -> answer(reply))) {
@@ -103,14 +104,11 @@ final class ClientLogins {
         /** Returns whether the reply was a challenge, which now has its answer. Inside a tunnel, a 407 is not the proxy's. */
         private boolean answer(RealReply reply) throws IOException {
             if (reply.status() == HttpStatus.UNAUTHORIZED_401 && answersServer) {
-                fromServer = Challenge.basicIn(reply.fields().getValuesList(HttpHeader.WWW_AUTHENTICATE));
-                if (fromServer != null) {
-                    String known = forServers.ofRealm(authenticator, url, fromServer.realm(), toServer);
-                    toServer = counted(
-                            known != null
-                                    ? known
-                                    : fromServer.askForBasic(
-                                            authenticator, url, reply.head().peer()));
+                Challenge challenge = Challenge.basicIn(reply.fields().getValuesList(HttpHeader.WWW_AUTHENTICATE));
+                if (challenge != null) {
+                    wasChallenged = true;
+                    toServer = ask(() -> challenge.askForBasic(
+                            authenticator, url, reply.head().peer()));
                     return true;
                 }
             } else if (reply.status() == HttpStatus.PROXY_AUTHENTICATION_REQUIRED_407
@@ -118,19 +116,20 @@ final class ClientLogins {
                     && !call.target().secure()) {
                 Challenge challenge = Challenge.basicIn(reply.fields().getValuesList(HttpHeader.PROXY_AUTHENTICATE));
                 if (challenge != null) {
-                    toProxy = counted(challenge.askForProxy(authenticator, url, proxy));
+                    toProxy = ask(() -> challenge.askForProxy(authenticator, url, proxy));
                     return true;
                 }
             }
             return false;
         }
 
-        private String counted(@Nullable String credentials) throws IOException {
-            if (credentials == null) {
-                throw new IOException("No credentials provided");
-            }
+        private String ask(Supplier<@Nullable String> question) throws IOException {
             if (answers++ > MOST_RETRIES) {
                 throw new IOException("too many authentication attempts. Limit: " + MOST_RETRIES);
+            }
+            String credentials = question.get();
+            if (credentials == null) {
+                throw new IOException("No credentials provided");
             }
             return credentials;
         }
@@ -147,8 +146,8 @@ final class ClientLogins {
         }
 
         private void remember(int status) {
-            if (fromServer != null && toServer != null && status != HttpStatus.UNAUTHORIZED_401) {
-                forServers.remember(authenticator, url, fromServer.realm(), toServer);
+            if (wasChallenged && toServer != null && status != HttpStatus.UNAUTHORIZED_401) {
+                forServers.rememberForFolder(authenticator, url, toServer);
             }
             if (proxy != null && toProxy != null) {
                 forProxies.put(proxy.authority(), toProxy);

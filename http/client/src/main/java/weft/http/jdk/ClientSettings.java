@@ -7,7 +7,7 @@ import java.net.http.HttpClient;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
-import weft.http.call.TlsSettings;
+import weft.http.call.Option.TlsSettings;
 
 /** What a client's builder was given. What is null is left to the fetcher. */
 record ClientSettings(

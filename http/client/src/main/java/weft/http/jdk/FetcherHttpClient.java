@@ -30,8 +30,8 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 import weft.http.Fetcher;
+import weft.http.call.Option.TlsSettings;
 import weft.http.call.Timeouts;
-import weft.http.call.TlsSettings;
 import weft.http.engine.Engine;
 import weft.hub.CarriedContext;
 
@@ -124,12 +124,18 @@ final class FetcherHttpClient extends HttpClient {
 
     @Override
     public boolean awaitTermination(Duration limit) throws InterruptedException {
-        return terminated.await(TimeUnit.NANOSECONDS.convert(limit), TimeUnit.NANOSECONDS);
+        long start = System.nanoTime();
+        if (!terminated.await(TimeUnit.NANOSECONDS.convert(limit), TimeUnit.NANOSECONDS)) {
+            return false;
+        }
+        Optional<HttpClient> webSockets = webSocketClient();
+        return webSockets.isEmpty() || webSockets.get().awaitTermination(limit.minusNanos(System.nanoTime() - start));
     }
 
     @Override
     public boolean isTerminated() {
-        return terminated.getCount() == 0;
+        return terminated.getCount() == 0
+                && webSocketClient().map(HttpClient::isTerminated).orElse(true);
     }
 
     @Override

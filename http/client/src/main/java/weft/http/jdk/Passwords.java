@@ -36,7 +36,7 @@ public final class Passwords {
     @GuardedBy("this")
     private final Map<Place, Boolean> leftToJdk = new RecentlyUsed<>(MOST_PLACES);
 
-    /** What was taken in the URL's folder, or in the nearest above it. */
+    /** The credentials that the server has accepted in the URL's folder, or in the nearest above it. */
     public synchronized @Nullable String sentUnasked(Authenticator source, URL url) {
         String folder = folderOf(url.getPath());
         return loginsByRealm.getOrDefault(new Server(source, url), Map.of()).values().stream()
@@ -66,6 +66,11 @@ public final class Passwords {
                         new Login(credentials, folderOf(url.getPath())),
                         (old, added) ->
                                 new Login(credentials, folderOf(Strings.commonPrefix(old.folder, added.folder))));
+    }
+
+    /** The JDK's client knows no realms, and so never sends a password unasked outside the folder that took it. */
+    void rememberForFolder(Authenticator source, URL url, String credentials) {
+        remember(source, url, folderOf(url.getPath()), credentials);
     }
 
     /** The JDK signs in unasked where it once has, while a request of ours would only be refused, body and all. */

@@ -141,9 +141,10 @@ class HttpClientBuilderContractTest extends FetcherFixture {
                 .build();
         assertThat(client.send(post, BodyHandlers.ofString()).body()).isEqualTo("welcome back");
         assertThat(get(client, guarded("/club/b")).body()).isEqualTo("welcome");
+        get(client, guarded("/annex/c"));
         get(client, server.url("/public"));
-        assertThat(server.header("authorization")).containsExactly("-", ANN, ANN, "-");
-        assertThat(prompts).containsExactly("SERVER 127.0.0.1 club");
+        assertThat(server.header("authorization")).containsExactly("-", ANN, ANN, "-", ANN, "-");
+        assertThat(prompts).containsExactly("SERVER 127.0.0.1 club", "SERVER 127.0.0.1 club");
     }
 
     @Test
