@@ -7,6 +7,7 @@ import java.net.URL;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weft.http.memory.RecentlyUsed;
 
@@ -14,6 +15,7 @@ import weft.http.memory.RecentlyUsed;
 public final class Passwords {
     private static final int MOST_PLACES = 1000;
     private static final int MOST_REALMS = 64;
+    private static final Pattern PARENT_SEGMENT = Pattern.compile("(?i)/(?:\\.|%2e){2}");
 
     private record Server(Authenticator source, String protocol, String host, int port) {
         Server(Authenticator source, URL url) {
@@ -38,6 +40,9 @@ public final class Passwords {
 
     /** The credentials that the server has accepted in the URL's folder, or in the nearest above it. */
     public synchronized @Nullable String sentUnasked(Authenticator source, URL url) {
+        if (PARENT_SEGMENT.matcher(url.getPath()).find()) { // It may lead out of the folder.
+            return null;
+        }
         String folder = folderOf(url.getPath());
         return loginsByRealm.getOrDefault(new Server(source, url), Map.of()).values().stream()
                 .filter(login -> folder.startsWith(login.folder))

@@ -143,7 +143,8 @@ class HttpClientBuilderContractTest extends FetcherFixture {
         assertThat(get(client, guarded("/club/b")).body()).isEqualTo("welcome");
         get(client, guarded("/annex/c"));
         get(client, server.url("/public"));
-        assertThat(server.header("authorization")).containsExactly("-", ANN, ANN, "-", ANN, "-");
+        get(client, server.url("/club/../public"));
+        assertThat(server.header("authorization")).containsExactly("-", ANN, ANN, "-", ANN, "-", "-");
         assertThat(prompts).containsExactly("SERVER 127.0.0.1 club", "SERVER 127.0.0.1 club");
     }
 
