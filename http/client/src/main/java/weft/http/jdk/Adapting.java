@@ -1,6 +1,7 @@
 package weft.http.jdk;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -10,10 +11,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
+import weft.Weft;
 import weft.http.FetchException;
 import weft.http.Request;
 import weft.http.call.Fields;
 import weft.http.call.RealCall;
+import weft.http.call.RealReply;
 import weft.http.call.RealRequest;
 import weft.http.call.StopSignal;
 import weft.http.url.InvalidUrlException;
@@ -63,6 +66,17 @@ public final class Adapting {
     public static Predicate<String> crossesOrigins(
             Predicate<String> isCallers, Set<String> keptByJdk, Predicate<String> isSecret) {
         return name -> isCallers.test(name) ? !keptByJdk.contains(name) : !isSecret.test(name);
+    }
+
+    /** A step may throw only a FetchException, so any other travels unchecked until the client unwraps it. */
+    public static RealReply carryingIoFailure(Weft.Computation<RealReply, IOException> step) throws FetchException {
+        try {
+            return step.compute();
+        } catch (FetchException e) {
+            throw e;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Joins what a cookie handler has given to the header that the caller may have set. */

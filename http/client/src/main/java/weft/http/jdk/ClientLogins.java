@@ -1,7 +1,6 @@
 package weft.http.jdk;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.Authenticator;
 import java.net.URL;
 import java.util.Map;
@@ -42,15 +41,7 @@ final class ClientLogins {
 
     /** @param renewed gives a request a body that can be sent again */
     Interceptor step(UnaryOperator<RealRequest> renewed) {
-        return (call, rest) -> {
-            try {
-                return new Login(call).send(renewed, rest);
-            } catch (FetchException e) {
-                throw e;
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        };
+        return (call, rest) -> Adapting.carryingIoFailure(() -> new Login(call).send(renewed, rest));
     }
 
     /** One request's way past its challenges. A header that the caller has set is left as it is. */
@@ -69,10 +60,8 @@ final class ClientLogins {
         Login(RealCall call) throws IOException {
             HttpFields fields = call.request().fields();
             Proxies.Proxy route = proxies.proxyFor(call.target(), call.request().get(Option.PROXY));
-            boolean answersProxy = route != null
-                    && route.kind() == Proxies.Kind.HTTP
-                    && route.url().userInfo().isEmpty()
-                    && !fields.contains(HttpHeader.PROXY_AUTHORIZATION);
+            boolean answersProxy =
+                    route != null && route.isHttpWithoutPassword() && !fields.contains(HttpHeader.PROXY_AUTHORIZATION);
             this.call = call;
             this.url = ClientSteps.uriOf(call).toURL();
             this.answersServer = !fields.contains(HttpHeader.AUTHORIZATION);

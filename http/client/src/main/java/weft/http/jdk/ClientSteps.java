@@ -2,14 +2,12 @@ package weft.http.jdk;
 
 import com.google.common.net.HostAndPort;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.CookieHandler;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.ProxySelector;
 import java.net.URI;
 import org.eclipse.jetty.http.HttpFields;
-import weft.http.FetchException;
 import weft.http.call.Fields;
 import weft.http.call.Option;
 import weft.http.call.RealCall;
@@ -33,19 +31,13 @@ final class ClientSteps {
     }
 
     static Interceptor keepingCookies(CookieHandler handler) {
-        return (call, rest) -> {
-            try {
-                RealReply reply = rest.send(withCookies(call, handler));
-                return reply.closedOnFailure(() -> {
-                    handler.put(uriOf(call), Fields.toMap(reply.fields()));
-                    return reply;
-                });
-            } catch (FetchException e) {
-                throw e;
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        };
+        return (call, rest) -> Adapting.carryingIoFailure(() -> {
+            RealReply reply = rest.send(withCookies(call, handler));
+            return reply.closedOnFailure(() -> {
+                handler.put(uriOf(call), Fields.toMap(reply.fields()));
+                return reply;
+            });
+        });
     }
 
     static URI uriOf(RealCall call) {

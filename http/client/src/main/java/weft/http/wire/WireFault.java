@@ -31,12 +31,9 @@ public final class WireFault {
     }
 
     public static FetchException whileOpening(IOException cause) {
-        return switch (cause) {
-            case FetchException known -> known;
-            case ProtocolException _ -> notHttp(String.valueOf(cause.getMessage()), cause);
-            case SSLException tls when !isCut(tls) -> tlsFailed(tls);
-            default -> new FetchException(Code.CONNECT, "Cannot use the connection: " + cause.getMessage(), cause);
-        };
+        return cause instanceof FetchException known
+                ? known
+                : new FetchException(Code.CONNECT, "Cannot use the connection: " + cause.getMessage(), cause);
     }
 
     /** @param answered whether any of a response has come */

@@ -29,7 +29,12 @@ public final class Proxies {
         SOCKS5H
     }
 
-    public record Proxy(Kind kind, Url url) {}
+    public record Proxy(Kind kind, Url url) {
+        /** Whether an authenticator may answer its challenges. */
+        public boolean isHttpWithoutPassword() {
+            return kind == Kind.HTTP && url.userInfo().isEmpty();
+        }
+    }
 
     private static final Pattern FORM = Pattern.compile("(?i)(?:(http|socks5h?)://)?([^/]*?)(:\\d+)?/?");
     private static final Pattern SEPARATORS = Pattern.compile("[,\\s]+");

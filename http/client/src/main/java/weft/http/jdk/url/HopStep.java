@@ -1,7 +1,6 @@
 package weft.http.jdk.url;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.Authenticator;
 import java.net.CookieHandler;
 import java.net.HttpURLConnection;
@@ -103,16 +102,12 @@ final class HopStep implements Interceptor {
 
     @Override
     public RealReply send(RealCall call, Chain rest) throws FetchException {
-        try {
+        return Adapting.carryingIoFailure(() -> {
             Route route = call.trail().redirects().isEmpty() ? first : routeAfterRedirect(call.request());
             latest = route;
             asked.put(call.target(), route.url);
             return authenticate(call, route, rest);
-        } catch (FetchException e) {
-            throw e;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        });
     }
 
     private RealRequest routed(RealRequest request, Route route) {
@@ -188,10 +183,7 @@ final class HopStep implements Interceptor {
         Proxies.Proxy proxy = route.proxy.equals(ProxyChoice.NONE)
                 ? installation.engine().settings().connections().proxies().proxyFor(call.target(), null)
                 : null;
-        return proxy != null
-                && !call.target().secure()
-                && proxy.kind() == Proxies.Kind.HTTP
-                && proxy.url().userInfo().isEmpty();
+        return proxy != null && !call.target().secure() && proxy.isHttpWithoutPassword();
     }
 
     private static NeedsJdkException leftToJdk(RealCall call, Route route) {
