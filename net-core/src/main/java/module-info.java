@@ -20,10 +20,12 @@ module weft.core {
     exports weft.sync;
     exports weft.agent to
             java.instrument;
-    exports weft.net.dns to
+    exports weft.sandbox to
+            weft.http,
             weft.sim;
     exports weft.spin to
-            java.instrument;
+            java.instrument,
+            weft.sim;
     exports weft.hub to
             weft.bulk,
             weft.http,

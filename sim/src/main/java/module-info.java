@@ -4,6 +4,8 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module weft.sim {
     requires transitive weft.core;
+    requires java.instrument;
+    requires static com.google.errorprone.annotations;
     requires org.eclipse.jetty.http;
     requires org.eclipse.jetty.http2.hpack;
     requires static org.jspecify;

@@ -1,6 +1,8 @@
 /** The descriptor of the published jar, which contains Jetty. Keep it in step with src/main/java's. */
 module weft.sim {
     requires transitive weft.core;
+    requires java.instrument;
+    requires static com.google.errorprone.annotations;
     requires org.slf4j;
     requires static java.management;
     requires static org.jspecify;

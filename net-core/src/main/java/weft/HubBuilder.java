@@ -71,10 +71,7 @@ public final class HubBuilder {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        // A simulation must repeat, so one run may leave nothing on the thread for the next.
-        Callable<T> inContext =
-                environment instanceof Simulator ? CarriedContext.around(body) : ThreadLocals.lentTo(body);
-        return new Root<>(newHub(), inContext).run();
+        return new Root<>(newHub(), ThreadLocals.lentTo(body)).run();
     }
 
     /** See {@link #run(Callable)}. */
@@ -90,6 +87,8 @@ public final class HubBuilder {
     private Hub newHub() {
         Thread caller = Thread.currentThread();
         String callersName = caller.getName().isEmpty() ? "#" + caller.threadId() : caller.getName();
-        return new Hub(name == null ? callersName : name, environment, virtualClock, stallThreshold, Child::newService);
+        Sandbox sandbox = Sandbox.ofCaller();
+        Environment around = sandbox != null && environment.equals(Environment.SYSTEM) ? sandbox : environment;
+        return new Hub(name == null ? callersName : name, around, virtualClock, stallThreshold, Child::newService);
     }
 }

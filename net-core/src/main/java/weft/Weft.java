@@ -88,13 +88,7 @@ public final class Weft {
      */
     public static <T extends @Nullable Object> T scope(Callable<T> body) throws Exception {
         Fiber fiber = Fiber.currentOrNull();
-        if (fiber != null) {
-            return Scope.run(fiber, body);
-        }
-        Simulator simulator = Simulator.ofCaller(); // A simulation has only one hub.
-        return simulator == null
-                ? hub().run(body)
-                : simulator.hub().calls().call(CarriedContext.around(() -> scope(body)));
+        return fiber != null ? Scope.run(fiber, body) : hub().run(body);
     }
 
     /** See {@link #scope(Callable)}. */

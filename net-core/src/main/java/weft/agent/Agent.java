@@ -11,10 +11,11 @@ import weft.spin.SpinHooks;
 public final class Agent {
     private Agent() {}
 
-    public static void premain(@Nullable String options, Instrumentation instrumentation)
-            throws ClassNotFoundException, UnmodifiableClassException {
+    public static void premain(@Nullable String options, Instrumentation instrumentation) {
         CooperativeSockets.install();
-        SpinHooks.agentmain(options, instrumentation);
-        JoinHook.agentmain(options, instrumentation);
+        AgentEntry.agentmain(options, instrumentation);
+        AgentLoader.ensureSpinHooks().or(AgentLoader::ensureJoinHook).ifPresent(why -> {
+            throw new IllegalStateException("Cannot install Weft's hooks: " + why);
+        });
     }
 }

@@ -177,9 +177,6 @@ public final class Cancellation {
         return grace;
     }
 
-    boolean isKilled() {
-        return killed;
-    }
 
     boolean isActive() {
         return active;
@@ -220,7 +217,7 @@ public final class Cancellation {
         fiber.hub().spawnService(() -> {
             interruptScheduled = false;
             if (active && fiber.isAwayFromWeft()) {
-                fiber.hub().noteInterrupt(fiber);
+                
                 FutureJoins.mark(fiber.thread());
                 interrupt();
             }

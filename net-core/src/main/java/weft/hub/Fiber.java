@@ -251,7 +251,7 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
             }
             enqueueUnlessHeld();
         } else {
-            hub.wakeFromOutside(this);
+            hub.submit(this::enqueueUnlessHeld);
         }
     }
 
@@ -316,10 +316,6 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
         return id;
     }
 
-    /** Unlike the id, it tells Weft's own fibers apart too. Later fibers have higher ones. */
-    long serial() {
-        return thread.threadId();
-    }
 
     public boolean isService() {
         return id == SERVICE;

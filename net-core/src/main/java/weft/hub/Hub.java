@@ -1,4 +1,5 @@
 package weft.hub;
+import java.util.function.Supplier;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -50,9 +51,6 @@ public final class Hub {
     /** Whether real time may decide when to poll. Under any other clock it must have no say in the order. */
     private final boolean pollsByTime;
 
-    /** Only a simulation's hub has one. */
-    private final @Nullable Lockstep lockstep;
-
     private @Nullable Fiber main;
     private @Nullable Thread carrier;
     private @Nullable Fiber running;
@@ -78,12 +76,10 @@ public final class Hub {
             boolean virtualClock,
             Duration stallThreshold,
             BiFunction<Hub, Runnable, Fiber> newService) {
-        if (!(environment instanceof Simulator) && Simulator.ofCaller() != null) {
-            throw new IllegalStateException("A simulation has one hub, since a second would be on the real network");
-        }
+        
         this.name = name;
         this.newService = newService;
-        this.lockstep = environment instanceof Simulator simulator ? new Lockstep(this, simulator) : null;
+        
         this.environment = environment;
         this.poller = openPoller(environment);
         this.settler = new Settler(fibers, environment.nanoTime());
@@ -99,9 +95,7 @@ public final class Hub {
      * @return what went wrong apart from the main fiber: an interrupt of the caller, a deadlock, a failed service
      */
     public @Nullable Throwable run() {
-        if (!Thread.currentThread().isVirtual()
-                && PinnedException.runningInitialiser().isPresent()) {
-            // Any other carrier would wait for the class that the caller is initialising.
+        if (callerMustCarry()) {
             carry();
         } else {
             carryOnNewThread();
@@ -113,17 +107,14 @@ public final class Hub {
         return environment;
     }
 
-    /** That of the caller's hub; or on any other thread, the real one. */
+    /** That of the caller's hub; or on any other thread, its simulation's or the real one. */
     public static Environment currentEnvironment() {
         Fiber fiber = Fiber.currentOrNull();
-        return fiber == null ? Environment.SYSTEM : fiber.hub().environment;
+        return fiber != null
+                ? fiber.hub().environment
+                : Objects.<Environment>requireNonNullElse(Sandbox.ofCaller(), Environment.SYSTEM);
     }
 
-    /** Makes the caller's sockets. Unlike its clock, this reaches a thread that a simulation has started. */
-    public static SelectorProvider currentTransport() {
-        Simulator simulator = Simulator.ofCaller();
-        return (simulator != null ? simulator : currentEnvironment()).transport();
-    }
 
     /** The clock of {@code sleep} and {@code timeout}. While one of these is set, there is no deadlock. */
     public Timers timers() {
@@ -137,8 +128,7 @@ public final class Hub {
 
     /** A fiber that has yet to {@link #start}. It inherits from the calling thread, which may be any. */
     public Fiber newFiber(Runnable body) {
-        long id = lastFiberId.incrementAndGet();
-        return lockstep == null ? new Fiber(this, id, body) : lockstep.make(() -> new Fiber(this, id, body));
+        return new Fiber(this, lastFiberId.incrementAndGet(), body);
     }
 
     /** Like {@link #newFiber}, for a service. It inherits nothing, and reports leave it out. */
@@ -167,9 +157,7 @@ public final class Hub {
 
     /** Runs {@code task} on the bare carrier, unless the hub ends first. Thread-safe, and never blocks. */
     public void submit(Runnable task) {
-        if (lockstep != null) {
-            lockstep.taskComes();
-        }
+        
         poller.submit(task);
     }
 
@@ -219,7 +207,7 @@ public final class Hub {
 
     /** For how long, in all, no fiber could run. */
     public long idleNanos() {
-        return lockstep == null ? idleNanos : environment.nanoTime();
+        return idleNanos;
     }
 
     /** Has {@code action} run on the carrier once every fiber has ended and the selector is closed, unless it is removed. */
@@ -301,21 +289,7 @@ public final class Hub {
         return fiber.isQueued() && runQueue.removeLastOccurrence(fiber);
     }
 
-    /** For another thread, which has made the fiber ready to run. */
-    void wakeFromOutside(Fiber fiber) {
-        if (lockstep == null) {
-            submit(fiber::enqueueUnlessHeld);
-        } else {
-            lockstep.wake(fiber);
-        }
-    }
 
-    /** Tells a simulation that the fiber is about to be interrupted in a wait that is not Weft's. */
-    void noteInterrupt(Fiber fiber) {
-        if (lockstep != null) {
-            lockstep.outside().cutShort(fiber);
-        }
-    }
 
     /** Keeps count of the fibers that only another fiber or a timer can wake. */
     void countStuck(int change) {
@@ -336,6 +310,24 @@ public final class Hub {
     public void fail(Throwable cause) {
         failure = Outcome.combine(failure, cause);
         killMain();
+    }
+
+    /** Fails the hub with a DeadlockException. For the bare carrier. The message is made in a fiber. */
+    public void breakDeadlock(Supplier<String> message) {
+        if (deadlocked) { // Even the clean-up is stuck, behind its shields.
+            fibers.toList().forEach(Fiber::abortWait);
+        } else {
+            deadlocked = true;
+            spawnService(() -> fail(new DeadlockException(message.get())));
+        }
+    }
+
+    private boolean callerMustCarry() {
+        if (environment instanceof Sandbox sandbox) {
+            return sandbox.isCarrierCalling();
+        }
+        // Any other carrier would wait for the class that the caller is initialising.
+        return !Thread.currentThread().isVirtual() && PinnedException.runningInitialiser().isPresent();
     }
 
     private void killMain() {
@@ -372,15 +364,12 @@ public final class Hub {
     private void carry() {
         carrier = Thread.currentThread();
         RUNNING.add(this);
-        try (lockstep;
-                poller;
+        try (poller;
                 watchdog;
                 var _ = new SpinListener(this)) {
             HeapReserve.fill();
             watchdog.start();
-            if (lockstep != null) {
-                lockstep.begin();
-            }
+            
             while (!fibers.isEmpty()) {
                 try {
                     if (damaged) {
@@ -449,9 +438,7 @@ public final class Hub {
         for (int turn = 0; turn < round && !runQueue.isEmpty(); turn++) {
             Fiber fiber = runQueue.remove();
             running = fiber;
-            do {
-                fiber.takeTurn();
-            } while (lockstep != null && lockstep.outside().turnGoesOn(fiber));
+            fiber.takeTurn();
             running = null;
         }
         return round;
@@ -468,62 +455,39 @@ public final class Hub {
             fail(new InterruptedException());
         }
         rounds++;
-        if (lockstep == null) {
-            pollInRealTime();
-        } else {
-            pollInLockstep(lockstep);
-        }
-        ioTimers.fireDue();
-        timers.fireDue();
-    }
-
-    private void pollInLockstep(Lockstep clock) throws IOException {
-        boolean quiet = poller.pollFindsNothing();
-        if (!runQueue.isEmpty()) {
-            clock.hubIsBusy(nanosUntilTimer());
-        } else if (quiet && !clock.hubIsIdle(nanosUntilTimer())) {
-            breakDeadlock();
-        }
-    }
-
-    private long nanosUntilTimer() {
-        return Math.min(timers.nanosUntilNext(), ioTimers.nanosUntilNext());
-    }
-
-    private void pollInRealTime() throws IOException {
         if (runQueue.isEmpty() && stuckFibers == fibers.size() && !poller.hasTasks()) {
             onlyTimeCanHelp();
         }
         long start = environment.nanoTime();
-        long untilSweep = settler.sweep(start, settle);
+        long untilSweep = environment.equals(Environment.SYSTEM) ? settler.sweep(start, settle) : Timers.FOREVER;
         if (runQueue.isEmpty()) {
             poller.poll(Math.min(untilSweep, nanosUntilTimer()));
             idleNanos += environment.nanoTime() - start;
         } else {
             poller.poll(0);
         }
+        ioTimers.fireDue();
+        timers.fireDue();
     }
+
+
+    private long nanosUntilTimer() {
+        return Math.min(timers.nanosUntilNext(), ioTimers.nanosUntilNext());
+    }
+
 
     private void onlyTimeCanHelp() {
         if (timers.isEmpty() && !expectsWork) {
-            breakDeadlock();
+            breakDeadlock(() -> "Deadlock on " + Dump.of(this));
         } else if (!timers.isEmpty() && timers.isVirtual()) {
             timers.jumpToNext();
         }
     }
 
-    private void breakDeadlock() {
-        if (deadlocked) { // Even the clean-up is stuck, behind its shields.
-            fibers.toList().forEach(Fiber::abortWait);
-        } else {
-            deadlocked = true;
-            spawnService(() -> fail(new DeadlockException("Deadlock on " + Dump.of(this))));
-        }
-    }
 
     private static Poller openPoller(Environment environment) {
         try {
-            return new Poller(environment.transport(), !(environment instanceof Simulator));
+            return new Poller(environment.transport());
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot open the hub's selector", e);
         }

@@ -24,7 +24,7 @@ public final class JdkAccess {
         return lookup;
     }
 
-    static VarHandle field(Class<?> owner, String name) {
+    public static VarHandle field(Class<?> owner, String name) {
         try {
             return lookup().unreflectVarHandle(owner.getDeclaredField(name));
         } catch (ReflectiveOperationException e) {

@@ -43,11 +43,11 @@ final class Poller implements Closeable {
     private long socketEvents;
     private volatile boolean closed;
 
-    /** @param byPipe whether it is woken through a pipe, as a real selector is, whose own wake-up takes a lock */
-    Poller(SelectorProvider transport, boolean byPipe) throws IOException {
+    Poller(SelectorProvider transport) throws IOException {
         selector = transport.openSelector();
         try {
-            wakeUp = byPipe ? transport.openPipe() : null;
+            // A real selector's own wake-up takes a lock.
+            wakeUp = selector instanceof PreciseSelector ? null : transport.openPipe();
             if (wakeUp != null) {
                 wakeUp.sink().configureBlocking(false);
                 wakeUp.source().configureBlocking(false).register(selector, SelectionKey.OP_READ);
@@ -113,10 +113,12 @@ final class Poller implements Closeable {
         if (mayBlock) {
             sleeping.set(true); // Publish first and look second, so that submit() sees this or we see its task.
         }
-        if (mayBlock && tasks.isEmpty()) {
-            selector.select(dispatch, Math.ceilDiv(timeoutNanos, 1_000_000));
-        } else {
+        if (!mayBlock || !tasks.isEmpty()) {
             selector.selectNow(dispatch);
+        } else if (selector instanceof PreciseSelector precise) {
+            precise.selectNanos(dispatch, timeoutNanos);
+        } else {
+            selector.select(dispatch, Math.ceilDiv(timeoutNanos, 1_000_000));
         }
         if (mayBlock) {
             sleeping.set(false);
@@ -134,13 +136,6 @@ final class Poller implements Closeable {
         }
     }
 
-    /** Polls without waiting, and returns whether that had nothing to do. */
-    boolean pollFindsNothing() throws IOException {
-        boolean hadWork = !changed.isEmpty() || hasTasks();
-        long eventsBefore = socketEvents;
-        poll(0);
-        return !hadWork && socketEvents == eventsBefore;
-    }
 
     @Override
     public void close() throws IOException {

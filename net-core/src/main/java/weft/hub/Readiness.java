@@ -20,7 +20,7 @@ import java.util.concurrent.TimeoutException;
  * platform thread     a selector of its own     is kept for later
  * </pre>
  *
- * <p>A time-out ends the wait of a platform thread too. Whoever waits for a simulated socket waits on that simulation's hub.
+ * <p>A time-out ends the wait of a platform thread too. 
  */
 public final class Readiness {
     /** A time-out that never comes. */
@@ -45,10 +45,7 @@ public final class Readiness {
     public static void await(Descriptor descriptor, int operation, long timeoutNanos) throws IOException {
         Thread thread = Thread.currentThread();
         Fiber fiber = Fiber.currentOrNull();
-        if (descriptor.channel() instanceof SimulatedChannel channel
-                && !channel.simulator().equals(Hub.currentEnvironment())) {
-            awaitOnOtherHub(channel.simulator().hub(), descriptor, operation, timeoutNanos);
-        } else if (fiber == null && ThreadCancellation.isActive()) {
+        if (fiber == null && ThreadCancellation.isActive()) {
             long grace = Grace.nanosLeft(descriptor);
             if (grace <= 0) {
                 thread.interrupt(); // It may have been swallowed, and Socket goes by it.
@@ -122,36 +119,13 @@ public final class Readiness {
                 throw new InterruptedIOException();
             }
         } catch (PinnedException pinned) {
-            if (descriptor.channel() instanceof SimulatedChannel) { // Its peer could never run.
+            if (Sandbox.ofCaller() != null) { // Its peer could never run.
                 throw pinned;
             }
             SharedPoller.awaitUninterruptibly(descriptor, operation, timeoutNanos);
         }
     }
 
-    private static void awaitOnOtherHub(Hub hub, Descriptor descriptor, int operation, long timeoutNanos)
-            throws InterruptedIOException {
-        Thread thread = Thread.currentThread();
-        Future<?> ready =
-                hub.calls().submit(() -> Fiber.current("A socket").await(new Ready(hub, descriptor, operation)));
-        boolean keepsInterrupt = !thread.isVirtual() && Thread.interrupted();
-        try {
-            ready.get(timeoutNanos, TimeUnit.NANOSECONDS);
-        } catch (InterruptedException _) {
-            keepsInterrupt = true;
-        } catch (TimeoutException | ExecutionException _) {
-            // The caller's next attempt finds out what has happened.
-        } finally {
-            ready.cancel(true);
-            if (keepsInterrupt) {
-                thread.interrupt();
-            }
-        }
-        // Even if the socket was ready so soon that the wait never looked at the flag.
-        if (thread.isVirtual() && thread.isInterrupted()) {
-            throw new InterruptedIOException();
-        }
-    }
 
     private static final class Ready extends Clause implements Runnable {
         private final Watch watch;

@@ -50,7 +50,7 @@ public final class SharedPoller {
 
     private static synchronized Poller startOnce() throws IOException {
         if (started == null) {
-            Poller poller = new Poller(SelectorProvider.provider(), true);
+            Poller poller = new Poller(SelectorProvider.provider());
             Thread.ofPlatform()
                     .name("weft-poller")
                     .daemon()

@@ -25,7 +25,7 @@ public final class Timers {
     private @Nullable Timer moving;
 
     /** A virtual clock stands still until {@link #jumpToNext}. */
-    Timers(Environment environment, boolean virtual) {
+    public Timers(Environment environment, boolean virtual) {
         this.environment = environment;
         this.origin = environment.nanoTime();
         this.virtual = virtual;
@@ -67,8 +67,8 @@ public final class Timers {
         return virtual;
     }
 
-    /** How long the hub may sleep, in real time. */
-    long nanosUntilNext() {
+    /** How long the hub may sleep, by the environment's clock. */
+    public long nanosUntilNext() {
         mendIfTorn();
         long left = size == 0 ? FOREVER : heap[0].deadline - now();
         return virtual && left > 0 ? FOREVER : left;
@@ -79,7 +79,7 @@ public final class Timers {
         virtualNow = heap[0].deadline;
     }
 
-    void fireDue() {
+    public void fireDue() {
         mendIfTorn();
         if (size == 0) {
             return;

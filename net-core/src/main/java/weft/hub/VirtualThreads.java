@@ -7,12 +7,12 @@ import java.util.concurrent.ForkJoinPool;
 import org.jspecify.annotations.Nullable;
 
 /** Weft's main reliance on the JDK's internals: virtual threads with a scheduler of our own. */
-final class VirtualThreads {
+public final class VirtualThreads {
     private static volatile @Nullable Constructor<?> builderConstructor;
 
     private VirtualThreads() {}
 
-    static Thread.Builder scheduledBy(Executor scheduler) {
+    public static Thread.Builder scheduledBy(Executor scheduler) {
         try {
             Constructor<?> constructor = builderConstructor;
             if (constructor == null) {

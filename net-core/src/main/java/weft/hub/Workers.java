@@ -66,7 +66,7 @@ public final class Workers {
                 fiber.await(job);
             }
         } catch (PinnedException _) {
-            if (fiber.hub().environment() instanceof Simulator) { // Its offloads are fibers, which cannot run now.
+            if (Sandbox.ofCaller() != null) { // Its offloads are fibers, which cannot run now.
                 job.run();
             }
             Uninterruptibly.run(job.finished::await);

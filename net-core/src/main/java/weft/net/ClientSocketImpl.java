@@ -58,7 +58,7 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
 
     @Override
     SocketChannel openChannel() throws IOException {
-        return Hub.currentTransport().openSocketChannel();
+        return Hub.currentEnvironment().transport().openSocketChannel();
     }
 
     @Override
@@ -90,7 +90,7 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
                 if (connected) {
                     throw new SocketException("Already connected");
                 }
-                if (joinsSimulation(target)
+                if (joinsSimulation()
                         || !mayUseProxy
                         || !SocksRoute.tunnel(target, proxy -> connectThrough(proxy, target, deadline))) {
                     connectDirectly(target, deadline);
@@ -248,9 +248,7 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
         Handle<SocketChannel> handle = handle();
         InetAddress host = target.getAddress();
         if (host.isAnyLocalAddress()) {
-            host = handle.channel() instanceof SimulatedChannel
-                    ? InetAddress.getLoopbackAddress()
-                    : InetAddress.getLocalHost();
+            host = InetAddress.getLocalHost();
         }
         InetSocketAddress remote = new InetSocketAddress(host, target.getPort());
         Readiness.shareHub();
@@ -280,13 +278,13 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
         established(target.getAddress(), target.getPort());
     }
 
-    /** Returns whether the connection is a simulation's. The socket may be older than that, or a pool thread's. */
-    private boolean joinsSimulation(InetSocketAddress target) throws IOException {
-        Simulator simulator = target.isUnresolved() ? Simulator.ofCaller() : Simulator.forAddress(target.getAddress());
-        if (simulator != null && !handle().channel().provider().equals(simulator.transport())) {
-            replaceChannel(simulator.transport().openSocketChannel());
+    /** Returns whether the connection is a simulation's. The socket may be older than that. */
+    private boolean joinsSimulation() throws IOException {
+        Sandbox sandbox = Sandbox.ofCaller();
+        if (sandbox != null && !handle().channel().provider().equals(sandbox.transport())) {
+            replaceChannel(sandbox.transport().openSocketChannel());
         }
-        return simulator != null;
+        return sandbox != null;
     }
 
     private void replaceChannel(SocketChannel channel) throws IOException {

@@ -20,7 +20,7 @@ final class Closing {
             if (lingerSeconds != 0) {
                 endOutput(handle.channel());
             }
-            if (lingerSeconds > 0 && !(handle.channel() instanceof SimulatedChannel)) {
+            if (lingerSeconds > 0 && Sandbox.ofCaller() == null) {
                 linger(realClose);
             } else {
                 realClose.run();

@@ -38,7 +38,7 @@ final class Handle<C extends SelectableChannel> {
         this.descriptor = new Descriptor(channel);
         // The collector must have no say in a simulation, whose sockets all end with it.
         this.cleanable =
-                channel instanceof SimulatedChannel ? descriptor::close : LEAKS.register(this, descriptor::close);
+                Sandbox.ofCaller() != null ? descriptor::close : LEAKS.register(this, descriptor::close);
     }
 
     static SocketException closed() {

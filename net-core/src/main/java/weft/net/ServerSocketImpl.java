@@ -36,7 +36,7 @@ final class ServerSocketImpl extends ChannelSocketImpl<ServerSocketChannel> {
 
     @Override
     ServerSocketChannel openChannel() throws IOException {
-        return Hub.currentTransport().openServerSocketChannel();
+        return Hub.currentEnvironment().transport().openServerSocketChannel();
     }
 
     @Override
@@ -67,8 +67,9 @@ final class ServerSocketImpl extends ChannelSocketImpl<ServerSocketChannel> {
             client.accepted(nextConnection());
         } catch (IOException e) {
             // The usual accept loop swallows this, and would keep its simulated host from ever stopping.
-            if (Hub.currentEnvironment() instanceof Simulator) {
-                Fiber.current("A simulated host").exitIfCancelled();
+            Fiber fiber = Fiber.currentOrNull();
+            if (fiber != null && Sandbox.ofCaller() != null) {
+                fiber.exitIfCancelled();
             }
             throw e;
         }

@@ -55,7 +55,7 @@ record SocketDeadline(String call, Environment clock, long endNanos, boolean lim
                 try {
                     if (!limited) {
                         turn.lockInterruptibly();
-                    } else if (!tryLock(turn)) {
+                    } else if (!turn.tryLock(remaining(), TimeUnit.NANOSECONDS)) {
                         throw timedOut();
                     }
                     return;
@@ -77,17 +77,6 @@ record SocketDeadline(String call, Environment clock, long endNanos, boolean lim
         return limited ? endNanos - clock.nanoTime() : Readiness.FOREVER;
     }
 
-    private boolean tryLock(Lock turn) throws InterruptedException {
-        if (!(clock instanceof Simulator)) {
-            return turn.tryLock(remaining(), TimeUnit.NANOSECONDS);
-        }
-        try {
-            Weft.timeout(Duration.ofNanos(remaining()), turn::lockInterruptibly);
-            return true;
-        } catch (TimeoutException _) {
-            return false;
-        }
-    }
 
     private SocketTimeoutException timedOut() {
         return new SocketTimeoutException(call + " timed out");

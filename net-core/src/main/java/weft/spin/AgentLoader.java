@@ -1,4 +1,7 @@
 package weft.spin;
+import org.jspecify.annotations.Nullable;
+import java.lang.instrument.UnmodifiableClassException;
+import java.lang.instrument.Instrumentation;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.io.IOException;
@@ -17,22 +20,46 @@ import java.util.jar.Manifest;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
-/** Has the running JVM load {@link SpinHooks} or {@link JoinHook} as an agent. A program that needs neither never gets here. */
+/** Has the running JVM load {@link AgentEntry}. A program that neither spins, nor cancels a join, nor simulates never gets here. */
 public final class AgentLoader {
-    private static final Map<Class<?>, String> REFUSALS = new HashMap<>();
-
+    private static @Nullable String refusal;
     private static boolean hintsAreCalls;
+
+    private interface Hooks {
+        void install(Instrumentation agent) throws ReflectiveOperationException, UnmodifiableClassException;
+    }
 
     private AgentLoader() {}
 
+    /**
+     * Tries once to load the agent.
+     *
+     * @throws UnsupportedOperationException with the JVM's answer, or the flag that forbids it
+     */
+    public static synchronized Instrumentation instrumentation() {
+        Instrumentation agent = loaded();
+        if (agent == null && refusal == null) {
+            try {
+                refusal = Jvm.load();
+            } catch (Exception | LinkageError e) { // A runtime image may lack the modules.
+                refusal = e.toString();
+            }
+            agent = loaded();
+        }
+        if (agent == null) {
+            throw new UnsupportedOperationException(refusal);
+        }
+        return agent;
+    }
+
     /** Tries once, and returns why the hooks are not in, if they are not. */
     public static Optional<String> ensureSpinHooks() {
-        return ensureLoaded(SpinHooks.class, SpinHooks.INSTALLED);
+        return ensureInstalled(SpinHooks::install);
     }
 
     /** Likewise. */
     public static Optional<String> ensureJoinHook() {
-        return ensureLoaded(JoinHook.class, JoinHook.INSTALLED);
+        return ensureInstalled(JoinHook::install);
     }
 
     /**
@@ -48,11 +75,10 @@ public final class AgentLoader {
             if (ensureSpinHooks().isPresent()) {
                 return false;
             }
-            for (String className : loop.hintingClasses()) {
-                // The JVM has loaded the agent's copy of the class, which need not be ours.
-                Class.forName(SpinHooks.class.getName(), true, ClassLoader.getSystemClassLoader())
-                        .getMethod("deoptimise", String.class)
-                        .invoke(null, className);
+            for (Class<?> loaded : instrumentation().getAllLoadedClasses()) {
+                if (loop.hintingClasses().contains(loaded.getName())) {
+                    instrumentation().retransformClasses(loaded);
+                }
             }
             return true;
         } catch (Exception | LinkageError _) {
@@ -60,24 +86,32 @@ public final class AgentLoader {
         }
     }
 
-    private static synchronized Optional<String> ensureLoaded(Class<?> agent, String installedProperty) {
-        if (!REFUSALS.containsKey(agent) && !Boolean.getBoolean(installedProperty)) {
-            try {
-                String answer = Jvm.load(agent);
-                if (!Boolean.getBoolean(installedProperty)) {
-                    REFUSALS.put(agent, answer);
-                }
-            } catch (Exception | LinkageError e) { // A runtime image may lack the modules.
-                REFUSALS.put(agent, e.toString());
-            }
+    private static synchronized Optional<String> ensureInstalled(Hooks hooks) {
+        try {
+            hooks.install(instrumentation());
+            return Optional.empty();
+        } catch (UnsupportedOperationException refused) {
+            return Optional.of(String.valueOf(refused.getMessage()));
+        } catch (ReflectiveOperationException | UnmodifiableClassException | LinkageError e) {
+            return Optional.of(e.toString());
         }
-        return Optional.ofNullable(REFUSALS.get(agent));
+    }
+
+    /** The JVM's copy of the agent's class need not be ours. */
+    private static @Nullable Instrumentation loaded() {
+        try {
+            return (Instrumentation) Class.forName(AgentEntry.class.getName(), true, ClassLoader.getSystemClassLoader())
+                    .getMethod("instrumentation")
+                    .invoke(null);
+        } catch (ReflectiveOperationException _) {
+            return null;
+        }
     }
 
     /** A class of its own, so that only this fails to link where the management modules are missing. */
     private static final class Jvm {
         /** Returns the JVM's answer, or the flag that forbids it. */
-        static String load(Class<?> agent) throws IOException, JMException {
+        static String load() throws IOException, JMException {
             HotSpotDiagnosticMXBean flags = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
             if (flags.getVMOption("EnableDynamicAgentLoading").getValue().equals("false")) {
                 return "-XX:-EnableDynamicAgentLoading";
@@ -88,7 +122,7 @@ public final class AgentLoader {
             }
             Path jar = Files.createTempFile("weft-agent", ".jar");
             jar.toFile().deleteOnExit(); // It joins the class path, and so has to stay.
-            writeAgent(agent, jar);
+            writeAgent(jar);
             return String.valueOf(command("jvmtiAgentLoad", jar)).strip();
         }
 
@@ -112,7 +146,8 @@ public final class AgentLoader {
         }
 
         /** Weft's own jar will not do, since it may be nested in another, or shaded into one. */
-        private static void writeAgent(Class<?> agent, Path jar) throws IOException {
+        private static void writeAgent(Path jar) throws IOException {
+ Class<?> agent = AgentEntry.class;
             Manifest manifest = new Manifest();
             manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
             manifest.getMainAttributes().putValue("Agent-Class", agent.getName());

@@ -22,21 +22,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lets a wait in {@code CompletableFuture.join()} be ended, which no interrupt does, and leaves the future as it is. Each time that
  * the wait wakes, the hook looks at its waiter's {@code nanos}, which a join does not use, and throws if that has been set.
- *
- * <p>The JVM loads this class by itself, so it uses no other of Weft's.
  */
 public final class JoinHook implements ClassFileTransformer {
     public static final String WAITER = "java.util.concurrent.CompletableFuture$Signaller";
 
     /** Set once the hook is in. */
-    static final String INSTALLED = "weft.join.hook";
+    private static final String INSTALLED = "weft.join.hook";
 
     private JoinHook() {}
 
-    /** The JVM calls this when {@link AgentLoader} asks it to. */
-    public static void agentmain(@Nullable String options, Instrumentation instrumentation)
+    public static boolean isInstalled() {
+        return Boolean.getBoolean(INSTALLED);
+    }
+
+    static void install(Instrumentation instrumentation)
             throws ClassNotFoundException, UnmodifiableClassException {
-        if (!Boolean.getBoolean(INSTALLED)) {
+        if (!isInstalled()) {
             Class<?> waiter = Class.forName(WAITER);
             instrumentation.addTransformer(new JoinHook(), true);
             instrumentation.retransformClasses(waiter);

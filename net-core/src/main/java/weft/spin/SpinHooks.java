@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * one which is already running.
  *
  * <p>The JDK cannot see Weft's classes. So a hook calls the uncaught-exception handler of the virtual thread's carrier,
- * if that is an {@link IntConsumer}, as a hub's is. For the same reason this class uses no other of Weft's.
+ * if that is an {@link IntConsumer}, as a hub's is. 
  */
 public final class SpinHooks implements ClassFileTransformer {
     /** A call that should have waited. */
@@ -38,22 +38,21 @@ public final class SpinHooks implements ClassFileTransformer {
     public static final int LOCK = 1;
     public static final int CLOCK = 2;
 
-    /** Set once the hooks are in. The agent may have been loaded by another class loader than the hub was. */
-    static final String INSTALLED = "weft.spin.hooks";
+    /** Set once the hooks are in, for every copy of Weft in the JVM. */
+    private static final String INSTALLED = "weft.spin.hooks";
 
     private static final int NONE = -1;
 
-    private static volatile @Nullable Instrumentation agent;
+    
 
     private SpinHooks() {}
 
-    /** The JVM calls this when {@link AgentLoader} asks it to. */
-    public static void agentmain(@Nullable String options, Instrumentation instrumentation)
+    static void install(Instrumentation instrumentation)
             throws UnmodifiableClassException {
         if (Boolean.getBoolean(INSTALLED)) {
             return;
         }
-        agent = instrumentation;
+        
         instrumentation.addTransformer(new SpinHooks(), true);
         instrumentation.retransformClasses(
                 Thread.class,
@@ -67,15 +66,6 @@ public final class SpinHooks implements ClassFileTransformer {
         System.setProperty(INSTALLED, "true");
     }
 
-    /** Throws away the machine code of the classes of that name, even where it is running. */
-    public static void deoptimise(String className) throws UnmodifiableClassException {
-        Instrumentation instrumentation = Objects.requireNonNull(agent);
-        for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
-            if (loaded.getName().equals(className)) {
-                instrumentation.retransformClasses(loaded);
-            }
-        }
-    }
 
     /** Which kind of hook the method has, or a negative number. */
     public static int kindOf(String className, String method) {

@@ -16,6 +16,7 @@ final class Hosts {
             Fiber.current("A simulation").context();
     private final Map<Node, Weft.Action<?>> programs = new HashMap<>();
     private final Map<Node, Tasklet<?>> running = new HashMap<>();
+ private final Map<Node, HostProcess> processes = new HashMap<>();
     private boolean ended;
 
     Hosts(World world) {
@@ -37,6 +38,7 @@ final class Hosts {
             world.trace.note(node.name(), "crashes");
             node.crash();
             program.kill();
+ world.machine.threads().stop(Objects.requireNonNull(processes.get(node)));
         }
     }
 
@@ -54,13 +56,20 @@ final class Hosts {
         ended = true;
     }
 
-    /** It outlives the scope of whoever asks for it. */
+    boolean haveEnded() {
+        return ended;
+    }
+
+    /** It outlives the scope of whoever asks for it, and that one's host. */
     Tasklet<?> spawnDaemon(Weft.Action<?> body) {
         Fiber caller = Fiber.current("A simulation");
         Object own = caller.context();
         caller.setContext(outermostScope);
         try {
-            return Weft.spawnDaemon(body);
+            return Weft.spawnDaemon(() -> {
+                world.machine.enter(world.main);
+                body.run();
+            });
         } finally {
             caller.setContext(own);
         }
@@ -68,11 +77,13 @@ final class Hosts {
 
     private void start(Node node) {
         Node.Life life = node.life();
-        Tasklet<?> before = running.get(node);
+        HostProcess process = new HostProcess(life);
+ processes.put(node, process);
+ Tasklet<?> before = running.get(node);
         running.put(
                 node,
                 spawnDaemon(() -> {
-                            world.enter(life);
+                            world.machine.enter(process);
                             if (before != null) {
                                 before.awaitEnd();
                             }
@@ -84,6 +95,8 @@ final class Hosts {
     private void run(Node.Life life) throws Exception {
         try {
             Weft.scope(Objects.requireNonNull(programs.get(life.node())));
+        } catch (HostStopped _) {
+            // It has called System.exit.
         } catch (Exception e) {
             if (!life.isOver() && !ended) {
                 world.trace.note(

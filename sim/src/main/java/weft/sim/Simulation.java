@@ -22,7 +22,7 @@ import weft.sim.tcp.Node;
 import weft.sim.tls.Authority;
 
 /**
- * Named hosts on one hub, in virtual time, joined by a network in memory. A seed decides all that the real world leaves
+ * Named hosts, with their threads and tasklets, in virtual time, joined by a network in memory. A seed decides all that the real world leaves
  * open, so a run that fails can be had again.
  *
  * {@snippet :
@@ -35,7 +35,7 @@ import weft.sim.tls.Authority;
  * });
  * }
  *
- * <p>Its methods are for its own tasklets, and only {@link #host} and {@link #httpHost} switch. Each that takes a host's name
+ * <p>Its methods are for its own threads and tasklets. In a tasklet, only {@link #host} and {@link #httpHost} switch. Each that takes a host's name
  * throws IllegalArgumentException if there is no such host.
  */
 @SuppressWarnings("exports") // JSpecify is optional for users.
@@ -58,39 +58,45 @@ public final class Simulation {
     private final SplittableRandom seeded;
     private final RandomGenerator random;
     private final Map<Chaos.Affliction, Chaos> drawnFaults = new HashMap<>();
-    private @Nullable Hosts hosts;
+    
     private @Nullable SimulationResult result;
 
-    Simulation(long seed) {
+    Simulation(long seed, Class<?> scriptsClass) {
         this.seed = seed;
         this.seeded = new SplittableRandom(seed);
-        this.world = new World(seeded.split());
+        this.world = new World(seeded.split(), scriptsClass);
         this.network = world.network;
         this.random = seeded.split();
     }
 
     /**
-     * Runs the script as a tasklet, until it and the tasklets that it spawned have ended. The hosts end with it. This calls
-     * {@link weft.net.CooperativeSockets#install}, so that no {@code Socket} reaches the real network from it.
+     * Runs the script as a tasklet, until it and the tasklets that it spawned have ended. The hosts and all threads end with it. A
+     * script that fails is run a second time, to see that it replays. This calls {@link weft.net.CooperativeSockets#install}.
      *
      * @throws Exception what the script or a host threw, with a {@link SimulationReport} suppressed on it
      * @throws weft.DeadlockException if all wait for what can never come
      */
     public static SimulationResult run(long seed, Script script) throws Exception {
-        String literal = seed + (seed == (int) seed ? "" : "L");
-        return new Simulation(seed).perform(Objects.requireNonNull(script), "Simulation.run(" + literal + ", ...)");
+        if (Thread.interrupted()) {
+ throw new InterruptedException();
+ }
+ String literal = seed + (seed == (int) seed ? "" : "L");
+        Supplier<Run> run = () -> new Simulation(seed, script.getClass()).perform(script);
+        return run.get().confirmedBy(run, "Simulation.run(" + literal + ", ...)");
     }
 
     /**
-     * Adds a host, and runs its program up to its first wait. Its sockets are that host's. If the program throws, the
-     * simulation fails.
+     * Adds a host, and runs its program up to its first wait. Its sockets and threads are that host's, which
+     * lives on in them. If the program throws, or one of those threads does and nobody handles it, the simulation fails.
      *
      * @param name such as "api.test", or an IP address
      */
     public void host(String name, Weft.Action<?> program) {
         Objects.requireNonNull(program);
-        hosts().add(network.add(name), program);
-        Weft.schedule();
+        inTasklet(() -> {
+            world.hosts().add(network.add(name), program);
+            Weft.schedule();
+        });
     }
 
     /** Adds a host that speaks HTTP/1.1 on port 80, and that or HTTP/2 over TLS on port 443. */
@@ -102,7 +108,7 @@ public final class Simulation {
                         (request, responder, peer) -> {
                             Node client = Objects.requireNonNullElse(
                                     network.at(request.client()),
-                                    world.callersHost().node());
+                                    world.callersHost().life().node());
                             ServerExchange exchange =
                                     new ServerExchange(request, responder, peer, client.name(), this::log);
                             handler.handle(exchange);
@@ -113,7 +119,7 @@ public final class Simulation {
 
     /** How long a packet takes, one way: by default from 1 to 10 ms. */
     public void latency(Duration least, Duration most) {
-        requireOwnTasklet();
+        requireInside();
         network.setLatency(Latency.between(least, most));
     }
 
@@ -177,14 +183,15 @@ public final class Simulation {
         network.join(noted(host, "is joined to " + other), second);
     }
 
-    /** Kills the host's tasklets, which can send nothing more. Its peers get resets, and new connections are refused. */
+    /** Stops the host's threads and tasklets, which can send nothing more. Its peers get resets, and new connections are refused. */
     public void crash(String host) {
-        hosts().crash(byHand(node(host), Fault.CRASH));
+        Node node = byHand(node(host), Fault.CRASH);
+ world.hosts().crash(node);
     }
 
     /** Runs the host's program again, after a crash if it is still up. What the program keeps outside itself is its disk. */
     public void restart(String host) {
-        hosts().restart(node(host));
+        inTasklet(() -> world.hosts().restart(node(host)));
     }
 
     /**
@@ -197,14 +204,13 @@ public final class Simulation {
         if (length.compareTo(Duration.ofMillis(1)) < 0) {
             throw new IllegalArgumentException("Chaos lasts for at least 1 ms, not " + length);
         }
-        Chaos chaos = new Chaos(
-                world,
-                hosts(),
+        requireInside();
+ Chaos chaos = new Chaos(world, world.hosts(),
                 drawnFaults,
                 seeded.split(),
                 length,
                 List.of(faults.length == 0 ? Fault.values() : faults));
-        return hosts().spawnDaemon(chaos::run).named("chaos");
+        return world.onHub(() -> world.hosts().spawnDaemon(chaos::run).named("chaos"));
     }
 
     /**
@@ -212,7 +218,7 @@ public final class Simulation {
      * clock has both passed a day and moved a million times.
      */
     public void timeLimit(Duration limit) {
-        requireOwnTasklet();
+        requireInside();
         world.timeLimit = Objects.requireNonNull(limit);
     }
 
@@ -227,13 +233,13 @@ public final class Simulation {
 
     /** The time of day, which is midnight on 1 January 2025, UTC, when the simulation begins. Thread-safe. */
     public Instant now() {
-        return World.START.plusNanos(world.nanoTime());
+        return VirtualClock.START.plusNanos(world.machine.clock().elapsedNanos());
     }
 
     /** Adds a line to the trace, as the calling host's. */
     public void log(String text) {
-        requireOwnTasklet();
-        world.trace.note(world.callersHost().node().name(), text);
+        requireInside();
+        world.log(text);
     }
 
     /** How many connections the host has opened or accepted, and not closed. */
@@ -243,9 +249,10 @@ public final class Simulation {
 
     /**
      * Shows the calling host's certificate, as a server or as a client, and trusts every host's. A {@code Fetcher} uses it by
-     * default. Other libraries must be given it.
+     * default. The JVM's default trust accepts the hosts too, but shows no certificate.
      */
     public SSLContext sslContext() {
+ requireInside();
         return world.sslContext();
     }
 
@@ -259,31 +266,36 @@ public final class Simulation {
         return "The simulation of seed " + seed;
     }
 
-    /** @param replay says how to run it again */
-    SimulationResult perform(Script script, String replay) throws Exception {
-        Installation.ensure();
+    Run perform(Script script) {
+        if (Sandbox.ofCaller() != null) {
+            throw new IllegalStateException("A simulation cannot run inside another");
+        }
+        CooperativeSockets.install();
+        Hooks.install();
+        Callable<?> inContext = CarriedContext.around(() -> play(script));
         try {
-            Weft.hub()
-                    .name("simulation " + seed)
-                    .environment(world)
-                    .stallThreshold(STALL_THRESHOLD)
-                    .run(() -> play(script));
-            return Objects.requireNonNull(result);
+            
+            world.machine.run(
+                    world.main,
+                    () -> Weft.hub()
+                            .name("simulation " + seed)
+                            .environment(world)
+                            .stallThreshold(STALL_THRESHOLD)
+                            .run(inContext));
+            return new Run(Objects.requireNonNull(result), null);
         } catch (Throwable failure) {
-            failure.addSuppressed(new SimulationReport(result != null ? result : resultSoFar(), replay));
-            throw failure;
+            return new Run(result != null ? result : resultSoFar(), failure);
         }
     }
 
-    private void play(Script script) throws Exception {
-        Hosts started = new Hosts(world);
-        hosts = started;
-        world.enter(world.main.life());
+    private @Nullable Void play(Script script) throws Exception {
+        Hosts hosts = world.begin();
         Weft.current().named(MAIN);
         try {
             Weft.scope(() -> script.run(this));
+            return null;
         } finally {
-            started.end();
+            hosts.end();
             result = resultSoFar();
         }
     }
@@ -293,22 +305,28 @@ public final class Simulation {
         world.trace.end();
         return new SimulationResult(
                 seed,
-                Duration.ofNanos(world.nanoTime()),
+                Duration.ofNanos(world.machine.clock().elapsedNanos()),
                 world.trace.lines(),
                 world.trace.fingerprint(),
                 world.escapes());
     }
 
-    private Hosts hosts() {
-        requireOwnTasklet();
-        return Objects.requireNonNull(hosts);
+    private void inTasklet(Runnable work) {
+        requireInside();
+        world.<@Nullable Void>onHub(() -> {
+            work.run();
+            return null;
+        });
     }
 
-    private void requireOwnTasklet() {
-        if (hosts == null) {
+    private void requireInside() {
+        if (!world.hasBegun()) {
             throw new IllegalStateException(this + " has not begun. Use it in the test method");
         }
-        world.hub().requireFiber(this);
+        if (!world.machine.isCallerInside()) {
+            throw new IllegalStateException(
+                    this + " was used from " + ThreadReport.describe(Thread.currentThread()) + ", which runs outside it");
+        }
     }
 
     private Node byHand(Node node, Fault fault) {
@@ -323,7 +341,7 @@ public final class Simulation {
     }
 
     private Node node(String name) {
-        requireOwnTasklet();
+        requireInside();
         Node node = network.named(name);
         if (node == null) {
             throw new IllegalArgumentException("The simulation has no host '" + name + "'. It has "

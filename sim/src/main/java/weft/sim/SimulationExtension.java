@@ -26,6 +26,7 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
 
     @Override
     public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(ExtensionContext context) {
+        Hooks.install(); // Before the test's fields are made: a method reference to a clock would keep the real one.
         int declared = AnnotationSupport.findAnnotation(context.getTestMethod(), SimulationTest.class)
                 .orElseThrow()
                 .seeds();
@@ -36,7 +37,7 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
         return number(context, "weft.seed")
                 .map(LongStream::of)
                 .orElse(LongStream.rangeClosed(1, count))
-                .mapToObj(OneSeed::new);
+                .mapToObj(seed -> new OneSeed(seed, context.getRequiredTestClass()));
     }
 
     private static Optional<Long> number(ExtensionContext context, String property) {
@@ -53,8 +54,8 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
             implements TestTemplateInvocationContext, ParameterResolver, InvocationInterceptor {
         private final Simulation simulation;
 
-        OneSeed(long seed) {
-            this.simulation = new Simulation(seed);
+        OneSeed(long seed, Class<?> testClass) {
+            this.simulation = new Simulation(seed, testClass);
         }
 
         @Override
@@ -84,9 +85,11 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
                 throws Exception {
             String name = context.getRequiredTestClass().getName().replaceFirst(".*\\.", "") + "#"
                     + method.getExecutable().getName();
-            SimulationResult result = simulation.perform(
-                    _ -> TaskletExtension.proceed(test),
-                    "mvn test -Dtest='" + name + "' -Dweft.seed=" + simulation.seed());
+            SimulationResult result = simulation
+                    .perform(_ -> TaskletExtension.proceed(test))
+                    .confirmedBy(
+                            () -> new Rerun(context, method).in(new Simulation(simulation.seed(), context.getRequiredTestClass())),
+                            "mvn test -Dtest='" + name + "' -Dweft.seed=" + simulation.seed());
             if (!result.isReproducible()) {
                 System.getLogger("weft.sim").log(System.Logger.Level.WARNING, name + ": " + result);
             }

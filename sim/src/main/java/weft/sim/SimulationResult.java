@@ -11,7 +11,7 @@ import java.util.Locale;
  * @param elapsed in virtual time
  * @param trace who sent what when: the last 10,000 lines
  * @param fingerprint of the whole trace
- * @param escapes what the seed did not decide, such as a library's own thread or {@code Thread.sleep}, each with its place
+ * @param escapes what the seed did not decide, such as work for a thread outside the simulation
  */
 public record SimulationResult(
         long seed, Duration elapsed, List<String> trace, long fingerprint, List<String> escapes) {

@@ -1,106 +1,166 @@
 package weft.sim;
 
-import java.net.InetAddress;
 import java.net.spi.InetAddressResolver;
-import java.nio.channels.spi.SelectorProvider;
+import java.security.CodeSource;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Map;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.Executor;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
+import weft.hub.Dump;
 import weft.hub.Fiber;
-import weft.hub.Simulator;
+import weft.hub.Hub;
 import weft.hub.Timers;
-import weft.sim.nio.MemoryTransport;
-import weft.sim.tcp.Names;
-import weft.sim.tcp.Network;
-import weft.sim.tcp.Node;
-import weft.sim.tls.Authority;
-import weft.sim.trace.Trace;
 
-/** A simulation's environment. Each use of the seed has a stream of its own, so that more of one leaves the others alone. */
-final class World extends Simulator {
-    static final Instant START = Instant.parse("2025-01-01T00:00:00Z");
-
+/** A simulation's machine and network. Each use of the seed has a stream of its own, so that more of one leaves the others alone. */
+final class World extends Owner {
     private static final long MOST_STEPS = 1_000_000;
     private static final long DAY_NANOS = Duration.ofDays(1).toNanos();
     private static final long LEAST_OFFLOAD_NANOS = 10_000;
     private static final long MOST_OFFLOAD_NANOS = 1_000_000;
-    private static final InheritableThreadLocal<Node.@Nullable Life> HOST = new InheritableThreadLocal<>();
+    private static final int MOST_ESCAPES = 20;
 
-    final Trace trace = new Trace(this::nanoTime);
+    final Machine machine;
+    final Trace trace;
     final Network network;
     /** Where the script runs. */
-    final Node main;
+    final HostProcess main;
 
     /** Null for the default. */
     @Nullable
     Duration timeLimit;
 
+    private final Class<?> scriptsClass;
     private final RandomGenerator jitter;
     private final RandomGenerator offloads;
     private final MemoryTransport transport;
     private final Names names;
-    private final Map<Node.Life, SSLContext> contexts = new ConcurrentHashMap<>();
+    private final Set<String> escapes = new ConcurrentSkipListSet<>();
+    private @Nullable Hub hub;
+    private @Nullable Hosts hosts;
 
-    World(SplittableRandom seeded) {
-        this.network = new Network(this::nanoTime, this::schedule, seeded.split(), trace);
+    World(SplittableRandom seeded, Class<?> scriptsClass) {
+        this.scriptsClass = scriptsClass;
+        SplittableRandom forNetwork = seeded.split();
         this.jitter = seeded.split();
         this.offloads = seeded.split();
-        this.main = network.add(Simulation.MAIN);
-        this.transport = new MemoryTransport(this, network, this::callersHost);
-        this.names = new Names(network, trace, () -> callersHost().node());
+        this.machine = new Machine(this, offloads.nextLong());
+        VirtualClock clock = machine.clock();
+        this.trace = new Trace(clock::elapsedNanos);
+        this.network = new Network(clock::elapsedNanos, clock::schedule, forNetwork, trace);
+        this.main = new HostProcess(network.add(Simulation.MAIN).life());
+        this.transport = new MemoryTransport(network, () -> callersHost().life(), machine::isCallerInside);
+        this.names = new Names(network, trace, () -> callersHost().life().node());
     }
 
-    /** Makes the calling tasklet that host's, with all that it starts. */
-    void enter(Node.Life host) {
-        HOST.set(host);
-        claimThread();
+    /** For the script's tasklet, before all else. */
+    Hosts begin() {
+        hub = Fiber.current("A simulation").hub();
+        hosts = new Hosts(this);
+        return hosts;
     }
 
-    /** A library's thread may have been started in an earlier simulation. */
-    Node.Life callersHost() {
-        Node.Life host = HOST.get();
-        return host != null && host.node().equals(network.named(host.node().name())) ? host : main.life();
+    boolean hasBegun() {
+        return hosts != null;
+    }
+
+    Hosts hosts() {
+        return Objects.requireNonNull(hosts);
+    }
+
+    /** Does work that needs a tasklet of the script's hub, whichever of the simulation's threads calls. */
+    <T extends @Nullable Object> T onHub(Supplier<T> work) {
+        return hub().isCurrent() ? work.get() : hub().calls().callUninterruptibly(work::get);
+    }
+
+    HostProcess callersHost() {
+        return machine.running().host();
+    }
+
+    List<String> escapes() {
+        return Stream.concat(escapes.stream(), Hooks.failures().stream()).toList();
     }
 
     @Override
-    protected boolean hasHost(String name) {
-        return network.named(name) != null;
+    public void escaped(String what) {
+        if (escapes.size() < MOST_ESCAPES) {
+            escapes.add(what);
+        }
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality") // Simulations side by side have equal addresses.
-    protected boolean hasGivenOut(InetAddress address) {
-        Node node = network.at(address);
-        return node != null && node.address() == address;
+    public void log(String text) {
+        trace.note(callersHost().name(), text);
+    }
+
+    @Override
+    public void fail(Throwable failure) {
+        if (!hosts().haveEnded()) {
+            hub().submit(() -> hub().fail(failure));
+        }
+    }
+
+    @Override
+    public void exit(int status) {
+        HostProcess host = callersHost();
+        if (host.equals(main)) {
+            fail(new IllegalStateException("The script called System.exit(" + status + ")"));
+        } else if (!host.life().isOver() && !hosts().haveEnded()) {
+            log("exits with status " + status);
+            hosts().crash(host.life().node());
+        }
     }
 
     /** A stuck script beside a heartbeat would run for ever. One that only sleeps for a year takes few steps. */
     @Override
     protected boolean isOverdue(long steps) {
-        return timeLimit != null ? nanoTime() > Timers.nanos(timeLimit) : steps > MOST_STEPS && nanoTime() > DAY_NANOS;
+        long elapsed = machine.clock().elapsedNanos();
+        return timeLimit != null ? elapsed > Timers.nanos(timeLimit) : steps > MOST_STEPS && elapsed > DAY_NANOS;
+    }
+
+    @Override
+    protected void giveUp(String why) {
+        hub().submit(() -> hub().breakDeadlock(() -> why + " on " + Dump.of(hub()) + ThreadReport.ofThreads(machine)));
+    }
+
+    @Override
+    public boolean isScriptsCode(Class<?> type) {
+        return type.getProtectionDomain().equals(scriptsClass.getProtectionDomain());
+    }
+
+    @Override
+    public boolean isCarrierCalling() {
+        return machine.isHubLoopCalling();
+    }
+
+    @Override
+    public <T> T hostLocal(Object key, Supplier<T> initial) {
+        return callersHost().locals().get(key, initial);
     }
 
     @Override
     public SSLContext sslContext() {
-        Node.Life host = callersHost();
-        SSLContext known = contexts.get(host);
-        if (known == null) {
-            known = Authority.contextOf(host.node().name(), host.node().address());
-            contexts.put(host, known);
-        }
-        return known;
+        Node node = callersHost().life().node();
+        return hostLocal(node, () -> machine.apart(() -> Authority.contextOf(node.name(), node.address())));
+    }
+
+    @Override
+    public long nanoTime() {
+        return VirtualClock.nanoTimeAt(machine.clock().elapsedNanos());
     }
 
     @Override
     public long currentTimeMillis() {
-        return START.toEpochMilli() + nanoTime() / 1_000_000;
+        return VirtualClock.epochMillisAt(machine.clock().elapsedNanos());
     }
 
     @Override
@@ -113,24 +173,28 @@ final class World extends Simulator {
         return Optional.of(names);
     }
 
-    /** The work runs on the hub, so that it too is simulated, and takes a time that the seed decides. */
+    @Override
+    public Names names() {
+        return names;
+    }
+
+    /** The work runs on the caller's hub, and takes a time that the seed decides. */
     @Override
     public void offload(Runnable work, Executor pool) {
-        Node.Life host = callersHost();
+        Hub callers = Fiber.current("An offload").hub();
         long nanos = offloads.nextLong(LEAST_OFFLOAD_NANOS, MOST_OFFLOAD_NANOS);
-        hub().spawnService(() -> {
-            enter(host);
-            Fiber.current("An offload").awaitUnlessCancelled(hub().ioTimers().after(nanos));
+        callers.spawnService(() -> {
+            Fiber.current("An offload").awaitUnlessCancelled(callers.ioTimers().after(nanos));
             work.run();
         });
     }
 
     @Override
-    public SelectorProvider transport() {
+    public MemoryTransport transport() {
         return transport;
     }
 
-    private void schedule(long nanos, Runnable action) {
-        hub().ioTimers().schedule(nanos, action);
+    private Hub hub() {
+        return Objects.requireNonNull(hub);
     }
 }

@@ -79,7 +79,7 @@ public final class Form {
                     "application/x-www-form-urlencoded",
                     parts.stream().map(Part::head).collect(Collectors.joining("&")));
         }
-        String boundary = "weft-" + newBoundary();
+        String boundary = "weft-" + UUID.randomUUID();
         List<Content> pieces = new ArrayList<>();
         for (Part part : parts) {
             pieces.add(text("--" + boundary + "\r\n" + part.head + "\r\n"));
@@ -119,10 +119,4 @@ public final class Form {
         return new ByteContent(text.getBytes(UTF_8));
     }
 
-    /** Whoever supplies a part must not be able to guess it. In a simulation, it must be the same on every run. */
-    private static UUID newBoundary() {
-        return Hub.currentEnvironment() instanceof Simulator simulator
-                ? new UUID(simulator.random().nextLong(), simulator.random().nextLong())
-                : UUID.randomUUID();
-    }
 }

@@ -27,34 +27,21 @@ record OffloadingResolver(InetAddressResolver delegate) implements InetAddressRe
 
     @Override
     public Stream<InetAddress> lookupByName(String host, LookupPolicy policy) throws UnknownHostException {
-        if (Simulator.anyIsRunning()) {
-            AddressCache.forget(host);
-            if (Simulator.ofCaller() != null && isForLocalHost()) { // The JVM keeps this answer for all its threads.
-                return delegate.lookupByName(host, policy);
-            }
-        }
-        InetAddressResolver resolver = resolverOf(Simulator.forName(host));
+        InetAddressResolver resolver = callersResolver();
         // A stream may be lazy, so drain it on the pool.
         return offload(() -> resolver.lookupByName(host, policy).toList()).stream();
     }
 
     @Override
     public String lookupByAddress(byte[] address) throws UnknownHostException {
-        InetAddressResolver resolver = resolverOf(Simulator.ofCaller());
+        InetAddressResolver resolver = callersResolver();
         return offload(() -> resolver.lookupByAddress(address));
     }
 
-    private InetAddressResolver resolverOf(@Nullable Simulator simulator) {
-        return (simulator != null ? simulator : Hub.currentEnvironment())
-                .resolver()
-                .orElse(delegate);
+    private InetAddressResolver callersResolver() {
+        return Hub.currentEnvironment().resolver().orElse(delegate);
     }
 
-    private static boolean isForLocalHost() {
-        return StackWalker.getInstance()
-                .walk(frames -> frames.anyMatch(frame -> frame.getClassName().equals(InetAddress.class.getName())
-                        && frame.getMethodName().equals("getLocalHost")));
-    }
 
     private static <T> T offload(Callable<T> lookup) {
         try {

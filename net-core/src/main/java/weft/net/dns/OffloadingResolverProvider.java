@@ -30,19 +30,4 @@ public final class OffloadingResolverProvider extends InetAddressResolverProvide
         return "Weft";
     }
 
-    /** For a simulation, whose look-ups must not escape where another provider comes first on the class path. */
-    public static synchronized void putInFront() {
-        try {
-            MethodHandles.Lookup jdk = JdkAccess.lookup();
-            var current = (InetAddressResolver)
-                    jdk.findStatic(InetAddress.class, "resolver", MethodType.methodType(InetAddressResolver.class))
-                            .invoke();
-            if (!(current instanceof OffloadingResolver)) {
-                jdk.findStaticVarHandle(InetAddress.class, "resolver", InetAddressResolver.class)
-                        .setVolatile(new OffloadingResolver(current));
-            }
-        } catch (Throwable e) {
-            throw new UnsupportedOperationException("This JVM does not let Weft simulate look-ups. Use a JDK 25", e);
-        }
-    }
 }

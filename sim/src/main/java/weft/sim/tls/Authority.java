@@ -59,6 +59,20 @@ public final class Authority {
         return TRUST;
     }
 
+    public static X509Certificate root() {
+        return ROOT;
+    }
+
+    /** Whether it is a host's certificate. */
+    public static boolean hasIssued(X509Certificate certificate) {
+        try {
+            certificate.verify(KEYS.getPublic());
+            return true;
+        } catch (GeneralSecurityException _) {
+            return false;
+        }
+    }
+
     /** Shows that host's certificate, as a server or as a client, and trusts every other host's. */
     public static SSLContext contextOf(String name, InetAddress address) {
         try {

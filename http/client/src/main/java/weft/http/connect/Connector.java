@@ -38,15 +38,15 @@ public final class Connector {
         HttpConnection start(ConnectAttempt attempt, PendingSocket socket) throws IOException;
     }
 
-    private static final int SIMULATED_CORES = 4;
+    
 
-    private final @Nullable Simulator simulator = Simulator.ofCaller();
+    private final @Nullable Sandbox sandbox = Sandbox.ofCaller();
     private final ConnectSettings settings;
     private final JettyOnHub jetty;
     private final HostResolver resolver;
 
     private final Semaphore cores =
-            new Semaphore(simulator == null ? Runtime.getRuntime().availableProcessors() : SIMULATED_CORES);
+            new Semaphore(Runtime.getRuntime().availableProcessors());
     private @Nullable Http2Client http2;
 
     public Connector(ConnectSettings settings, JettyOnHub jetty) {
@@ -85,7 +85,7 @@ public final class Connector {
         if (own != null && own.context() != null) {
             return own.context();
         }
-        return settings.sslContext() == null && simulator != null ? simulator.sslContext() : settings.sslContext();
+        return settings.sslContext() == null && sandbox != null ? sandbox.sslContext() : settings.sslContext();
     }
 
     /** Begins one more handshake, to see the certificates that were refused. */

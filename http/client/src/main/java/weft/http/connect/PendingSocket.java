@@ -25,11 +25,7 @@ import weft.hub.Simulator;
 record PendingSocket(SocketChannel channel, Descriptor descriptor, InetAddress address) implements AutoCloseable {
     /** Begins to connect. */
     static PendingSocket open(InetAddress address, int port) throws IOException {
-        Environment environment = Hub.currentEnvironment();
-        if (!(environment instanceof Simulator)) {
-            Simulator.refuseIfSimulated(address);
-        }
-        SelectorProvider transport = environment.transport();
+        SelectorProvider transport = Hub.currentEnvironment().transport();
         // The default is an IPv6 socket, through which IPv4 takes a longer way in the kernel.
         SocketChannel channel = address instanceof Inet4Address
                 ? transport.openSocketChannel(StandardProtocolFamily.INET)

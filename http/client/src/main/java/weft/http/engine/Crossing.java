@@ -49,7 +49,7 @@ record Crossing(Caller caller, @Nullable Hub callersHub, OwnHub ownHub, OwnHub s
         try {
             return work.compute();
         } catch (PinnedException pinned) {
-            if (fiber.hub().environment() instanceof Simulator) {
+            if (Sandbox.ofCaller() != null) {
                 throw pinned;
             }
             caller.setStallsItsHub(true);

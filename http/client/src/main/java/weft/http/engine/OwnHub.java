@@ -16,7 +16,7 @@ import weft.hub.Simulator;
 /** A hub that a fetcher runs for callers that have none. It starts at the first call. Thread-safe. */
 final class OwnHub {
     private final String name;
-    private final @Nullable Simulator madeIn = Simulator.ofCaller();
+    private final @Nullable OwnHub parent;
 
     @GuardedBy("this")
     private @Nullable BackgroundHub background;
@@ -25,13 +25,18 @@ final class OwnHub {
     private volatile boolean closed;
 
     OwnHub(String name) {
+        this(name, null);
+    }
+
+    private OwnHub(String name, @Nullable OwnHub parent) {
         this.name = name;
+        this.parent = parent;
     }
 
     /** See {@link HubCalls#call}. */
     <T extends @Nullable Object, X extends Exception> T call(Weft.Computation<T, X> work) throws X {
         try {
-            return hub().calls().call(work::compute);
+            return forCaller().hub().calls().call(work::compute);
         } catch (HubEndedException _) {
             throw new FetcherClosedException();
         }
@@ -39,17 +44,19 @@ final class OwnHub {
 
     /** For the user's work, which inherits the caller's context. Cancelling the future kills it. */
     <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> work) {
-        Simulator simulator = simulator();
-        return simulator == null
-                ? submitToBackground(work)
-                : simulator.hub().calls().submit(work);
+        return forCaller().submitToBackground(work);
     }
 
     boolean isClosed() {
-        return closed;
+        return closed || (parent != null && parent.closed);
     }
 
-    synchronized void close() {
+    void close() {
+        forCaller().stop();
+        stop();
+    }
+
+    private synchronized void stop() {
         closed = true;
         if (background != null) {
             background.kill();
@@ -60,8 +67,7 @@ final class OwnHub {
     }
 
     private Hub hub() {
-        Simulator simulator = simulator();
-        Hub known = simulator != null ? simulator.hub() : hub;
+        Hub known = hub;
         return known != null ? known : start();
     }
 
@@ -74,15 +80,16 @@ final class OwnHub {
     }
 
     private synchronized <T extends @Nullable Object> CompletableFuture<T> submitToBackground(Callable<T> work) {
-        if (closed) {
-            throw new FetcherClosedException();
+        if (isClosed()) {
+ throw new FetcherClosedException();
         }
         background = background != null ? background : Weft.hub().name(name).start();
         return background.submit(work);
     }
 
-    /** A simulation's fetcher, or its thread, uses the simulation's hub, and must not reach the real network. */
-    private @Nullable Simulator simulator() {
-        return madeIn != null && madeIn.isRunning() ? madeIn : Simulator.ofCaller();
+    /** A simulated host gets a hub of its own, wherever the fetcher was made. */
+    private OwnHub forCaller() {
+        Sandbox sandbox = Sandbox.ofCaller();
+        return sandbox == null ? this : sandbox.hostLocal(this, () -> new OwnHub(name, this));
     }
 }

@@ -231,7 +231,7 @@ final class Host {
     boolean isFromAnotherTime() {
         Fiber caller = isUnused() ? Fiber.currentOrNull() : null;
         Environment current = caller == null ? clock : caller.hub().environment();
-        return !current.equals(clock) && (current instanceof Simulator || clock instanceof Simulator);
+        return !current.equals(clock) && (current instanceof Sandbox || clock instanceof Sandbox);
     }
 
     private long now() {

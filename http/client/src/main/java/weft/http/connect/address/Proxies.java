@@ -81,7 +81,7 @@ public final class Proxies {
     /** A variable that cannot be used fails only the URLs that need it. They never go direct instead. */
     private @Nullable Proxy proxyFor(Url url) throws FetchException {
         // A simulation is the same on every machine, whatever that has set.
-        if (Simulator.ofCaller() != null) {
+        if (Sandbox.ofCaller() != null) {
             return chosen ? forHttp.proxy : null;
         }
         if (exempt.stream().anyMatch(entry -> exempts(entry, url))) {

@@ -1,0 +1,119 @@
+package weft.sim.hooks;
+
+import static weft.sim.rewrite.Hook.Kind.CALL;
+import static weft.sim.rewrite.Hook.Kind.ENTRY;
+import static weft.sim.rewrite.Hook.Kind.EXIT;
+import static weft.sim.rewrite.Hook.Kind.OWN;
+import static weft.sim.rewrite.Hook.Kind.RESULT;
+import org.jspecify.annotations.Nullable;
+
+import java.security.SecureRandom;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+import weft.sim.machine.Chance.Use;
+
+/**
+ * Random numbers. No generator is seeded by a simulation, since it may outlive that, or be older. Instead, what is drawn inside comes
+ * from the caller's {@link Chance}, unless the program itself has seeded the generator there.
+ */
+public final class ChanceHooks {
+    private static final VarHandle SEED = Internals.field(Random.class.getName(), "seed");
+    private static final MethodHandle SET_SEED = Internals.setter(Random.class.getName(), "seed");
+    
+
+    private ChanceHooks() {}
+
+    @Hook(kind = EXIT, at = {"java/util/Random.<init>(J", "java/util/Random.setSeed"})
+    public static void markSeeded(@Nullable Machine machine, Random random) {
+        if (machine != null && !machine.isInitialising() && !(random instanceof SecureRandom) && SEED.get(random) instanceof AtomicLong seed) {
+            setSeed(random, new ChosenSeed(seed.get(), machine));
+        }
+    }
+
+    /** This constructor calls the one that takes a seed. */
+    @Hook(kind = EXIT, at = "java/util/Random.<init>()")
+    public static void markUnseeded(@Nullable Machine machine, Random random) {
+        if (SEED.get(random) instanceof ChosenSeed seed) {
+            setSeed(random, new AtomicLong(seed.get()));
+        }
+    }
+
+    /** Only this algorithm gives the same bytes for the same seed, and some programs derive keys that way. */
+    @Hook(kind = EXIT, at = "java/security/SecureRandom.setSeed")
+    public static void markSecureSeeded(@Nullable Machine machine, SecureRandom random) {
+        if (machine != null && !machine.isInitialising() && "SHA1PRNG".equals(random.getAlgorithm())) {
+            setSeed(random, new ChosenSeed(0, machine));
+        }
+    }
+
+    @Hook(kind = ENTRY, at = "java/util/Random.next(I")
+    public static @Nullable Object nextBits(@Nullable Machine machine, Random random, int bits) {
+        return machine != null && !machine.isInitialising() && !isSeededIn(machine, random)
+                ? (int) (draw(machine, Use.RANDOM) >>> (Long.SIZE - bits))
+                : null;
+    }
+
+    @Hook(kind = ENTRY, at = "java/security/SecureRandom.nextBytes")
+    public static @Nullable Object nextSecureBytes(@Nullable Machine machine, SecureRandom random, byte[] bytes) {
+        return machine != null && !machine.isInitialising() && !isSeededIn(machine, random) ? fill(machine, bytes) : null;
+    }
+
+    @Hook(kind = ENTRY, at = "java/security/SecureRandom.generateSeed")
+    public static @Nullable Object generateSeed(@Nullable Machine machine, SecureRandom random, int length) {
+        return machine != null && !machine.isInitialising() && length >= 0 ? fill(machine, new byte[length]) : null;
+    }
+
+    @Hook(kind = ENTRY, at = "java/util/concurrent/ThreadLocalRandom.nextSeed")
+    public static @Nullable Object nextThreadLocalSeed(@Nullable Machine machine) {
+        return machine != null && !machine.isInitialising() ? draw(machine, Use.THREAD_LOCAL_RANDOM) : null;
+    }
+
+    @Hook(kind = ENTRY, at = "java/util/concurrent/ThreadLocalRandom.nextSecondarySeed")
+    public static @Nullable Object nextSecondarySeed(@Nullable Machine machine) {
+        return machine != null && !machine.isInitialising() ? (int) draw(machine, Use.SKIP_LIST) : null;
+    }
+
+    /** SplittableRandom and the newer generators take their seeds from these. */
+    @Hook(kind = RESULT, at = "*.defaultGen", in = {"java/util/", "jdk/internal/random/"})
+    public static AtomicLong seedSource(@Nullable Machine machine, AtomicLong real) {
+        return machine != null && !machine.isInitialising() ? new AtomicLong(draw(machine, Use.RANDOM)) : real;
+    }
+
+    /** Files are real, so a name from the seed would be taken in the next run. */
+    @Hook(kind = CALL, at = "java/security/SecureRandom.nextLong", in = {"java/nio/file/TempFileHelper", "java/io/File$Temp"})
+    public static long nextFileName(@Nullable Machine machine, SecureRandom random) {
+        if (machine == null) {
+            return random.nextLong();
+        }
+        return machine.apart(random::nextLong);
+    }
+
+    private static byte[] fill(Machine machine, byte[] bytes) {
+        new SplittableRandom(draw(machine, Use.SECURE_RANDOM)).nextBytes(bytes);
+        return bytes;
+    }
+
+    private static long draw(Machine machine, Use use) {
+        return machine.running().chance().next(use);
+    }
+
+    private static boolean isSeededIn(Machine machine, Random random) {
+        return SEED.get(random) instanceof ChosenSeed seed && seed.run == machine.number();
+    }
+
+    private static void setSeed(Random random, AtomicLong seed) {
+        Internals.call(() -> SET_SEED.invoke(random, seed));
+    }
+
+    /** The state of a generator that the program has seeded in that run. */
+    private static final class ChosenSeed extends AtomicLong {
+        private static final long serialVersionUID = 1;
+
+        private final long run;
+
+        ChosenSeed(long state, Machine machine) {
+            super(state);
+            this.run = machine.number();
+        }
+    }
+}

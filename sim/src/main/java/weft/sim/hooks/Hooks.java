@@ -1,0 +1,79 @@
+package weft.sim.hooks;
+
+import static weft.sim.rewrite.Hook.Kind.CALL;
+import static weft.sim.rewrite.Hook.Kind.ENTRY;
+import static weft.sim.rewrite.Hook.Kind.EXIT;
+import static weft.sim.rewrite.Hook.Kind.OWN;
+import static weft.sim.rewrite.Hook.Kind.RESULT;
+
+import org.jspecify.annotations.Nullable;
+
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.List;
+import java.util.Set;
+
+/** Installs the hooks, once in a JVM. */
+public final class Hooks {
+    /** What a hook on a method without a result returns, to stand in for the method. */
+    static final Object DONE = new Object();
+
+    private static final List<Class<?>> ALL = List.of(
+            TimeHooks.class,
+            ThreadHooks.class,
+            PoolHooks.class, WaitHooks.class,
+            ChanceHooks.class,
+            HashHooks.class,
+            NetworkHooks.class,
+            SealHooks.class,
+            ProcessHooks.class,
+            StaticHooks.class);
+
+    private static final Rewriter REWRITER = new Rewriter(ALL, Plans::isIsolated);
+
+    private static boolean installed;
+
+    private Hooks() {}
+
+    public static synchronized void install() {
+        if (installed) {
+            return;
+        }
+        Instrumentation agent;
+        try {
+            agent = AgentLoader.instrumentation();
+        } catch (UnsupportedOperationException refusal) {
+            throw new UnsupportedOperationException("A simulation needs Weft's agent, and the JVM does not let Weft load"
+                    + " it (" + refusal.getMessage() + "). Start the JVM with -javaagent: and the path of"
+                    + " weft-net-core's jar");
+        }
+        // A hook that had to load a class would be called again by the class loader.
+        ALL.forEach(type -> Internals.type(type.getName()));
+        List.of(Machine.class, Strand.class, Shells.class, IdentityHashes.class, Contention.class, Quarantine.class, Chance.class)
+                .forEach(type -> Internals.type(type.getName()));
+        Sandbox.findBy(Hooks::callersSandbox);
+        try {
+            AgentLoader.ensureJoinHook();
+            REWRITER.install(agent);
+        } catch (ReflectiveOperationException | UnmodifiableClassException | LinkageError e) {
+            throw new UnsupportedOperationException(
+                    "This JVM cannot run a simulation. Use a JDK 25, and one copy of weft-sim", e);
+        }
+        installed = true;
+    }
+
+    /** The classes that have no hooks though they need some, each with the reason. */
+    public static Set<String> failures() {
+        return REWRITER.failures();
+    }
+
+    static Rewriter rewriter() {
+        return REWRITER;
+    }
+
+
+    private static @Nullable Sandbox callersSandbox() {
+        Machine machine = Carrier.currentMachine();
+        return machine == null ? null : machine.owner();
+    }
+}

@@ -1,0 +1,56 @@
+package weft.sim.hooks;
+
+import static weft.sim.rewrite.Hook.Kind.CALL;
+import static weft.sim.rewrite.Hook.Kind.ENTRY;
+import static weft.sim.rewrite.Hook.Kind.EXIT;
+import static weft.sim.rewrite.Hook.Kind.OWN;
+import static weft.sim.rewrite.Hook.Kind.RESULT;
+import org.jspecify.annotations.Nullable;
+
+/** Static fields and static initialisers. */
+public final class StaticHooks {
+    private StaticHooks() {}
+
+    @Hook(kind = OWN)
+    public static void beginInitialiser(@Nullable Machine machine, String className) {
+        if (machine != null) {
+            machine.initialisers().push(className);
+        }
+    }
+
+    @Hook(kind = OWN)
+    public static void endInitialiser(@Nullable Machine machine) {
+        if (machine != null) {
+            machine.initialisers().pop();
+        }
+    }
+
+    @Hook(kind = OWN)
+    public static @Nullable Object getStatic(@Nullable Machine machine, @Nullable Object real, Class<?> owner, String field) {
+        if (machine == null) {
+            Quarantine.free(owner);
+            return real;
+        }
+        return machine.isInitialising() ? real : StaticField.of(machine, owner, field).get(machine, real, Hooks.rewriter());
+    }
+
+    @Hook(kind = OWN)
+    public static void putStatic(@Nullable Machine machine, @Nullable Object value, Class<?> owner, String field) {
+        if (machine != null && !machine.isInitialising()) {
+            StaticField.of(machine, owner, field).set(machine, value, Hooks.rewriter());
+        } else {
+            StaticField.of(machine, owner, field).setReal(value);
+        }
+    }
+
+    static void startForInitialiser(Machine machine, Thread thread) {
+        for (String className : machine.initialisers()) {
+            if (Plans.isPerHost(className)) {
+                Quarantine.holdBack(thread, className);
+                return;
+            }
+        }
+        Quarantine.seal(thread, machine.initialisers().getFirst());
+        Quarantine.start(thread);
+    }
+}

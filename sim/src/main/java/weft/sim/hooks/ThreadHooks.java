@@ -1,0 +1,149 @@
+package weft.sim.hooks;
+
+import static weft.sim.rewrite.Hook.Kind.CALL;
+import static weft.sim.rewrite.Hook.Kind.ENTRY;
+import static weft.sim.rewrite.Hook.Kind.EXIT;
+import static weft.sim.rewrite.Hook.Kind.OWN;
+import static weft.sim.rewrite.Hook.Kind.RESULT;
+import org.jspecify.annotations.Nullable;
+
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+
+/** Makes each thread that a simulation starts one of its strands. */
+public final class ThreadHooks {
+    /** The threads that watch or tidy the JVM itself, and run none of the program. */
+    static final Pattern JVM_THREAD = Pattern.compile("weft-watchdog|Cleaner-\\d+|VirtualThread-\\w+|process reaper.*");
+
+    private static final Class<?> JDK_CARRIER = Internals.type("jdk.internal.misc.CarrierThread");
+    
+    private static final Object THREAD_NUMBER = new Object();
+    
+
+    private ThreadHooks() {}
+
+    @Hook(kind = CALL, at = "java/lang/Thread.start0")
+    public static void startPlatform(@Nullable Machine machine, Thread thread) {
+        if (machine == null) {
+            sealIfCallerIs(thread);
+            Quarantine.start(thread);
+        } else if (JDK_CARRIER.isInstance(thread) || JVM_THREAD.matcher(thread.getName()).matches()) {
+            Quarantine.start(thread);
+        } else if (machine.isInitialising()) {
+            StaticHooks.startForInitialiser(machine, thread);
+        } else {
+            machine.threads().unwindIfStopped();
+            machine.threads().adoptPlatform(thread);
+        }
+    }
+
+    @Hook(kind = ENTRY, at = "java/lang/VirtualThread.start(Ljdk")
+    public static void startVirtual(@Nullable Machine machine, Thread thread) {
+        if (thread.getState() != Thread.State.NEW) {
+            return;
+        }
+        if (machine == null) {
+            sealIfCallerIs(thread);
+            Strand.disinherit(thread);
+        } else if (machine.isInitialising() && !Strand.hasOwnScheduler(thread)) {
+            Quarantine.seal(thread, machine.initialisers().getFirst());
+            Strand.disinherit(thread);
+        } else {
+            machine.threads().adoptVirtual(thread);
+        }
+    }
+
+    /** The JDK's core sees the virtual thread, on which its locks and thread-locals work. */
+    @Hook(
+            kind = CALL,
+            at = "*.currentThread()Ljava/lang/Thread;",
+            notIn = {
+                "java/lang/",
+                "java/nio/",
+                "java/util/concurrent/atomic/",
+                "java/util/concurrent/locks/",
+                "java/util/concurrent/ThreadLocalRandom",
+                "jdk/internal/access/",
+                "jdk/internal/foreign/",
+                "jdk/internal/misc/",
+                "jdk/internal/util/",
+                "sun/nio/"
+            })
+    public static Thread currentThread(@Nullable Machine machine) {
+        return machine == null ? Thread.currentThread() : machine.identity();
+    }
+
+    @Hook(kind = CALL, at = "java/lang/Thread.currentThread", in = "java/lang/Thread.<init>")
+    public static Thread parentThread(@Nullable Machine machine) {
+        Thread thread = Thread.currentThread();
+        return machine != null && thread.isVirtual() ? Shells.asParent(machine.running()) : thread;
+    }
+
+    @Hook(kind = ENTRY, at = "java/lang/Thread.interrupt()")
+    public static @Nullable Object interruptShell(@Nullable Machine machine, Thread thread) {
+        Strand strand = Shells.strandOf(thread);
+        if (strand == null) {
+            return null;
+        }
+        strand.thread().interrupt();
+        return Hooks.DONE;
+    }
+
+    @Hook(kind = ENTRY, at = "java/lang/Thread.isInterrupted()")
+    public static @Nullable Object isShellInterrupted(@Nullable Machine machine, Thread thread) {
+        Strand strand = Shells.strandOf(thread);
+        return strand == null ? null : strand.thread().isInterrupted();
+    }
+
+    @Hook(kind = ENTRY, at = "java/lang/Thread.alive()")
+    public static @Nullable Object isShellAlive(@Nullable Machine machine, Thread thread) {
+        return Shells.strandOf(thread) == null ? null : true;
+    }
+
+    @Hook(kind = ENTRY, at = "java/lang/Thread.threadState()")
+    public static @Nullable Object stateOfShell(@Nullable Machine machine, Thread thread) {
+        Strand strand = Shells.strandOf(thread);
+        return strand == null ? null : strand.thread().getState();
+    }
+
+    @Hook(kind = ENTRY, at = "java/lang/Thread.getStackTrace()")
+    public static @Nullable Object stackOfShell(@Nullable Machine machine, Thread thread) {
+        Strand strand = Shells.strandOf(thread);
+        return strand == null ? null : strand.thread().getStackTrace();
+    }
+
+    /** An exception that would only be printed fails the simulation. */
+    @Hook(kind = ENTRY, at = "java/lang/ThreadGroup.uncaughtException")
+    public static @Nullable Object uncaughtException(@Nullable Machine machine, ThreadGroup group, Thread thread, Throwable failure) {
+        if (machine == null || Thread.getDefaultUncaughtExceptionHandler() != null && !machine.running().isDying()) {
+            return null;
+        }
+        if (!machine.running().isDying()) {
+            machine.owner().fail(failure);
+        }
+        return Hooks.DONE;
+    }
+
+    @Hook(
+            kind = CALL,
+            at = {"java/lang/Thread.getId", "java/lang/Thread.threadId"},
+            notIn = {"java/", "jdk/", "sun/"})
+    public static long threadId(@Nullable Machine machine, Thread thread) {
+        return machine != null && !machine.isInitialising() ? machine.threads().idOf(thread) : thread.threadId();
+    }
+
+    @Hook(kind = ENTRY, at = "java/lang/Thread.genThreadName")
+    public static @Nullable Object newThreadName(@Nullable Machine machine) {
+        return machine != null && !machine.isInitialising()
+                ? "Thread-" + machine.running().host().locals().get(THREAD_NUMBER, AtomicInteger::new).getAndIncrement()
+                : null;
+    }
+
+    private static void sealIfCallerIs(Thread child) {
+        String origin = Quarantine.originOfCaller();
+        if (origin != null) {
+            Quarantine.seal(child, origin);
+        }
+    }
+}

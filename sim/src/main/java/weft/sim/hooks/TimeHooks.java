@@ -1,0 +1,60 @@
+package weft.sim.hooks;
+
+import static weft.sim.rewrite.Hook.Kind.CALL;
+import static weft.sim.rewrite.Hook.Kind.ENTRY;
+import static weft.sim.rewrite.Hook.Kind.EXIT;
+import static weft.sim.rewrite.Hook.Kind.OWN;
+import static weft.sim.rewrite.Hook.Kind.RESULT;
+import org.jspecify.annotations.Nullable;
+
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import weft.hub.Readiness;
+import weft.hub.Timers;
+
+/** Clocks and timers. The compilers know the clocks by name, so it is their callers that are rewritten. */
+public final class TimeHooks {
+    private TimeHooks() {}
+
+    /** A Random that is made in a simulation gets a real seed, in case it outlives that. */
+    @Hook(kind = CALL, at = "java/lang/System.nanoTime", notIn = "java/util/Random.")
+    public static long nanoTime(@Nullable Machine machine) {
+        return machine != null && !machine.isInitialising() ? VirtualClock.nanoTimeAt(machine.poll()) : System.nanoTime();
+    }
+
+    @Hook(kind = CALL, at = "java/lang/System.currentTimeMillis")
+    public static long currentTimeMillis(@Nullable Machine machine) {
+        return machine != null && !machine.isInitialising() ? VirtualClock.epochMillisAt(machine.poll()) : System.currentTimeMillis();
+    }
+
+    @Hook(kind = ENTRY, at = "java/time/Clock.currentInstant")
+    public static @Nullable Object currentInstant(@Nullable Machine machine) {
+        return machine != null && !machine.isInitialising() ? VirtualClock.START.plusNanos(machine.poll()) : null;
+    }
+
+    /** Every timed wait of a virtual thread comes here, on the bare carrier. */
+    @Hook(kind = ENTRY, at = "java/lang/VirtualThread.schedule")
+    public static @Nullable Object scheduleTimeout(
+            @Nullable Machine machine, Thread virtual, Runnable timeout, long delay, TimeUnit unit) {
+        if (machine == null) {
+            return null;
+        }
+        long nanos = unit.toNanos(delay);
+        return new Timeout(nanos < Readiness.FOREVER ? machine.clock().schedule(nanos, timeout) : null);
+    }
+
+    /** The JDK only ever cancels it. */
+    private static final class Timeout extends FutureTask<Boolean> {
+        private final Timers.@Nullable Timer timer;
+
+        Timeout(Timers.@Nullable Timer timer) {
+            super(() -> true);
+            this.timer = timer;
+        }
+
+        @Override
+        public boolean cancel(boolean interrupt) {
+            return timer != null && timer.cancel();
+        }
+    }
+}

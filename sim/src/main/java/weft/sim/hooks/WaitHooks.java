@@ -1,0 +1,139 @@
+package weft.sim.hooks;
+import java.nio.channels.Selector;
+import java.nio.channels.Channel;
+
+import static weft.sim.rewrite.Hook.Kind.CALL;
+import static weft.sim.rewrite.Hook.Kind.ENTRY;
+import static weft.sim.rewrite.Hook.Kind.EXIT;
+import static weft.sim.rewrite.Hook.Kind.OWN;
+import static weft.sim.rewrite.Hook.Kind.RESULT;
+import org.jspecify.annotations.Nullable;
+
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
+
+/** Parking, yielding and monitors. A virtual thread's own parking needs no hook, but for its timer. */
+public final class WaitHooks {
+    private static final MethodHandle PARK = Internals.unsafe("park", boolean.class, long.class);
+    private static final MethodHandle UNPARK = Internals.unsafe("unpark", Object.class);
+    private static final Pattern LOGGING = Pattern.compile(
+            "java\\.io\\.PrintStream|(java\\.util\\.logging|org\\.slf4j|ch\\.qos\\.logback|org\\.apache\\.(logging|log4j|juli))\\..*");
+
+    private WaitHooks() {}
+
+    /** LockSupport comes here for a platform thread, and ForkJoinPool for any. */
+    @Hook(kind = CALL, at = "jdk/internal/misc/Unsafe.park", in = "java/util/concurrent/", notIn = "java/util/concurrent/locks/Abstract")
+    public static void park(@Nullable Machine machine, Object unsafe, boolean absolute, long time) throws Throwable {
+        boolean isStrand = machine != null && Thread.currentThread().isVirtual();
+        if (machine == null || !(isStrand || machine.isHubLoopCalling())) {
+            PARK.invokeExact(absolute, time);
+            return;
+        }
+        long nanos = absolute
+                ? TimeUnit.MILLISECONDS.toNanos(time - TimeHooks.currentTimeMillis(machine))
+                : time == 0 ? Long.MAX_VALUE : time;
+        if (isStrand) {
+            machine.threads().unwindIfStopped();
+            LockSupport.parkNanos(nanos);
+        } else {
+            machine.parkCarrier(nanos);
+        }
+    }
+
+    @Hook(kind = CALL, at = "jdk/internal/misc/Unsafe.unpark", in = "java/util/concurrent/")
+    public static void unpark(@Nullable Machine machine, Object unsafe, @Nullable Object target) throws Throwable {
+        if (target instanceof Thread thread) {
+            Strand strand = Shells.strandOf(thread);
+            Machine carried = Carrier.machineOf(thread);
+            if (strand != null) {
+                LockSupport.unpark(strand.thread());
+            } else if (carried != null) {
+                carried.unparkCarrier();
+            } else {
+                noteIfOutside(machine, thread);
+                UNPARK.invokeExact(target);
+            }
+        }
+    }
+
+    /** A thread outside that is woken, other than from a lock, has been given work. */
+    @Hook(kind = ENTRY, at = "java/lang/VirtualThread.unpark()")
+    public static void noteIfOutside(@Nullable Machine machine, Thread woken) {
+        if (machine != null && !machine.isInitialising()
+                && !machine.threads().isOurs(woken)
+                && woken.isAlive()
+                && !Contention.isLock(LockSupport.getBlocker(woken))
+                && !ThreadHooks.JVM_THREAD.matcher(woken.getName()).matches()
+                && !isCallerLogging()) {
+            machine.metOutsider("work for " + ThreadReport.describe(woken) + ", which runs outside, from " + ThreadReport.callSite());
+        }
+    }
+
+    @Hook(kind = ENTRY, at = "java/lang/Thread.yield()")
+    public static @Nullable Object yieldTurn(@Nullable Machine machine) {
+        if (machine == null) {
+            return null;
+        }
+        if (machine.isHubLoopCalling()) {
+            machine.yieldCarrier();
+            return Hooks.DONE;
+        }
+        machine.threads().unwindIfStopped();
+        return null;
+    }
+
+    @Hook(kind = RESULT, at = "java/lang/Thread.onSpinWait", notIn = {"java/", "jdk/"})
+    @SuppressWarnings("ThreadPriorityCheck")
+    public static void afterSpinHint(@Nullable Machine machine) {
+        if (machine != null && !machine.isInitialising() && Thread.currentThread().isVirtual()) {
+            Thread.yield();
+        }
+    }
+
+    /** The thread cannot leave the carrier, so only a thread outside can end its wait. */
+    @Hook(kind = ENTRY, at = "java/lang/VirtualThread.parkOnCarrierThread")
+    public static void parkPinned(@Nullable Machine machine, Thread virtual, boolean timed) {
+        if (machine == null) {
+            return;
+        }
+        Object blocker = LockSupport.getBlocker(virtual);
+        boolean awaitsOutsider = Contention.isLock(blocker) ? !machine.contention().isHeldInside(blocker) : machine.isInitialising();
+        if (!awaitsOutsider || blocker instanceof Channel || blocker instanceof Selector) {
+            throw new IllegalStateException(SealHooks.refusal(
+                    machine,
+                    "A wait inside " + (machine.isInitialising()
+                            ? "the static initialiser of " + machine.initialisers().getFirst()
+                            : "a call from native code"),
+                    "nothing else can run until that returns"));
+        }
+        machine.initialisers().forEach(Quarantine::startThreadsOf);
+    }
+
+    @Hook(kind = RESULT, at = {"*.notify()V", "*.notifyAll()V"})
+    public static void afterNotify(@Nullable Machine machine) {
+        if (machine != null) {
+            machine.contention().noteNotify();
+        }
+    }
+
+    /** On the JDK's thread that tells of free monitors. */
+    @Hook(kind = ENTRY, at = "java/lang/VirtualThread.compareAndSetOnWaitingList")
+    public static void monitorIsFree(@Nullable Machine machine, Thread virtual) {
+        Strand strand = Strand.of(virtual);
+        if (strand != null) {
+            Contention.release(strand);
+        }
+    }
+
+    /** The machine does this itself, between turns. */
+    @Hook(kind = ENTRY, at = "java/lang/VirtualThread.unblock()")
+    public static @Nullable Object unblock(@Nullable Machine machine, Thread virtual) {
+        return Strand.of(virtual);
+    }
+
+    /** A log's own thread never answers, and so decides nothing. */
+    static boolean isCallerLogging() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.anyMatch(frame -> LOGGING.matcher(frame.getClassName()).matches()));
+    }
+}

@@ -1,0 +1,118 @@
+package weft.sim.machine;
+
+import java.lang.invoke.MethodHandle;
+import java.util.HashMap;
+import java.util.Map;
+import weft.hub.Outcome;
+
+/**
+ * Makes identity hash codes repeat, since they order a HashSet. HotSpot draws them from a generator in the carrier's native thread,
+ * which this sets before each draw. An object's code follows from its class, the time, and how many of that class got one at this time.
+ */
+public final class IdentityHashes {
+    private static final MethodHandle GET_INT = Internals.unsafe("getInt", long.class);
+    private static final MethodHandle PUT_LONG = Internals.unsafe("putLong", long.class, long.class);
+    private static final VarHandle NATIVE_THREAD = Internals.field("java.lang.Thread", "eetop");
+    private static final int BYTES_SEARCHED = 1280;
+    private static final int NOT_FOUND = -1;
+
+    /** Where the generator's four ints lie in a native thread. The first holds the last code. */
+    private static final int OFFSET = findGenerator();
+
+    private final Machine machine;
+    private final Map<String, Integer> countsByClass = new HashMap<>();
+    private long generator;
+ private long instant;
+
+    IdentityHashes(Machine machine) {
+        this.machine = machine;
+    }
+
+    /** Takes the object's hash code: its identity's, or its own, which may draw on its parts'. */
+    public int hash(Object object, boolean byIdentity) {
+        if (generator == 0) {
+            return byIdentity ? System.identityHashCode(object) : object.hashCode();
+        }
+        if (object instanceof Class<?> type) {
+            set(Chance.mix(stableName(type).hashCode(), -1));
+            return type.hashCode();
+        }
+        String kind = stableName(object.getClass());
+        kind = machine.isInitialising() ? kind.concat(machine.initialisers().getFirst()) : kind;
+        if (instant != machine.elapsedNanos()) {
+            instant = machine.elapsedNanos();
+            countsByClass.clear();
+        }
+        int count = countsByClass.getOrDefault(kind, 0);
+        long state = Chance.mix(Chance.mix(kind.hashCode(), instant), count);
+        set(state);
+        int code = byIdentity ? System.identityHashCode(object) : object.hashCode();
+        if (readInt(generator) != (int) state) {
+            countsByClass.put(kind, count + 1);
+        }
+        return code;
+    }
+
+    /** For the carrier, before all else. */
+    void begin() {
+        if (OFFSET != NOT_FOUND) {
+            generator = nativeThread() + OFFSET;
+        } else if (new Object().hashCode() != new Object().hashCode()) {
+            machine.owner()
+                    .escaped("identity hash codes, which this JVM does not let Weft tame."
+                            + " Start it with -XX:+UnlockExperimentalVMOptions -XX:hashCode=2");
+        }
+    }
+
+    /** For the codes that the JVM draws by itself, as in {@code Object.toString}. */
+    void startTurn() {
+        if (generator != 0) {
+            set(Chance.mix(machine.elapsedNanos(), machine.turns()));
+        }
+    }
+
+    /** A lambda's name holds an address. */
+    private static String stableName(Class<?> type) {
+        return (type.isHidden() ? type.getNestHost() : type).getName();
+    }
+
+    private void set(long state) {
+        write(generator, state);
+        write(generator + Long.BYTES, Chance.mix(state, 1));
+    }
+
+    private static int findGenerator() {
+        long thread = nativeThread();
+        for (int offset = 0; offset < BYTES_SEARCHED; offset += Integer.BYTES) {
+            if (holdsNextCode(thread + offset) && holdsNextCode(thread + offset)) {
+                write(thread + offset, System.nanoTime()); // Links the handle, which takes hash codes.
+                return offset;
+            }
+        }
+        return NOT_FOUND;
+    }
+
+    private static boolean holdsNextCode(long address) {
+        return new Object().hashCode() == (readInt(address) & Integer.MAX_VALUE);
+    }
+
+    private static long nativeThread() {
+        return (long) NATIVE_THREAD.get(Carrier.current());
+    }
+
+    private static int readInt(long address) {
+        try {
+            return (int) GET_INT.invokeExact(address);
+        } catch (Throwable e) {
+            throw Outcome.rethrow(e);
+        }
+    }
+
+    private static void write(long address, long value) {
+        try {
+            PUT_LONG.invokeExact(address, value);
+        } catch (Throwable e) {
+            throw Outcome.rethrow(e);
+        }
+    }
+}

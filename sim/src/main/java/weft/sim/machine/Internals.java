@@ -1,0 +1,68 @@
+package weft.sim.machine;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import weft.hub.JdkAccess;
+import weft.hub.Outcome;
+
+/** Finds the private parts of the JDK that a simulation needs. A handle takes and returns Object for any reference. */
+public final class Internals {
+    /** A call of a handle, which declares Throwable. */
+    public interface Invocation<T extends @Nullable Object> {
+        T invoke() throws Throwable;
+    }
+
+    private Internals() {}
+
+    public static Class<?> type(String name) {
+        return find(() -> Class.forName(name));
+    }
+
+    public static VarHandle field(String owner, String name) {
+        return JdkAccess.field(type(owner), name);
+    }
+
+    /** Writes even a final field. */
+    public static MethodHandle setter(String owner, String name) {
+        return erased(find(() -> JdkAccess.lookup()
+                .findSetter(type(owner), name, type(owner).getDeclaredField(name).getType())));
+    }
+
+    public static MethodHandle method(String owner, String name, Class<?>... parameters) {
+        return erased(find(() -> JdkAccess.lookup().unreflect(type(owner).getDeclaredMethod(name, parameters))));
+    }
+
+    public static MethodHandle constructor(String owner, Class<?>... parameters) {
+        return erased(find(
+                () -> JdkAccess.lookup().findConstructor(type(owner), MethodType.methodType(void.class, parameters))));
+    }
+
+    /** A method of the JDK's own Unsafe. */
+    public static MethodHandle unsafe(String name, Class<?>... parameters) {
+        String unsafe = "jdk.internal.misc.Unsafe";
+        return method(unsafe, name, parameters).bindTo(field(unsafe, "theUnsafe").get());
+    }
+
+    public static <T extends @Nullable Object> T call(Invocation<T> invocation) {
+        try {
+            return invocation.invoke();
+        } catch (Throwable thrown) {
+            throw Outcome.rethrow(thrown);
+        }
+    }
+
+    private static MethodHandle erased(MethodHandle handle) {
+        return handle.asType(handle.type().erase());
+    }
+
+    private static <T> T find(Callable<T> search) {
+        try {
+            return search.call();
+        } catch (Exception e) {
+            throw new UnsupportedOperationException("This JVM cannot run a simulation. Use a JDK 25", e);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package weft.sim.machine;
+
+import weft.sandbox.Sandbox;
+import weft.sim.nio.MemoryTransport;
+import weft.sim.tcp.Names;
+
+/** What a machine needs of the simulation that runs on it. */
+public abstract class Owner extends Sandbox {
+    protected Owner() {}
+
+    @Override
+    public abstract MemoryTransport transport();
+
+    public abstract Names names();
+
+    /** Whether the class comes from the same folder or jar as the script, and so is part of the test. */
+    public abstract boolean isScriptsCode(Class<?> type);
+
+    /** Adds a line to the trace, as the calling host's. */
+    public abstract void log(String text);
+
+    /** Ends the simulation with that failure. Does not switch. */
+    public abstract void fail(Throwable failure);
+
+    /** The calling host has called {@code System.exit}. */
+    public abstract void exit(int status);
+
+    /** Whether it is time to give up on a run whose clock has moved so many times. */
+    protected abstract boolean isOverdue(long steps);
+
+    /** Ends a simulation that will not end by itself. For the bare carrier. */
+    protected abstract void giveUp(String why);
+}

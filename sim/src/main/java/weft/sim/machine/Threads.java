@@ -1,0 +1,144 @@
+package weft.sim.machine;
+
+import java.lang.invoke.MethodHandle;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import weft.hub.Ring;
+
+/**
+ * The life of a simulation's strands, from start to end.
+ *
+ * <p>When its host stops, a thread is interrupted, and gets {@link HostStopped} in place of each exception that would tell it so.
+ * An Error thrown from the wait itself would leave the thread queued at a lock or a condition that others may share. A thread that
+ * swallows the Error again and again is abandoned where it waits.
+ */
+public final class Threads {
+    private static final MethodHandle CONTAINER = Internals.method("java.lang.Thread", "threadContainer");
+    private static final MethodHandle REMOVE =
+            Internals.method("jdk.internal.vm.ThreadContainer", "remove", Thread.class);
+    private static final Pattern DIGITS = Pattern.compile("\\d+");
+    private static final int MOST_STOPS = 8;
+    private static final long FIRST_ID = 1_000_000_001;
+
+    private final Machine machine;
+    private final long seed;
+    private final Ring<Strand> alive = new Ring<>();
+    private final Map<String, Integer> startsByKind = new HashMap<>();
+    private final Map<Thread, Long> ids = new IdentityHashMap<>();
+    private long unnamedStarts;
+    private boolean allStopped;
+
+    Threads(Machine machine, long seed) {
+        this.machine = machine;
+        this.seed = seed;
+    }
+
+    /** Makes a virtual thread that is about to start a strand of the caller's host. */
+    public void adoptVirtual(Thread virtual) {
+        if (Strand.of(virtual) == null) {
+            adopt(virtual, null, Strand.ownScheduler(virtual));
+        }
+    }
+
+    /** Runs a platform thread, which is never really started, as a strand of the caller's host. */
+    public void adoptPlatform(Thread shell) {
+        Thread virtual = Shells.newThreadFor(shell);
+        Shells.markStarted(shell, adopt(virtual, shell, null));
+        virtual.start();
+    }
+
+    /** An id that is the same in every run. */
+    public long idOf(Thread thread) {
+        return ids.computeIfAbsent(thread, _ -> FIRST_ID + ids.size());
+    }
+
+    /** Whether the thread runs in this simulation. */
+    public boolean isOurs(@Nullable Thread thread) {
+        Strand strand = thread == null ? null : Strand.of(thread);
+        return strand != null && strand.machine.equals(machine);
+    }
+
+    /** Stops the host's threads. Does not switch. */
+    public void stop(HostProcess host) {
+        host.stopped = true;
+        alive.toList().stream()
+                .filter(strand -> strand.host.equals(host) && strand.isDying())
+                .forEach(strand -> strand.thread.interrupt());
+    }
+
+    /** Unwinds the caller, if it is a thread whose host has stopped. */
+    public void unwindIfStopped() {
+        Strand caller = machine.running();
+        if (caller.isDying() && !machine.isInitialising() && Thread.currentThread().isVirtual()) {
+            if (++caller.stops <= MOST_STOPS) {
+                caller.thread.interrupt();
+                throw new HostStopped(caller.host);
+            }
+        }
+    }
+
+    /** Whether the caller has swallowed too many stops, and should leave the carrier for good. */
+    public boolean isCallerAbandoned() {
+        return isAbandoned(machine.running()) && !machine.isInitialising();
+    }
+
+    Strand newHubLoop(HostProcess host) {
+        return new Strand(machine, Thread.currentThread(), null, null, host, Chance.mix(seed, 0));
+    }
+
+    List<Strand> alive() {
+        return alive.toList();
+    }
+
+    boolean isAbandoned(Strand strand) {
+        return strand.stops > MOST_STOPS;
+    }
+
+    void afterTurn(Strand strand) {
+        Thread.State state = strand.thread.getState();
+        if (state != Thread.State.RUNNABLE) {
+            strand.polls = 0;
+        }
+        if (state == Thread.State.TERMINATED) {
+            alive.remove(strand);
+        } else if (strand.isDying() && !Contention.waitsForLock(strand) && ++strand.stops <= MOST_STOPS) {
+            strand.thread.interrupt();
+        }
+    }
+
+    void stopAll() {
+        allStopped = true;
+        alive.toList().stream().map(Strand::host).distinct().forEach(this::stop);
+    }
+
+    /** The JDK would keep them, and all that they refer to, for its thread dumps. */
+    void abandonAll() {
+        for (Strand strand : alive.toList()) {
+            alive.remove(strand);
+            Internals.call(() -> REMOVE.invoke(CONTAINER.invoke(strand.thread), strand.thread));
+        }
+    }
+
+    private Strand adopt(Thread virtual, @Nullable Thread shell, @Nullable Executor hub) {
+        HostProcess host = machine.running().host;
+        host.stopped |= allStopped;
+        Strand strand = new Strand(machine, virtual, shell, hub, host, Chance.mix(seed, keyOf(shell, host)));
+        Strand.setScheduler(virtual, strand);
+        alive.add(strand);
+        return strand;
+    }
+
+    /** Threads are counted by kind, so that one which only some runs start leaves the keys of the others alone. */
+    private long keyOf(@Nullable Thread shell, HostProcess host) {
+        if (shell == null) {
+            return ++unnamedStarts;
+        }
+        String kind = host.name() + DIGITS.matcher(shell.getName()).replaceAll("");
+        return Chance.mix(kind.hashCode(), startsByKind.merge(kind, 1, Integer::sum));
+    }
+}

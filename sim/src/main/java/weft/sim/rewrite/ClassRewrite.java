@@ -1,0 +1,121 @@
+package weft.sim.rewrite;
+
+import java.lang.classfile.ClassBuilder;
+import java.lang.classfile.ClassElement;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.ClassTransform;
+import java.lang.classfile.MethodModel;
+import java.lang.classfile.MethodTransform;
+import java.lang.classfile.constantpool.FieldRefEntry;
+import java.lang.classfile.constantpool.MemberRefEntry;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import weft.sim.rewrite.Hook.Kind;
+
+/** Puts the hooks into one class. */
+final class ClassRewrite implements ClassTransform {
+    private static final ClassFile FILES = ClassFile.of(ClassFile.StackMapsOption.DROP_STACK_MAPS);
+
+    private final HookTable hooks;
+    private final ClassModel model;
+    private final String name;
+    private final Predicate<FieldRefEntry> isolated;
+    private final boolean marksInitialiser;
+    private final boolean usesHookedMembers;
+    private final Map<MethodModel, MethodRewrite> changes = new IdentityHashMap<>();
+
+    /** @param isolated tells the static fields of which a simulation has its own */
+    ClassRewrite(HookTable hooks, byte[] bytes, Predicate<FieldRefEntry> isolated, boolean marksInitialiser) {
+        this.hooks = hooks;
+        this.model = FILES.parse(bytes);
+        this.name = model.thisClass().asInternalName();
+        this.isolated = isolated;
+        this.marksInitialiser = marksInitialiser;
+        this.usesHookedMembers = mentionsHookedMember();
+        for (MethodModel method : model.methods()) {
+            if (method.code().isPresent()) {
+                MethodRewrite rewrite = new MethodRewrite(this, method, method.code().get());
+                if (rewrite.changesAnything()) {
+                    changes.put(method, rewrite);
+                }
+            }
+        }
+    }
+
+    boolean changesAnything() {
+        return !changes.isEmpty();
+    }
+
+    byte[] result() {
+        return FILES.transformClass(model, this);
+    }
+
+    @Override
+    public void accept(ClassBuilder builder, ClassElement element) {
+        if (element instanceof MethodModel method && changes.containsKey(method)) {
+            builder.transformMethod(method, MethodTransform.transformingCode(changes.get(method)));
+        } else {
+            builder.with(element);
+        }
+    }
+
+    String name() {
+        return name;
+    }
+
+    boolean marksInitialiser() {
+        return marksInitialiser;
+    }
+
+    boolean usesHookedMembers() {
+        return usesHookedMembers;
+    }
+
+    boolean hasFrames() {
+        return model.majorVersion() >= ClassFile.JAVA_6_VERSION;
+    }
+
+    /** An older class cannot name the field's owner as a constant. */
+    boolean redirects(FieldRefEntry field) {
+        return model.majorVersion() >= ClassFile.JAVA_5_VERSION && isolated.test(field);
+    }
+
+    HookTable.Entry hook(String hookName) {
+        return hooks.named(hookName);
+    }
+
+    
+    HookTable.@Nullable Entry hookIn(Kind kind, MethodModel method) {
+        String member = method.methodName().stringValue();
+        if (!hooks.mayHook(member)) {
+            return null;
+        }
+        String descriptor = method.methodType().stringValue();
+        HookTable.Entry own = hooks.find(kind, name, member, descriptor, name);
+        return own != null || model.superclass().isEmpty()
+                ? own
+                : hooks.find(kind, model.superclass().get().asInternalName().concat("+"), member, descriptor, name);
+    }
+
+    HookTable.@Nullable Entry hookAt(Kind kind, MemberRefEntry member, String place) {
+        String memberName = member.name().stringValue();
+        return hooks.mayHook(memberName)
+                ? hooks.find(kind, member.owner().asInternalName(), memberName, member.type().stringValue(), place)
+                : null;
+    }
+
+    private boolean mentionsHookedMember() {
+        for (PoolEntry entry : model.constantPool()) {
+            if (entry instanceof MemberRefEntry member
+                    && (hooks.mayHookUsesOf(member.name().stringValue())
+                            || (member instanceof FieldRefEntry field && redirects(field)))) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

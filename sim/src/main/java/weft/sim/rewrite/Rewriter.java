@@ -1,0 +1,151 @@
+package weft.sim.rewrite;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.classfile.constantpool.FieldRefEntry;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.lang.invoke.MethodHandle;
+import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+import weft.sim.machine.Carrier;
+import weft.sim.machine.Internals;
+import weft.sim.machine.Machine;
+
+/** Rewrites every class of the JVM that needs it: those that are loaded, and those to come. Thread-safe. */
+public final class Rewriter implements ClassFileTransformer {
+    private static final MethodHandle IS_UNINITIALISED = Internals.unsafe("shouldBeInitialized", Class.class);
+
+    /** What the hooks and the rewriting themselves run on. */
+    private static final String[] LEFT_ALONE = {
+        "weft/sim/machine/",
+        "weft/sim/hooks/",
+        "weft/sim/rewrite/",
+        "weft/sim/statics/",
+        "java/lang/Simulation",
+        "java/lang/Object",
+        "java/lang/Class",
+        "java/lang/classfile/",
+        "java/lang/constant/",
+        "java/lang/invoke/",
+        "jdk/internal/classfile/",
+        "jdk/internal/constant/",
+        "jdk/internal/vm/",
+        "sun/instrument/",
+        "sun/invoke/"
+    };
+
+    private final HookTable hooks;
+    private final BiPredicate<@Nullable ClassLoader, FieldRefEntry> isolated;
+    private final Set<String> failures = new ConcurrentSkipListSet<>();
+
+    /** @param isolated tells the static fields of which a simulation has its own, as a class of that loader sees them */
+    public Rewriter(List<Class<?>> hookClasses, BiPredicate<@Nullable ClassLoader, FieldRefEntry> isolated) {
+        this.hooks = new HookTable(hookClasses);
+        this.isolated = isolated;
+    }
+
+    /** Call once in a JVM. */
+    public void install(Instrumentation agent) throws ReflectiveOperationException, UnmodifiableClassException {
+        Bridge.build(hooks);
+        // The JVM shows a transformer no class that is loaded while it works. So it works once before it is shown any.
+        Set<Class<?>> seen = new HashSet<>();
+        List<Class<?>> stale = findStale(agent, seen);
+        stale.addAll(findStale(agent, seen));
+        agent.addTransformer(this, true);
+        stale.addAll(findStale(agent, seen));
+        retransform(agent, stale);
+    }
+
+    /** The classes that still have real clocks and threads, each with the reason. */
+    public Set<String> failures() {
+        return failures;
+    }
+
+    /** For a class that the JVM does not show to a transformer. */
+    public byte[] rewrite(@Nullable ClassLoader loader, byte[] bytes) {
+        return prepare(loader, bytes, false).result();
+    }
+
+    @Override
+    public byte @Nullable [] transform(
+            @Nullable ClassLoader loader,
+            @Nullable String name,
+            @Nullable Class<?> redefined,
+            @Nullable ProtectionDomain domain,
+            byte[] bytes) {
+        if (name == null || isLeftAlone(name)) {
+            return null;
+        }
+        Machine machine = Carrier.currentMachine();
+        if (machine != null) {
+            machine.initialisers().push(name); // Like an initialiser, this happens in one run only.
+        }
+        try {
+            ClassRewrite rewrite = prepare(loader, bytes, redefined == null || isUninitialised(redefined));
+            return rewrite.changesAnything() ? rewrite.result() : null;
+        } catch (RuntimeException | LinkageError e) {
+            noteFailure(name, e);
+            return null;
+        } finally {
+            if (machine != null) {
+                machine.initialisers().pop();
+            }
+        }
+    }
+
+    private ClassRewrite prepare(@Nullable ClassLoader loader, byte[] bytes, boolean marksInitialiser) {
+        return new ClassRewrite(hooks, bytes, field -> isolated.test(loader, field), marksInitialiser);
+    }
+
+    /** To have the JVM redefine a class costs far more than to read it. */
+    private List<Class<?>> findStale(Instrumentation agent, Set<Class<?>> seen) {
+        List<Class<?>> stale = new ArrayList<>();
+        for (Class<?> type : agent.getAllLoadedClasses()) {
+            String name = type.getName().replace('.', '/');
+            if (agent.isModifiableClass(type) && !isLeftAlone(name) && seen.add(type)) {
+                try (InputStream file = type.getResourceAsStream("/" + name + ".class")) {
+                    if (file != null && transform(type.getClassLoader(), name, type, null, file.readAllBytes()) != null) {
+                        stale.add(type);
+                    }
+                } catch (IOException e) {
+                    noteFailure(name, e);
+                }
+            }
+        }
+        return stale;
+    }
+
+    /** One class that the JVM refuses, such as one with a missing dependency, fails its whole batch. */
+    private void retransform(Instrumentation agent, List<Class<?>> classes) throws UnmodifiableClassException {
+        try {
+            agent.retransformClasses(classes.toArray(Class<?>[]::new));
+        } catch (LinkageError | InternalError e) {
+            if (classes.size() > 1) {
+                retransform(agent, classes.subList(0, classes.size() / 2));
+                retransform(agent, classes.subList(classes.size() / 2, classes.size()));
+            } else if (!isUninitialised(classes.getFirst())) { // Or else it cannot run either.
+                noteFailure(classes.getFirst().getName(), e);
+            }
+        }
+    }
+
+    private void noteFailure(String className, Throwable why) {
+        failures.add("class " + className.replace('/', '.') + ", which could not be rewritten (" + why + ")");
+    }
+
+    private static boolean isLeftAlone(String name) {
+        return HookTable.startsWithAny(name, LEFT_ALONE);
+    }
+
+    private static boolean isUninitialised(Class<?> type) {
+        return Internals.call(() -> (boolean) IS_UNINITIALISED.invoke(type));
+    }
+}

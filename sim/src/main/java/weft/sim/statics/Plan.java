@@ -1,0 +1,200 @@
+package weft.sim.statics;
+
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.CodeElement;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.constantpool.MemberRefEntry;
+import java.lang.classfile.constantpool.MethodHandleEntry;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.classfile.instruction.FieldInstruction;
+import java.lang.classfile.instruction.InvokeDynamicInstruction;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.classfile.instruction.NewObjectInstruction;
+import java.lang.reflect.AccessFlag;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Decides which of one class's static fields a simulation has copies of. All others are the JVM's.
+ *
+ * <pre>
+ * in         each host has its own                               each run has its own
+ * a library  all that can change, if the class owns a thread;    nothing
+ *            what the initialiser takes from the machine
+ * main code  what owns a thread, or comes from the machine       all else that can change
+ * a test     a final field that holds a library's threads        a reading of the clock; a counter of ids
+ * </pre>
+ *
+ * A library's other fields are caches and registries. To renew those would be slow, and to renew only some would be wrong.
+ */
+final class Plan {
+    private static final String CLOCKS = "java/lang/System\\.(nanoTime|currentTimeMillis)|java/time/\\w+\\.now";
+    private static final Pattern CLOCK = Pattern.compile(CLOCKS);
+    private static final Pattern MACHINE = Pattern.compile(CLOCKS
+            + "|java/util/UUID\\.randomUUID|java/lang/Math\\.random|java/.*Random\\.next\\w+|.*Runtime\\.availableProcessors"
+            + "|java/net/InetAddress\\.getLocalHost|.*/channel/(epoll|kqueue|uring)/\\w+\\.isAvailable");
+
+    private final Plans plans;
+    private final ClassModel model;
+    private final Outline outline;
+    private final String name;
+    private final List<Statement> statements;
+    private final List<Outline.Field> statics;
+    private final Map<String, Scope> scopes = new HashMap<>();
+
+    private Plan(Plans plans, ClassModel model, Outline outline) {
+        this.plans = plans;
+        this.model = model;
+        this.outline = outline;
+        this.name = model.thisClass().asInternalName();
+        this.statements = Statement.allIn(model);
+        this.statics = outline.fields().stream()
+                .filter(field -> field.isStatic() && !field.flags().contains(AccessFlag.ENUM))
+                .toList();
+    }
+
+    /** By the names of the fields. */
+    static Map<String, Scope> scopesIn(Plans plans, ClassModel model, Outline outline, Origin origin) {
+        Plan plan = new Plan(plans, model, outline);
+        if (!plan.reachesFieldsByHandle()) {
+            switch (origin) {
+                case LIBRARY -> plan.planLibrary();
+                case MAIN -> plan.planMain();
+                case TEST -> plan.planTest();
+                case PLATFORM -> plan.isolateAllThatCanChange();
+            }
+        }
+        return Map.copyOf(plan.scopes);
+    }
+
+    private void planLibrary() {
+        isolateLiveFields();
+        boolean ownsThreads = !scopes.isEmpty()
+                || outline.startsThreads()
+                || outline.nested().stream().anyMatch(plans.types()::isThread)
+                || name.endsWith("/DefaultChannelId"); // Its counter orders Netty's sets of channels.
+        if (ownsThreads) {
+            isolateAllThatCanChange();
+        }
+        isolateWhatComesFromTheMachine();
+    }
+
+    private void planMain() {
+        isolateLiveFields();
+        isolateWhatComesFromTheMachine();
+        Set<String> initialised = new HashSet<>();
+        statements.forEach(statement -> assignedBy(statement).forEach(field -> initialised.add(field.name())));
+        for (Outline.Field field : statics) {
+            if (!plans.types().isConstant(field) && initialised.contains(field.name())) {
+                scopes.putIfAbsent(field.name(), Scope.RUN);
+            } else if (!field.isFinal()) {
+                scopes.putIfAbsent(field.name(), Scope.RUN_FROM_OUTSIDE);
+            }
+        }
+    }
+
+    private void planTest() {
+        for (Statement statement : statements) {
+            boolean readsClock = calls(statement, CLOCK);
+            assignedBy(statement).filter(Outline.Field::isFinal).forEach(field -> {
+                if (field.descriptor().startsWith("L") && isLiveAndNoTestType(field.held().getFirst())) {
+                    scopes.put(field.name(), Scope.HOST);
+                } else if (readsClock && (plans.types().isConstant(field) || field.descriptor().contains("/function/"))) {
+                    scopes.put(field.name(), Scope.RUN);
+                }
+            });
+        }
+        for (Outline.Field field : statics) {
+            if (Counters.handsOutIds(plans.classes(), model, field)) {
+                scopes.put(field.name(), Scope.RUN);
+            }
+        }
+    }
+
+    private void isolateLiveFields() {
+        for (Outline.Field field : statics) {
+            if (field.held().stream().anyMatch(plans.types()::isLive)) {
+                scopes.put(field.name(), Scope.HOST);
+            }
+        }
+        for (Statement statement : statements) {
+            if (statement.all(NewObjectInstruction.class).anyMatch(made -> plans.types().isLive(made.className().asInternalName()))) {
+                isolateAssigned(statement);
+            }
+        }
+    }
+
+    private void isolateAllThatCanChange() {
+        for (Outline.Field field : statics) {
+            if (!field.isFinal() || !plans.types().isConstant(field) || field.held().stream().anyMatch(plans.types()::isLive)) {
+                scopes.put(field.name(), Scope.HOST);
+            }
+        }
+    }
+
+    private void isolateWhatComesFromTheMachine() {
+        for (Statement statement : statements) {
+            if (calls(statement, MACHINE) || statement.accesses(Opcode.GETSTATIC).anyMatch(this::isPerHost)) {
+                isolateAssigned(statement);
+            }
+        }
+    }
+
+    /** A logger or a marker object that the same statement happens to make stays as it is. */
+    private void isolateAssigned(Statement statement) {
+        assignedBy(statement)
+                .filter(field -> !field.descriptor().equals("Ljava/lang/Object;") && !field.descriptor().endsWith("Logger;"))
+                .forEach(field -> scopes.put(field.name(), Scope.HOST));
+    }
+
+    private boolean isPerHost(FieldInstruction read) {
+        String owner = read.owner().asInternalName();
+        String field = read.name().stringValue();
+        return (owner.equals(name) ? scopes.get(field) : plans.scopeOf(owner, field)) == Scope.HOST;
+    }
+
+    private boolean isLiveAndNoTestType(String type) {
+        Outline held = plans.classes().outline(type);
+        return held != null && held.origin() != outline.origin() && held.origin() != Origin.TEST && plans.types().isLive(type);
+    }
+
+    private Stream<Outline.Field> assignedBy(Statement statement) {
+        return statement
+                .accesses(Opcode.PUTSTATIC)
+                .filter(write -> write.owner().asInternalName().equals(name))
+                .flatMap(write -> statics.stream().filter(field -> write.name().equalsString(field.name())));
+    }
+
+    /** A handle would go on using the real field. */
+    private boolean reachesFieldsByHandle() {
+        for (PoolEntry entry : model.constantPool()) {
+            if (entry instanceof MemberRefEntry call
+                    && (call.name().equalsString("findStaticVarHandle") || call.name().equalsString("staticFieldOffset"))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean calls(Statement statement, Pattern methods) {
+        return statement.code().stream()
+                .flatMap(Plan::methodsCalledBy)
+                .anyMatch(method -> methods.matcher(method.owner().asInternalName() + "." + method.name()).matches());
+    }
+
+    /** A method reference counts, since one that was made before the hooks were in has none. */
+    private static Stream<MemberRefEntry> methodsCalledBy(CodeElement element) {
+        return switch (element) {
+            case InvokeInstruction call -> Stream.of(call.method());
+            case InvokeDynamicInstruction site ->
+                site.invokedynamic().bootstrap().arguments().stream()
+                        .flatMap(argument -> argument instanceof MethodHandleEntry handle ? Stream.of(handle.reference()) : Stream.empty());
+            default -> Stream.empty();
+        };
+    }
+}

@@ -1,0 +1,115 @@
+package weft.sim.statics;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.lang.classfile.constantpool.FieldRefEntry;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The plans for the classes that one loader sees. Thread-safe. */
+public final class Plans {
+    /** The few classes of the JDK's and of Weft's whose static fields hold threads or connections. */
+    private static final Set<String> PLATFORM_CLASSES = Set.of(
+            "sun/net/www/http/HttpClient",
+            "javax/net/ssl/HttpsURLConnection",
+            "weft/hub/ThreadCancellation",
+            "weft/hub/SharedPoller",
+            "weft/hub/PrivateSelector");
+
+    @GuardedBy("BY_LOADER")
+    private static final Map<ClassLoader, Plans> BY_LOADER = new WeakHashMap<>();
+
+    private static final Set<String> PER_HOST = ConcurrentHashMap.newKeySet();
+
+    /** Initialisers may read each other's fields. */
+    private static final ThreadLocal<Set<String>> BEING_PLANNED = ThreadLocal.withInitial(HashSet::new);
+
+    private final ClassPath classes;
+    private final Types types;
+    private final Map<String, Map<String, Scope>> scopesByClass = new ConcurrentHashMap<>();
+
+    private Plans(ClassLoader loader) {
+        this.classes = new ClassPath(loader);
+        this.types = new Types(classes);
+    }
+
+    /** Whether some simulation may have its own copy of the field. */
+    public static boolean isIsolated(@Nullable ClassLoader loader, FieldRefEntry field) {
+        String owner = field.owner().asInternalName();
+        if (field.name().equalsString("kac")) { // The JDK's HttpsClient inherits it.
+            owner = owner.equals("sun/net/www/protocol/https/HttpsClient") ? "sun/net/www/http/HttpClient" : owner;
+        }
+        return (loader != null || PLATFORM_CLASSES.contains(owner))
+                && of(loader).scopeOf(owner, field.name().stringValue()) != null;
+    }
+
+    /** Whether each host has its own copy of some field of the class with that binary name. */
+    public static boolean isPerHost(String className) {
+        return PER_HOST.contains(className.replace('.', '/'));
+    }
+
+    static Plans of(@Nullable ClassLoader loader) {
+        synchronized (BY_LOADER) {
+            return BY_LOADER.computeIfAbsent(Objects.requireNonNullElse(loader, ClassLoader.getPlatformClassLoader()), Plans::new);
+        }
+    }
+
+    ClassPath classes() {
+        return classes;
+    }
+
+    Types types() {
+        return types;
+    }
+
+    /** Finds the field as the JVM does: in the class, or else in its supertypes. */
+    @Nullable
+    Scope scopeOf(String owner, String field) {
+        Outline outline = owner.startsWith("java/") || isShared(owner) ? null : classes.outline(owner);
+        if (outline == null) {
+            return null;
+        }
+        for (Outline.Field declared : outline.fields()) {
+            if (declared.name().equals(field)) {
+                return declared.isStatic() ? scopesIn(owner, outline.origin()).get(field) : null;
+            }
+        }
+        for (String parent : outline.supertypes()) {
+            Scope inherited = scopeOf(parent, field);
+            if (inherited != null) {
+                return inherited;
+            }
+        }
+        return null;
+    }
+
+    Map<String, Scope> scopesIn(String className, Origin origin) {
+        String key = origin + className;
+        Map<String, Scope> known = scopesByClass.get(key);
+        if (known != null) {
+            return known;
+        }
+        Outline outline = classes.outline(className);
+        if (outline == null || (origin == Origin.PLATFORM && !PLATFORM_CLASSES.contains(className)) || !BEING_PLANNED.get().add(key)) {
+            return Map.of();
+        }
+        try {
+            Map<String, Scope> scopes = Plan.scopesIn(this, classes.model(className).orElseThrow(), outline, origin);
+            scopesByClass.put(key, scopes);
+            if (scopes.containsValue(Scope.HOST)) {
+                PER_HOST.add(className);
+            }
+            return scopes;
+        } finally {
+            BEING_PLANNED.get().remove(key);
+        }
+    }
+
+    private static boolean isShared(String className) {
+        return !PLATFORM_CLASSES.contains(className) && Origin.isPlatform(className);
+    }
+}

@@ -1,0 +1,109 @@
+package weft.sim.statics;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Field;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weft.hub.JdkAccess;
+import weft.sim.rewrite.Rewriter;
+
+/** A static field that rewritten code reads and writes through here. Thread-safe. */
+public final class StaticField {
+    private static final ClassValue<Map<String, StaticField>> BY_NAME = new ClassValue<>() {
+        @Override
+        protected Map<String, StaticField> computeValue(Class<?> type) {
+            return new ConcurrentHashMap<>();
+        }
+    };
+    private static final ClassValue<Map<Boolean, Map<String, Group>>> GROUPS = new ClassValue<>() {
+        @Override
+        protected Map<Boolean, Map<String, Group>> computeValue(Class<?> type) {
+            return Map.of(true, Group.allIn(type, true), false, Group.allIn(type, false));
+        }
+    };
+
+    private final Class<?> owner;
+    private final String name;
+    private final @Nullable Object zero;
+    private final Class<?> type;
+    private final @Nullable Group inScriptsCode;
+    private final @Nullable Group elsewhere;
+    private volatile @Nullable MethodHandle realSetter;
+
+    private StaticField(Class<?> owner, String name, Class<?> type) {
+        this.owner = owner;
+        this.name = name;
+        this.type = type;
+        this.zero = type.isPrimitive() ? Array.get(Array.newInstance(type, 1), 0) : null;
+        this.inScriptsCode = GROUPS.get(owner).get(true).get(name);
+        this.elsewhere = GROUPS.get(owner).get(false).get(name);
+    }
+
+    /** @param named the class by which the code names the field, which may inherit it */
+    public static StaticField of(@Nullable Machine machine, Class<?> named, String name) {
+        StaticField known = BY_NAME.get(named).get(name);
+        if (known == null) {
+            known = machine == null ? find(named, name) : machine.apart(() -> find(named, name));
+            BY_NAME.get(named).put(name, known);
+        }
+        return known;
+    }
+
+    public @Nullable Object get(Machine machine, @Nullable Object real, Rewriter rewriter) {
+        Group group = groupIn(machine);
+        if (group == null) {
+            return real;
+        }
+        return Copy.of(machine, group, rewriter).values.getOrDefault(name, group.scope == Scope.RUN_FROM_OUTSIDE ? real : zero);
+    }
+
+    public void set(Machine machine, @Nullable Object value, Rewriter rewriter) {
+        Group group = groupIn(machine);
+        if (group == null) {
+            setReal(value);
+        } else {
+            Copy.of(machine, group, rewriter).values.put(name, value);
+        }
+    }
+
+    public void setReal(@Nullable Object value) {
+        Internals.call(() -> {
+            MethodHandle setter = realSetter;
+            if (setter == null) {
+                setter = JdkAccess.lookup().findStaticSetter(owner, name, type);
+                realSetter = setter;
+            }
+            return setter.invoke(value);
+        });
+    }
+
+    private @Nullable Group groupIn(Machine machine) {
+        return machine.owner().isScriptsCode(owner) ? inScriptsCode : elsewhere;
+    }
+
+    /** From class files, since reflection would load the types of all the other fields, and some may be missing. */
+    private static StaticField find(Class<?> named, String name) {
+        return declared(named, name).orElseThrow(() -> new NoSuchFieldError(named.getName() + "." + name));
+    }
+
+    private static Optional<StaticField> declared(Class<?> type, String name) {
+        Outline outline = Plans.of(type.getClassLoader()).classes().outline(type.getName().replace('.', '/'));
+        return Stream.ofNullable(outline)
+                .flatMap(found -> found.fields().stream())
+                .filter(field -> field.name().equals(name))
+                .map(field -> new StaticField(
+                        type,
+                        name,
+                        MethodType.fromMethodDescriptorString("()" + field.descriptor(), type.getClassLoader()).returnType()))
+                .findFirst()
+                .or(() -> Stream.concat(Stream.of(type.getInterfaces()), Stream.ofNullable(type.getSuperclass()))
+                        .flatMap(parent -> declared(parent, name).stream())
+                        .findFirst());
+    }
+}
