@@ -78,7 +78,7 @@ final class Chaos {
             case REFUSAL -> node.refuses;
             case CRASH -> node.life().isOver();
             case FAILING_DNS -> node.lookupsFail;
-            case LATENCY, BANDWIDTH, RESET, SLOW_DNS -> false;
+            case LATENCY, BANDWIDTH, RESET, SLOW_DNS, DATAGRAM_LOSS -> false;
         };
     }
 
@@ -133,6 +133,11 @@ final class Chaos {
             case FAILING_DNS -> {
                 node.lookupsFail = true;
                 yield noted(node, "is not in the DNS", "is in the DNS again", () -> node.lookupsFail = false);
+            }
+            case DATAGRAM_LOSS -> {
+                long percent = spread(10, 90);
+                node.extraLoss = percent / 100.0;
+                yield noted(node, "loses " + percent + "% of its datagrams", "loses few datagrams again", () -> node.extraLoss = 0);
             }
         };
     }

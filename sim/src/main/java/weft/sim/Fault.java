@@ -17,5 +17,7 @@ public enum Fault {
     /** A look-up of its name takes up to 30 seconds more. */
     SLOW_DNS,
     /** Its name is unknown. */
-    FAILING_DNS
+    FAILING_DNS,
+    /** From a tenth to nine tenths of its datagrams are lost, where usually one in a hundred is. */
+    DATAGRAM_LOSS
 }

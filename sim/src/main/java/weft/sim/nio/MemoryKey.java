@@ -1,40 +1,51 @@
 package weft.sim.nio;
 
+import java.nio.channels.CancelledKeyException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.spi.AbstractSelectionKey;
 
-/** A channel's place on the {@link MemorySelector}. For the hub. */
+/** A channel's place on a {@link MemorySelector}. */
 final class MemoryKey extends AbstractSelectionKey {
     /** A channel, as its key sees it. */
     interface Source {
         int readyOperations();
 
-        /** It is to call {@link MemoryKey#changed} whenever it may have become ready. */
-        void registeredAs(MemoryKey key);
+        Gate gate();
     }
+
+    final Source source;
+    boolean isCandidate;
+    int ready;
 
     private final MemorySelector selector;
     private final SelectableChannel channel;
+    private final int number;
     private int interest;
-    private int ready;
+    /** The interest as the selector knows it, which misses a change while it waits. */
+    private int watched;
 
-    MemoryKey(MemorySelector selector, SelectableChannel channel) {
+    MemoryKey(MemorySelector selector, SelectableChannel channel, int number) {
         this.selector = selector;
         this.channel = channel;
+        this.source = (Source) channel;
+        this.number = number;
     }
 
     void changed() {
-        if (interest != 0) {
+        if (watched != 0) {
             selector.lookAt(this);
         }
     }
 
-    /** Returns whether it is ready. */
-    boolean update() {
-        ready = isValid() ? ((Source) channel).readyOperations() & interest : 0;
-        return ready != 0;
+    void applyInterest() {
+        watched = interest;
+        changed();
+    }
+
+    int readyNow() {
+        return isValid() ? source.readyOperations() & watched & interest : 0;
     }
 
     @Override
@@ -49,18 +60,49 @@ final class MemoryKey extends AbstractSelectionKey {
 
     @Override
     public int interestOps() {
+        checkValid();
         return interest;
     }
 
     @Override
     public SelectionKey interestOps(int operations) {
-        interest = operations;
-        changed();
+        checkValid();
+        if ((operations & ~channel.validOps()) != 0) {
+            throw new IllegalArgumentException("Invalid operations for this channel: " + operations);
+        }
+        if (operations != interest) {
+            selector.requireInside("SelectionKey.interestOps");
+            interest = operations;
+            selector.interestChanged(this);
+        }
         return this;
     }
 
     @Override
     public int readyOps() {
+        checkValid();
         return ready;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof MemoryKey key && key.number == number && key.selector.equals(selector);
+    }
+
+    /** Libraries copy keys into hash sets, whose order must be the same in each run. */
+    @Override
+    public int hashCode() {
+        return number;
+    }
+
+    @Override
+    public String toString() {
+        return "the key of " + channel;
+    }
+
+    private void checkValid() {
+        if (!isValid()) {
+            throw new CancelledKeyException();
+        }
     }
 }

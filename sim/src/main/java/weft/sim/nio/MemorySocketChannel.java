@@ -1,46 +1,46 @@
 package weft.sim.nio;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.SocketOption;
+import java.net.SocketTimeoutException;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.AlreadyBoundException;
+import java.nio.channels.AlreadyConnectedException;
+import java.nio.channels.ConnectionPendingException;
+import java.nio.channels.NoConnectionPendingException;
+import java.nio.channels.NotYetConnectedException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
-import java.util.Arrays;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import weft.hub.SimulatedChannel;
-import weft.hub.Simulator;
 import weft.sim.tcp.Binding;
 import weft.sim.tcp.Endpoint;
 import weft.sim.tcp.Node;
 import weft.sim.tcp.Settings;
 
-/** An {@link Endpoint} as a channel that never blocks. Any thread may use it, by way of the hub. */
-final class MemorySocketChannel extends SocketChannel implements SimulatedChannel, MemoryKey.Source {
-    /** A call on a channel that has begun to connect. */
-    interface Call<T> {
-        T on(Endpoint endpoint) throws IOException;
-    }
-
+/** An {@link Endpoint} as a channel. */
+final class MemorySocketChannel extends SocketChannel implements MemoryKey.Source {
     final Settings settings;
-    private final MemoryTransport transport;
-    private final Node.Life host;
-    private volatile @Nullable Binding binding;
-    private volatile @Nullable Endpoint endpoint;
-    private volatile boolean connected;
-    private volatile boolean inputShutDown;
-    private @Nullable MemoryKey key;
+
+    private final Gate gate;
+    private final Gate.Writer writer = this::writeWhatFits;
+    private @Nullable Binding binding;
+    private @Nullable Endpoint endpoint;
+    private @Nullable Socket view;
+    private boolean connected;
+    private boolean inputShutDown;
+    private boolean outputShutDown;
+    private boolean wasReset;
 
     MemorySocketChannel(MemoryTransport transport, Node.Life host, Settings settings) {
         super(transport);
-        this.transport = transport;
-        this.host = host;
+        this.gate = new Gate(transport, host, this, true);
         this.settings = settings;
     }
 
@@ -52,8 +52,8 @@ final class MemorySocketChannel extends SocketChannel implements SimulatedChanne
     }
 
     @Override
-    public Simulator simulator() {
-        return transport.simulator;
+    public Gate gate() {
+        return gate;
     }
 
     @Override
@@ -62,149 +62,141 @@ final class MemorySocketChannel extends SocketChannel implements SimulatedChanne
         if (end == null || end.isConnecting()) {
             return 0;
         }
-        return (connected ? 0 : SelectionKey.OP_CONNECT)
-                | (end.isReadable() || inputShutDown ? SelectionKey.OP_READ : 0)
+        if (!connected) {
+            return end.isRefused() ? validOps() : SelectionKey.OP_CONNECT;
+        }
+        return (end.isReadable() || inputShutDown ? SelectionKey.OP_READ : 0)
                 | (end.isWritable() ? SelectionKey.OP_WRITE : 0);
     }
 
     @Override
-    public void registeredAs(MemoryKey registration) {
-        key = registration;
-    }
-
-    @Override
     public SocketChannel bind(@Nullable SocketAddress local) throws IOException {
-        binding = simulator().onHub(() -> {
-            if (binding != null) {
-                throw new AlreadyBoundException();
-            }
-            return Binding.of(host, local, settings.get(StandardSocketOptions.SO_REUSEPORT));
-        });
+        gate.enter("SocketChannel.bind");
+        if (isConnectionPending()) {
+            throw new ConnectionPendingException();
+        }
+        if (local() != null) {
+            throw new AlreadyBoundException();
+        }
+        binding = Binding.tcp(gate.host.node(), Addresses.local(local), settings);
         return this;
     }
 
     @Override
     public boolean connect(SocketAddress remote) throws IOException {
-        return simulator().onHub(() -> {
-            host.check();
-            Binding local = binding != null ? binding : Binding.of(host, null, false);
-            binding = local;
-            attach(Endpoint.connect(transport.network, host.node(), local, (InetSocketAddress) remote, settings));
-            return false;
-        });
+        return connect(remote, MemoryTransport.NEVER);
     }
 
     @Override
     public boolean finishConnect() throws IOException {
-        connected = use(Endpoint::finishConnect);
-        return connected;
+        gate.begin("SocketChannel.finishConnect");
+        if (endpoint == null) {
+            throw new NoConnectionPendingException();
+        }
+        return connected || finishConnect(endpoint, MemoryTransport.NEVER);
     }
 
     @Override
     public int read(ByteBuffer into) throws IOException {
-        return use(end -> inputShutDown ? -1 : end.read(into));
-    }
-
-    @Override
-    public int write(ByteBuffer from) throws IOException {
-        return use(end -> end.write(from));
+        return (int) read(new ByteBuffer[] {into}, MemoryTransport.NEVER);
     }
 
     @Override
     public long read(ByteBuffer[] buffers, int offset, int length) throws IOException {
-        return read(firstWithRoom(buffers, offset, length));
+        return read(Buffers.range(buffers, offset, length), MemoryTransport.NEVER);
+    }
+
+    @Override
+    public int write(ByteBuffer from) throws IOException {
+        return (int) write(new ByteBuffer[] {from}, 0, 1);
     }
 
     @Override
     public long write(ByteBuffer[] buffers, int offset, int length) throws IOException {
-        return write(firstWithRoom(buffers, offset, length));
+        return gate.write("SocketChannel.write", Buffers.range(buffers, offset, length), writer);
     }
 
     @Override
     public SocketChannel shutdownInput() throws IOException {
+        gate.admit("SocketChannel.shutdownInput");
+        var _ = connection();
         inputShutDown = true;
-        simulator().post(this::changed);
+        gate.changed();
         return this;
     }
 
     @Override
     public SocketChannel shutdownOutput() throws IOException {
-        return use(end -> {
-            end.shutDownOutput();
-            return this;
-        });
+        gate.enter("SocketChannel.shutdownOutput");
+        connection().shutDownOutput();
+        outputShutDown = true;
+        return this;
     }
 
     @Override
     public boolean isConnected() {
-        return connected;
+        return connected && isOpen();
     }
 
     @Override
     public boolean isConnectionPending() {
-        return endpoint != null && !connected;
+        return endpoint != null && !connected && isOpen();
     }
 
     @Override
-    public @Nullable SocketAddress getLocalAddress() {
-        if (endpoint != null) {
-            return endpoint.local();
-        }
-        return binding == null ? null : binding.address();
+    public @Nullable SocketAddress getLocalAddress() throws IOException {
+        gate.checkOpen();
+        return local();
     }
 
     @Override
-    public @Nullable SocketAddress getRemoteAddress() {
-        return endpoint == null ? null : endpoint.remote();
+    public @Nullable SocketAddress getRemoteAddress() throws IOException {
+        gate.checkOpen();
+        return remote();
     }
 
     @Override
-    public <T> SocketChannel setOption(SocketOption<T> option, T value) {
+    public <T> SocketChannel setOption(SocketOption<T> option, T value) throws IOException {
+        SupportedOptions.check(this, option);
+        gate.admit("SocketChannel.setOption");
         settings.set(option, value);
         return this;
     }
 
     @Override
-    public <T> T getOption(SocketOption<T> option) {
+    public <T> T getOption(SocketOption<T> option) throws IOException {
+        SupportedOptions.check(this, option);
+        gate.checkOpen();
         return settings.get(option);
     }
 
     @Override
     public Set<SocketOption<?>> supportedOptions() {
-        return SupportedOptions.CLIENT;
+        return gate.transport.options.client();
     }
 
     @Override
     public Socket socket() {
-        return SocketView.of(this);
+        if (view == null) {
+            try {
+                view = new SocketView(this);
+            } catch (SocketException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return view;
+    }
+
+    @Override
+    public String toString() {
+        return "SocketChannel[" + (endpoint == null ? "unconnected" : "local=" + local() + " remote=" + remote()) + "]";
     }
 
     @Override
     protected void implCloseSelectableChannel() {
-        if (endpoint != null || binding != null) {
-            simulator().post(this::letGo);
+        if (!gate.transport.callerIsInside()) {
+            return;
         }
-    }
-
-    @Override
-    protected void implConfigureBlocking(boolean block) {}
-
-    boolean isInputShutDown() {
-        return inputShutDown;
-    }
-
-    <T> T use(Call<T> call) throws IOException {
-        Endpoint end = endpoint;
-        if (end == null) {
-            throw new SocketException("Not connected");
-        }
-        return simulator().onHub(() -> {
-            host.check();
-            return call.on(end);
-        });
-    }
-
-    private void letGo() {
         if (endpoint != null) {
             endpoint.close(settings.get(StandardSocketOptions.SO_LINGER) == 0);
         } else if (binding != null) {
@@ -212,21 +204,130 @@ final class MemorySocketChannel extends SocketChannel implements SimulatedChanne
         }
     }
 
-    private void attach(Endpoint end) {
-        endpoint = end;
-        end.whenChanged(this::changed);
+    @Override
+    protected void implConfigureBlocking(boolean block) {}
+
+    /** It is known after a close too, as is {@link #remote}. */
+    @Nullable
+    InetSocketAddress local() {
+        if (endpoint != null) {
+            return endpoint.local();
+        }
+        return binding == null ? null : binding.address();
     }
 
-    private void changed() {
-        if (key != null) {
-            key.changed();
+    @Nullable
+    InetSocketAddress remote() {
+        return endpoint == null ? null : endpoint.remote();
+    }
+
+    boolean isInputShutDown() {
+        return inputShutDown;
+    }
+
+    boolean isOutputShutDown() {
+        return outputShutDown;
+    }
+
+    int available() throws IOException {
+        gate.enter("InputStream.available");
+        return inputShutDown ? 0 : connection().available();
+    }
+
+    void sendUrgent(int data) throws IOException {
+        gate.enter("Socket.sendUrgentData");
+        connection().sendUrgent(data);
+    }
+
+    /** A connect that fails closes the channel. */
+    boolean connect(SocketAddress remote, long deadline) throws IOException {
+        Node node = gate.host.node();
+        InetSocketAddress target = Addresses.remote(remote, node);
+        gate.begin("SocketChannel.connect");
+        if (endpoint != null) {
+            throw connected ? new AlreadyConnectedException() : new ConnectionPendingException();
+        }
+        Endpoint end;
+        try {
+            if (binding == null) {
+                binding = Binding.tcp(node, Addresses.local(null), settings);
+            }
+            end = Endpoint.connect(gate.transport.network, node, binding, target, settings);
+        } catch (IOException e) {
+            close();
+            throw e;
+        }
+        attach(end);
+        return isBlocking() && finishConnect(end, deadline);
+    }
+
+    /** Returns 0 once the deadline has passed. */
+    long read(ByteBuffer[] buffers, long deadline) throws IOException {
+        gate.begin("SocketChannel.read");
+        Endpoint end = connection();
+        if (wasReset) {
+            throw new SocketException("Connection reset");
+        }
+        if (!inputShutDown && !Buffers.haveRoom(buffers)) {
+            return 0;
+        }
+        while (!inputShutDown && !end.isReadable()) {
+            if (!gate.awaitChange(deadline)) {
+                return 0;
+            }
+        }
+        return inputShutDown ? -1 : readWhatHasCome(end, buffers);
+    }
+
+    private long readWhatHasCome(Endpoint end, ByteBuffer[] buffers) throws SocketException {
+        try {
+            long count = end.read(buffers[0]);
+            for (int i = 1; i < buffers.length && end.available() > 0; i++) {
+                count += end.read(buffers[i]);
+            }
+            return count;
+        } catch (SocketException reset) {
+            wasReset = true;
+            throw reset;
         }
     }
 
-    private static ByteBuffer firstWithRoom(ByteBuffer[] buffers, int offset, int length) {
-        return Arrays.stream(buffers, offset, offset + length)
-                .filter(ByteBuffer::hasRemaining)
-                .findFirst()
-                .orElse(ByteBuffer.allocate(0));
+    private int writeWhatFits(ByteBuffer[] buffers) throws IOException {
+        Endpoint end = connection();
+        byte[] bytes = Buffers.gather(buffers, end.room());
+        end.write(bytes);
+        return bytes.length;
+    }
+
+    private boolean finishConnect(Endpoint end, long deadline) throws IOException {
+        try {
+            while (!end.finishConnect()) {
+                if (!gate.awaitChange(deadline)) {
+                    if (deadline == MemoryTransport.NEVER) {
+                        return false;
+                    }
+                    throw new SocketTimeoutException("Connect timed out");
+                }
+            }
+        } catch (IOException e) {
+            close();
+            throw e;
+        }
+        connected = true;
+        gate.changed();
+        return true;
+    }
+
+    private Endpoint connection() {
+        if (endpoint == null || !connected) {
+            throw new NotYetConnectedException();
+        }
+        return endpoint;
+    }
+
+    private void attach(Endpoint end) {
+        endpoint = end;
+        end.whenChanged(gate::changed);
+        gate.changed();
     }
 }

@@ -1,28 +1,48 @@
 package weft.sim.nio;
 
+import java.net.InetAddress;
+import java.net.MulticastSocket;
 import java.net.ProtocolFamily;
+import java.net.SocketException;
+import java.net.StandardProtocolFamily;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.Pipe;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.channels.spi.AbstractSelector;
 import java.nio.channels.spi.SelectorProvider;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import weft.hub.Simulator;
+import weft.hub.Readiness;
 import weft.sim.tcp.Network;
 import weft.sim.tcp.Node;
 import weft.sim.tcp.Settings;
 
-/** Makes a simulation's selector and channels. Each channel belongs to the host that opens it. */
+/**
+ * Makes a simulation's selectors and channels. Each channel belongs to the host that opens it. They take no locks, since a
+ * simulation's threads share one carrier, and they refuse any other thread.
+ */
 public final class MemoryTransport extends SelectorProvider {
-    final Simulator simulator;
-    final Network network;
-    private final Supplier<Node.Life> callersHost;
+    /** A deadline that never passes. */
+    static final long NEVER = Long.MAX_VALUE;
 
-    public MemoryTransport(Simulator simulator, Network network, Supplier<Node.Life> callersHost) {
-        this.simulator = simulator;
+    /** From a socket's constructor to the provider, with room to spare. */
+    private static final int FRAMES_TO_CONSTRUCTOR = 8;
+
+    final Network network;
+    final SupportedOptions options = SupportedOptions.REAL;
+
+    private final Supplier<Node.Life> callersHost;
+    private final BooleanSupplier callerIsInside;
+
+    /** Call this outside any simulation. */
+    public MemoryTransport(Network network, Supplier<Node.Life> callersHost, BooleanSupplier callerIsInside) {
         this.network = network;
         this.callersHost = callersHost;
+        this.callerIsInside = callerIsInside;
     }
 
     @Override
@@ -37,6 +57,7 @@ public final class MemoryTransport extends SelectorProvider {
 
     @Override
     public SocketChannel openSocketChannel(ProtocolFamily family) {
+        checkFamily("SocketChannel", family);
         return openSocketChannel();
     }
 
@@ -46,17 +67,87 @@ public final class MemoryTransport extends SelectorProvider {
     }
 
     @Override
+    public ServerSocketChannel openServerSocketChannel(ProtocolFamily family) {
+        checkFamily("ServerSocketChannel", family);
+        return openServerSocketChannel();
+    }
+
+    @Override
     public DatagramChannel openDatagramChannel() {
-        throw new UnsupportedOperationException("A simulation has no UDP");
+        return new MemoryDatagramChannel(this, callersHost.get(), true);
     }
 
     @Override
     public DatagramChannel openDatagramChannel(ProtocolFamily family) {
+        checkFamily("DatagramChannel", family);
         return openDatagramChannel();
+    }
+
+    /** For {@code new DatagramSocket()}, which only a virtual thread's interrupt closes. */
+    public DatagramChannel openUninterruptibleDatagramChannel() {
+        boolean multicast = StackWalker.getInstance()
+                .walk(frames -> frames.limit(FRAMES_TO_CONSTRUCTOR)
+                        .anyMatch(frame -> frame.getClassName().equals(MulticastSocket.class.getName())));
+        if (multicast) {
+            throw noMulticast("new MulticastSocket");
+        }
+        return new MemoryDatagramChannel(this, callersHost.get(), false);
     }
 
     @Override
     public Pipe openPipe() {
-        throw new UnsupportedOperationException("A simulation has no pipes");
+        return new MemoryPipe(this, callersHost.get());
+    }
+
+    /** As {@link InetAddress#isReachable(int)}, from the caller's host. */
+    public boolean isReachable(InetAddress address, int timeoutMillis) {
+        return network.ping(callersHost.get().node(), address, timeoutMillis);
+    }
+
+    static UnsupportedOperationException noMulticast(String call) {
+        return new UnsupportedOperationException(call + " cannot be simulated: there is no multicast or broadcast");
+    }
+
+    static String fromOutside(String call) {
+        return call + " was called from outside the simulation that it belongs to, which may have ended";
+    }
+
+    boolean callerIsInside() {
+        return callerIsInside.getAsBoolean();
+    }
+
+    void checkInside(String call) throws SocketException {
+        if (!callerIsInside()) {
+            throw new SocketException(fromOutside(call));
+        }
+    }
+
+    long deadlineAfter(long nanos) {
+        return nanos >= Readiness.FOREVER ? NEVER : network.clock.getAsLong() + nanos;
+    }
+
+    /** As for a socket, 0 means no limit. */
+    long deadlineAfterMillis(int millis) {
+        return millis == 0 ? NEVER : deadlineAfter(TimeUnit.MILLISECONDS.toNanos(millis));
+    }
+
+    boolean hasPassed(long deadline) {
+        return deadline != NEVER && network.clock.getAsLong() >= deadline;
+    }
+
+    void park(Object blocker, long deadline) {
+        if (deadline == NEVER) {
+            LockSupport.park(blocker);
+        } else {
+            LockSupport.parkNanos(blocker, deadline - network.clock.getAsLong());
+        }
+    }
+
+    private static void checkFamily(String kind, ProtocolFamily family) {
+        if (!Objects.requireNonNull(family).equals(StandardProtocolFamily.INET)
+                && !family.equals(StandardProtocolFamily.INET6)) {
+            throw new UnsupportedOperationException(
+                    kind + ".open(" + family.name() + ") cannot be simulated: there is only TCP and UDP");
+        }
     }
 }

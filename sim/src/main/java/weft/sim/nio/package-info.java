@@ -1,2 +1,2 @@
-/** That network as NIO channels and a selector, which is how sockets and the fetcher reach it. */
+/** That network as NIO: selectors, channels, pipes, and the channels' views as sockets. */
 package weft.sim.nio;

@@ -2,15 +2,14 @@ package weft.sim.tcp;
 
 import java.io.IOException;
 import java.net.ConnectException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NoRouteToHostException;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
-import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 import weft.sim.tcp.Packet.Control;
+import weft.sim.trace.Trace;
 
 /**
  * One end of a TCP connection, with Linux's answers. It never waits.
@@ -39,12 +38,11 @@ public final class Endpoint {
     private final String label;
     private final Endpoint peer;
     private final Wire wire;
-    private final ArrayDeque<ByteBuffer> received = new ArrayDeque<>(2);
+    private final ByteQueue received = new ByteQueue();
     private Settings settings;
     private @Nullable Binding binding;
     private Runnable onChange = () -> {};
     private State state = State.CONNECTING;
-    private int unread;
     /** What has been written here, and the peer has yet to read. */
     private long outstanding;
 
@@ -76,23 +74,11 @@ public final class Endpoint {
     public static Endpoint connect(
             Network network, Node node, Binding binding, InetSocketAddress target, Settings settings)
             throws NoRouteToHostException {
-        boolean loopback = target.getAddress().isLoopbackAddress();
-        Node other = loopback ? node : network.at(target.getAddress());
+        Node other = network.route(node, target.getAddress());
         if (other == null) {
             throw new NoRouteToHostException("No route to host");
         }
-        InetAddress source = binding.address().getAddress();
-        if (source.isAnyLocalAddress()) {
-            source = loopback ? target.getAddress() : node.address();
-        }
-        Endpoint client = new Endpoint(
-                network,
-                node,
-                new InetSocketAddress(source, binding.address().getPort()),
-                other,
-                target,
-                null,
-                settings);
+        Endpoint client = new Endpoint(network, node, binding.sourceFor(target.getAddress()), other, target, null, settings);
         client.binding = binding;
         node.endpoints.add(client);
         client.send(Control.SYN);
@@ -120,19 +106,23 @@ public final class Endpoint {
         return state == State.CONNECTING;
     }
 
+    public boolean isRefused() {
+        return state == State.REFUSED;
+    }
+
     public boolean finishConnect() throws ConnectException {
-        if (state == State.REFUSED) {
+        if (isRefused()) {
             throw new ConnectException("Connection refused");
         }
         return !isConnecting();
     }
 
     public int available() {
-        return unread;
+        return received.size();
     }
 
     public boolean isReadable() {
-        return !isConnecting() && (unread > 0 || inputEnded || state != State.OPEN);
+        return !isConnecting() && (available() > 0 || inputEnded || state != State.OPEN);
     }
 
     /** As in the kernel, a writer is not woken for a few bytes. */
@@ -141,43 +131,38 @@ public final class Endpoint {
     }
 
     public int read(ByteBuffer into) throws SocketException {
-        if (unread == 0) {
+        if (available() == 0) {
             reportReset("Connection reset");
             return inputEnded || state != State.OPEN ? -1 : 0;
         }
-        int count = Math.min(unread, into.remaining());
-        for (int left = count; left > 0; ) {
-            ByteBuffer first = received.getFirst();
-            int part = Math.min(left, first.remaining());
-            into.put(first.array(), first.arrayOffset() + first.position(), part);
-            if (!first.position(first.position() + part).hasRemaining()) {
-                received.removeFirst();
-            }
-            left -= part;
-        }
-        unread -= count;
+        int count = received.moveTo(into);
         peer.outstanding -= count;
         peer.onChange.run();
         return count;
     }
 
-    public int write(ByteBuffer from) throws IOException {
+    /** How many bytes a write can take now. Throws what a write would. */
+    public int room() throws IOException {
         checkWritable();
-        byte[] bytes = new byte[Math.clamp(window() - outstanding, 0, from.remaining())];
+        return Math.clamp(window() - outstanding, 0, Integer.MAX_VALUE);
+    }
+
+    /** Takes the array over. It must fit the {@link #room}. */
+    public void write(byte[] bytes) {
         if (bytes.length > 0) {
-            from.get(bytes);
             outstanding += bytes.length;
-            traceData(bytes);
-            wire.send(bytes);
+            wire.send(bytes, traceData(bytes));
         }
-        return bytes.length;
     }
 
     /** A peer that does not want it among the other bytes has no way to read it. */
     public void sendUrgent(int data) throws IOException {
-        checkWritable();
-        if (peer.settings.urgentDataIsInline() && write(ByteBuffer.wrap(new byte[] {(byte) data})) == 0) {
-            throw new IOException("Socket buffer full");
+        boolean isFull = room() == 0;
+        if (peer.settings.urgentDataIsInline()) {
+            if (isFull) {
+                throw new IOException("Socket buffer full");
+            }
+            write(new byte[] {(byte) data});
         }
     }
 
@@ -191,7 +176,7 @@ public final class Endpoint {
 
     /** The peer gets a reset if that is asked for, or if some of what it sent is unread. */
     public void close(boolean abortively) {
-        if (state == State.OPEN && (abortively || unread > 0)) {
+        if (state == State.OPEN && (abortively || available() > 0)) {
             wire.dropUnsent();
             state = State.CLOSED;
             send(Control.RESET);
@@ -200,20 +185,21 @@ public final class Endpoint {
         }
         state = State.CLOSED;
         received.clear();
-        unread = 0;
         node.endpoints.remove(this);
         if (binding != null) {
             binding.release();
+            binding = null;
         }
         onChange.run();
     }
 
     /** Returns false if the client has given up meanwhile. */
-    boolean establish(Settings own) {
+    boolean establish(Settings own, Binding listeners) {
         if (peer.state == State.CLOSED) {
             return false;
         }
         settings = own;
+        binding = listeners.retain();
         state = State.OPEN;
         node.endpoints.add(this);
         send(Control.SYN_ACK);
@@ -237,11 +223,15 @@ public final class Endpoint {
 
     private void receive(Packet packet) {
         switch (packet) {
-            case Control.SYN -> onSyn();
-            case Control.SYN_ACK -> onSynAck();
-            case Control.REFUSAL, Control.RESET -> onReset();
-            case Control.FIN -> inputEnded = true;
-            case Packet.Data(ByteBuffer bytes, boolean _) -> onData(bytes);
+            case Packet.Data data -> onData(data.bytes());
+            case Packet.Signal signal -> {
+                switch (signal.control()) {
+                    case SYN -> onSyn();
+                    case SYN_ACK -> onSynAck();
+                    case REFUSAL, RESET -> onReset();
+                    case FIN -> inputEnded = true;
+                }
+            }
         }
         onChange.run();
     }
@@ -264,7 +254,6 @@ public final class Endpoint {
     private void onData(ByteBuffer bytes) {
         if (state == State.OPEN) {
             received.add(bytes);
-            unread += bytes.remaining();
         } else if (state == State.CLOSED) {
             state = State.BROKEN; // One reset is enough.
             send(Control.RESET);
@@ -304,17 +293,12 @@ public final class Endpoint {
     }
 
     private void send(Control control) {
-        network.trace.signal(label, peer.label, control.words);
-        wire.send(control);
+        wire.send(new Packet.Signal(control, network.trace.signal(label, peer.label, control.words)));
     }
 
-    private void traceData(byte[] bytes) {
+    private Trace.Message traceData(byte[] bytes) {
         encrypted |= !hasWritten && bytes.length > 1 && bytes[0] == TLS_HANDSHAKE && bytes[1] == 3;
         hasWritten = true;
-        if (encrypted) {
-            network.trace.encrypted(label, peer.label);
-        } else {
-            network.trace.data(label, peer.label, bytes);
-        }
+        return encrypted ? network.trace.encrypted(label, peer.label) : network.trace.data(label, peer.label, bytes);
     }
 }

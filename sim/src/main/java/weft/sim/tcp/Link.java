@@ -4,6 +4,11 @@ package weft.sim.tcp;
 final class Link {
     private long freeAt;
 
+    /** Whether more than a second's worth is queued. */
+    boolean isJammed(long now) {
+        return freeAt - now > 1_000_000_000L;
+    }
+
     /** Returns when so many bytes will have passed. */
     long pass(long now, int bytes, long bytesPerSecond) {
         if (bytesPerSecond == Node.UNLIMITED) {

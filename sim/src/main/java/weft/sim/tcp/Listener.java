@@ -22,6 +22,7 @@ public final class Listener {
         this.backlog = backlog;
         this.settings = settings;
         this.onChange = onChange;
+        binding.listening = true;
         node.listeners.add(this);
     }
 
@@ -40,7 +41,11 @@ public final class Listener {
     }
 
     public void close() {
+        if (closed) {
+            return;
+        }
         closed = true;
+        binding.listening = false;
         node.listeners.remove(this);
         binding.release();
         established.forEach(endpoint -> endpoint.close(true));
@@ -62,7 +67,7 @@ public final class Listener {
     private void answer() {
         while (established.size() <= backlog && !unanswered.isEmpty()) {
             Endpoint endpoint = unanswered.remove();
-            if (endpoint.establish(settings.copy())) {
+            if (endpoint.establish(settings.copy(), binding)) {
                 established.add(endpoint);
                 onChange.run();
             }

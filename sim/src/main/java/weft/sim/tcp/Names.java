@@ -6,7 +6,6 @@ import java.net.spi.InetAddressResolver;
 import java.net.spi.InetAddressResolver.LookupPolicy;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import weft.hub.Fiber;
 import weft.sim.trace.Trace;
 
 /** The simulation's DNS. It knows its hosts and localhost, and nothing else. */
@@ -21,26 +20,30 @@ public final class Names implements InetAddressResolver {
         this.callersHost = callersHost;
     }
 
-    /** A library's own thread gets its answer at once. */
     @Override
     public Stream<InetAddress> lookupByName(String name, LookupPolicy policy) throws UnknownHostException {
-        if (name.equalsIgnoreCase("localhost")) {
-            return Stream.of(InetAddress.getByAddress("localhost", new byte[] {127, 0, 0, 1}));
-        }
-        Fiber fiber = Fiber.currentOrNull();
-        Node node = network.named(name);
-        if (fiber != null) {
+        if (!isLocalhost(name)) {
+            Node node = network.named(name);
             Node asker = callersHost.get();
-            fiber.awaitUnlessCancelled(fiber.hub()
-                    .ioTimers()
-                    .after(network.drawLatency(asker, asker) + (node == null ? 0 : node.extraLookupNanos)));
-            trace.note(asker.name(), (node == null || node.lookupsFail ? "cannot resolve " : "resolves ") + name);
+            network.pause(network.drawLatency(asker, asker) + (node == null ? 0 : node.extraLookupNanos));
+            trace.note(asker.name(), outcome(name, node != null && !node.lookupsFail));
+            if (node != null && node.lookupsFail) {
+                throw new UnknownHostException(name + ": its look-ups fail");
+            }
         }
-        if (node == null || node.lookupsFail) {
-            throw new UnknownHostException(
-                    name + (node == null ? ": the simulation has no such host" : ": its look-ups fail"));
+        return Stream.of(lookUpAtOnce(name));
+    }
+
+    /** For a static initialiser, which runs in only one simulation, and so must leave no mark on it, nor meet its faults. */
+    public InetAddress[] lookUpAtOnce(String name) throws UnknownHostException {
+        if (isLocalhost(name)) {
+            return new InetAddress[] {InetAddress.getByAddress("localhost", loopback())};
         }
-        return Stream.of(node.address());
+        Node node = network.named(name);
+        if (node == null) {
+            throw new UnknownHostException(name + ": the simulation has no such host");
+        }
+        return new InetAddress[] {node.address()};
     }
 
     @Override
@@ -51,5 +54,17 @@ public final class Names implements InetAddressResolver {
             throw new UnknownHostException(address.getHostAddress());
         }
         return node == null ? "localhost" : node.name();
+    }
+
+    static boolean isLocalhost(String name) {
+        return name.equalsIgnoreCase("localhost");
+    }
+
+    static byte[] loopback() {
+        return new byte[] {127, 0, 0, 1};
+    }
+
+    static String outcome(String name, boolean found) {
+        return (found ? "resolves " : "cannot resolve ") + name;
     }
 }

@@ -12,24 +12,26 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SequencedSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import weft.hub.Simulator;
+import weft.hub.Fiber;
 import weft.sim.trace.Trace;
 
-/** The hosts of one simulation, and what lies between them. For its hub, except where it says otherwise. */
+/** The hosts of one simulation, and what lies between them. For its own threads, except where it says otherwise. */
 public final class Network {
     private static final Pattern NAME = Pattern.compile("[a-z0-9_-]+(\\.[a-z0-9_-]+)*");
     private static final Pattern LITERAL = Pattern.compile("\\d+(\\.\\d+){3}|.*:.*");
 
-    /** Runs an action on the hub's bare carrier, after a delay. */
+    /** Runs an action after a delay. The action never waits. */
     public interface Scheduler {
         void schedule(long nanos, Runnable action);
     }
 
-    final LongSupplier clock;
+    public final LongSupplier clock;
     final Scheduler timers;
     final RandomGenerator random;
     final Trace trace;
@@ -45,6 +47,11 @@ public final class Network {
         this.timers = timers;
         this.random = random;
         this.trace = trace;
+    }
+
+    /** The address of the nth host. It lies in 240.0.0.0/8, which is reserved. */
+    public static byte[] addressOf(int nth) {
+        return new byte[] {(byte) 240, (byte) (nth >> 16), (byte) (nth >> 8), (byte) nth};
     }
 
     /** A name that is an IP address is that host's address. */
@@ -111,6 +118,48 @@ public final class Network {
         isolate(node, false);
     }
 
+    /** Waits for an echo. A host that has crashed still answers, since only its process has died. */
+    public boolean ping(Node from, InetAddress target, int timeoutMillis) {
+        Node to = route(from, target);
+        if (from.equals(to)) {
+            return true;
+        }
+        long timeout = TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
+        long roundTrip = to == null || isCut(from, to) ? Long.MAX_VALUE : drawLatency(from, to) + drawLatency(to, from);
+        pause(Math.min(roundTrip, timeout));
+        boolean answered = roundTrip <= timeout;
+        trace.note(from.name(), (answered ? "reaches " : "cannot reach ") + nameOf(to, target));
+        return answered;
+    }
+
+    /** The host that the address means to the sender. */
+    @Nullable
+    Node route(Node from, InetAddress target) {
+        return target.isLoopbackAddress() || target.isAnyLocalAddress() ? from : at(target);
+    }
+
+    static String nameOf(@Nullable Node node, InetAddress address) {
+        return node != null ? node.name() : address.getHostAddress();
+    }
+
+    /** As in a system call, an interrupt is kept for later. A kill ends a tasklet's pause. */
+    void pause(long nanos) {
+        Fiber fiber = Fiber.currentOrNull();
+        if (fiber != null) {
+            fiber.awaitUnlessCancelled(fiber.hub().ioTimers().after(nanos));
+            return;
+        }
+        boolean interrupted = false;
+        long end = clock.getAsLong() + nanos;
+        for (long left = nanos; left > 0; left = end - clock.getAsLong()) {
+            interrupted |= Thread.interrupted();
+            LockSupport.parkNanos(this, left);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     boolean isCut(Node one, Node other) {
         return one.isolated || other.isolated || one.cutFrom.contains(other);
     }
@@ -118,6 +167,11 @@ public final class Network {
     /** TCP sends again what is lost, so a partition only holds packets up. */
     void holdUp(Wire wire) {
         heldUp.add(wire);
+    }
+
+    @Override
+    public String toString() {
+        return "the simulated network";
     }
 
     private void resumeWires() {
@@ -132,7 +186,7 @@ public final class Network {
                     : literal.isLoopbackAddress() || literal.isAnyLocalAddress()) {
                 throw new UnknownHostException(name);
             }
-            return literal != null ? literal : InetAddress.getByAddress(name, Simulator.addressOf(nodes.size() + 1));
+            return literal != null ? literal : InetAddress.getByAddress(name, addressOf(nodes.size() + 1));
         } catch (UnknownHostException | IllegalArgumentException _) {
             throw new IllegalArgumentException(
                     "'" + name

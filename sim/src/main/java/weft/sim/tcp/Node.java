@@ -44,11 +44,15 @@ public final class Node {
     public long bytesPerSecond = UNLIMITED;
     public boolean refuses;
     public long extraLookupNanos;
-    public volatile boolean lookupsFail;
+    public boolean lookupsFail;
+    /** The share of its datagrams that is lost, on top of the usual. */
+    public double extraLoss;
 
     final Link uplink = new Link();
     final Link downlink = new Link();
-    final Ports ports = new Ports();
+    final Ports tcpPorts = new Ports();
+    final Ports udpPorts = new Ports();
+    final SequencedSet<Mailbox> mailboxes = new LinkedHashSet<>();
     final SequencedSet<Endpoint> endpoints = new LinkedHashSet<>();
     final SequencedSet<Listener> listeners = new LinkedHashSet<>();
     final Set<Node> cutFrom = new HashSet<>();
@@ -89,11 +93,14 @@ public final class Node {
         List.copyOf(endpoints).forEach(Endpoint::sever);
     }
 
-    /** As when its process dies: its peers get resets, and nothing listens. */
+    /** As when its process dies: its peers get resets, nothing listens, and its ports are free. */
     public void crash() {
         life.over = true;
         List.copyOf(listeners).forEach(Listener::close);
         List.copyOf(endpoints).forEach(endpoint -> endpoint.close(true));
+        List.copyOf(mailboxes).forEach(Mailbox::close);
+        tcpPorts.releaseAll();
+        udpPorts.releaseAll();
     }
 
     public void boot() {

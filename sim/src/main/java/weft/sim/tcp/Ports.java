@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The ports that one host's sockets are bound to. */
+/** The ports that one host's sockets are bound to, in one protocol. */
 final class Ports {
     private static final int FIRST_EPHEMERAL = 32_768;
     private static final int EPHEMERAL = 65_536 - FIRST_EPHEMERAL;
@@ -15,10 +15,10 @@ final class Ports {
     private final Map<Integer, List<Binding>> bound = new HashMap<>();
     private int given;
 
-    Binding bind(InetSocketAddress wanted, boolean shared) throws BindException {
+    Binding bind(Node node, InetSocketAddress wanted, Settings settings) throws BindException {
         int port = wanted.getPort() == 0 ? freePort() : wanted.getPort();
         List<Binding> others = bound.computeIfAbsent(port, _ -> new ArrayList<>(1));
-        Binding binding = new Binding(this, new InetSocketAddress(wanted.getAddress(), port), shared);
+        Binding binding = new Binding(node, this, new InetSocketAddress(wanted.getAddress(), port), settings);
         if (others.stream().anyMatch(binding::clashesWith)) {
             throw new BindException("Address already in use");
         }
@@ -29,6 +29,10 @@ final class Ports {
     void release(Binding binding) {
         bound.computeIfPresent(
                 binding.address().getPort(), (_, all) -> all.remove(binding) && all.isEmpty() ? null : all);
+    }
+
+    void releaseAll() {
+        bound.clear();
     }
 
     private int freePort() throws BindException {

@@ -1,36 +1,51 @@
 package weft.sim.tcp;
 
+import static java.net.StandardSocketOptions.IP_MULTICAST_TTL;
+import static java.net.StandardSocketOptions.IP_TOS;
 import static java.net.StandardSocketOptions.SO_LINGER;
 import static java.net.StandardSocketOptions.SO_RCVBUF;
 import static java.net.StandardSocketOptions.SO_SNDBUF;
 
 import java.net.SocketOption;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A socket's options. Only the sizes of its buffers, and a linger of 0, have an effect. Thread-safe. */
+/** A socket's options. Only the sizes of its buffers, the reuse of addresses and ports, and a linger of 0 have an effect. */
 public final class Settings {
     private static final int BUFFER_SIZE = 64 * 1024;
     private static final int SMALLEST_BUFFER = 1024;
-    private static final Map<SocketOption<?>, Object> DEFAULTS =
-            Map.of(SO_SNDBUF, BUFFER_SIZE, SO_RCVBUF, BUFFER_SIZE, SO_LINGER, -1);
+    private static final Map<String, Object> DEFAULTS =
+            Map.of(SO_SNDBUF.name(), BUFFER_SIZE, SO_RCVBUF.name(), BUFFER_SIZE, SO_LINGER.name(), -1);
 
-    private final Map<SocketOption<?>, Object> chosen = new ConcurrentHashMap<>(2);
-    private volatile boolean urgentDataIsInline;
+    private final Map<String, Object> chosen = new HashMap<>();
+    private int sendBuffer = BUFFER_SIZE;
+    private int receiveBuffer = BUFFER_SIZE;
+    private boolean urgentDataIsInline;
 
     public <T> void set(SocketOption<T> option, @Nullable T value) {
-        boolean negative = value instanceof Integer number && number < 0;
-        if (value == null || (negative && !option.equals(SO_LINGER))) {
+        int number = value instanceof Integer given ? given : 0;
+        boolean isOneByte = option.equals(IP_TOS) || option.equals(IP_MULTICAST_TTL);
+        if (value == null || (number < 0 && !option.equals(SO_LINGER)) || (number > 255 && isOneByte)) {
             throw new IllegalArgumentException("Invalid value '" + value + "'");
         }
-        chosen.put(option, negative ? Integer.valueOf(-1) : value);
+        chosen.put(option.name(), number < 0 ? Integer.valueOf(-1) : value);
+        if (option.equals(SO_SNDBUF)) {
+            sendBuffer = Math.max(SMALLEST_BUFFER, number);
+        } else if (option.equals(SO_RCVBUF)) {
+            receiveBuffer = Math.max(SMALLEST_BUFFER, number);
+        }
     }
 
+    /** An option that is neither a number nor a flag is null until it is set. */
     public <T> T get(SocketOption<T> option) {
-        Object value = chosen.getOrDefault(option, DEFAULTS.get(option));
-        Object unset = option.type() == Boolean.class ? false : 0;
-        return option.type().cast(value != null ? value : unset);
+        Object value = chosen.getOrDefault(option.name(), DEFAULTS.get(option.name()));
+        if (value == null && option.type() == Boolean.class) {
+            value = false;
+        } else if (value == null && option.type() == Integer.class) {
+            value = 0;
+        }
+        return option.type().cast(value);
     }
 
     public boolean urgentDataIsInline() {
@@ -42,16 +57,18 @@ public final class Settings {
     }
 
     int sendBuffer() {
-        return Math.max(SMALLEST_BUFFER, get(SO_SNDBUF));
+        return sendBuffer;
     }
 
     int receiveBuffer() {
-        return Math.max(SMALLEST_BUFFER, get(SO_RCVBUF));
+        return receiveBuffer;
     }
 
     Settings copy() {
         Settings copy = new Settings();
         copy.chosen.putAll(chosen);
+        copy.sendBuffer = sendBuffer;
+        copy.receiveBuffer = receiveBuffer;
         return copy;
     }
 }

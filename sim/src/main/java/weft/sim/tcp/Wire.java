@@ -3,6 +3,7 @@ package weft.sim.tcp;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.function.Consumer;
+import weft.sim.trace.Trace;
 
 /** One direction of a connection. Packets leave as fast as both hosts' links allow, and arrive in order. */
 final class Wire {
@@ -40,14 +41,14 @@ final class Wire {
     }
 
     /** One write in four reaches its reader in two parts. */
-    void send(byte[] bytes) {
+    void send(byte[] bytes, Trace.Message message) {
         // A power of two, so that a TLS record's size can vary a little and the draws stay the same.
         int span = Integer.highestOneBit(bytes.length);
         int split = !isLocal() && span > 1 && network.random.nextInt(4) == 0 ? network.random.nextInt(1, span) : 0;
         if (split > 0) {
-            send(new Packet.Data(ByteBuffer.wrap(bytes, 0, split), false));
+            send(new Packet.Data(ByteBuffer.wrap(bytes, 0, split), false, null));
         }
-        send(new Packet.Data(ByteBuffer.wrap(bytes, split, bytes.length - split), split > 0));
+        send(new Packet.Data(ByteBuffer.wrap(bytes, split, bytes.length - split), split > 0, message));
     }
 
     void dropUnsent() {
@@ -101,10 +102,10 @@ final class Wire {
 
     private Packet takeUnsent() {
         long most = Math.max(1, Math.min(from.bytesPerSecond, to.bytesPerSecond) / PACKETS_PER_SECOND);
-        if (unsent.getFirst() instanceof Packet.Data(ByteBuffer bytes, boolean apart) && bytes.remaining() > most) {
+        if (unsent.getFirst() instanceof Packet.Data(ByteBuffer bytes, boolean apart, var _) && bytes.remaining() > most) {
             ByteBuffer part = bytes.slice(bytes.position(), (int) most);
             bytes.position(bytes.position() + (int) most);
-            return new Packet.Data(part, apart);
+            return new Packet.Data(part, apart, null);
         }
         return unsent.removeFirst();
     }
@@ -122,7 +123,12 @@ final class Wire {
             return;
         }
         while (!inFlight.isEmpty() && inFlight.getFirst().arrival <= network.clock.getAsLong()) {
-            receiver.accept(inFlight.removeFirst().packet);
+            Packet packet = inFlight.removeFirst().packet;
+            Trace.Message message = packet.message();
+            if (message != null) {
+                network.trace.arrived(message);
+            }
+            receiver.accept(packet);
         }
         deliveryIsDue = false;
         scheduleDelivery();

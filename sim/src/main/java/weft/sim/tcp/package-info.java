@@ -1,2 +1,2 @@
-/** The network in memory: hosts, the links between them, and TCP. */
+/** The network in memory: hosts, the links between them, TCP, UDP and the DNS. */
 package weft.sim.tcp;

@@ -6,37 +6,65 @@ import java.util.AbstractList;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
 
-/** What has happened in a simulation: the latest events, and a fingerprint of them all. For its hub. */
+/** What has happened in a simulation: the latest events, and a fingerprint of them all. Not thread-safe. */
 public final class Trace {
     private static final int MOST_KEPT = 10_000;
     private static final int LONGEST_TEXT = 72;
     private static final String ENCRYPTED = "TLS records";
     private static final String BYTES = "";
 
-    /** @param size 0 for anything but data in the clear */
-    private record Event(long nanos, String who, @Nullable String whom, String what, long size) {
+    /**
+     * What one socket has sent another.
+     *
+     * @param size 0 for anything but data in the clear
+     */
+    public record Message(String from, String to, String what, long size) {}
+
+    private enum Kind {
+        NOTE(""),
+        SEND(" > "),
+        ARRIVAL(" < ");
+
+        final String arrow;
+
+        Kind(String arrow) {
+            this.arrow = arrow;
+        }
+    }
+
+    private record Event(long nanos, Kind kind, String from, String to, String what, long size) {
+        Event plus(Event next) {
+            return new Event(nanos, kind, from, to, what, size + next.size);
+        }
+
+        /** Whether both are data that shows nothing, on its way between the same sockets. */
+        boolean isOfOneRunWith(Event other) {
+            return kind != Kind.NOTE
+                    && (what.equals(BYTES) || what.equals(ENCRYPTED))
+                    && what.equals(other.what)
+                    && from.equals(other.from)
+                    && to.equals(other.to);
+        }
+
         @Override
         public String toString() {
             String count = size == 1 ? "1 byte" : size + " bytes";
-            String words = size == 0 ? what : what.isEmpty() ? count : what + " (" + count + ")";
             return String.format(
                     Locale.ROOT,
-                    "%4d.%06d  %s%s  %s",
+                    "%4d.%06d  %s  %s",
                     nanos / 1_000_000_000,
                     nanos / 1000 % 1_000_000,
-                    who,
-                    whom == null ? "" : " > " + whom,
-                    words);
+                    kind == Kind.ARRIVAL ? to + kind.arrow + from : from + kind.arrow + to,
+                    size == 0 ? what : what.isEmpty() ? count : what + " (" + count + ")");
         }
     }
 
     private final LongSupplier clock;
     private final ArrayDeque<Event> events = new ArrayDeque<>();
     private long fingerprint;
+    private long datagrams;
     private boolean ended;
 
     public Trace(LongSupplier clock) {
@@ -45,26 +73,36 @@ public final class Trace {
 
     /** Something that has happened at one host. */
     public void note(String who, String what) {
-        add(who, null, printable(what), 0);
+        add(Kind.NOTE, who, "", printable(what), 0);
     }
 
-    public void signal(String from, String to, String what) {
-        add(from, to, what, 0);
+    public Message signal(String from, String to, String what) {
+        return sent(new Message(from, to, what, 0));
     }
 
-    /** Shows the first line of what is text. */
-    public void data(String from, String to, byte[] bytes) {
-        int end = 0;
-        while (end < Math.min(bytes.length, LONGEST_TEXT) && bytes[end] >= ' ' && bytes[end] <= '~') {
-            end++;
-        }
-        boolean isText = end == bytes.length || end == LONGEST_TEXT || bytes[end] == '\r' || bytes[end] == '\n';
-        add(from, to, isText ? new String(bytes, 0, end, US_ASCII) : BYTES, bytes.length);
+    public Message data(String from, String to, byte[] bytes) {
+        return sent(new Message(from, to, firstLineOf(bytes), bytes.length));
     }
 
     /** Has no size, since a signature's differs from run to run. */
-    public void encrypted(String from, String to) {
-        add(from, to, ENCRYPTED, 0);
+    public Message encrypted(String from, String to) {
+        return signal(from, to, ENCRYPTED);
+    }
+
+    /** Datagrams may look alike, and overtake each other, so each has a number. */
+    public Message datagram(String from, String to, byte[] bytes) {
+        String text = firstLineOf(bytes);
+        return sent(
+                new Message(from, to, "datagram " + ++datagrams + (text.isEmpty() ? "" : ": " + text), bytes.length));
+    }
+
+    /** All of it has reached the other host. */
+    public void arrived(Message message) {
+        add(Kind.ARRIVAL, message.from, message.to, message.what, message.size);
+    }
+
+    public void lost(Message message) {
+        add(Kind.ARRIVAL, message.from, message.to, "never gets " + message.what, message.size);
     }
 
     /** What follows is only clean-up. */
@@ -92,29 +130,58 @@ public final class Trace {
         };
     }
 
-    private void add(String who, @Nullable String whom, String what, long size) {
+    private Message sent(Message message) {
+        add(Kind.SEND, message.from, message.to, message.what, message.size);
+        return message;
+    }
+
+    private void add(Kind kind, String from, String to, String what, long size) {
         if (ended) {
             return;
         }
-        Event event = new Event(clock.getAsLong(), who, whom, what, size);
-        fingerprint = fingerprint * 0x9E3779B97F4A7C15L + Objects.hash(event.nanos, who, whom, what, size);
-        Event last = events.peekLast();
-        if (last != null && continues(last, event)) {
-            events.removeLast();
-            event = new Event(last.nanos, who, whom, last.what, last.size + size);
-        } else if (events.size() == MOST_KEPT) {
-            events.removeFirst();
+        Event event = new Event(clock.getAsLong(), kind, from, to, what, size);
+        mix(event.nanos);
+        mix(kind.arrow.hashCode() + 31L * from.hashCode());
+        mix(to.hashCode() + 31L * what.hashCode());
+        mix(size);
+        if (!joinsRun(event)) {
+            if (events.size() == MOST_KEPT) {
+                events.removeFirst();
+            }
+            events.add(event);
         }
-        events.add(event);
     }
 
-    /** A run of data that shows nothing is one line. */
-    private static boolean continues(Event last, Event next) {
-        return last.who.equals(next.who)
-                && Objects.equals(last.whom, next.whom)
-                && next.whom != null
-                && last.what.equals(next.what)
-                && (next.what.equals(BYTES) || next.what.equals(ENCRYPTED));
+    private void mix(long value) {
+        fingerprint = Long.rotateLeft(fingerprint * 0x9E3779B97F4A7C15L, 29) + value;
+    }
+
+    /** A run of data that shows nothing is one line for its sends, and one for its arrivals. */
+    private boolean joinsRun(Event next) {
+        if (events.isEmpty() || !events.getLast().isOfOneRunWith(next)) {
+            return false;
+        }
+        Event last = events.removeLast();
+        if (last.kind == next.kind) {
+            events.add(last.plus(next));
+            return true;
+        }
+        boolean joins = !events.isEmpty() && events.getLast().isOfOneRunWith(next);
+        if (joins) {
+            events.add(events.removeLast().plus(next));
+        }
+        events.add(last);
+        return joins;
+    }
+
+    /** Is empty for what is not text. */
+    private static String firstLineOf(byte[] bytes) {
+        int end = 0;
+        while (end < Math.min(bytes.length, LONGEST_TEXT) && bytes[end] >= ' ' && bytes[end] <= '~') {
+            end++;
+        }
+        boolean isText = end == bytes.length || end == LONGEST_TEXT || bytes[end] == '\r' || bytes[end] == '\n';
+        return isText ? new String(bytes, 0, end, US_ASCII) : BYTES;
     }
 
     private static String printable(String text) {

@@ -1,2 +1,2 @@
-/** Who sent what when. */
+/** Who sent what when, and when it arrived. */
 package weft.sim.trace;
