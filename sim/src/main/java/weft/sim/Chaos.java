@@ -137,7 +137,11 @@ final class Chaos {
             case DATAGRAM_LOSS -> {
                 long percent = spread(10, 90);
                 node.extraLoss = percent / 100.0;
-                yield noted(node, "loses " + percent + "% of its datagrams", "loses few datagrams again", () -> node.extraLoss = 0);
+                yield noted(
+                        node,
+                        "loses " + percent + "% of its datagrams",
+                        "loses few datagrams again",
+                        () -> node.extraLoss = 0);
             }
         };
     }

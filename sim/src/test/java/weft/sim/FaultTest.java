@@ -13,14 +13,18 @@ import static weft.sim.Programs.serving;
 
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import weft.Tasklet;
@@ -198,6 +202,39 @@ class FaultTest {
         assertThat(timeOf(() -> ask(HOST, "x"))).isLessThan(ofSeconds(1));
     }
 
+    @SimulationTest
+    void threadsLookUpIsSlowTooAndKeepsItsInterrupt(Simulation sim) throws Exception {
+        sim.host(HOST, echo());
+        sim.slowDns(HOST, ofMinutes(1));
+        FutureTask<Boolean> lookUp = new FutureTask<>(() -> {
+            Thread.currentThread().interrupt();
+            return InetAddress.getByName(HOST).getHostName().equals(HOST) && Thread.interrupted();
+        });
+        assertThat(timeOf(Thread.ofPlatform().start(lookUp)::join)).isBetween(ofSeconds(60), ofSeconds(61));
+        assertThat(lookUp.get()).isTrue();
+    }
+
+    @SimulationTest
+    void hostIsReachableUnlessCutOff(Simulation sim) throws Exception {
+        sim.host(HOST, echo());
+        InetAddress address = InetAddress.getByName(HOST);
+        assertThat(address.isReachable(1000)).isTrue();
+        sim.partition(HOST);
+        assertThat(timeOf(() -> assertThat(address.isReachable(60_000)).isFalse()))
+                .isEqualTo(ofMinutes(1));
+    }
+
+    @SimulationTest
+    void channelsConnectTimesOutAndCloses(Simulation sim) throws Exception {
+        sim.host(HOST, echo());
+        sim.partition(HOST);
+        try (SocketChannel channel = SocketChannel.open()) {
+            assertThatThrownBy(() -> channel.socket().connect(new InetSocketAddress(HOST, PORT), 60_000))
+                    .isInstanceOf(SocketTimeoutException.class);
+            assertThat(channel.isOpen()).isFalse();
+        }
+    }
+
     @Test
     void chaosBringsEveryFaultAndThenMendsAll() throws Exception {
         List<String> lines = new ArrayList<>();
@@ -220,7 +257,8 @@ class FaultTest {
                         "crashes",
                         "restarts",
                         "slow to resolve",
-                        "not in the DNS");
+                        "not in the DNS",
+                        "of its datagrams");
     }
 
     @Test

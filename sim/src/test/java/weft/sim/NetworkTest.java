@@ -14,17 +14,25 @@ import static weft.sim.Programs.serving;
 
 import java.net.ConnectException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.NoRouteToHostException;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
+import java.net.StandardProtocolFamily;
 import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -185,12 +193,65 @@ class NetworkTest {
             leaked.add(new Socket("echo.test", PORT));
         });
         try (Socket socket = leaked.getFirst()) {
-            assertThatThrownBy(() -> ask(socket, "hi")).hasMessage("The simulation has ended");
+            assertThatThrownBy(() -> ask(socket, "hi")).hasMessageContaining("outside the simulation");
             Simulation.run(
-                    2, _ -> assertThatThrownBy(() -> ask(socket, "hi")).hasMessageContaining("another simulation"));
+                    2, _ -> assertThatThrownBy(() -> ask(socket, "hi")).hasMessageContaining("outside the simulation"));
             assertThatThrownBy(() -> new Socket(socket.getInetAddress(), PORT))
                     .isInstanceOf(NoRouteToHostException.class);
         }
+    }
+
+    @Test
+    void outsiderCannotTouchASimulationsChannels() throws Exception {
+        ExecutorService outsider = Executors.newSingleThreadExecutor();
+        outsider.submit(() -> {}).get();
+        try (outsider) {
+            Simulation.run(1, sim -> {
+                sim.host("echo.test", echo());
+                SocketChannel channel = SocketChannel.open(new InetSocketAddress("echo.test", PORT));
+                Future<?> refused = outsider.submit(() -> {
+                    try (channel) {
+                        return channel.write(ByteBuffer.allocate(1));
+                    }
+                });
+                assertThatThrownBy(refused::get).hasMessageContaining("SocketChannel.write was called from outside");
+                assertThat(sim.connections(Simulation.MAIN)).isOne();
+            });
+        }
+    }
+
+    @SimulationTest
+    void unixDomainIsRefusedByName(Simulation sim) {
+        assertThatThrownBy(() -> SocketChannel.open(StandardProtocolFamily.UNIX))
+                .hasMessageStartingWith("SocketChannel.open(UNIX) cannot be simulated");
+        assertThatThrownBy(() -> ServerSocketChannel.open(StandardProtocolFamily.UNIX))
+                .hasMessageStartingWith("ServerSocketChannel.open(UNIX) cannot be simulated");
+    }
+
+    @Test
+    void traceShowsSendsAndArrivalsAndMergesPlainBytes() throws Exception {
+        SimulationResult result = Simulation.run(1, sim -> {
+            sim.host("sink.test", serving(socket -> socket.getInputStream().readAllBytes()));
+            try (Socket socket = new Socket("sink.test", PORT)) {
+                socket.getOutputStream().write("hello\n".getBytes(UTF_8));
+                Weft.sleep(ofSeconds(1));
+                socket.getOutputStream().write(new byte[1_000_000]);
+                Weft.sleep(ofSeconds(1));
+            }
+        });
+        assertThat(result.trace())
+                .map(line -> line.strip().split("  ", 2)[1])
+                .containsExactly(
+                        "main  resolves sink.test",
+                        "main:32768 > sink.test:7  connects",
+                        "sink.test:7 < main:32768  connects",
+                        "sink.test:7 > main:32768  accepts",
+                        "main:32768 < sink.test:7  accepts",
+                        "main:32768 > sink.test:7  hello (6 bytes)",
+                        "sink.test:7 < main:32768  hello (6 bytes)",
+                        "main:32768 > sink.test:7  1000000 bytes",
+                        "sink.test:7 < main:32768  1000000 bytes",
+                        "main:32768 > sink.test:7  closes");
     }
 
     @SimulationTest

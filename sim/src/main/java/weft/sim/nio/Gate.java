@@ -24,6 +24,7 @@ final class Gate {
 
     final MemoryTransport transport;
     final Node.Life host;
+    final int hash;
     final List<MemoryKey> keys = new ArrayList<>(1);
 
     private final SelectableChannel channel;
@@ -36,6 +37,7 @@ final class Gate {
     Gate(MemoryTransport transport, Node.Life host, SelectableChannel channel, boolean interruptible) {
         this.transport = transport;
         this.host = host;
+        this.hash = transport.nextHash();
         this.channel = channel;
         this.interruptible = interruptible;
     }

@@ -172,6 +172,11 @@ final class MemoryDatagramChannel extends DatagramChannel implements MemoryKey.S
     }
 
     @Override
+    public int hashCode() {
+        return gate.hash;
+    }
+
+    @Override
     public String toString() {
         return "DatagramChannel[" + (mailbox == null ? "unbound" : mailbox.address()) + "]";
     }
@@ -234,7 +239,8 @@ final class MemoryDatagramChannel extends DatagramChannel implements MemoryKey.S
     private InetSocketAddress unicast(String call, SocketAddress address) throws SocketException {
         InetSocketAddress target = Addresses.remote(address, gate.host.node());
         if (target.getAddress().isMulticastAddress() || target.getAddress().equals(BROADCAST)) {
-            throw MemoryTransport.noMulticast(call + " to " + target.getAddress().getHostAddress());
+            throw MemoryTransport.noMulticast(
+                    call + " to " + target.getAddress().getHostAddress());
         }
         if (target.getPort() == 0) {
             throw new SocketException("Can't send to port 0");

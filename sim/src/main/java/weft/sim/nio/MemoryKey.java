@@ -21,16 +21,16 @@ final class MemoryKey extends AbstractSelectionKey {
 
     private final MemorySelector selector;
     private final SelectableChannel channel;
-    private final int number;
+    private final int hash;
     private int interest;
     /** The interest as the selector knows it, which misses a change while it waits. */
     private int watched;
 
-    MemoryKey(MemorySelector selector, SelectableChannel channel, int number) {
+    MemoryKey(MemorySelector selector, SelectableChannel channel, int hash) {
         this.selector = selector;
         this.channel = channel;
         this.source = (Source) channel;
-        this.number = number;
+        this.hash = hash;
     }
 
     void changed() {
@@ -85,14 +85,8 @@ final class MemoryKey extends AbstractSelectionKey {
     }
 
     @Override
-    public boolean equals(Object other) {
-        return other instanceof MemoryKey key && key.number == number && key.selector.equals(selector);
-    }
-
-    /** Libraries copy keys into hash sets, whose order must be the same in each run. */
-    @Override
     public int hashCode() {
-        return number;
+        return hash;
     }
 
     @Override

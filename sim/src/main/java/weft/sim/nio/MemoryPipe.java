@@ -87,6 +87,11 @@ final class MemoryPipe extends Pipe {
         }
 
         @Override
+        public int hashCode() {
+            return gate.hash;
+        }
+
+        @Override
         public String toString() {
             return "a pipe's source";
         }
@@ -134,6 +139,11 @@ final class MemoryPipe extends Pipe {
         @Override
         public long write(ByteBuffer[] buffers) throws IOException {
             return gate.write("Pipe.SinkChannel.write", buffers, this::writeWhatFits);
+        }
+
+        @Override
+        public int hashCode() {
+            return gate.hash;
         }
 
         @Override

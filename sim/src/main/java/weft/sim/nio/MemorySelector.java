@@ -25,6 +25,7 @@ import weft.hub.Readiness;
 /** Reports channels in the order in which they became ready, and again for as long as they are. */
 final class MemorySelector extends AbstractSelector implements PreciseSelector {
     private final MemoryTransport transport;
+    private final int hash;
     private final Set<SelectionKey> keys = new LinkedHashSet<>();
     private final Set<SelectionKey> publicKeys = Collections.unmodifiableSet(new AllKeys());
     private final Set<SelectionKey> selected = new LinkedHashSet<>();
@@ -35,13 +36,13 @@ final class MemorySelector extends AbstractSelector implements PreciseSelector {
     private final List<MemoryKey> changedWhileWaiting = new ArrayList<>();
     private final List<Thread> nextInLine = new ArrayList<>();
     private @Nullable Thread selecting;
-    private int registrations;
     private volatile @Nullable Thread waiter;
     private volatile boolean wokenUp;
 
     MemorySelector(MemoryTransport transport) {
         super(transport);
         this.transport = transport;
+        this.hash = transport.nextHash();
     }
 
     @Override
@@ -95,6 +96,11 @@ final class MemorySelector extends AbstractSelector implements PreciseSelector {
     }
 
     @Override
+    public int hashCode() {
+        return hash;
+    }
+
+    @Override
     public String toString() {
         return "a selector";
     }
@@ -106,10 +112,11 @@ final class MemorySelector extends AbstractSelector implements PreciseSelector {
         if (!transport.equals(channel.provider())) {
             IllegalSelectorException refusal = new IllegalSelectorException();
             refusal.initCause(new IllegalArgumentException(
-                    "SelectableChannel.register was given a channel that was opened outside this simulation: " + channel));
+                    "SelectableChannel.register was given a channel that was opened outside this simulation: "
+                            + channel));
             throw refusal;
         }
-        MemoryKey key = new MemoryKey(this, channel, ++registrations);
+        MemoryKey key = new MemoryKey(this, channel, transport.nextHash());
         key.attach(attachment);
         keys.add(key);
         key.source.gate().keys.add(key);

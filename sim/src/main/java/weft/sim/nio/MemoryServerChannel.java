@@ -101,6 +101,11 @@ final class MemoryServerChannel extends ServerSocketChannel implements MemoryKey
     }
 
     @Override
+    public int hashCode() {
+        return gate.hash;
+    }
+
+    @Override
     public String toString() {
         return "ServerSocketChannel[" + (listener == null ? "unbound" : listener.address()) + "]";
     }

@@ -188,6 +188,11 @@ final class MemorySocketChannel extends SocketChannel implements MemoryKey.Sourc
     }
 
     @Override
+    public int hashCode() {
+        return gate.hash;
+    }
+
+    @Override
     public String toString() {
         return "SocketChannel[" + (endpoint == null ? "unconnected" : "local=" + local() + " remote=" + remote()) + "]";
     }

@@ -37,6 +37,7 @@ public final class MemoryTransport extends SelectorProvider {
 
     private final Supplier<Node.Life> callersHost;
     private final BooleanSupplier callerIsInside;
+    private int hashes;
 
     /** Call this outside any simulation. */
     public MemoryTransport(Network network, Supplier<Node.Life> callersHost, BooleanSupplier callerIsInside) {
@@ -110,6 +111,11 @@ public final class MemoryTransport extends SelectorProvider {
 
     static String fromOutside(String call) {
         return call + " was called from outside the simulation that it belongs to, which may have ended";
+    }
+
+    /** Libraries keep keys and channels in hash tables, whose order must be the same in each run. */
+    int nextHash() {
+        return ++hashes;
     }
 
     boolean callerIsInside() {

@@ -135,6 +135,11 @@ final class ServerSocketView extends ServerSocket {
     }
 
     @Override
+    public int hashCode() {
+        return channel.hashCode();
+    }
+
+    @Override
     public String toString() {
         return isBound()
                 ? "ServerSocket[addr=" + getInetAddress() + ",localport=" + getLocalPort() + "]"

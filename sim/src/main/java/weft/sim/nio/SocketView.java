@@ -266,6 +266,11 @@ final class SocketView extends Socket {
     }
 
     @Override
+    public int hashCode() {
+        return channel.hashCode();
+    }
+
+    @Override
     public String toString() {
         return isConnected()
                 ? "Socket[addr=" + getInetAddress() + ",port=" + getPort() + ",localport=" + getLocalPort() + "]"

@@ -78,7 +78,8 @@ public final class Endpoint {
         if (other == null) {
             throw new NoRouteToHostException("No route to host");
         }
-        Endpoint client = new Endpoint(network, node, binding.sourceFor(target.getAddress()), other, target, null, settings);
+        Endpoint client =
+                new Endpoint(network, node, binding.sourceFor(target.getAddress()), other, target, null, settings);
         client.binding = binding;
         node.endpoints.add(client);
         client.send(Control.SYN);

@@ -102,7 +102,8 @@ final class Wire {
 
     private Packet takeUnsent() {
         long most = Math.max(1, Math.min(from.bytesPerSecond, to.bytesPerSecond) / PACKETS_PER_SECOND);
-        if (unsent.getFirst() instanceof Packet.Data(ByteBuffer bytes, boolean apart, var _) && bytes.remaining() > most) {
+        if (unsent.getFirst() instanceof Packet.Data(ByteBuffer bytes, boolean apart, var _)
+                && bytes.remaining() > most) {
             ByteBuffer part = bytes.slice(bytes.position(), (int) most);
             bytes.position(bytes.position() + (int) most);
             return new Packet.Data(part, apart, null);
