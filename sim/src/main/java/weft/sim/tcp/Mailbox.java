@@ -149,8 +149,8 @@ public final class Mailbox {
         if (node.equals(other)) {
             onRefusal(target);
         } else {
-            network.timers.schedule(network.drawLatency(other, node), () -> {
-                if (!network.isCut(other, node)) {
+            network.timers.schedule(network.drawLatency(node, other), () -> {
+                if (!network.isCut(node, other)) {
                     onRefusal(target);
                 }
             });
