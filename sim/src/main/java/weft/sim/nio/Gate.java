@@ -80,6 +80,7 @@ final class Gate {
      *
      * @param deadline from {@link MemoryTransport#deadlineAfter}
      */
+    @SuppressWarnings("ThreadPriorityCheck") // The simulation is the scheduler.
     boolean awaitChange(long deadline) throws IOException {
         if (!channel.isBlocking()) {
             if (vainTries < FREE_TRIES) {

@@ -172,6 +172,7 @@ final class MemoryDatagramChannel extends DatagramChannel implements MemoryKey.S
     }
 
     @Override
+    @SuppressWarnings("EqualsHashCode") // Equality is identity.
     public int hashCode() {
         return gate.hash;
     }

@@ -85,6 +85,7 @@ final class MemoryKey extends AbstractSelectionKey {
     }
 
     @Override
+    @SuppressWarnings("EqualsHashCode") // Equality is identity.
     public int hashCode() {
         return hash;
     }

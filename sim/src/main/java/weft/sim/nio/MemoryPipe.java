@@ -87,6 +87,7 @@ final class MemoryPipe extends Pipe {
         }
 
         @Override
+        @SuppressWarnings("EqualsHashCode") // Equality is identity.
         public int hashCode() {
             return gate.hash;
         }
@@ -142,6 +143,7 @@ final class MemoryPipe extends Pipe {
         }
 
         @Override
+        @SuppressWarnings("EqualsHashCode") // Equality is identity.
         public int hashCode() {
             return gate.hash;
         }

@@ -96,6 +96,7 @@ final class MemorySelector extends AbstractSelector implements PreciseSelector {
     }
 
     @Override
+    @SuppressWarnings("EqualsHashCode") // Equality is identity.
     public int hashCode() {
         return hash;
     }
@@ -198,6 +199,7 @@ final class MemorySelector extends AbstractSelector implements PreciseSelector {
         }
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // The simulation is the scheduler.
     private void await(Thread thread, long timeoutNanos) {
         long deadline = transport.deadlineAfter(timeoutNanos);
         if (timeoutNanos == 0 || !mustWait(thread)) {

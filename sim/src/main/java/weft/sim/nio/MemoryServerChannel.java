@@ -101,6 +101,7 @@ final class MemoryServerChannel extends ServerSocketChannel implements MemoryKey
     }
 
     @Override
+    @SuppressWarnings("EqualsHashCode") // Equality is identity.
     public int hashCode() {
         return gate.hash;
     }

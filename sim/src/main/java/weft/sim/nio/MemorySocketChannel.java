@@ -188,6 +188,7 @@ final class MemorySocketChannel extends SocketChannel implements MemoryKey.Sourc
     }
 
     @Override
+    @SuppressWarnings("EqualsHashCode") // Equality is identity.
     public int hashCode() {
         return gate.hash;
     }

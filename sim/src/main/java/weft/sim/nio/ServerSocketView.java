@@ -135,6 +135,7 @@ final class ServerSocketView extends ServerSocket {
     }
 
     @Override
+    @SuppressWarnings("EqualsHashCode") // Equality is identity.
     public int hashCode() {
         return channel.hashCode();
     }

@@ -266,6 +266,7 @@ final class SocketView extends Socket {
     }
 
     @Override
+    @SuppressWarnings("EqualsHashCode") // Equality is identity.
     public int hashCode() {
         return channel.hashCode();
     }

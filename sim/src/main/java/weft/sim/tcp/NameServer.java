@@ -37,7 +37,7 @@ final class NameServer {
 
     /** Returns false if that is no query. */
     static boolean answer(Network network, Node asker, byte[] query, Consumer<byte[]> reply) {
-        Question question = parse(ByteBuffer.wrap(query));
+        Question question = parse(query);
         if (question == null) {
             return false;
         }
@@ -58,7 +58,8 @@ final class NameServer {
         return node == null || node.lookupsFail ? null : node.address().getAddress();
     }
 
-    private static @Nullable Question parse(ByteBuffer query) {
+    private static @Nullable Question parse(byte[] bytes) {
+        ByteBuffer query = ByteBuffer.wrap(bytes);
         if (query.limit() <= HEADER_SIZE || (query.getShort(2) & RESPONSE_AND_OPCODE) != 0 || query.getShort(4) != 1) {
             return null;
         }
@@ -68,7 +69,7 @@ final class NameServer {
             if (length < 0 || length > LONGEST_LABEL || length >= query.remaining()) {
                 return null;
             }
-            name.add(new String(query.array(), query.position(), length, US_ASCII));
+            name.add(new String(bytes, query.position(), length, US_ASCII));
             query.position(query.position() + length);
         }
         return query.remaining() < 4 ? null : new Question(name.toString(), query.getShort(), query.position() + 2);

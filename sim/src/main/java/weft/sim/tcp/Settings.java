@@ -38,6 +38,7 @@ public final class Settings {
     }
 
     /** An option that is neither a number nor a flag is null until it is set. */
+    @SuppressWarnings("NullAway") // As with IP_MULTICAST_IF in the JDK.
     public <T> T get(SocketOption<T> option) {
         Object value = chosen.getOrDefault(option.name(), DEFAULTS.get(option.name()));
         if (value == null && option.type() == Boolean.class) {
