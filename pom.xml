@@ -26,6 +26,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
+    <jedis-mock.version>1.1.18</jedis-mock.version>
     <jetty.version>12.1.15</jetty.version>
     <junit.version>6.1.3</junit.version>
     <wiremock.version>3.13.2</wiremock.version>

@@ -139,26 +139,28 @@ class SimulatedLibrariesTest {
         assertThat(Simulation.run(1, script).trace()).isEqualTo(result.trace());
     }
 
-    /** It connects on threads of its own, which outlive each simulation. */
+    /** It connects on threads of its own, from a pool that all of its clients share. */
     @Test
-    void okHttpWorksAndItsThreadsAreNamed() throws Exception {
-        for (int seed = 0; seed < 3; seed++) {
-            SimulationResult result = Simulation.run(seed, sim -> {
-                sim.httpHost("api.test", exchange -> exchange.reply(200, exchange.protocol()));
-                OkHttpClient client = new OkHttpClient.Builder()
-                        .sslSocketFactory(sim.sslContext().getSocketFactory(), sim.trustManager())
-                        .build();
-                for (var expected : Map.of("http://api.test/", "HTTP/1.1", "https://api.test/", "HTTP/2")
-                        .entrySet()) {
-                    try (var response = client.newCall(new okhttp3.Request.Builder()
-                                    .url(expected.getKey())
-                                    .build())
-                            .execute()) {
-                        assertThat(response.body().string()).isEqualTo(expected.getValue());
-                    }
+    void okHttpReplays() throws Exception {
+        Simulation.Script script = sim -> {
+            sim.httpHost("api.test", exchange -> exchange.reply(200, exchange.protocol()));
+            OkHttpClient client = new OkHttpClient.Builder()
+                    .sslSocketFactory(sim.sslContext().getSocketFactory(), sim.trustManager())
+                    .build();
+            for (var expected :
+                    List.of(Map.entry("http://api.test/", "HTTP/1.1"), Map.entry("https://api.test/", "HTTP/2"))) {
+                try (var response = client.newCall(new okhttp3.Request.Builder()
+                                .url(expected.getKey())
+                                .build())
+                        .execute()) {
+                    assertThat(response.body().string()).isEqualTo(expected.getValue());
                 }
-            });
-            assertThat(result.escapes()).anyMatch(escape -> escape.contains("OkHttp"));
+            }
+        };
+        for (int seed = 0; seed < 3; seed++) {
+            SimulationResult result = Simulation.run(seed, script);
+            assertThat(result.escapes()).isEmpty();
+            assertThat(Simulation.run(seed, script).trace()).isEqualTo(result.trace());
         }
     }
 }
