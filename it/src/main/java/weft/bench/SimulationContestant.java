@@ -8,7 +8,7 @@ import weft.Weft;
 import weft.http.Fetcher;
 import weft.sim.Simulation;
 
-/** A fetcher and an HTTP host in a simulation. Each body has 1 KiB, and is checked. */
+/** A client and an HTTP server in a simulation. Each body has 1 KiB, and is checked. */
 public enum SimulationContestant {
     REQUESTS("requests, one after another") {
         @Override
@@ -41,6 +41,18 @@ public enum SimulationContestant {
         void run(Meter meter) {
             simulate(meter, "https");
         }
+    },
+    NETTY("simulations: a new Netty server and JDK client") {
+        @Override
+        void run(Meter meter) {
+            simulate(meter, SimulatedServers::netty);
+        }
+    },
+    JETTY("simulations: a new Jetty server and client") {
+        @Override
+        void run(Meter meter) {
+            simulate(meter, SimulatedServers::jetty);
+        }
     };
 
     private static final byte[] PAGE = new byte[1024];
@@ -56,6 +68,7 @@ public enum SimulationContestant {
     }
 
     public static void main(String[] args) throws Exception {
+        System.setProperty("org.slf4j.simpleLogger.log.org.eclipse.jetty", "warn");
         valueOf(args[0]).run(Meter.start());
     }
 
@@ -66,10 +79,14 @@ public enum SimulationContestant {
         return title;
     }
 
-    private static void simulate(Meter meter, String scheme) {
+    private static void simulate(Meter meter, Simulation.Script script) {
         AtomicLong seed = new AtomicLong();
-        meter.repeat(() -> Simulation.run(
-                seed.incrementAndGet(),
+        meter.repeat(() -> Simulation.run(seed.incrementAndGet(), script));
+    }
+
+    private static void simulate(Meter meter, String scheme) {
+        simulate(
+                meter,
                 sim -> withHost(sim, http -> {
                     sim.partition("api.test");
                     Weft.spawn(() -> {
@@ -79,7 +96,7 @@ public enum SimulationContestant {
                     for (int i = 0; i < 10; i++) {
                         fetch(http, scheme);
                     }
-                })));
+                }));
     }
 
     private static void withHost(Simulation sim, Session session) throws Exception {
