@@ -244,6 +244,13 @@
       <version>1.1.10.12</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- Without it, javac warns of the annotations in ZooKeeper's classes. -->
+      <groupId>com.github.spotbugs</groupId>
+      <artifactId>spotbugs-annotations</artifactId>
+      <version>4.10.5</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
