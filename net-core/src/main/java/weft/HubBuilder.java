@@ -5,11 +5,10 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import weft.env.Environment;
-import weft.hub.CarriedContext;
 import weft.hub.Fiber;
 import weft.hub.Hub;
-import weft.hub.Simulator;
 import weft.hub.ThreadLocals;
+import weft.sandbox.Sandbox;
 
 /**
  * Sets up a hub that is not the default one. {@link Weft#hub} makes a builder.

@@ -14,7 +14,6 @@ import weft.hub.Fiber;
 import weft.hub.OnCancel;
 import weft.hub.Outcome;
 import weft.hub.PinnedException;
-import weft.hub.Simulator;
 import weft.hub.ThreadCancellation;
 import weft.hub.Timers;
 import weft.hub.Uninterruptibly;

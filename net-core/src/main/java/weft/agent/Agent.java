@@ -1,11 +1,10 @@
 package weft.agent;
 
 import java.lang.instrument.Instrumentation;
-import java.lang.instrument.UnmodifiableClassException;
 import org.jspecify.annotations.Nullable;
 import weft.net.CooperativeSockets;
-import weft.spin.JoinHook;
-import weft.spin.SpinHooks;
+import weft.spin.AgentEntry;
+import weft.spin.AgentLoader;
 
 /** Installs the cooperative sockets and the hooks before the program starts. */
 public final class Agent {

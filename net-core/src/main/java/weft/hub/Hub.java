@@ -1,9 +1,7 @@
 package weft.hub;
-import java.util.function.Supplier;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.spi.SelectorProvider;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.LinkedHashSet;
@@ -14,9 +12,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weft.DeadlockException;
 import weft.env.Environment;
+import weft.sandbox.Sandbox;
 
 /**
  * The loop: one platform thread, the carrier, that runs fibers from a FIFO queue and polls sockets and timers in

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import weft.sandbox.Sandbox;
 import weft.spin.Loop;
 import weft.spin.LoopFinder;
 import weft.spin.SpinHooks;

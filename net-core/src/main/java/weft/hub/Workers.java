@@ -12,6 +12,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import weft.TaskletExit;
+import weft.sandbox.Sandbox;
 
 /** A bounded pool of daemon threads, for work that would stall a hub. Thread-safe. */
 public final class Workers {

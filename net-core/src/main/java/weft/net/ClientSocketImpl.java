@@ -25,8 +25,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Hub;
 import weft.hub.Readiness;
-import weft.hub.SimulatedChannel;
-import weft.hub.Simulator;
+import weft.sandbox.Sandbox;
 
 /**
  * A cooperative client socket.

@@ -3,8 +3,8 @@ package weft.net;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.ExecutionException;
-import weft.hub.SimulatedChannel;
 import weft.hub.Workers;
+import weft.sandbox.Sandbox;
 
 /**
  * Closes a client socket as the JDK does. Unless linger is 0, which asks for a reset, the peer first gets the end of the

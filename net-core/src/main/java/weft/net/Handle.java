@@ -15,7 +15,7 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Descriptor;
 import weft.hub.Readiness;
-import weft.hub.SimulatedChannel;
+import weft.sandbox.Sandbox;
 
 /**
  * A socket's channel, made to behave as the socket should: no NIO exception escapes it, and if its socket is leaked it

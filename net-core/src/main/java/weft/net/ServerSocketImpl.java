@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Readiness;
-import weft.hub.Simulator;
+import weft.sandbox.Sandbox;
 
 /** A cooperative listening socket. */
 final class ServerSocketImpl extends ChannelSocketImpl<ServerSocketChannel> {

@@ -2,16 +2,12 @@ package weft.net;
 
 import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;
-import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Lock;
-import weft.Weft;
 import weft.env.Environment;
 import weft.hub.CancelScope;
 import weft.hub.Hub;
 import weft.hub.Readiness;
-import weft.hub.Simulator;
 
 /** How long one socket call may take, its wait for its turn included. */
 record SocketDeadline(String call, Environment clock, long endNanos, boolean limited) {

@@ -1,16 +1,13 @@
 package weft.spin;
-import org.jspecify.annotations.Nullable;
-import java.lang.instrument.UnmodifiableClassException;
-import java.lang.instrument.Instrumentation;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.jar.Attributes;
@@ -19,6 +16,7 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import javax.management.JMException;
 import javax.management.ObjectName;
+import org.jspecify.annotations.Nullable;
 
 /** Has the running JVM load {@link AgentEntry}. A program that neither spins, nor cancels a join, nor simulates never gets here. */
 public final class AgentLoader {

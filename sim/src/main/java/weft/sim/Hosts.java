@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 import weft.Tasklet;
 import weft.Weft;
 import weft.hub.Fiber;
+import weft.sim.machine.HostProcess;
+import weft.sim.machine.HostStopped;
 import weft.sim.tcp.Node;
 
 /** Runs each host's program, as a daemon of the simulation's outermost scope. */

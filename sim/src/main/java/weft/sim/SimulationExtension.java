@@ -16,6 +16,7 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
 import org.junit.platform.commons.support.AnnotationSupport;
+import weft.sim.hooks.Hooks;
 
 /** Is behind {@link SimulationTest}. */
 final class SimulationExtension implements TestTemplateInvocationContextProvider {

@@ -1,25 +1,35 @@
 package weft.sim;
 
 import java.net.spi.InetAddressResolver;
-import java.security.CodeSource;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.Executor;
-import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Dump;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Timers;
+import weft.sim.hooks.Hooks;
+import weft.sim.machine.HostProcess;
+import weft.sim.machine.Machine;
+import weft.sim.machine.Owner;
+import weft.sim.machine.ThreadReport;
+import weft.sim.machine.VirtualClock;
+import weft.sim.nio.MemoryTransport;
+import weft.sim.tcp.Names;
+import weft.sim.tcp.Network;
+import weft.sim.tcp.Node;
+import weft.sim.tls.Authority;
+import weft.sim.trace.Trace;
 
 /** A simulation's machine and network. Each use of the seed has a stream of its own, so that more of one leaves the others alone. */
 final class World extends Owner {
@@ -65,7 +75,8 @@ final class World extends Owner {
     /** For the script's tasklet, before all else. */
     Hosts begin() {
         hub = Fiber.current("A simulation").hub();
-        hosts = new Hosts(this);
+        hub.expectWork(true); // It is for the machine to say when nothing can happen any more.
+ hosts = new Hosts(this);
         return hosts;
     }
 

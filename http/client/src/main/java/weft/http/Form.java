@@ -16,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 import weft.http.body.ByteContent;
 import weft.http.body.Content;
 import weft.http.body.JoinedContent;
-import weft.hub.Hub;
-import weft.hub.Simulator;
 
 /**
  * A body as an HTML form sends it, with text in UTF-8. It is immutable: each method returns a longer copy.

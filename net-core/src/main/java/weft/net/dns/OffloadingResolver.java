@@ -8,16 +8,13 @@ import java.net.spi.InetAddressResolver.LookupPolicy;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import weft.TaskletExit;
 import weft.Weft;
-import weft.hub.AddressCache;
 import weft.hub.Cancellation;
 import weft.hub.Fiber;
 import weft.hub.Grace;
 import weft.hub.Hub;
 import weft.hub.Outcome;
-import weft.hub.Simulator;
 import weft.hub.Workers;
 
 /** Hands a tasklet's look-ups to a pool. Other threads pass straight through. */

@@ -1,12 +1,8 @@
 package weft.net.dns;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
-import java.net.InetAddress;
 import java.net.spi.InetAddressResolver;
 import java.net.spi.InetAddressResolverProvider;
 import java.util.ServiceLoader;
-import weft.hub.JdkAccess;
 
 /**
  * Makes {@code InetAddress} look-ups cooperative. The JDK uses the first provider that it finds, so this one wraps the

@@ -3,14 +3,20 @@ package weft.sim.hooks;
 import static weft.sim.rewrite.Hook.Kind.CALL;
 import static weft.sim.rewrite.Hook.Kind.ENTRY;
 import static weft.sim.rewrite.Hook.Kind.EXIT;
-import static weft.sim.rewrite.Hook.Kind.OWN;
 import static weft.sim.rewrite.Hook.Kind.RESULT;
-import org.jspecify.annotations.Nullable;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.VarHandle;
 import java.security.SecureRandom;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import weft.sim.machine.Chance;
 import weft.sim.machine.Chance.Use;
+import weft.sim.machine.Internals;
+import weft.sim.machine.Machine;
+import weft.sim.rewrite.Hook;
 
 /**
  * Random numbers. No generator is seeded by a simulation, since it may outlive that, or be older. Instead, what is drawn inside comes

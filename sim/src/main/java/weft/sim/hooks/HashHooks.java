@@ -3,12 +3,14 @@ package weft.sim.hooks;
 import static weft.sim.rewrite.Hook.Kind.CALL;
 import static weft.sim.rewrite.Hook.Kind.ENTRY;
 import static weft.sim.rewrite.Hook.Kind.EXIT;
-import static weft.sim.rewrite.Hook.Kind.OWN;
 import static weft.sim.rewrite.Hook.Kind.RESULT;
-import org.jspecify.annotations.Nullable;
 
 import java.lang.ref.Reference;
 import java.lang.ref.SoftReference;
+import org.jspecify.annotations.Nullable;
+import weft.sim.machine.Chance;
+import weft.sim.machine.Machine;
+import weft.sim.rewrite.Hook;
 
 /** What the JVM would otherwise decide: the order of hash tables, and when an object is collected. */
 public final class HashHooks {
@@ -17,7 +19,7 @@ public final class HashHooks {
 
     private HashHooks() {}
 
-    @Hook(kind = CALL, at = "java/lang/Object.hashCode", notIn = {"java/lang/", "jdk/internal/loader/"})
+    @Hook(kind = CALL, at = "java/lang/Object.hashCode", notIn = {"java/lang/ref/", "java/lang/Module", "jdk/internal/loader/"})
     public static int hashCodeOf(@Nullable Machine machine, Object object) {
         return machine == null || object instanceof String || object instanceof Number
                 ? object.hashCode()

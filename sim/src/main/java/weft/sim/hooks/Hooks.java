@@ -1,17 +1,23 @@
 package weft.sim.hooks;
 
-import static weft.sim.rewrite.Hook.Kind.CALL;
-import static weft.sim.rewrite.Hook.Kind.ENTRY;
-import static weft.sim.rewrite.Hook.Kind.EXIT;
-import static weft.sim.rewrite.Hook.Kind.OWN;
-import static weft.sim.rewrite.Hook.Kind.RESULT;
-
-import org.jspecify.annotations.Nullable;
-
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import weft.sandbox.Sandbox;
+import weft.sim.machine.Carrier;
+import weft.sim.machine.Chance;
+import weft.sim.machine.Contention;
+import weft.sim.machine.IdentityHashes;
+import weft.sim.machine.Internals;
+import weft.sim.machine.Machine;
+import weft.sim.machine.Quarantine;
+import weft.sim.machine.Shells;
+import weft.sim.machine.Strand;
+import weft.sim.rewrite.Rewriter;
+import weft.sim.statics.Plans;
+import weft.spin.AgentLoader;
 
 /** Installs the hooks, once in a JVM. */
 public final class Hooks {

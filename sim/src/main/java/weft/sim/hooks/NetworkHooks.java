@@ -1,23 +1,26 @@
 package weft.sim.hooks;
 
-import static weft.sim.rewrite.Hook.Kind.CALL;
 import static weft.sim.rewrite.Hook.Kind.ENTRY;
-import static weft.sim.rewrite.Hook.Kind.EXIT;
-import static weft.sim.rewrite.Hook.Kind.OWN;
-import static weft.sim.rewrite.Hook.Kind.RESULT;
-import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
+import java.lang.invoke.MethodHandle;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.ProtocolFamily;
 import java.net.Proxy;
 import java.net.UnknownHostException;
 import java.net.spi.InetAddressResolver.LookupPolicy;
-import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
+import weft.sim.machine.Internals;
+import weft.sim.machine.Machine;
+import weft.sim.rewrite.Hook;
+import weft.sim.tcp.Names;
+import weft.sim.tls.Authority;
 
 /** Sends a simulation's channels, look-ups and default TLS to its own network. */
 public final class NetworkHooks {
@@ -70,10 +73,9 @@ public final class NetworkHooks {
 
     /** Netty, under whatever name it is shaded, then falls back on NIO. */
     @Hook(
-            kind = RESULT,
-            at = {"*/channel/epoll/Epoll.isAvailable", "*/channel/kqueue/KQueue.isAvailable", "*/channel/uring/IoUring.isAvailable", "*/channel/uring/IOUring.isAvailable"})
-    public static boolean nativeTransportIsAvailable(@Nullable Machine machine, boolean real) {
-        return real && (machine == null || machine.isInitialising());
+            kind = ENTRY, at = {"*/channel/epoll/Epoll.isAvailable", "*/channel/kqueue/KQueue.isAvailable", "*/channel/uring/IoUring.isAvailable", "*/channel/uring/IOUring.isAvailable"})
+    public static @Nullable Object nativeTransportIsAvailable(@Nullable Machine machine) {
+        return machine != null && !machine.isInitialising() ? false : null;
     }
 
     /** It comes before the JVM's one cache. */

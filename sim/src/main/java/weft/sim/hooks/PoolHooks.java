@@ -1,18 +1,24 @@
 package weft.sim.hooks;
 
-import static weft.sim.rewrite.Hook.Kind.CALL;
 import static weft.sim.rewrite.Hook.Kind.ENTRY;
-import static weft.sim.rewrite.Hook.Kind.EXIT;
-import static weft.sim.rewrite.Hook.Kind.OWN;
 import static weft.sim.rewrite.Hook.Kind.RESULT;
-import org.jspecify.annotations.Nullable;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.VarHandle;
+import java.util.Iterator;
+import java.util.Set;
+import java.util.Timer;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Timer;
+import java.util.concurrent.locks.Lock;
+import org.jspecify.annotations.Nullable;
+import weft.sim.machine.Internals;
+import weft.sim.machine.Machine;
+import weft.sim.machine.ThreadReport;
+import weft.sim.rewrite.Hook;
 
 /** Gives each host a common pool of its own, and keeps its work from the pools of others. */
 public final class PoolHooks {

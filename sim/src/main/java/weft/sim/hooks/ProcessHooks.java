@@ -1,13 +1,14 @@
 package weft.sim.hooks;
 
-import static weft.sim.rewrite.Hook.Kind.CALL;
 import static weft.sim.rewrite.Hook.Kind.ENTRY;
 import static weft.sim.rewrite.Hook.Kind.EXIT;
-import static weft.sim.rewrite.Hook.Kind.OWN;
 import static weft.sim.rewrite.Hook.Kind.RESULT;
-import org.jspecify.annotations.Nullable;
 
-import java.util.concurrent.locks.LockSupport;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import weft.sim.machine.HostStopped;
+import weft.sim.machine.Machine;
+import weft.sim.rewrite.Hook;
 
 /** Makes a host seem a process: its processors, its exit and its end. */
 public final class ProcessHooks {

@@ -1,11 +1,6 @@
 package weft.sim.hooks;
 
-import static weft.sim.rewrite.Hook.Kind.CALL;
 import static weft.sim.rewrite.Hook.Kind.ENTRY;
-import static weft.sim.rewrite.Hook.Kind.EXIT;
-import static weft.sim.rewrite.Hook.Kind.OWN;
-import static weft.sim.rewrite.Hook.Kind.RESULT;
-import org.jspecify.annotations.Nullable;
 
 import java.io.FileDescriptor;
 import java.io.IOException;
@@ -15,6 +10,14 @@ import java.net.NoRouteToHostException;
 import java.net.ProtocolFamily;
 import java.net.SocketException;
 import java.net.UnknownHostException;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weft.sandbox.Sandbox;
+import weft.sim.machine.Machine;
+import weft.sim.machine.Quarantine;
+import weft.sim.rewrite.Hook;
 
 /** Refuses, at the JDK's lowest level, every way to the real network that is not simulated. */
 public final class SealHooks {

@@ -1,11 +1,13 @@
 package weft.sim.hooks;
 
-import static weft.sim.rewrite.Hook.Kind.CALL;
-import static weft.sim.rewrite.Hook.Kind.ENTRY;
-import static weft.sim.rewrite.Hook.Kind.EXIT;
 import static weft.sim.rewrite.Hook.Kind.OWN;
-import static weft.sim.rewrite.Hook.Kind.RESULT;
+
 import org.jspecify.annotations.Nullable;
+import weft.sim.machine.Machine;
+import weft.sim.machine.Quarantine;
+import weft.sim.rewrite.Hook;
+import weft.sim.statics.Plans;
+import weft.sim.statics.StaticField;
 
 /** Static fields and static initialisers. */
 public final class StaticHooks {

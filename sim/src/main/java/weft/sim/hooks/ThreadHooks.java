@@ -2,14 +2,16 @@ package weft.sim.hooks;
 
 import static weft.sim.rewrite.Hook.Kind.CALL;
 import static weft.sim.rewrite.Hook.Kind.ENTRY;
-import static weft.sim.rewrite.Hook.Kind.EXIT;
-import static weft.sim.rewrite.Hook.Kind.OWN;
-import static weft.sim.rewrite.Hook.Kind.RESULT;
-import org.jspecify.annotations.Nullable;
 
-import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import weft.sim.machine.Internals;
+import weft.sim.machine.Machine;
+import weft.sim.machine.Quarantine;
+import weft.sim.machine.Shells;
+import weft.sim.machine.Strand;
+import weft.sim.rewrite.Hook;
 
 /** Makes each thread that a simulation starts one of its strands. */
 public final class ThreadHooks {
@@ -131,6 +133,11 @@ public final class ThreadHooks {
             notIn = {"java/", "jdk/", "sun/"})
     public static long threadId(@Nullable Machine machine, Thread thread) {
         return machine != null && !machine.isInitialising() ? machine.threads().idOf(thread) : thread.threadId();
+    }
+
+    @Hook(kind = CALL, at = "*Thread.threadId", in = {"java/lang/Thread.toString", "java/lang/VirtualThread.toString"})
+    public static long threadIdToShow(@Nullable Machine machine, Thread thread) {
+        return threadId(machine, thread);
     }
 
     @Hook(kind = ENTRY, at = "java/lang/Thread.genThreadName")

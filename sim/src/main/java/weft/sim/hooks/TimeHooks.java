@@ -2,15 +2,16 @@ package weft.sim.hooks;
 
 import static weft.sim.rewrite.Hook.Kind.CALL;
 import static weft.sim.rewrite.Hook.Kind.ENTRY;
-import static weft.sim.rewrite.Hook.Kind.EXIT;
-import static weft.sim.rewrite.Hook.Kind.OWN;
-import static weft.sim.rewrite.Hook.Kind.RESULT;
-import org.jspecify.annotations.Nullable;
 
+import java.util.Timer;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import weft.hub.Readiness;
 import weft.hub.Timers;
+import weft.sim.machine.Machine;
+import weft.sim.machine.VirtualClock;
+import weft.sim.rewrite.Hook;
 
 /** Clocks and timers. The compilers know the clocks by name, so it is their callers that are rewritten. */
 public final class TimeHooks {

@@ -1,16 +1,25 @@
 package weft.sim.hooks;
-import java.nio.channels.Selector;
-import java.nio.channels.Channel;
 
 import static weft.sim.rewrite.Hook.Kind.CALL;
 import static weft.sim.rewrite.Hook.Kind.ENTRY;
-import static weft.sim.rewrite.Hook.Kind.EXIT;
-import static weft.sim.rewrite.Hook.Kind.OWN;
 import static weft.sim.rewrite.Hook.Kind.RESULT;
-import org.jspecify.annotations.Nullable;
 
+import java.lang.invoke.MethodHandle;
+import java.nio.channels.Channel;
+import java.nio.channels.Selector;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import weft.sim.machine.Carrier;
+import weft.sim.machine.Contention;
+import weft.sim.machine.Internals;
+import weft.sim.machine.Machine;
+import weft.sim.machine.Quarantine;
+import weft.sim.machine.Shells;
+import weft.sim.machine.Strand;
+import weft.sim.machine.ThreadReport;
+import weft.sim.rewrite.Hook;
 
 /** Parking, yielding and monitors. A virtual thread's own parking needs no hook, but for its timer. */
 public final class WaitHooks {

@@ -1,7 +1,7 @@
 package weft.sim.machine;
 
-import java.lang.invoke.MethodHandle;
 import java.lang.System.Logger.Level;
+import java.lang.invoke.MethodHandle;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;

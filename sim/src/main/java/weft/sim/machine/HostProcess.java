@@ -1,8 +1,5 @@
 package weft.sim.machine;
 
-import java.util.IdentityHashMap;
-import java.util.Map;
-import java.util.function.Supplier;
 import weft.sim.tcp.Node;
 
 /** A host from one start to its crash. As a process does, it has threads and memory of its own. */

@@ -1,6 +1,7 @@
 package weft.sim.machine;
 
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.VarHandle;
 import java.util.HashMap;
 import java.util.Map;
 import weft.hub.Outcome;

@@ -2,6 +2,7 @@ package weft.sim.machine;
 
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 
 /** What one host, or one run, has of its own. Keys are compared by identity. */

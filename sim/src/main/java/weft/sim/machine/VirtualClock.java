@@ -2,6 +2,7 @@ package weft.sim.machine;
 
 import java.time.Duration;
 import java.time.Instant;
+import weft.env.Environment;
 import weft.hub.Readiness;
 import weft.hub.Timers;
 

@@ -30,7 +30,7 @@ public final class Rewriter implements ClassFileTransformer {
         "weft/sim/rewrite/",
         "weft/sim/statics/",
         "java/lang/Simulation",
-        "java/lang/Object",
+        
         "java/lang/Class",
         "java/lang/classfile/",
         "java/lang/constant/",

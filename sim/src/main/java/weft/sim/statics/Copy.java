@@ -5,6 +5,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import weft.sim.machine.Internals;
+import weft.sim.machine.Locals;
+import weft.sim.machine.Machine;
+import weft.sim.machine.Strand;
 import weft.sim.rewrite.Rewriter;
 
 /** One host's, or one run's, values for a group of static fields. */

@@ -19,8 +19,9 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import weft.hub.JdkAccess;
+import weft.sim.machine.Internals;
 import weft.sim.rewrite.Rewriter;
 
 /** Makes a method of those statements of a static initialiser that set up some of its fields, so that a copy can run them again. */

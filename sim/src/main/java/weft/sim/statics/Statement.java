@@ -90,22 +90,26 @@ record Statement(List<CodeElement> code) {
     /** The places after which no cut may come. */
     private static BitSet tiedToNext(List<CodeElement> code, Map<Label, Integer> places, List<ExceptionCatch> handlers) {
         BitSet tied = new BitSet();
-        Map<Integer, Integer> lastStores = new HashMap<>();
+        
         for (int i = 0; i < code.size(); i++) {
             for (Label target : targetsOf(code.get(i))) {
                 int place = places.getOrDefault(target, i);
                 tied.set(Math.min(i, place), Math.max(i, place));
             }
-            if (code.get(i) instanceof StoreInstruction store) {
-                lastStores.put(store.slot(), i);
-            } else if (code.get(i) instanceof LoadInstruction load) {
-                tied.set(lastStores.getOrDefault(load.slot(), i), i);
-            }
+            
         }
         for (ExceptionCatch handler : handlers) {
             int start = places.getOrDefault(handler.tryStart(), 0);
             int end = Math.max(places.getOrDefault(handler.tryEnd(), start), places.getOrDefault(handler.handler(), start) + 1);
             tied.set(Math.min(start, end), end);
+        }
+        Map<Integer, Integer> definitions = new HashMap<>();
+        for (int i = 0; i < code.size(); i++) {
+            if (code.get(i) instanceof StoreInstruction store) { // One that may be skipped leaves the earlier one in force.
+                definitions.merge(store.slot(), i, (earlier, later) -> tied.get(later) ? earlier : later);
+            } else if (code.get(i) instanceof LoadInstruction load) {
+                tied.set(definitions.getOrDefault(load.slot(), i), i);
+            }
         }
         return tied;
     }

@@ -1,16 +1,16 @@
 package weft.sim.statics;
-import java.lang.invoke.MethodType;
-import java.lang.reflect.Array;
 
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.reflect.Field;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.hub.JdkAccess;
+import weft.sim.machine.Internals;
+import weft.sim.machine.Machine;
 import weft.sim.rewrite.Rewriter;
 
 /** A static field that rewritten code reads and writes through here. Thread-safe. */

@@ -28,7 +28,7 @@ import weft.http.wire.TlsConnection;
 import weft.http.wire.WireFault;
 import weft.http.wire.http1.Http1Connection;
 import weft.http.wire.http2.Http2Client;
-import weft.hub.Simulator;
+import weft.sandbox.Sandbox;
 import weft.sync.Semaphore;
 
 /** Opens connections, in the tasklet that needs them. */

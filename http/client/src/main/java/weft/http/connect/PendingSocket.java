@@ -11,7 +11,6 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
 import java.nio.channels.UnsupportedAddressTypeException;
 import java.nio.channels.spi.SelectorProvider;
-import weft.env.Environment;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.hub.Clause;
@@ -19,7 +18,6 @@ import weft.hub.Descriptor;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Readiness;
-import weft.hub.Simulator;
 
 /** A socket on the hub, before Jetty has it. */
 record PendingSocket(SocketChannel channel, Descriptor descriptor, InetAddress address) implements AutoCloseable {

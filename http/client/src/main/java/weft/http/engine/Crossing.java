@@ -12,7 +12,7 @@ import weft.http.steps.Interceptor;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.PinnedException;
-import weft.hub.Simulator;
+import weft.sandbox.Sandbox;
 
 /**
  * Where a fetch leaves its caller. The steps above {@link #step} run on the calling thread, and those below it on a hub:

@@ -11,7 +11,7 @@ import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.HubCalls;
 import weft.hub.HubEndedException;
-import weft.hub.Simulator;
+import weft.sandbox.Sandbox;
 
 /** A hub that a fetcher runs for callers that have none. It starts at the first call. Thread-safe. */
 final class OwnHub {

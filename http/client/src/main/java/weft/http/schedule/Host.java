@@ -15,8 +15,8 @@ import weft.http.call.RetryAfter;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Readiness;
-import weft.hub.Simulator;
 import weft.hub.Timers;
+import weft.sandbox.Sandbox;
 
 /** What the {@link HostScheduler} knows of one host, under its lock. It has no timer, so it belongs to no hub. */
 final class Host {

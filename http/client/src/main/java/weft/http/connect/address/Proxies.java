@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.url.InvalidUrlException;
 import weft.http.url.Url;
-import weft.hub.Simulator;
+import weft.sandbox.Sandbox;
 
 /** Which proxy a URL goes through, by curl's rules and then the JVM's. */
 public final class Proxies {
