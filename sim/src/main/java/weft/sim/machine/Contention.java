@@ -3,12 +3,17 @@ package weft.sim.machine;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import java.util.concurrent.locks.AbstractQueuedSynchronizer;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +32,8 @@ public final class Contention {
     /** Two simulations that both stand still may each hold what the other wants. */
     private static final long PATIENCE_AMONG_SIMULATIONS_NANOS = 2_000_000_000L;
 
-    private static final AtomicInteger STANDING_STILL = new AtomicInteger();
+    private static final Comparator<Strand> LATEST_FIRST = Comparator.comparingLong(strand -> -strand.lastTurn);
+ private static final AtomicInteger STANDING_STILL = new AtomicInteger();
 
     private static final String LOCKS = "java.util.concurrent.locks.";
     private static final Class<?> MUTEX = Internals.type(LOCKS + "ReentrantLock$Sync");
@@ -36,13 +42,17 @@ public final class Contention {
     private static final MethodHandle OWNER =
             Internals.method(AbstractOwnableSynchronizer.class.getName(), "getExclusiveOwnerThread");
 
-    private final Machine machine;
+    /** @param lastTurn as it was when the strand was seen to hold the monitor */
+ private record Holder(Strand strand, long lastTurn) {}
+
+ private final Machine machine;
     /** In {@code Object.wait}, and not notified. */
     private final List<Strand> waiting = new ArrayList<>();
     /** Queued for a monitor. */
     private final List<Strand> entering = new ArrayList<>();
 
-    private @Nullable Strand lastHolder;
+    private final Map<Strand, Holder> holders = new HashMap<>();
+
     private boolean notified;
     private boolean holdersMayHaveChanged;
 
@@ -78,8 +88,9 @@ public final class Contention {
     void beforeTurn(Strand strand) {
         if (Monitors.stateOf(strand.thread) == Monitors.UNBLOCKED) {
             waiting.remove(strand);
-            entering.remove(strand);
-        }
+ entering.remove(strand);
+ holders.remove(strand);
+ }
     }
 
     /** Returns whether the strand has only waited for a thread outside, and is to go on with its turn. */
@@ -204,18 +215,22 @@ public final class Contention {
         return Monitors.unblock(strand.thread);
     }
 
+    /** To ask the JVM what a thread holds is slow, so the answer is kept until that thread has run again. */
     private boolean isMonitorHeldInside(Strand blocked) {
         if (isReleased(blocked)) {
             return false;
         }
-        Object monitor = Monitors.awaitedBy(blocked.thread);
-        if (lastHolder == null || !Monitors.holds(lastHolder.thread, monitor)) {
-            lastHolder = machine.threads().alive().stream()
-                    .filter(strand -> Monitors.holds(strand.thread, monitor))
-                    .findFirst()
-                    .orElse(null);
+        Holder known = holders.get(blocked);
+        if (known != null && known.lastTurn == known.strand.lastTurn) {
+            return true;
         }
-        return lastHolder != null;
+        Object monitor = Monitors.awaitedBy(blocked.thread);
+        Stream<Strand> suspects = known == null ? Stream.empty() : Stream.of(known.strand);
+        Optional<Strand> holder = Stream.concat(suspects, machine.threads().alive().stream().sorted(LATEST_FIRST))
+                .filter(strand -> Monitors.holds(strand.thread, monitor))
+                .findFirst();
+        holder.ifPresent(strand -> holders.put(blocked, new Holder(strand, strand.lastTurn)));
+        return holder.isPresent();
     }
 
     /** A free lock is waited for only behind an earlier waiter. Of its readers, only the first is known. */

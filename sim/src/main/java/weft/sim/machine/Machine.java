@@ -293,7 +293,7 @@ public final class Machine {
             return;
         }
         Strand outer = running;
-        turns++;
+        strand.lastTurn = ++turns;
         do {
             running = strand;
             hashes.startTurn();

@@ -39,6 +39,7 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
 
     boolean queued;
     long priority;
+ long lastTurn;
     /** How often it has looked at the clock since it last waited. */
     long polls;
     /** How often it has been told that its host has stopped. */
@@ -134,6 +135,17 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     @Override
     public void run() {
         machine.runTasklet(this);
+    }
+
+    /** An identity hash code would be drawn at a moment that real time decides. */
+    @Override
+    public int hashCode() {
+        return Long.hashCode(thread.threadId());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other;
     }
 
     @Override
