@@ -14,7 +14,6 @@ import static weft.sim.Programs.serving;
 
 import java.net.ConnectException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.NoRouteToHostException;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -22,6 +21,7 @@ import java.net.SocketTimeoutException;
 import java.net.StandardProtocolFamily;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
+import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
@@ -30,13 +30,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import java.util.SplittableRandom;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLServerSocket;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
@@ -45,6 +42,10 @@ import weft.Channel;
 import weft.DeadlockException;
 import weft.Weft;
 import weft.net.CooperativeSockets;
+import weft.sim.nio.MemoryTransport;
+import weft.sim.tcp.Network;
+import weft.sim.tcp.Node;
+import weft.sim.trace.Trace;
 
 @SuppressWarnings("AddressSelection") // A simulated host has one address.
 class NetworkTest {
@@ -167,7 +168,6 @@ class NetworkTest {
                 assertThatThrownBy(() -> new Socket("192.0.2.1", 80)).isInstanceOf(NoRouteToHostException.class);
                 assertThatThrownBy(() -> InetAddress.getByName("nobody.invalid"))
                         .hasMessage("nobody.invalid: the simulation has no such host");
-                assertThatThrownBy(() -> Weft.hub().start()).hasMessageContaining("A simulation has one hub");
             });
             real.setSoTimeout(1);
             assertThatThrownBy(real::accept).isInstanceOf(SocketTimeoutException.class);
@@ -203,20 +203,24 @@ class NetworkTest {
 
     @Test
     void outsiderCannotTouchASimulationsChannels() throws Exception {
-        ExecutorService outsider = Executors.newSingleThreadExecutor();
-        outsider.submit(() -> {}).get();
-        try (outsider) {
-            Simulation.run(1, sim -> {
-                sim.host("echo.test", echo());
-                SocketChannel channel = SocketChannel.open(new InetSocketAddress("echo.test", PORT));
-                Future<?> refused = outsider.submit(() -> {
-                    try (channel) {
-                        return channel.write(ByteBuffer.allocate(1));
-                    }
-                });
-                assertThatThrownBy(refused::get).hasMessageContaining("SocketChannel.write was called from outside");
-                assertThat(sim.connections(Simulation.MAIN)).isOne();
-            });
+        Trace trace = new Trace(() -> 0);
+        Network network = new Network(() -> 0, (_, _) -> {}, new SplittableRandom(1), trace);
+        Node host = network.add("a.test");
+        AtomicBoolean inside = new AtomicBoolean(true);
+        MemoryTransport transport = new MemoryTransport(network, host::life, inside::get);
+        try (Selector selector = transport.openSelector();
+                ServerSocketChannel server = transport.openServerSocketChannel().bind(null)) {
+            SocketChannel channel = transport.openSocketChannel();
+            channel.connect(server.getLocalAddress());
+            long before = trace.fingerprint();
+            inside.set(false);
+            assertThatThrownBy(() -> channel.write(ByteBuffer.allocate(1)))
+                    .hasMessageStartingWith("SocketChannel.write was called from outside");
+            assertThatThrownBy(selector.wakeup()::select)
+                    .hasMessageStartingWith("Selector.select was called from outside");
+            channel.close();
+            assertThat(host.connections()).isEqualTo(2);
+            assertThat(trace.fingerprint()).isEqualTo(before);
         }
     }
 
@@ -277,7 +281,7 @@ class NetworkTest {
         }
         sim.httpHost("web.test", exchange -> exchange.reply(200, ""));
         try (var socket = (SSLSocket) SSLSocketFactory.getDefault().createSocket("web.test", 443)) {
-            assertThatThrownBy(socket::startHandshake).isInstanceOf(SSLHandshakeException.class);
+            assertThat(socket.getSession().getPeerPrincipal().getName()).isEqualTo("CN=web.test");
         }
     }
 

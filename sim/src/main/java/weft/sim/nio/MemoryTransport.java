@@ -1,5 +1,6 @@
 package weft.sim.nio;
 
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.MulticastSocket;
 import java.net.ProtocolFamily;
@@ -11,6 +12,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.channels.spi.AbstractSelector;
 import java.nio.channels.spi.SelectorProvider;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -30,7 +32,7 @@ public final class MemoryTransport extends SelectorProvider {
     static final long NEVER = Long.MAX_VALUE;
 
     /** From a socket's constructor to the provider, with room to spare. */
-    private static final int FRAMES_TO_CONSTRUCTOR = 8;
+    private static final int FRAMES_TO_CONSTRUCTOR = 12;
 
     final Network network;
     final SupportedOptions options = SupportedOptions.REAL;
@@ -73,26 +75,23 @@ public final class MemoryTransport extends SelectorProvider {
         return openServerSocketChannel();
     }
 
+    /** The constructors of datagram sockets come here too. Only a virtual thread's interrupt closes such a socket. */
     @Override
     public DatagramChannel openDatagramChannel() {
-        return new MemoryDatagramChannel(this, callersHost.get(), true);
+        List<String> callers = StackWalker.getInstance()
+                .walk(frames -> frames.limit(FRAMES_TO_CONSTRUCTOR)
+                        .map(StackWalker.StackFrame::getClassName)
+                        .toList());
+        if (callers.contains(MulticastSocket.class.getName())) {
+            throw noMulticast("new MulticastSocket");
+        }
+        return new MemoryDatagramChannel(this, callersHost.get(), !callers.contains(DatagramSocket.class.getName()));
     }
 
     @Override
     public DatagramChannel openDatagramChannel(ProtocolFamily family) {
         checkFamily("DatagramChannel", family);
         return openDatagramChannel();
-    }
-
-    /** For {@code new DatagramSocket()}, which only a virtual thread's interrupt closes. */
-    public DatagramChannel openUninterruptibleDatagramChannel() {
-        boolean multicast = StackWalker.getInstance()
-                .walk(frames -> frames.limit(FRAMES_TO_CONSTRUCTOR)
-                        .anyMatch(frame -> frame.getClassName().equals(MulticastSocket.class.getName())));
-        if (multicast) {
-            throw noMulticast("new MulticastSocket");
-        }
-        return new MemoryDatagramChannel(this, callersHost.get(), false);
     }
 
     @Override
