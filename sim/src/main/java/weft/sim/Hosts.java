@@ -1,8 +1,10 @@
 package weft.sim;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import weft.Tasklet;
 import weft.Weft;
@@ -13,7 +15,9 @@ import weft.sim.tcp.Node;
 
 /** Runs each host's program, as a daemon of the simulation's outermost scope. */
 final class Hosts {
-    private final World world;
+    private static final Duration LONGEST_UNWINDING = Duration.ofSeconds(10);
+
+ private final World world;
     private final @Nullable Object outermostScope =
             Fiber.current("A simulation").context();
     private final Map<Node, Weft.Action<?>> programs = new HashMap<>();
@@ -87,11 +91,20 @@ final class Hosts {
                 spawnDaemon(() -> {
                             world.machine.enter(process);
                             if (before != null) {
-                                before.awaitEnd();
+                                awaitUnwinding(before);
                             }
                             run(life);
                         })
                         .named(node.name()));
+    }
+
+    /** So that its {@code finally} blocks come first. But it may be waiting for a thread that has stopped. */
+    private static void awaitUnwinding(Tasklet<?> crashed) {
+        try {
+            Weft.timeout(LONGEST_UNWINDING, crashed::awaitEnd);
+        } catch (TimeoutException _) {
+            // It can send nothing.
+        }
     }
 
     private void run(Node.Life life) throws Exception {

@@ -68,6 +68,7 @@ public final class Simulation {
     private final Map<Chaos.Affliction, Chaos> drawnFaults = new HashMap<>();
     
     private @Nullable SimulationResult result;
+ private @Nullable Throwable scriptsFailure;
 
     Simulation(long seed, Class<?> scriptsClass) {
         this.seed = seed;
@@ -292,7 +293,7 @@ public final class Simulation {
                             .run(inContext));
             return new Run(Objects.requireNonNull(result), null);
         } catch (Throwable failure) {
-            return new Run(result != null ? result : resultSoFar(), failure);
+            return new Run(result != null ? result : resultSoFar(), failure instanceof World.Abandoned ? scriptsFailure : failure);
         }
     }
 
@@ -302,6 +303,9 @@ public final class Simulation {
         try {
             Weft.scope(() -> script.run(this));
             return null;
+        } catch (Throwable failure) {
+            scriptsFailure = failure;
+            throw failure;
         } finally {
             hosts.end();
             result = resultSoFar();

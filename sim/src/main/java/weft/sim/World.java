@@ -38,6 +38,8 @@ final class World extends Owner {
     private static final long LEAST_OFFLOAD_NANOS = 10_000;
     private static final long MOST_OFFLOAD_NANOS = 1_000_000;
     private static final int MOST_ESCAPES = 20;
+ private static final int MOST_TIMES_GIVEN_UP = 100;
+ private static final long MOST_STEPS_TO_UNWIND = 10_000;
 
     final Machine machine;
     final Trace trace;
@@ -57,6 +59,8 @@ final class World extends Owner {
     private final Set<String> escapes = new ConcurrentSkipListSet<>();
     private @Nullable Hub hub;
     private @Nullable Hosts hosts;
+ private int timesGivenUp;
+ private long lastStep;
 
     World(SplittableRandom seeded, Class<?> scriptsClass) {
         this.scriptsClass = scriptsClass;
@@ -134,12 +138,20 @@ final class World extends Owner {
     /** A stuck script beside a heartbeat would run for ever. One that only sleeps for a year takes few steps. */
     @Override
     protected boolean isOverdue(long steps) {
+        if (hosts().haveEnded() || timesGivenUp > 0) {
+            return (steps - lastStep) % MOST_STEPS_TO_UNWIND == 0;
+        }
+        lastStep = steps;
         long elapsed = machine.clock().elapsedNanos();
         return timeLimit != null ? elapsed > Timers.nanos(timeLimit) : steps > MOST_STEPS && elapsed > DAY_NANOS;
     }
 
+    /** The first time fails the script. What still cannot end after that, or after the script, is left where it waits. */
     @Override
     protected void giveUp(String why) {
+        if (hosts().haveEnded() || ++timesGivenUp > MOST_TIMES_GIVEN_UP) {
+            throw new Abandoned();
+        }
         hub().submit(() -> hub().breakDeadlock(() -> why + " on " + Dump.of(hub()) + ThreadReport.ofThreads(machine)));
     }
 
@@ -207,5 +219,10 @@ final class World extends Owner {
 
     private Hub hub() {
         return Objects.requireNonNull(hub);
+    }
+
+    /** Ends the hub's loop, though some of its tasklets have not ended. */
+    static final class Abandoned extends Error {
+        private static final long serialVersionUID = 1;
     }
 }

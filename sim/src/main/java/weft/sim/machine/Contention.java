@@ -224,10 +224,10 @@ public final class Contention {
         if (known != null && known.lastTurn == known.strand.lastTurn) {
             return true;
         }
-        Object monitor = Monitors.awaitedBy(blocked.thread);
+        Object monitor = Snapshot.of(blocked.thread).awaited();
         Stream<Strand> suspects = known == null ? Stream.empty() : Stream.of(known.strand);
         Optional<Strand> holder = Stream.concat(suspects, machine.threads().alive().stream().sorted(LATEST_FIRST))
-                .filter(strand -> Monitors.holds(strand.thread, monitor))
+                .filter(strand -> Snapshot.of(strand.thread).holds(monitor))
                 .findFirst();
         holder.ifPresent(strand -> holders.put(blocked, new Holder(strand, strand.lastTurn)));
         return holder.isPresent();

@@ -1,11 +1,8 @@
 package weft.sim.machine;
 
-import java.lang.invoke.MethodHandle;
 import java.lang.invoke.VarHandle;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** What the JVM knows of a virtual thread and its monitors. The thread must be off its carrier. */
+/** The JDK's own record of where a virtual thread stands with a monitor. */
 final class Monitors {
     // The states of a VirtualThread that matter here.
     static final int UNPARKED = 9;
@@ -19,11 +16,7 @@ final class Monitors {
     private static final VarHandle NOTIFIED = Internals.field(VIRTUAL, "notified");
     private static final VarHandle BEING_RELEASED = Internals.field(VIRTUAL, "onWaitingList");
 
-    private static final String SNAPSHOT = "jdk.internal.vm.ThreadSnapshot";
-    private static final MethodHandle TAKE_SNAPSHOT = Internals.method(SNAPSHOT, "create", Thread.class);
-    private static final VarHandle AWAITED = Internals.field(SNAPSHOT, "blockerObject");
-    private static final VarHandle LOCKS = Internals.field(SNAPSHOT, "locks");
-    private static final VarHandle LOCKED = Internals.field(SNAPSHOT + "$ThreadLock", "obj");
+    
 
     private Monitors() {}
 
@@ -45,20 +38,6 @@ final class Monitors {
         return STATE.compareAndSet(virtual, BLOCKED, UNBLOCKED);
     }
 
-    static @Nullable Object awaitedBy(Thread virtual) {
-        return (Object) AWAITED.get(snapshotOf(virtual));
-    }
 
-    @SuppressWarnings("ReferenceEquality")
-    static boolean holds(Thread virtual, @Nullable Object monitor) {
-        Object snapshot = snapshotOf(virtual);
-        return snapshot != null
-                && (Object) LOCKS.get(snapshot) instanceof Object[] locks
-                && (Object) AWAITED.get(snapshot) != monitor // A monitor that it waits on is listed too.
-                && Stream.of(locks).anyMatch(lock -> (Object) LOCKED.get(lock) == monitor);
-    }
 
-    private static @Nullable Object snapshotOf(Thread virtual) {
-        return Internals.<@Nullable Object>call(() -> TAKE_SNAPSHOT.invoke(virtual));
-    }
 }

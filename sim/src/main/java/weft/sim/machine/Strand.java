@@ -2,6 +2,8 @@ package weft.sim.machine;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.VarHandle;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -42,8 +44,10 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
  long lastTurn;
     /** How often it has looked at the clock since it last waited. */
     long polls;
-    /** How often it has been told that its host has stopped. */
-    int stops;
+    /** How often it has been told that its host has stopped, by the depth of its stack at the time. */
+    final Map<Integer, Integer> stopsByDepth = new HashMap<>();
+
+    boolean abandoned;
 
     /** The JDK has found its monitor free. */
     volatile boolean released;

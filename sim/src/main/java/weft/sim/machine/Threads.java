@@ -22,7 +22,9 @@ public final class Threads {
     private static final MethodHandle REMOVE =
             Internals.method("jdk.internal.vm.ThreadContainer", "remove", Thread.class);
     private static final Pattern DIGITS = Pattern.compile("\\d+");
-    private static final int MOST_STOPS = 8;
+    private static final int MOST_STOPS_AT_ONE_PLACE = 2;
+    /** Others may need its monitor, and its loop may only be one over its connections. */
+    private static final int MOST_STOPS_UNDER_A_MONITOR = 100;
     private static final long FIRST_ID = 1_000_000_001;
 
     private final Machine machine;
@@ -74,11 +76,9 @@ public final class Threads {
     /** Unwinds the caller, if it is a thread whose host has stopped. */
     public void unwindIfStopped() {
         Strand caller = machine.running();
-        if (caller.isDying() && !machine.isInitialising() && Thread.currentThread().isVirtual()) {
-            if (++caller.stops <= MOST_STOPS) {
-                caller.thread.interrupt();
-                throw new HostStopped(caller.host);
-            }
+        if (caller.isDying() && !machine.isInitialising() && Thread.currentThread().isVirtual() && takesStop(caller)) {
+            caller.thread.interrupt();
+            throw new HostStopped(caller.host);
         }
     }
 
@@ -96,7 +96,7 @@ public final class Threads {
     }
 
     boolean isAbandoned(Strand strand) {
-        return strand.stops > MOST_STOPS;
+        return strand.abandoned;
     }
 
     void afterTurn(Strand strand) {
@@ -106,7 +106,7 @@ public final class Threads {
         }
         if (state == Thread.State.TERMINATED) {
             alive.remove(strand);
-        } else if (strand.isDying() && !Contention.waitsForLock(strand) && ++strand.stops <= MOST_STOPS) {
+        } else if (strand.isDying() && !Contention.waitsForLock(strand) && takesStop(strand)) {
             strand.thread.interrupt();
         }
     }
@@ -131,6 +131,16 @@ public final class Threads {
         Strand.setScheduler(virtual, strand);
         alive.add(strand);
         return strand;
+    }
+
+    /** A thread that is stopped at the same depth again is not unwinding, but going round. */
+    private static boolean takesStop(Strand strand) {
+        if (!strand.abandoned) {
+            Snapshot now = Snapshot.of(strand.thread);
+            int stops = strand.stopsByDepth.merge(now.depth(), 1, Integer::sum);
+            strand.abandoned = stops > (now.holdsAnyMonitor() ? MOST_STOPS_UNDER_A_MONITOR : MOST_STOPS_AT_ONE_PLACE);
+        }
+        return !strand.abandoned;
     }
 
     /** Threads are counted by kind, so that one which only some runs start leaves the keys of the others alone. */

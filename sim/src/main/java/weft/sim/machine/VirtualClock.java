@@ -34,7 +34,7 @@ public final class VirtualClock {
     private volatile long elapsed;
     private long busyTurns;
     private long steps;
-    private boolean overdue;
+    
 
     VirtualClock(Owner owner) {
         this.owner = owner;
@@ -98,8 +98,7 @@ public final class VirtualClock {
 
     private void step(long nanos) {
         advance(nanos);
-        if (!overdue && owner.isOverdue(++steps)) {
-            overdue = true;
+        if (owner.isOverdue(++steps)) {
             owner.giveUp("Still running after " + Duration.ofNanos(elapsed).toSeconds()
                     + " s of virtual time. If that is meant, raise the timeLimit. Stuck");
         }
