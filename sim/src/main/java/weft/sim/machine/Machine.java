@@ -168,7 +168,7 @@ public final class Machine {
 
     /** Whether the caller is the first hub's loop, whose waits are {@link #parkCarrier} and {@link #yieldCarrier}. */
     public boolean isHubLoopCalling() {
-        return Thread.currentThread().equals(bareIdentity);
+        return running == hubLoop && Thread.currentThread().equals(bareIdentity);
     }
 
     public void parkCarrier(long nanos) {
