@@ -1,4 +1,5 @@
 package weft.sim.hooks;
+import java.util.concurrent.locks.Condition;
 
 import static weft.sim.rewrite.Hook.Kind.CALL;
 import static weft.sim.rewrite.Hook.Kind.ENTRY;
@@ -42,7 +43,6 @@ public final class WaitHooks {
                 ? TimeUnit.MILLISECONDS.toNanos(time - TimeHooks.currentTimeMillis(machine))
                 : time == 0 ? Long.MAX_VALUE : time;
         if (isStrand) {
-            machine.threads().unwindIfStopped();
             LockSupport.parkNanos(nanos);
         } else {
             machine.parkCarrier(nanos);
@@ -75,6 +75,17 @@ public final class WaitHooks {
                 && !ThreadHooks.JVM_THREAD.matcher(woken.getName()).matches()
                 && !isCallerLogging()) {
             machine.metOutsider("work for " + ThreadReport.describe(woken) + ", which runs outside, from " + ThreadReport.callSite());
+        }
+    }
+
+    /** A wait at a lock or a condition has to end by itself, or the thread would stay in its queue. */
+    @Hook(kind = ENTRY, at = {"java/lang/VirtualThread.park(", "java/lang/VirtualThread.parkNanos("})
+    public static void unwindAtPark(@Nullable Machine machine, Thread virtual) {
+        if (machine != null && machine.running().isDying()) {
+            Object blocker = LockSupport.getBlocker(virtual);
+            if (!Contention.isLock(blocker) && !(blocker instanceof Condition)) {
+                machine.threads().unwindIfStopped();
+            }
         }
     }
 
