@@ -1,5 +1,4 @@
 package weft.sim.hooks;
-import java.util.concurrent.locks.Condition;
 
 import static weft.sim.rewrite.Hook.Kind.CALL;
 import static weft.sim.rewrite.Hook.Kind.ENTRY;
@@ -9,6 +8,7 @@ import java.lang.invoke.MethodHandle;
 import java.nio.channels.Channel;
 import java.nio.channels.Selector;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -133,6 +133,13 @@ public final class WaitHooks {
     public static void afterNotify(@Nullable Machine machine) {
         if (machine != null) {
             machine.contention().noteNotify();
+        }
+    }
+
+    @Hook(kind = ENTRY, at = "java/lang/Object.wait(J)")
+    public static void beforeWait(@Nullable Machine machine, Object monitor) {
+        if (machine != null) {
+            machine.contention().noteWait(monitor);
         }
     }
 

@@ -80,6 +80,11 @@ public final class Contention {
         notified = true;
     }
 
+    /** Call when the running strand is about to wait on a monitor. */
+    public void noteWait(Object monitor) {
+        machine.running().lastWaitedOn = monitor;
+    }
+
     /** Whether the lock, which the caller is about to wait for, is held by a strand that cannot run meanwhile. */
     public boolean isHeldInside(@Nullable Object blocker) {
         return isLock(blocker) && machine.threads().isOurs(holderOf(blocker));
@@ -224,10 +229,10 @@ public final class Contention {
         if (known != null && known.lastTurn == known.strand.lastTurn) {
             return true;
         }
-        Object monitor = Snapshot.of(blocked.thread).awaited();
+        Object monitor = Snapshot.of(blocked).awaited();
         Stream<Strand> suspects = known == null ? Stream.empty() : Stream.of(known.strand);
         Optional<Strand> holder = Stream.concat(suspects, machine.threads().alive().stream().sorted(LATEST_FIRST))
-                .filter(strand -> Snapshot.of(strand.thread).holds(monitor))
+                .filter(strand -> Snapshot.of(strand).holds(monitor))
                 .findFirst();
         holder.ifPresent(strand -> holders.put(blocked, new Holder(strand, strand.lastTurn)));
         return holder.isPresent();

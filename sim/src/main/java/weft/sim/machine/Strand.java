@@ -39,7 +39,10 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     @Nullable
     Strand guest;
 
-    boolean queued;
+    @Nullable
+ Object lastWaitedOn;
+
+ boolean queued;
     long priority;
  long lastTurn;
     /** How often it has looked at the clock since it last waited. */

@@ -136,7 +136,7 @@ public final class Threads {
     /** A thread that is stopped at the same depth again is not unwinding, but going round. */
     private static boolean takesStop(Strand strand) {
         if (!strand.abandoned) {
-            Snapshot now = Snapshot.of(strand.thread);
+            Snapshot now = Snapshot.of(strand);
             int stops = strand.stopsByDepth.merge(now.depth(), 1, Integer::sum);
             strand.abandoned = stops > (now.holdsAnyMonitor() ? MOST_STOPS_UNDER_A_MONITOR : MOST_STOPS_AT_ONE_PLACE);
         }

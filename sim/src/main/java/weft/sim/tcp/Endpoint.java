@@ -239,7 +239,7 @@ public final class Endpoint {
 
     private void onSyn() {
         node.listeners.stream()
-                .filter(listener -> !node.refuses && listener.listensAt(local))
+                .filter(listener -> (!node.refuses || node.equals(peer.node)) && listener.listensAt(local))
                 .findFirst()
                 .ifPresentOrElse(listener -> listener.offer(this), this::refuse);
     }
