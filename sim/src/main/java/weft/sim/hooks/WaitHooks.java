@@ -2,6 +2,7 @@ package weft.sim.hooks;
 
 import static weft.sim.rewrite.Hook.Kind.CALL;
 import static weft.sim.rewrite.Hook.Kind.ENTRY;
+import static weft.sim.rewrite.Hook.Kind.OWN;
 import static weft.sim.rewrite.Hook.Kind.RESULT;
 
 import java.lang.invoke.MethodHandle;
@@ -107,6 +108,13 @@ public final class WaitHooks {
     public static void afterSpinHint(@Nullable Machine machine) {
         if (machine != null && !machine.isInitialising() && Thread.currentThread().isVirtual()) {
             Thread.yield();
+        }
+    }
+
+    @Hook(kind = OWN)
+    public static void switchPoint(@Nullable Machine machine, int site, boolean inLibrary) {
+        if (machine != null && !machine.isInitialising()) {
+            machine.reach(site, inLibrary);
         }
     }
 

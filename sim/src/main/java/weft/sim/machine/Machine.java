@@ -166,6 +166,14 @@ public final class Machine {
         return clock.elapsedNanos();
     }
 
+    /** The caller has come to a switch point. */
+    @SuppressWarnings("ThreadPriorityCheck")
+    public void reach(int site, boolean inLibrary) {
+        if (running().spin.pass(site) && Thread.currentThread().isVirtual()) {
+            Thread.yield();
+        }
+    }
+
     /** Whether the caller is the first hub's loop, whose waits are {@link #parkCarrier} and {@link #yieldCarrier}. */
     public boolean isHubLoopCalling() {
         return running == hubLoop && Thread.currentThread().equals(bareIdentity);

@@ -31,6 +31,7 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     final @Nullable Thread shell;
     final @Nullable Executor hub;
     final Chance chance;
+ final Spin spin;
     HostProcess host;
 
     @Nullable
@@ -68,6 +69,7 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
         this.hub = hub;
         this.host = host;
         this.chance = new Chance(machine, key);
+ this.spin = new Spin(hub != null);
     }
 
     /** The strand that runs a thread, in whichever simulation. Thread-safe. */

@@ -103,6 +103,7 @@ public final class Threads {
         Thread.State state = strand.thread.getState();
         if (state != Thread.State.RUNNABLE) {
             strand.polls = 0;
+ strand.spin.waited();
         }
         if (state == Thread.State.TERMINATED) {
             alive.remove(strand);

@@ -18,18 +18,20 @@ import weft.sim.rewrite.Hook.Kind;
 
 /** Puts the hooks into one class. */
 final class ClassRewrite implements ClassTransform {
-    private static final ClassFile FILES = ClassFile.of(ClassFile.StackMapsOption.DROP_STACK_MAPS);
+    private static final ClassFile FILES = ClassFile.of(ClassFile.StackMapsOption.DROP_STACK_MAPS, ClassFile.ShortJumpsOption.FAIL_ON_SHORT_JUMPS);
 
     private final HookTable hooks;
     private final ClassModel model;
     private final String name;
     private final Predicate<FieldRefEntry> isolated;
-    private final boolean marksInitialiser;
+    private final @Nullable SwitchPoints switchPoints;
+ private final boolean marksInitialiser;
     private final boolean usesHookedMembers;
     private final Map<MethodModel, MethodRewrite> changes = new IdentityHashMap<>();
 
     /** @param isolated tells the static fields of which a simulation has its own */
-    ClassRewrite(HookTable hooks, byte[] bytes, Predicate<FieldRefEntry> isolated, boolean marksInitialiser) {
+    ClassRewrite(HookTable hooks, byte[] bytes, Predicate<FieldRefEntry> isolated, @Nullable SwitchPoints switchPoints, boolean marksInitialiser) {
+ this.switchPoints = switchPoints;
         this.hooks = hooks;
         this.model = FILES.parse(bytes);
         this.name = model.thisClass().asInternalName();
@@ -65,6 +67,11 @@ final class ClassRewrite implements ClassTransform {
 
     String name() {
         return name;
+    }
+
+    @Nullable
+    SwitchPoints switchPoints() {
+        return switchPoints;
     }
 
     boolean marksInitialiser() {

@@ -4,6 +4,7 @@ import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,7 @@ final class HookTable {
         }
     }
 
-    private final List<Entry> entries = new ArrayList<>();
+    private final Map<String, Entry> entries = new HashMap<>();
     private final Map<String, List<Target>> byMemberName = new HashMap<>();
 
     HookTable(List<Class<?>> classes) {
@@ -52,17 +53,12 @@ final class HookTable {
         return false;
     }
 
-    List<Entry> entries() {
-        return entries;
-    }
+    Collection<Entry> entries() {
+ return entries.values();
+ }
 
     Entry named(String name) {
-        for (Entry entry : entries) {
-            if (entry.name().equals(name)) {
-                return entry;
-            }
-        }
-        throw new IllegalArgumentException(name);
+        return Objects.requireNonNull(entries.get(name), name);
     }
 
     boolean mayHook(String memberName) {
@@ -95,7 +91,9 @@ final class HookTable {
                 .describeConstable()
                 .orElseThrow();
         Entry entry = new Entry(method, Objects.requireNonNull(method.getAnnotation(Hook.class)), type);
-        entries.add(entry);
+        if (entries.put(entry.name(), entry) != null) {
+ throw new IllegalArgumentException("Two hooks are named " + entry.name());
+ }
         for (String member : entry.hook.at()) {
             int dot = member.indexOf('.');
             int end = member.contains("(") ? member.indexOf('(') : member.length();

@@ -51,7 +51,9 @@ final class MethodRewrite implements CodeTransform {
     private final HookTable.@Nullable Entry onEntry;
     private final HookTable.@Nullable Entry onExit;
     private final List<StackMapFrameInfo> frames = new ArrayList<>();
-    private @Nullable Label initialiserStart;
+    private final @Nullable SwitchPoints switchPoints;
+ private @Nullable Label initialiserStart;
+ private int sites;
 
     MethodRewrite(ClassRewrite type, MethodModel method, CodeModel body) {
         String name = method.methodName().stringValue();
@@ -62,16 +64,17 @@ final class MethodRewrite implements CodeTransform {
         this.isInitialiser = name.equals(CLASS_INIT_NAME);
         this.onEntry = type.hookIn(Kind.ENTRY, method);
         this.onExit = type.hookIn(Kind.EXIT, method);
+ this.switchPoints = isInitialiser ? null : type.switchPoints();
     }
 
     boolean changesAnything() {
         if (onEntry != null || onExit != null || (isInitialiser && type.marksInitialiser())) {
             return true;
         }
-        if (type.usesHookedMembers()) {
+        if (type.usesHookedMembers() || switchPoints != null) {
             for (CodeElement element : body) {
-                if (isRewritten(element)) {
-                    return true;
+                if ((switchPoints != null && switchPoints.comesBefore(element)) || isRewritten(element)) {
+ return true;
                 }
             }
         }
@@ -94,6 +97,10 @@ final class MethodRewrite implements CodeTransform {
 
     @Override
     public void accept(CodeBuilder code, CodeElement element) {
+        if (switchPoints != null && switchPoints.comesBefore(element)) {
+            int site = (place.hashCode() * 31 + method.methodType().stringValue().hashCode()) * 1021 + sites++;
+            call(code.loadConstant(site).loadConstant(switchPoints.isInLibrary() ? 1 : 0), type.hook("switchPoint"));
+        }
         switch (element) {
             case InvokeInstruction call -> rewriteCall(code, call);
             case FieldInstruction access when isStatic(access) -> rewriteAccess(code, access);

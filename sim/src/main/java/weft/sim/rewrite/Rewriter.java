@@ -28,7 +28,7 @@ public final class Rewriter implements ClassFileTransformer {
         "weft/sim/machine/",
         "weft/sim/hooks/",
         "weft/sim/rewrite/",
-        "weft/sim/statics/",
+        "weft/sim/statics/", "weft/sim/classes/",
         "java/lang/Simulation",
         
         "java/lang/Class",
@@ -71,7 +71,7 @@ public final class Rewriter implements ClassFileTransformer {
 
     /** For a class that the JVM does not show to a transformer. */
     public byte[] rewrite(@Nullable ClassLoader loader, byte[] bytes) {
-        return prepare(loader, bytes, false).result();
+        return prepare(loader, bytes, null, false).result();
     }
 
     @Override
@@ -89,8 +89,7 @@ public final class Rewriter implements ClassFileTransformer {
             machine.initialisers().push(name); // Like an initialiser, this happens in one run only.
         }
         try {
-            ClassRewrite rewrite = prepare(loader, bytes, redefined == null || isUninitialised(redefined));
-            return rewrite.changesAnything() ? rewrite.result() : null;
+            return rewriteIfNeeded(loader, name, bytes, redefined == null || isUninitialised(redefined));
         } catch (RuntimeException | LinkageError e) {
             noteFailure(name, e);
             return null;
@@ -101,8 +100,18 @@ public final class Rewriter implements ClassFileTransformer {
         }
     }
 
-    private ClassRewrite prepare(@Nullable ClassLoader loader, byte[] bytes, boolean marksInitialiser) {
-        return new ClassRewrite(hooks, bytes, field -> isolated.test(loader, field), marksInitialiser);
+    private byte @Nullable [] rewriteIfNeeded(@Nullable ClassLoader loader, String name, byte[] bytes, boolean marksInitialiser) {
+        ClassRewrite rewrite = prepare(loader, bytes, SwitchPoints.in(loader, name), marksInitialiser);
+        try {
+            return rewrite.changesAnything() ? rewrite.result() : null;
+        } catch (IllegalArgumentException _) { // A generated method has grown too long.
+            return prepare(loader, bytes, null, marksInitialiser).result();
+        }
+    }
+
+    private ClassRewrite prepare(
+            @Nullable ClassLoader loader, byte[] bytes, @Nullable SwitchPoints switchPoints, boolean marksInitialiser) {
+        return new ClassRewrite(hooks, bytes, field -> isolated.test(loader, field), switchPoints, marksInitialiser);
     }
 
     /** To have the JVM redefine a class costs far more than to read it. */

@@ -12,6 +12,8 @@ import java.lang.reflect.AccessFlag;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import weft.sim.classes.ClassPath;
+import weft.sim.classes.Outline;
 
 /** Finds the static counters that only hand out ids. Since nothing else reads them, nobody can miss what a simulation has counted. */
 final class Counters {

@@ -6,6 +6,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import weft.sim.classes.Origin;
+import weft.sim.classes.Outline;
 import weft.sim.rewrite.Rewriter;
 
 /** The static fields of one class that have one scope. They are copied together. Thread-safe. */

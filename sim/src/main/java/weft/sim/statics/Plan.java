@@ -18,6 +18,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import weft.sim.classes.Origin;
+import weft.sim.classes.Outline;
 
 /**
  * Decides which of one class's static fields a simulation has copies of. All others are the JVM's.

@@ -9,12 +9,15 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import weft.sim.classes.ClassPath;
+import weft.sim.classes.Origin;
+import weft.sim.classes.Outline;
 
 /** The plans for the classes that one loader sees. Thread-safe. */
 public final class Plans {
     /** The few classes of the JDK's and of Weft's whose static fields hold threads or connections. */
     private static final Set<String> PLATFORM_CLASSES = Set.of(
-            "sun/net/www/http/HttpClient",
+            "sun/net/www/http/HttpClient", "sun/net/www/protocol/https/HttpsClient",
             "javax/net/ssl/HttpsURLConnection",
             "weft/hub/ThreadCancellation",
             "weft/hub/SharedPoller",
@@ -33,16 +36,14 @@ public final class Plans {
     private final Map<String, Map<String, Scope>> scopesByClass = new ConcurrentHashMap<>();
 
     private Plans(ClassLoader loader) {
-        this.classes = new ClassPath(loader);
+        this.classes = ClassPath.of(loader);
         this.types = new Types(classes);
     }
 
     /** Whether some simulation may have its own copy of the field. */
     public static boolean isIsolated(@Nullable ClassLoader loader, FieldRefEntry field) {
         String owner = field.owner().asInternalName();
-        if (field.name().equalsString("kac")) { // The JDK's HttpsClient inherits it.
-            owner = owner.equals("sun/net/www/protocol/https/HttpsClient") ? "sun/net/www/http/HttpClient" : owner;
-        }
+        
         return (loader != null || PLATFORM_CLASSES.contains(owner))
                 && of(loader).scopeOf(owner, field.name().stringValue()) != null;
     }
@@ -66,25 +67,13 @@ public final class Plans {
         return types;
     }
 
-    /** Finds the field as the JVM does: in the class, or else in its supertypes. */
     @Nullable
     Scope scopeOf(String owner, String field) {
-        Outline outline = owner.startsWith("java/") || isShared(owner) ? null : classes.outline(owner);
-        if (outline == null) {
-            return null;
-        }
-        for (Outline.Field declared : outline.fields()) {
-            if (declared.name().equals(field)) {
-                return declared.isStatic() ? scopesIn(owner, outline.origin()).get(field) : null;
-            }
-        }
-        for (String parent : outline.supertypes()) {
-            Scope inherited = scopeOf(parent, field);
-            if (inherited != null) {
-                return inherited;
-            }
-        }
-        return null;
+        Outline outline = isShared(owner) ? null : classes.declaring(owner, field);
+        Outline.Field declared = outline == null ? null : outline.field(field);
+        return outline != null && declared != null && declared.isStatic()
+                ? scopesIn(outline.name(), outline.origin()).get(field)
+                : null;
     }
 
     Map<String, Scope> scopesIn(String className, Origin origin) {

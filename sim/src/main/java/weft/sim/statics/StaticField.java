@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.hub.JdkAccess;
+import weft.sim.classes.Outline;
 import weft.sim.machine.Internals;
 import weft.sim.machine.Machine;
 import weft.sim.rewrite.Rewriter;

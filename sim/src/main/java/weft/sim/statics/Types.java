@@ -6,6 +6,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import weft.sim.classes.ClassPath;
+import weft.sim.classes.Origin;
+import weft.sim.classes.Outline;
 
 /** Judges from declarations what an object of some type can hold. Thread-safe. */
 final class Types {

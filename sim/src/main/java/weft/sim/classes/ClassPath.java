@@ -1,5 +1,6 @@
-package weft.sim.statics;
+package weft.sim.classes;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -8,22 +9,33 @@ import java.lang.classfile.ClassModel;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The class files that one loader sees, read without loading them. Thread-safe. */
-final class ClassPath {
+public final class ClassPath {
+    @GuardedBy("BY_LOADER")
+    private static final Map<ClassLoader, ClassPath> BY_LOADER = new WeakHashMap<>();
+
     private final WeakReference<ClassLoader> loader;
     private final Map<String, Optional<Outline>> outlines = new ConcurrentHashMap<>();
 
-    ClassPath(ClassLoader loader) {
+    private ClassPath(ClassLoader loader) {
         this.loader = new WeakReference<>(loader);
     }
 
+    public static ClassPath of(@Nullable ClassLoader loader) {
+        synchronized (BY_LOADER) {
+            return BY_LOADER.computeIfAbsent(
+                    Objects.requireNonNullElse(loader, ClassLoader.getPlatformClassLoader()), ClassPath::new);
+        }
+    }
+
     /** Null for a class that has no file, such as a proxy or a missing dependency. */
-    @Nullable
-    Outline outline(String className) {
+    public @Nullable Outline outline(String className) {
         Optional<Outline> known = outlines.get(className);
         if (known == null) { // Not computeIfAbsent: a loader may load classes as it reads.
             URL file = find(className);
@@ -33,8 +45,23 @@ final class ClassPath {
         return known.orElse(null);
     }
 
-    Optional<ClassModel> model(String className) {
+    public Optional<ClassModel> model(String className) {
         return Optional.ofNullable(find(className)).map(ClassPath::parse);
+    }
+
+    /** Finds the class that declares a field as the JVM does: the one named, or else a supertype. The JDK's are not searched. */
+    public @Nullable Outline declaring(String className, String field) {
+        Outline outline = className.startsWith("java/") ? null : outline(className);
+        if (outline == null || outline.field(field) != null) {
+            return outline;
+        }
+        for (String parent : outline.supertypes()) {
+            Outline inherited = declaring(parent, field);
+            if (inherited != null) {
+                return inherited;
+            }
+        }
+        return null;
     }
 
     private @Nullable URL find(String className) {

@@ -1,16 +1,19 @@
-package weft.sim.statics;
+package weft.sim.classes;
 
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.FieldModel;
+import java.lang.classfile.MethodModel;
 import java.lang.classfile.constantpool.ClassEntry;
 import java.lang.classfile.constantpool.MethodRefEntry;
 import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.reflect.AccessFlag;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is kept of a class file. Types are internal names, as in {@code java/lang/Thread}.
@@ -19,25 +22,23 @@ import java.util.regex.Pattern;
  * @param nested its inner classes
  * @param startsThreads whether it makes a plain thread, a timer or a pool
  */
-record Outline(
-        Origin origin,
+public record Outline(String name, Origin origin,
         Set<AccessFlag> flags,
         List<String> supertypes,
         List<Field> fields,
         List<String> returned,
-        List<String> nested,
-        boolean startsThreads) {
+        List<String> nested, Set<String> synchronizedMethods, boolean startsThreads) {
     private static final Pattern CLASS_NAME = Pattern.compile("L([\\w/$]+)[;<]");
     private static final Pattern THREAD_MAKER = Pattern.compile(
             "java/(lang/Thread|util/Timer)\\.<init>|java/lang/Thread\\.(of|startV).*|java/util/concurrent/Executors\\.new.*");
 
     /** @param held its type, and for one of the JDK's containers, the types of the elements */
-    record Field(String name, String descriptor, Set<AccessFlag> flags, List<String> held) {
-        boolean isStatic() {
+    public record Field(String name, String descriptor, Set<AccessFlag> flags, List<String> held) {
+        public boolean isStatic() {
             return flags.contains(AccessFlag.STATIC);
         }
 
-        boolean isFinal() {
+        public boolean isFinal() {
             return flags.contains(AccessFlag.FINAL);
         }
     }
@@ -68,10 +69,25 @@ record Outline(
                 startsThreads |= entry instanceof MethodRefEntry call && makesThread(call);
             }
         }
-        return new Outline(origin, model.flags().flags(), supertypes, fields, returned, nested, startsThreads);
+        Set<String> synchronizedMethods = new HashSet<>();
+        for (MethodModel method : model.methods()) {
+            if (method.flags().has(AccessFlag.SYNCHRONIZED)) {
+                synchronizedMethods.add(method.methodName().stringValue());
+            }
+        }
+        return new Outline(name, origin, model.flags().flags(), supertypes, fields, returned, nested, synchronizedMethods, startsThreads);
     }
 
-    static List<String> classesIn(String descriptorOrSignature) {
+    public @Nullable Field field(String fieldName) {
+        for (Field field : fields) {
+            if (field.name.equals(fieldName)) {
+                return field;
+            }
+        }
+        return null;
+    }
+
+    private static List<String> classesIn(String descriptorOrSignature) {
         return CLASS_NAME.matcher(descriptorOrSignature).results().map(match -> match.group(1)).toList();
     }
 

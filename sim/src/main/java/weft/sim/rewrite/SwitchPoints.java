@@ -1,0 +1,78 @@
+package weft.sim.rewrite;
+
+import java.lang.classfile.CodeElement;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.FieldInstruction;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.classfile.instruction.MonitorInstruction;
+import java.lang.reflect.AccessFlag;
+import org.jspecify.annotations.Nullable;
+import weft.sim.classes.ClassPath;
+import weft.sim.classes.Origin;
+import weft.sim.classes.Outline;
+
+/**
+ * Chooses the instructions of one class before which a thread may lose its turn: where it meets other threads at a monitor, a lock, an
+ * atomic, a volatile field or a collection. In the program's own code, any field that can change counts too.
+ */
+final class SwitchPoints {
+    private static final String[] SHARED_STATE = {
+        "java/util/concurrent/", "java/lang/invoke/VarHandle", "java/util/Map", "java/util/Queue", "java/util/Deque"
+    };
+    private static final String[] ALSO_IN_OWN_CODE = {"java/util/", "java/lang/Thread", "java/lang/StringBuffer"};
+    private static final String[] NO_STATE = {
+        "java/util/concurrent/TimeUnit", "java/util/concurrent/ThreadLocalRandom", "java/util/Map$Entry", "java/util/Objects"
+    };
+
+    private final ClassPath classes;
+    private final String ownPackage;
+    private final boolean inLibrary;
+
+    private SwitchPoints(ClassPath classes, String className, boolean inLibrary) {
+        this.classes = classes;
+        this.ownPackage = className.substring(0, className.lastIndexOf('/') + 1);
+        this.inLibrary = inLibrary;
+    }
+
+    /** Null for a class that has none. Weft's client counts as a library. */
+    static @Nullable SwitchPoints in(@Nullable ClassLoader loader, String className) {
+        Outline outline = loader == null || Origin.isPlatform(className) ? null : ClassPath.of(loader).outline(className);
+        if (outline == null || (outline.origin() == Origin.PLATFORM && !className.startsWith("weft/http/"))) {
+            return null;
+        }
+        return new SwitchPoints(ClassPath.of(loader), className, outline.origin() != Origin.MAIN && outline.origin() != Origin.TEST);
+    }
+
+    boolean isInLibrary() {
+        return inLibrary;
+    }
+
+    boolean comesBefore(CodeElement element) {
+        return switch (element) {
+            case InvokeInstruction call -> call.opcode() != Opcode.INVOKESPECIAL && meetsOthers(call);
+            case FieldInstruction access -> meetsOthers(access);
+            case MonitorInstruction monitor -> monitor.opcode() == Opcode.MONITORENTER;
+            default -> false;
+        };
+    }
+
+    private boolean meetsOthers(InvokeInstruction call) {
+        String owner = call.owner().asInternalName();
+        if (owner.startsWith("java/")) {
+            return call.opcode() != Opcode.INVOKESTATIC
+                    && !HookTable.startsWithAny(owner, NO_STATE)
+                    && (HookTable.startsWithAny(owner, SHARED_STATE)
+                            || (!inLibrary && HookTable.startsWithAny(owner, ALSO_IN_OWN_CODE)));
+        }
+        // To read every class that a library names would slow its loading too much.
+        Outline callee = owner.startsWith("[") || (inLibrary && !owner.startsWith(ownPackage)) ? null : classes.outline(owner);
+        return callee != null && callee.synchronizedMethods().contains(call.name().stringValue());
+    }
+
+    private boolean meetsOthers(FieldInstruction access) {
+        String name = access.name().stringValue();
+        Outline owner = classes.declaring(access.owner().asInternalName(), name);
+        Outline.Field field = owner == null ? null : owner.field(name);
+        return field != null && (inLibrary ? field.flags().contains(AccessFlag.VOLATILE) : !field.isFinal());
+    }
+}
