@@ -22,9 +22,6 @@ class SimulatedContractTest {
             simulate(caller, test);
         }
 
-        /** The machine is no host of the simulation. */
-        @Override
-        void wildcardAddressMeansTheLocalHost() {}
     }
 
     @Nested
@@ -34,9 +31,6 @@ class SimulatedContractTest {
             simulate(caller, test);
         }
 
-        /** It starts a hub for each writer, and a simulation has one. */
-        @Override
-        void concurrentWritesDoNotInterleave() {}
     }
 
     @Nested

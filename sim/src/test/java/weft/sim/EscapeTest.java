@@ -1,129 +1,197 @@
 package weft.sim;
 
 import static java.time.Duration.ofHours;
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static weft.sim.Programs.ask;
 import static weft.sim.Programs.echo;
+import static weft.sim.Programs.replayed;
 
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.BlockingQueue;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousSocketChannel;
+import java.nio.channels.DatagramChannel;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.time.Instant;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import weft.Weft;
 
+/** Where a simulation meets the real world. */
 class EscapeTest {
+    private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+    private static final Object MONITOR = new Object();
+    private static final Lock LOCK = new ReentrantLock();
+
+    private interface Guard {
+        void around(Weft.Action<Exception> work) throws Exception;
+    }
+
+    private static void underMonitor(Weft.Action<Exception> work) throws Exception {
+        synchronized (MONITOR) {
+            work.run();
+        }
+    }
+
+    private static void underLock(Weft.Action<Exception> work) throws Exception {
+        LOCK.lock();
+        try {
+            work.run();
+        } finally {
+            LOCK.unlock();
+        }
+    }
+
+    static Stream<Named<Guard>> guards() {
+        return Stream.of(Named.of("a monitor", EscapeTest::underMonitor), Named.of("a lock", EscapeTest::underLock));
+    }
+
+    @ParameterizedTest
+    @MethodSource("guards")
+    void holderOutsideChangesNothing(Guard guard) throws Exception {
+        Simulation.Script script = sim -> {
+            sim.host("echo.test", echo());
+            var other = CompletableFuture.runAsync(() -> sim.log("meanwhile"), CompletableFuture.delayedExecutor(1, SECONDS));
+            guard.around(() -> sim.log("has it"));
+            Executors.newSingleThreadExecutor().submit(() -> {
+                guard.around(() -> sim.log(ask("echo.test", "a thread has it")));
+                return true;
+            }).get();
+            other.get();
+        };
+        SimulationResult alone = replayed(1, script);
+        CountDownLatch held = new CountDownLatch(1);
+        FutureTask<Boolean> holder = new FutureTask<>(() -> {
+            guard.around(() -> {
+                held.countDown();
+                Thread.sleep(500);
+            });
+            return true;
+        });
+        new Thread(holder).start();
+        held.await();
+        assertThat(Simulation.run(1, script)).isEqualTo(alone);
+        holder.get();
+    }
+
     @Test
-    void threadSleepIsNamedAndKeepsTheClockToItsPace() throws Exception {
-        SimulationResult result = Simulation.run(1, _ -> Weft.timeout(ofHours(1), () -> Thread.sleep(20)));
-        assertThat(result.isReproducible()).isFalse();
-        assertThat(result.escapes()).singleElement().asString().startsWith("Thread.sleep, at weft.sim.EscapeTest.");
+    void exchangeWithAThreadOutsideIsNamed() throws Exception {
+        CountDownLatch question = new CountDownLatch(1);
+        FutureTask<Boolean> answer = new FutureTask<>(() -> {
+            question.await();
+            Thread.sleep(50);
+            return true;
+        });
+        Thread outsider = Thread.ofPlatform().name("helper-7").start(answer);
+        while (outsider.getState() != Thread.State.WAITING) {
+            Thread.sleep(1);
+        }
+        SimulationResult result = Simulation.run(1, _ -> {
+            question.countDown();
+            answer.get();
+        });
+        assertThat(result.escapes())
+                .anyMatch(escape -> escape.startsWith("work for thread 'helper-N', which runs outside, from weft.sim.EscapeTest."));
         assertThat(result).asString().contains("may not replay");
     }
 
     @Test
-    void sleepThatIsCutShortIsNamedToo() throws Exception {
-        SimulationResult result = Simulation.run(
-                1,
-                _ -> assertThatThrownBy(() -> Weft.timeout(ofMillis(5), () -> Thread.sleep(ofHours(1))))
-                        .isInstanceOf(TimeoutException.class));
-        assertThat(result.escapes()).singleElement().asString().startsWith("Thread.sleep");
-    }
-
-    @Test
-    void librarysThreadIsNamedAndStaysOnTheSimulatedNetwork() throws Exception {
-        SimulationResult result = Simulation.run(1, sim -> {
-            sim.host("echo.test", echo());
-            FutureTask<String> answer = new FutureTask<>(() -> ask("echo.test", "hi"));
-            new Thread(answer, "pool-7").start();
-            assertThat(answer.get()).isEqualTo("hi");
-        });
-        assertThat(result.escapes())
-                .hasSize(2)
-                .contains("thread 'pool-N'")
-                .first()
-                .asString()
-                .startsWith("a new thread, made at weft.sim.EscapeTest.");
-    }
-
-    @Test
-    void threadThatIsOlderThanTheSimulationFindsItsHosts() throws Exception {
+    void poolThatIsAtWorkOutsideIsRefused() throws Exception {
         try (ExecutorService older = Executors.newSingleThreadExecutor()) {
             older.submit(() -> {}).get();
-            SimulationResult result = Simulation.run(1, sim -> {
-                sim.host("echo.test", echo());
-                assertThat(Weft.timeout(
-                                ofHours(1),
-                                () -> older.submit(() -> ask("echo.test", "hi")).get()))
-                        .isEqualTo("hi");
-            });
-            assertThat(result.escapes()).containsExactly("thread 'pool-N-thread-N'");
+            assertThatThrownBy(() -> Simulation.run(1, _ -> older.execute(() -> {})))
+                    .isInstanceOf(RejectedExecutionException.class)
+                    .hasMessageContaining("ThreadPoolExecutor.execute is refused in a simulation");
         }
     }
 
     @Test
-    void waitThatAnotherThreadMightHaveEndedIsNamed() throws Exception {
-        SimulationResult result = Simulation.run(
-                1,
-                _ -> assertThatThrownBy(() -> Weft.timeout(ofHours(1), () -> new CountDownLatch(1).await()))
-                        .isInstanceOf(TimeoutException.class));
-        assertThat(result.escapes()).singleElement().asString().contains("was cut short");
+    void idlePoolServesEachRunAndThenTheRealWorld() throws Exception {
+        try (ExecutorService shared = Executors.newFixedThreadPool(2)) {
+            replayed(1, sim -> {
+                sim.host("echo.test", echo());
+                assertThat(shared.submit(() -> ask("echo.test", "hi")).get()).isEqualTo("hi");
+            });
+            assertThat(shared.submit(() -> Instant.now().toString()).get()).doesNotStartWith("2025-01-01");
+        }
     }
 
     @Test
-    void waitsAmongTaskletsAreNoEscapeAndLetTheClockJump() throws Exception {
-        SimulationResult result = Simulation.run(1, sim -> {
-            BlockingQueue<String> queue = new LinkedBlockingQueue<>();
-            List<String> mailbox = new ArrayList<>();
-            sim.host("idle.test", () -> new CountDownLatch(1).await());
-            Weft.spawn(() -> {
-                String word = queue.take();
-                Weft.sleep(ofHours(1));
-                synchronized (mailbox) {
-                    mailbox.add(word);
-                    mailbox.notifyAll();
-                }
-            });
-            Weft.sleep(ofHours(1));
-            queue.add("go");
-            Weft.timeout(ofHours(2), () -> {
-                synchronized (mailbox) {
-                    while (mailbox.isEmpty()) {
-                        mailbox.wait();
+    void nothingReachesARealServer() throws Exception {
+        try (ServerSocketChannel real = ServerSocketChannel.open().bind(new InetSocketAddress(LOOPBACK, 0));
+                DatagramChannel realUdp = DatagramChannel.open().bind(real.getLocalAddress());
+                SocketChannel older = SocketChannel.open();
+                Selector olderSelector = Selector.open()) {
+            InetSocketAddress address = (InetSocketAddress) real.getLocalAddress();
+            Simulation.run(1, _ -> {
+                assertThatThrownBy(() -> SocketChannel.open(address)).isInstanceOf(ConnectException.class);
+                DatagramChannel.open().send(ByteBuffer.allocate(1), address);
+                assertThat(InetAddress.ofLiteral("240.9.9.9").isReachable(100)).isFalse();
+                assertThatThrownBy(() -> older.connect(address)).hasMessageContaining("SocketChannelImpl.connect is refused");
+                assertThatThrownBy(() -> realUdp.send(ByteBuffer.allocate(1), address)).hasMessageContaining("send is refused");
+                assertThatThrownBy(() -> new Socket(new Proxy(Proxy.Type.SOCKS, address)).connect(address))
+                        .hasMessageContaining("Socket.connect is refused");
+                assertThatThrownBy(olderSelector::select).hasMessageContaining("select is refused");
+                assertThatThrownBy(AsynchronousSocketChannel::open).hasMessageContaining("AsynchronousSocketChannel.open is refused");
+                assertThatThrownBy(() -> new ProcessBuilder("true").start()).hasMessageContaining("ProcessBuilder.start is refused");
+                new Thread(() -> {
+                    try {
+                        Thread.sleep(ofHours(1));
+                    } catch (InterruptedException _) {
+                        // It would go on now, if it were not stopped.
+                    } finally {
+                        assertThatThrownBy(() -> new Socket(LOOPBACK, address.getPort())).isNotNull();
                     }
-                }
+                }).start();
+                Thread.sleep(1);
             });
-        });
-        assertThat(result.escapes()).isEmpty();
-        assertThat(result.elapsed()).isEqualTo(ofHours(2));
+            real.configureBlocking(false);
+            realUdp.configureBlocking(false);
+            assertThat(real.accept()).isNull();
+            assertThat(realUdp.receive(ByteBuffer.allocate(1))).isNull();
+        }
     }
 
     @Test
-    void futureAmongTaskletsAndAWorkerThatIsStoppedAreNoEscape() throws Exception {
-        SimulationResult result = Simulation.run(1, sim -> {
-            sim.host("worker.test", () -> new LinkedBlockingQueue<String>().take());
-            sim.restart("worker.test");
-            for (int round = 0; round < 100; round++) {
-                Duration delay = round == 0 ? ofMillis(1) : ofSeconds(4); // Only the first is waited for in real time.
-                CompletableFuture<Boolean> done = new CompletableFuture<>();
-                Weft.spawn(() -> {
-                    Weft.sleep(delay);
-                    done.complete(true);
-                });
-                done.get();
-            }
-        });
-        assertThat(result.escapes()).isEmpty();
+    void threadOfAStaticInitialiserIsKeptFromTheNetwork() throws Exception {
+        Simulation.run(1, _ -> assertThat(Eager.ATTEMPT).isNotNull());
+        assertThatThrownBy(Eager.ATTEMPT::get).hasMessageContaining("the static initialiser of " + Eager.class.getName());
+    }
+
+    @Test
+    void failureThatDoesNotReplaySaysWhereItDiffers() {
+        AtomicInteger runs = new AtomicInteger();
+        Throwable failure = catchThrowable(() -> Simulation.run(1, sim -> {
+            sim.log("run " + runs.incrementAndGet());
+            throw new IllegalStateException();
+        }));
+        assertThat(SimulationReport.of(failure).result().escapes())
+                .singleElement()
+                .asString()
+                .contains("the first event to differ was '0.000000  main  run 2', in place of '0.000000  main  run 1'");
     }
 
     @Test
@@ -133,5 +201,20 @@ class EscapeTest {
 
     private static final class Loaded {
         static final String VALUE = Weft.offload(() -> "loaded");
+    }
+
+    private static final class Eager {
+        static final FutureTask<Object> ATTEMPT = new FutureTask<>(new Binder());
+
+        static {
+            new Thread(ATTEMPT).start();
+        }
+    }
+
+    private static final class Binder implements Callable<Object> {
+        @Override
+        public Object call() throws IOException {
+            return new ServerSocket(0, 1, LOOPBACK);
+        }
     }
 }

@@ -1,6 +1,7 @@
 package weft.sim;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.net.ServerSocket;
@@ -48,5 +49,13 @@ final class Programs {
         try (Socket socket = new Socket(host, PORT)) {
             return ask(socket, text);
         }
+    }
+
+    /** Runs the seed twice, and returns the result if both runs were the same and nothing escaped. */
+    static SimulationResult replayed(long seed, Simulation.Script script) throws Exception {
+        SimulationResult first = Simulation.run(seed, script);
+        assertThat(first.escapes()).isEmpty();
+        assertThat(Simulation.run(seed, script)).isEqualTo(first);
+        return first;
     }
 }

@@ -115,11 +115,7 @@ class ReplayTest {
         try (ExecutorService threads = Executors.newFixedThreadPool(3)) {
             for (Future<List<SimulationResult>> results :
                     threads.invokeAll(Collections.<Callable<List<SimulationResult>>>nCopies(3, ReplayTest::runs))) {
-                // A thread that the system stops while it holds a lock may be noticed, but never goes unnoticed.
-                assertThat(results.get())
-                        .filteredOn(SimulationResult::isReproducible)
-                        .isNotEmpty()
-                        .isSubsetOf(alone);
+                assertThat(results.get()).isEqualTo(alone);
             }
         }
     }
@@ -202,7 +198,9 @@ class ReplayTest {
                         Nothing escaped.
                         To run it again: Simulation.run(17, ...)
                            0.000000  main:32768 > a.test:7  connects
+                           0.005000  a.test:7 < main:32768  connects
                            0.005000  a.test:7 > main:32768  accepts
+                           0.010000  main:32768 < a.test:7  accepts
                            0.010000  main:32768 > a.test:7  PING 1 (8 bytes)
                            0.010000  main  waits?[2J
                         """);

@@ -1,0 +1,180 @@
+package weft.sim;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.TimeUnit.HOURS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static weft.sim.Programs.ask;
+import static weft.sim.Programs.echo;
+import static weft.sim.Programs.replayed;
+
+import java.lang.ref.WeakReference;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Date;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TimeAndChanceTest {
+    private static final Random OLDER = new Random();
+
+    @SuppressWarnings("JavaUtilDate")
+    private static List<Long> clocks() {
+        LongSupplier byReference = System::currentTimeMillis;
+        return List.of(
+                System.currentTimeMillis(),
+                byReference.getAsLong(),
+                Instant.now().toEpochMilli(),
+                Clock.systemUTC().millis(),
+                new Date().getTime());
+    }
+
+    private static List<Object> draws() {
+        return List.of(
+                new Random().nextLong(),
+                OLDER.nextLong(),
+                Math.random(),
+                ThreadLocalRandom.current().nextLong(),
+                new SplittableRandom().nextLong(),
+                RandomGenerator.getDefault().nextLong(),
+                new SecureRandom().nextLong(),
+                UUID.randomUUID());
+    }
+
+    private static List<Object> drawsIn(long seed) throws Exception {
+        List<Object> drawn = new ArrayList<>();
+        Simulation.run(seed, _ -> drawn.addAll(CompletableFuture.supplyAsync(TimeAndChanceTest::draws).get()));
+        return drawn;
+    }
+
+    @Test
+    void everyClockAndTimedWaitIsVirtual() throws Exception {
+        SimulationResult result = replayed(1, sim -> {
+            long start = System.nanoTime();
+            Object monitor = new Object();
+            Thread.sleep(ofHours(1));
+            assertThat(new CountDownLatch(1).await(1, HOURS)).isFalse();
+            assertThat(new CompletableFuture<>().completeOnTimeout("late", 1, HOURS).get()).isEqualTo("late");
+            assertThat(Executors.newScheduledThreadPool(1).schedule(() -> true, 1, HOURS).get()).isTrue();
+            waitOnce(monitor);
+            assertThat(System.nanoTime() - start).isEqualTo(ofHours(5).toNanos());
+            assertThat(clocks()).containsOnly(Instant.parse("2025-01-01T05:00:00Z").toEpochMilli());
+            assertThat(sim.now()).isEqualTo(Instant.now());
+        });
+        assertThat(result.elapsed()).isEqualTo(ofHours(5));
+    }
+
+    @SuppressWarnings("WaitNotInLoop")
+    private static void waitOnce(Object monitor) throws InterruptedException {
+        synchronized (monitor) {
+            monitor.wait(ofHours(1).toMillis());
+        }
+    }
+
+    @Test
+    void everyDrawComesFromTheSeed() throws Exception {
+        assertThat(drawsIn(1)).isEqualTo(drawsIn(1)).doesNotContainAnyElementsOf(drawsIn(2));
+    }
+
+    @Test
+    void generatorThatTheProgramSeedsKeepsItsSequence() throws Exception {
+        long expected = new Random(42).nextLong();
+        Simulation.run(1, _ -> assertThat(new Random(42).nextLong()).isEqualTo(expected));
+    }
+
+    @Test
+    void nothingSeededSurvivesIntoRealUse() throws Exception {
+        List<Random> survivors = new ArrayList<>();
+        for (int run = 0; run < 2; run++) {
+            Simulation.run(1, _ -> survivors.addAll(List.of(new Random(), new SecureRandom())));
+        }
+        assertThat(survivors.stream().map(Random::nextLong)).doesNotHaveDuplicates();
+        assertThat(draws()).doesNotContainAnyElementsOf(draws());
+    }
+
+    @Test
+    void otherThreadsStayRealMeanwhile() throws Exception {
+        long before = System.currentTimeMillis();
+        AtomicBoolean running = new AtomicBoolean();
+        AtomicBoolean looked = new AtomicBoolean();
+        FutureTask<SimulationResult> simulation = new FutureTask<>(() -> Simulation.run(1, _ -> {
+            running.set(true);
+            while (!looked.get()) {
+                Thread.yield();
+            }
+        }));
+        new Thread(simulation).start();
+        try {
+            while (!running.get() && !simulation.isDone()) {
+                Thread.sleep(1);
+            }
+            assertThat(clocks()).allMatch(millis -> millis >= before);
+            assertThat(draws()).doesNotContainAnyElementsOf(draws());
+        } finally {
+            looked.set(true);
+        }
+        simulation.get();
+    }
+
+    @Test
+    void leaseThatIsTrustedAfterItsExpiryIsFound() {
+        assertThatThrownBy(() -> Simulation.run(1, sim -> {
+                    sim.host("store.test", echo());
+                    long expiry = System.currentTimeMillis() + 10_000;
+                    sim.latency(ofSeconds(3), ofSeconds(4));
+                    ask("store.test", "write under the lease");
+                    assertThat(System.currentTimeMillis()).as("the lease").isLessThan(expiry);
+                }))
+                .hasMessageContaining("the lease");
+    }
+
+    @Test
+    void hashTablesHaveOneOrder() throws Exception {
+        replayed(1, sim -> {
+            Map<Object, Integer> byIdentity = new HashMap<>();
+            IntStream.range(0, 50).forEach(i -> byIdentity.put(new Object(), i));
+            assertThat(byIdentity.keySet().stream().map(Object::hashCode)).doesNotHaveDuplicates();
+            sim.log(byIdentity.toString());
+            assertThat(Set.of(1, 2, 3, 4, 5)).containsExactly(1, 2, 3, 4, 5);
+        });
+    }
+
+    @Test
+    void collectorHasNoSay() throws Exception {
+        Simulation.run(1, _ -> {
+            WeakReference<Object> weak = new WeakReference<>(new Object());
+            System.gc();
+            assertThat(weak.get()).isNotNull();
+        });
+    }
+
+    @Test
+    void temporaryFilesOfOneSeedDoNotCollide(@TempDir Path folder) throws Exception {
+        replayed(1, sim -> {
+            Files.createTempFile(folder, "run", "");
+            sim.log(UUID.randomUUID().toString());
+        });
+        assertThat(folder.toFile().list()).hasSize(2);
+    }
+}
