@@ -20,7 +20,7 @@ class ImportsTest {
     /** A package may use only those before it. */
     private static final List<String> LAYERS = List.of(
             "weft.env",
- "weft.sandbox",
+            "weft.sandbox",
             "weft.spin",
             "weft.hub",
             "weft",
@@ -34,7 +34,12 @@ class ImportsTest {
             "weft.sim.trace",
             "weft.sim.tcp",
             "weft.sim.nio",
-            "weft.sim.tls", "weft.sim.machine", "weft.sim.classes", "weft.sim.rewrite", "weft.sim.statics", "weft.sim.hooks",
+            "weft.sim.tls",
+            "weft.sim.machine",
+            "weft.sim.classes",
+            "weft.sim.rewrite",
+            "weft.sim.statics",
+            "weft.sim.hooks",
             "weft.sim.http",
             "weft.sim",
             "weft.http.advice",

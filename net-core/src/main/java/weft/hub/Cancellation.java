@@ -178,7 +178,6 @@ public final class Cancellation {
         return grace;
     }
 
-
     boolean isActive() {
         return active;
     }
@@ -218,7 +217,7 @@ public final class Cancellation {
         fiber.hub().spawnService(() -> {
             interruptScheduled = false;
             if (active && fiber.isAwayFromWeft()) {
-                
+
                 FutureJoins.mark(fiber.thread());
                 interrupt();
             }

@@ -316,7 +316,6 @@ public final class Fiber extends Ring.Node implements Executor, Thread.UncaughtE
         return id;
     }
 
-
     public boolean isService() {
         return id == SERVICE;
     }

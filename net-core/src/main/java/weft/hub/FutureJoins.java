@@ -26,7 +26,10 @@ final class FutureJoins {
         VarHandle markedAt = JdkAccess.field(waiter.getClass(), "nanos");
         long now = System.nanoTime() | 1;
         long before = (long) markedAt.compareAndExchange(waiter, 0L, now);
-        if (before != 0 && now - before >= PATIENCE_NANOS && !JoinHook.isInstalled() && !HOOK_ASKED_FOR.getAndSet(true)) {
+        if (before != 0
+                && now - before >= PATIENCE_NANOS
+                && !JoinHook.isInstalled()
+                && !HOOK_ASKED_FOR.getAndSet(true)) {
             Thread.ofPlatform()
                     .name("weft-agent")
                     .daemon()

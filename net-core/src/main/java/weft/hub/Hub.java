@@ -76,10 +76,10 @@ public final class Hub {
             boolean virtualClock,
             Duration stallThreshold,
             BiFunction<Hub, Runnable, Fiber> newService) {
-        
+
         this.name = name;
         this.newService = newService;
-        
+
         this.environment = environment;
         this.poller = openPoller(environment);
         this.settler = new Settler(fibers, environment.nanoTime());
@@ -114,7 +114,6 @@ public final class Hub {
                 ? fiber.hub().environment
                 : Objects.<Environment>requireNonNullElse(Sandbox.ofCaller(), Environment.SYSTEM);
     }
-
 
     /** The clock of {@code sleep} and {@code timeout}. While one of these is set, there is no deadlock. */
     public Timers timers() {
@@ -157,7 +156,7 @@ public final class Hub {
 
     /** Runs {@code task} on the bare carrier, unless the hub ends first. Thread-safe, and never blocks. */
     public void submit(Runnable task) {
-        
+
         poller.submit(task);
     }
 
@@ -289,8 +288,6 @@ public final class Hub {
         return fiber.isQueued() && runQueue.removeLastOccurrence(fiber);
     }
 
-
-
     /** Keeps count of the fibers that only another fiber or a timer can wake. */
     void countStuck(int change) {
         stuckFibers += change;
@@ -327,7 +324,8 @@ public final class Hub {
             return sandbox.isCarrierCalling();
         }
         // Any other carrier would wait for the class that the caller is initialising.
-        return !Thread.currentThread().isVirtual() && PinnedException.runningInitialiser().isPresent();
+        return !Thread.currentThread().isVirtual()
+                && PinnedException.runningInitialiser().isPresent();
     }
 
     private void killMain() {
@@ -369,7 +367,7 @@ public final class Hub {
                 var _ = new SpinListener(this)) {
             HeapReserve.fill();
             watchdog.start();
-            
+
             while (!fibers.isEmpty()) {
                 try {
                     if (damaged) {
@@ -470,11 +468,9 @@ public final class Hub {
         timers.fireDue();
     }
 
-
     private long nanosUntilTimer() {
         return Math.min(timers.nanosUntilNext(), ioTimers.nanosUntilNext());
     }
-
 
     private void onlyTimeCanHelp() {
         if (timers.isEmpty() && !expectsWork) {
@@ -483,7 +479,6 @@ public final class Hub {
             timers.jumpToNext();
         }
     }
-
 
     private static Poller openPoller(Environment environment) {
         try {

@@ -136,7 +136,6 @@ final class Poller implements Closeable {
         }
     }
 
-
     @Override
     public void close() throws IOException {
         closed = true;

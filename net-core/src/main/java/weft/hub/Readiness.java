@@ -17,7 +17,7 @@ import weft.sandbox.Sandbox;
  * platform thread     a selector of its own     is kept for later
  * </pre>
  *
- * <p>A time-out ends the wait of a platform thread too. 
+ * <p>A time-out ends the wait of a platform thread too.
  */
 public final class Readiness {
     /** A time-out that never comes. */
@@ -122,7 +122,6 @@ public final class Readiness {
             SharedPoller.awaitUninterruptibly(descriptor, operation, timeoutNanos);
         }
     }
-
 
     private static final class Ready extends Clause implements Runnable {
         private final Watch watch;

@@ -62,7 +62,7 @@ public final class SharedPoller {
     }
 
     private static void pollForever(Poller poller) {
-        try {
+        try (poller) {
             while (true) {
                 Thread.interrupted(); // A set flag would make the selector spin.
                 poller.poll(Timers.FOREVER);

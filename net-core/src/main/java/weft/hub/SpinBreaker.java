@@ -51,7 +51,7 @@ final class SpinBreaker {
         boolean spins = kind == SpinHooks.WAIT ? ++waits > MOST_WAITS_PER_TURN : ++calls == nextLook && look(kind);
         if (spins) {
             if (fiber.hub().environment() instanceof Sandbox sandbox) {
- sandbox.escaped("a loop that spins, and was made to give way");
+                sandbox.escaped("a loop that spins, and was made to give way");
             }
             fiber.yieldTurn();
         }

@@ -247,7 +247,7 @@ final class ClientSocketImpl extends ChannelSocketImpl<SocketChannel> {
         Handle<SocketChannel> handle = handle();
         InetAddress host = target.getAddress();
         if (host.isAnyLocalAddress()) {
-            host = InetAddress.getLocalHost();
+            host = Sandbox.ofCaller() != null ? InetAddress.getLoopbackAddress() : InetAddress.getLocalHost();
         }
         InetSocketAddress remote = new InetSocketAddress(host, target.getPort());
         Readiness.shareHub();

@@ -37,8 +37,7 @@ final class Handle<C extends SelectableChannel> {
         this.channel = channel;
         this.descriptor = new Descriptor(channel);
         // The collector must have no say in a simulation, whose sockets all end with it.
-        this.cleanable =
-                Sandbox.ofCaller() != null ? descriptor::close : LEAKS.register(this, descriptor::close);
+        this.cleanable = Sandbox.ofCaller() != null ? descriptor::close : LEAKS.register(this, descriptor::close);
     }
 
     static SocketException closed() {

@@ -73,7 +73,6 @@ record SocketDeadline(String call, Environment clock, long endNanos, boolean lim
         return limited ? endNanos - clock.nanoTime() : Readiness.FOREVER;
     }
 
-
     private SocketTimeoutException timedOut() {
         return new SocketTimeoutException(call + " timed out");
     }

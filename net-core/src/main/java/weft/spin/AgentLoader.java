@@ -145,7 +145,7 @@ public final class AgentLoader {
 
         /** Weft's own jar will not do, since it may be nested in another, or shaded into one. */
         private static void writeAgent(Path jar) throws IOException {
- Class<?> agent = AgentEntry.class;
+            Class<?> agent = AgentEntry.class;
             Manifest manifest = new Manifest();
             manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
             manifest.getMainAttributes().putValue("Agent-Class", agent.getName());

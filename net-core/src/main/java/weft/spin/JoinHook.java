@@ -35,8 +35,7 @@ public final class JoinHook implements ClassFileTransformer {
         return Boolean.getBoolean(INSTALLED);
     }
 
-    static void install(Instrumentation instrumentation)
-            throws ClassNotFoundException, UnmodifiableClassException {
+    static void install(Instrumentation instrumentation) throws ClassNotFoundException, UnmodifiableClassException {
         if (!isInstalled()) {
             Class<?> waiter = Class.forName(WAITER);
             instrumentation.addTransformer(new JoinHook(), true);

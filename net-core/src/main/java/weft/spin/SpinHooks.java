@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * one which is already running.
  *
  * <p>The JDK cannot see Weft's classes. So a hook calls the uncaught-exception handler of the virtual thread's carrier,
- * if that is an {@link IntConsumer}, as a hub's is. 
+ * if that is an {@link IntConsumer}, as a hub's is.
  */
 public final class SpinHooks implements ClassFileTransformer {
     /** A call that should have waited. */
@@ -42,16 +42,13 @@ public final class SpinHooks implements ClassFileTransformer {
 
     private static final int NONE = -1;
 
-    
-
     private SpinHooks() {}
 
-    static void install(Instrumentation instrumentation)
-            throws UnmodifiableClassException {
+    static void install(Instrumentation instrumentation) throws UnmodifiableClassException {
         if (Boolean.getBoolean(INSTALLED)) {
             return;
         }
-        
+
         instrumentation.addTransformer(new SpinHooks(), true);
         instrumentation.retransformClasses(
                 Thread.class,
@@ -64,7 +61,6 @@ public final class SpinHooks implements ClassFileTransformer {
                 Clock.systemUTC().getClass());
         System.setProperty(INSTALLED, "true");
     }
-
 
     /** Which kind of hook the method has, or a negative number. */
     public static int kindOf(String className, String method) {

@@ -17,12 +17,12 @@ import weft.sim.tcp.Node;
 final class Hosts {
     private static final Duration LONGEST_UNWINDING = Duration.ofSeconds(10);
 
- private final World world;
+    private final World world;
     private final @Nullable Object outermostScope =
             Fiber.current("A simulation").context();
     private final Map<Node, Weft.Action<?>> programs = new HashMap<>();
     private final Map<Node, Tasklet<?>> running = new HashMap<>();
- private final Map<Node, HostProcess> processes = new HashMap<>();
+    private final Map<Node, HostProcess> processes = new HashMap<>();
     private boolean ended;
 
     Hosts(World world) {
@@ -44,7 +44,7 @@ final class Hosts {
             world.trace.note(node.name(), "crashes");
             node.crash();
             program.kill();
- world.machine.threads().stop(Objects.requireNonNull(processes.get(node)));
+            world.machine.threads().stop(Objects.requireNonNull(processes.get(node)));
         }
     }
 
@@ -84,8 +84,8 @@ final class Hosts {
     private void start(Node node) {
         Node.Life life = node.life();
         HostProcess process = new HostProcess(life);
- processes.put(node, process);
- Tasklet<?> before = running.get(node);
+        processes.put(node, process);
+        Tasklet<?> before = running.get(node);
         running.put(
                 node,
                 spawnDaemon(() -> {

@@ -42,7 +42,8 @@ final class Rerun {
             }
             instances.forEach(instance -> call(BeforeEach.class, instance, HierarchyTraversalMode.TOP_DOWN));
             try {
-                return simulation.perform(_ -> ReflectionSupport.invokeMethod(test.getExecutable(), instances.getLast(), arguments));
+                return simulation.perform(
+                        _ -> ReflectionSupport.invokeMethod(test.getExecutable(), instances.getLast(), arguments));
             } finally {
                 for (Object instance : instances.reversed()) {
                     call(AfterEach.class, instance, HierarchyTraversalMode.BOTTOM_UP);
@@ -88,6 +89,8 @@ final class Rerun {
 
     private static List<Field> instanceFields(Object instance) {
         return ReflectionSupport.findFields(
-                instance.getClass(), field -> !Modifier.isStatic(field.getModifiers()), HierarchyTraversalMode.TOP_DOWN);
+                instance.getClass(),
+                field -> !Modifier.isStatic(field.getModifiers()),
+                HierarchyTraversalMode.TOP_DOWN);
     }
 }

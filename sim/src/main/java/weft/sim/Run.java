@@ -17,18 +17,19 @@ record Run(SimulationResult result, @Nullable Throwable failure) {
         if (failure == null) {
             return result;
         }
-        SimulationResult confirmed = result.isReproducible()  ? comparedWith(replay.get()) : result;
+        SimulationResult confirmed = result.isReproducible() ? comparedWith(replay.get()) : result;
         failure.addSuppressed(new SimulationReport(confirmed, command));
         throw Outcome.rethrow(failure);
     }
 
-
     private SimulationResult comparedWith(Run replay) {
-        if (replay.result.fingerprint() == result.fingerprint() && kindOf(replay.failure).equals(kindOf(failure))) {
+        if (replay.result.fingerprint() == result.fingerprint()
+                && kindOf(replay.failure).equals(kindOf(failure))) {
             return result;
         }
         List<String> escapes = new ArrayList<>(replay.result.escapes());
-        escapes.add("something that outlasts a run, such as a file or a field of the test. In a second run, " + difference(replay));
+        escapes.add("something that outlasts a run, such as a file or a field of the test. In a second run, "
+                + difference(replay));
         return new SimulationResult(result.seed(), result.elapsed(), result.trace(), result.fingerprint(), escapes);
     }
 

@@ -66,9 +66,9 @@ public final class Simulation {
     private final SplittableRandom seeded;
     private final RandomGenerator random;
     private final Map<Chaos.Affliction, Chaos> drawnFaults = new HashMap<>();
-    
+
     private @Nullable SimulationResult result;
- private @Nullable Throwable scriptsFailure;
+    private @Nullable Throwable scriptsFailure;
 
     Simulation(long seed, Class<?> scriptsClass) {
         this.seed = seed;
@@ -87,9 +87,9 @@ public final class Simulation {
      */
     public static SimulationResult run(long seed, Script script) throws Exception {
         if (Thread.interrupted()) {
- throw new InterruptedException();
- }
- String literal = seed + (seed == (int) seed ? "" : "L");
+            throw new InterruptedException();
+        }
+        String literal = seed + (seed == (int) seed ? "" : "L");
         Supplier<Run> run = () -> new Simulation(seed, script.getClass()).perform(script);
         return run.get().confirmedBy(run, "Simulation.run(" + literal + ", ...)");
     }
@@ -195,7 +195,7 @@ public final class Simulation {
     /** Stops the host's threads and tasklets, which can send nothing more. Its peers get resets, and new connections are refused. */
     public void crash(String host) {
         Node node = byHand(node(host), Fault.CRASH);
- world.hosts().crash(node);
+        world.hosts().crash(node);
     }
 
     /** Runs the host's program again, after a crash if it is still up. What the program keeps outside itself is its disk. */
@@ -214,7 +214,9 @@ public final class Simulation {
             throw new IllegalArgumentException("Chaos lasts for at least 1 ms, not " + length);
         }
         requireInside();
- Chaos chaos = new Chaos(world, world.hosts(),
+        Chaos chaos = new Chaos(
+                world,
+                world.hosts(),
                 drawnFaults,
                 seeded.split(),
                 length,
@@ -261,7 +263,7 @@ public final class Simulation {
      * default. The JVM's default trust accepts the hosts too, but shows no certificate.
      */
     public SSLContext sslContext() {
- requireInside();
+        requireInside();
         return world.sslContext();
     }
 
@@ -283,7 +285,7 @@ public final class Simulation {
         Hooks.install();
         Callable<?> inContext = CarriedContext.around(() -> play(script));
         try {
-            
+
             world.machine.run(
                     world.main,
                     () -> Weft.hub()
@@ -293,7 +295,9 @@ public final class Simulation {
                             .run(inContext));
             return new Run(Objects.requireNonNull(result), null);
         } catch (Throwable failure) {
-            return new Run(result != null ? result : resultSoFar(), failure instanceof World.Abandoned ? scriptsFailure : failure);
+            return new Run(
+                    result != null ? result : resultSoFar(),
+                    failure instanceof World.Abandoned ? scriptsFailure : failure);
         }
     }
 
@@ -336,8 +340,8 @@ public final class Simulation {
             throw new IllegalStateException(this + " has not begun. Use it in the test method");
         }
         if (!world.machine.isCallerInside()) {
-            throw new IllegalStateException(
-                    this + " was used from " + ThreadReport.describe(Thread.currentThread()) + ", which runs outside it");
+            throw new IllegalStateException(this + " was used from " + ThreadReport.describe(Thread.currentThread())
+                    + ", which runs outside it");
         }
     }
 

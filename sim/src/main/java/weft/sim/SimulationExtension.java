@@ -89,7 +89,8 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
             SimulationResult result = simulation
                     .perform(_ -> TaskletExtension.proceed(test))
                     .confirmedBy(
-                            () -> new Rerun(context, method).in(new Simulation(simulation.seed(), context.getRequiredTestClass())),
+                            () -> new Rerun(context, method)
+                                    .in(new Simulation(simulation.seed(), context.getRequiredTestClass())),
                             "mvn test -Dtest='" + name + "' -Dweft.seed=" + simulation.seed());
             if (!result.isReproducible()) {
                 System.getLogger("weft.sim").log(System.Logger.Level.WARNING, name + ": " + result);

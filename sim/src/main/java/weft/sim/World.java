@@ -38,8 +38,8 @@ final class World extends Owner {
     private static final long LEAST_OFFLOAD_NANOS = 10_000;
     private static final long MOST_OFFLOAD_NANOS = 1_000_000;
     private static final int MOST_ESCAPES = 20;
- private static final int MOST_TIMES_GIVEN_UP = 100;
- private static final long MOST_STEPS_TO_UNWIND = 10_000;
+    private static final int MOST_TIMES_GIVEN_UP = 100;
+    private static final long MOST_STEPS_TO_UNWIND = 10_000;
 
     final Machine machine;
     final Trace trace;
@@ -59,8 +59,8 @@ final class World extends Owner {
     private final Set<String> escapes = new ConcurrentSkipListSet<>();
     private @Nullable Hub hub;
     private @Nullable Hosts hosts;
- private int timesGivenUp;
- private long lastStep;
+    private int timesGivenUp;
+    private long lastStep;
 
     World(SplittableRandom seeded, Class<?> scriptsClass) {
         this.scriptsClass = scriptsClass;
@@ -80,7 +80,7 @@ final class World extends Owner {
     Hosts begin() {
         hub = Fiber.current("A simulation").hub();
         hub.expectWork(true); // It is for the machine to say when nothing can happen any more.
- hosts = new Hosts(this);
+        hosts = new Hosts(this);
         return hosts;
     }
 

@@ -22,6 +22,9 @@ class SimulatedContractTest {
             simulate(caller, test);
         }
 
+        /** It means the host's loopback. */
+        @Override
+        void wildcardAddressMeansTheLocalHost() {}
     }
 
     @Nested
@@ -30,7 +33,6 @@ class SimulatedContractTest {
         void perform(Callable<?> test) throws Exception {
             simulate(caller, test);
         }
-
     }
 
     @Nested

@@ -46,7 +46,7 @@ class EscapeTest {
     private static final Object MONITOR = new Object();
     private static final Lock LOCK = new ReentrantLock();
 
-    private interface Guard {
+    interface Guard {
         void around(Weft.Action<Exception> work) throws Exception;
     }
 
@@ -74,12 +74,15 @@ class EscapeTest {
     void holderOutsideChangesNothing(Guard guard) throws Exception {
         Simulation.Script script = sim -> {
             sim.host("echo.test", echo());
-            var other = CompletableFuture.runAsync(() -> sim.log("meanwhile"), CompletableFuture.delayedExecutor(1, SECONDS));
+            var other = CompletableFuture.runAsync(
+                    () -> sim.log("meanwhile"), CompletableFuture.delayedExecutor(1, SECONDS));
             guard.around(() -> sim.log("has it"));
-            Executors.newSingleThreadExecutor().submit(() -> {
-                guard.around(() -> sim.log(ask("echo.test", "a thread has it")));
-                return true;
-            }).get();
+            Executors.newSingleThreadExecutor()
+                    .submit(() -> {
+                        guard.around(() -> sim.log(ask("echo.test", "a thread has it")));
+                        return true;
+                    })
+                    .get();
             other.get();
         };
         SimulationResult alone = replayed(1, script);
@@ -114,7 +117,8 @@ class EscapeTest {
             answer.get();
         });
         assertThat(result.escapes())
-                .anyMatch(escape -> escape.startsWith("work for thread 'helper-N', which runs outside, from weft.sim.EscapeTest."));
+                .anyMatch(escape ->
+                        escape.startsWith("work for thread 'helper-N', which runs outside, from weft.sim.EscapeTest."));
         assertThat(result).asString().contains("may not replay");
     }
 
@@ -150,22 +154,28 @@ class EscapeTest {
                 assertThatThrownBy(() -> SocketChannel.open(address)).isInstanceOf(ConnectException.class);
                 DatagramChannel.open().send(ByteBuffer.allocate(1), address);
                 assertThat(InetAddress.ofLiteral("240.9.9.9").isReachable(100)).isFalse();
-                assertThatThrownBy(() -> older.connect(address)).hasMessageContaining("SocketChannelImpl.connect is refused");
-                assertThatThrownBy(() -> realUdp.send(ByteBuffer.allocate(1), address)).hasMessageContaining("send is refused");
+                assertThatThrownBy(() -> older.connect(address))
+                        .hasMessageContaining("SocketChannelImpl.connect is refused");
+                assertThatThrownBy(() -> realUdp.send(ByteBuffer.allocate(1), address))
+                        .hasMessageContaining("send is refused");
                 assertThatThrownBy(() -> new Socket(new Proxy(Proxy.Type.SOCKS, address)).connect(address))
                         .hasMessageContaining("Socket.connect is refused");
                 assertThatThrownBy(olderSelector::select).hasMessageContaining("select is refused");
-                assertThatThrownBy(AsynchronousSocketChannel::open).hasMessageContaining("AsynchronousSocketChannel.open is refused");
-                assertThatThrownBy(() -> new ProcessBuilder("true").start()).hasMessageContaining("ProcessBuilder.start is refused");
+                assertThatThrownBy(AsynchronousSocketChannel::open)
+                        .hasMessageContaining("AsynchronousSocketChannel.open is refused");
+                assertThatThrownBy(() -> new ProcessBuilder("true").start())
+                        .hasMessageContaining("ProcessBuilder.start is refused");
                 new Thread(() -> {
-                    try {
-                        Thread.sleep(ofHours(1));
-                    } catch (InterruptedException _) {
-                        // It would go on now, if it were not stopped.
-                    } finally {
-                        assertThatThrownBy(() -> new Socket(LOOPBACK, address.getPort())).isNotNull();
-                    }
-                }).start();
+                            try {
+                                Thread.sleep(ofHours(1));
+                            } catch (InterruptedException _) {
+                                // It would go on now, if it were not stopped.
+                            } finally {
+                                assertThatThrownBy(() -> new Socket(LOOPBACK, address.getPort()))
+                                        .isNotNull();
+                            }
+                        })
+                        .start();
                 Thread.sleep(1);
             });
             real.configureBlocking(false);
@@ -178,7 +188,8 @@ class EscapeTest {
     @Test
     void threadOfAStaticInitialiserIsKeptFromTheNetwork() throws Exception {
         Simulation.run(1, _ -> assertThat(Eager.ATTEMPT).isNotNull());
-        assertThatThrownBy(Eager.ATTEMPT::get).hasMessageContaining("the static initialiser of " + Eager.class.getName());
+        assertThatThrownBy(Eager.ATTEMPT::get)
+                .hasMessageContaining("the static initialiser of " + Eager.class.getName());
     }
 
     @Test

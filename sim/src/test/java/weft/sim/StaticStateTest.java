@@ -54,7 +54,9 @@ class StaticStateTest {
     private static Path compileService(Path project) throws IOException {
         Path source = Files.writeString(project.resolve("Service.java"), SERVICE);
         Path classes = project.resolve("target/classes");
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-d", classes.toString(), source.toString())).isZero();
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(null, null, null, "-d", classes.toString(), source.toString()))
+                .isZero();
         return classes;
     }
 
@@ -66,7 +68,8 @@ class StaticStateTest {
     void testsPoolIdsAndClockReadingAreNewAndItsListIsShared() throws Exception {
         assertThat(POOL.submit(() -> "real").get()).isEqualTo("real");
         replayed(1, sim -> {
-            sim.log(POOL.schedule(() -> Thread.currentThread().getName() + " " + IDS.incrementAndGet(), 1, HOURS).get());
+            sim.log(POOL.schedule(() -> Thread.currentThread().getName() + " " + IDS.incrementAndGet(), 1, HOURS)
+                    .get());
             sim.log("after " + (System.nanoTime() - STARTED));
             SEEN.add("a run");
         });
@@ -77,7 +80,8 @@ class StaticStateTest {
 
     @Test
     void mainCodeStartsAfreshInEachRunWithWhatTheTestHasSet(@TempDir Path project) throws Exception {
-        try (var loader = new URLClassLoader(new URL[] {compileService(project).toUri().toURL()})) {
+        try (var loader =
+                new URLClassLoader(new URL[] {compileService(project).toUri().toURL()})) {
             Class<?> service = loader.loadClass("Service");
             Simulation.Script twoCalls = sim -> sim.log(call(service) + ", " + call(service));
             assertThat(replayed(1, twoCalls).trace()).singleElement().asString().endsWith("default 1 1, default 2 2");
@@ -90,8 +94,16 @@ class StaticStateTest {
     @Test
     void eachHostOfALibraryHasItsOwnThreadsAndARestartRenewsThem(@TempDir Path project) throws Exception {
         Path jar = project.resolve("service.jar");
-        assertThat(java.util.spi.ToolProvider.findFirst("jar").orElseThrow()
-                        .run(System.out, System.err, "cf", jar.toString(), "-C", compileService(project).toString(), "."))
+        assertThat(java.util.spi.ToolProvider.findFirst("jar")
+                        .orElseThrow()
+                        .run(
+                                System.out,
+                                System.err,
+                                "cf",
+                                jar.toString(),
+                                "-C",
+                                compileService(project).toString(),
+                                "."))
                 .isZero();
         try (var loader = new URLClassLoader(new URL[] {jar.toUri().toURL()})) {
             Class<?> service = loader.loadClass("Service");

@@ -63,23 +63,32 @@ class ThreadsTest {
                 starter("a platform thread", task -> new Thread(task).start()),
                 starter("a virtual thread", Thread::startVirtualThread),
                 starter("a pool", task -> Executors.newCachedThreadPool().execute(task)),
-                starter("a pool of virtual threads", task -> Executors.newVirtualThreadPerTaskExecutor().execute(task)),
+                starter(
+                        "a pool of virtual threads",
+                        task -> Executors.newVirtualThreadPerTaskExecutor().execute(task)),
                 starter("a fork-join pool", task -> new ForkJoinPool().execute(task)),
                 starter("the common pool", task -> ForkJoinPool.commonPool().execute(task)),
                 starter("the common pool, as kept outside", ForkJoinPool.commonPool()),
-                starter("a delayed future", task -> CompletableFuture.delayedExecutor(1, SECONDS).execute(task)),
+                starter(
+                        "a delayed future",
+                        task -> CompletableFuture.delayedExecutor(1, SECONDS).execute(task)),
                 starter("a second hub", task -> {
                     var _ = Weft.hub().start().submit(() -> {
                         task.run();
                         return true;
                     });
                 }),
-                starter("a timer", task -> new Timer().schedule(new TimerTask() {
-                    @Override
-                    public void run() {
-                        task.run();
-                    }
-                }, 1000)));
+                starter(
+                        "a timer",
+                        task -> new Timer()
+                                .schedule(
+                                        new TimerTask() {
+                                            @Override
+                                            public void run() {
+                                                task.run();
+                                            }
+                                        },
+                                        1000)));
     }
 
     @ParameterizedTest
@@ -89,17 +98,20 @@ class ThreadsTest {
             AtomicInteger beats = new AtomicInteger();
             CompletableFuture<String> host = new CompletableFuture<>();
             sim.host("echo.test", echo());
-            sim.host("worker.test", () -> starter.execute(() -> {
-                try {
-                    host.complete(ask("echo.test", InetAddress.getLocalHost().getHostName()));
-                    while (true) {
-                        Thread.sleep(ofMinutes(1));
-                        beats.incrementAndGet();
-                    }
-                } catch (IOException | InterruptedException e) {
-                    host.completeExceptionally(e);
-                }
-            }));
+            sim.host(
+                    "worker.test",
+                    () -> starter.execute(() -> {
+                        try {
+                            host.complete(
+                                    ask("echo.test", InetAddress.getLocalHost().getHostName()));
+                            while (true) {
+                                Thread.sleep(ofMinutes(1));
+                                beats.incrementAndGet();
+                            }
+                        } catch (IOException | InterruptedException e) {
+                            host.completeExceptionally(e);
+                        }
+                    }));
             Thread.sleep(ofHours(1).plusSeconds(30));
             sim.crash("worker.test");
             Thread.sleep(ofHours(1));
@@ -127,7 +139,8 @@ class ThreadsTest {
             thread.start();
             Thread.sleep(1);
             assertThat(thread.getState()).isEqualTo(Thread.State.WAITING);
-            assertThat(thread.getStackTrace()).anyMatch(frame -> frame.getMethodName().equals("park"));
+            assertThat(thread.getStackTrace())
+                    .anyMatch(frame -> frame.getMethodName().equals("park"));
             thread.interrupt();
             thread.join();
             assertThat(seen).containsExactly(true, "from the script", true);
@@ -140,7 +153,7 @@ class ThreadsTest {
     void seedChoosesWhichThreadRunsNext() throws Exception {
         Set<String> orders = new HashSet<>();
         for (int seed = 0; seed < 60; seed++) {
-            StringBuffer order = new StringBuffer();
+            StringBuilder order = new StringBuilder();
             Simulation.run(seed, _ -> {
                 List.of("a", "b", "c").forEach(name -> new Thread(() -> order.append(name)).start());
                 Thread.sleep(1);
@@ -183,10 +196,11 @@ class ThreadsTest {
             BlockingQueue<String> mailbox = new LinkedBlockingQueue<>();
             sim.host("worker.test", () -> {
                 new Thread(() -> {
-                    synchronized (monitor) {
-                        sleep(ofHours(5));
-                    }
-                }).start();
+                            synchronized (monitor) {
+                                sleep(ofHours(5));
+                            }
+                        })
+                        .start();
                 var _ = Executors.newSingleThreadExecutor().submit(mailbox::take);
             });
             Thread.sleep(1);
@@ -206,14 +220,15 @@ class ThreadsTest {
             sim.host("stubborn.test", () -> {
                 ServerSocket server = new ServerSocket(PORT);
                 new Thread(() -> {
-                    while (true) {
-                        try (var _ = server.accept()) {
-                            served.incrementAndGet();
-                        } catch (Throwable _) {
-                            // As many servers do.
-                        }
-                    }
-                }).start();
+                            while (true) {
+                                try (var _ = server.accept()) {
+                                    served.incrementAndGet();
+                                } catch (Throwable _) {
+                                    // As many servers do.
+                                }
+                            }
+                        })
+                        .start();
             });
             sim.restart("stubborn.test");
             Thread.sleep(1);
@@ -229,15 +244,16 @@ class ThreadsTest {
             flag = false;
             AtomicBoolean answered = new AtomicBoolean();
             new Thread(() -> {
-                while (!flag) {
-                    // With no hint at all.
-                }
-                long end = System.nanoTime() + 50_000_000;
-                while (System.nanoTime() - end < 0) {
-                    // Only the clock can end it.
-                }
-                answered.set(true);
-            }).start();
+                        while (!flag) {
+                            // With no hint at all.
+                        }
+                        long end = System.nanoTime() + 50_000_000;
+                        while (System.nanoTime() - end < 0) {
+                            // Only the clock can end it.
+                        }
+                        answered.set(true);
+                    })
+                    .start();
             Thread.sleep(10);
             flag = true;
             while (!answered.get()) {
@@ -268,7 +284,10 @@ class ThreadsTest {
                     Object one = new Object();
                     Object other = new Object();
                     Thread.ofPlatform().name("left").start(() -> takeBoth(one, other));
-                    Thread.ofPlatform().name("right").start(() -> takeBoth(other, one)).join();
+                    Thread.ofPlatform()
+                            .name("right")
+                            .start(() -> takeBoth(other, one))
+                            .join();
                 }))
                 .isInstanceOf(DeadlockException.class)
                 .hasMessageContainingAll("thread 'left' on main waits for a lock", "thread 'right'", "takeBoth");
@@ -296,14 +315,17 @@ class ThreadsTest {
 
     @Test
     void threadsMayUseTheSimulationAndWeft() throws Exception {
-        replayed(1, sim -> CompletableFuture.runAsync(() -> {
-                    sim.host("echo.test", echo());
-                    sim.restart("echo.test");
-                    assertThatThrownBy(() -> Weft.timeout(ofHours(1), () -> Thread.sleep(ofHours(2))))
-                            .isInstanceOf(TimeoutException.class);
-                    assertThat(catchThrowable(() -> Weft.run(() -> sim.log(ask("echo.test", "from a second hub")))))
-                            .isNull();
-                })
-                .get());
+        replayed(
+                1,
+                sim -> CompletableFuture.runAsync(() -> {
+                            sim.host("echo.test", echo());
+                            sim.restart("echo.test");
+                            assertThatThrownBy(() -> Weft.timeout(ofHours(1), () -> Thread.sleep(ofHours(2))))
+                                    .isInstanceOf(TimeoutException.class);
+                            assertThat(catchThrowable(
+                                            () -> Weft.run(() -> sim.log(ask("echo.test", "from a second hub")))))
+                                    .isNull();
+                        })
+                        .get());
     }
 }

@@ -64,7 +64,10 @@ class TimeAndChanceTest {
 
     private static List<Object> drawsIn(long seed) throws Exception {
         List<Object> drawn = new ArrayList<>();
-        Simulation.run(seed, _ -> drawn.addAll(CompletableFuture.supplyAsync(TimeAndChanceTest::draws).get()));
+        Simulation.run(
+                seed,
+                _ -> drawn.addAll(
+                        CompletableFuture.supplyAsync(TimeAndChanceTest::draws).get()));
         return drawn;
     }
 
@@ -75,11 +78,18 @@ class TimeAndChanceTest {
             Object monitor = new Object();
             Thread.sleep(ofHours(1));
             assertThat(new CountDownLatch(1).await(1, HOURS)).isFalse();
-            assertThat(new CompletableFuture<>().completeOnTimeout("late", 1, HOURS).get()).isEqualTo("late");
-            assertThat(Executors.newScheduledThreadPool(1).schedule(() -> true, 1, HOURS).get()).isTrue();
+            assertThat(new CompletableFuture<>()
+                            .completeOnTimeout("late", 1, HOURS)
+                            .get())
+                    .isEqualTo("late");
+            assertThat(Executors.newScheduledThreadPool(1)
+                            .schedule(() -> true, 1, HOURS)
+                            .get())
+                    .isTrue();
             waitOnce(monitor);
             assertThat(System.nanoTime() - start).isEqualTo(ofHours(5).toNanos());
-            assertThat(clocks()).containsOnly(Instant.parse("2025-01-01T05:00:00Z").toEpochMilli());
+            assertThat(clocks())
+                    .containsOnly(Instant.parse("2025-01-01T05:00:00Z").toEpochMilli());
             assertThat(sim.now()).isEqualTo(Instant.now());
         });
         assertThat(result.elapsed()).isEqualTo(ofHours(5));
@@ -121,7 +131,7 @@ class TimeAndChanceTest {
         FutureTask<SimulationResult> simulation = new FutureTask<>(() -> Simulation.run(1, _ -> {
             running.set(true);
             while (!looked.get()) {
-                Thread.yield();
+                Thread.onSpinWait();
             }
         }));
         new Thread(simulation).start();

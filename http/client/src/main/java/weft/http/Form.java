@@ -116,5 +116,4 @@ public final class Form {
     private static Content text(String text) {
         return new ByteContent(text.getBytes(UTF_8));
     }
-
 }

@@ -39,7 +39,6 @@ record OffloadingResolver(InetAddressResolver delegate) implements InetAddressRe
         return Hub.currentEnvironment().resolver().orElse(delegate);
     }
 
-
     private static <T> T offload(Callable<T> lookup) {
         try {
             return awaitOutcome(lookup).get();

@@ -25,5 +25,4 @@ public final class OffloadingResolverProvider extends InetAddressResolverProvide
     public String name() {
         return "Weft";
     }
-
 }

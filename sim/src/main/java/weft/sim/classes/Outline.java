@@ -22,17 +22,21 @@ import org.jspecify.annotations.Nullable;
  * @param nested its inner classes
  * @param startsThreads whether it makes a plain thread, a timer or a pool
  */
-public record Outline(String name, Origin origin,
+public record Outline(
+        String name,
+        Origin origin,
         Set<AccessFlag> flags,
         List<String> supertypes,
         List<Field> fields,
         List<String> returned,
-        List<String> nested, Set<String> synchronizedMethods, boolean startsThreads) {
+        List<String> nested,
+        Set<String> synchronizedMethods,
+        boolean startsThreads) {
     private static final Pattern CLASS_NAME = Pattern.compile("L([\\w/$]+)[;<]");
     private static final Pattern THREAD_MAKER = Pattern.compile(
             "java/(lang/Thread|util/Timer)\\.<init>|java/lang/Thread\\.(of|startV).*|java/util/concurrent/Executors\\.new.*");
 
-    /** @param held its type, and for one of the JDK's containers, the types of the elements */
+    /** A field. What it holds is its type, and for one of the JDK's containers, the types of the elements. */
     public record Field(String name, String descriptor, Set<AccessFlag> flags, List<String> held) {
         public boolean isStatic() {
             return flags.contains(AccessFlag.STATIC);
@@ -53,14 +57,20 @@ public record Outline(String name, Origin origin,
         List<String> nested = new ArrayList<>();
         boolean startsThreads = false;
         for (FieldModel field : model.fields()) {
-            if (field.findAttribute(Attributes.constantValue()).isEmpty() && !field.flags().has(AccessFlag.SYNTHETIC)) {
+            if (field.findAttribute(Attributes.constantValue()).isEmpty()
+                    && !field.flags().has(AccessFlag.SYNTHETIC)) {
                 fields.add(new Field(
-                        field.fieldName().stringValue(), field.fieldType().stringValue(), field.flags().flags(), heldBy(field)));
+                        field.fieldName().stringValue(),
+                        field.fieldType().stringValue(),
+                        field.flags().flags(),
+                        heldBy(field)));
             }
         }
         if (origin != Origin.PLATFORM) {
             if (model.flags().has(AccessFlag.INTERFACE)) {
-                model.methods().forEach(method -> returned.addAll(classesIn(method.methodTypeSymbol().returnType().descriptorString())));
+                model.methods()
+                        .forEach(method -> returned.addAll(
+                                classesIn(method.methodTypeSymbol().returnType().descriptorString())));
             }
             for (PoolEntry entry : model.constantPool()) {
                 if (entry instanceof ClassEntry type && type.asInternalName().startsWith(name + "$")) {
@@ -75,7 +85,16 @@ public record Outline(String name, Origin origin,
                 synchronizedMethods.add(method.methodName().stringValue());
             }
         }
-        return new Outline(name, origin, model.flags().flags(), supertypes, fields, returned, nested, synchronizedMethods, startsThreads);
+        return new Outline(
+                name,
+                origin,
+                model.flags().flags(),
+                supertypes,
+                fields,
+                returned,
+                nested,
+                synchronizedMethods,
+                startsThreads);
     }
 
     public @Nullable Field field(String fieldName) {
@@ -88,12 +107,17 @@ public record Outline(String name, Origin origin,
     }
 
     private static List<String> classesIn(String descriptorOrSignature) {
-        return CLASS_NAME.matcher(descriptorOrSignature).results().map(match -> match.group(1)).toList();
+        return CLASS_NAME
+                .matcher(descriptorOrSignature)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
     }
 
     private static boolean makesThread(MethodRefEntry call) {
         String owner = call.owner().asInternalName();
-        return owner.startsWith("java/") && THREAD_MAKER.matcher(owner + "." + call.name().stringValue()).matches();
+        return owner.startsWith("java/")
+                && THREAD_MAKER.matcher(owner + "." + call.name().stringValue()).matches();
     }
 
     private static List<String> heldBy(FieldModel field) {

@@ -25,13 +25,17 @@ import weft.sim.rewrite.Hook;
 public final class ChanceHooks {
     private static final VarHandle SEED = Internals.field(Random.class.getName(), "seed");
     private static final MethodHandle SET_SEED = Internals.setter(Random.class.getName(), "seed");
-    
 
     private ChanceHooks() {}
 
-    @Hook(kind = EXIT, at = {"java/util/Random.<init>(J", "java/util/Random.setSeed"})
+    @Hook(
+            kind = EXIT,
+            at = {"java/util/Random.<init>(J", "java/util/Random.setSeed"})
     public static void markSeeded(@Nullable Machine machine, Random random) {
-        if (machine != null && !machine.isInitialising() && !(random instanceof SecureRandom) && SEED.get(random) instanceof AtomicLong seed) {
+        if (machine != null
+                && !machine.isInitialising()
+                && !(random instanceof SecureRandom)
+                && SEED.get(random) instanceof AtomicLong seed) {
             setSeed(random, new ChosenSeed(seed.get(), machine));
         }
     }
@@ -61,7 +65,9 @@ public final class ChanceHooks {
 
     @Hook(kind = ENTRY, at = "java/security/SecureRandom.nextBytes")
     public static @Nullable Object nextSecureBytes(@Nullable Machine machine, SecureRandom random, byte[] bytes) {
-        return machine != null && !machine.isInitialising() && !isSeededIn(machine, random) ? fill(machine, bytes) : null;
+        return machine != null && !machine.isInitialising() && !isSeededIn(machine, random)
+                ? fill(machine, bytes)
+                : null;
     }
 
     @Hook(kind = ENTRY, at = "java/security/SecureRandom.generateSeed")
@@ -80,13 +86,19 @@ public final class ChanceHooks {
     }
 
     /** SplittableRandom and the newer generators take their seeds from these. */
-    @Hook(kind = RESULT, at = "*.defaultGen", in = {"java/util/", "jdk/internal/random/"})
+    @Hook(
+            kind = RESULT,
+            at = "*.defaultGen",
+            in = {"java/util/", "jdk/internal/random/"})
     public static AtomicLong seedSource(@Nullable Machine machine, AtomicLong real) {
         return machine != null && !machine.isInitialising() ? new AtomicLong(draw(machine, Use.RANDOM)) : real;
     }
 
     /** Files are real, so a name from the seed would be taken in the next run. */
-    @Hook(kind = CALL, at = "java/security/SecureRandom.nextLong", in = {"java/nio/file/TempFileHelper", "java/io/File$Temp"})
+    @Hook(
+            kind = CALL,
+            at = "java/security/SecureRandom.nextLong",
+            in = {"java/nio/file/TempFileHelper", "java/io/File$Temp"})
     public static long nextFileName(@Nullable Machine machine, SecureRandom random) {
         if (machine == null) {
             return random.nextLong();

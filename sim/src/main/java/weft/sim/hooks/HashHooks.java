@@ -15,11 +15,15 @@ import weft.sim.rewrite.Hook;
 /** What the JVM would otherwise decide: the order of hash tables, and when an object is collected. */
 public final class HashHooks {
     /** An older thread may be in a hash table already, under its id. */
-    private static final long FIRST_NEW_THREAD = Thread.ofVirtual().unstarted(() -> {}).threadId();
+    private static final long FIRST_NEW_THREAD =
+            Thread.ofVirtual().unstarted(() -> {}).threadId();
 
     private HashHooks() {}
 
-    @Hook(kind = CALL, at = "java/lang/Object.hashCode", notIn = {"java/lang/ref/", "java/lang/Module", "jdk/internal/loader/"})
+    @Hook(
+            kind = CALL,
+            at = "java/lang/Object.hashCode",
+            notIn = {"java/lang/ref/", "java/lang/Module", "jdk/internal/loader/"})
     public static int hashCodeOf(@Nullable Machine machine, Object object) {
         return machine == null || object instanceof String || object instanceof Number
                 ? object.hashCode()
@@ -28,14 +32,19 @@ public final class HashHooks {
 
     @Hook(kind = CALL, at = "java/lang/System.identityHashCode", notIn = "java/lang/")
     public static int identityHashCode(@Nullable Machine machine, @Nullable Object object) {
-        return machine == null || object == null ? System.identityHashCode(object) : machine.hashes().hash(object, true);
+        return machine == null || object == null
+                ? System.identityHashCode(object)
+                : machine.hashes().hash(object, true);
     }
 
     /** A constant keeps its first code for all runs, so it gets the same one wherever it is first asked. */
     @Hook(kind = CALL, at = "java/lang/System.identityHashCode", in = "java/lang/Enum.hashCode")
     public static int hashCodeOfConstant(@Nullable Machine machine, Object constant) {
         Enum<?> value = (Enum<?>) constant;
-        return (int) Chance.mix(value.getDeclaringClass().getName().hashCode(), value.ordinal()) & Integer.MAX_VALUE;
+        return (int) Chance.mix(
+                        value.getDeclaringClass().getName().hashCode(),
+                        value.name().hashCode())
+                & Integer.MAX_VALUE;
     }
 
     @Hook(kind = ENTRY, at = "java/lang/VirtualThread.hashCode")
@@ -59,7 +68,8 @@ public final class HashHooks {
     public static void keepReferent(@Nullable Machine machine, Reference<?> reference, @Nullable Object referent) {
         if (machine != null && !machine.isInitialising() && referent != null && !(reference instanceof SoftReference)) {
             String type = reference.getClass().getName();
-            if (type.startsWith("java.lang.ref.") || !(type.startsWith("java.lang.") || type.startsWith("jdk.internal."))) {
+            if (type.startsWith("java.lang.ref.")
+                    || !(type.startsWith("java.lang.") || type.startsWith("jdk.internal."))) {
                 machine.keepAlive(referent);
             }
         }

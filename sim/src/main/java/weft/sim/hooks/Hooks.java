@@ -27,7 +27,8 @@ public final class Hooks {
     private static final List<Class<?>> ALL = List.of(
             TimeHooks.class,
             ThreadHooks.class,
-            PoolHooks.class, WaitHooks.class,
+            PoolHooks.class,
+            WaitHooks.class,
             ChanceHooks.class,
             HashHooks.class,
             NetworkHooks.class,
@@ -49,13 +50,21 @@ public final class Hooks {
         try {
             agent = AgentLoader.instrumentation();
         } catch (UnsupportedOperationException refusal) {
-            throw new UnsupportedOperationException("A simulation needs Weft's agent, and the JVM does not let Weft load"
-                    + " it (" + refusal.getMessage() + "). Start the JVM with -javaagent: and the path of"
-                    + " weft-net-core's jar");
+            throw new UnsupportedOperationException(
+                    "A simulation needs Weft's agent, and the JVM does not let Weft load"
+                            + " it (" + refusal.getMessage() + "). Start the JVM with -javaagent: and the path of"
+                            + " weft-net-core's jar");
         }
         // A hook that had to load a class would be called again by the class loader.
         ALL.forEach(type -> Internals.type(type.getName()));
-        List.of(Machine.class, Strand.class, Shells.class, IdentityHashes.class, Contention.class, Quarantine.class, Chance.class)
+        List.of(
+                        Machine.class,
+                        Strand.class,
+                        Shells.class,
+                        IdentityHashes.class,
+                        Contention.class,
+                        Quarantine.class,
+                        Chance.class)
                 .forEach(type -> Internals.type(type.getName()));
         Sandbox.findBy(Hooks::callersSandbox);
         try {
@@ -76,7 +85,6 @@ public final class Hooks {
     static Rewriter rewriter() {
         return REWRITER;
     }
-
 
     private static @Nullable Sandbox callersSandbox() {
         Machine machine = Carrier.currentMachine();

@@ -26,56 +26,85 @@ import weft.sim.tls.Authority;
 public final class NetworkHooks {
     private static final String PROVIDER = "sun/nio/ch/SelectorProviderImpl.";
     private static final LookupPolicy ANY_FAMILY = LookupPolicy.of(LookupPolicy.IPV4 | LookupPolicy.IPV6);
-    private static final MethodHandle TRUSTED_BY = Internals.method("sun.security.validator.Validator", "getTrustedCertificates");
-    private static final MethodHandle TRUSTED_BY_DEFAULT = Internals.method("sun.security.ssl.TrustStoreManager", "getTrustedCerts");
+    private static final MethodHandle TRUSTED_BY =
+            Internals.method("sun.security.validator.Validator", "getTrustedCertificates");
+    private static final MethodHandle TRUSTED_BY_DEFAULT =
+            Internals.method("sun.security.ssl.TrustStoreManager", "getTrustedCerts");
 
     private NetworkHooks() {}
 
     @Hook(kind = ENTRY, at = "*SelectorProvider.openSelector", in = "sun/nio/ch/")
     public static @Nullable Object openSelector(@Nullable Machine machine) throws IOException {
-        return machine != null && !machine.isInitialising() ? machine.owner().transport().openSelector() : null;
+        return machine != null && !machine.isInitialising()
+                ? machine.owner().transport().openSelector()
+                : null;
     }
 
     @Hook(kind = ENTRY, at = PROVIDER + "openPipe")
     public static @Nullable Object openPipe(@Nullable Machine machine) throws IOException {
-        return machine != null && !machine.isInitialising() ? machine.owner().transport().openPipe() : null;
+        return machine != null && !machine.isInitialising()
+                ? machine.owner().transport().openPipe()
+                : null;
     }
 
     @Hook(kind = ENTRY, at = PROVIDER + "openSocketChannel()")
     public static @Nullable Object openSocket(@Nullable Machine machine) throws IOException {
-        return machine != null && !machine.isInitialising() ? machine.owner().transport().openSocketChannel() : null;
+        return machine != null && !machine.isInitialising()
+                ? machine.owner().transport().openSocketChannel()
+                : null;
     }
 
     @Hook(kind = ENTRY, at = PROVIDER + "openSocketChannel(L")
-    public static @Nullable Object openSocketOfFamily(@Nullable Machine machine, Object provider, ProtocolFamily family) throws IOException {
-        return machine != null && !machine.isInitialising() ? machine.owner().transport().openSocketChannel(family) : null;
+    public static @Nullable Object openSocketOfFamily(@Nullable Machine machine, Object provider, ProtocolFamily family)
+            throws IOException {
+        return machine != null && !machine.isInitialising()
+                ? machine.owner().transport().openSocketChannel(family)
+                : null;
     }
 
     @Hook(kind = ENTRY, at = PROVIDER + "openServerSocketChannel()")
     public static @Nullable Object openServer(@Nullable Machine machine) throws IOException {
-        return machine != null && !machine.isInitialising() ? machine.owner().transport().openServerSocketChannel() : null;
+        return machine != null && !machine.isInitialising()
+                ? machine.owner().transport().openServerSocketChannel()
+                : null;
     }
 
     @Hook(kind = ENTRY, at = PROVIDER + "openServerSocketChannel(L")
-    public static @Nullable Object openServerOfFamily(@Nullable Machine machine, Object provider, ProtocolFamily family) throws IOException {
-        return machine != null && !machine.isInitialising() ? machine.owner().transport().openServerSocketChannel(family) : null;
+    public static @Nullable Object openServerOfFamily(@Nullable Machine machine, Object provider, ProtocolFamily family)
+            throws IOException {
+        return machine != null && !machine.isInitialising()
+                ? machine.owner().transport().openServerSocketChannel(family)
+                : null;
     }
 
-    @Hook(kind = ENTRY, at = {PROVIDER + "openDatagramChannel()", PROVIDER + "openUninterruptibleDatagramChannel"})
+    @Hook(
+            kind = ENTRY,
+            at = {PROVIDER + "openDatagramChannel()", PROVIDER + "openUninterruptibleDatagramChannel"})
     public static @Nullable Object openDatagram(@Nullable Machine machine) throws IOException {
-        return machine != null && !machine.isInitialising() ? machine.owner().transport().openDatagramChannel() : null;
+        return machine != null && !machine.isInitialising()
+                ? machine.owner().transport().openDatagramChannel()
+                : null;
     }
 
     @Hook(kind = ENTRY, at = PROVIDER + "openDatagramChannel(L")
-    public static @Nullable Object openDatagramOfFamily(@Nullable Machine machine, Object provider, ProtocolFamily family) throws IOException {
-        return machine != null && !machine.isInitialising() ? machine.owner().transport().openDatagramChannel(family) : null;
+    public static @Nullable Object openDatagramOfFamily(
+            @Nullable Machine machine, Object provider, ProtocolFamily family) throws IOException {
+        return machine != null && !machine.isInitialising()
+                ? machine.owner().transport().openDatagramChannel(family)
+                : null;
     }
 
     /** Netty, under whatever name it is shaded, then falls back on NIO. */
     @Hook(
-            kind = ENTRY, at = {"*/channel/epoll/Epoll.isAvailable", "*/channel/kqueue/KQueue.isAvailable", "*/channel/uring/IoUring.isAvailable", "*/channel/uring/IOUring.isAvailable"})
+            kind = ENTRY,
+            at = {
+                "*/channel/epoll/Epoll.isAvailable",
+                "*/channel/kqueue/KQueue.isAvailable",
+                "*/channel/uring/IoUring.isAvailable",
+                "*/channel/uring/IOUring.isAvailable"
+            })
     public static @Nullable Object nativeTransportIsAvailable(@Nullable Machine machine) {
-        return machine != null && !machine.isInitialising() ? false : null;
+        return (machine != null && !machine.isInitialising()) ? false : null;
     }
 
     /** It comes before the JVM's one cache. */
@@ -105,12 +134,19 @@ public final class NetworkHooks {
         if (machine == null) {
             return null;
         }
-        return machine.isInitialising() ? InetAddress.getLoopbackAddress() : machine.running().host().life().node().address();
+        return machine.isInitialising()
+                ? InetAddress.getLoopbackAddress()
+                : machine.running().host().life().node().address();
     }
 
     @Hook(kind = ENTRY, at = "java/net/InetAddress.isReachable(Ljava")
     public static @Nullable Object isReachable(
-            @Nullable Machine machine, InetAddress address, @Nullable NetworkInterface through, int hops, int timeoutMillis) throws IOException {
+            @Nullable Machine machine,
+            InetAddress address,
+            @Nullable NetworkInterface through,
+            int hops,
+            int timeoutMillis)
+            throws IOException {
         if (machine != null && !machine.isInitialising()) {
             return machine.owner().transport().isReachable(address, timeoutMillis);
         }
@@ -125,12 +161,17 @@ public final class NetworkHooks {
     }
 
     /** The chain alone: the caller goes on to check the host's name. */
-    @Hook(kind = ENTRY, at = "sun/security/validator/Validator.validate([Ljava/security/cert/X509Certificate;Ljava/util/Collection;Ljava/util/List;")
-    public static @Nullable Object trustHosts(@Nullable Machine machine, Object validator, X509Certificate @Nullable [] chain) throws Throwable {
+    @Hook(
+            kind = ENTRY,
+            at =
+                    "sun/security/validator/Validator.validate([Ljava/security/cert/X509Certificate;Ljava/util/Collection;Ljava/util/List;")
+    public static @Nullable Object trustHosts(
+            @Nullable Machine machine, Object validator, X509Certificate @Nullable [] chain) throws Throwable {
         if (machine == null || chain == null || chain.length == 0 || !Authority.hasIssued(chain[0])) {
             return null;
         }
-        boolean isDefault = ((Collection<?>) TRUSTED_BY.invoke(validator)).containsAll((Collection<?>) TRUSTED_BY_DEFAULT.invoke());
+        boolean isDefault =
+                ((Collection<?>) TRUSTED_BY.invoke(validator)).containsAll((Collection<?>) TRUSTED_BY_DEFAULT.invoke());
         return isDefault ? new X509Certificate[] {chain[0], Authority.root()} : null;
     }
 
@@ -138,7 +179,10 @@ public final class NetworkHooks {
     @Hook(kind = ENTRY, at = "javax/net/ssl/SSLContext.getDefault")
     public static @Nullable Object defaultSslContext(@Nullable Machine machine) {
         return machine != null && !machine.isInitialising()
-                ? machine.running().host().locals().get(SSLContext.class, () -> Internals.call(() -> SSLContext.getInstance("Default")))
+                ? machine.running()
+                        .host()
+                        .locals()
+                        .get(SSLContext.class, () -> Internals.call(() -> SSLContext.getInstance("Default")))
                 : null;
     }
 

@@ -27,7 +27,8 @@ public final class PoolHooks {
     private static final VarHandle WORKER_PREFIX = Internals.field(FORK_JOIN, "workerNamePrefix");
     private static final VarHandle WORKERS = Internals.field(ThreadPoolExecutor.class.getName(), "workers");
     private static final VarHandle WORKERS_LOCK = Internals.field(ThreadPoolExecutor.class.getName(), "mainLock");
-    private static final VarHandle WORKER_THREAD = Internals.field(ThreadPoolExecutor.class.getName() + "$Worker", "thread");
+    private static final VarHandle WORKER_THREAD =
+            Internals.field(ThreadPoolExecutor.class.getName() + "$Worker", "thread");
     private static final VarHandle TIMER_THREAD = Internals.field(Timer.class.getName(), "thread");
     private static final Object POOL_NUMBER = new Object();
 
@@ -37,12 +38,20 @@ public final class PoolHooks {
             kind = RESULT,
             at = {"java/util/concurrent/Executors$DefaultThreadFactory.poolNumber", "java/util/Timer.nextSerialNumber"})
     public static AtomicInteger poolNumber(@Nullable Machine machine, AtomicInteger real) {
-        return machine != null && !machine.isInitialising() ? machine.running().host().locals().get(real, () -> new AtomicInteger(1)) : real;
+        return machine != null && !machine.isInitialising()
+                ? machine.running().host().locals().get(real, () -> new AtomicInteger(1))
+                : real;
     }
 
     @Hook(kind = RESULT, at = "java/util/concurrent/ForkJoinPool.getAndAddPoolIds")
     public static int forkJoinPoolNumber(@Nullable Machine machine, int real) {
-        return machine != null && !machine.isInitialising() ? machine.running().host().locals().get(POOL_NUMBER, AtomicInteger::new).getAndIncrement() : real;
+        return machine != null && !machine.isInitialising()
+                ? machine.running()
+                        .host()
+                        .locals()
+                        .get(POOL_NUMBER, AtomicInteger::new)
+                        .getAndIncrement()
+                : real;
     }
 
     @Hook(
@@ -50,7 +59,10 @@ public final class PoolHooks {
             at = {"java/util/concurrent/ForkJoinPool.common", "java/util/concurrent/CompletableFuture.ASYNC_POOL"})
     public static ForkJoinPool commonPool(@Nullable Machine machine, ForkJoinPool real) {
         return machine != null && !machine.isInitialising()
-                ? machine.running().host().locals().get(real, () -> Internals.call(() -> (ForkJoinPool) NEW_COMMON_POOL.invoke((byte) 0)))
+                ? machine.running()
+                        .host()
+                        .locals()
+                        .get(real, () -> Internals.call(() -> (ForkJoinPool) NEW_COMMON_POOL.invoke((byte) 0)))
                 : real;
     }
 
@@ -61,7 +73,6 @@ public final class PoolHooks {
         ForkJoinPool own = ForkJoinPool.commonPool();
         return pool.equals(own) || WORKER_PREFIX.get(pool) != null ? null : own.submit(task);
     }
-
 
     /** It decides which of a pool's queues a thread uses. */
     @Hook(kind = RESULT, at = "java/util/concurrent/ThreadLocalRandom.getProbe", in = "java/util/concurrent/ForkJoin")
@@ -74,7 +85,6 @@ public final class PoolHooks {
     public static int leafTarget(@Nullable Machine machine, int real) {
         return machine != null && !machine.isInitialising() ? ForkJoinPool.getCommonPoolParallelism() << 2 : real;
     }
-
 
     @Hook(
             kind = ENTRY,
@@ -111,7 +121,8 @@ public final class PoolHooks {
             throw new RejectedExecutionException(SealHooks.refusal(
                     machine,
                     call,
-                    "its " + ThreadReport.describe(worker) + " runs outside. Make the pool, or what owns it, in the script"));
+                    "its " + ThreadReport.describe(worker)
+                            + " runs outside. Make the pool, or what owns it, in the script"));
         }
     }
 }

@@ -18,12 +18,17 @@ public final class ProcessHooks {
     private ProcessHooks() {}
 
     /** Netty keeps the first answer that it got. */
-    @Hook(kind = RESULT, at = {"java/lang/Runtime.availableProcessors", "*/NettyRuntime.availableProcessors"}, notIn = "java/lang/")
+    @Hook(
+            kind = RESULT,
+            at = {"java/lang/Runtime.availableProcessors", "*/NettyRuntime.availableProcessors"},
+            notIn = "java/lang/")
     public static int availableProcessors(@Nullable Machine machine, int real) {
         return machine != null && !machine.isInitialising() ? PROCESSORS : real;
     }
 
-    @Hook(kind = ENTRY, at = {"java/lang/Runtime.exit", "java/lang/Runtime.halt"})
+    @Hook(
+            kind = ENTRY,
+            at = {"java/lang/Runtime.exit", "java/lang/Runtime.halt"})
     public static void exit(@Nullable Machine machine, Runtime runtime, int status) {
         if (machine != null) {
             machine.owner().exit(status);
@@ -38,7 +43,9 @@ public final class ProcessHooks {
     }
 
     /** A stopped thread's waits end in one of these, once it has left the queue that it waited in. */
-    @Hook(kind = EXIT, at = {"java/lang/InterruptedException.<init>", "java/io/IOException.<init>"})
+    @Hook(
+            kind = EXIT,
+            at = {"java/lang/InterruptedException.<init>", "java/io/IOException.<init>"})
     @SuppressWarnings("ThreadPriorityCheck")
     public static void unwindIfStopped(@Nullable Machine machine, Exception exception) {
         if (machine != null) {

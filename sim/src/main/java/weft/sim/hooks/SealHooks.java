@@ -21,7 +21,8 @@ import weft.sim.rewrite.Hook;
 
 /** Refuses, at the JDK's lowest level, every way to the real network that is not simulated. */
 public final class SealHooks {
-    private static final Pattern NETWORKING = Pattern.compile("(java\\.n(et|io)|javax\\.net|sun\\.n(et|io)|java\\.lang|weft\\.sim\\.hooks)\\..*");
+    private static final Pattern NETWORKING =
+            Pattern.compile("(java\\.n(et|io)|javax\\.net|sun\\.n(et|io)|java\\.lang|weft\\.sim\\.hooks)\\..*");
 
     private SealHooks() {}
 
@@ -43,8 +44,12 @@ public final class SealHooks {
         refuseRealSocket(machine);
     }
 
-    @Hook(kind = ENTRY, at = "sun/nio/ch/Net.connect(Ljava/net/ProtocolFamily;Ljava/io/FileDescriptor;Ljava/net/InetAddress;")
-    public static void refuseRealConnection(@Nullable Machine machine, ProtocolFamily family, FileDescriptor socket, InetAddress address) throws IOException {
+    @Hook(
+            kind = ENTRY,
+            at = "sun/nio/ch/Net.connect(Ljava/net/ProtocolFamily;Ljava/io/FileDescriptor;Ljava/net/InetAddress;")
+    public static void refuseRealConnection(
+            @Nullable Machine machine, ProtocolFamily family, FileDescriptor socket, InetAddress address)
+            throws IOException {
         refuseRealNetwork(machine);
         if (address instanceof Inet4Address && address.getAddress()[0] == Sandbox.NETWORK) {
             throw new NoRouteToHostException("No route from here to a simulated host");
@@ -72,7 +77,8 @@ public final class SealHooks {
                     machine,
                     outermostCall(),
                     machine.isInitialising()
-                            ? "it is in the static initialiser of " + machine.initialisers().getFirst()
+                            ? "it is in the static initialiser of "
+                                    + machine.initialisers().getFirst()
                             : "it would reach the real network"));
         }
     }
@@ -106,16 +112,20 @@ public final class SealHooks {
             })
     public static void refuseNativeTransport(@Nullable Machine machine) {
         if (machine != null && !machine.isInitialising()) {
-            throw new UnsupportedOperationException(refusal(machine, outermostCall(), "a native transport is not simulated. Use NIO"));
+            throw new UnsupportedOperationException(
+                    refusal(machine, outermostCall(), "a native transport is not simulated. Use NIO"));
         }
     }
 
     /** A selector that was opened outside would block the carrier, and its wake-up would set a real thread to work. */
-    @Hook(kind = ENTRY, at = {"sun/nio/ch/SelectorImpl.lockAndDoSelect", "*SelectorImpl.wakeup"}, in = "sun/nio/ch/")
+    @Hook(
+            kind = ENTRY,
+            at = {"sun/nio/ch/SelectorImpl.lockAndDoSelect", "*SelectorImpl.wakeup"},
+            in = "sun/nio/ch/")
     public static void refuseRealSelector(@Nullable Machine machine) {
         if (machine != null && !machine.isInitialising() && !WaitHooks.isCallerLogging()) {
-            throw new UnsupportedOperationException(
-                    refusal(machine, outermostCall(), "the selector was opened outside. Make what owns it in the script"));
+            throw new UnsupportedOperationException(refusal(
+                    machine, outermostCall(), "the selector was opened outside. Make what owns it in the script"));
         }
     }
 
@@ -142,7 +152,9 @@ public final class SealHooks {
     /** The call by which the program entered the JDK's networking, or else the method that has the hook. */
     private static String outermostCall() {
         List<StackWalker.StackFrame> frames = StackWalker.getInstance().walk(Stream::toList);
-        int inside = (int) frames.stream().takeWhile(frame -> NETWORKING.matcher(frame.getClassName()).matches()).count();
+        int inside = (int) frames.stream()
+                .takeWhile(frame -> NETWORKING.matcher(frame.getClassName()).matches())
+                .count();
         boolean isJdkCall = !frames.get(inside - 1).getClassName().equals("java.lang.SimulationHooks");
         StackWalker.StackFrame call = frames.get(isJdkCall ? inside - 1 : inside);
         return call.getClassName().replaceFirst(".*\\.", "") + "." + call.getMethodName();

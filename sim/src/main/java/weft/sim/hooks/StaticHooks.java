@@ -28,12 +28,15 @@ public final class StaticHooks {
     }
 
     @Hook(kind = OWN)
-    public static @Nullable Object getStatic(@Nullable Machine machine, @Nullable Object real, Class<?> owner, String field) {
+    public static @Nullable Object getStatic(
+            @Nullable Machine machine, @Nullable Object real, Class<?> owner, String field) {
         if (machine == null) {
             Quarantine.free(owner);
             return real;
         }
-        return machine.isInitialising() ? real : StaticField.of(machine, owner, field).get(machine, real, Hooks.rewriter());
+        return machine.isInitialising()
+                ? real
+                : StaticField.of(machine, owner, field).get(machine, real, Hooks.rewriter());
     }
 
     @Hook(kind = OWN)

@@ -19,9 +19,8 @@ public final class ThreadHooks {
     static final Pattern JVM_THREAD = Pattern.compile("weft-watchdog|Cleaner-\\d+|VirtualThread-\\w+|process reaper.*");
 
     private static final Class<?> JDK_CARRIER = Internals.type("jdk.internal.misc.CarrierThread");
-    
+
     private static final Object THREAD_NUMBER = new Object();
-    
 
     private ThreadHooks() {}
 
@@ -30,7 +29,8 @@ public final class ThreadHooks {
         if (machine == null) {
             sealIfCallerIs(thread);
             Quarantine.start(thread);
-        } else if (JDK_CARRIER.isInstance(thread) || JVM_THREAD.matcher(thread.getName()).matches()) {
+        } else if (JDK_CARRIER.isInstance(thread)
+                || JVM_THREAD.matcher(thread.getName()).matches()) {
             Quarantine.start(thread);
         } else if (machine.isInitialising()) {
             StaticHooks.startForInitialiser(machine, thread);
@@ -117,8 +117,11 @@ public final class ThreadHooks {
 
     /** An exception that would only be printed fails the simulation. */
     @Hook(kind = ENTRY, at = "java/lang/ThreadGroup.uncaughtException")
-    public static @Nullable Object uncaughtException(@Nullable Machine machine, ThreadGroup group, Thread thread, Throwable failure) {
-        if (machine == null || Thread.getDefaultUncaughtExceptionHandler() != null && !machine.running().isDying()) {
+    public static @Nullable Object uncaughtException(
+            @Nullable Machine machine, ThreadGroup group, Thread thread, Throwable failure) {
+        if (machine == null
+                || (Thread.getDefaultUncaughtExceptionHandler() != null
+                        && !machine.running().isDying())) {
             return null;
         }
         if (!machine.running().isDying()) {
@@ -127,6 +130,7 @@ public final class ThreadHooks {
         return Hooks.DONE;
     }
 
+    /** The JVM itself goes by the id of a virtual thread, so only the program is told another. */
     @Hook(
             kind = CALL,
             at = {"java/lang/Thread.getId", "java/lang/Thread.threadId"},
@@ -135,15 +139,28 @@ public final class ThreadHooks {
         return machine != null && !machine.isInitialising() ? machine.threads().idOf(thread) : thread.threadId();
     }
 
-    @Hook(kind = CALL, at = "*Thread.threadId", in = {"java/lang/Thread.toString", "java/lang/VirtualThread.toString"})
+    @Hook(kind = CALL, at = "*Thread.threadId", in = "java/lang/VirtualThread.toString")
     public static long threadIdToShow(@Nullable Machine machine, Thread thread) {
         return threadId(machine, thread);
+    }
+
+    /** A subclass calls it under its own name. */
+    @Hook(kind = ENTRY, at = "java/lang/Thread.threadId")
+    public static @Nullable Object idOfShell(@Nullable Machine machine, Thread thread) {
+        return machine != null && Shells.strandOf(thread) != null
+                ? machine.threads().idOf(thread)
+                : null;
     }
 
     @Hook(kind = ENTRY, at = "java/lang/Thread.genThreadName")
     public static @Nullable Object newThreadName(@Nullable Machine machine) {
         return machine != null && !machine.isInitialising()
-                ? "Thread-" + machine.running().host().locals().get(THREAD_NUMBER, AtomicInteger::new).getAndIncrement()
+                ? "Thread-"
+                        + machine.running()
+                                .host()
+                                .locals()
+                                .get(THREAD_NUMBER, AtomicInteger::new)
+                                .getAndIncrement()
                 : null;
     }
 

@@ -4,6 +4,7 @@ import static weft.sim.rewrite.Hook.Kind.CALL;
 import static weft.sim.rewrite.Hook.Kind.ENTRY;
 
 import java.util.Timer;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -20,12 +21,16 @@ public final class TimeHooks {
     /** A Random that is made in a simulation gets a real seed, in case it outlives that. */
     @Hook(kind = CALL, at = "java/lang/System.nanoTime", notIn = "java/util/Random.")
     public static long nanoTime(@Nullable Machine machine) {
-        return machine != null && !machine.isInitialising() ? VirtualClock.nanoTimeAt(machine.poll()) : System.nanoTime();
+        return machine != null && !machine.isInitialising()
+                ? VirtualClock.nanoTimeAt(machine.poll())
+                : System.nanoTime();
     }
 
     @Hook(kind = CALL, at = "java/lang/System.currentTimeMillis")
     public static long currentTimeMillis(@Nullable Machine machine) {
-        return machine != null && !machine.isInitialising() ? VirtualClock.epochMillisAt(machine.poll()) : System.currentTimeMillis();
+        return machine != null && !machine.isInitialising()
+                ? VirtualClock.epochMillisAt(machine.poll())
+                : System.currentTimeMillis();
     }
 
     @Hook(kind = ENTRY, at = "java/time/Clock.currentInstant")
@@ -35,7 +40,7 @@ public final class TimeHooks {
 
     /** Every timed wait of a virtual thread comes here, on the bare carrier. */
     @Hook(kind = ENTRY, at = "java/lang/VirtualThread.schedule")
-    public static @Nullable Object scheduleTimeout(
+    public static @Nullable Future<?> scheduleTimeout(
             @Nullable Machine machine, Thread virtual, Runnable timeout, long delay, TimeUnit unit) {
         if (machine == null) {
             return null;

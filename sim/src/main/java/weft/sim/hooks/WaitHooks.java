@@ -33,7 +33,11 @@ public final class WaitHooks {
     private WaitHooks() {}
 
     /** LockSupport comes here for a platform thread, and ForkJoinPool for any. */
-    @Hook(kind = CALL, at = "jdk/internal/misc/Unsafe.park", in = "java/util/concurrent/", notIn = "java/util/concurrent/locks/Abstract")
+    @Hook(
+            kind = CALL,
+            at = "jdk/internal/misc/Unsafe.park",
+            in = "java/util/concurrent/",
+            notIn = "java/util/concurrent/locks/Abstract")
     public static void park(@Nullable Machine machine, Object unsafe, boolean absolute, long time) throws Throwable {
         boolean isStrand = machine != null && Thread.currentThread().isVirtual();
         if (machine == null || !(isStrand || machine.isHubLoopCalling())) {
@@ -69,18 +73,22 @@ public final class WaitHooks {
     /** A thread outside that is woken, other than from a lock, has been given work. */
     @Hook(kind = ENTRY, at = "java/lang/VirtualThread.unpark()")
     public static void noteIfOutside(@Nullable Machine machine, Thread woken) {
-        if (machine != null && !machine.isInitialising()
+        if (machine != null
+                && !machine.isInitialising()
                 && !machine.threads().isOurs(woken)
                 && woken.isAlive()
                 && !Contention.isLock(LockSupport.getBlocker(woken))
                 && !ThreadHooks.JVM_THREAD.matcher(woken.getName()).matches()
                 && !isCallerLogging()) {
-            machine.metOutsider("work for " + ThreadReport.describe(woken) + ", which runs outside, from " + ThreadReport.callSite());
+            machine.metOutsider("work for " + ThreadReport.describe(woken) + ", which runs outside, from "
+                    + ThreadReport.callSite());
         }
     }
 
     /** A wait at a lock or a condition has to end by itself, or the thread would stay in its queue. */
-    @Hook(kind = ENTRY, at = {"java/lang/VirtualThread.park(", "java/lang/VirtualThread.parkNanos("})
+    @Hook(
+            kind = ENTRY,
+            at = {"java/lang/VirtualThread.park(", "java/lang/VirtualThread.parkNanos("})
     public static void unwindAtPark(@Nullable Machine machine, Thread virtual) {
         if (machine != null && machine.running().isDying()) {
             Object blocker = LockSupport.getBlocker(virtual);
@@ -103,10 +111,15 @@ public final class WaitHooks {
         return null;
     }
 
-    @Hook(kind = RESULT, at = "java/lang/Thread.onSpinWait", notIn = {"java/", "jdk/"})
+    @Hook(
+            kind = RESULT,
+            at = "java/lang/Thread.onSpinWait",
+            notIn = {"java/", "jdk/"})
     @SuppressWarnings("ThreadPriorityCheck")
     public static void afterSpinHint(@Nullable Machine machine) {
-        if (machine != null && !machine.isInitialising() && Thread.currentThread().isVirtual()) {
+        if (machine != null
+                && !machine.isInitialising()
+                && Thread.currentThread().isVirtual()) {
             Thread.yield();
         }
     }
@@ -125,19 +138,24 @@ public final class WaitHooks {
             return;
         }
         Object blocker = LockSupport.getBlocker(virtual);
-        boolean awaitsOutsider = Contention.isLock(blocker) ? !machine.contention().isHeldInside(blocker) : machine.isInitialising();
+        boolean awaitsOutsider =
+                Contention.isLock(blocker) ? !machine.contention().isHeldInside(blocker) : machine.isInitialising();
         if (!awaitsOutsider || blocker instanceof Channel || blocker instanceof Selector) {
             throw new IllegalStateException(SealHooks.refusal(
                     machine,
-                    "A wait inside " + (machine.isInitialising()
-                            ? "the static initialiser of " + machine.initialisers().getFirst()
-                            : "a call from native code"),
+                    "A wait inside "
+                            + (machine.isInitialising()
+                                    ? "the static initialiser of "
+                                            + machine.initialisers().getFirst()
+                                    : "a call from native code"),
                     "nothing else can run until that returns"));
         }
         machine.initialisers().forEach(Quarantine::startThreadsOf);
     }
 
-    @Hook(kind = RESULT, at = {"*.notify()V", "*.notifyAll()V"})
+    @Hook(
+            kind = RESULT,
+            at = {"*.notify()V", "*.notifyAll()V"})
     public static void afterNotify(@Nullable Machine machine) {
         if (machine != null) {
             machine.contention().noteNotify();
@@ -169,6 +187,7 @@ public final class WaitHooks {
     /** A log's own thread never answers, and so decides nothing. */
     static boolean isCallerLogging() {
         return StackWalker.getInstance()
-                .walk(frames -> frames.anyMatch(frame -> LOGGING.matcher(frame.getClassName()).matches()));
+                .walk(frames -> frames.anyMatch(
+                        frame -> LOGGING.matcher(frame.getClassName()).matches()));
     }
 }

@@ -68,7 +68,8 @@ public final class Carrier extends Thread {
                 }
             } catch (InterruptedException e) {
                 interrupted = true;
-                machine.fromOutside("an interrupt of its caller", () -> machine.owner().fail(e));
+                machine.fromOutside(
+                        "an interrupt of its caller", () -> machine.owner().fail(e));
             }
         }
         Objects.requireNonNull(outcome).get();

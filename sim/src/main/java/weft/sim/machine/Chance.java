@@ -36,6 +36,7 @@ public final class Chance {
         return bits ^ (bits >>> 31);
     }
 
+    @SuppressWarnings("EnumOrdinal") // Only an index.
     public long next(Use use) {
         if (instant != machine.elapsedNanos()) {
             instant = machine.elapsedNanos();

@@ -33,7 +33,7 @@ public final class Contention {
     private static final long PATIENCE_AMONG_SIMULATIONS_NANOS = 2_000_000_000L;
 
     private static final Comparator<Strand> LATEST_FIRST = Comparator.comparingLong(strand -> -strand.lastTurn);
- private static final AtomicInteger STANDING_STILL = new AtomicInteger();
+    private static final AtomicInteger STANDING_STILL = new AtomicInteger();
 
     private static final String LOCKS = "java.util.concurrent.locks.";
     private static final Class<?> MUTEX = Internals.type(LOCKS + "ReentrantLock$Sync");
@@ -43,9 +43,9 @@ public final class Contention {
             Internals.method(AbstractOwnableSynchronizer.class.getName(), "getExclusiveOwnerThread");
 
     /** @param lastTurn as it was when the strand was seen to hold the monitor */
- private record Holder(Strand strand, long lastTurn) {}
+    private record Holder(Strand strand, long lastTurn) {}
 
- private final Machine machine;
+    private final Machine machine;
     /** In {@code Object.wait}, and not notified. */
     private final List<Strand> waiting = new ArrayList<>();
     /** Queued for a monitor. */
@@ -93,9 +93,9 @@ public final class Contention {
     void beforeTurn(Strand strand) {
         if (Monitors.stateOf(strand.thread) == Monitors.UNBLOCKED) {
             waiting.remove(strand);
- entering.remove(strand);
- holders.remove(strand);
- }
+            entering.remove(strand);
+            holders.remove(strand);
+        }
     }
 
     /** Returns whether the strand has only waited for a thread outside, and is to go on with its turn. */
@@ -231,7 +231,8 @@ public final class Contention {
         }
         Object monitor = Snapshot.of(blocked).awaited();
         Stream<Strand> suspects = known == null ? Stream.empty() : Stream.of(known.strand);
-        Optional<Strand> holder = Stream.concat(suspects, machine.threads().alive().stream().sorted(LATEST_FIRST))
+        Optional<Strand> holder = Stream.concat(
+                        suspects, machine.threads().alive().stream().sorted(LATEST_FIRST))
                 .filter(strand -> Snapshot.of(strand).holds(monitor))
                 .findFirst();
         holder.ifPresent(strand -> holders.put(blocked, new Holder(strand, strand.lastTurn)));
@@ -247,7 +248,6 @@ public final class Contention {
         Thread first = lock instanceof AbstractQueuedSynchronizer queue ? queue.getFirstQueuedThread() : null;
         return READ_WRITE.isInstance(lock) || (machine.threads().isOurs(first) && !waiter.thread.equals(first));
     }
-
 
     public static boolean isLock(@Nullable Object blocker) {
         return MUTEX.isInstance(blocker) || READ_WRITE.isInstance(blocker);

@@ -23,5 +23,4 @@ public final class HostProcess {
     public Locals locals() {
         return locals;
     }
-
 }

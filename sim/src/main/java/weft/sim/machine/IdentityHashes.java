@@ -3,7 +3,10 @@ package weft.sim.machine;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.VarHandle;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import weft.hub.Outcome;
 
 /**
@@ -15,6 +18,7 @@ public final class IdentityHashes {
     private static final MethodHandle PUT_LONG = Internals.unsafe("putLong", long.class, long.class);
     private static final VarHandle NATIVE_THREAD = Internals.field("java.lang.Thread", "eetop");
     private static final int BYTES_SEARCHED = 1280;
+    private static final int CODES_FOR_PROOF = 3;
     private static final int NOT_FOUND = -1;
 
     /** Where the generator's four ints lie in a native thread. The first holds the last code. */
@@ -23,7 +27,7 @@ public final class IdentityHashes {
     private final Machine machine;
     private final Map<String, Integer> countsByClass = new HashMap<>();
     private long generator;
- private long instant;
+    private long instant;
 
     IdentityHashes(Machine machine) {
         this.machine = machine;
@@ -58,7 +62,12 @@ public final class IdentityHashes {
     void begin() {
         if (OFFSET != NOT_FOUND) {
             generator = nativeThread() + OFFSET;
-        } else if (new Object().hashCode() != new Object().hashCode()) {
+        } else if (Stream.generate(Object::new)
+                        .limit(2)
+                        .map(Object::hashCode)
+                        .distinct()
+                        .count()
+                > 1) {
             machine.owner()
                     .escaped("identity hash codes, which this JVM does not let Weft tame."
                             + " Start it with -XX:+UnlockExperimentalVMOptions -XX:hashCode=2");
@@ -82,19 +91,23 @@ public final class IdentityHashes {
         write(generator + Long.BYTES, Chance.mix(state, 1));
     }
 
+    /** A place is the generator's only if it holds several new codes in a row, all different. */
     private static int findGenerator() {
         long thread = nativeThread();
         for (int offset = 0; offset < BYTES_SEARCHED; offset += Integer.BYTES) {
-            if (holdsNextCode(thread + offset) && holdsNextCode(thread + offset)) {
+            Set<Integer> codes = new HashSet<>();
+            int code;
+            do {
+                code = new Object().hashCode();
+            } while (code == (readInt(thread + offset) & Integer.MAX_VALUE)
+                    && codes.add(code)
+                    && codes.size() < CODES_FOR_PROOF);
+            if (codes.size() == CODES_FOR_PROOF) {
                 write(thread + offset, System.nanoTime()); // Links the handle, which takes hash codes.
                 return offset;
             }
         }
         return NOT_FOUND;
-    }
-
-    private static boolean holdsNextCode(long address) {
-        return new Object().hashCode() == (readInt(address) & Integer.MAX_VALUE);
     }
 
     private static long nativeThread() {

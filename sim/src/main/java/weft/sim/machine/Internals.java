@@ -28,7 +28,8 @@ public final class Internals {
     /** Writes even a final field. */
     public static MethodHandle setter(String owner, String name) {
         return erased(find(() -> JdkAccess.lookup()
-                .findSetter(type(owner), name, type(owner).getDeclaredField(name).getType())));
+                .findSetter(
+                        type(owner), name, type(owner).getDeclaredField(name).getType())));
     }
 
     public static MethodHandle method(String owner, String name, Class<?>... parameters) {
@@ -43,7 +44,8 @@ public final class Internals {
     /** A method of the JDK's own Unsafe. */
     public static MethodHandle unsafe(String name, Class<?>... parameters) {
         String unsafe = "jdk.internal.misc.Unsafe";
-        return method(unsafe, name, parameters).bindTo(field(unsafe, "theUnsafe").get());
+        return method(unsafe, name, parameters)
+                .bindTo(field(unsafe, "theUnsafe").get());
     }
 
     public static <T extends @Nullable Object> T call(Invocation<T> invocation) {

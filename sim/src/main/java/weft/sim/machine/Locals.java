@@ -1,13 +1,12 @@
 package weft.sim.machine;
 
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 
 /** What one host, or one run, has of its own. Keys are compared by identity. */
 public final class Locals {
-    private final Map<Object, Object> values = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Object> values = new IdentityHashMap<>();
 
     /** The value is made at first use. */
     @SuppressWarnings("unchecked") // Each key has one type of value.

@@ -31,11 +31,11 @@ public final class Machine {
 
     private static final AtomicLong RUNS = new AtomicLong();
 
- private final long number = RUNS.incrementAndGet();
- private final Owner owner;
+    private final long number = RUNS.incrementAndGet();
+    private final Owner owner;
     private final VirtualClock clock;
     private final Threads threads;
- private final Locals locals = new Locals();
+    private final Locals locals = new Locals();
     private final Contention contention = new Contention(this);
     private final IdentityHashes hashes = new IdentityHashes(this);
     private final Queue<Strand> ready = new PriorityQueue<>(Comparator.comparingLong(strand -> strand.priority));
@@ -66,7 +66,7 @@ public final class Machine {
                     bareIdentity = Thread.currentThread();
                     hubLoop = threads.newHubLoop(host);
                     running = hubLoop;
- hashes.begin();
+                    hashes.begin();
                     try {
                         return program.call();
                     } finally {
@@ -176,7 +176,7 @@ public final class Machine {
 
     /** Whether the caller is the first hub's loop, whose waits are {@link #parkCarrier} and {@link #yieldCarrier}. */
     public boolean isHubLoopCalling() {
-        return running == hubLoop && Thread.currentThread().equals(bareIdentity);
+        return Objects.equals(running, hubLoop) && Thread.currentThread().equals(bareIdentity);
     }
 
     public void parkCarrier(long nanos) {

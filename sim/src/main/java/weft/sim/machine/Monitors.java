@@ -16,8 +16,6 @@ final class Monitors {
     private static final VarHandle NOTIFIED = Internals.field(VIRTUAL, "notified");
     private static final VarHandle BEING_RELEASED = Internals.field(VIRTUAL, "onWaitingList");
 
-    
-
     private Monitors() {}
 
     static int stateOf(Thread virtual) {
@@ -37,7 +35,4 @@ final class Monitors {
     static boolean unblock(Thread virtual) {
         return STATE.compareAndSet(virtual, BLOCKED, UNBLOCKED);
     }
-
-
-
 }

@@ -55,6 +55,7 @@ public final class Shells {
         STATUS.setVolatile((Object) HOLDER.get(shell), RUNNABLE);
     }
 
+    @SuppressWarnings("DoNotCall") // This is the thread's start.
     private static void run(Thread shell) {
         Strand strand = Objects.requireNonNull(strandOf(shell));
         try {

@@ -27,12 +27,16 @@ record Snapshot(int depth, @Nullable Object awaited, List<Object> held) {
         if (taken == null) { // It has ended.
             return new Snapshot(0, null, List.of());
         }
-        StackTraceElement[] stack = (Object) STACK.get(taken) instanceof StackTraceElement[] frames ? frames : new StackTraceElement[0];
+        StackTraceElement[] stack =
+                (Object) STACK.get(taken) instanceof StackTraceElement[] frames ? frames : new StackTraceElement[0];
         // Once Object.wait has been compiled, the JVM no longer says what it waits on.
         boolean waits = stack.length > 0 && stack[0].getMethodName().equals("wait0");
         Object awaited = waits ? strand.lastWaitedOn : (Object) AWAITED.get(taken);
         List<Object> held = (Object) LOCKS.get(taken) instanceof Object[] locks
-                ? Stream.of(locks).map(lock -> (Object) LOCKED.get(lock)).filter(monitor -> monitor != awaited).toList()
+                ? Stream.of(locks)
+                        .map(lock -> (Object) LOCKED.get(lock))
+                        .filter(monitor -> monitor != awaited)
+                        .toList()
                 : List.of();
         return new Snapshot(stack.length, awaited, held);
     }

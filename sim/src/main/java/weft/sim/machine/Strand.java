@@ -24,14 +24,15 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     private static final String VIRTUAL = "java.lang.VirtualThread";
     private static final VarHandle SCHEDULER = Internals.field(VIRTUAL, "scheduler");
     private static final MethodHandle SET_SCHEDULER = Internals.setter(VIRTUAL, "scheduler");
-    private static final Object JDK_SCHEDULER = Internals.field(VIRTUAL, "DEFAULT_SCHEDULER").get();
+    private static final Object JDK_SCHEDULER =
+            Internals.field(VIRTUAL, "DEFAULT_SCHEDULER").get();
 
     final Machine machine;
     final Thread thread;
     final @Nullable Thread shell;
     final @Nullable Executor hub;
     final Chance chance;
- final Spin spin;
+    final Spin spin;
     HostProcess host;
 
     @Nullable
@@ -41,11 +42,11 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     Strand guest;
 
     @Nullable
- Object lastWaitedOn;
+    Object lastWaitedOn;
 
- boolean queued;
+    boolean queued;
     long priority;
- long lastTurn;
+    long lastTurn;
     /** How often it has looked at the clock since it last waited. */
     long polls;
     /** How often it has been told that its host has stopped, by the depth of its stack at the time. */
@@ -69,7 +70,7 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
         this.hub = hub;
         this.host = host;
         this.chance = new Chance(machine, key);
- this.spin = new Spin(hub != null);
+        this.spin = new Spin(hub != null);
     }
 
     /** The strand that runs a thread, in whichever simulation. Thread-safe. */

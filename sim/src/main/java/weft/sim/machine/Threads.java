@@ -25,13 +25,14 @@ public final class Threads {
     private static final int MOST_STOPS_AT_ONE_PLACE = 2;
     /** Others may need its monitor, and its loop may only be one over its connections. */
     private static final int MOST_STOPS_UNDER_A_MONITOR = 100;
+
     private static final long FIRST_ID = 1_000_000_001;
 
     private final Machine machine;
     private final long seed;
     private final Ring<Strand> alive = new Ring<>();
     private final Map<String, Integer> startsByKind = new HashMap<>();
-    private final Map<Thread, Long> ids = new IdentityHashMap<>();
+    private final IdentityHashMap<Thread, Long> ids = new IdentityHashMap<>();
     private long unnamedStarts;
     private boolean allStopped;
 
@@ -76,7 +77,10 @@ public final class Threads {
     /** Unwinds the caller, if it is a thread whose host has stopped. */
     public void unwindIfStopped() {
         Strand caller = machine.running();
-        if (caller.isDying() && !machine.isInitialising() && Thread.currentThread().isVirtual() && takesStop(caller)) {
+        if (caller.isDying()
+                && !machine.isInitialising()
+                && Thread.currentThread().isVirtual()
+                && takesStop(caller)) {
             caller.thread.interrupt();
             throw new HostStopped(caller.host);
         }
@@ -103,7 +107,7 @@ public final class Threads {
         Thread.State state = strand.thread.getState();
         if (state != Thread.State.RUNNABLE) {
             strand.polls = 0;
- strand.spin.waited();
+            strand.spin.waited();
         }
         if (state == Thread.State.TERMINATED) {
             alive.remove(strand);

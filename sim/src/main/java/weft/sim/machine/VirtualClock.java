@@ -34,7 +34,6 @@ public final class VirtualClock {
     private volatile long elapsed;
     private long busyTurns;
     private long steps;
-    
 
     VirtualClock(Owner owner) {
         this.owner = owner;

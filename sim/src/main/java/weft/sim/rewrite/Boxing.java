@@ -17,7 +17,8 @@ final class Boxing {
 
     static void unbox(CodeBuilder code, ClassDesc type) {
         if (type.isPrimitive()) {
-            code.checkcast(boxOf(type)).invokevirtual(boxOf(type), type.displayName() + "Value", MethodTypeDesc.of(type));
+            code.checkcast(boxOf(type))
+                    .invokevirtual(boxOf(type), type.displayName() + "Value", MethodTypeDesc.of(type));
         } else {
             code.checkcast(type);
         }

@@ -83,7 +83,9 @@ final class Bridge {
                 INIT_NAME,
                 MTD_void,
                 ACC_PUBLIC,
-                code -> code.aload(0).invokespecial(superclass, INIT_NAME, MTD_void).return_());
+                code -> code.aload(0)
+                        .invokespecial(superclass, INIT_NAME, MTD_void)
+                        .return_());
     }
 
     private static void loadArguments(CodeBuilder code, MethodTypeDesc type, int firstParameter) {

@@ -11,27 +11,32 @@ import java.lang.classfile.constantpool.FieldRefEntry;
 import java.lang.classfile.constantpool.MemberRefEntry;
 import java.lang.classfile.constantpool.PoolEntry;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import weft.sim.rewrite.Hook.Kind;
 
 /** Puts the hooks into one class. */
 final class ClassRewrite implements ClassTransform {
-    private static final ClassFile FILES = ClassFile.of(ClassFile.StackMapsOption.DROP_STACK_MAPS, ClassFile.ShortJumpsOption.FAIL_ON_SHORT_JUMPS);
+    private static final ClassFile FILES =
+            ClassFile.of(ClassFile.StackMapsOption.DROP_STACK_MAPS, ClassFile.ShortJumpsOption.FAIL_ON_SHORT_JUMPS);
 
     private final HookTable hooks;
     private final ClassModel model;
     private final String name;
     private final Predicate<FieldRefEntry> isolated;
     private final @Nullable SwitchPoints switchPoints;
- private final boolean marksInitialiser;
+    private final boolean marksInitialiser;
     private final boolean usesHookedMembers;
-    private final Map<MethodModel, MethodRewrite> changes = new IdentityHashMap<>();
+    private final IdentityHashMap<MethodModel, MethodRewrite> changes = new IdentityHashMap<>();
 
     /** @param isolated tells the static fields of which a simulation has its own */
-    ClassRewrite(HookTable hooks, byte[] bytes, Predicate<FieldRefEntry> isolated, @Nullable SwitchPoints switchPoints, boolean marksInitialiser) {
- this.switchPoints = switchPoints;
+    ClassRewrite(
+            HookTable hooks,
+            byte[] bytes,
+            Predicate<FieldRefEntry> isolated,
+            @Nullable SwitchPoints switchPoints,
+            boolean marksInitialiser) {
+        this.switchPoints = switchPoints;
         this.hooks = hooks;
         this.model = FILES.parse(bytes);
         this.name = model.thisClass().asInternalName();
@@ -40,7 +45,8 @@ final class ClassRewrite implements ClassTransform {
         this.usesHookedMembers = mentionsHookedMember();
         for (MethodModel method : model.methods()) {
             if (method.code().isPresent()) {
-                MethodRewrite rewrite = new MethodRewrite(this, method, method.code().get());
+                MethodRewrite rewrite =
+                        new MethodRewrite(this, method, method.code().get());
                 if (rewrite.changesAnything()) {
                     changes.put(method, rewrite);
                 }
@@ -95,7 +101,6 @@ final class ClassRewrite implements ClassTransform {
         return hooks.named(hookName);
     }
 
-    
     HookTable.@Nullable Entry hookIn(Kind kind, MethodModel method) {
         String member = method.methodName().stringValue();
         if (!hooks.mayHook(member)) {
@@ -111,7 +116,12 @@ final class ClassRewrite implements ClassTransform {
     HookTable.@Nullable Entry hookAt(Kind kind, MemberRefEntry member, String place) {
         String memberName = member.name().stringValue();
         return hooks.mayHook(memberName)
-                ? hooks.find(kind, member.owner().asInternalName(), memberName, member.type().stringValue(), place)
+                ? hooks.find(
+                        kind,
+                        member.owner().asInternalName(),
+                        memberName,
+                        member.type().stringValue(),
+                        place)
                 : null;
     }
 

@@ -54,8 +54,8 @@ final class HookTable {
     }
 
     Collection<Entry> entries() {
- return entries.values();
- }
+        return entries.values();
+    }
 
     Entry named(String name) {
         return Objects.requireNonNull(entries.get(name), name);
@@ -78,7 +78,9 @@ final class HookTable {
     @Nullable
     Entry find(Hook.Kind kind, String owner, String member, String descriptor, String place) {
         for (Target target : byMemberName.getOrDefault(member, List.of())) {
-            if (target.entry.hook.kind() == kind && target.matches(owner, descriptor) && target.entry.appliesIn(place)) {
+            if (target.entry.hook.kind() == kind
+                    && target.matches(owner, descriptor)
+                    && target.entry.appliesIn(place)) {
                 return target.entry;
             }
         }
@@ -92,8 +94,8 @@ final class HookTable {
                 .orElseThrow();
         Entry entry = new Entry(method, Objects.requireNonNull(method.getAnnotation(Hook.class)), type);
         if (entries.put(entry.name(), entry) != null) {
- throw new IllegalArgumentException("Two hooks are named " + entry.name());
- }
+            throw new IllegalArgumentException("Two hooks are named " + entry.name());
+        }
         for (String member : entry.hook.at()) {
             int dot = member.indexOf('.');
             int end = member.contains("(") ? member.indexOf('(') : member.length();

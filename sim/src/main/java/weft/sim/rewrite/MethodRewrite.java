@@ -52,8 +52,8 @@ final class MethodRewrite implements CodeTransform {
     private final HookTable.@Nullable Entry onExit;
     private final List<StackMapFrameInfo> frames = new ArrayList<>();
     private final @Nullable SwitchPoints switchPoints;
- private @Nullable Label initialiserStart;
- private int sites;
+    private @Nullable Label initialiserStart;
+    private int sites;
 
     MethodRewrite(ClassRewrite type, MethodModel method, CodeModel body) {
         String name = method.methodName().stringValue();
@@ -64,7 +64,7 @@ final class MethodRewrite implements CodeTransform {
         this.isInitialiser = name.equals(CLASS_INIT_NAME);
         this.onEntry = type.hookIn(Kind.ENTRY, method);
         this.onExit = type.hookIn(Kind.EXIT, method);
- this.switchPoints = isInitialiser ? null : type.switchPoints();
+        this.switchPoints = isInitialiser ? null : type.switchPoints();
     }
 
     boolean changesAnything() {
@@ -74,7 +74,7 @@ final class MethodRewrite implements CodeTransform {
         if (type.usesHookedMembers() || switchPoints != null) {
             for (CodeElement element : body) {
                 if ((switchPoints != null && switchPoints.comesBefore(element)) || isRewritten(element)) {
- return true;
+                    return true;
                 }
             }
         }
@@ -98,7 +98,8 @@ final class MethodRewrite implements CodeTransform {
     @Override
     public void accept(CodeBuilder code, CodeElement element) {
         if (switchPoints != null && switchPoints.comesBefore(element)) {
-            int site = (place.hashCode() * 31 + method.methodType().stringValue().hashCode()) * 1021 + sites++;
+            int site =
+                    (place.hashCode() * 31 + method.methodType().stringValue().hashCode()) * 1021 + sites++;
             call(code.loadConstant(site).loadConstant(switchPoints.isInLibrary() ? 1 : 0), type.hook("switchPoint"));
         }
         switch (element) {
@@ -185,13 +186,14 @@ final class MethodRewrite implements CodeTransform {
     }
 
     private void rewriteMethodReference(CodeBuilder code, InvokeDynamicInstruction site) {
-        var handle = (MethodHandleEntry) site.invokedynamic().bootstrap().arguments().get(1);
+        var handle =
+                (MethodHandleEntry) site.invokedynamic().bootstrap().arguments().get(1);
         HookTable.Entry hook = Objects.requireNonNull(hookAt(Kind.CALL, handle.reference()));
         ConstantDesc[] arguments = site.bootstrapArgs().toArray(new ConstantDesc[0]);
         arguments[1] =
                 MethodHandleDesc.ofMethod(DirectMethodHandleDesc.Kind.STATIC, Bridge.HOOKS, hook.name(), hook.type());
-        code.invokedynamic(
-                DynamicCallSiteDesc.of(site.bootstrapMethod(), site.name().stringValue(), site.typeSymbol(), arguments));
+        code.invokedynamic(DynamicCallSiteDesc.of(
+                site.bootstrapMethod(), site.name().stringValue(), site.typeSymbol(), arguments));
     }
 
     private boolean isRedirected(FieldInstruction access) {

@@ -28,9 +28,9 @@ public final class Rewriter implements ClassFileTransformer {
         "weft/sim/machine/",
         "weft/sim/hooks/",
         "weft/sim/rewrite/",
-        "weft/sim/statics/", "weft/sim/classes/",
+        "weft/sim/statics/",
+        "weft/sim/classes/",
         "java/lang/Simulation",
-        
         "java/lang/Class",
         "java/lang/classfile/",
         "java/lang/constant/",
@@ -100,7 +100,8 @@ public final class Rewriter implements ClassFileTransformer {
         }
     }
 
-    private byte @Nullable [] rewriteIfNeeded(@Nullable ClassLoader loader, String name, byte[] bytes, boolean marksInitialiser) {
+    private byte @Nullable [] rewriteIfNeeded(
+            @Nullable ClassLoader loader, String name, byte[] bytes, boolean marksInitialiser) {
         ClassRewrite rewrite = prepare(loader, bytes, SwitchPoints.in(loader, name), marksInitialiser);
         try {
             return rewrite.changesAnything() ? rewrite.result() : null;
@@ -121,7 +122,8 @@ public final class Rewriter implements ClassFileTransformer {
             String name = type.getName().replace('.', '/');
             if (agent.isModifiableClass(type) && !isLeftAlone(name) && seen.add(type)) {
                 try (InputStream file = type.getResourceAsStream("/" + name + ".class")) {
-                    if (file != null && transform(type.getClassLoader(), name, type, null, file.readAllBytes()) != null) {
+                    if (file != null
+                            && transform(type.getClassLoader(), name, type, null, file.readAllBytes()) != null) {
                         stale.add(type);
                     }
                 } catch (IOException e) {

@@ -21,7 +21,10 @@ final class SwitchPoints {
     };
     private static final String[] ALSO_IN_OWN_CODE = {"java/util/", "java/lang/Thread", "java/lang/StringBuffer"};
     private static final String[] NO_STATE = {
-        "java/util/concurrent/TimeUnit", "java/util/concurrent/ThreadLocalRandom", "java/util/Map$Entry", "java/util/Objects"
+        "java/util/concurrent/TimeUnit",
+        "java/util/concurrent/ThreadLocalRandom",
+        "java/util/Map$Entry",
+        "java/util/Objects"
     };
 
     private final ClassPath classes;
@@ -36,11 +39,14 @@ final class SwitchPoints {
 
     /** Null for a class that has none. Weft's client counts as a library. */
     static @Nullable SwitchPoints in(@Nullable ClassLoader loader, String className) {
-        Outline outline = loader == null || Origin.isPlatform(className) ? null : ClassPath.of(loader).outline(className);
+        Outline outline = loader == null || Origin.isPlatform(className)
+                ? null
+                : ClassPath.of(loader).outline(className);
         if (outline == null || (outline.origin() == Origin.PLATFORM && !className.startsWith("weft/http/"))) {
             return null;
         }
-        return new SwitchPoints(ClassPath.of(loader), className, outline.origin() != Origin.MAIN && outline.origin() != Origin.TEST);
+        return new SwitchPoints(
+                ClassPath.of(loader), className, outline.origin() != Origin.MAIN && outline.origin() != Origin.TEST);
     }
 
     boolean isInLibrary() {
@@ -65,8 +71,10 @@ final class SwitchPoints {
                             || (!inLibrary && HookTable.startsWithAny(owner, ALSO_IN_OWN_CODE)));
         }
         // To read every class that a library names would slow its loading too much.
-        Outline callee = owner.startsWith("[") || (inLibrary && !owner.startsWith(ownPackage)) ? null : classes.outline(owner);
-        return callee != null && callee.synchronizedMethods().contains(call.name().stringValue());
+        Outline callee =
+                owner.startsWith("[") || (inLibrary && !owner.startsWith(ownPackage)) ? null : classes.outline(owner);
+        return callee != null
+                && callee.synchronizedMethods().contains(call.name().stringValue());
     }
 
     private boolean meetsOthers(FieldInstruction access) {

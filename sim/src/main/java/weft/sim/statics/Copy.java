@@ -31,7 +31,7 @@ final class Copy {
             copy.initialise(machine, group, rewriter);
         }
         while (copy.initialiser != null && !copy.initialiser.equals(caller)) {
-            
+
             LockSupport.parkNanos(NANOS_BETWEEN_LOOKS);
         }
         return copy;

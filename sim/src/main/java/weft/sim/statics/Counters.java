@@ -51,7 +51,8 @@ final class Counters {
     private static boolean isPlainDraw(List<Instruction> use, ClassModel owner, Outline.Field field) {
         return use.size() == INCREMENT
                 && use.getFirst().opcode() == Opcode.GETSTATIC
-                && (DUPS.contains(use.get(1).opcode()) || DUPS.contains(use.get(3).opcode()))
+                && (DUPS.contains(use.get(1).opcode())
+                        || DUPS.contains(use.get(3).opcode()))
                 && use.getLast().opcode() == Opcode.PUTSTATIC
                 && isAccess(use.getLast(), owner, field);
     }
@@ -74,13 +75,18 @@ final class Counters {
                 .flatMap(nest -> classes.model(nest.nestHost().asInternalName()))
                 .orElse(member);
         List<MethodModel> methods = new ArrayList<>(host.methods());
-        for (ClassEntry mate : host.findAttribute(Attributes.nestMembers()).map(nest -> nest.nestMembers()).orElse(List.of())) {
+        for (ClassEntry mate : host.findAttribute(Attributes.nestMembers())
+                .map(nest -> nest.nestMembers())
+                .orElse(List.of())) {
             classes.model(mate.asInternalName()).ifPresent(model -> methods.addAll(model.methods()));
         }
         return methods.stream()
                 .filter(method -> !method.methodName().equalsString("<clinit>"))
                 .flatMap(method -> method.code().stream())
-                .map(body -> body.elementStream().filter(Instruction.class::isInstance).map(Instruction.class::cast).toList())
+                .map(body -> body.elementStream()
+                        .filter(Instruction.class::isInstance)
+                        .map(Instruction.class::cast)
+                        .toList())
                 .toList();
     }
 }

@@ -38,7 +38,8 @@ final class Group {
         Map<String, Group> groups = new HashMap<>();
         plans.scopesIn(name, origin).entrySet().stream()
                 .filter(field -> rewritten.containsKey(field.getKey()))
-                .collect(Collectors.groupingBy(Map.Entry::getValue, Collectors.mapping(Map.Entry::getKey, Collectors.toSet())))
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getValue, Collectors.mapping(Map.Entry::getKey, Collectors.toSet())))
                 .forEach((scope, fields) -> {
                     boolean followsHelpers = origin != Origin.TEST && (origin == Origin.MAIN) == (scope == Scope.RUN);
                     Group group = new Group(owner, scope, fields, followsHelpers);
@@ -47,11 +48,13 @@ final class Group {
         return groups;
     }
 
-
     MethodHandle initialiser(Rewriter rewriter) throws ReflectiveOperationException {
         MethodHandle known = initialiser;
         if (known == null) {
-            var model = Plans.of(owner.getClassLoader()).classes().model(owner.getName().replace('.', '/')).orElseThrow();
+            var model = Plans.of(owner.getClassLoader())
+                    .classes()
+                    .model(owner.getName().replace('.', '/'))
+                    .orElseThrow();
             known = new Initialiser(owner, model, fields, followsHelpers).define(rewriter);
             initialiser = known;
         }

@@ -26,9 +26,10 @@ import weft.sim.rewrite.Rewriter;
 
 /** Makes a method of those statements of a static initialiser that set up some of its fields, so that a copy can run them again. */
 final class Initialiser {
-    private static final MethodHandle NEW_LOOKUP = Internals.constructor(MethodHandles.Lookup.class.getName(), Class.class);
+    private static final MethodHandle NEW_LOOKUP =
+            Internals.constructor(MethodHandles.Lookup.class.getName(), Class.class);
 
- private final Class<?> owner;
+    private final Class<?> owner;
     private final ClassModel model;
     private final Set<String> fields;
     private final boolean followsHelpers;
@@ -43,9 +44,11 @@ final class Initialiser {
 
     /** A loaded class can get no new method, so it goes into a hidden class of the same nest. */
     MethodHandle define(Rewriter rewriter) throws ReflectiveOperationException {
-        List<Statement> kept = Statement.allIn(model).stream().filter(this::isNeeded).toList();
+        List<Statement> kept =
+                Statement.allIn(model).stream().filter(this::isNeeded).toList();
         ClassLoader loader = Objects.requireNonNullElse(owner.getClassLoader(), ClassLoader.getPlatformClassLoader());
-        ClassFile files = ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(ClassHierarchyResolver.ofResourceParsing(loader)));
+        ClassFile files = ClassFile.of(
+                ClassFile.ClassHierarchyResolverOption.of(ClassHierarchyResolver.ofResourceParsing(loader)));
         byte[] bytes = files.build(ClassDesc.of(owner.getName() + "$Initialiser"), type -> {
             Class<?> parent = owner.getSuperclass();
             if (parent != null && !parent.isSealed() && !owner.isEnum() && !owner.isRecord()) {
@@ -67,12 +70,16 @@ final class Initialiser {
             return statement.accesses(Opcode.PUTSTATIC).anyMatch(this::isCopied);
         }
         return statement.accesses(Opcode.GETSTATIC).anyMatch(this::isCopied)
-                || (followsHelpers && statement.all(InvokeInstruction.class).anyMatch(call -> call.owner().equals(model.thisClass())));
+                || (followsHelpers
+                        && statement
+                                .all(InvokeInstruction.class)
+                                .anyMatch(call -> call.owner().equals(model.thisClass())));
     }
 
     private void copy(CodeElement element, CodeBuilder code) {
         switch (element) {
-            case FieldInstruction write when write.opcode() == Opcode.PUTSTATIC && isOwn(write) && !isCopied(write) -> {
+            case FieldInstruction write
+            when write.opcode() == Opcode.PUTSTATIC && isOwn(write) && !isCopied(write) -> {
                 if (TypeKind.from(write.typeSymbol()).slotSize() == 2) {
                     code.pop2();
                 } else {
@@ -80,7 +87,8 @@ final class Initialiser {
                 }
             }
             // Before Java 11, that is how a class called its private methods.
-            case InvokeInstruction call when call.opcode() == Opcode.INVOKESPECIAL && !call.name().equalsString(INIT_NAME) ->
+            case InvokeInstruction call
+            when call.opcode() == Opcode.INVOKESPECIAL && !call.name().equalsString(INIT_NAME) ->
                 code.invoke(Opcode.INVOKEVIRTUAL, call.method());
             default -> code.with(element);
         }

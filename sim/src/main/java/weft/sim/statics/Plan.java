@@ -104,9 +104,12 @@ final class Plan {
         for (Statement statement : statements) {
             boolean readsClock = calls(statement, CLOCK);
             assignedBy(statement).filter(Outline.Field::isFinal).forEach(field -> {
-                if (field.descriptor().startsWith("L") && isLiveAndNoTestType(field.held().getFirst())) {
+                if (field.descriptor().startsWith("L")
+                        && isLiveAndNoTestType(field.held().getFirst())) {
                     scopes.put(field.name(), Scope.HOST);
-                } else if (readsClock && (plans.types().isConstant(field) || field.descriptor().contains("/function/"))) {
+                } else if (readsClock
+                        && (plans.types().isConstant(field)
+                                || field.descriptor().contains("/function/"))) {
                     scopes.put(field.name(), Scope.RUN);
                 }
             });
@@ -125,7 +128,9 @@ final class Plan {
             }
         }
         for (Statement statement : statements) {
-            if (statement.all(NewObjectInstruction.class).anyMatch(made -> plans.types().isLive(made.className().asInternalName()))) {
+            if (statement
+                    .all(NewObjectInstruction.class)
+                    .anyMatch(made -> plans.types().isLive(made.className().asInternalName()))) {
                 isolateAssigned(statement);
             }
         }
@@ -133,7 +138,9 @@ final class Plan {
 
     private void isolateAllThatCanChange() {
         for (Outline.Field field : statics) {
-            if (!field.isFinal() || !plans.types().isConstant(field) || field.held().stream().anyMatch(plans.types()::isLive)) {
+            if (!field.isFinal()
+                    || !plans.types().isConstant(field)
+                    || field.held().stream().anyMatch(plans.types()::isLive)) {
                 scopes.put(field.name(), Scope.HOST);
             }
         }
@@ -141,7 +148,8 @@ final class Plan {
 
     private void isolateWhatComesFromTheMachine() {
         for (Statement statement : statements) {
-            if (calls(statement, MACHINE) || statement.accesses(Opcode.GETSTATIC).anyMatch(this::isPerHost)) {
+            if (calls(statement, MACHINE)
+                    || statement.accesses(Opcode.GETSTATIC).anyMatch(this::isPerHost)) {
                 isolateAssigned(statement);
             }
         }
@@ -150,7 +158,8 @@ final class Plan {
     /** A logger or a marker object that the same statement happens to make stays as it is. */
     private void isolateAssigned(Statement statement) {
         assignedBy(statement)
-                .filter(field -> !field.descriptor().equals("Ljava/lang/Object;") && !field.descriptor().endsWith("Logger;"))
+                .filter(field -> !field.descriptor().equals("Ljava/lang/Object;")
+                        && !field.descriptor().endsWith("Logger;"))
                 .forEach(field -> scopes.put(field.name(), Scope.HOST));
     }
 
@@ -162,7 +171,10 @@ final class Plan {
 
     private boolean isLiveAndNoTestType(String type) {
         Outline held = plans.classes().outline(type);
-        return held != null && held.origin() != outline.origin() && held.origin() != Origin.TEST && plans.types().isLive(type);
+        return held != null
+                && held.origin() != outline.origin()
+                && held.origin() != Origin.TEST
+                && plans.types().isLive(type);
     }
 
     private Stream<Outline.Field> assignedBy(Statement statement) {
@@ -176,7 +188,8 @@ final class Plan {
     private boolean reachesFieldsByHandle() {
         for (PoolEntry entry : model.constantPool()) {
             if (entry instanceof MemberRefEntry call
-                    && (call.name().equalsString("findStaticVarHandle") || call.name().equalsString("staticFieldOffset"))) {
+                    && (call.name().equalsString("findStaticVarHandle")
+                            || call.name().equalsString("staticFieldOffset"))) {
                 return true;
             }
         }
@@ -186,7 +199,8 @@ final class Plan {
     private static boolean calls(Statement statement, Pattern methods) {
         return statement.code().stream()
                 .flatMap(Plan::methodsCalledBy)
-                .anyMatch(method -> methods.matcher(method.owner().asInternalName() + "." + method.name()).matches());
+                .anyMatch(method -> methods.matcher(method.owner().asInternalName() + "." + method.name())
+                        .matches());
     }
 
     /** A method reference counts, since one that was made before the hooks were in has none. */
@@ -195,7 +209,9 @@ final class Plan {
             case InvokeInstruction call -> Stream.of(call.method());
             case InvokeDynamicInstruction site ->
                 site.invokedynamic().bootstrap().arguments().stream()
-                        .flatMap(argument -> argument instanceof MethodHandleEntry handle ? Stream.of(handle.reference()) : Stream.empty());
+                        .flatMap(argument -> argument instanceof MethodHandleEntry handle
+                                ? Stream.of(handle.reference())
+                                : Stream.empty());
             default -> Stream.empty();
         };
     }

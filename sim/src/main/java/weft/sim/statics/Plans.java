@@ -17,7 +17,8 @@ import weft.sim.classes.Outline;
 public final class Plans {
     /** The few classes of the JDK's and of Weft's whose static fields hold threads or connections. */
     private static final Set<String> PLATFORM_CLASSES = Set.of(
-            "sun/net/www/http/HttpClient", "sun/net/www/protocol/https/HttpsClient",
+            "sun/net/www/http/HttpClient",
+            "sun/net/www/protocol/https/HttpsClient",
             "javax/net/ssl/HttpsURLConnection",
             "weft/hub/ThreadCancellation",
             "weft/hub/SharedPoller",
@@ -43,7 +44,7 @@ public final class Plans {
     /** Whether some simulation may have its own copy of the field. */
     public static boolean isIsolated(@Nullable ClassLoader loader, FieldRefEntry field) {
         String owner = field.owner().asInternalName();
-        
+
         return (loader != null || PLATFORM_CLASSES.contains(owner))
                 && of(loader).scopeOf(owner, field.name().stringValue()) != null;
     }
@@ -55,7 +56,8 @@ public final class Plans {
 
     static Plans of(@Nullable ClassLoader loader) {
         synchronized (BY_LOADER) {
-            return BY_LOADER.computeIfAbsent(Objects.requireNonNullElse(loader, ClassLoader.getPlatformClassLoader()), Plans::new);
+            return BY_LOADER.computeIfAbsent(
+                    Objects.requireNonNullElse(loader, ClassLoader.getPlatformClassLoader()), Plans::new);
         }
     }
 
@@ -83,11 +85,14 @@ public final class Plans {
             return known;
         }
         Outline outline = classes.outline(className);
-        if (outline == null || (origin == Origin.PLATFORM && !PLATFORM_CLASSES.contains(className)) || !BEING_PLANNED.get().add(key)) {
+        if (outline == null
+                || (origin == Origin.PLATFORM && !PLATFORM_CLASSES.contains(className))
+                || !BEING_PLANNED.get().add(key)) {
             return Map.of();
         }
         try {
-            Map<String, Scope> scopes = Plan.scopesIn(this, classes.model(className).orElseThrow(), outline, origin);
+            Map<String, Scope> scopes =
+                    Plan.scopesIn(this, classes.model(className).orElseThrow(), outline, origin);
             scopesByClass.put(key, scopes);
             if (scopes.containsValue(Scope.HOST)) {
                 PER_HOST.add(className);

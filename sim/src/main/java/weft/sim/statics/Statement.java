@@ -68,16 +68,18 @@ record Statement(List<CodeElement> code) {
         List<Statement> statements = new ArrayList<>();
         List<CodeElement> current = new ArrayList<>();
         int depth = 0;
-        
+
         for (int i = 0; i < code.size(); i++) {
             CodeElement element = code.get(i);
             current.add(element);
             if (element instanceof Instruction instruction) {
                 depth = instruction.opcode() == Opcode.PUTSTATIC ? 0 : depth + stackEffect(instruction);
-                
+
             } else {
                 Label label = ((LabelTarget) element).label();
-                body.exceptionHandlers().stream().filter(handler -> handler.handler().equals(label)).forEach(current::add);
+                body.exceptionHandlers().stream()
+                        .filter(handler -> handler.handler().equals(label))
+                        .forEach(current::add);
             }
             if ((depth == 0 && !tied.get(i)) || i == code.size() - 1) {
                 statements.add(new Statement(current));
@@ -88,24 +90,26 @@ record Statement(List<CodeElement> code) {
     }
 
     /** The places after which no cut may come. */
-    private static BitSet tiedToNext(List<CodeElement> code, Map<Label, Integer> places, List<ExceptionCatch> handlers) {
+    private static BitSet tiedToNext(
+            List<CodeElement> code, Map<Label, Integer> places, List<ExceptionCatch> handlers) {
         BitSet tied = new BitSet();
-        
+
         for (int i = 0; i < code.size(); i++) {
             for (Label target : targetsOf(code.get(i))) {
                 int place = places.getOrDefault(target, i);
                 tied.set(Math.min(i, place), Math.max(i, place));
             }
-            
         }
         for (ExceptionCatch handler : handlers) {
             int start = places.getOrDefault(handler.tryStart(), 0);
-            int end = Math.max(places.getOrDefault(handler.tryEnd(), start), places.getOrDefault(handler.handler(), start) + 1);
+            int end = Math.max(
+                    places.getOrDefault(handler.tryEnd(), start), places.getOrDefault(handler.handler(), start) + 1);
             tied.set(Math.min(start, end), end);
         }
         Map<Integer, Integer> definitions = new HashMap<>();
         for (int i = 0; i < code.size(); i++) {
-            if (code.get(i) instanceof StoreInstruction store) { // One that may be skipped leaves the earlier one in force.
+            if (code.get(i)
+                    instanceof StoreInstruction store) { // One that may be skipped leaves the earlier one in force.
                 definitions.merge(store.slot(), i, (earlier, later) -> tied.get(later) ? earlier : later);
             } else if (code.get(i) instanceof LoadInstruction load) {
                 tied.set(definitions.getOrDefault(load.slot(), i), i);

@@ -22,12 +22,14 @@ public final class StaticField {
             return new ConcurrentHashMap<>();
         }
     };
-    private static final ClassValue<Map<Boolean, Map<String, Group>>> GROUPS = new ClassValue<>() {
+    private static final ClassValue<Groups> GROUPS = new ClassValue<>() {
         @Override
-        protected Map<Boolean, Map<String, Group>> computeValue(Class<?> type) {
-            return Map.of(true, Group.allIn(type, true), false, Group.allIn(type, false));
+        protected Groups computeValue(Class<?> type) {
+            return new Groups(Group.allIn(type, true), Group.allIn(type, false));
         }
     };
+
+    private record Groups(Map<String, Group> inScriptsCode, Map<String, Group> elsewhere) {}
 
     private final Class<?> owner;
     private final String name;
@@ -42,11 +44,11 @@ public final class StaticField {
         this.name = name;
         this.type = type;
         this.zero = type.isPrimitive() ? Array.get(Array.newInstance(type, 1), 0) : null;
-        this.inScriptsCode = GROUPS.get(owner).get(true).get(name);
-        this.elsewhere = GROUPS.get(owner).get(false).get(name);
+        this.inScriptsCode = GROUPS.get(owner).inScriptsCode.get(name);
+        this.elsewhere = GROUPS.get(owner).elsewhere.get(name);
     }
 
-    /** @param named the class by which the code names the field, which may inherit it */
+    /** The class by which the code names the field may have inherited it. */
     public static StaticField of(@Nullable Machine machine, Class<?> named, String name) {
         StaticField known = BY_NAME.get(named).get(name);
         if (known == null) {
@@ -61,7 +63,9 @@ public final class StaticField {
         if (group == null) {
             return real;
         }
-        return Copy.of(machine, group, rewriter).values.getOrDefault(name, group.scope == Scope.RUN_FROM_OUTSIDE ? real : zero);
+        return Copy.of(machine, group, rewriter)
+                .values
+                .getOrDefault(name, group.scope == Scope.RUN_FROM_OUTSIDE ? real : zero);
     }
 
     public void set(Machine machine, @Nullable Object value, Rewriter rewriter) {
@@ -94,15 +98,14 @@ public final class StaticField {
     }
 
     private static Optional<StaticField> declared(Class<?> type, String name) {
-        Outline outline = Plans.of(type.getClassLoader()).classes().outline(type.getName().replace('.', '/'));
-        return Stream.ofNullable(outline)
-                .flatMap(found -> found.fields().stream())
-                .filter(field -> field.name().equals(name))
+        Outline outline =
+                Plans.of(type.getClassLoader()).classes().outline(type.getName().replace('.', '/'));
+        return Optional.ofNullable(outline == null ? null : outline.field(name))
                 .map(field -> new StaticField(
                         type,
                         name,
-                        MethodType.fromMethodDescriptorString("()" + field.descriptor(), type.getClassLoader()).returnType()))
-                .findFirst()
+                        MethodType.fromMethodDescriptorString("()" + field.descriptor(), type.getClassLoader())
+                                .returnType()))
                 .or(() -> Stream.concat(Stream.of(type.getInterfaces()), Stream.ofNullable(type.getSuperclass()))
                         .flatMap(parent -> declared(parent, name).stream())
                         .findFirst());

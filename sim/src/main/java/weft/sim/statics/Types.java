@@ -27,9 +27,10 @@ final class Types {
             "java/net/DatagramSocket",
             "java/net/http/HttpClient",
             "com/sun/net/httpserver/HttpServer");
-    private static final Pattern CONSTANT = Pattern.compile("java/lang/(Object|String|Boolean|Byte|Character|Short|Integer|Long"
-            + "|Float|Double|(invoke|reflect)/.*)|java/(time|math|nio/charset|nio/file|security)/.*"
-            + "|java/util/(UUID|Locale|Random|regex/Pattern|.*Updater)|java/net/(URI|URL|Inet.*)|java/io/File|.*ThreadLocal");
+    private static final Pattern CONSTANT = Pattern.compile(
+            "java/lang/(Object|String|Boolean|Byte|Character|Short|Integer|Long"
+                    + "|Float|Double|(invoke|reflect)/.*)|java/(time|math|nio/charset|nio/file|security)/.*"
+                    + "|java/util/(UUID|Locale|Random|regex/Pattern|.*Updater)|java/net/(URI|URL|Inet.*)|java/io/File|.*ThreadLocal");
 
     private final ClassPath classes;
     private final Map<String, Boolean> liveness = new ConcurrentHashMap<>();
@@ -61,12 +62,17 @@ final class Types {
         if (outline == null || depth == 0 || isSubtype(type, Set.of("java/lang/Enum", "java/lang/Throwable"))) {
             return true;
         }
-        if (outline.origin() == Origin.PLATFORM) { // The JDK's containers and locks change. A logger stands for the JVM's.
-            return !type.startsWith("java/") || type.startsWith("java/util/logging/") || type.startsWith("java/lang/System$") || type.equals("java/lang/Record");
+        if (outline.origin()
+                == Origin.PLATFORM) { // The JDK's containers and locks change. A logger stands for the JVM's.
+            return !type.startsWith("java/")
+                    || type.startsWith("java/util/logging/")
+                    || type.startsWith("java/lang/System$")
+                    || type.equals("java/lang/Record");
         }
         return !outline.flags().contains(AccessFlag.INTERFACE)
                 && isConstant(outline.supertypes().getFirst(), depth)
-                && outline.fields().stream().allMatch(field -> field.isStatic() || (field.isFinal() && isConstant(field, depth - 1)));
+                && outline.fields().stream()
+                        .allMatch(field -> field.isStatic() || (field.isFinal() && isConstant(field, depth - 1)));
     }
 
     private boolean isLive(String type, int depth) {
@@ -96,7 +102,8 @@ final class Types {
                 || anyIsLive(outline.supertypes(), depth)
                 || (depth > 1
                         && (anyIsLive(outline.returned(), depth - 1)
-                                || outline.fields().stream().anyMatch(field -> !field.isStatic() && anyIsLive(field.held(), depth - 1))));
+                                || outline.fields().stream()
+                                        .anyMatch(field -> !field.isStatic() && anyIsLive(field.held(), depth - 1))));
     }
 
     private boolean anyIsLive(List<String> types, int depth) {

@@ -146,7 +146,7 @@ public final class Network {
     void pause(long nanos) {
         Fiber fiber = Fiber.currentOrNull();
         if (fiber != null) {
-            fiber.awaitUnlessCancelled(fiber.hub().ioTimers().after(nanos));
+            fiber.awaitUnlessCancelled(fiber.hub().timers().after(nanos));
             return;
         }
         boolean interrupted = false;

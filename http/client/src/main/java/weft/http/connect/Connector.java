@@ -38,15 +38,12 @@ public final class Connector {
         HttpConnection start(ConnectAttempt attempt, PendingSocket socket) throws IOException;
     }
 
-    
-
     private final @Nullable Sandbox sandbox = Sandbox.ofCaller();
     private final ConnectSettings settings;
     private final JettyOnHub jetty;
     private final HostResolver resolver;
 
-    private final Semaphore cores =
-            new Semaphore(Runtime.getRuntime().availableProcessors());
+    private final Semaphore cores = new Semaphore(Runtime.getRuntime().availableProcessors());
     private @Nullable Http2Client http2;
 
     public Connector(ConnectSettings settings, JettyOnHub jetty) {

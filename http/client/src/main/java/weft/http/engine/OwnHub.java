@@ -81,7 +81,7 @@ final class OwnHub {
 
     private synchronized <T extends @Nullable Object> CompletableFuture<T> submitToBackground(Callable<T> work) {
         if (isClosed()) {
- throw new FetcherClosedException();
+            throw new FetcherClosedException();
         }
         background = background != null ? background : Weft.hub().name(name).start();
         return background.submit(work);
