@@ -158,10 +158,11 @@ public final class Machine {
     @SuppressWarnings("ThreadPriorityCheck") // The scheduler is this object.
     public long poll() {
         Strand caller = running();
-        if (clock.isMovedByPoll(++caller.polls)
-                && !caller.isTasklet()
-                && Thread.currentThread().isVirtual()) {
-            Thread.yield();
+        if (caller.spin.readClock()) {
+            clock.creepForReadings(Spin.ROUND);
+            if (!caller.isTasklet() && Thread.currentThread().isVirtual()) {
+                Thread.yield();
+            }
         }
         return clock.elapsedNanos();
     }

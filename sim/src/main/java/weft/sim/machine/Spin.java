@@ -1,14 +1,20 @@
 package weft.sim.machine;
 
-/** Finds a strand that spins: one that passes the same few switch points again and again, and never waits. */
+/** Finds a strand that spins: one that reads the clock, or passes the same few switch points, again and again in one turn. */
 final class Spin {
     private static final int MOST_SITES = 8;
-    private static final int PASSES_PER_TURN = 100;
+    private static final int PASSES_BEFORE_LOOKING = 10_000;
+    private static final int READINGS_BEFORE_PROOF = 10_000;
+
+    /** A proven spin gives way so often. */
+    static final int ROUND = 100;
 
     private final int[] sites = new int[MOST_SITES];
     private final long passesBeforeProof;
     private int oldest;
     private long passes;
+    private long readings;
+    private boolean gaveWay;
 
     /** A tasklet may count on not being switched, so it takes longer to convict. */
     Spin(boolean isTasklet) {
@@ -17,18 +23,37 @@ final class Spin {
 
     /** Returns whether the strand should give way now. */
     boolean pass(int site) {
+        return ++passes > PASSES_BEFORE_LOOKING && isKnown(site) && giveWayIf(passes > passesBeforeProof && passes % ROUND == 0);
+    }
+
+    /** Likewise. */
+    boolean readClock() {
+        return giveWayIf(++readings > READINGS_BEFORE_PROOF && readings % ROUND == 0);
+    }
+
+    /** A turn that ends by itself was no spin. */
+    void endTurn() {
+        if (!gaveWay) {
+            passes = 0;
+            readings = 0;
+        }
+        gaveWay = false;
+    }
+
+    private boolean giveWayIf(boolean due) {
+        gaveWay |= due;
+        return due;
+    }
+
+    private boolean isKnown(int site) {
         for (int known : sites) {
             if (known == site) {
-                return ++passes > passesBeforeProof && passes % PASSES_PER_TURN == 0;
+                return true;
             }
         }
         sites[oldest] = site;
         oldest = (oldest + 1) % MOST_SITES;
-        passes = 0;
+        passes = PASSES_BEFORE_LOOKING;
         return false;
-    }
-
-    void waited() {
-        passes = 0;
     }
 }

@@ -47,8 +47,7 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     boolean queued;
     long priority;
     long lastTurn;
-    /** How often it has looked at the clock since it last waited. */
-    long polls;
+    
     /** How often it has been told that its host has stopped, by the depth of its stack at the time. */
     final Map<Integer, Integer> stopsByDepth = new HashMap<>();
 

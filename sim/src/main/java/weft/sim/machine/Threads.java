@@ -104,12 +104,8 @@ public final class Threads {
     }
 
     void afterTurn(Strand strand) {
-        Thread.State state = strand.thread.getState();
-        if (state != Thread.State.RUNNABLE) {
-            strand.polls = 0;
-            strand.spin.waited();
-        }
-        if (state == Thread.State.TERMINATED) {
+        strand.spin.endTurn();
+ if (!strand.thread.isAlive()) {
             alive.remove(strand);
         } else if (strand.isDying() && !Contention.waitsForLock(strand) && takesStop(strand)) {
             strand.thread.interrupt();

@@ -25,9 +25,7 @@ public final class VirtualClock {
     private static final long TURNS_BEFORE_CREEPING = 1000;
     private static final long CREEP_NANOS = 5000;
     private static final long TURNS_PER_SPEEDUP = 100_000;
-    private static final long POLLS_BEFORE_CREEPING = 10_000;
-    private static final long POLLS_PER_CREEP = 100;
-    private static final long NANOS_PER_POLL = 1000;
+    private static final long NANOS_PER_READING = 1000;
 
     private final Owner owner;
     private final Timers timers;
@@ -86,13 +84,9 @@ public final class VirtualClock {
         return true;
     }
 
-    /** Call with the number of readings that a strand has taken without a wait. */
-    boolean isMovedByPoll(long polls) {
-        boolean due = polls > POLLS_BEFORE_CREEPING && polls % POLLS_PER_CREEP == 0;
-        if (due) {
-            advance(POLLS_PER_CREEP * NANOS_PER_POLL);
-        }
-        return due;
+    /** For a strand that does nothing but read the clock. */
+    void creepForReadings(int count) {
+        advance(count * NANOS_PER_READING);
     }
 
     private void step(long nanos) {
