@@ -126,8 +126,8 @@ public final class WaitHooks {
 
     @Hook(kind = OWN)
     public static void switchPoint(@Nullable Machine machine, int site, boolean inLibrary) {
-        if (machine != null && !machine.isInitialising()) {
-            machine.reach(site, inLibrary);
+        if (machine != null && machine.passesSwitchPoint()) {
+ machine.reach(site, inLibrary);
         }
     }
 

@@ -25,12 +25,13 @@ public final class IdentityHashes {
     private static final int OFFSET = findGenerator();
 
     private final Machine machine;
-    private final Map<String, Integer> countsByClass = new HashMap<>();
+    private final Map<String, Count> countsByClass = new HashMap<>();
     private long generator;
-    private long instant;
+    
 
     IdentityHashes(Machine machine) {
         this.machine = machine;
+ countsByClass.put("", new Count()); // Loads the class, which takes hash codes too.
     }
 
     /** Takes the object's hash code: its identity's, or its own, which may draw on its parts'. */
@@ -44,17 +45,19 @@ public final class IdentityHashes {
         }
         String kind = stableName(object.getClass());
         kind = machine.isInitialising() ? kind.concat(machine.initialisers().getFirst()) : kind;
-        if (instant != machine.elapsedNanos()) {
-            instant = machine.elapsedNanos();
-            countsByClass.clear();
+        Count count = countsByClass.get(kind);
+        if (count == null) { // To link a lambda would take hash codes.
+            count = new Count();
+            countsByClass.put(kind, count);
         }
-        int count = countsByClass.getOrDefault(kind, 0);
-        long state = Chance.mix(Chance.mix(kind.hashCode(), instant), count);
+        if (count.instant != machine.elapsedNanos()) {
+            count.instant = machine.elapsedNanos();
+            count.codes = 0;
+        }
+        long state = Chance.mix(kind.hashCode() + count.instant * Integer.MAX_VALUE, count.codes);
         set(state);
         int code = byIdentity ? System.identityHashCode(object) : object.hashCode();
-        if (readInt(generator) != (int) state) {
-            countsByClass.put(kind, count + 1);
-        }
+        count.codes += readInt(generator) == (int) state ? 0 : 1;
         return code;
     }
 
@@ -88,7 +91,7 @@ public final class IdentityHashes {
 
     private void set(long state) {
         write(generator, state);
-        write(generator + Long.BYTES, Chance.mix(state, 1));
+        write(generator + Long.BYTES, ~state);
     }
 
     /** A place is the generator's only if it holds several new codes in a row, all different. */
@@ -128,5 +131,11 @@ public final class IdentityHashes {
         } catch (Throwable e) {
             throw Outcome.rethrow(e);
         }
+    }
+
+    /** How many objects of one class have got a code at one time. */
+    static final class Count {
+        long instant;
+        int codes;
     }
 }

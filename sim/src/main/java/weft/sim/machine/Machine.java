@@ -53,6 +53,7 @@ public final class Machine {
     private boolean carrierIsParked;
     private boolean metOutsiders;
     private long turns;
+ private long pointsToIgnore;
 
     public Machine(Owner owner, long seed) {
         this.owner = owner;
@@ -167,10 +168,15 @@ public final class Machine {
         return clock.elapsedNanos();
     }
 
+    /** Returns whether to go on to {@link #reach}. Most turns are too short for that. */
+    public boolean passesSwitchPoint() {
+        return --pointsToIgnore < 0;
+    }
+
     /** The caller has come to a switch point. */
     @SuppressWarnings("ThreadPriorityCheck")
     public void reach(int site, boolean inLibrary) {
-        if (running().spin.pass(site) && Thread.currentThread().isVirtual()) {
+        if (!isInitialising() && Thread.currentThread().isVirtual() && running().spin.pass(site)) {
             Thread.yield();
         }
     }
@@ -303,6 +309,7 @@ public final class Machine {
         }
         Strand outer = running;
         strand.lastTurn = ++turns;
+ pointsToIgnore = strand.spin.pointsToIgnore();
         do {
             running = strand;
             hashes.startTurn();

@@ -21,9 +21,14 @@ final class Spin {
         this.passesBeforeProof = isTasklet ? 10_000_000 : 100_000;
     }
 
+    /** How many switch points of its next turn need no look. */
+    long pointsToIgnore() {
+        return passes > 0 ? 0 : PASSES_BEFORE_LOOKING;
+    }
+
     /** Returns whether the strand should give way now. */
     boolean pass(int site) {
-        return ++passes > PASSES_BEFORE_LOOKING && isKnown(site) && giveWayIf(passes > passesBeforeProof && passes % ROUND == 0);
+        return isKnown(site) && giveWayIf(++passes > passesBeforeProof && passes % ROUND == 0);
     }
 
     /** Likewise. */
@@ -53,7 +58,7 @@ final class Spin {
         }
         sites[oldest] = site;
         oldest = (oldest + 1) % MOST_SITES;
-        passes = PASSES_BEFORE_LOOKING;
+        passes = 0;
         return false;
     }
 }

@@ -45,7 +45,8 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     Object lastWaitedOn;
 
     boolean queued;
-    long priority;
+    long id;
+ long priority;
     long lastTurn;
     
     /** How often it has been told that its host has stopped, by the depth of its stack at the time. */

@@ -33,7 +33,8 @@ public final class Threads {
     private final Ring<Strand> alive = new Ring<>();
     private final Map<String, Integer> startsByKind = new HashMap<>();
     private final IdentityHashMap<Thread, Long> ids = new IdentityHashMap<>();
-    private long unnamedStarts;
+    private long nextId = FIRST_ID;
+ private long unnamedStarts;
     private boolean allStopped;
 
     Threads(Machine machine, long seed) {
@@ -57,7 +58,12 @@ public final class Threads {
 
     /** An id that is the same in every run. */
     public long idOf(Thread thread) {
-        return ids.computeIfAbsent(thread, _ -> FIRST_ID + ids.size());
+        Strand strand = thread.isVirtual() && (ids.isEmpty() || !ids.containsKey(thread)) ? Strand.of(thread) : null;
+        if (strand == null) {
+            return ids.computeIfAbsent(thread, _ -> nextId++);
+        }
+        strand.id = strand.id == 0 ? nextId++ : strand.id; // The map would keep millions of them.
+        return strand.id;
     }
 
     /** Whether the thread runs in this simulation. */

@@ -7,10 +7,12 @@ import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
 import static java.lang.constant.ConstantDescs.MTD_void;
 
+import java.lang.classfile.Annotation;
 import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
+import java.lang.classfile.attribute.RuntimeVisibleAnnotationsAttribute;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandles;
@@ -43,18 +45,19 @@ final class Bridge {
     }
 
     private static void front(ClassBuilder type, HookTable table) {
-        type.withFlags(ACC_PUBLIC | ACC_ABSTRACT).withField(TARGET, HOOKS, ACC_PUBLIC | ACC_STATIC);
+        type.withFlags(ACC_PUBLIC | ACC_ABSTRACT).withField(TARGET, HOOKS, field -> field.withFlags(ACC_PUBLIC | ACC_STATIC).with(jvmAnnotation("Stable")));
         addConstructor(type, CD_Object);
         for (HookTable.Entry hook : table.entries()) {
             MethodTypeDesc withCarrier = hook.type().insertParameterTypes(0, THREAD);
             type.withMethod(onCarrier(hook), withCarrier, ACC_PUBLIC | ACC_ABSTRACT, _ -> {});
-            type.withMethodBody(hook.name(), hook.type(), ACC_PUBLIC | ACC_STATIC, code -> {
-                code.getstatic(HOOKS, TARGET, HOOKS)
-                        .invokestatic(THREAD, "currentCarrierThread", MethodTypeDesc.of(THREAD));
-                loadArguments(code, hook.type(), 0);
-                code.invokevirtual(HOOKS, onCarrier(hook), withCarrier)
-                        .return_(TypeKind.from(hook.type().returnType()));
-            });
+            type.withMethod(hook.name(), hook.type(), ACC_PUBLIC | ACC_STATIC, method -> method.with(jvmAnnotation("ForceInline"))
+                    .withCode(code -> {
+                        code.getstatic(HOOKS, TARGET, HOOKS)
+                                .invokestatic(THREAD, "currentCarrierThread", MethodTypeDesc.of(THREAD));
+                        loadArguments(code, hook.type(), 0);
+                        code.invokevirtual(HOOKS, onCarrier(hook), withCarrier)
+                                .return_(TypeKind.from(hook.type().returnType()));
+                    }));
         }
     }
 
@@ -76,6 +79,11 @@ final class Bridge {
 
     private static String onCarrier(HookTable.Entry hook) {
         return hook.name() + "On";
+    }
+
+    /** With these, a hook costs other threads a type check. */
+    private static RuntimeVisibleAnnotationsAttribute jvmAnnotation(String name) {
+        return RuntimeVisibleAnnotationsAttribute.of(Annotation.of(ClassDesc.of("jdk.internal.vm.annotation", name)));
     }
 
     private static void addConstructor(ClassBuilder type, ClassDesc superclass) {

@@ -42,7 +42,7 @@ final class SwitchPoints {
         Outline outline = loader == null || Origin.isPlatform(className)
                 ? null
                 : ClassPath.of(loader).outline(className);
-        if (outline == null || (outline.origin() == Origin.PLATFORM && !className.startsWith("weft/http/"))) {
+        if (outline == null || (outline.origin() == Origin.PLATFORM && !isWeftsClient(className))) {
             return null;
         }
         return new SwitchPoints(
@@ -60,6 +60,10 @@ final class SwitchPoints {
             case MonitorInstruction monitor -> monitor.opcode() == Opcode.MONITORENTER;
             default -> false;
         };
+    }
+
+    private static boolean isWeftsClient(String className) {
+        return className.startsWith("weft/http/") && !className.startsWith("weft/http/shaded/");
     }
 
     private boolean meetsOthers(InvokeInstruction call) {
