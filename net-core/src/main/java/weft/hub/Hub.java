@@ -362,11 +362,14 @@ public final class Hub {
     private void carry() {
         carrier = Thread.currentThread();
         RUNNING.add(this);
+        boolean isWatched = !(environment instanceof Sandbox); // That finds spins by count, and not by real time.
         try (poller;
                 watchdog;
-                var _ = new SpinListener(this)) {
+                var _ = isWatched ? new SpinListener(this) : null) {
             HeapReserve.fill();
-            watchdog.start();
+            if (isWatched) {
+                watchdog.start();
+            }
 
             while (!fibers.isEmpty()) {
                 try {

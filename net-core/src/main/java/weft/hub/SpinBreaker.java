@@ -5,7 +5,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import weft.sandbox.Sandbox;
 import weft.spin.Loop;
 import weft.spin.LoopFinder;
 import weft.spin.SpinHooks;
@@ -50,9 +49,7 @@ final class SpinBreaker {
         }
         boolean spins = kind == SpinHooks.WAIT ? ++waits > MOST_WAITS_PER_TURN : ++calls == nextLook && look(kind);
         if (spins) {
-            if (fiber.hub().environment() instanceof Sandbox sandbox) {
-                sandbox.escaped("a loop that spins, and was made to give way");
-            }
+
             fiber.yieldTurn();
         }
     }

@@ -33,7 +33,4 @@ public abstract class Sandbox implements Environment {
 
     /** The calling host's value for a key, which is made at first use. Keys are compared by identity. */
     public abstract <T> T hostLocal(Object key, Supplier<T> initial);
-
-    /** Notes something that the seed does not decide. Thread-safe. */
-    public abstract void escaped(String what);
 }

@@ -51,9 +51,6 @@ public final class Simulation {
     /** The host that the script runs on. */
     public static final String MAIN = "main";
 
-    /** Loading TLS or WireMock can hold a slow machine's hub for more than the usual second. */
-    private static final Duration STALL_THRESHOLD = Duration.ofSeconds(10);
-
     /** What a simulation does. */
     @FunctionalInterface
     public interface Script {
@@ -291,7 +288,6 @@ public final class Simulation {
                     () -> Weft.hub()
                             .name("simulation " + seed)
                             .environment(world)
-                            .stallThreshold(STALL_THRESHOLD)
                             .run(inContext));
             return new Run(Objects.requireNonNull(result), null);
         } catch (Throwable failure) {

@@ -15,8 +15,8 @@ import weft.sim.rewrite.Hook;
 
 /** Makes each thread that a simulation starts one of its strands. */
 public final class ThreadHooks {
-    /** The threads that watch or tidy the JVM itself, and run none of the program. */
-    static final Pattern JVM_THREAD = Pattern.compile("weft-watchdog|Cleaner-\\d+|VirtualThread-\\w+|process reaper.*");
+    /** The threads that tidy the JVM itself, and run none of the program. */
+    static final Pattern JVM_THREAD = Pattern.compile("Cleaner-\\d+|VirtualThread-\\w+|process reaper.*");
 
     private static final Class<?> JDK_CARRIER = Internals.type("jdk.internal.misc.CarrierThread");
 

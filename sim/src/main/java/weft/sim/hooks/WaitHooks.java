@@ -125,9 +125,9 @@ public final class WaitHooks {
     }
 
     @Hook(kind = OWN)
-    public static void switchPoint(@Nullable Machine machine, int site, boolean inLibrary) {
+    public static void switchPoint(@Nullable Machine machine, int site) {
         if (machine != null && machine.passesSwitchPoint()) {
- machine.reach(site, inLibrary);
+            machine.reach(site);
         }
     }
 

@@ -27,11 +27,10 @@ public final class IdentityHashes {
     private final Machine machine;
     private final Map<String, Count> countsByClass = new HashMap<>();
     private long generator;
-    
 
     IdentityHashes(Machine machine) {
         this.machine = machine;
- countsByClass.put("", new Count()); // Loads the class, which takes hash codes too.
+        countsByClass.put("", new Count()); // Loads the class, which takes hash codes too.
     }
 
     /** Takes the object's hash code: its identity's, or its own, which may draw on its parts'. */

@@ -53,7 +53,7 @@ public final class Machine {
     private boolean carrierIsParked;
     private boolean metOutsiders;
     private long turns;
- private long pointsToIgnore;
+    private long pointsToIgnore;
 
     public Machine(Owner owner, long seed) {
         this.owner = owner;
@@ -175,8 +175,10 @@ public final class Machine {
 
     /** The caller has come to a switch point. */
     @SuppressWarnings("ThreadPriorityCheck")
-    public void reach(int site, boolean inLibrary) {
-        if (!isInitialising() && Thread.currentThread().isVirtual() && running().spin.pass(site)) {
+    public void reach(int site) {
+        if (!isInitialising()
+                && Thread.currentThread().isVirtual()
+                && running().spin.pass(site)) {
             Thread.yield();
         }
     }
@@ -309,7 +311,7 @@ public final class Machine {
         }
         Strand outer = running;
         strand.lastTurn = ++turns;
- pointsToIgnore = strand.spin.pointsToIgnore();
+        pointsToIgnore = strand.spin.pointsToIgnore();
         do {
             running = strand;
             hashes.startTurn();

@@ -19,6 +19,9 @@ public abstract class Owner extends Sandbox {
     /** Adds a line to the trace, as the calling host's. */
     public abstract void log(String text);
 
+    /** Notes something that the seed does not decide. Thread-safe. */
+    public abstract void escaped(String what);
+
     /** Ends the simulation with that failure. Does not switch. */
     public abstract void fail(Throwable failure);
 

@@ -1,23 +1,27 @@
 package weft.sim.machine;
 
+import java.util.Set;
+
 /** Finds a strand that spins: one that reads the clock, or passes the same few switch points, again and again in one turn. */
 final class Spin {
-    private static final int MOST_SITES = 8;
+    private static final int MOST_SITES = 64;
     private static final int PASSES_BEFORE_LOOKING = 10_000;
     private static final int READINGS_BEFORE_PROOF = 10_000;
 
     /** A proven spin gives way so often. */
-    static final int ROUND = 100;
+    static final int ROUND = 101;
 
-    private final int[] sites = new int[MOST_SITES];
+    private final Set<Integer> provenSites;
+    private int[] sites = {};
     private final long passesBeforeProof;
     private int oldest;
     private long passes;
     private long readings;
     private boolean gaveWay;
 
-    /** A tasklet may count on not being switched, so it takes longer to convict. */
-    Spin(boolean isTasklet) {
+    /** A tasklet may count on not being switched, so it takes longer to convict. A run convicts each loop once. */
+    Spin(boolean isTasklet, Set<Integer> provenSites) {
+        this.provenSites = provenSites;
         this.passesBeforeProof = isTasklet ? 10_000_000 : 100_000;
     }
 
@@ -28,7 +32,13 @@ final class Spin {
 
     /** Returns whether the strand should give way now. */
     boolean pass(int site) {
-        return isKnown(site) && giveWayIf(++passes > passesBeforeProof && passes % ROUND == 0);
+        if (!isKnown(site) || ++passes % ROUND != 0) {
+            return false;
+        }
+        if (passes > passesBeforeProof) {
+            provenSites.add(site);
+        }
+        return giveWayIf(provenSites.contains(site));
     }
 
     /** Likewise. */
@@ -56,6 +66,7 @@ final class Spin {
                 return true;
             }
         }
+        sites = sites.length == 0 ? new int[MOST_SITES] : sites;
         sites[oldest] = site;
         oldest = (oldest + 1) % MOST_SITES;
         passes = 0;

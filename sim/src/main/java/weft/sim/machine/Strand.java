@@ -46,9 +46,9 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
 
     boolean queued;
     long id;
- long priority;
+    long priority;
     long lastTurn;
-    
+
     /** How often it has been told that its host has stopped, by the depth of its stack at the time. */
     final Map<Integer, Integer> stopsByDepth = new HashMap<>();
 
@@ -70,7 +70,7 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
         this.hub = hub;
         this.host = host;
         this.chance = new Chance(machine, key);
-        this.spin = new Spin(hub != null);
+        this.spin = new Spin(hub != null, machine.threads().spinSites);
     }
 
     /** The strand that runs a thread, in whichever simulation. Thread-safe. */

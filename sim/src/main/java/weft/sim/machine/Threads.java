@@ -2,9 +2,11 @@ package weft.sim.machine;
 
 import java.lang.invoke.MethodHandle;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +30,15 @@ public final class Threads {
 
     private static final long FIRST_ID = 1_000_000_001;
 
+    final Set<Integer> spinSites = new HashSet<>();
+
     private final Machine machine;
     private final long seed;
     private final Ring<Strand> alive = new Ring<>();
     private final Map<String, Integer> startsByKind = new HashMap<>();
     private final IdentityHashMap<Thread, Long> ids = new IdentityHashMap<>();
     private long nextId = FIRST_ID;
- private long unnamedStarts;
+    private long unnamedStarts;
     private boolean allStopped;
 
     Threads(Machine machine, long seed) {
@@ -111,7 +115,7 @@ public final class Threads {
 
     void afterTurn(Strand strand) {
         strand.spin.endTurn();
- if (!strand.thread.isAlive()) {
+        if (!strand.thread.isAlive()) {
             alive.remove(strand);
         } else if (strand.isDying() && !Contention.waitsForLock(strand) && takesStop(strand)) {
             strand.thread.interrupt();

@@ -45,13 +45,20 @@ final class Bridge {
     }
 
     private static void front(ClassBuilder type, HookTable table) {
-        type.withFlags(ACC_PUBLIC | ACC_ABSTRACT).withField(TARGET, HOOKS, field -> field.withFlags(ACC_PUBLIC | ACC_STATIC).with(jvmAnnotation("Stable")));
+        type.withFlags(ACC_PUBLIC | ACC_ABSTRACT)
+                .withField(
+                        TARGET,
+                        HOOKS,
+                        field -> field.withFlags(ACC_PUBLIC | ACC_STATIC).with(jvmAnnotation("Stable")));
         addConstructor(type, CD_Object);
         for (HookTable.Entry hook : table.entries()) {
             MethodTypeDesc withCarrier = hook.type().insertParameterTypes(0, THREAD);
             type.withMethod(onCarrier(hook), withCarrier, ACC_PUBLIC | ACC_ABSTRACT, _ -> {});
-            type.withMethod(hook.name(), hook.type(), ACC_PUBLIC | ACC_STATIC, method -> method.with(jvmAnnotation("ForceInline"))
-                    .withCode(code -> {
+            type.withMethod(
+                    hook.name(),
+                    hook.type(),
+                    ACC_PUBLIC | ACC_STATIC,
+                    method -> method.with(jvmAnnotation("ForceInline")).withCode(code -> {
                         code.getstatic(HOOKS, TARGET, HOOKS)
                                 .invokestatic(THREAD, "currentCarrierThread", MethodTypeDesc.of(THREAD));
                         loadArguments(code, hook.type(), 0);

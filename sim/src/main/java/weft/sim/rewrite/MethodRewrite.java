@@ -100,7 +100,7 @@ final class MethodRewrite implements CodeTransform {
         if (switchPoints != null && switchPoints.comesBefore(element)) {
             int site =
                     (place.hashCode() * 31 + method.methodType().stringValue().hashCode()) * 1021 + sites++;
-            call(code.loadConstant(site).loadConstant(switchPoints.isInLibrary() ? 1 : 0), type.hook("switchPoint"));
+            call(code.loadConstant(site), type.hook("switchPoint"));
         }
         switch (element) {
             case InvokeInstruction call -> rewriteCall(code, call);

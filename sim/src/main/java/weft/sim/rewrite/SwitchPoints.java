@@ -49,10 +49,6 @@ final class SwitchPoints {
                 ClassPath.of(loader), className, outline.origin() != Origin.MAIN && outline.origin() != Origin.TEST);
     }
 
-    boolean isInLibrary() {
-        return inLibrary;
-    }
-
     boolean comesBefore(CodeElement element) {
         return switch (element) {
             case InvokeInstruction call -> call.opcode() != Opcode.INVOKESPECIAL && meetsOthers(call);
