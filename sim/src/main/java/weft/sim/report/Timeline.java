@@ -1,10 +1,10 @@
 package weft.sim.report;
 
+import com.google.errorprone.annotations.FormatMethod;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import weft.sim.trace.Event;
 import weft.sim.trace.Event.Kind;
@@ -24,7 +24,7 @@ public final class Timeline {
 
     private static final int ROWS_PER_SECTION = 50;
     /** A label with more has a scroll bar. */
-    private static final int MOST_LINES = 12;
+    private static final int MOST_LINES = 30;
     /** What a browser fits on one line of a label, which is 42 characters wide. */
     private static final Pattern LINE = Pattern.compile(".{1,42}(?: +|\n|\\z)|.{42}|\n");
     /** Controls, direction marks and broken surrogates, which would hide or disturb the text around them. */
@@ -39,12 +39,12 @@ public final class Timeline {
             html { scroll-padding: 30vh 30vw }
             body { margin: 0; min-width: min-content; font: 14px/1.5 system-ui, sans-serif; color: #1f2933; background: white }
             code, main, nav { font: 12px/16px ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace; tab-size: 1 }
-            .send, .arrival, .lookup { --ink: #52606d }
+            .arrival, .lookup { --ink: #52606d }
             .send { --ink: #1f2933 }
-            .note { --ink: #0b5394; --paper: #e6f0fb }
+            .note { --ink: #0b5394; --paper: #e6f0fbd8 }
             .fault, .loss, .struck { --ink: #b84a00 }
-            .fault { --paper: #ffedd5 }
-            .switch { --ink: #6b21a8; --paper: #f3e8ff }
+            .fault { --paper: #ffedd5d8 }
+            .switch { --ink: #6b21a8; --paper: #f3e8ffd8 }
             .failure { --ink: #c01818; --paper: #fee2e2 }
             b { color: white; background: var(--ink); padding: 0 1ch; border-radius: 3px; font-weight: normal }
             small { display: block; font: inherit; font-style: italic }
@@ -66,15 +66,16 @@ public final class Timeline {
             h2 { flex: none; box-sizing: border-box; width: var(--gap); margin: 0; padding: 0 4px; font-size: 13px; text-align: center; overflow-wrap: anywhere }
             svg { position: absolute; fill: none }
             .lane { stroke: #d5dbe1; stroke-width: 2 }
-            .arrow { stroke: #7b8794; marker-end: url(#head) }
+            .arrow { stroke: #66727f; marker-end: url(#head) }
             .arrow.partial { stroke-dasharray: 4 3 }
             .arrow.loss { stroke: var(--ink); marker-end: url(#cross) }
             .arrow.struck { stroke: #ea6a0a; stroke-width: 2.5 }
             section { content-visibility: auto }
             .row { position: relative; height: var(--height); color: var(--ink) }
             .row:hover, .row:has(:target) { background: #ffd60a26 }
-            .row.failure { background: #c0181814; box-shadow: inset 0 1px var(--ink), inset 0 -1px var(--ink) }
-            .row time { position: sticky; left: 0; z-index: 1; display: block; width: 90px; line-height: 26px; text-align: right; color: #6b7785 }
+            .row.failure { --paper: none; background: #c018181f; box-shadow: inset 0 1px var(--ink), inset 0 -1px var(--ink) }
+            .row time { position: sticky; left: 0; z-index: 1; display: block; width: 90px; height: 100%; line-height: 26px; text-align: right; color: #66727f; background: white }
+            .row.failure time { color: var(--ink); background: none }
             .row::before { content: ""; position: absolute; left: calc(var(--x) - 4px); top: 9px; width: 8px; height: 8px; border-radius: 50%; background: var(--ink) }
             .row p { position: absolute; top: 2px; left: calc(var(--x) + 10px); max-width: 42.5ch; max-height: calc(100% - 10px); margin: 0; padding: 3px 6px;
               border-radius: 4px; background: var(--paper, #ffffffd0); white-space: pre-wrap; overflow-wrap: anywhere; overflow-y: auto; scrollbar-width: thin }
@@ -84,7 +85,7 @@ public final class Timeline {
 
     private static final String MARKERS = """
             <marker id="head" markerUnits="userSpaceOnUse" markerWidth="12" markerHeight="10" refX="15" refY="5" orient="auto">\
-            <path d="M0 0L12 5L0 10z" fill="#52606d"/></marker>
+            <path d="M0 0L12 5L0 10z" fill="#66727f" style="fill:context-stroke"/></marker>
             <marker id="cross" markerUnits="userSpaceOnUse" markerWidth="14" markerHeight="14" refX="7" refY="7">\
             <path d="M1 1L13 13M1 13L13 1" stroke="#b84a00" stroke-width="3"/></marker>
             """;
@@ -138,7 +139,7 @@ public final class Timeline {
                         escape((event.host() + ": " + event.text() + place).replace('\n', ' ')));
             }
         }
-        write("</nav>\n<p>Time runs down, one row for each event. An arrow is a message: orange if a fault struck it,"
+        write("</nav>\n<p>Time runs down. An arrow is a message: orange if it was held up or lost,"
                 + " dashed if only one end is in the trace.</p>\n</header>\n");
     }
 
@@ -148,7 +149,8 @@ public final class Timeline {
         write("<span style=\"width:%dpx;margin-right:%dpx\">seconds</span>", TIME_WIDTH, LABEL_WIDTH - laneGap / 2);
         lanes.keySet().forEach(host -> write("<h2>%s</h2>", escape(host)));
         write("</div>\n<svg width=\"%d\" height=\"%d\">\n%s", width, tops[events.size()], MARKERS);
-        lanes.values().forEach(lane -> write("<path class=\"lane\" d=\"M%d 0V%d\"/>\n", xOf(lane), tops[events.size()]));
+        lanes.values()
+                .forEach(lane -> write("<path class=\"lane\" d=\"M%d 0V%d\"/>\n", xOf(lane), tops[events.size()]));
         for (int row = 0; row < events.size(); row++) {
             writeArrow(row);
         }
@@ -258,8 +260,7 @@ public final class Timeline {
     private static String visible(String text) {
         return INVISIBLE
                 .matcher(text)
-                .replaceAll(found -> Matcher.quoteReplacement(
-                        String.format("\\u%04X", found.group().codePointAt(0))));
+                .replaceAll(found -> String.format("<U+%04X>", found.group().codePointAt(0)));
     }
 
     private static String escape(String text) {
@@ -270,7 +271,7 @@ public final class Timeline {
                 .replace("\"", "&quot;");
     }
 
-    @SuppressWarnings("AnnotateFormatMethod") // The annotation's library is no dependency.
+    @FormatMethod
     private void write(String format, Object... arguments) {
         page.append(String.format(Locale.ROOT, format, arguments));
     }
