@@ -4,6 +4,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import weft.sim.trace.Event;
 import weft.sim.trace.Event.Kind;
@@ -18,7 +19,7 @@ final class Journeys {
     private static final Route ANY_ROUTE = new Route("", "");
 
     private final List<Event> events;
-    private final Map<Route, TreeMap<Long, Integer>> sendsByNumber = new HashMap<>();
+    private final Map<Route, NavigableMap<Long, Integer>> sendsByNumber = new HashMap<>();
     private final BitSet endedSends = new BitSet();
     private final BitSet struckSends = new BitSet();
 
@@ -65,7 +66,7 @@ final class Journeys {
         return send != NONE && struckSends.get(send);
     }
 
-    private TreeMap<Long, Integer> sendsOn(Route route) {
+    private NavigableMap<Long, Integer> sendsOn(Route route) {
         return sendsByNumber.computeIfAbsent(route, _ -> new TreeMap<>());
     }
 
