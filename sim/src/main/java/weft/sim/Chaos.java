@@ -1,161 +1,67 @@
 package weft.sim;
 
+import static weft.sim.Afflictions.spread;
+
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.random.RandomGenerator;
+import java.util.SplittableRandom;
 import weft.Weft;
 import weft.hub.Readiness;
 import weft.hub.Timers;
-import weft.sim.tcp.Latency;
 import weft.sim.tcp.Node;
 
-/** Draws faults from the seed, for a time. Each undoes what it did, and nothing else. */
+/**
+ * Draws faults from the seed, for a time. A single run has them strike at random times. In a search, each seed takes its own mix of the
+ * kinds, since a dozen faults of every kind leave little at work to go wrong, and most seeds {@link Aim} them.
+ */
 final class Chaos {
-    record Affliction(Node node, Fault fault) {}
-
     private final World world;
-    private final Hosts hosts;
-    private final RandomGenerator random;
+    private final SplittableRandom random;
     private final long nanos;
-    private final List<Fault> faults;
-    private final Map<Affliction, Chaos> active;
+    private final List<Fault> kinds;
+    private final String place;
 
-    /** The script takes out of {@code active} what it sets by hand, which is then its own to undo. */
-    Chaos(
-            World world,
-            Hosts hosts,
-            Map<Affliction, Chaos> active,
-            RandomGenerator random,
-            Duration length,
-            List<Fault> faults) {
+    /** For the script's caller, whose line the trace shows with each fault. */
+    Chaos(World world, SplittableRandom random, Duration length, List<Fault> kinds) {
         this.world = world;
-        this.hosts = hosts;
-        this.active = active;
         this.random = random;
         this.nanos = Math.min(Timers.nanos(length), Readiness.FOREVER);
-        this.faults = faults;
+        this.kinds = world.steps.isSearch() ? mixOf(kinds) : kinds;
+        this.place = world.trace.callersPlace();
     }
 
     void run() throws Exception {
+        boolean aims = world.steps.isSearch() && Aim.canAim(kinds) && random.nextInt(4) > 0;
         Weft.scope(() -> {
-            Weft.spawnDaemon(() -> {
-                while (true) {
-                    Weft.sleep(Duration.ofNanos(spread(nanos / 1000, nanos / 2)));
-                    strike();
-                }
-            });
+            if (aims) {
+                Weft.spawnDaemon(new Aim(world, random.nextLong(), nanos, kinds, place)::run);
+            }
+            if (!aims || random.nextInt(3) == 0) {
+                Weft.spawnDaemon(this::strikeAtRandom);
+            }
             Weft.sleep(Duration.ofNanos(nanos));
         });
     }
 
-    private void strike() {
-        List<Node> nodes = world.network.nodes(); // The first is the script's.
-        if (nodes.size() == 1) {
-            return;
+    private List<Fault> mixOf(List<Fault> all) {
+        Fault certain = all.get(random.nextInt(all.size()));
+        return all.stream()
+                .filter(kind -> random.nextBoolean() || kind == certain)
+                .toList();
+    }
+
+    private void strikeAtRandom() {
+        while (true) {
+            Weft.sleep(Duration.ofNanos(spread(random, nanos / 1000, nanos / 2)));
+            long key = random.nextLong();
+            List<Node> nodes = world.network.nodes(); // The first is the script's.
+            if (nodes.size() > 1 && world.steps.take(key)) {
+                SplittableRandom own = new SplittableRandom(key);
+                Node node = nodes.get(own.nextInt(1, nodes.size()));
+                Fault kind = kinds.get(own.nextInt(kinds.size()));
+                Duration length = Duration.ofNanos(spread(own, nanos / 1000, nanos));
+                Weft.spawnDaemon(() -> world.afflictions.inflict(node, kind, place, own, () -> Weft.sleep(length)));
+            }
         }
-        Affliction next =
-                new Affliction(nodes.get(random.nextInt(1, nodes.size())), faults.get(random.nextInt(faults.size())));
-        Duration length = Duration.ofNanos(spread(nanos / 1000, nanos));
-        Weft.spawnDaemon(() -> {
-            if (!isInEffect(next.node, next.fault) && active.putIfAbsent(next, this) == null) {
-                Runnable undo = apply(next.node, next.fault);
-                try {
-                    Weft.sleep(next.fault == Fault.RESET ? Duration.ZERO : length);
-                } finally {
-                    if (active.remove(next, this)) {
-                        undo.run();
-                    }
-                }
-            }
-        });
-    }
-
-    /** A fault that the script has set is not struck again. */
-    private static boolean isInEffect(Node node, Fault fault) {
-        return switch (fault) {
-            case PARTITION -> node.isIsolated();
-            case REFUSAL -> node.refuses;
-            case CRASH -> node.life().isOver();
-            case FAILING_DNS -> node.lookupsFail;
-            case LATENCY, BANDWIDTH, RESET, SLOW_DNS, DATAGRAM_LOSS -> false;
-        };
-    }
-
-    private Runnable apply(Node node, Fault fault) {
-        return switch (fault) {
-            case LATENCY -> {
-                long least = spread(10_000_000, 2_000_000_000);
-                Latency before = node.latency;
-                node.latency = new Latency(least, 2 * least);
-                yield noted(
-                        node,
-                        "is " + least / 1_000_000 + " ms away, or more",
-                        "is near again",
-                        () -> node.latency = before);
-            }
-            case BANDWIDTH -> {
-                long before = node.bytesPerSecond;
-                node.bytesPerSecond = spread(1000, 1_000_000);
-                yield noted(
-                        node,
-                        "is held to " + node.bytesPerSecond + " bytes a second",
-                        "is fast again",
-                        () -> node.bytesPerSecond = before);
-            }
-            case PARTITION -> {
-                world.network.isolate(node, true);
-                yield noted(node, "is cut off", "is back", () -> world.network.isolate(node, false));
-            }
-            case RESET -> {
-                world.trace.note(node.name(), "has its connections reset");
-                node.resetConnections();
-                yield () -> {};
-            }
-            case REFUSAL -> {
-                node.refuses = true;
-                yield noted(node, "refuses connections", "takes connections again", () -> node.refuses = false);
-            }
-            case CRASH -> {
-                hosts.crash(node);
-                yield () -> {
-                    if (node.life().isOver()) {
-                        hosts.restart(node);
-                    }
-                };
-            }
-            case SLOW_DNS -> {
-                long before = node.extraLookupNanos;
-                node.extraLookupNanos = spread(100_000_000, 30_000_000_000L);
-                yield noted(
-                        node, "is slow to resolve", "is quick to resolve again", () -> node.extraLookupNanos = before);
-            }
-            case FAILING_DNS -> {
-                node.lookupsFail = true;
-                yield noted(node, "is not in the DNS", "is in the DNS again", () -> node.lookupsFail = false);
-            }
-            case DATAGRAM_LOSS -> {
-                long percent = spread(10, 90);
-                node.extraLoss = percent / 100.0;
-                yield noted(
-                        node,
-                        "loses " + percent + "% of its datagrams",
-                        "loses few datagrams again",
-                        () -> node.extraLoss = 0);
-            }
-        };
-    }
-
-    private Runnable noted(Node node, String now, String afterwards, Runnable undo) {
-        world.trace.note(node.name(), now);
-        return () -> {
-            world.trace.note(node.name(), afterwards);
-            undo.run();
-        };
-    }
-
-    /** Each order of magnitude is as likely as the next. StrictMath gives the same on every machine. */
-    private long spread(long least, long most) {
-        return (long) (least * StrictMath.pow((double) most / least, random.nextDouble()));
     }
 }

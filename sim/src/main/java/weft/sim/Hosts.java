@@ -34,24 +34,23 @@ final class Hosts {
         start(node);
     }
 
-    void crash(Node node) {
+    void crash(Node node, String place) {
         Tasklet<?> program = running.get(node);
         if (program == null) {
             throw new IllegalArgumentException(
                     "'" + node.name() + "' runs the script, and cannot crash. Put that code on a host");
         }
         if (!node.life().isOver()) {
-            world.trace.note(node.name(), "crashes");
+            world.trace.fault(node.name(), "crashes", place);
             node.crash();
             program.kill();
             world.machine.threads().stop(Objects.requireNonNull(processes.get(node)));
         }
     }
 
-    void restart(Node node) {
-        crash(node);
+    void restart(Node node, String place) { crash(node, place);
         if (!ended) {
-            world.trace.note(node.name(), "restarts");
+            world.trace.fault(node.name(), "restarts", "");
             node.boot();
             start(node);
         }
@@ -114,10 +113,15 @@ final class Hosts {
             // It has called System.exit.
         } catch (Exception e) {
             if (!life.isOver() && !ended) {
-                world.trace.note(
-                        life.node().name(), "fails with " + e.getClass().getSimpleName());
+                world.noteFailure(e);
+                world.log("fails with " + e.getClass().getSimpleName());
                 throw e;
             }
+        } catch (Error e) {
+            if (!life.isOver()) {
+                world.noteFailure(e);
+            }
+            throw e;
         }
     }
 }

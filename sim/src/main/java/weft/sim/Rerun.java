@@ -1,62 +1,108 @@
 package weft.sim;
 
 import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.api.parallel.ResourceLock;
+import org.junit.jupiter.api.parallel.ResourceLocks;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
 import org.junit.platform.commons.support.ReflectionSupport;
+import weft.sim.trace.Steps;
 
 /**
- * Runs a test method once more, which JUnit itself cannot. It gets new instances of the test's classes, with their
- * {@code @BeforeEach} and {@code @AfterEach}. What extensions have put into the first instances is passed on as it is.
+ * Runs a test method apart from JUnit's own invocation of it. It gets new instances of the test's classes, with their
+ * {@code @BeforeEach} and {@code @AfterEach}. What extensions have provided to that invocation is passed on as it is.
  */
 final class Rerun {
-    private final ExtensionContext context;
-    private final ReflectiveInvocationContext<Method> test;
+    /** What a parameter of a constructor or a {@code @BeforeEach} gets during a rerun. */
+    static final ScopedValue<Simulation> SIMULATION = ScopedValue.newInstance();
 
-    Rerun(ExtensionContext context, ReflectiveInvocationContext<Method> test) {
+    private static final List<Class<? extends Annotation>> SHARING = List.of(
+            RegisterExtension.class, TempDir.class, ResourceLock.class, ResourceLocks.class, Isolated.class);
+
+    private final ExtensionContext context;
+    private final List<@Nullable Object> provided;
+
+    /** @param provided the method's arguments. May be empty if it takes only the simulation */
+    Rerun(ExtensionContext context, List<@Nullable Object> provided) {
         this.context = context;
-        this.test = test;
+        this.provided = provided;
     }
 
-    Run in(Simulation simulation) {
-        Object[] arguments = test.getArguments().stream()
-                .map(argument -> argument instanceof Simulation ? simulation : argument)
+    /** Whether nothing shows that two runs of the test would share anything. */
+    static boolean canRunSideBySide(ExtensionContext context) {
+        Method test = context.getRequiredTestMethod();
+        List<AnnotatedElement> parts = new ArrayList<>(List.of(test));
+        for (Object instance : context.getRequiredTestInstances().getAllInstances()) {
+            parts.add(instance.getClass());
+            parts.addAll(ReflectionSupport.findFields(instance.getClass(), _ -> true, HierarchyTraversalMode.TOP_DOWN));
+        }
+        return isPerMethod(context)
+                && Stream.of(test.getParameterTypes()).allMatch(Simulation.class::equals)
+                && parts.stream().noneMatch(Rerun::shares);
+    }
+
+    Run with(Steps steps) {
+        Simulation simulation = new Simulation(steps, context.getRequiredTestClass());
+        try {
+            return ScopedValue.where(SIMULATION, simulation).call(() -> in(simulation));
+        } catch (Exception | AssertionError inSetUp) {
+            return Run.unstarted(steps, inSetUp);
+        }
+    }
+
+    private static boolean shares(AnnotatedElement part) {
+        return SHARING.stream().anyMatch(annotation -> AnnotationSupport.isAnnotated(part, annotation))
+                || AnnotationSupport.findAnnotation(part, Execution.class)
+                        .filter(execution -> execution.value() == ExecutionMode.SAME_THREAD)
+                        .isPresent()
+                
+                || AnnotationSupport.findRepeatableAnnotations(part, ExtendWith.class).stream()
+                        .flatMap(with -> Stream.of(with.value()))
+                        .anyMatch(extension -> extension != SimulationExtension.class);
+    }
+
+    private Run in(Simulation simulation) throws Exception {
+        Method test = context.getRequiredTestMethod();
+        Object[] arguments = IntStream.range(0, test.getParameterCount())
+                .mapToObj(i -> test.getParameterTypes()[i] == Simulation.class ? simulation : provided.get(i))
                 .toArray();
         List<Object> instances = new ArrayList<>();
+        for (Object original : context.getRequiredTestInstances().getAllInstances()) {
+            instances.add(renew(original, instances.isEmpty() ? null : instances.getLast()));
+        }
         try {
-            for (Object original : context.getRequiredTestInstances().getAllInstances()) {
-                instances.add(renew(original, instances.isEmpty() ? null : instances.getLast()));
-            }
             instances.forEach(instance -> call(BeforeEach.class, instance, HierarchyTraversalMode.TOP_DOWN));
-            try {
-                return simulation.perform(
-                        _ -> ReflectionSupport.invokeMethod(test.getExecutable(), instances.getLast(), arguments));
-            } finally {
-                for (Object instance : instances.reversed()) {
-                    call(AfterEach.class, instance, HierarchyTraversalMode.BOTTOM_UP);
-                    closeFieldsOf(instance);
-                }
+            return simulation.perform(_ -> ReflectionSupport.invokeMethod(test, instances.getLast(), arguments));
+        } finally {
+            for (Object instance : instances.reversed()) {
+                call(AfterEach.class, instance, HierarchyTraversalMode.BOTTOM_UP);
+                closeFieldsOf(instance);
             }
-        } catch (Exception | AssertionError inSetUp) {
-            return new Run(new SimulationResult(simulation.seed(), Duration.ZERO, List.of(), 0, List.of()), inSetUp);
         }
     }
 
     private Object renew(Object original, @Nullable Object outer) throws IllegalAccessException {
-        if (!isPerMethod()) {
+        if (!isPerMethod(context)) {
             return original;
         }
         Object fresh = context.getExecutableInvoker().invoke(original.getClass().getDeclaredConstructors()[0], outer);
@@ -76,14 +122,14 @@ final class Rerun {
     private void closeFieldsOf(Object instance) throws Exception {
         for (Field field : instanceFields(instance)) {
             AutoClose closing = field.getAnnotation(AutoClose.class);
-            Object value = closing != null && isPerMethod() && field.trySetAccessible() ? field.get(instance) : null;
+            Object value = closing != null && isPerMethod(context) && field.trySetAccessible() ? field.get(instance) : null;
             if (closing != null && value != null) {
                 ReflectionSupport.invokeMethod(field.getType().getMethod(closing.value()), value);
             }
         }
     }
 
-    private boolean isPerMethod() {
+    private static boolean isPerMethod(ExtensionContext context) {
         return context.getTestInstanceLifecycle().orElseThrow() == TestInstance.Lifecycle.PER_METHOD;
     }
 

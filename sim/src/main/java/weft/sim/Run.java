@@ -1,54 +1,71 @@
 package weft.sim;
 
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import weft.hub.Outcome;
+import weft.sim.report.Place;
+import weft.sim.trace.Event;
+import weft.sim.trace.Steps;
 
-/** One run of a script, and what it threw. */
-record Run(SimulationResult result, @Nullable Throwable failure) {
-    /**
-     * Returns the result, or throws the failure once it has been replayed.
-     *
-     * @param command says how to run it again
-     */
-    SimulationResult confirmedBy(Supplier<Run> replay, String command) throws Exception {
-        if (failure == null) {
-            return result;
-        }
-        SimulationResult confirmed = result.isReproducible() ? comparedWith(replay.get()) : result;
-        failure.addSuppressed(new SimulationReport(confirmed, command));
-        throw Outcome.rethrow(failure);
+/**
+ * One run of a script, and what it threw.
+ *
+ * @param faults how many chaos has struck with
+ * @param hits those of them that hit something
+ * @param reached for each condition given to {@code sometimes}, whether it held
+ */
+record Run(
+        Steps steps,
+        SimulationResult result,
+        List<Event> events,
+        int switches,
+ int faults, List<Fault> hits,
+        Map<String, Boolean> reached,
+        @Nullable Throwable failure) {
+    /** A run that has failed before its script began. */
+    static Run unstarted(Steps steps, Throwable failure) {
+        SimulationResult nothing = new SimulationResult(steps.seed(), Duration.ZERO, List.of(), 0, List.of());
+        return new Run(steps, nothing, List.of(), 0, 0, List.of(), Map.of(), failure);
     }
 
-    private SimulationResult comparedWith(Run replay) {
-        if (replay.result.fingerprint() == result.fingerprint()
-                && kindOf(replay.failure).equals(kindOf(failure))) {
-            return result;
-        }
-        List<String> escapes = new ArrayList<>(replay.result.escapes());
-        escapes.add("something that outlasts a run, such as a file or a field of the test. In a second run, "
-                + difference(replay));
-        return new SimulationResult(result.seed(), result.elapsed(), result.trace(), result.fingerprint(), escapes);
+    Run failedWith(@Nullable Throwable thrown) {
+        return new Run(steps, result, events, switches, faults, hits, reached, thrown);
     }
 
-    private String difference(Run replay) {
-        List<String> first = result.trace();
-        List<String> second = replay.result.trace();
-        for (int i = 0; i < Math.max(first.size(), second.size()); i++) {
-            if (!lineOf(first, i).equals(lineOf(second, i))) {
-                return "the first event to differ was " + lineOf(second, i) + ", in place of " + lineOf(first, i);
+    /** Whether it threw the same kind of exception, at the same line. */
+    boolean endsLike(Run other) {
+        return ending().equals(other.ending());
+    }
+
+    /** How a second run differs, if it does. */
+    Optional<String> differenceIn(Run second) {
+        if (second.result.fingerprint() == result.fingerprint() && endsLike(second)) {
+            return Optional.empty();
+        }
+        List<String> before = result.trace();
+        List<String> now = second.result.trace();
+        for (int i = 0; i < Math.max(before.size(), now.size()); i++) {
+            if (!lineOf(before, i).equals(lineOf(now, i))) {
+                return Optional.of("the first event to differ was " + lineOf(now, i) + ", in place of " + lineOf(before, i));
             }
         }
-        return "the script ended with " + kindOf(replay.failure);
+        return Optional.of(
+                endsLike(second)
+                        ? "an event differed before those that a trace keeps"
+                        : "the script ended with " + second.ending());
+    }
+
+    private String ending() {
+        if (failure == null) {
+            return "no failure";
+        }
+        String place = Place.of(failure);
+        return failure.getClass().getName() + (place.isEmpty() ? "" : " at " + place);
     }
 
     private static String lineOf(List<String> trace, int index) {
         return index < trace.size() ? "'" + trace.get(index).strip() + "'" : "the end";
-    }
-
-    private static String kindOf(@Nullable Throwable failure) {
-        return failure == null ? "no failure" : failure.getClass().getName();
     }
 }

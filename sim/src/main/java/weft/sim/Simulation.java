@@ -2,13 +2,13 @@ package weft.sim;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
-import java.util.function.Supplier;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.X509TrustManager;
@@ -28,6 +28,7 @@ import weft.sim.tcp.Latency;
 import weft.sim.tcp.Network;
 import weft.sim.tcp.Node;
 import weft.sim.tls.Authority;
+import weft.sim.trace.Steps;
 
 /**
  * Named hosts, with their threads and tasklets, in virtual time, joined by a network in memory. A seed decides all that the real world leaves
@@ -62,15 +63,14 @@ public final class Simulation {
     private final Network network;
     private final SplittableRandom seeded;
     private final RandomGenerator random;
-    private final Map<Chaos.Affliction, Chaos> drawnFaults = new HashMap<>();
+    
 
-    private @Nullable SimulationResult result;
+    private @Nullable Run ended;
     private @Nullable Throwable scriptsFailure;
 
-    Simulation(long seed, Class<?> scriptsClass) {
-        this.seed = seed;
+    Simulation(Steps steps, Class<?> scriptsClass) { this.seed = steps.seed();
         this.seeded = new SplittableRandom(seed);
-        this.world = new World(seeded.split(), scriptsClass);
+        this.world = new World(seeded.split(), steps, scriptsClass);
         this.network = world.network;
         this.random = seeded.split();
     }
@@ -83,12 +83,36 @@ public final class Simulation {
      * @throws weft.DeadlockException if all wait for what can never come
      */
     public static SimulationResult run(long seed, Script script) throws Exception {
-        if (Thread.interrupted()) {
-            throw new InterruptedException();
-        }
         String literal = seed + (seed == (int) seed ? "" : "L");
-        Supplier<Run> run = () -> new Simulation(seed, script.getClass()).perform(script);
-        return run.get().confirmedBy(run, "Simulation.run(" + literal + ", ...)");
+        Function<Steps, Run> runner = runnerOf(script);
+        return new Verdict(runner, _ -> "Simulation.run(" + literal + ", ...)").on(runner.apply(Steps.plain(seed)));
+    }
+
+    /**
+     * Searches for a failure, in the seeds from 1 up and on every core. Beyond what {@link #run} does, it switches threads inside
+     * libraries, stalls them for some milliseconds, and aims the faults of {@link #chaos}. Seeds run side by side, so the script should make
+     * all that it changes.
+     *
+     * @throws Exception the failure of the lowest seed, shrunk, with a {@link SimulationReport} suppressed on it
+     * @throws AssertionError if a condition given to {@link #sometimes} has held in no seed
+     */
+    public static SearchResult explore(int seeds, Script script) throws Exception {
+        if (seeds < 1) {
+            throw new IllegalArgumentException("A search needs at least 1 seed, not " + seeds);
+        }
+        Function<Steps, Run> runner = runnerOf(script);
+        Search search = new Search(seeds);
+        Optional<Run> failed = search.findFailure(runner);
+        if (failed.isPresent()) {
+            new Verdict(runner, Simulation::replayCommand).on(failed.get());
+        }
+        return search.conclude();
+    }
+
+    /** Runs once more what a search has found, from the token in its report. Throws as {@link #run} does. */
+    public static SimulationResult replay(String token, Script script) throws Exception {
+        Function<Steps, Run> runner = runnerOf(script);
+        return new Verdict(runner, Simulation::replayCommand).on(runner.apply(Steps.parse(token)));
     }
 
     /**
@@ -192,16 +216,19 @@ public final class Simulation {
     /** Stops the host's threads and tasklets, which can send nothing more. Its peers get resets, and new connections are refused. */
     public void crash(String host) {
         Node node = byHand(node(host), Fault.CRASH);
-        world.hosts().crash(node);
+ world.hosts().crash(node, world.trace.callersPlace());
     }
 
     /** Runs the host's program again, after a crash if it is still up. What the program keeps outside itself is its disk. */
     public void restart(String host) {
-        inTasklet(() -> world.hosts().restart(node(host)));
+        Node node = node(host);
+ String place = world.trace.callersPlace();
+ inTasklet(() -> world.hosts().restart(node, place));
     }
 
     /**
-     * Has about a dozen faults strike the hosts during that time, as the seed decides. Then all are mended.
+     * Has about a dozen faults strike the hosts during that time, as the seed decides. Then all are mended. A search takes a mix of the kinds for each seed, and
+     * aims most faults at messages and time-outs.
      *
      * @param faults the kinds to draw from; or none, for all of them
      * @return a tasklet that ends when the chaos has. To kill it ends that early
@@ -211,14 +238,26 @@ public final class Simulation {
             throw new IllegalArgumentException("Chaos lasts for at least 1 ms, not " + length);
         }
         requireInside();
-        Chaos chaos = new Chaos(
-                world,
-                world.hosts(),
-                drawnFaults,
+        Chaos chaos = new Chaos(world,
                 seeded.split(),
                 length,
                 List.of(faults.length == 0 ? Fault.values() : faults));
         return world.onHub(() -> world.hosts().spawnDaemon(chaos::run).named("chaos"));
+    }
+
+    /**
+     * Has the simulation fail as soon as the condition is false. It is checked whenever a thread or a tasklet has had a turn, except while a
+     * forced switch has stopped one under a lock. It runs on a thread of its own, and may take locks, but should change nothing.
+     */
+    public void always(String name, BooleanSupplier condition) {
+        requireInside();
+        world.conditions.always(Objects.requireNonNull(name), Objects.requireNonNull(condition));
+    }
+
+    /** Has a search fail if the condition holds at no time in any of its seeds. It is checked as often as those of {@link #always}. */
+    public void sometimes(String name, BooleanSupplier condition) {
+        requireInside();
+        world.conditions.sometimes(Objects.requireNonNull(name), Objects.requireNonNull(condition));
     }
 
     /**
@@ -275,9 +314,6 @@ public final class Simulation {
     }
 
     Run perform(Script script) {
-        if (Sandbox.ofCaller() != null) {
-            throw new IllegalStateException("A simulation cannot run inside another");
-        }
         CooperativeSockets.install();
         Hooks.install();
         Callable<?> inContext = CarriedContext.around(() -> play(script));
@@ -289,12 +325,26 @@ public final class Simulation {
                             .name("simulation " + seed)
                             .environment(world)
                             .run(inContext));
-            return new Run(Objects.requireNonNull(result), null);
+            return Objects.requireNonNull(ended);
         } catch (Throwable failure) {
-            return new Run(
-                    result != null ? result : resultSoFar(),
-                    failure instanceof World.Abandoned ? scriptsFailure : failure);
+            return (ended != null ? ended : runSoFar())
+                    .failedWith(failure instanceof World.Abandoned ? scriptsFailure : failure);
         }
+    }
+
+    private static Function<Steps, Run> runnerOf(Script script) throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        if (Sandbox.ofCaller() != null) {
+            throw new IllegalStateException("A simulation cannot run inside another");
+        }
+        Class<?> scriptsClass = script.getClass();
+        return steps -> new Simulation(steps, scriptsClass).perform(script);
+    }
+
+    private static String replayCommand(Steps steps) {
+        return "Simulation.replay(\"" + steps.token() + "\", ...)";
     }
 
     private @Nullable Void play(Script script) throws Exception {
@@ -302,25 +352,27 @@ public final class Simulation {
         Weft.current().named(MAIN);
         try {
             Weft.scope(() -> script.run(this));
-            return null;
+ world.conditions.checkLast();
+ return null;
         } catch (Throwable failure) {
             scriptsFailure = failure;
+ world.noteFailure(failure);
             throw failure;
         } finally {
             hosts.end();
-            result = resultSoFar();
+ world.conditions.end();
+ ended = runSoFar();
         }
     }
 
     /** What follows the end of the script is only clean-up, and is left out. */
-    private SimulationResult resultSoFar() {
-        world.trace.end();
-        return new SimulationResult(
+    private Run runSoFar() { world.trace.end(); world.steps.end(); SimulationResult result = new SimulationResult(
                 seed,
                 Duration.ofNanos(world.machine.clock().elapsedNanos()),
                 world.trace.lines(),
                 world.trace.fingerprint(),
                 world.escapes());
+        return new Run(world.steps, result, world.trace.events(), world.machine.forcedSwitches(), world.afflictions.count(), world.afflictions.hits(), world.conditions.reached(), null);
     }
 
     private void inTasklet(Runnable work) {
@@ -342,13 +394,13 @@ public final class Simulation {
     }
 
     private Node byHand(Node node, Fault fault) {
-        drawnFaults.remove(new Chaos.Affliction(node, fault));
+        world.afflictions.leaveToScript(node, fault);
         return node;
     }
 
     private Node noted(String host, String what) {
         Node node = node(host);
-        world.trace.note(node.name(), what);
+        world.trace.fault(node.name(), what, world.trace.callersPlace());
         return node;
     }
 

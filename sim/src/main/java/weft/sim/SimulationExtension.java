@@ -1,11 +1,14 @@
 package weft.sim;
 
+import java.lang.System.Logger.Level;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -16,10 +19,17 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
 import org.junit.platform.commons.support.AnnotationSupport;
+import org.opentest4j.TestAbortedException;
 import weft.sim.hooks.Hooks;
+import weft.sim.trace.Steps;
 
-/** Is behind {@link SimulationTest}. */
+/**
+ * Is behind {@link SimulationTest}. JUnit runs its invocations one at a time, so the first runs the seeds ahead on every core. Those
+ * that have passed there need only be reported. From the first that has not, each runs in its own invocation.
+ */
 final class SimulationExtension implements TestTemplateInvocationContextProvider {
+    private static final System.Logger LOG = System.getLogger("weft.sim");
+
     @Override
     public boolean supportsTestTemplate(ExtensionContext context) {
         return AnnotationSupport.isAnnotated(context.getTestMethod(), SimulationTest.class);
@@ -28,40 +38,96 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
     @Override
     public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(ExtensionContext context) {
         Hooks.install(); // Before the test's fields are made: a method reference to a clock would keep the real one.
-        int declared = AnnotationSupport.findAnnotation(context.getTestMethod(), SimulationTest.class)
-                .orElseThrow()
-                .seeds();
-        long count = number(context, "weft.seeds").orElse((long) declared);
+        Optional<Steps> chosen = context.getConfigurationParameter("weft.seed").map(SimulationExtension::token);
+        if (chosen.isPresent()) {
+            return Stream.of(new OneSeed(chosen.get(), new Progress(0), context));
+        }
+        long count = context.getConfigurationParameter("weft.seeds")
+                .map(SimulationExtension::count)
+                .orElse((long) AnnotationSupport.findAnnotation(context.getTestMethod(), SimulationTest.class)
+                        .orElseThrow()
+                        .seeds());
         if (count < 1) {
             throw new ExtensionConfigurationException("A simulation test needs at least 1 seed, not " + count);
         }
-        return number(context, "weft.seed")
-                .map(LongStream::of)
-                .orElse(LongStream.rangeClosed(1, count))
-                .mapToObj(seed -> new OneSeed(seed, context.getRequiredTestClass()));
+        Progress progress = new Progress(count);
+        return LongStream.rangeClosed(1, count)
+                .takeWhile(_ -> !progress.failed)
+                .mapToObj(seed -> new OneSeed(Steps.searching(seed), progress, context));
     }
 
-    private static Optional<Long> number(ExtensionContext context, String property) {
-        return context.getConfigurationParameter(property).map(text -> {
-            try {
-                return Long.valueOf(text.strip());
-            } catch (NumberFormatException _) {
-                throw new ExtensionConfigurationException(property + " must be a whole number, not '" + text + "'");
+    private static Steps token(String text) {
+        try {
+            return Steps.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw new ExtensionConfigurationException("weft.seed: " + e.getMessage());
+        }
+    }
+
+    private static long count(String text) {
+        try {
+            return Long.parseLong(text.strip());
+        } catch (NumberFormatException _) {
+            throw new ExtensionConfigurationException("weft.seeds must be a whole number, not '" + text + "'");
+        }
+    }
+
+    /** What the invocations of one test share. JUnit may run them in parallel. */
+    private static final class Progress {
+        final Search search;
+        final long seeds;
+        final AtomicLong passed = new AtomicLong();
+        volatile boolean failed;
+        private boolean begun;
+        private long lastPassedAhead;
+        private @Nullable Run failedAhead;
+
+        /** @param seeds 0 for one seed that is no search */
+        Progress(long seeds) {
+            this.search = new Search(seeds);
+            this.seeds = seeds;
+        }
+
+        synchronized boolean hasPassedAhead(long seed, ExtensionContext context) throws Exception {
+            if (!begun && seeds > 1 && Rerun.canRunSideBySide(context)) {
+                begun = true;
+                failedAhead = search.findFailure(new Rerun(context, List.of())::with).orElse(null);
+                lastPassedAhead = failedAhead == null ? seeds : failedAhead.steps().seed() - 1;
             }
-        });
+            return seed >= 1 && seed <= lastPassedAhead;
+        }
+
+        synchronized void notePassedAlone(Run run, String test) {
+            search.add(run);
+            if (failedAhead != null && failedAhead.steps().seed() == run.steps().seed()) {
+                LOG.log(
+                        Level.WARNING,
+                        test + ": seed " + run.steps().seed() + " failed beside others, and passed alone. They may share"
+                                + " something, such as a static field, so the rest run one at a time.",
+                        failedAhead.failure());
+            }
+        }
     }
 
     private static final class OneSeed
-            implements TestTemplateInvocationContext, ParameterResolver, InvocationInterceptor {
+            implements TestTemplateInvocationContext, ParameterResolver, BeforeEachCallback, InvocationInterceptor {
+        private final Steps steps;
+        private final Progress progress;
         private final Simulation simulation;
+        private final String test;
+        private boolean passedAhead;
 
-        OneSeed(long seed, Class<?> testClass) {
-            this.simulation = new Simulation(seed, testClass);
+        OneSeed(Steps steps, Progress progress, ExtensionContext context) {
+            this.steps = steps;
+            this.progress = progress;
+            this.simulation = new Simulation(steps, context.getRequiredTestClass());
+            this.test = context.getRequiredTestClass().getName().replaceFirst(".*\\.", "") + "#"
+                    + context.getRequiredTestMethod().getName();
         }
 
         @Override
         public String getDisplayName(int index) {
-            return "seed " + simulation.seed();
+            return "seed " + steps.seed();
         }
 
         @Override
@@ -76,24 +142,64 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
 
         @Override
         public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
-            return simulation;
+            return Rerun.SIMULATION.orElse(simulation);
         }
 
-        /** A test has no result to name its escapes in, so they are logged. */
+        @Override
+        public void beforeEach(ExtensionContext context) throws Exception {
+            passedAhead = progress.hasPassedAhead(steps.seed(), context);
+        }
+
+        @Override
+        public void interceptBeforeEachMethod(
+                Invocation<@Nullable Void> step, ReflectiveInvocationContext<Method> method, ExtensionContext context)
+                throws Throwable {
+            proceedUnlessPassed(step);
+        }
+
+        @Override
+        public void interceptAfterEachMethod(
+                Invocation<@Nullable Void> step, ReflectiveInvocationContext<Method> method, ExtensionContext context)
+                throws Throwable {
+            proceedUnlessPassed(step);
+        }
+
         @Override
         public void interceptTestTemplateMethod(
-                Invocation<@Nullable Void> test, ReflectiveInvocationContext<Method> method, ExtensionContext context)
+                Invocation<@Nullable Void> body, ReflectiveInvocationContext<Method> method, ExtensionContext context)
                 throws Exception {
-            String name = context.getRequiredTestClass().getName().replaceFirst(".*\\.", "") + "#"
-                    + method.getExecutable().getName();
-            SimulationResult result = simulation
-                    .perform(_ -> TaskletExtension.proceed(test))
-                    .confirmedBy(
-                            () -> new Rerun(context, method)
-                                    .in(new Simulation(simulation.seed(), context.getRequiredTestClass())),
-                            "mvn test -Dtest='" + name + "' -Dweft.seed=" + simulation.seed());
-            if (!result.isReproducible()) {
-                System.getLogger("weft.sim").log(System.Logger.Level.WARNING, name + ": " + result);
+            if (passedAhead) {
+                body.skip();
+            } else {
+                judge(simulation.perform(_ -> TaskletExtension.proceed(body)), new Rerun(context, method.getArguments()));
+            }
+            if (progress.passed.incrementAndGet() == progress.seeds) {
+                SearchResult result = progress.search.conclude();
+                context.publishReportEntry("weft.search", result.toString());
+                if (!result.escapes().isEmpty()) {
+                    LOG.log(Level.WARNING, test + ": " + result);
+                }
+            }
+        }
+
+        private void judge(Run run, Rerun rerun) throws Exception {
+            if (run.failure() instanceof TestAbortedException assumption) {
+                progress.passed.incrementAndGet();
+                throw assumption;
+            }
+            if (run.failure() != null) { progress.failed = true; }
+            SimulationResult result = new Verdict(rerun::with, found -> "mvn test -Dtest='" + test + "' -Dweft.seed=" + found.token()).on(run);
+            progress.notePassedAlone(run, test);
+            if (progress.seeds == 0 && !result.isReproducible()) {
+                LOG.log(Level.WARNING, test + ": " + result);
+            }
+        }
+
+        private void proceedUnlessPassed(Invocation<@Nullable Void> step) throws Throwable {
+            if (passedAhead) {
+                step.skip();
+            } else {
+                step.proceed();
             }
         }
     }

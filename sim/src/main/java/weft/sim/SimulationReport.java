@@ -1,21 +1,34 @@
 package weft.sim;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weft.sim.report.Pages;
+import weft.sim.report.Story;
+import weft.sim.report.Timeline;
+import weft.sim.trace.Steps;
 
-/** Is suppressed on whatever fails a simulation, so that wherever that is printed, its seed and the end of its trace are too. */
+/** Is suppressed on whatever fails a simulation, so that wherever that is printed, so is what led to it, and how to run it again. */
 public final class SimulationReport extends Exception {
     private static final long serialVersionUID = 1;
-    private static final int LINES_SHOWN = 40;
 
     private final transient SimulationResult result;
+    private final transient Steps steps;
+    private final transient @Nullable Path page;
 
-    SimulationReport(SimulationResult result, String replay) {
-        super(describe(result, replay), null, false, false);
+    private SimulationReport(String text, SimulationResult result, Steps steps, @Nullable Path page) {
+        super(text, null, false, false);
         this.result = result;
+        this.steps = steps;
+        this.page = page;
     }
 
-    /** The report on a failure that came out of {@link Simulation#run}. */
+    /** The report on a failure that came out of a simulation. */
     public static SimulationReport of(Throwable failure) {
         return Stream.of(failure.getSuppressed())
                 .filter(SimulationReport.class::isInstance)
@@ -29,10 +42,42 @@ public final class SimulationReport extends Exception {
         return result;
     }
 
-    private static String describe(SimulationResult result, String replay) {
-        List<String> trace = result.trace();
-        return result + "\nTo run it again: " + replay + "\n"
-                + (trace.size() > LINES_SHOWN ? "         ...\n" : "")
-                + String.join("\n", trace.subList(Math.max(0, trace.size() - LINES_SHOWN), trace.size()));
+    /** How many drawn faults and forced switches the run has. After a search, those are the ones that the failure needs. */
+    public int steps() {
+        return steps.taken().size();
+    }
+
+    /** What {@link Simulation#replay} takes. A failure of {@link Simulation#run} has none, since its seed replays it. */
+    public String token() {
+        if (!steps.isSearch()) {
+            throw new IllegalStateException("Only a search gives a token. Run seed " + steps.seed() + " again");
+        }
+        return steps.token();
+    }
+
+    /** The HTML page that shows the run. Only a search or a replay writes one. */
+    public Optional<Path> page() {
+        return Optional.ofNullable(page);
+    }
+
+    /** Suppresses a report on the run's failure, and returns that. */
+    static Throwable attach(Run run, SimulationResult result, String remark, String command) {
+        List<String> lines = new ArrayList<>();
+        lines.add(result + remark);
+        lines.add("To run it again: " + command);
+        Path page = null;
+        if (run.steps().isSearch()) {
+            try {
+                String title = "Seed " + result.seed() + " fails with " + Objects.requireNonNull(run.failure()).getClass().getSimpleName();
+                page = Pages.store(result.seed(), Timeline.html(title, command, Story.untilFailure(run.events())));
+                lines.add("To see it: " + page.toUri());
+            } catch (IOException e) {
+                lines.add("Its page could not be written: " + e);
+            }
+        }
+        lines.addAll(Story.of(run.events()));
+        Throwable failure = Objects.requireNonNull(run.failure());
+        failure.addSuppressed(new SimulationReport(String.join("\n", lines), result, run.steps(), page));
+        return failure;
     }
 }

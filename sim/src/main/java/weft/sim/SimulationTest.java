@@ -8,8 +8,12 @@ import org.junit.jupiter.api.TestTemplate;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
- * Runs a JUnit test as the script of a {@link Simulation}, once for each seed from 1 up. The method may take the simulation as a
- * parameter. The system property {@code weft.seed} picks one seed instead, and {@code weft.seeds} another count.
+ * Runs a JUnit test as the script of a search, as {@link Simulation#explore} does, once for each seed from 1 up until one fails. The
+ * method may take the simulation as a parameter. The system property {@code weft.seed} picks one seed or token instead, and
+ * {@code weft.seeds} another count.
+ *
+ * <p>Seeds run on every core, each with an instance of the test's class. They run one at a time where they would have to share something:
+ * an instance, what another extension provides, or a resource that the test locks.
  */
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 @Retention(RetentionPolicy.RUNTIME)

@@ -25,27 +25,35 @@ import weft.sim.machine.Owner;
 import weft.sim.machine.ThreadReport;
 import weft.sim.machine.VirtualClock;
 import weft.sim.nio.MemoryTransport;
+import weft.sim.report.Place;
+import weft.sim.search.Conditions;
 import weft.sim.tcp.Names;
 import weft.sim.tcp.Network;
 import weft.sim.tcp.Node;
 import weft.sim.tls.Authority;
+import weft.sim.trace.Steps;
 import weft.sim.trace.Trace;
 
 /** A simulation's machine and network. Each use of the seed has a stream of its own, so that more of one leaves the others alone. */
 final class World extends Owner {
-    private static final long MOST_STEPS = 1_000_000;
+    private static final long MOST_MOVES = 1_000_000;
     private static final long DAY_NANOS = Duration.ofDays(1).toNanos();
     private static final long LEAST_OFFLOAD_NANOS = 10_000;
     private static final long MOST_OFFLOAD_NANOS = 1_000_000;
     private static final int MOST_ESCAPES = 20;
+ private static final int LONGEST_FAILURE = 200;
     private static final int MOST_TIMES_GIVEN_UP = 100;
-    private static final long MOST_STEPS_TO_UNWIND = 10_000;
+    private static final long MOST_MOVES_TO_UNWIND = 10_000;
 
-    final Machine machine;
+    final Steps steps;
+ final Machine machine;
     final Trace trace;
     final Network network;
     /** Where the script runs. */
     final HostProcess main;
+
+ final Conditions conditions;
+ final Afflictions afflictions = new Afflictions(this);
 
     /** Null for the default. */
     @Nullable
@@ -60,19 +68,21 @@ final class World extends Owner {
     private @Nullable Hub hub;
     private @Nullable Hosts hosts;
     private int timesGivenUp;
-    private long lastStep;
+    private long lastMove;
 
-    World(SplittableRandom seeded, Class<?> scriptsClass) {
+    World(SplittableRandom seeded, Steps steps, Class<?> scriptsClass) {
+ this.steps = steps;
         this.scriptsClass = scriptsClass;
         SplittableRandom forNetwork = seeded.split();
         this.jitter = seeded.split();
         this.offloads = seeded.split();
-        this.machine = new Machine(this, offloads.nextLong());
+        this.machine = new Machine(this, offloads.nextLong(), steps);
         VirtualClock clock = machine.clock();
-        this.trace = new Trace(clock::elapsedNanos);
+        this.trace = new Trace(clock::elapsedNanos, this::callersPlace);
         this.network = new Network(clock::elapsedNanos, clock::schedule, forNetwork, trace);
         this.main = new HostProcess(network.add(Simulation.MAIN).life());
-        this.transport = new MemoryTransport(network, () -> callersHost().life(), machine::isCallerInside);
+        this.conditions = new Conditions(machine, main);
+ this.transport = new MemoryTransport(network, () -> callersHost().life(), machine::isCallerInside);
         this.names = new Names(network, trace, () -> callersHost().life().node());
     }
 
@@ -101,6 +111,14 @@ final class World extends Owner {
         return machine.running().host();
     }
 
+    void noteFailure(Throwable failure) {
+        String text = failure.toString().replaceFirst("^[\\w.]+\\.", "").replaceAll("\\s+", " ").strip();
+        trace.failure(
+                callersHost().name(),
+                text.length() > LONGEST_FAILURE ? text.substring(0, LONGEST_FAILURE) + "..." : text,
+                machine.apart(() -> Place.of(failure)));
+    }
+
     List<String> escapes() {
         return Stream.concat(escapes.stream(), Hooks.failures().stream()).toList();
     }
@@ -118,9 +136,20 @@ final class World extends Owner {
     }
 
     @Override
+    protected void switchedOut(HostProcess host, String text) {
+        trace.switched(host.name(), text, callersPlace());
+    }
+
+    @Override
+    protected void switchedIn(HostProcess host, String text) {
+        trace.switched(host.name(), text, "");
+    }
+
+    @Override
     public void fail(Throwable failure) {
         if (!hosts().haveEnded()) {
-            hub().submit(() -> hub().fail(failure));
+            noteFailure(failure);
+ hub().submit(() -> hub().fail(failure));
         }
     }
 
@@ -131,19 +160,19 @@ final class World extends Owner {
             fail(new IllegalStateException("The script called System.exit(" + status + ")"));
         } else if (!host.life().isOver() && !hosts().haveEnded()) {
             log("exits with status " + status);
-            hosts().crash(host.life().node());
+            hosts().crash(host.life().node(), callersPlace());
         }
     }
 
-    /** A stuck script beside a heartbeat would run for ever. One that only sleeps for a year takes few steps. */
+    /** A stuck script beside a heartbeat would run for ever. One that only sleeps for a year moves the clock seldom. */
     @Override
-    protected boolean isOverdue(long steps) {
+    protected boolean isOverdue(long moves) {
         if (hosts().haveEnded() || timesGivenUp > 0) {
-            return (steps - lastStep) % MOST_STEPS_TO_UNWIND == 0;
+            return (moves - lastMove) % MOST_MOVES_TO_UNWIND == 0;
         }
-        lastStep = steps;
+        lastMove = moves;
         long elapsed = machine.clock().elapsedNanos();
-        return timeLimit != null ? elapsed > Timers.nanos(timeLimit) : steps > MOST_STEPS && elapsed > DAY_NANOS;
+        return timeLimit != null ? elapsed > Timers.nanos(timeLimit) : moves > MOST_MOVES && elapsed > DAY_NANOS;
     }
 
     /** The first time fails the script. What still cannot end after that, or after the script, is left where it waits. */
@@ -215,6 +244,11 @@ final class World extends Owner {
     @Override
     public MemoryTransport transport() {
         return transport;
+    }
+
+    /** To walk the stack is slow, so only a replay does. */
+    private String callersPlace() {
+        return steps.isReplay() ? machine.apart(Place::ofCaller) : "";
     }
 
     private Hub hub() {

@@ -9,6 +9,7 @@ import java.lang.invoke.MethodHandle;
 import java.nio.channels.Channel;
 import java.nio.channels.Selector;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
@@ -126,8 +127,15 @@ public final class WaitHooks {
 
     @Hook(kind = OWN)
     public static void switchPoint(@Nullable Machine machine, int site) {
-        if (machine != null && machine.passesSwitchPoint()) {
+        if (machine != null && machine.passes(site)) {
             machine.reach(site);
+        }
+    }
+
+    @Hook(kind = ENTRY, at = "java/util/concurrent/locks/AbstractOwnableSynchronizer.setExclusiveOwnerThread")
+    public static void countLock(@Nullable Machine machine, AbstractOwnableSynchronizer lock, @Nullable Thread owner) {
+        if (machine != null && Contention.isLock(lock)) {
+            machine.running().countLock(owner == null ? -1 : 1);
         }
     }
 

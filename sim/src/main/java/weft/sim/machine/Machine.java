@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Readiness;
 import weft.hub.Timers;
+import weft.sim.trace.Steps;
 
 /**
  * Runs a simulation's strands, one at a time. A strand that becomes ready draws a number, and the lowest goes next.
@@ -31,7 +32,9 @@ public final class Machine {
 
     private static final AtomicLong RUNS = new AtomicLong();
 
-    private final long number = RUNS.incrementAndGet();
+    final Switches switches;
+
+ private final long number = RUNS.incrementAndGet();
     private final Owner owner;
     private final VirtualClock clock;
     private final Threads threads;
@@ -46,6 +49,7 @@ public final class Machine {
 
     private @Nullable Strand hubLoop;
     private @Nullable Strand running;
+ private @Nullable Strand observer;
     /** The thread that code on the bare carrier takes itself for. */
     private Thread bareIdentity = SCHEDULER;
 
@@ -53,12 +57,13 @@ public final class Machine {
     private boolean carrierIsParked;
     private boolean metOutsiders;
     private long turns;
-    private long pointsToIgnore;
+    private int pointsToIgnore;
 
-    public Machine(Owner owner, long seed) {
+    public Machine(Owner owner, long seed, Steps steps) {
         this.owner = owner;
         this.clock = new VirtualClock(owner);
         this.threads = new Threads(this, seed);
+ this.switches = new Switches(this, steps, seed);
     }
 
     /** Runs the program on a new carrier, then stops every thread that is left, and throws what the program threw. */
@@ -107,7 +112,9 @@ public final class Machine {
         return hashes;
     }
 
-    /** The caller's strand. */
+    public int forcedSwitches() { return switches.count(); }
+
+ /** The caller's strand. */
     public Strand running() {
         return Objects.requireNonNull(running);
     }
@@ -168,19 +175,58 @@ public final class Machine {
         return clock.elapsedNanos();
     }
 
-    /** Returns whether to go on to {@link #reach}. Most turns are too short for that. */
-    public boolean passesSwitchPoint() {
-        return --pointsToIgnore < 0;
+    /** Returns whether to go on to {@link #reach}. Most switch points need no look. */
+    public boolean passes(int site) {
+        return --pointsToIgnore <= 0 || switches.isSampled(site);
     }
 
     /** The caller has come to a switch point. */
     @SuppressWarnings("ThreadPriorityCheck")
     public void reach(int site) {
-        if (!isInitialising()
-                && Thread.currentThread().isVirtual()
-                && running().spin.pass(site)) {
-            Thread.yield();
+        boolean looksForSpin = pointsToIgnore <= 0;
+        pointsToIgnore = looksForSpin ? Spin.ROUND : pointsToIgnore;
+        if (isInitialising() || !Thread.currentThread().isVirtual()) {
+            return;
         }
+        Strand caller = running();
+        if (looksForSpin && caller.spin.look(site)) {
+            Thread.yield();
+        } else if (switches.isSampled(site) && !caller.observing && !caller.host.stopped) {
+            // The script's tasklets keep exact time.
+            boolean mayStall = !caller.isTasklet() || !bareIdentity.equals(Carrier.current());
+            caller.hold = switches.visit(caller, site, !ready.isEmpty(), mayStall);
+            if (caller.hold != null) {
+                suspend(caller);
+                caller.hold = null;
+            }
+        }
+    }
+
+    /** Has a thread of the host's run the check after each turn of any other. It may wait for a lock. Call once. */
+    public void observe(HostProcess host, Runnable check) {
+        Thread thread = Thread.ofVirtual().unstarted(() -> {
+            while (true) {
+                check.run();
+                suspend(running());
+            }
+        });
+        observer = threads.adoptObserver(thread, host);
+        thread.start();
+    }
+
+    /** Runs a check in the caller, with no forced switch. */
+    public void observeOnce(Runnable check) {
+        running().observing = true;
+        try {
+            check.run();
+        } finally {
+            running().observing = false;
+        }
+    }
+
+    /** Whether a forced switch has stopped a thread under a lock, or a tasklet in its turn. */
+    public boolean isInCriticalSection() {
+        return switches.holdsCriticalSection();
     }
 
     /** Whether the caller is the first hub's loop, whose waits are {@link #parkCarrier} and {@link #yieldCarrier}. */
@@ -248,6 +294,8 @@ public final class Machine {
     void wake(Strand strand) {
         if (!isCallerInside()) {
             contention.wakeFromOutside(strand);
+        } else if (strand.suspended) {
+            return;
         } else if (strand.equals(running) && Contention.isLeavingLock(strand)) {
             strand.wokenAsItParked = true;
         } else if (strand.hub != null) {
@@ -257,14 +305,39 @@ public final class Machine {
         }
     }
 
+    /** For a hub's loop. While the tasklet is switched out, other threads run, but none of its hub's tasklets. */
+    void runTasklet(Strand tasklet) {
+        giveTurn(tasklet);
+        while (tasklet.hold != null && !threads.isAbandoned(tasklet)) {
+            switches.add(tasklet.hold, running());
+            if (Thread.currentThread().isVirtual()) {
+                suspend(running());
+            } else {
+                drive();
+            }
+            giveTurn(tasklet);
+        }
+    }
+
     /** A further hub's loop is itself a virtual thread, and so has the carrier run its tasklets. */
     @SuppressWarnings("ThreadPriorityCheck")
-    void runTasklet(Strand tasklet) {
+    private void giveTurn(Strand tasklet) {
         if (Thread.currentThread().isVirtual()) {
             running().guest = tasklet;
             Thread.yield();
         } else {
             takeTurn(tasklet);
+        }
+    }
+
+    /** Returns at once if the caller is pinned. */
+    @SuppressWarnings("ThreadPriorityCheck")
+    private static void suspend(Strand caller) {
+        caller.suspended = true;
+        try {
+            Thread.yield();
+        } finally {
+            caller.suspended = false;
         }
     }
 
@@ -294,6 +367,10 @@ public final class Machine {
             for (Runnable action = fromOutside.poll(); action != null; action = fromOutside.poll()) {
                 action.run();
             }
+            Strand released = switches.release(!ready.isEmpty());
+            if (released != null) {
+                return released;
+            }
             Strand next = ready.poll();
             if (next != null) {
                 next.queued = false;
@@ -312,6 +389,7 @@ public final class Machine {
         Strand outer = running;
         strand.lastTurn = ++turns;
         pointsToIgnore = strand.spin.pointsToIgnore();
+ switches.beforeTurn(strand);
         do {
             running = strand;
             hashes.startTurn();
@@ -320,6 +398,12 @@ public final class Machine {
         } while (contention.turnGoesOn(strand) || ranGuest(strand));
         running = outer;
         threads.afterTurn(strand);
+        if (strand.hold != null && !strand.isTasklet()) {
+            switches.add(strand.hold, strand);
+        }
+        if (observer != null && observer.suspended && !observer.equals(strand)) {
+            takeTurn(observer);
+        }
     }
 
     private boolean ranGuest(Strand loop) {
@@ -344,7 +428,9 @@ public final class Machine {
     /** The clock stands still, so each thread runs only until it next has to wait. */
     private void stopAll() {
         bareIdentity = SCHEDULER;
-        threads.stopAll();
+        observer = null;
+ threads.stopAll();
+ switches.releaseAll().forEach(this::enqueue);
         for (Strand next = ready.poll(); next != null; next = ready.poll()) {
             next.queued = false;
             if (!next.equals(hubLoop)) {

@@ -19,6 +19,11 @@ public abstract class Owner extends Sandbox {
     /** Adds a line to the trace, as the calling host's. */
     public abstract void log(String text);
 
+    /** Adds a forced switch to the trace, with the caller's line of code. */
+    protected abstract void switchedOut(HostProcess host, String text);
+
+    protected abstract void switchedIn(HostProcess host, String text);
+
     /** Notes something that the seed does not decide. Thread-safe. */
     public abstract void escaped(String what);
 
@@ -29,7 +34,7 @@ public abstract class Owner extends Sandbox {
     public abstract void exit(int status);
 
     /** Whether it is time to give up on a run whose clock has moved so many times. */
-    protected abstract boolean isOverdue(long steps);
+    protected abstract boolean isOverdue(long moves);
 
     /** Ends a simulation that will not end by itself. For the bare carrier. */
     protected abstract void giveUp(String why);

@@ -4,38 +4,38 @@ import java.util.Set;
 
 /** Finds a strand that spins: one that reads the clock, or passes the same few switch points, again and again in one turn. */
 final class Spin {
-    private static final int MOST_SITES = 64;
-    private static final int PASSES_BEFORE_LOOKING = 10_000;
-    private static final int READINGS_BEFORE_PROOF = 10_000;
-
-    /** A proven spin gives way so often. */
+    /** It looks at one switch point in so many, and a proven spin gives way that often. A prime, so that it sees all of a loop. */
     static final int ROUND = 101;
 
+    private static final int MOST_SITES = 64;
+    private static final int POINTS_BEFORE_LOOKING = 10_000;
+    private static final int READINGS_BEFORE_PROOF = 10_000;
+
     private final Set<Integer> provenSites;
+    private final long looksBeforeProof;
     private int[] sites = {};
-    private final long passesBeforeProof;
     private int oldest;
-    private long passes;
+    private long looks;
     private long readings;
     private boolean gaveWay;
 
     /** A tasklet may count on not being switched, so it takes longer to convict. A run convicts each loop once. */
     Spin(boolean isTasklet, Set<Integer> provenSites) {
         this.provenSites = provenSites;
-        this.passesBeforeProof = isTasklet ? 10_000_000 : 100_000;
+        this.looksBeforeProof = (isTasklet ? 10_000_000 : 100_000) / ROUND;
     }
 
     /** How many switch points of its next turn need no look. */
-    long pointsToIgnore() {
-        return passes > 0 ? 0 : PASSES_BEFORE_LOOKING;
+    int pointsToIgnore() {
+        return looks > 0 ? ROUND : POINTS_BEFORE_LOOKING;
     }
 
     /** Returns whether the strand should give way now. */
-    boolean pass(int site) {
-        if (!isKnown(site) || ++passes % ROUND != 0) {
+    boolean look(int site) {
+        if (!Site.maySpin(site) || !isKnown(site)) {
             return false;
         }
-        if (passes > passesBeforeProof) {
+        if (++looks > looksBeforeProof) {
             provenSites.add(site);
         }
         return giveWayIf(provenSites.contains(site));
@@ -49,7 +49,7 @@ final class Spin {
     /** A turn that ends by itself was no spin. */
     void endTurn() {
         if (!gaveWay) {
-            passes = 0;
+            looks = 0;
             readings = 0;
         }
         gaveWay = false;
@@ -69,7 +69,7 @@ final class Spin {
         sites = sites.length == 0 ? new int[MOST_SITES] : sites;
         sites[oldest] = site;
         oldest = (oldest + 1) % MOST_SITES;
-        passes = 0;
+        looks = 0;
         return false;
     }
 }

@@ -31,7 +31,8 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     final Thread thread;
     final @Nullable Thread shell;
     final @Nullable Executor hub;
-    final Chance chance;
+    final long key;
+ final Chance chance;
     final Spin spin;
     HostProcess host;
 
@@ -44,6 +45,16 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     @Nullable
     Object lastWaitedOn;
 
+    /** Set from a forced switch until the strand goes on. */
+    Switches.@Nullable Hold hold;
+
+    /** It yields, and the machine alone decides when it goes on. */
+    boolean suspended;
+
+    /** It checks conditions, and so is never switched out. */
+    boolean observing;
+
+    int locksHeld;
     boolean queued;
     long id;
     long priority;
@@ -63,13 +74,16 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     /** A thread outside let go of its lock just as it parked. */
     boolean wokenAsItParked;
 
+ private @Nullable Map<Integer, Integer> visits;
+
     Strand(Machine machine, Thread thread, @Nullable Thread shell, @Nullable Executor hub, HostProcess host, long key) {
         this.machine = machine;
         this.thread = thread;
         this.shell = shell;
         this.hub = hub;
         this.host = host;
-        this.chance = new Chance(machine, key);
+        this.key = key;
+ this.chance = new Chance(machine, key);
         this.spin = new Spin(hub != null, machine.threads().spinSites);
     }
 
@@ -129,6 +143,11 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
         return hub != null;
     }
 
+    /** Call when it takes a lock, or with -1 when it lets go of one. */
+    public void countLock(int change) {
+        locksHeld += change;
+    }
+
     /** Whether it is a thread whose host has stopped. A tasklet is killed instead. */
     public boolean isDying() {
         return host.stopped && hub == null && thread.isVirtual();
@@ -160,7 +179,22 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
 
     @Override
     public String toString() {
+        return title() + " on " + host.name();
+    }
+
+    String title() {
         String name = identity().getName();
-        return (isTasklet() ? "tasklet" : "thread") + (name.isEmpty() ? "" : " '" + name + "'") + " on " + host.name();
+        return (isTasklet() ? "tasklet" : "thread") + (name.isEmpty() ? "" : " '" + name + "'");
+    }
+
+    /** False for the first hub's loop and for the checker of conditions. */
+    boolean isProgramsOwn() {
+        return thread.isVirtual() && !observing;
+    }
+
+    /** How often it has come to each sampled site. */
+    Map<Integer, Integer> visits() {
+        visits = visits == null ? new HashMap<>() : visits;
+        return visits;
     }
 }

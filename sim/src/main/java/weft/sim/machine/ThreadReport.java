@@ -19,7 +19,7 @@ public final class ThreadReport {
     public static String ofThreads(Machine machine) {
         Map<String, StringBuilder> byStack = new LinkedHashMap<>();
         for (Strand strand : machine.threads().alive()) {
-            if (!strand.isTasklet() && !strand.isDying()) {
+            if (!strand.isTasklet() && !strand.isDying() && !strand.observing) {
                 byStack.computeIfAbsent(stackOf(strand.thread), _ -> new StringBuilder())
                         .append("\n  " + strand + (Contention.waitsForLock(strand) ? " waits for a lock" : " waits"));
             }

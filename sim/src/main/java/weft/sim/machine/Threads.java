@@ -38,7 +38,7 @@ public final class Threads {
     private final Map<String, Integer> startsByKind = new HashMap<>();
     private final IdentityHashMap<Thread, Long> ids = new IdentityHashMap<>();
     private long nextId = FIRST_ID;
-    private long unnamedStarts;
+    
     private boolean allStopped;
 
     Threads(Machine machine, long seed) {
@@ -101,6 +101,15 @@ public final class Threads {
         return isAbandoned(machine.running()) && !machine.isInitialising();
     }
 
+    Strand adoptObserver(Thread virtual, HostProcess host) {
+        Strand strand = new Strand(machine, virtual, null, null, host, Chance.mix(seed, 1));
+        strand.observing = true;
+        strand.suspended = true;
+        Strand.setScheduler(virtual, strand);
+        alive.add(strand);
+        return strand;
+    }
+
     Strand newHubLoop(HostProcess host) {
         return new Strand(machine, Thread.currentThread(), null, null, host, Chance.mix(seed, 0));
     }
@@ -138,10 +147,11 @@ public final class Threads {
     private Strand adopt(Thread virtual, @Nullable Thread shell, @Nullable Executor hub) {
         HostProcess host = machine.running().host;
         host.stopped |= allStopped;
-        Strand strand = new Strand(machine, virtual, shell, hub, host, Chance.mix(seed, keyOf(shell, host)));
+        Strand strand = new Strand(machine, virtual, shell, hub, host, Chance.mix(seed, keyOf(shell, hub, host)));
         Strand.setScheduler(virtual, strand);
         alive.add(strand);
-        return strand;
+ if (hub == null) { machine.switches.noteThread(); }
+ return strand;
     }
 
     /** A thread that is stopped at the same depth again is not unwinding, but going round. */
@@ -155,11 +165,10 @@ public final class Threads {
     }
 
     /** Threads are counted by kind, so that one which only some runs start leaves the keys of the others alone. */
-    private long keyOf(@Nullable Thread shell, HostProcess host) {
-        if (shell == null) {
-            return ++unnamedStarts;
-        }
-        String kind = host.name() + DIGITS.matcher(shell.getName()).replaceAll("");
+    private long keyOf(@Nullable Thread shell, @Nullable Executor hub, HostProcess host) {
+        String kind = hub != null
+                ? host.name()
+                : host.name() + (shell == null ? "/" : ":" + DIGITS.matcher(shell.getName()).replaceAll(""));
         return Chance.mix(kind.hashCode(), startsByKind.merge(kind, 1, Integer::sum));
     }
 }

@@ -2,6 +2,8 @@ package weft.sim.machine;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import weft.env.Environment;
 import weft.hub.Readiness;
 import weft.hub.Timers;
@@ -27,11 +29,16 @@ public final class VirtualClock {
     private static final long TURNS_PER_SPEEDUP = 100_000;
     private static final long NANOS_PER_READING = 1000;
 
+    private static final long LAST_MOMENT_NANOS = 1000;
+
+    private record Watcher(long quietNanos, Runnable action) {}
+
+    private final List<Watcher> watchers = new ArrayList<>();
     private final Owner owner;
     private final Timers timers;
     private volatile long elapsed;
     private long busyTurns;
-    private long steps;
+    private long moves;
 
     VirtualClock(Owner owner) {
         this.owner = owner;
@@ -64,10 +71,22 @@ public final class VirtualClock {
         return timers.schedule(nanos, action);
     }
 
+    /**
+     * Runs the action on the bare carrier, a microsecond before the next timer that ends so long a wait of the whole simulation. That is
+     * how a time-out looks from here.
+     */
+    public void beforeNextTimeout(long quietNanos, Runnable action) {
+        watchers.add(new Watcher(Math.max(quietNanos, 2 * LAST_MOMENT_NANOS), action));
+    }
+
+    long nanosToNextTimer() {
+        return timers.nanosUntilNext();
+    }
+
     /** Call between turns. */
     void tick() {
         if (++busyTurns > TURNS_BEFORE_CREEPING) {
-            step(Math.clamp(timers.nanosUntilNext(), 0, CREEP_NANOS * (1 + busyTurns / TURNS_PER_SPEEDUP)));
+            move(Math.clamp(timers.nanosUntilNext(), 0, CREEP_NANOS * (1 + busyTurns / TURNS_PER_SPEEDUP)));
         }
         timers.fireDue();
     }
@@ -79,8 +98,10 @@ public final class VirtualClock {
             return false;
         }
         busyTurns = 0;
-        step(Math.max(nanos, 0));
-        timers.fireDue();
+        if (watchers.isEmpty() || !stopsShortOf(nanos)) {
+            move(Math.max(nanos, 0));
+            timers.fireDue();
+        }
         return true;
     }
 
@@ -89,9 +110,19 @@ public final class VirtualClock {
         advance(count * NANOS_PER_READING);
     }
 
-    private void step(long nanos) {
+    private boolean stopsShortOf(long jump) {
+        List<Watcher> due = watchers.stream().filter(watcher -> watcher.quietNanos <= jump).toList();
+        if (!due.isEmpty()) {
+            watchers.removeAll(due);
+            move(jump - LAST_MOMENT_NANOS);
+            due.forEach(watcher -> watcher.action.run());
+        }
+        return !due.isEmpty();
+    }
+
+    private void move(long nanos) {
         advance(nanos);
-        if (owner.isOverdue(++steps)) {
+        if (owner.isOverdue(++moves)) {
             owner.giveUp("Still running after " + Duration.ofNanos(elapsed).toSeconds()
                     + " s of virtual time. If that is meant, raise the timeLimit. Stuck");
         }

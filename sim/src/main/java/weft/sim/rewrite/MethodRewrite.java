@@ -98,8 +98,7 @@ final class MethodRewrite implements CodeTransform {
     @Override
     public void accept(CodeBuilder code, CodeElement element) {
         if (switchPoints != null && switchPoints.comesBefore(element)) {
-            int site =
-                    (place.hashCode() * 31 + method.methodType().stringValue().hashCode()) * 1021 + sites++;
+            int site = switchPoints.siteOf(element, place.hashCode() * 31 + method.methodType().stringValue().hashCode(), sites++);
             call(code.loadConstant(site), type.hook("switchPoint"));
         }
         switch (element) {

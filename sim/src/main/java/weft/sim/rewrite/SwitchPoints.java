@@ -2,6 +2,8 @@ package weft.sim.rewrite;
 
 import java.lang.classfile.CodeElement;
 import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.ArrayLoadInstruction;
+import java.lang.classfile.instruction.ArrayStoreInstruction;
 import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.classfile.instruction.MonitorInstruction;
@@ -10,10 +12,12 @@ import org.jspecify.annotations.Nullable;
 import weft.sim.classes.ClassPath;
 import weft.sim.classes.Origin;
 import weft.sim.classes.Outline;
+import weft.sim.machine.Site;
 
 /**
  * Chooses the instructions of one class before which a thread may lose its turn: where it meets other threads at a monitor, a lock, an
- * atomic, a volatile field or a collection. In the program's own code, any field that can change counts too.
+ * atomic, a volatile field or a collection. In the program's own code, so does any field that can change, an
+ * array's element, and a call of an object's method, which may be synchronized.
  */
 final class SwitchPoints {
     private static final String[] SHARED_STATE = {
@@ -21,10 +25,12 @@ final class SwitchPoints {
     };
     private static final String[] ALSO_IN_OWN_CODE = {"java/util/", "java/lang/Thread", "java/lang/StringBuffer"};
     private static final String[] NO_STATE = {
+        "java/lang/Boolean", "java/lang/Character", "java/lang/Class", "java/lang/Double", "java/lang/Integer", "java/lang/Long",
+        "java/math/", "java/time/",
         "java/util/concurrent/TimeUnit",
         "java/util/concurrent/ThreadLocalRandom",
         "java/util/Map$Entry",
-        "java/util/Objects"
+        "java/util/Objects", "java/util/Optional", "java/util/stream/", "org/assertj/", "weft/sim/Simulation"
     };
 
     private final ClassPath classes;
@@ -50,12 +56,32 @@ final class SwitchPoints {
     }
 
     boolean comesBefore(CodeElement element) {
+        return maySpinAt(element)
+                || (!inLibrary
+                        && switch (element) {
+                            case InvokeInstruction call -> isOnObjectWithState(call);
+                            case ArrayLoadInstruction _, ArrayStoreInstruction _ -> true;
+                            default -> false;
+                        });
+    }
+
+    int siteOf(CodeElement element, int method, int index) {
+        return Site.of(method, index, inLibrary, maySpinAt(element));
+    }
+
+    private boolean maySpinAt(CodeElement element) {
         return switch (element) {
             case InvokeInstruction call -> call.opcode() != Opcode.INVOKESPECIAL && meetsOthers(call);
             case FieldInstruction access -> meetsOthers(access);
             case MonitorInstruction monitor -> monitor.opcode() == Opcode.MONITORENTER;
             default -> false;
         };
+    }
+
+    private static boolean isOnObjectWithState(InvokeInstruction call) {
+        return (call.opcode() == Opcode.INVOKEVIRTUAL || call.opcode() == Opcode.INVOKEINTERFACE)
+                && !call.owner().name().equalsString("java/lang/String")
+                && !HookTable.startsWithAny(call.owner().asInternalName(), NO_STATE);
     }
 
     private static boolean isWeftsClient(String className) {

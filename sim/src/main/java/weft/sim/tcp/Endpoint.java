@@ -46,7 +46,8 @@ public final class Endpoint {
     /** What has been written here, and the peer has yet to read. */
     private long outstanding;
 
-    private boolean hasWritten;
+    private long lastAnnounced = -1;
+ private boolean hasWritten;
     private boolean encrypted;
     private boolean inputEnded;
     private boolean outputEnded;
@@ -152,7 +153,13 @@ public final class Endpoint {
     public void write(byte[] bytes) {
         if (bytes.length > 0) {
             outstanding += bytes.length;
-            wire.send(bytes, traceData(bytes));
+            Trace.Message message = traceData(bytes);
+            wire.send(bytes, message);
+            // Several writes at one instant are one message to the program.
+            if (network.isWatched() && !node.equals(peer.node) && lastAnnounced != network.clock.getAsLong()) {
+                lastAnnounced = network.clock.getAsLong();
+                network.announce(new Transit(node, peer.node, message, false, new Outbound()));
+            }
         }
     }
 
@@ -208,6 +215,7 @@ public final class Endpoint {
     }
 
     void refuse() {
+ node.connectionsRefused++;
         state = State.CLOSED;
         send(Control.REFUSAL);
     }
@@ -301,5 +309,22 @@ public final class Endpoint {
         encrypted |= !hasWritten && bytes.length > 1 && bytes[0] == TLS_HANDSHAKE && bytes[1] == 3;
         hasWritten = true;
         return encrypted ? network.trace.encrypted(label, peer.label) : network.trace.data(label, peer.label, bytes);
+    }
+
+    private final class Outbound implements Transit.Carriage {
+        @Override
+        public void hold() {
+            wire.hold();
+        }
+
+        @Override
+        public void release() {
+            wire.release();
+        }
+
+        @Override
+        public void lose() {
+            sever();
+        }
     }
 }

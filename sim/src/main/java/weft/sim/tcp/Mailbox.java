@@ -4,6 +4,7 @@ import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.PortUnreachableException;
 import java.util.ArrayDeque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weft.sim.trace.Trace;
 
@@ -99,20 +100,18 @@ public final class Mailbox {
                 bytes);
         if (node.equals(other)) {
             deliver(datagram, node, target, message);
-        } else if (other == null || isLostOnTheWayTo(other)) {
+        } else if (other == null) {
             network.trace.lost(message);
+        } else if (isLostOnTheWayTo(other)) {
+            lose(message, other);
         } else {
             long now = network.clock.getAsLong();
             long gone = Math.max(
                     node.uplink.pass(now, bytes.length, node.bytesPerSecond),
                     other.downlink.pass(now, bytes.length, other.bytesPerSecond));
-            network.timers.schedule(gone - now + network.drawLatency(node, other), () -> {
-                if (network.isCut(node, other)) {
-                    network.trace.lost(message);
-                } else {
-                    deliver(datagram, other, target, message);
-                }
-            });
+            Flight flight = new Flight(datagram, other, target, message);
+            network.timers.schedule(gone - now + network.drawLatency(node, other), flight::release);
+            network.announce(new Transit(node, other, message, true, flight));
         }
     }
 
@@ -132,6 +131,14 @@ public final class Mailbox {
                 || node.uplink.isJammed(now)
                 || other.downlink.isJammed(now)
                 || network.random.nextDouble() < USUAL_LOSS + Math.max(node.extraLoss, other.extraLoss);
+    }
+
+    private void lose(Trace.Message message, Node other) {
+        for (Node end : List.of(node, other)) {
+            end.packets++;
+            end.datagramsLost++;
+        }
+        network.trace.lost(message);
     }
 
     private void deliver(Datagram datagram, Node other, InetSocketAddress target, Trace.Message message) {
@@ -179,6 +186,45 @@ public final class Mailbox {
         if (target.equals(peer)) {
             refusalIsUnreported = true;
             onChange.run();
+        }
+    }
+
+    /** A datagram between hosts. Its latency is its first hold. */
+    private final class Flight implements Transit.Carriage {
+        private final Datagram datagram;
+        private final Node other;
+        private final InetSocketAddress target;
+        private final Trace.Message message;
+        private int holds = 1;
+        private boolean lost;
+
+        Flight(Datagram datagram, Node other, InetSocketAddress target, Trace.Message message) {
+            this.datagram = datagram;
+            this.other = other;
+            this.target = target;
+            this.message = message;
+        }
+
+        @Override
+        public void hold() {
+            holds++;
+        }
+
+        @Override
+        public void release() {
+            if (--holds > 0) {
+                return;
+            }
+            if (lost || network.isCut(node, other)) {
+                Mailbox.this.lose(message, other);
+            } else {
+                deliver(datagram, other, target, message);
+            }
+        }
+
+        @Override
+        public void lose() {
+            lost = true;
         }
     }
 }

@@ -43,8 +43,9 @@ final class NameServer {
         }
         Node node = network.named(question.name);
         if (node != null && question.type == TYPE_A) {
-            network.timers.schedule(network.drawLatency(asker, asker) + node.extraLookupNanos, () -> {
-                network.trace.note(asker.name(), Names.outcome(node.name(), !node.lookupsFail));
+            node.lookups++;
+ network.timers.schedule(network.drawLatency(asker, asker) + node.extraLookupNanos, () -> {
+                network.trace.lookup(asker.name(), Names.outcome(node.name(), !node.lookupsFail));
                 reply.accept(response(query, question, addressOf(node)));
             });
         } else {

@@ -14,6 +14,7 @@ import java.util.SequencedSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
@@ -40,6 +41,7 @@ public final class Network {
     private final Map<InetAddress, Node> byAddress = new ConcurrentHashMap<>();
     private final List<Node> nodes = new ArrayList<>();
     private final SequencedSet<Wire> heldUp = new LinkedHashSet<>();
+ private final List<Consumer<Transit>> watchers = new ArrayList<>();
     private Latency latency = Latency.between(Duration.ofMillis(1), Duration.ofMillis(10));
 
     public Network(LongSupplier clock, Scheduler timers, RandomGenerator random, Trace trace) {
@@ -87,8 +89,15 @@ public final class Network {
         latency = usual;
     }
 
+    /** Has the watcher told of what hosts send each other. Returns what ends that. */
+    public Runnable watch(Consumer<Transit> watcher) {
+        watchers.add(watcher);
+        return () -> watchers.remove(watcher);
+    }
+
     /** The slower end decides. */
     public long drawLatency(Node one, Node other) {
+ one.packets++; other.packets++;
         if (one.latency == null || other.latency == null) {
             return Objects.requireNonNullElse(one.latency == null ? other.latency : one.latency, latency)
                     .draw(random);
@@ -162,6 +171,14 @@ public final class Network {
 
     boolean isCut(Node one, Node other) {
         return one.isolated || other.isolated || one.cutFrom.contains(other);
+    }
+
+    boolean isWatched() {
+        return !watchers.isEmpty();
+    }
+
+    void announce(Transit transit) {
+        watchers.forEach(watcher -> watcher.accept(transit));
     }
 
     /** TCP sends again what is lost, so a partition only holds packets up. */

@@ -48,6 +48,12 @@ public final class Node {
     /** The share of its datagrams that is lost, on top of the usual. */
     public double extraLoss;
 
+    // Running totals, which tell whether a fault has hit anything.
+    public long packets;
+    public long connectionsRefused;
+    public long lookups;
+    public long datagramsLost;
+
     final Link uplink = new Link();
     final Link downlink = new Link();
     final Ports tcpPorts = new Ports();

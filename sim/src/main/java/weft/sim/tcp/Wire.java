@@ -20,8 +20,11 @@ final class Wire {
     private final ArrayDeque<InFlight> inFlight = new ArrayDeque<>(2);
     private long lastArrival;
     private boolean linkIsBusy;
-    /** Whether a timer is set, or the network will call when a partition has ended. */
+    /** Whether a timer is set, or the end of a partition or a hold will deliver. */
     private boolean deliveryIsDue;
+
+    private int holds;
+    private boolean awaitsRelease;
 
     Wire(Network network, Node from, Node to, Consumer<Packet> receiver) {
         this.network = network;
@@ -49,6 +52,17 @@ final class Wire {
             send(new Packet.Data(ByteBuffer.wrap(bytes, 0, split), false, null));
         }
         send(new Packet.Data(ByteBuffer.wrap(bytes, split, bytes.length - split), split > 0, message));
+    }
+
+    void hold() {
+        holds++;
+    }
+
+    void release() {
+        if (--holds == 0 && awaitsRelease) {
+            awaitsRelease = false;
+            network.timers.schedule(0, this::deliver);
+        }
     }
 
     void dropUnsent() {
@@ -119,7 +133,13 @@ final class Wire {
     }
 
     private void deliver() {
+        if (holds > 0) {
+            awaitsRelease = true;
+            return;
+        }
         if (network.isCut(from, to)) {
+            from.packets++;
+            to.packets++;
             network.holdUp(this);
             return;
         }

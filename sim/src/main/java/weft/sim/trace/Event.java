@@ -39,6 +39,10 @@ public record Event(long nanos, Kind kind, String from, String to, String what, 
         return !to.isEmpty();
     }
 
+    public boolean isStep() {
+        return kind == Kind.FAULT || kind == Kind.SWITCH;
+    }
+
     /** The host at which it happened. */
     public String host() {
         return isMessage() ? hostOf(kind == Kind.SEND ? from : to) : from;
@@ -63,5 +67,9 @@ public record Event(long nanos, Kind kind, String from, String to, String what, 
     public String toString() {
         String who = isMessage() && kind != Kind.SEND ? to + kind.arrow + from : from + kind.arrow + to;
         return String.format("%11s  %s  %s", time(), who, text());
+    }
+
+    Event plus(Event next) {
+        return new Event(nanos, kind, from, to, what, size + next.size, message, place);
     }
 }

@@ -4,14 +4,17 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.util.AbstractList;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import weft.sim.trace.Event.Kind;
 
 /** What has happened in a simulation: the latest events, and a fingerprint of them all. Not thread-safe. */
 public final class Trace {
     private static final int MOST_KEPT = 10_000;
-    private static final int LONGEST_TEXT = 72;
+    private static final int MOST_EARLIER_STEPS = 100;
+ private static final int LONGEST_TEXT = 72;
     private static final String ENCRYPTED = "TLS records";
     private static final String BYTES = "";
 
@@ -20,68 +23,65 @@ public final class Trace {
      *
      * @param size 0 for anything but data in the clear
      */
-    public record Message(String from, String to, String what, long size) {}
-
-    private enum Kind {
-        NOTE(""),
-        SEND(" > "),
-        ARRIVAL(" < ");
-
-        final String arrow;
-
-        Kind(String arrow) {
-            this.arrow = arrow;
-        }
-    }
-
-    private record Event(long nanos, Kind kind, String from, String to, String what, long size) {
-        Event plus(Event next) {
-            return new Event(nanos, kind, from, to, what, size + next.size);
-        }
-
-        /** Whether both are data that shows nothing, on its way between the same sockets. */
-        boolean isOfOneRunWith(Event other) {
-            return kind != Kind.NOTE
-                    && (what.equals(BYTES) || what.equals(ENCRYPTED))
-                    && what.equals(other.what)
-                    && from.equals(other.from)
-                    && to.equals(other.to);
-        }
-
-        @Override
-        public String toString() {
-            String count = size == 1 ? "1 byte" : size + " bytes";
-            return String.format(
-                    Locale.ROOT,
-                    "%4d.%06d  %s  %s",
-                    nanos / 1_000_000_000,
-                    nanos / 1000 % 1_000_000,
-                    kind == Kind.ARRIVAL ? to + kind.arrow + from : from + kind.arrow + to,
-                    size == 0 ? what : what.isEmpty() ? count : what + " (" + count + ")");
-        }
-    }
+    public record Message(long number, String from, String to, String what, long size) {}
 
     private final LongSupplier clock;
+    private final Supplier<String> callersPlace;
     private final ArrayDeque<Event> events = new ArrayDeque<>();
+    /** The first faults and switches are kept, however long the run. */
+    private final List<Event> earlierSteps = new ArrayList<>();
+
     private long fingerprint;
+    private long messages;
     private long datagrams;
+    private boolean failed;
     private boolean ended;
 
-    public Trace(LongSupplier clock) {
+    /** @param callersPlace gives the line of code to show with a fault or a switch */
+    public Trace(LongSupplier clock, Supplier<String> callersPlace) {
         this.clock = clock;
+        this.callersPlace = callersPlace;
     }
 
     /** Something that has happened at one host. */
     public void note(String who, String what) {
-        add(Kind.NOTE, who, "", printable(what), 0);
+        add(Kind.NOTE, who, what, 0, "");
+    }
+
+    public void lookup(String who, String what) {
+        add(Kind.LOOKUP, who, what, 0, "");
+    }
+
+    public String callersPlace() {
+        return callersPlace.get();
+    }
+
+    public void fault(String who, String what, String place) {
+        add(Kind.FAULT, who, what, 0, place);
+    }
+
+    public void fault(String who, String what, String place, Message struck) {
+        add(Kind.FAULT, who, what, struck.number, place);
+    }
+
+    public void switched(String who, String what, String place) {
+        add(Kind.SWITCH, who, what, 0, place);
+    }
+
+    /** Only the first counts, since the others follow from it. */
+    public void failure(String who, String what, String place) {
+        if (!failed) {
+            failed = true;
+            add(Kind.FAILURE, who, what, 0, place);
+        }
     }
 
     public Message signal(String from, String to, String what) {
-        return sent(new Message(from, to, what, 0));
+        return sent(from, to, what, 0);
     }
 
     public Message data(String from, String to, byte[] bytes) {
-        return sent(new Message(from, to, firstLineOf(bytes), bytes.length));
+        return sent(from, to, firstLineOf(bytes), bytes.length);
     }
 
     /** Has no size, since a signature's differs from run to run. */
@@ -92,17 +92,16 @@ public final class Trace {
     /** Datagrams may look alike, and overtake each other, so each has a number. */
     public Message datagram(String from, String to, byte[] bytes) {
         String text = firstLineOf(bytes);
-        return sent(
-                new Message(from, to, "datagram " + ++datagrams + (text.isEmpty() ? "" : ": " + text), bytes.length));
+        return sent(from, to, "datagram " + ++datagrams + (text.isEmpty() ? "" : ": " + text), bytes.length);
     }
 
     /** All of it has reached the other host. */
     public void arrived(Message message) {
-        add(Kind.ARRIVAL, message.from, message.to, message.what, message.size);
+        add(Kind.ARRIVAL, message, message.what);
     }
 
     public void lost(Message message) {
-        add(Kind.ARRIVAL, message.from, message.to, "never gets " + message.what, message.size);
+        add(Kind.LOSS, message, "never gets " + message.what);
     }
 
     /** What follows is only clean-up. */
@@ -114,9 +113,15 @@ public final class Trace {
         return fingerprint;
     }
 
-    /** Each line is put into words only when it is read. */
+    public List<Event> events() {
+        List<Event> all = new ArrayList<>(earlierSteps);
+        all.addAll(events);
+        return all;
+    }
+
+    /** The latest of the events that the fingerprint covers. Each is put into words only when it is read. */
     public List<String> lines() {
-        List<Event> all = List.copyOf(events);
+        List<Event> all = events.stream().filter(Trace::isFingerprinted).toList();
         return new AbstractList<>() {
             @Override
             public String get(int index) {
@@ -130,26 +135,44 @@ public final class Trace {
         };
     }
 
-    private Message sent(Message message) {
-        add(Kind.SEND, message.from, message.to, message.what, message.size);
+    private Message sent(String from, String to, String what, long size) {
+        Message message = new Message(++messages, from, to, what, size);
+        add(Kind.SEND, message, what);
         return message;
     }
 
-    private void add(Kind kind, String from, String to, String what, long size) {
+    private void add(Kind kind, String who, String what, long message, String place) {
+        add(new Event(clock.getAsLong(), kind, who, "", printable(what), 0, message, printable(place)));
+    }
+
+    private void add(Kind kind, Message message, String what) {
+        add(new Event(clock.getAsLong(), kind, message.from, message.to, what, message.size, message.number, ""));
+    }
+
+    private void add(Event event) {
         if (ended) {
             return;
         }
-        Event event = new Event(clock.getAsLong(), kind, from, to, what, size);
-        mix(event.nanos);
-        mix(kind.arrow.hashCode() + 31L * from.hashCode());
-        mix(to.hashCode() + 31L * what.hashCode());
-        mix(size);
+        if (isFingerprinted(event)) {
+            mix(event.nanos());
+            mix(event.kind().arrow.hashCode() + 31L * event.from().hashCode());
+            mix(event.to().hashCode() + 31L * event.what().hashCode());
+            mix(event.size());
+        }
         if (!joinsRun(event)) {
             if (events.size() == MOST_KEPT) {
-                events.removeFirst();
+                Event oldest = events.removeFirst();
+                if (oldest.isStep() && earlierSteps.size() < MOST_EARLIER_STEPS) {
+                    earlierSteps.add(oldest);
+                }
             }
             events.add(event);
         }
+    }
+
+    /** Only a replay records its switches, and a failure's text may hold anything. */
+    private static boolean isFingerprinted(Event event) {
+        return event.kind() != Kind.SWITCH && event.kind() != Kind.FAILURE;
     }
 
     private void mix(long value) {
@@ -158,20 +181,28 @@ public final class Trace {
 
     /** A run of data that shows nothing is one line for its sends, and one for its arrivals. */
     private boolean joinsRun(Event next) {
-        if (events.isEmpty() || !events.getLast().isOfOneRunWith(next)) {
+        if (events.isEmpty() || !areOfOneRun(events.getLast(), next)) {
             return false;
         }
         Event last = events.removeLast();
-        if (last.kind == next.kind) {
+        if (last.kind() == next.kind()) {
             events.add(last.plus(next));
             return true;
         }
-        boolean joins = !events.isEmpty() && events.getLast().isOfOneRunWith(next);
+        boolean joins = !events.isEmpty() && areOfOneRun(events.getLast(), next);
         if (joins) {
             events.add(events.removeLast().plus(next));
         }
         events.add(last);
         return joins;
+    }
+
+    private static boolean areOfOneRun(Event one, Event other) {
+        return one.isMessage()
+                && (one.what().equals(BYTES) || one.what().equals(ENCRYPTED))
+                && one.what().equals(other.what())
+                && one.from().equals(other.from())
+                && one.to().equals(other.to());
     }
 
     /** Is empty for what is not text. */

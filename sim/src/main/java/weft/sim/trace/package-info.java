@@ -1,2 +1,2 @@
-/** Who sent what when, and when it arrived. */
+/** What a run has done: its events, and the steps that its seed took. */
 package weft.sim.trace;

@@ -17,8 +17,6 @@ import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,7 +29,6 @@ import weft.http.Request;
 import weft.http.Results;
 import weft.http.connect.OutageDetector;
 import weft.http.internal.InternalSettings;
-import weft.http.testing.FetcherFixture;
 import weft.http.testing.ScriptedServer;
 import weft.sim.HttpHandler;
 import weft.sim.Simulation;
@@ -169,7 +166,7 @@ class SimulatedFetchTest {
     }
 
     @Test
-    void callFromAnotherThreadStaysInTheSimulationAndIsNamed() throws Exception {
+    void asynchronousCallStaysInTheSimulation() throws Exception {
         SimulationResult result = Simulation.run(1, sim -> {
             sim.httpHost("api.test", OK);
             try (Fetcher http = builder.build()) {
@@ -182,26 +179,9 @@ class SimulatedFetchTest {
                         .isEqualTo("/async");
             }
         });
-        assertThat(result.escapes()).contains("thread 'weft-send-async'");
+        assertThat(result.escapes()).isEmpty();
     }
 
-    @Test
-    void olderThreadIsSimulatedByTheSimulationsFetcherAndRefusedByAnother() throws Exception {
-        try (ExecutorService older = Executors.newSingleThreadExecutor();
-                Fetcher outside = FetcherFixture.builderWith(Map.of()).build()) {
-            older.submit(() -> {}).get();
-            Simulation.run(1, sim -> {
-                sim.httpHost("api.test", OK);
-                try (Fetcher http = builder.build()) {
-                    assertThat(older.submit(() -> http.get("http://api.test/a").text())
-                                    .get())
-                            .isEqualTo("/a");
-                }
-                assertThatThrownBy(older.submit(() -> outside.get("http://api.test/"))::get)
-                        .hasMessageContaining("No route from here to a simulated host");
-            });
-        }
-    }
 
     @Test
     void handlerThatFailsOrForgetsToReplyFailsTheSimulation() {

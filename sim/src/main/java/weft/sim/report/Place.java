@@ -1,0 +1,70 @@
+package weft.sim.report;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import weft.sim.classes.ClassPath;
+import weft.sim.classes.Origin;
+import weft.sim.classes.Outline;
+
+/** Picks the line of code that a reader wants to see. */
+public final class Place {
+    private static final Pattern TEST_TOOL = Pattern.compile("(org\\.(opentest4j|hamcrest)|com\\.google\\.common\\.truth|kotlin\\.test)\\..*");
+
+    private Place() {}
+
+    /** The caller's line. If that is a library's, the project's line that has led there follows. */
+    public static String ofCaller() {
+        List<StackWalker.StackFrame> frames = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                .walk(all -> all.filter(frame -> !Origin.isPlatform(internalName(frame.getClassName())))
+                        .toList());
+        Optional<String> own = frames.stream()
+                .filter(frame -> originOf(frame) == Origin.MAIN || originOf(frame) == Origin.TEST)
+                .findFirst()
+                .map(frame -> spell(frame.toStackTraceElement()));
+        Optional<String> first = frames.stream()
+                .filter(frame -> originOf(frame) != Origin.PLATFORM
+                        || frame.getClassName().startsWith("weft.http."))
+                .findFirst()
+                .map(frame -> spell(frame.toStackTraceElement()));
+        return String.join(
+                ", from ",
+                Stream.concat(first.stream(), own.stream()).distinct().toList());
+    }
+
+    /** Where it was thrown, outside the JDK, Weft and test tools. */
+    public static String of(Throwable failure) {
+        return Stream.of(failure.getStackTrace())
+                .filter(frame -> !Origin.isPlatform(internalName(frame.getClassName()))
+                        && !isWefts(frame)
+                        && !TEST_TOOL.matcher(frame.getClassName()).matches())
+                .findFirst()
+                .map(Place::spell)
+                .orElse("");
+    }
+
+    private static boolean isWefts(StackTraceElement frame) {
+        Outline outline = frame.getClassName().startsWith("weft.")
+                ? ClassPath.of(Place.class.getClassLoader()).outline(internalName(frame.getClassName()))
+                : null;
+        return outline != null && outline.origin() == Origin.PLATFORM;
+    }
+
+    private static Origin originOf(StackWalker.StackFrame frame) {
+        Outline outline =
+                ClassPath.of(frame.getDeclaringClass().getClassLoader()).outline(internalName(frame.getClassName()));
+        return outline == null ? Origin.PLATFORM : outline.origin();
+    }
+
+    /** In the form that an IDE makes a link of. */
+    private static String spell(StackTraceElement frame) {
+        String type = frame.getClassName();
+        return type.substring(type.lastIndexOf('.') + 1) + "." + frame.getMethodName() + "(" + frame.getFileName() + ":"
+                + frame.getLineNumber() + ")";
+    }
+
+    private static String internalName(String className) {
+        return className.replace('.', '/');
+    }
+}

@@ -1,0 +1,79 @@
+package weft.sim.report;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import weft.sim.trace.Event;
+import weft.sim.trace.Event.Kind;
+
+/** Tells a failed run in a few lines: its steps, the messages that they struck, the failure, and what lies nearest to those. */
+public final class Story {
+    private static final int USUAL_LINES = 20;
+    private static final int MOST_LINES = 40;
+    private static final Set<String> ROUTINE_SIGNALS = Set.of("connects", "accepts", "closes");
+
+    private Story() {}
+
+    public static List<String> of(List<Event> run) {
+        List<Event> events = untilFailure(run).stream().filter(event -> !isRoutine(event)).toList();
+        SortedSet<Integer> shown = landmarks(events);
+        List<Integer> landmarks = List.copyOf(shown);
+        IntStream.range(0, events.size())
+                .boxed()
+                .filter(index -> !shown.contains(index))
+                .sorted(Comparator.comparingInt(index -> distance(index, landmarks, events.size())))
+                .limit(Math.max(0, USUAL_LINES - shown.size()))
+                .toList()
+                .forEach(shown::add);
+
+        List<String> lines = new ArrayList<>();
+        int next = 0;
+        for (int index : shown) {
+            if (index > next) {
+                lines.add(index == next + 1 ? tell(events.get(next)) : "        ...  " + (index - next) + " more");
+            }
+            lines.add(tell(events.get(index)));
+            next = index + 1;
+        }
+        return lines;
+    }
+
+    /** What follows the failure is only clean-up. */
+    public static List<Event> untilFailure(List<Event> run) {
+        int count = (int) run.stream().takeWhile(event -> event.kind() != Kind.FAILURE).count();
+        return run.subList(0, Math.min(count + 1, run.size()));
+    }
+
+    private static SortedSet<Integer> landmarks(List<Event> events) {
+        Set<Long> struck = new HashSet<>();
+        events.stream().filter(Event::isStep).forEach(step -> struck.add(step.message()));
+        SortedSet<Integer> landmarks = new TreeSet<>();
+        for (int i = events.size() - 1; i >= 0 && landmarks.size() < MOST_LINES; i--) {
+            Event event = events.get(i);
+            if (event.isStep() || event.kind() == Kind.FAILURE || (event.isMessage() && struck.contains(event.message()))) {
+                landmarks.add(i);
+            }
+        }
+        return landmarks;
+    }
+
+    private static int distance(int index, List<Integer> landmarks, int end) {
+        return landmarks.stream().mapToInt(landmark -> Math.abs(landmark - index)).min().orElse(end - index);
+    }
+
+    private static boolean isRoutine(Event event) {
+        return (event.kind() == Kind.LOOKUP && event.what().startsWith("resolves"))
+                || (event.isMessage() && event.size() == 0 && ROUTINE_SIGNALS.contains(event.what()));
+    }
+
+    private static String tell(Event event) {
+        String mark = event.isStep() ? "*" : event.kind() == Kind.FAILURE ? "!" : " ";
+        String line = event + (event.place().isEmpty() ? "" : ", at " + event.place());
+        return line.startsWith(" ") ? mark + line.substring(1) : mark + line;
+    }
+}
