@@ -1,10 +1,12 @@
 package weft.sim;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static weft.sim.Programs.replayed;
 
 import java.io.IOException;
+import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -18,6 +20,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import weft.Weft;
 
 class StaticStateTest {
     private static final ScheduledExecutorService POOL = Executors.newScheduledThreadPool(2);
@@ -51,13 +54,24 @@ class StaticStateTest {
             """;
 
     /** Returns the folder of the class files. */
-    private static Path compileService(Path project) throws IOException {
-        Path source = Files.writeString(project.resolve("Service.java"), SERVICE);
+    private static Path compile(String code, Path project) throws IOException {
+        Path source = Files.writeString(project.resolve("Service.java"), code);
         Path classes = project.resolve("target/classes");
         assertThat(ToolProvider.getSystemJavaCompiler()
                         .run(null, null, null, "-d", classes.toString(), source.toString()))
                 .isZero();
         return classes;
+    }
+
+    private static URLClassLoader asMainCode(String code, Path project) throws IOException {
+        return new URLClassLoader(new URL[] {compile(code, project).toUri().toURL()});
+    }
+
+    private static URLClassLoader asLibrary(String code, Path project) throws IOException {
+        Path jar = project.resolve("service.jar");
+        String[] command = {"cf", jar.toString(), "-C", compile(code, project).toString(), "."};
+        assertThat(java.util.spi.ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, command)).isZero();
+        return new URLClassLoader(new URL[] {jar.toUri().toURL()});
     }
 
     private static String call(Class<?> service) throws Exception {
@@ -80,8 +94,7 @@ class StaticStateTest {
 
     @Test
     void mainCodeStartsAfreshInEachRunWithWhatTheTestHasSet(@TempDir Path project) throws Exception {
-        try (var loader =
-                new URLClassLoader(new URL[] {compileService(project).toUri().toURL()})) {
+        try (var loader = asMainCode(SERVICE, project)) {
             Class<?> service = loader.loadClass("Service");
             Simulation.Script twoCalls = sim -> sim.log(call(service) + ", " + call(service));
             assertThat(replayed(1, twoCalls).trace()).singleElement().asString().endsWith("default 1 1, default 2 2");
@@ -93,19 +106,7 @@ class StaticStateTest {
 
     @Test
     void eachHostOfALibraryHasItsOwnThreadsAndARestartRenewsThem(@TempDir Path project) throws Exception {
-        Path jar = project.resolve("service.jar");
-        assertThat(java.util.spi.ToolProvider.findFirst("jar")
-                        .orElseThrow()
-                        .run(
-                                System.out,
-                                System.err,
-                                "cf",
-                                jar.toString(),
-                                "-C",
-                                compileService(project).toString(),
-                                "."))
-                .isZero();
-        try (var loader = new URLClassLoader(new URL[] {jar.toUri().toURL()})) {
+        try (var loader = asLibrary(SERVICE, project)) {
             Class<?> service = loader.loadClass("Service");
             assertThat(call(service)).isEqualTo("default 1 1");
             replayed(1, sim -> {
@@ -119,5 +120,80 @@ class StaticStateTest {
             });
             assertThat(call(service)).isEqualTo("default 2 2");
         }
+    }
+
+    @Test
+    void registryKeepsWhatInitialisersHavePutInAndLosesWhatRunsHave(@TempDir Path project) throws Exception {
+        String registries = """
+                import java.util.*;
+                public class Service implements java.util.concurrent.Callable<String> {
+                    static final List<String> PLUGINS = new ArrayList<>(List.of("built-in"));
+                    static final Map<String, Code> CODES = new TreeMap<>();
+                    enum Code { OK; Code() { CODES.put(name(), this); } }
+                    static class Json { static { PLUGINS.add("json"); } }
+                    public String call() {
+                        new Json();
+                        Code.values();
+                        PLUGINS.add("own");
+                        return PLUGINS + " " + CODES;
+                    }
+                }
+                """;
+        try (var loader = asMainCode(registries, project)) {
+            Class<?> service = loader.loadClass("Service");
+            assertThat(replayed(1, sim -> sim.log(call(service))).trace())
+                    .singleElement().asString().endsWith("[built-in, json, own] {OK=OK}");
+        }
+    }
+
+    @Test
+    void countOfProcessorsIsFourForAPoolAndStaysRealForASharedArray(@TempDir Path project) throws Exception {
+        String striped = """
+                public class Service implements java.util.concurrent.Callable<String> {
+                    static final int WORKERS = Runtime.getRuntime().availableProcessors();
+                    static final int STRIPES = Runtime.getRuntime().availableProcessors();
+                    static class Shared { static final int[] CELLS = cells(); }
+                    static int[] cells() { return new int[STRIPES]; }
+                    public String call() { return WORKERS + " " + (Shared.CELLS.length == STRIPES); }
+                }
+                """;
+        try (var loader = asLibrary(striped, project)) {
+            Class<?> service = loader.loadClass("Service");
+            replayed(1, _ -> assertThat(call(service)).isEqualTo("4 true"));
+        }
+    }
+
+    @Test
+    void librarysPoolIsRenewedAlsoWhereAHelperHandsItOut(@TempDir Path project) throws Exception {
+        String indirect = """
+                import java.util.concurrent.*;
+                public class Service implements Callable<String> {
+                    static class Timers { static final ExecutorService POOL = Executors.newSingleThreadExecutor(); }
+                    static final AutoCloseable TIMER = choose();
+                    static AutoCloseable choose() { return Timers.POOL; }
+                    public String call() throws Exception { return ((ExecutorService) TIMER).submit(() -> "ran").get(); }
+                }
+                """;
+        try (var loader = asLibrary(indirect, project)) {
+            Class<?> service = loader.loadClass("Service");
+            replayed(1, _ -> assertThat(call(service)).isEqualTo("ran"));
+        }
+    }
+
+    @Test
+    void urlConnectionsAreKeptAliveForEachHostApart() throws Exception {
+        replayed(1, sim -> {
+            List<String> clients = new ArrayList<>();
+            Weft.Action<?> fetch = () -> {
+                try (var page = URI.create("http://api.test/").toURL().openStream()) {
+                    clients.add(new String(page.readAllBytes(), UTF_8));
+                }
+            };
+            sim.httpHost("api.test", exchange -> exchange.reply(200, exchange.client()));
+            fetch.run();
+            sim.host("other.test", fetch);
+            Thread.sleep(1000);
+            assertThat(clients).containsExactly("main", "other.test");
+        });
     }
 }

@@ -1,7 +1,10 @@
 package weft.sim.statics;
 
+import static java.lang.constant.ConstantDescs.INIT_NAME;
+
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.CodeElement;
+import java.lang.classfile.CodeModel;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.constantpool.MemberRefEntry;
 import java.lang.classfile.constantpool.MethodHandleEntry;
@@ -15,6 +18,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -38,8 +42,11 @@ final class Plan {
     private static final String CLOCKS = "java/lang/System\\.(nanoTime|currentTimeMillis)|java/time/\\w+\\.now";
     private static final Pattern CLOCK = Pattern.compile(CLOCKS);
     private static final Pattern MACHINE = Pattern.compile(CLOCKS
-            + "|java/util/UUID\\.randomUUID|java/lang/Math\\.random|java/.*Random\\.next\\w+|.*Runtime\\.availableProcessors"
+            + "|java/util/UUID\\.randomUUID|java/lang/Math\\.random|java/.*Random\\.next\\w+"
             + "|java/net/InetAddress\\.getLocalHost|.*/channel/(epoll|kqueue|uring)/\\w+\\.isAvailable");
+
+    private static final Pattern PROCESSORS = Pattern.compile(".*Runtime\\.availableProcessors");
+    private static final Pattern POOL_SIZE = Pattern.compile("(?i).*(thread|pool|worker|parallel|concurren).*");
 
     private final Plans plans;
     private final ClassModel model;
@@ -149,10 +156,35 @@ final class Plan {
     private void isolateWhatComesFromTheMachine() {
         for (Statement statement : statements) {
             if (calls(statement, MACHINE)
-                    || statement.accesses(Opcode.GETSTATIC).anyMatch(this::isPerHost)) {
+                    || sizesPoolByProcessors(statement)
+                    || statement.accesses(Opcode.GETSTATIC).anyMatch(this::isPerHost)
+                    || statement.all(InvokeInstruction.class).anyMatch(this::helperReadsPerHost)) {
                 isolateAssigned(statement);
             }
         }
+    }
+
+    /** Any other use of the count may have sized an array that all runs share, as in Jackson's caches. */
+    private boolean sizesPoolByProcessors(Statement statement) {
+        return calls(statement, PROCESSORS)
+                && (plans.types().isLive(name)
+                        || assignedBy(statement).anyMatch(field -> POOL_SIZE.matcher(field.name()).matches()));
+    }
+
+    /** Looks one call deep, into a constructor or a method of the class's own. */
+    private boolean helperReadsPerHost(InvokeInstruction call) {
+        String owner = call.owner().asInternalName();
+        if (!owner.equals(name) && (!call.name().equalsString(INIT_NAME) || Origin.isPlatform(owner))) {
+            return false;
+        }
+        return (owner.equals(name) ? Optional.of(model) : plans.classes().model(owner)).stream()
+                .flatMap(type -> type.methods().stream())
+                .filter(method -> method.methodName().equalsString(call.name().stringValue()))
+                .flatMap(method -> method.code().stream())
+                .flatMap(CodeModel::elementStream)
+                .anyMatch(element -> element instanceof FieldInstruction read
+                        && read.opcode() == Opcode.GETSTATIC
+                        && isPerHost(read));
     }
 
     /** A logger or a marker object that the same statement happens to make stays as it is. */

@@ -63,9 +63,11 @@ public final class StaticField {
         if (group == null) {
             return real;
         }
-        return Copy.of(machine, group, rewriter)
-                .values
-                .getOrDefault(name, group.scope == Scope.RUN_FROM_OUTSIDE ? real : zero);
+        Copy copy = Copy.of(machine, group, rewriter);
+        if (group.scope == Scope.RUN) {
+            copy.addWhatWasRegistered(name, real);
+        }
+        return copy.values.getOrDefault(name, group.scope == Scope.RUN_FROM_OUTSIDE ? real : zero);
     }
 
     public void set(Machine machine, @Nullable Object value, Rewriter rewriter) {

@@ -26,7 +26,8 @@ final class Types {
             "java/net/ServerSocket",
             "java/net/DatagramSocket",
             "java/net/http/HttpClient",
-            "com/sun/net/httpserver/HttpServer");
+            "com/sun/net/httpserver/HttpServer",
+"sun/net/www/http/KeepAliveCache");
     private static final Pattern CONSTANT = Pattern.compile(
             "java/lang/(Object|String|Boolean|Byte|Character|Short|Integer|Long"
                     + "|Float|Double|(invoke|reflect)/.*)|java/(time|math|nio/charset|nio/file|security)/.*"
