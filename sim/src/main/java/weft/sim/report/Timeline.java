@@ -76,7 +76,7 @@ public final class Timeline {
             .row.failure { --paper: none; background: #c018181f; box-shadow: inset 0 1px var(--ink), inset 0 -1px var(--ink) }
             .row time { position: sticky; left: 0; z-index: 1; display: block; width: 90px; height: 100%; line-height: 26px; text-align: right; color: #66727f; background: white }
             .row.failure time { color: var(--ink); background: none }
-            .row::before { content: ""; position: absolute; left: calc(var(--x) - 4px); top: 9px; width: 8px; height: 8px; border-radius: 50%; background: var(--ink) }
+            .row::before { content: ''; position: absolute; left: calc(var(--x) - 4px); top: 9px; width: 8px; height: 8px; border-radius: 50%; background: var(--ink) }
             .row p { position: absolute; top: 2px; left: calc(var(--x) + 10px); max-width: 42.5ch; max-height: calc(100% - 10px); margin: 0; padding: 3px 6px;
               border-radius: 4px; background: var(--paper, #ffffffd0); white-space: pre-wrap; overflow-wrap: anywhere; overflow-y: auto; scrollbar-width: thin }
             .row p.left { left: auto; right: calc(100% - var(--x) + 10px) }
