@@ -83,7 +83,7 @@ final class Aim {
             List<Fault> fit = kinds.stream().filter(kind -> kind != unfit).toList();
             if (!fit.isEmpty() && world.steps.take(key)) {
                 faults++;
-                String sendersPlace = world.trace.callersPlace();
+                String sendersPlace = world.sendersPlace();
                 strike(transit, fit.get(random.nextInt(fit.size())), sendersPlace.isEmpty() ? chaosPlace : sendersPlace, random);
             }
         }

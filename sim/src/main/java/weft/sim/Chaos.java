@@ -27,7 +27,7 @@ final class Chaos {
         this.random = random;
         this.nanos = Math.min(Timers.nanos(length), Readiness.FOREVER);
         this.kinds = world.steps.isSearch() ? mixOf(kinds) : kinds;
-        this.place = world.trace.callersPlace();
+        this.place = world.callersPlace();
     }
 
     void run() throws Exception {

@@ -113,13 +113,13 @@ final class Hosts {
             // It has called System.exit.
         } catch (Exception e) {
             if (!life.isOver() && !ended) {
-                world.noteFailure(e);
+                world.noteFailure();
                 world.log("fails with " + e.getClass().getSimpleName());
                 throw e;
             }
         } catch (Error e) {
             if (!life.isOver()) {
-                world.noteFailure(e);
+                world.noteFailure();
             }
             throw e;
         }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import weft.sim.machine.Carrier;
 import weft.sim.report.Place;
 import weft.sim.trace.Event;
 import weft.sim.trace.Steps;
@@ -32,6 +33,10 @@ record Run(
 
     Run failedWith(@Nullable Throwable thrown) {
         return new Run(steps, result, events, switches, faults, hits, reached, thrown);
+    }
+
+    boolean wasInterrupted() {
+        return result.escapes().contains(Carrier.INTERRUPT);
     }
 
     /** Whether it threw the same kind of exception, at the same line. */

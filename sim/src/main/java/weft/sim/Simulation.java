@@ -216,13 +216,13 @@ public final class Simulation {
     /** Stops the host's threads and tasklets, which can send nothing more. Its peers get resets, and new connections are refused. */
     public void crash(String host) {
         Node node = byHand(node(host), Fault.CRASH);
- world.hosts().crash(node, world.trace.callersPlace());
+ world.hosts().crash(node, world.callersPlace());
     }
 
     /** Runs the host's program again, after a crash if it is still up. What the program keeps outside itself is its disk. */
     public void restart(String host) {
         Node node = node(host);
- String place = world.trace.callersPlace();
+ String place = world.callersPlace();
  inTasklet(() -> world.hosts().restart(node, place));
     }
 
@@ -356,7 +356,7 @@ public final class Simulation {
  return null;
         } catch (Throwable failure) {
             scriptsFailure = failure;
- world.noteFailure(failure);
+ world.noteFailure();
             throw failure;
         } finally {
             hosts.end();
@@ -400,7 +400,7 @@ public final class Simulation {
 
     private Node noted(String host, String what) {
         Node node = node(host);
-        world.trace.fault(node.name(), what, world.trace.callersPlace());
+        world.trace.fault(node.name(), what, world.callersPlace());
         return node;
     }
 

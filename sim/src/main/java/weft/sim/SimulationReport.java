@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import weft.sim.report.Pages;
 import weft.sim.report.Story;
 import weft.sim.report.Timeline;
+import weft.sim.trace.Event;
 import weft.sim.trace.Steps;
 
 /** Is suppressed on whatever fails a simulation, so that wherever that is printed, so is what led to it, and how to run it again. */
@@ -62,21 +63,22 @@ public final class SimulationReport extends Exception {
 
     /** Suppresses a report on the run's failure, and returns that. */
     static Throwable attach(Run run, SimulationResult result, String remark, String command) {
-        List<String> lines = new ArrayList<>();
+        Throwable failure = Objects.requireNonNull(run.failure());
+ List<Event> events = Story.endingIn(failure, run.events());
+ List<String> lines = new ArrayList<>();
         lines.add(result + remark);
         lines.add("To run it again: " + command);
         Path page = null;
         if (run.steps().isSearch()) {
             try {
-                String title = "Seed " + result.seed() + " fails with " + Objects.requireNonNull(run.failure()).getClass().getSimpleName();
-                page = Pages.store(result.seed(), Timeline.html(title, command, Story.untilFailure(run.events())));
+                String title = "Seed " + result.seed() + " fails with " + failure.getClass().getSimpleName();
+                page = Pages.store(result.seed(), Timeline.html(title, command, events));
                 lines.add("To see it: " + page.toUri());
             } catch (IOException e) {
                 lines.add("Its page could not be written: " + e);
             }
         }
-        lines.addAll(Story.of(run.events()));
-        Throwable failure = Objects.requireNonNull(run.failure());
+        lines.addAll(Story.of(events));
         failure.addSuppressed(new SimulationReport(String.join("\n", lines), result, run.steps(), page));
         return failure;
     }

@@ -19,6 +19,7 @@ import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Timers;
 import weft.sim.hooks.Hooks;
+import weft.sim.machine.Chance;
 import weft.sim.machine.HostProcess;
 import weft.sim.machine.Machine;
 import weft.sim.machine.Owner;
@@ -41,7 +42,7 @@ final class World extends Owner {
     private static final long LEAST_OFFLOAD_NANOS = 10_000;
     private static final long MOST_OFFLOAD_NANOS = 1_000_000;
     private static final int MOST_ESCAPES = 20;
- private static final int LONGEST_FAILURE = 200;
+ 
     private static final int MOST_TIMES_GIVEN_UP = 100;
     private static final long MOST_MOVES_TO_UNWIND = 10_000;
 
@@ -73,12 +74,12 @@ final class World extends Owner {
     World(SplittableRandom seeded, Steps steps, Class<?> scriptsClass) {
  this.steps = steps;
         this.scriptsClass = scriptsClass;
-        SplittableRandom forNetwork = seeded.split();
+        SplittableRandom forNetwork = new SplittableRandom(Chance.mix(seeded.nextLong(), steps.variant()));
         this.jitter = seeded.split();
         this.offloads = seeded.split();
         this.machine = new Machine(this, offloads.nextLong(), steps);
         VirtualClock clock = machine.clock();
-        this.trace = new Trace(clock::elapsedNanos, this::callersPlace);
+        this.trace = new Trace(clock::elapsedNanos);
         this.network = new Network(clock::elapsedNanos, clock::schedule, forNetwork, trace);
         this.main = new HostProcess(network.add(Simulation.MAIN).life());
         this.conditions = new Conditions(machine, main);
@@ -111,12 +112,16 @@ final class World extends Owner {
         return machine.running().host();
     }
 
-    void noteFailure(Throwable failure) {
-        String text = failure.toString().replaceFirst("^[\\w.]+\\.", "").replaceAll("\\s+", " ").strip();
-        trace.failure(
-                callersHost().name(),
-                text.length() > LONGEST_FAILURE ? text.substring(0, LONGEST_FAILURE) + "..." : text,
-                machine.apart(() -> Place.of(failure)));
+    void noteFailure() {
+        trace.failure(callersHost().name());
+    }
+
+    String callersPlace() {
+        return find(Place::ofCaller);
+    }
+
+    String sendersPlace() {
+        return find(Place::ofSender);
     }
 
     List<String> escapes() {
@@ -148,7 +153,7 @@ final class World extends Owner {
     @Override
     public void fail(Throwable failure) {
         if (!hosts().haveEnded()) {
-            noteFailure(failure);
+            noteFailure();
  hub().submit(() -> hub().fail(failure));
         }
     }
@@ -246,9 +251,11 @@ final class World extends Owner {
         return transport;
     }
 
+    
+
     /** To walk the stack is slow, so only a replay does. */
-    private String callersPlace() {
-        return steps.isReplay() ? machine.apart(Place::ofCaller) : "";
+    private String find(Supplier<String> place) {
+        return steps.isReplay() ? machine.apart(place) : "";
     }
 
     private Hub hub() {

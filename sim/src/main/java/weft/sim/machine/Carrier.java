@@ -10,6 +10,9 @@ import weft.hub.Outcome;
 
 /** The one real thread of a simulation. Code is in a simulation exactly when it runs on one of these. */
 public final class Carrier extends Thread {
+ /** What a run names as its escape, when it is told to stop. */
+ public static final String INTERRUPT = "an interrupt of its caller";
+
     private static final MethodHandle CURRENT = Internals.method("java.lang.Thread", "currentCarrierThread");
 
     /** Loading Spring can take a slow machine some seconds. */
@@ -69,7 +72,7 @@ public final class Carrier extends Thread {
             } catch (InterruptedException e) {
                 interrupted = true;
                 machine.fromOutside(
-                        "an interrupt of its caller", () -> machine.owner().fail(e));
+                        INTERRUPT, () -> machine.owner().fail(e));
             }
         }
         Objects.requireNonNull(outcome).get();

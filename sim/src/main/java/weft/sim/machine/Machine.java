@@ -36,6 +36,7 @@ public final class Machine {
 
  private final long number = RUNS.incrementAndGet();
     private final Owner owner;
+ private final int variant;
     private final VirtualClock clock;
     private final Threads threads;
     private final Locals locals = new Locals();
@@ -61,6 +62,7 @@ public final class Machine {
 
     public Machine(Owner owner, long seed, Steps steps) {
         this.owner = owner;
+ this.variant = steps.variant();
         this.clock = new VirtualClock(owner);
         this.threads = new Threads(this, seed);
  this.switches = new Switches(this, steps, seed);
@@ -344,7 +346,7 @@ public final class Machine {
     private void enqueue(Strand strand) {
         if (!strand.queued) {
             strand.queued = true;
-            strand.priority = strand.chance.next(Chance.Use.TURN);
+            strand.priority = Chance.mix(strand.chance.next(Chance.Use.TURN), variant);
             ready.add(strand);
         }
     }

@@ -95,8 +95,8 @@ final class Switches {
         visitsLeft = anyThreads ? MOST_VISITS_IN_A_TURN : 0;
         if (steps.isReplay() && strand.isProgramsOwn()) {
             for (Hold hold : held) {
-                if (hold.others.size() < MOST_OTHERS_NAMED && !hold.resumed.equals(strand)) {
-                    hold.others.add(strand.host.equals(hold.strand.host) ? strand.title() : strand.toString());
+                if (hold.others.size() < MOST_OTHERS_NAMED && !hold.resumed.equals(strand) && strand.host.equals(hold.strand.host)) {
+                    hold.others.add(strand.title());
                 }
             }
         }
@@ -189,7 +189,7 @@ final class Switches {
                     .switchedIn(
                             hold.strand.host,
                             hold.strand.title() + " goes on"
-                                    + (hold.others.isEmpty() ? "" : ", after " + String.join(" and ", hold.others)));
+                                    + (hold.others.isEmpty() ? "" : ", after " + String.join(", ", hold.others)));
         }
         return hold.resumed;
     }

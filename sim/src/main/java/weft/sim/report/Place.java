@@ -1,8 +1,9 @@
 package weft.sim.report;
 
+import java.lang.StackWalker.StackFrame;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weft.sim.classes.ClassPath;
 import weft.sim.classes.Origin;
@@ -16,21 +17,26 @@ public final class Place {
 
     /** The caller's line. If that is a library's, the project's line that has led there follows. */
     public static String ofCaller() {
-        List<StackWalker.StackFrame> frames = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-                .walk(all -> all.filter(frame -> !Origin.isPlatform(internalName(frame.getClassName())))
+        return ofCaller(false);
+    }
+
+    /** Goes one class further, since messages are mostly sent by a helper. */
+    public static String ofSender() {
+        return ofCaller(true);
+    }
+
+    private static String ofCaller(boolean leavesClass) {
+        List<StackFrame> frames = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                .walk(all -> all.filter(frame -> originOf(frame) != Origin.PLATFORM
+                                || frame.getClassName().startsWith("weft.http."))
                         .toList());
-        Optional<String> own = frames.stream()
+        Stream<StackFrame> own = frames.stream()
                 .filter(frame -> originOf(frame) == Origin.MAIN || originOf(frame) == Origin.TEST)
-                .findFirst()
-                .map(frame -> spell(frame.toStackTraceElement()));
-        Optional<String> first = frames.stream()
-                .filter(frame -> originOf(frame) != Origin.PLATFORM
-                        || frame.getClassName().startsWith("weft.http."))
-                .findFirst()
-                .map(frame -> spell(frame.toStackTraceElement()));
-        return String.join(
-                ", from ",
-                Stream.concat(first.stream(), own.stream()).distinct().toList());
+                .filter(frame -> !leavesClass || !frame.getClassName().equals(frames.getFirst().getClassName()));
+        return Stream.concat(frames.stream().limit(1), own.limit(1))
+                .map(frame -> spell(frame.toStackTraceElement()))
+                .distinct()
+                .collect(Collectors.joining(", from "));
     }
 
     /** Where it was thrown, outside the JDK, Weft and test tools. */
@@ -51,7 +57,8 @@ public final class Place {
         return outline != null && outline.origin() == Origin.PLATFORM;
     }
 
-    private static Origin originOf(StackWalker.StackFrame frame) {
+    private static Origin originOf(StackFrame frame) {
+ if (Origin.isPlatform(internalName(frame.getClassName()))) { return Origin.PLATFORM; }
         Outline outline =
                 ClassPath.of(frame.getDeclaringClass().getClassLoader()).outline(internalName(frame.getClassName()));
         return outline == null ? Origin.PLATFORM : outline.origin();

@@ -10,17 +10,19 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 import weft.sim.trace.Event;
 import weft.sim.trace.Event.Kind;
+import weft.sim.trace.Trace;
 
 /** Tells a failed run in a few lines: its steps, the messages that they struck, the failure, and what lies nearest to those. */
 public final class Story {
     private static final int USUAL_LINES = 20;
     private static final int MOST_LINES = 40;
+ private static final int LONGEST_FAILURE = 160;
     private static final Set<String> ROUTINE_SIGNALS = Set.of("connects", "accepts", "closes");
 
     private Story() {}
 
     public static List<String> of(List<Event> run) {
-        List<Event> events = untilFailure(run).stream().filter(event -> !isRoutine(event)).toList();
+        List<Event> events = run.stream().filter(event -> !isRoutine(event)).toList();
         SortedSet<Integer> shown = landmarks(events);
         List<Integer> landmarks = List.copyOf(shown);
         IntStream.range(0, events.size())
@@ -43,10 +45,16 @@ public final class Story {
         return lines;
     }
 
-    /** What follows the failure is only clean-up. */
-    public static List<Event> untilFailure(List<Event> run) {
-        int count = (int) run.stream().takeWhile(event -> event.kind() != Kind.FAILURE).count();
-        return run.subList(0, Math.min(count + 1, run.size()));
+    /** The events up to the failure, which is put into words. What follows it is only clean-up. */
+    public static List<Event> endingIn(Throwable failure, List<Event> run) {
+        List<Event> events = new ArrayList<>(run.stream().takeWhile(event -> event.kind() != Kind.FAILURE).toList());
+        if (events.size() < run.size()) {
+            Event mark = run.get(events.size());
+            String text = failure.toString().replaceFirst("^[\\w.]+\\.", "").replaceAll("\\s+", " ").strip();
+            String brief = text.length() > LONGEST_FAILURE ? text.substring(0, LONGEST_FAILURE) + "..." : text;
+            events.add(new Event(mark.nanos(), Kind.FAILURE, mark.from(), "", Trace.printable(brief), 0, 0, Trace.printable(Place.of(failure))));
+        }
+        return events;
     }
 
     private static SortedSet<Integer> landmarks(List<Event> events) {

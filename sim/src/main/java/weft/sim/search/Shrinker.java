@@ -4,61 +4,61 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.Predicate;
+import weft.sim.trace.Steps;
 
-/** Cuts a failure's steps down by delta debugging, until none can be left out. */
+/** Cuts a failure's steps down by delta debugging, until none can be left out, also in a few variants of the seed. */
 public final class Shrinker {
-    /** For a program that takes seconds to start. What it has by then still fails. */
+    /** For a program that takes seconds to start. What is left by then still fails. */
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private static final int MOST_RUNS = 2000;
-    /** With so few left, every single step and pair is tried too: one step may be needed only to undo another. */
-    private static final int FEW = 8;
+    private static final int MOST_STEPS_FOR_VARIANTS = 8;
 
-    private final Function<List<Integer>, Optional<List<Integer>>> replay;
-    private final Set<List<Integer>> tried = new HashSet<>();
+    private record Trial(List<Integer> ids, int variant) {}
+
+    private final Predicate<Steps> fails;
+    private final Set<Trial> tried = new HashSet<>();
     private final long start = System.nanoTime();
-    private List<Integer> best;
+    private Steps best;
 
-    private Shrinker(List<Integer> steps, Function<List<Integer>, Optional<List<Integer>>> replay) {
-        this.best = steps;
-        this.replay = replay;
+    private Shrinker(Steps failed, Predicate<Steps> fails) {
+        this.best = failed;
+        this.fails = fails;
     }
 
-    /** @param replay runs with only the given steps, and if that fails as before, returns those that it came to */
-    public static List<Integer> shrink(List<Integer> steps, Function<List<Integer>, Optional<List<Integer>>> replay) {
-        Shrinker shrinker = new Shrinker(steps, replay);
-        if (!steps.isEmpty() && !shrinker.improves(List.of())) {
+    /**
+     * Returns the steps of the smallest run that it has seen fail.
+     *
+     * @param fails runs the script with those steps, and tells whether it has failed as before
+     */
+    public static Steps shrink(Steps failed, Predicate<Steps> fails) {
+        Shrinker shrinker = new Shrinker(failed, fails);
+        if (!failed.taken().isEmpty() && !shrinker.improves(List.of(), failed.variant())) {
             do {
                 shrinker.removeChunks();
-            } while (shrinker.findsSmallSubset());
+            } while (shrinker.improvesInAVariant());
         }
         return shrinker.best;
     }
 
     private void removeChunks() {
-        int size = Math.ceilDiv(best.size(), 2);
+        int size = Math.ceilDiv(count(), 2);
         while (size > 0 && !isExhausted()) {
-            int before = best.size();
+            int before = count();
             // From the end, since a step cannot change those before it.
-            for (int end = best.size(); end > 0 && !isExhausted(); end = Math.min(end - size, best.size())) {
-                List<Integer> rest = new ArrayList<>(best);
-                rest.subList(Math.max(0, end - size), end).clear();
-                improves(rest);
+            for (int end = count(); end > 0 && !isExhausted(); end = Math.min(end - size, count())) {
+                improves(without(Math.max(0, end - size), end), best.variant());
             }
-            size = size > 1 ? Math.ceilDiv(Math.min(size, best.size()), 2) : best.size() < before ? 1 : 0;
+            size = size > 1 ? Math.ceilDiv(Math.min(size, count()), 2) : count() < before ? 1 : 0;
         }
     }
 
-    private boolean findsSmallSubset() {
-        List<Integer> steps = best;
-        for (int first = 0; steps.size() <= FEW && first < steps.size(); first++) {
-            for (int second = first; second < steps.size(); second++) {
-                List<Integer> subset =
-                        first == second ? List.of(steps.get(first)) : List.of(steps.get(first), steps.get(second));
-                if (subset.size() < steps.size() && improves(subset)) {
+    private boolean improvesInAVariant() {
+        for (int variant = 0; variant <= Steps.VARIANTS && count() > 1 && count() <= MOST_STEPS_FOR_VARIANTS; variant++) {
+            for (int i = 0; i < count(); i++) {
+                if (improves(List.of(best.taken().get(i)), variant) || improves(without(i, i + 1), variant)) {
                     return true;
                 }
             }
@@ -66,10 +66,21 @@ public final class Shrinker {
         return false;
     }
 
-    private boolean improves(List<Integer> fewer) {
-        Optional<List<Integer>> taken = !isExhausted() && tried.add(fewer) ? replay.apply(fewer) : Optional.empty();
-        best = taken.orElse(best);
-        return taken.isPresent();
+    private boolean improves(List<Integer> fewer, int variant) {
+        Steps trial = best.only(fewer, variant);
+        boolean improves = !isExhausted() && tried.add(new Trial(fewer, variant)) && fails.test(trial);
+        best = improves ? trial : best;
+        return improves;
+    }
+
+    private List<Integer> without(int from, int to) {
+        List<Integer> rest = new ArrayList<>(best.taken());
+        rest.subList(from, to).clear();
+        return rest;
+    }
+
+    private int count() {
+        return best.taken().size();
     }
 
     private boolean isExhausted() {

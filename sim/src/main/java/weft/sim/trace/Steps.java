@@ -15,20 +15,27 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A step's id comes from where it happens, such as a thread's third visit to an instruction, and not from the steps before it.
  * So one can be left out, and the others are still found.
+ *
+ * <p>A step may be needed only to make up for the seed's latencies, or for its order of threads. A <em>variant</em> of the seed
+ * draws those anew, and keeps all else.
  */
 public final class Steps {
+ public static final int VARIANTS = 12;
+
     private static final int ID_BITS = 30;
     private static final int RADIX = Character.MAX_RADIX;
     private static final String NO_STEPS = "none";
-    private static final Pattern TOKEN = Pattern.compile("(-?\\d{1,18})((?:-[0-9a-z]{6})*+|-" + NO_STEPS + ")");
+    private static final Pattern TOKEN = Pattern.compile("(-?\\d{1,19})([a-z]?)((?:-[0-9a-z]{6})*+|-" + NO_STEPS + ")");
 
     private final long seed;
-    private final boolean isSearch;
+    private final int variant;
+ private final boolean isSearch;
     private final @Nullable Set<Integer> given;
     private final Set<Integer> taken = new LinkedHashSet<>();
  private boolean ended;
 
-    private Steps(long seed, boolean isSearch, @Nullable Collection<Integer> given) {
+    private Steps(long seed, int variant, boolean isSearch, @Nullable Collection<Integer> given) {
+ this.variant = variant;
         this.seed = seed;
         this.isSearch = isSearch;
         this.given = given == null ? null : new LinkedHashSet<>(given);
@@ -36,12 +43,12 @@ public final class Steps {
 
     /** Those of a single run. */
     public static Steps plain(long seed) {
-        return new Steps(seed, false, null);
+        return new Steps(seed, 0, false, null);
     }
 
     /** Those of one seed of a search. */
     public static Steps searching(long seed) {
-        return new Steps(seed, true, null);
+        return new Steps(seed, 0, true, null);
     }
 
     /** Reads a {@link #token}, or a seed alone, which stands for all of its steps. */
@@ -52,17 +59,25 @@ public final class Steps {
                     "'" + token + "' is neither a seed nor a token from a report, such as 17 or 17-0k3f9a");
         }
         List<Integer> ids = new ArrayList<>();
-        for (String id : parts.group(2).split("-", -1)) {
+        for (String id : parts.group(3).split("-", -1)) {
             if (!id.isEmpty() && !id.equals(NO_STEPS)) {
                 ids.add((int) Long.parseLong(id, RADIX));
             }
         }
-        return new Steps(Long.parseLong(parts.group(1)), true, parts.group(2).isEmpty() ? null : ids);
+        int variant = parts.group(2).isEmpty() ? 0 : parts.group(2).charAt(0) - 'a' + 1;
+ return new Steps(Long.parseLong(parts.group(1)), variant, true, parts.group(3).isEmpty() ? null : ids);
     }
 
     /** For a replay of the same seed. */
-    public Steps only(Collection<Integer> ids) {
-        return new Steps(seed, isSearch, ids);
+    
+
+    public Steps only(Collection<Integer> ids, int otherVariant) {
+        return new Steps(seed, otherVariant, isSearch, ids);
+    }
+
+    /** 0 for the seed itself. */
+    public int variant() {
+        return variant;
     }
 
     public long seed() {
@@ -101,7 +116,7 @@ public final class Steps {
 
     /** The seed, and the steps that have been taken. */
     public String token() {
-        return seed + "-"
+        return seed + (variant == 0 ? "" : Character.toString('a' + variant - 1)) + "-"
                 + (taken.isEmpty() ? NO_STEPS : taken.stream().map(Steps::spell).collect(Collectors.joining("-")));
     }
 

@@ -7,7 +7,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 import weft.sim.trace.Event.Kind;
 
 /** What has happened in a simulation: the latest events, and a fingerprint of them all. Not thread-safe. */
@@ -26,7 +25,7 @@ public final class Trace {
     public record Message(long number, String from, String to, String what, long size) {}
 
     private final LongSupplier clock;
-    private final Supplier<String> callersPlace;
+    
     private final ArrayDeque<Event> events = new ArrayDeque<>();
     /** The first faults and switches are kept, however long the run. */
     private final List<Event> earlierSteps = new ArrayList<>();
@@ -37,11 +36,9 @@ public final class Trace {
     private boolean failed;
     private boolean ended;
 
-    /** @param callersPlace gives the line of code to show with a fault or a switch */
-    public Trace(LongSupplier clock, Supplier<String> callersPlace) {
-        this.clock = clock;
-        this.callersPlace = callersPlace;
-    }
+    public Trace(LongSupplier clock) {
+ this.clock = clock;
+ }
 
     /** Something that has happened at one host. */
     public void note(String who, String what) {
@@ -52,9 +49,6 @@ public final class Trace {
         add(Kind.LOOKUP, who, what, 0, "");
     }
 
-    public String callersPlace() {
-        return callersPlace.get();
-    }
 
     public void fault(String who, String what, String place) {
         add(Kind.FAULT, who, what, 0, place);
@@ -68,11 +62,11 @@ public final class Trace {
         add(Kind.SWITCH, who, what, 0, place);
     }
 
-    /** Only the first counts, since the others follow from it. */
-    public void failure(String who, String what, String place) {
+    /** Marks where a failure began. Only the first counts, since the others follow from it. */
+    public void failure(String who) {
         if (!failed) {
             failed = true;
-            add(Kind.FAILURE, who, what, 0, place);
+            add(Kind.FAILURE, who, "", 0, "");
         }
     }
 
@@ -170,7 +164,7 @@ public final class Trace {
         }
     }
 
-    /** Only a replay records its switches, and a failure's text may hold anything. */
+    /** Only a replay records its switches. */
     private static boolean isFingerprinted(Event event) {
         return event.kind() != Kind.SWITCH && event.kind() != Kind.FAILURE;
     }
@@ -215,7 +209,8 @@ public final class Trace {
         return isText ? new String(bytes, 0, end, US_ASCII) : BYTES;
     }
 
-    private static String printable(String text) {
+    /** Keeps a text on one line, and from steering a terminal. */
+ public static String printable(String text) {
         return text.chars().anyMatch(Character::isISOControl) ? text.replaceAll("\\p{Cc}", "?") : text;
     }
 }
