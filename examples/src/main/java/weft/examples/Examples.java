@@ -34,8 +34,7 @@ public final class Examples {
                     "snapshot", "[--dir DIR] URL...", "A flow: pages, their assets, and a manifest", Snapshot::main),
             new Example(
                     "double-charge",
-                    "[--seed N] [--fixed]",
-                    "A simulation finds a retry that pays twice, and replays it",
+                    "[--seed TOKEN] [--fixed]", "A search finds a retry that pays twice, shrinks it and shows it",
                     DoubleCharge::main),
             new Example(
                     "tube-server",

@@ -81,15 +81,12 @@ class ToolkitExamplesTest {
     @Test
     void doubleChargeIsFoundReplayedAndFixed() throws Exception {
         List<String> found = Program.example("double-charge").lines();
-        assertThat(found.getFirst()).matches("Seed \\d+: one order was charged 2 times");
-        assertThat(found)
-                .filteredOn(line -> line.endsWith("bank.test  charges 25 euros"))
-                .hasSize(2);
-        assertThat(Program.example("double-charge", "--seed", found.getFirst().split("[ :]", 0)[1])
-                        .lines())
-                .isEqualTo(found);
-        assertThat(Program.example("double-charge", "--fixed").lines())
-                .containsExactly("Nobody was charged twice, in 200 seeds.");
+        assertThat(found).anyMatch(line -> line.startsWith("It needs 1 of "));
+        assertThat(found).filteredOn(line -> line.endsWith("bank.test  charges 25 euros")).hasSize(2);
+        List<String> story = found.stream().dropWhile(line -> !line.startsWith("To see it")).skip(1).toList();
+        assertThat(Program.example("double-charge", "--seed", found.getLast().split("[ ,]", 0)[4]).lines())
+                .containsSequence(story);
+        assertThat(Program.example("double-charge", "--fixed").lines().getFirst()).startsWith("No failure in 200 seeds");
     }
 
     @Test

@@ -37,7 +37,6 @@ class ImportsTest {
             "weft.sim.tls",
             "weft.sim.machine",
             "weft.sim.classes",
-            "weft.sim.report",
             "weft.sim.rewrite",
             "weft.sim.statics",
             "weft.sim.hooks",

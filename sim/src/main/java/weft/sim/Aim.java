@@ -21,7 +21,7 @@ import weft.sim.tcp.Node;
 import weft.sim.tcp.Transit;
 
 /**
- * Aims faults at the moments that matter. One begins as a request or its answer is on its way, and most end just before a time-out
+ * Aims faults at the moments that matter. One begins as a request or its answer is on its way, and half end just before a time-out
  * fires, or soon after. The nth message from one host to another is struck with a chance that falls as 1/n, so that a short program
  * gets a fault or two, and a long one does not get hundreds.
  */
@@ -129,17 +129,18 @@ final class Aim {
     /** Waits for any time, or until just before the next time-out, or until soon after one of the next few. */
     private void awaitEnd(long longest, RandomGenerator random) throws InterruptedException {
         long end = world.machine.clock().elapsedNanos() + longest;
-        int way = random.nextInt(4);
-        if (way == 0) {
-            Weft.sleep(Duration.ofNanos(spread(random, Math.min(10 * MILLISECOND, longest), longest)));
+        int way = random.nextInt(6);
+        if (way < 3) {
+            long least = Math.min(10 * MILLISECOND, longest);
+            Weft.sleep(Duration.ofNanos(way == 0 ? spread(random, least, longest) : random.nextLong(longest)));
             return;
         }
         long quiet = spread(random, 11 * MILLISECOND, SECOND);
-        int timeouts = way == 1 ? 1 : random.nextInt(1, 4);
+        int timeouts = way == 3 ? 1 : random.nextInt(1, 4);
         for (int i = 0; i < timeouts; i++) {
             awaitTimeout(quiet, end - world.machine.clock().elapsedNanos());
         }
-        if (way > 1) {
+        if (way > 3) {
             long left = end - world.machine.clock().elapsedNanos();
             Weft.sleep(Duration.ofNanos(Math.clamp(left, 0, spread(random, MILLISECOND, 2 * SECOND))));
         }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.InetAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -148,9 +147,9 @@ public final class ServerExchange {
         reason = words;
     }
 
-    InetAddress clientAddress() {
-        return request.client();
-    }
+    Incoming request() {
+ return request;
+ }
 
     void finish() throws IOException {
         if (bypassed) {

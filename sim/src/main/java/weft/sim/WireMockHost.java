@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import weft.Weft;
+import weft.sim.http.WireMockRequest;
 
 /**
  * A simulated host that answers with WireMock's stubs, over HTTP and HTTPS. Their delays and faults are in virtual time.
@@ -72,7 +73,7 @@ public final class WireMockHost {
         List<ServeEvent> events = new ArrayList<>();
         Objects.requireNonNull(stubs)
                 .handle(
-                        new WireMockRequest(exchange),
+                        new WireMockRequest(exchange.request()),
                         (_, response, attributes) -> {
                             responses.add(response);
                             events.add((ServeEvent)

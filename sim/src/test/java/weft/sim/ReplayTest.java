@@ -197,10 +197,6 @@ class ReplayTest {
                 .contains("""
                         Nothing escaped.
                         To run it again: Simulation.run(17, ...)
-                           0.000000  main:32768 > a.test:7  connects
-                           0.005000  a.test:7 < main:32768  connects
-                           0.005000  a.test:7 > main:32768  accepts
-                           0.010000  main:32768 < a.test:7  accepts
                            0.010000  main:32768 > a.test:7  PING 1 (8 bytes)
                            0.010000  main  waits?[2J
                         """);

@@ -3,20 +3,20 @@ package weft.sim.machine;
 /** A switch point, as rewritten code names it: a hash of its place, and two flags. */
 public final class Site {
     private static final int IN_LIBRARY = 1;
-    private static final int MAY_SPIN = 2;
+    private static final int ON_SHARED_STATE = 2;
 
     private Site() {}
 
-    /** @param maySpin whether a loop over it could be waiting for another thread */
-    public static int of(int method, int index, boolean inLibrary, boolean maySpin) {
-        return (int) (Chance.mix(method, index) << 2) | (inLibrary ? IN_LIBRARY : 0) | (maySpin ? MAY_SPIN : 0);
+    /** @param onSharedState whether it is a field, a monitor or a collection, and not just any call or array */
+    public static int of(int method, int index, boolean inLibrary, boolean onSharedState) {
+        return (int) (Chance.mix(method, index) << 2) | (inLibrary ? IN_LIBRARY : 0) | (onSharedState ? ON_SHARED_STATE : 0);
     }
 
     static boolean isInLibrary(int site) {
         return (site & IN_LIBRARY) != 0;
     }
 
-    static boolean maySpin(int site) {
-        return (site & MAY_SPIN) != 0;
+    static boolean isOnSharedState(int site) {
+        return (site & ON_SHARED_STATE) != 0;
     }
 }

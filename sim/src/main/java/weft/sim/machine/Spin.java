@@ -32,7 +32,7 @@ final class Spin {
 
     /** Returns whether the strand should give way now. */
     boolean look(int site) {
-        if (!Site.maySpin(site) || !isKnown(site)) {
+        if (!Site.isOnSharedState(site) || !isKnown(site)) {
             return false;
         }
         if (++looks > looksBeforeProof) {

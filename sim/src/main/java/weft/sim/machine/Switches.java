@@ -15,16 +15,18 @@ import weft.sim.trace.Steps;
  * Forces threads to switch. As at a change point of PCT, the thread drops below all others, and goes on when none of them can run.
  *
  * <p>PCT draws its change points from all the steps of a run, so a busy loop takes nearly all. Here each seed samples a share of the
- * <em>sites</em>, and a thread is switched out on its nth visit to one with a chance of 1 in n + 1. So a line that runs once has
- * the chance of one that runs all the time. The share differs from seed to seed, since a long program needs a smaller one.
+ * <em>sites</em>, and the chance of a switch on a thread's nth visit to one falls as 1/n. So a line that runs once has the chance of one
+ * that runs all the time. In half the seeds all threads stop at the same visits, which gathers them inside one window.
  *
  * <p>Computing takes no time, so work that begins a millisecond apart would never overlap. For that a search may <em>stall</em> the
  * thread: it then also waits for the packets and timers of the next few milliseconds.
  */
 final class Switches {
     private static final int SAMPLE_BITS = 31;
-    private static final int OWN_SHARES = 8;
-    private static final int LIBRARY_SHARES = 10;
+    /** A seed samples one site in so many. The longer the way between two threads' parts in a race, the fewer it bears. */
+    private static final int[] OWN_RARITIES = {1, 1, 2, 2, 4, 4, 8, 8, 16, 64};
+
+    private static final int[] LIBRARY_RARITIES = {2, 4, 4, 8, 8, 16, 32, 64, 256};
     /** The others may be spinning until it goes on. */
     private static final long MOST_TURNS_HELD = 500;
     /** Past this, a turn is a computation, which the counting would slow. */
@@ -59,7 +61,7 @@ final class Switches {
     private final long ownShare;
     private final long libraryShare;
     private final boolean stalls;
-    private final boolean sparesHalf;
+    private final boolean stopsAllAlike;
     private final Queue<Hold> held =
             new PriorityQueue<>(Comparator.<Hold>comparingLong(hold -> hold.until).thenComparingLong(hold -> hold.turn));
 
@@ -75,12 +77,12 @@ final class Switches {
         this.steps = steps;
         this.multiplier = random.nextLong();
         this.offset = random.nextLong();
-        this.ownShare = 1L << (SAMPLE_BITS - Math.min(random.nextInt(OWN_SHARES), random.nextInt(OWN_SHARES)));
+        this.ownShare = drawShare(random, OWN_RARITIES);
         // A library fills its caches in the first run only, and a switch there would make that run differ.
         this.libraryShare =
-                steps.isSearch() && random.nextInt(4) > 0 ? 1L << (SAMPLE_BITS - random.nextInt(LIBRARY_SHARES)) : 0;
+                steps.isSearch() && random.nextInt(5) > 0 ? drawShare(random, LIBRARY_RARITIES) : 0;
         this.stalls = steps.isSearch() && random.nextBoolean();
-        this.sparesHalf = random.nextBoolean();
+        this.stopsAllAlike = random.nextBoolean();
     }
 
     int count() { return count; }
@@ -103,21 +105,21 @@ final class Switches {
     }
 
     boolean isSampled(int site) {
-        return visitsLeft > 0
-                && (site * multiplier + offset) >>> (Long.SIZE - SAMPLE_BITS)
-                        < (Site.isInLibrary(site) ? libraryShare : ownShare);
+        if (visitsLeft == 0) {
+            return false;
+        }
+        long share = Site.isInLibrary(site) ? libraryShare : Site.isOnSharedState(site) ? ownShare : ownShare / 4;
+        return (site * multiplier + offset) >>> (Long.SIZE - SAMPLE_BITS) < share;
     }
 
     /** For a sampled site. Returns the hold if the caller is to be switched out. */
     @Nullable
     Hold visit(Strand caller, int site, boolean othersAreReady, boolean mayStall) {
         visitsLeft--;
-        if (sparesHalf && Chance.mix(offset, caller.key) < 0) {
-            return null;
-        }
+        
         int visits = caller.visits().merge(site, 1, Integer::sum);
         long key = Chance.mix(Chance.mix(caller.key, site), visits);
-        if (Math.floorMod(key, visits + 1) != 0) {
+        if (stopsAllAlike ? Chance.mix(offset + site, visits) % visits != 0 : key % (visits + 1) != 0) {
             return null;
         }
         long now = machine.elapsedNanos();
@@ -161,6 +163,10 @@ final class Switches {
                 .anyMatch(strand -> strand.isTasklet()
                         || strand.locksHeld > 0
                         || Snapshot.of(strand).holdsAnyMonitor());
+    }
+
+    private static long drawShare(SplittableRandom random, int[] rarities) {
+        return (1L << SAMPLE_BITS) / rarities[random.nextInt(rarities.length)];
     }
 
     /** Half are plain switches, and the others stall for 2.5, 5, 10 or 20 ms. */

@@ -8,6 +8,7 @@ import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.classfile.instruction.MonitorInstruction;
 import java.lang.reflect.AccessFlag;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weft.sim.classes.ClassPath;
 import weft.sim.classes.Origin;
@@ -33,7 +34,9 @@ final class SwitchPoints {
         "java/util/Objects", "java/util/Optional", "java/util/stream/", "org/assertj/", "weft/sim/Simulation"
     };
 
-    private final ClassPath classes;
+    private static final Set<String> LOCKING = Set.of("lock", "tryLock", "lockInterruptibly");
+
+ private final ClassPath classes;
     private final String ownPackage;
     private final boolean inLibrary;
 
@@ -56,7 +59,7 @@ final class SwitchPoints {
     }
 
     boolean comesBefore(CodeElement element) {
-        return maySpinAt(element)
+        return isOnSharedState(element)
                 || (!inLibrary
                         && switch (element) {
                             case InvokeInstruction call -> isOnObjectWithState(call);
@@ -66,10 +69,10 @@ final class SwitchPoints {
     }
 
     int siteOf(CodeElement element, int method, int index) {
-        return Site.of(method, index, inLibrary, maySpinAt(element));
+        return Site.of(method, index, inLibrary, isOnSharedState(element));
     }
 
-    private boolean maySpinAt(CodeElement element) {
+    private boolean isOnSharedState(CodeElement element) {
         return switch (element) {
             case InvokeInstruction call -> call.opcode() != Opcode.INVOKESPECIAL && meetsOthers(call);
             case FieldInstruction access -> meetsOthers(access);
@@ -95,6 +98,9 @@ final class SwitchPoints {
                     && !HookTable.startsWithAny(owner, NO_STATE)
                     && (HookTable.startsWithAny(owner, SHARED_STATE)
                             || (!inLibrary && HookTable.startsWithAny(owner, ALSO_IN_OWN_CODE)));
+        }
+        if (LOCKING.contains(call.name().stringValue())) { // Libraries subclass the JDK's locks.
+            return true;
         }
         // To read every class that a library names would slow its loading too much.
         Outline callee =

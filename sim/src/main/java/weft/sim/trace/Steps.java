@@ -1,5 +1,6 @@
 package weft.sim.trace;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -54,7 +55,7 @@ public final class Steps {
     /** Reads a {@link #token}, or a seed alone, which stands for all of its steps. */
     public static Steps parse(String token) {
         Matcher parts = TOKEN.matcher(token.strip());
-        if (!parts.matches()) {
+        if (!parts.matches() || new BigInteger(parts.group(1)).bitLength() >= Long.SIZE) {
             throw new IllegalArgumentException(
                     "'" + token + "' is neither a seed nor a token from a report, such as 17 or 17-0k3f9a");
         }

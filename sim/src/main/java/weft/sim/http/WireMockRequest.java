@@ -1,4 +1,4 @@
-package weft.sim;
+package weft.sim.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -22,20 +23,20 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A simulated host's request, as WireMock matches it. Its own class for that knows no cookies, forms or parts. */
-final class WireMockRequest extends ImmutableRequest {
-    WireMockRequest(ServerExchange exchange) {
+public final class WireMockRequest extends ImmutableRequest {
+    public WireMockRequest(Incoming request) {
         super(
-                (exchange.isSecure() ? "https://" : "http://")
-                        + exchange.header("Host").orElse("localhost")
-                        + asUri(exchange.target()),
-                RequestMethod.fromString(exchange.method()),
-                exchange.protocol(),
-                exchange.clientAddress().getHostAddress(),
-                new HttpHeaders(exchange.headers().stream()
-                        .map(header -> new HttpHeader(header.getKey(), header.getValue()))
+                (request.secure() ? "https://" : "http://")
+                        + Objects.requireNonNullElse(request.fields().get("Host"), "localhost")
+                        + asUri(request.target()),
+                RequestMethod.fromString(request.method()),
+                request.protocol(),
+                request.client().getHostAddress(),
+                new HttpHeaders(request.fields().stream()
+                        .map(field -> new HttpHeader(field.getName(), field.getValue()))
                         .toList()),
-                exchange.body(),
-                exchange.header("Content-Type").orElse("").startsWith("multipart/"),
+                request.body().toByteArray(),
+                Objects.requireNonNullElse(request.fields().get("Content-Type"), "").startsWith("multipart/"),
                 false);
     }
 
