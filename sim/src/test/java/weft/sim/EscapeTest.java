@@ -1,8 +1,12 @@
 package weft.sim;
 
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static java.time.Duration.ofHours;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static weft.sim.Programs.ask;
@@ -10,6 +14,9 @@ import static weft.sim.Programs.echo;
 import static weft.sim.Programs.replayed;
 
 import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.lang.ref.Cleaner;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -19,23 +26,34 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousSocketChannel;
 import java.nio.channels.DatagramChannel;
+import java.nio.channels.FileChannel;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import weft.Weft;
@@ -123,6 +141,21 @@ class EscapeTest {
     }
 
     @Test
+    void forkJoinPoolThatIsAtWorkOutsideIsRefused() throws Exception {
+        try (ForkJoinPool older = new ForkJoinPool(1)) {
+            CountDownLatch working = new CountDownLatch(1);
+            older.execute(working::countDown);
+            working.await();
+            Simulation.run(1, _ -> {
+                assertThatThrownBy(() -> older.execute(() -> {}))
+                        .hasMessageContaining("ForkJoinPool.submit is refused");
+                assertThatThrownBy(() -> older.schedule(() -> {}, 1, SECONDS).get())
+                        .hasMessageContaining("ForkJoinPool.submit is refused");
+            });
+        }
+    }
+
+    @Test
     void poolThatIsAtWorkOutsideIsRefused() throws Exception {
         try (ExecutorService older = Executors.newSingleThreadExecutor()) {
             older.submit(() -> {}).get();
@@ -193,6 +226,91 @@ class EscapeTest {
     }
 
     @Test
+    void olderConnectionCarriesNothing(@TempDir Path folder) throws Exception {
+        try (ServerSocket real = new ServerSocket(0, 1, LOOPBACK);
+                SocketChannel older = SocketChannel.open(real.getLocalSocketAddress());
+                Socket accepted = real.accept();
+                FileChannel file = FileChannel.open(Files.writeString(folder.resolve("file"), "text"), READ, WRITE)) {
+            accepted.getOutputStream().write(1);
+            Simulation.run(1, _ -> {
+                PrintStream printer = new PrintStream(older.socket().getOutputStream());
+                printer.println("text");
+                assertThat(printer.checkError()).isTrue();
+                assertThatThrownBy(() -> file.transferTo(0, 1, older)).hasMessageContaining("transferTo is refused");
+                assertThatThrownBy(() -> file.transferFrom(older, 0, 1))
+                        .hasMessageContaining("transferFrom is refused");
+            });
+            older.shutdownOutput();
+            assertThat(accepted.getInputStream().readAllBytes()).isEmpty();
+        }
+    }
+
+    @Test
+    void actionOfACleanerIsKeptFromTheNetwork() throws Exception {
+        Cleaner cleaner = Cleaner.create();
+        FutureTask<Object> attempt = new FutureTask<>(new Binder());
+        List<Cleaner.Cleanable> registered = new ArrayList<>();
+        Simulation.run(1, _ -> registered.add(cleaner.register(registered, () -> attempt.run())));
+        registered.getFirst().clean();
+        assertThatThrownBy(attempt::get).hasMessageContaining("a simulation gave this action to a Cleaner");
+        new ServerSocket(0, 1, LOOPBACK).close();
+    }
+
+    @Test
+    void initialiserHasASealedCommonPoolAndLeavesTheRealOneAlone() throws Exception {
+        Simulation.run(1, _ -> assertThat(Pooled.ATTEMPT).isNotNull());
+        assertThatThrownBy(Pooled.ATTEMPT::get).hasMessageContaining("the common pool of static initialisers");
+        FutureTask<Object> atOnce = new FutureTask<>(new Binder());
+        FutureTask<Object> delayed = new FutureTask<>(new Binder());
+        Pooled.POOL.execute(atOnce);
+        Pooled.POOL.schedule(delayed, 1, NANOSECONDS).get();
+        ((ServerSocket) atOnce.get()).close();
+        ((ServerSocket) delayed.get()).close();
+    }
+
+    @Test
+    void initialiserMayStartAProcessOnlyToAttachByteBuddy() throws Exception {
+        Simulation.run(1, _ -> {
+            assertThat(ByteBuddyAgent.OUTCOME).isEqualTo("status 0");
+            assertThat(Forking.OUTCOME).contains("ProcessBuilder.start is refused");
+        });
+    }
+
+    @Test
+    void portOfAnInitialiserLeavesTheFirstRunAlone() throws Exception {
+        replayed(1, sim -> sim.log(Listening.PORT + " " + new ServerSocket(0).getLocalPort()));
+    }
+
+    @Test
+    void threadThatALogStartsInARunServesAllLaterUse() throws Exception {
+        BlockingQueue<String> queued = new LinkedBlockingQueue<>();
+        FutureTask<List<String>> written = new FutureTask<>(() -> List.of(queued.take(), queued.take(), queued.take()));
+        Thread writer = Thread.ofPlatform().daemon().unstarted(written);
+        Logger log = Logger.getAnonymousLogger();
+        log.setFilter(entry -> {
+            if (writer.getState() == Thread.State.NEW) {
+                writer.start();
+            }
+            queued.add(entry.getMessage());
+            return false;
+        });
+        replayed(1, _ -> log.info("inside"));
+        log.info("outside");
+        assertThat(written.get()).containsExactly("inside", "inside", "outside");
+    }
+
+    @Test
+    void logWaitsForItsThreadInNoVirtualTime() throws Exception {
+        Logger log = Logger.getAnonymousLogger();
+        log.setFilter(_ -> {
+            Thread writer = Thread.ofPlatform().start(() -> LockSupport.parkNanos(20_000_000));
+            assertThatCode(() -> writer.join(1000)).doesNotThrowAnyException();
+            return false;
+        });
+        assertThat(replayed(1, _ -> log.info("stop")).elapsed()).isZero();
+    }
+
+    @Test
     void failureThatDoesNotReplaySaysWhereItDiffers() {
         AtomicInteger runs = new AtomicInteger();
         Throwable failure = catchThrowable(() -> Simulation.run(1, sim -> {
@@ -212,6 +330,43 @@ class EscapeTest {
 
     private static final class Loaded {
         static final String VALUE = Weft.offload(() -> "loaded");
+    }
+
+    private static String runProcess() {
+        try {
+            return "status " + new ProcessBuilder("true").start().waitFor();
+        } catch (IOException | InterruptedException e) {
+            return e.toString();
+        }
+    }
+
+    private static int freePort() {
+        try (ServerSocket probe = new ServerSocket(0)) {
+            return probe.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static final class ByteBuddyAgent {
+        static final String OUTCOME = runProcess();
+    }
+
+    private static final class Forking {
+        static final String OUTCOME = runProcess();
+    }
+
+    private static final class Listening {
+        static final int PORT = freePort();
+    }
+
+    private static final class Pooled {
+        static final ForkJoinPool POOL = ForkJoinPool.commonPool();
+        static final FutureTask<Object> ATTEMPT = new FutureTask<>(new Binder());
+
+        static {
+            ForkJoinPool.commonPool().execute(ATTEMPT);
+        }
     }
 
     private static final class Eager {

@@ -121,6 +121,50 @@ class ThreadsTest {
     }
 
     @Test
+    void defaultHandlerIsItsHostsOwn() throws Exception {
+        Thread.UncaughtExceptionHandler real = Thread.getDefaultUncaughtExceptionHandler();
+        List<String> handled = new ArrayList<>();
+        Weft.Action<Exception> failInAThread = () -> Thread.ofPlatform()
+                .start(() -> {
+                    throw new IllegalStateException("broken");
+                })
+                .join();
+        Simulation.run(1, _ -> {
+            Thread.setDefaultUncaughtExceptionHandler((_, failure) -> handled.add(failure.getMessage()));
+            failInAThread.run();
+        });
+        assertThat(handled).containsExactly("broken");
+        assertThat(Thread.getDefaultUncaughtExceptionHandler()).isSameAs(real);
+        assertThatThrownBy(() -> Simulation.run(1, sim -> {
+                    Thread.setDefaultUncaughtExceptionHandler((_, _) -> {});
+                    sim.host("other.test", failInAThread);
+                    Thread.sleep(ofSeconds(1));
+                }))
+                .hasMessage("broken");
+    }
+
+    @Test
+    void groupKnowsItsThreads() throws Exception {
+        Simulation.run(1, _ -> {
+            ThreadGroup group = new ThreadGroup("parked");
+            Thread thread = Thread.ofPlatform().group(group).start(() -> LockSupport.park(group));
+            Thread.sleep(ofHours(1));
+            Thread[] found = new Thread[group.activeCount()];
+            group.enumerate(found);
+            assertThat(found).containsExactly(thread);
+            assertThat(LockSupport.getBlocker(thread)).isSameAs(group);
+            group.interrupt();
+            thread.join();
+            assertThat(group.activeCount()).isZero();
+        });
+    }
+
+    @Test
+    void threadReadsTheSameInEveryRun() throws Exception {
+        replayed(1, sim -> sim.log(Thread.ofPlatform().unstarted(() -> {}).toString()));
+    }
+
+    @Test
     void subclassSeesItself() throws Exception {
         InheritableThreadLocal<String> inherited = new InheritableThreadLocal<>();
         replayed(1, sim -> {

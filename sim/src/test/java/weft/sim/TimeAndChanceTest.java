@@ -9,10 +9,15 @@ import static weft.sim.Programs.ask;
 import static weft.sim.Programs.echo;
 import static weft.sim.Programs.replayed;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.RuntimeMXBean;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyPairGenerator;
+import java.security.PrivateKey;
 import java.security.SecureRandom;
+import java.security.Signature;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -54,10 +59,12 @@ class TimeAndChanceTest {
         return List.of(
                 new Random().nextLong(),
                 OLDER.nextLong(),
+                OLDER.nextGaussian(),
                 Math.random(),
                 ThreadLocalRandom.current().nextLong(),
                 new SplittableRandom().nextLong(),
                 RandomGenerator.getDefault().nextLong(),
+                RandomGenerator.of("Xoshiro256PlusPlus").nextLong(),
                 new SecureRandom().nextLong(),
                 UUID.randomUUID());
     }
@@ -91,6 +98,9 @@ class TimeAndChanceTest {
             assertThat(clocks())
                     .containsOnly(Instant.parse("2025-01-01T05:00:00Z").toEpochMilli());
             assertThat(sim.now()).isEqualTo(Instant.now());
+            RuntimeMXBean jvm = ManagementFactory.getRuntimeMXBean();
+            assertThat(jvm.getUptime()).isEqualTo(ofHours(5).toMillis());
+            assertThat(jvm.getStartTime() + jvm.getUptime()).isEqualTo(System.currentTimeMillis());
         });
         assertThat(result.elapsed()).isEqualTo(ofHours(5));
     }
@@ -108,6 +118,18 @@ class TimeAndChanceTest {
     }
 
     @Test
+    void firstSignatureWithAKeyDrawsNoMoreThanLaterOnes() throws Exception {
+        KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
+        generator.initialize(1024);
+        PrivateKey key = generator.generateKeyPair().getPrivate();
+        replayed(1, sim -> {
+            Signature signature = Signature.getInstance("SHA256withRSA");
+            signature.initSign(key);
+            sim.log(signature.sign().length + " " + UUID.randomUUID());
+        });
+    }
+
+    @Test
     void generatorThatTheProgramSeedsKeepsItsSequence() throws Exception {
         long expected = new Random(42).nextLong();
         Simulation.run(1, _ -> assertThat(new Random(42).nextLong()).isEqualTo(expected));
@@ -115,11 +137,18 @@ class TimeAndChanceTest {
 
     @Test
     void nothingSeededSurvivesIntoRealUse() throws Exception {
-        List<Random> survivors = new ArrayList<>();
+        List<RandomGenerator> survivors = new ArrayList<>();
         for (int run = 0; run < 2; run++) {
-            Simulation.run(1, _ -> survivors.addAll(List.of(new Random(), new SecureRandom())));
+            Simulation.run(
+                    1,
+                    _ -> survivors.addAll(List.of(
+                            new Random(),
+                            new SecureRandom(),
+                            new SplittableRandom(),
+                            RandomGenerator.getDefault(),
+                            RandomGenerator.of("L64X1024MixRandom"))));
         }
-        assertThat(survivors.stream().map(Random::nextLong)).doesNotHaveDuplicates();
+        assertThat(survivors.stream().map(RandomGenerator::nextLong)).doesNotHaveDuplicates();
         assertThat(draws()).doesNotContainAnyElementsOf(draws());
     }
 

@@ -7,6 +7,9 @@ import static weft.sim.rewrite.Hook.Kind.RESULT;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.VarHandle;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.Random;
 import java.util.SplittableRandom;
@@ -25,6 +28,8 @@ import weft.sim.rewrite.Hook;
 public final class ChanceHooks {
     private static final VarHandle SEED = Internals.field(Random.class.getName(), "seed");
     private static final MethodHandle SET_SEED = Internals.setter(Random.class.getName(), "seed");
+    private static final MethodHandle BLINDING = Internals.method(
+            "sun.security.rsa.RSACore", "getBlindingRandomPair", BigInteger.class, BigInteger.class, BigInteger.class);
 
     private ChanceHooks() {}
 
@@ -63,6 +68,26 @@ public final class ChanceHooks {
                 : null;
     }
 
+    /** Random's own method makes two, and keeps one for its next caller, who may be outside or in another run. */
+    @Hook(kind = ENTRY, at = "java/util/Random.nextGaussian()")
+    public static @Nullable Object nextGaussian(@Nullable Machine machine, Random random) {
+        return machine != null && !machine.isInitialising() && !isSeededIn(machine, random)
+                ? new SplittableRandom(random.nextLong()).nextGaussian()
+                : null;
+    }
+
+    /** It is drawn once for each key, is kept for real use too, and changes no result. */
+    @Hook(kind = ENTRY, at = "sun/security/rsa/RSACore.getBlindingRandomPair")
+    public static @Nullable Object rsaBlinding(
+            @Nullable Machine machine,
+            @Nullable BigInteger publicExponent,
+            BigInteger privateExponent,
+            BigInteger modulus) {
+        return machine != null && !machine.isInitialising()
+                ? machine.apart(() -> Internals.call(() -> BLINDING.invoke(publicExponent, privateExponent, modulus)))
+                : null;
+    }
+
     @Hook(kind = ENTRY, at = "java/security/SecureRandom.nextBytes")
     public static @Nullable Object nextSecureBytes(@Nullable Machine machine, SecureRandom random, byte[] bytes) {
         return machine != null && !machine.isInitialising() && !isSeededIn(machine, random)
@@ -88,10 +113,21 @@ public final class ChanceHooks {
     /** SplittableRandom and the newer generators take their seeds from these. */
     @Hook(
             kind = RESULT,
-            at = "*.defaultGen",
+            at = {"*.defaultGen", "*.DEFAULT_GEN"},
             in = {"java/util/", "jdk/internal/random/"})
     public static AtomicLong seedSource(@Nullable Machine machine, AtomicLong real) {
         return machine != null && !machine.isInitialising() ? new AtomicLong(draw(machine, Use.RANDOM)) : real;
+    }
+
+    /** Such a generator may outlive the run, and then takes the state of one that has a real seed. */
+    @Hook(
+            kind = EXIT,
+            at = "*.<init>()",
+            in = {"java/util/SplittableRandom", "jdk/internal/random/"})
+    public static void reseedAtEnd(@Nullable Machine machine, Object generator) {
+        if (machine != null && !machine.isInitialising()) {
+            machine.locals().atEnd(() -> machine.apart(() -> reseed(generator)));
+        }
     }
 
     /** Files are real, so a name from the seed would be taken in the next run. */
@@ -104,6 +140,19 @@ public final class ChanceHooks {
             return random.nextLong();
         }
         return machine.apart(random::nextLong);
+    }
+
+    private static Object reseed(Object generator) {
+        String type = generator.getClass().getName();
+        Object real = Internals.call(() -> Internals.constructor(type).invoke());
+        for (Field field : generator.getClass().getDeclaredFields()) {
+            if (!Modifier.isStatic(field.getModifiers())
+                    && (field.getType().isPrimitive() || field.getType().isArray())) {
+                Object state = Internals.field(type, field.getName()).get(real);
+                Internals.call(() -> Internals.setter(type, field.getName()).invoke(generator, state));
+            }
+        }
+        return generator;
     }
 
     private static byte[] fill(Machine machine, byte[] bytes) {

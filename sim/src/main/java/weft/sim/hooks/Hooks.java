@@ -4,6 +4,8 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import weft.sandbox.Sandbox;
 import weft.sim.machine.Carrier;
@@ -55,7 +57,8 @@ public final class Hooks {
                             + " it (" + refusal.getMessage() + "). Start the JVM with -javaagent: and the path of"
                             + " weft-net-core's jar");
         }
-        // A hook that had to load a class would be called again by the class loader.
+        // A hook that had to load a class would be called again by the class loader. CompletableFuture keeps the first
+        // common pool it sees.
         ALL.forEach(type -> Internals.type(type.getName()));
         List.of(
                         Machine.class,
@@ -64,7 +67,8 @@ public final class Hooks {
                         IdentityHashes.class,
                         Contention.class,
                         Quarantine.class,
-                        Chance.class)
+                        Chance.class,
+                        CompletableFuture.class)
                 .forEach(type -> Internals.type(type.getName()));
         Sandbox.findBy(Hooks::callersSandbox);
         try {
@@ -80,6 +84,11 @@ public final class Hooks {
     /** The classes that have no hooks though they need some, each with the reason. */
     public static Set<String> failures() {
         return REWRITER.failures();
+    }
+
+    /** Whether a class with such a name is on the caller's stack. */
+    static boolean isCalledFrom(Predicate<String> className) {
+        return StackWalker.getInstance().walk(frames -> frames.anyMatch(frame -> className.test(frame.getClassName())));
     }
 
     static Rewriter rewriter() {

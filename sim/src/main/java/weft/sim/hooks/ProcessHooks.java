@@ -5,6 +5,7 @@ import static weft.sim.rewrite.Hook.Kind.EXIT;
 import static weft.sim.rewrite.Hook.Kind.RESULT;
 
 import java.io.IOException;
+import java.nio.channels.FileLock;
 import org.jspecify.annotations.Nullable;
 import weft.sim.machine.HostStopped;
 import weft.sim.machine.Machine;
@@ -42,6 +43,14 @@ public final class ProcessHooks {
         return machine != null && !machine.isInitialising() ? Hooks.DONE : null;
     }
 
+    @Hook(kind = EXIT, at = "sun/nio/ch/FileLockTable.add")
+    public static void releaseFileLockWithHost(@Nullable Machine machine, Object table, FileLock lock) {
+        if (machine != null && !machine.isInitialising()) {
+            machine.running().host().locals().atEnd(() -> release(lock));
+            machine.locals().atEnd(() -> release(lock)); // Only a host that still has threads is stopped.
+        }
+    }
+
     /** A stopped thread's waits end in one of these, once it has left the queue that it waited in. */
     @Hook(
             kind = EXIT,
@@ -69,5 +78,15 @@ public final class ProcessHooks {
             })
     public static @Nullable Object muteIfStopped(@Nullable Machine machine) {
         return machine != null && machine.running().isDying() ? Hooks.DONE : null;
+    }
+
+    private static void release(FileLock lock) {
+        try {
+            if (lock.isValid()) {
+                lock.release();
+            }
+        } catch (IOException _) {
+            // Its channel has been closed, which released it.
+        }
     }
 }

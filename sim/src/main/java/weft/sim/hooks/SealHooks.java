@@ -4,6 +4,7 @@ import static weft.sim.rewrite.Hook.Kind.ENTRY;
 
 import java.io.FileDescriptor;
 import java.io.IOException;
+import java.lang.ref.Cleaner;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.NoRouteToHostException;
@@ -33,15 +34,39 @@ public final class SealHooks {
                 "sun/nio/ch/UnixDomainSockets.bind(",
                 "sun/nio/ch/UnixDomainSockets.connect(",
                 "sun/nio/ch/DatagramChannelImpl.send(Ljava/nio/ByteBuffer;",
-                "sun/nio/ch/DatagramChannelImpl.blockingSend",
-                "java/lang/ProcessImpl.start"
+                "sun/nio/ch/DatagramChannelImpl.blockingSend"
             })
     public static void refuseRealNetwork(@Nullable Machine machine) throws IOException {
-        String origin = machine == null ? Quarantine.originOfCaller() : null;
-        if (origin != null) {
-            throw new SocketException(sealed(outermostCall(), origin));
+        String reason = machine == null ? Quarantine.whyCallerIsSealed() : null;
+        if (reason != null) {
+            throw new SocketException(sealed(outermostCall(), reason));
         }
         refuseRealSocket(machine);
+    }
+
+    /** A process could use the network. Mockito's initialiser starts one only to attach Byte Buddy's agent to this JVM. */
+    @Hook(kind = ENTRY, at = "java/lang/ProcessImpl.start")
+    public static void refuseProcess(@Nullable Machine machine) throws IOException {
+        if (machine == null
+                || !machine.isInitialising()
+                || !Hooks.isCalledFrom(name -> name.endsWith("ByteBuddyAgent"))) {
+            refuseRealNetwork(machine);
+        }
+    }
+
+    /** The collector would have the action run on a real thread, at any time. The JDK's own actions only free resources. */
+    @Hook(kind = ENTRY, at = "java/lang/ref/Cleaner.register")
+    public static @Nullable Object sealCleanup(
+            @Nullable Machine machine, Cleaner cleaner, Object referent, @Nullable Runnable action) {
+        if (machine == null
+                || machine.isInitialising()
+                || action == null
+                || action.getClass().getClassLoader() == null) {
+            return null;
+        }
+        machine.keepAlive(referent);
+        return machine.apart(() -> cleaner.register(
+                referent, () -> Quarantine.runSealed("a simulation gave this action to a Cleaner", action)));
     }
 
     @Hook(
@@ -64,6 +89,7 @@ public final class SealHooks {
                 "sun/nio/ch/SocketDispatcher.readv",
                 "sun/nio/ch/SocketDispatcher.write",
                 "sun/nio/ch/SocketDispatcher.writev",
+                "sun/nio/ch/SocketChannelImpl.beforeTransferTo",
                 "sun/nio/ch/DatagramDispatcher.write",
                 "sun/nio/ch/DatagramDispatcher.writev",
                 "sun/nio/ch/DatagramChannelImpl.receive(",
@@ -99,6 +125,18 @@ public final class SealHooks {
         }
     }
 
+    /** Its thread waits in the kernel. */
+    @Hook(
+            kind = ENTRY,
+            at = {"*FileSystem.newWatchService", "*Path.register"},
+            in = "sun/nio/fs/")
+    public static void refuseWatchService(@Nullable Machine machine) {
+        if (machine != null && !machine.isInitialising()) {
+            throw new UnsupportedOperationException(
+                    refusal(machine, outermostCall(), "a WatchService is not simulated"));
+        }
+    }
+
     /** The program has chosen a native transport of Netty's by name, or a selector that was opened outside. */
     @Hook(
             kind = ENTRY,
@@ -123,16 +161,16 @@ public final class SealHooks {
             at = {"sun/nio/ch/SelectorImpl.lockAndDoSelect", "*SelectorImpl.wakeup"},
             in = "sun/nio/ch/")
     public static void refuseRealSelector(@Nullable Machine machine) {
-        if (machine != null && !machine.isInitialising() && !WaitHooks.isCallerLogging()) {
+        if (machine != null && !machine.isInitialising() && !WaitHooks.isCallerLoggingOrPrinting()) {
             throw new UnsupportedOperationException(refusal(
                     machine, outermostCall(), "the selector was opened outside. Make what owns it in the script"));
         }
     }
 
     static void refuseLookupIfSealed(String name) throws UnknownHostException {
-        String origin = Quarantine.originOfCaller();
-        if (origin != null && !name.equalsIgnoreCase("localhost")) {
-            throw new UnknownHostException(sealed("A look-up of " + name, origin));
+        String reason = Quarantine.whyCallerIsSealed();
+        if (reason != null && !name.equalsIgnoreCase("localhost")) {
+            throw new UnknownHostException(sealed("A look-up of " + name, reason));
         }
     }
 
@@ -145,8 +183,8 @@ public final class SealHooks {
         return message;
     }
 
-    private static String sealed(String call, String initialiser) {
-        return call + " is refused: the static initialiser of " + initialiser + " started this thread in a simulation";
+    private static String sealed(String call, String reason) {
+        return call + " is refused: " + reason;
     }
 
     /** The call by which the program entered the JDK's networking, or else the method that has the hook. */

@@ -55,7 +55,7 @@ public final class StaticHooks {
                 return;
             }
         }
-        Quarantine.seal(thread, machine.initialisers().getFirst());
-        Quarantine.start(thread);
+        Quarantine.startSealed(
+                thread, Quarantine.startedBy(machine.initialisers().getFirst()));
     }
 }

@@ -2,8 +2,12 @@ package weft.sim.hooks;
 
 import static weft.sim.rewrite.Hook.Kind.CALL;
 import static weft.sim.rewrite.Hook.Kind.ENTRY;
+import static weft.sim.rewrite.Hook.Kind.RESULT;
 
+import java.lang.Thread.UncaughtExceptionHandler;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weft.sim.machine.Internals;
@@ -28,12 +32,20 @@ public final class ThreadHooks {
     public static void startPlatform(@Nullable Machine machine, Thread thread) {
         if (machine == null) {
             sealIfCallerIs(thread);
-            Quarantine.start(thread);
+            Shells.startForReal(thread);
         } else if (JDK_CARRIER.isInstance(thread)
                 || JVM_THREAD.matcher(thread.getName()).matches()) {
-            Quarantine.start(thread);
+            Shells.startForReal(thread);
+        } else if (machine.isInitialising() && thread.getName().startsWith("ForkJoinPool.commonPool-")) {
+            // It serves all initialisers, so no class may hold it back or free it.
+            Quarantine.startSealed(thread, "this is the common pool of static initialisers in simulations");
         } else if (machine.isInitialising()) {
             StaticHooks.startForInitialiser(machine, thread);
+        } else if (WaitHooks.isCallerLogging()) { // A log starts its thread once, for all runs.
+            machine.apart(() -> {
+                Quarantine.startSealed(thread, "a log started this thread in a simulation");
+                return thread;
+            });
         } else {
             machine.threads().unwindIfStopped();
             machine.threads().adoptPlatform(thread);
@@ -49,7 +61,7 @@ public final class ThreadHooks {
             sealIfCallerIs(thread);
             Strand.disinherit(thread);
         } else if (machine.isInitialising() && !Strand.hasOwnScheduler(thread)) {
-            Quarantine.seal(thread, machine.initialisers().getFirst());
+            Quarantine.seal(thread, Quarantine.startedBy(machine.initialisers().getFirst()));
             Strand.disinherit(thread);
         } else {
             machine.threads().adoptVirtual(thread);
@@ -74,6 +86,21 @@ public final class ThreadHooks {
             })
     public static Thread currentThread(@Nullable Machine machine) {
         return machine == null ? Thread.currentThread() : machine.identity();
+    }
+
+    /** These parts of the core mean the program's own thread. */
+    @Hook(
+            kind = CALL,
+            at = "*.currentThread()Ljava/lang/Thread;",
+            in = {"java/lang/Thread.activeCount", "java/lang/Thread.enumerate", "jdk/internal/misc/InnocuousThread.run"
+            })
+    public static Thread currentShell(@Nullable Machine machine) {
+        return currentThread(machine);
+    }
+
+    @Hook(kind = RESULT, at = "java/lang/Thread.getAllThreads", in = "java/lang/ThreadGroup.")
+    public static Thread[] threadsOfGroups(@Nullable Machine machine, Thread[] real) {
+        return machine != null && !machine.isInitialising() ? Shells.ofCallersHost(machine) : real;
     }
 
     @Hook(kind = CALL, at = "java/lang/Thread.currentThread", in = "java/lang/Thread.<init>")
@@ -115,6 +142,31 @@ public final class ThreadHooks {
         return strand == null ? null : strand.thread().getStackTrace();
     }
 
+    @Hook(kind = ENTRY, at = "java/util/concurrent/locks/LockSupport.getBlocker")
+    public static @Nullable Object blockerOfShell(@Nullable Machine machine, Thread thread) {
+        Strand strand = Shells.strandOf(thread);
+        return strand == null ? null : LockSupport.getBlocker(strand.thread());
+    }
+
+    /** A host begins with none, since the JVM's would hide its failures. */
+    @Hook(kind = RESULT, at = "java/lang/Thread.defaultUncaughtExceptionHandler")
+    public static @Nullable UncaughtExceptionHandler defaultHandler(
+            @Nullable Machine machine, @Nullable UncaughtExceptionHandler real) {
+        return machine != null && !machine.isInitialising()
+                ? defaultHandlerOf(machine).get()
+                : real;
+    }
+
+    @Hook(kind = ENTRY, at = "java/lang/Thread.setDefaultUncaughtExceptionHandler")
+    public static @Nullable Object setDefaultHandler(
+            @Nullable Machine machine, @Nullable UncaughtExceptionHandler handler) {
+        if (machine == null || machine.isInitialising()) {
+            return null;
+        }
+        defaultHandlerOf(machine).set(handler);
+        return Hooks.DONE;
+    }
+
     /** An exception that would only be printed fails the simulation. */
     @Hook(kind = ENTRY, at = "java/lang/ThreadGroup.uncaughtException")
     public static @Nullable Object uncaughtException(
@@ -139,7 +191,10 @@ public final class ThreadHooks {
         return machine != null && !machine.isInitialising() ? machine.threads().idOf(thread) : thread.threadId();
     }
 
-    @Hook(kind = CALL, at = "*Thread.threadId", in = "java/lang/VirtualThread.toString")
+    @Hook(
+            kind = CALL,
+            at = "*Thread.threadId",
+            in = {"java/lang/Thread.toString", "java/lang/VirtualThread.toString"})
     public static long threadIdToShow(@Nullable Machine machine, Thread thread) {
         return threadId(machine, thread);
     }
@@ -164,10 +219,14 @@ public final class ThreadHooks {
                 : null;
     }
 
+    private static AtomicReference<@Nullable UncaughtExceptionHandler> defaultHandlerOf(Machine machine) {
+        return machine.running().host().locals().get(UncaughtExceptionHandler.class, AtomicReference::new);
+    }
+
     private static void sealIfCallerIs(Thread child) {
-        String origin = Quarantine.originOfCaller();
-        if (origin != null) {
-            Quarantine.seal(child, origin);
+        String reason = Quarantine.whyCallerIsSealed();
+        if (reason != null) {
+            Quarantine.seal(child, reason);
         }
     }
 }

@@ -37,6 +37,16 @@ public final class TimeHooks {
         return machine != null && !machine.isInitialising() ? VirtualClock.START.plusNanos(machine.poll()) : null;
     }
 
+    @Hook(kind = ENTRY, at = "sun/management/RuntimeImpl.getStartTime")
+    public static @Nullable Object startTime(@Nullable Machine machine) {
+        return machine != null && !machine.isInitialising() ? VirtualClock.START.toEpochMilli() : null;
+    }
+
+    @Hook(kind = ENTRY, at = "sun/management/RuntimeImpl.getUptime")
+    public static @Nullable Object uptime(@Nullable Machine machine) {
+        return machine != null && !machine.isInitialising() ? TimeUnit.NANOSECONDS.toMillis(machine.poll()) : null;
+    }
+
     /** Every timed wait of a virtual thread comes here, on the bare carrier. */
     @Hook(kind = ENTRY, at = "java/lang/VirtualThread.schedule")
     public static @Nullable Future<?> scheduleTimeout(

@@ -29,7 +29,9 @@ public final class WaitHooks {
     private static final MethodHandle PARK = Internals.unsafe("park", boolean.class, long.class);
     private static final MethodHandle UNPARK = Internals.unsafe("unpark", Object.class);
     private static final Pattern LOGGING = Pattern.compile(
-            "java\\.io\\.PrintStream|(java\\.util\\.logging|org\\.slf4j|ch\\.qos\\.logback|org\\.apache\\.(logging|log4j|juli))\\..*");
+            "(java\\.util\\.logging|org\\.slf4j|ch\\.qos\\.logback|org\\.apache\\.(logging|log4j|juli))\\..*");
+    private static final long LONGEST_FLUSH_NANOS = 5_000_000_000L;
+    private static final long NANOS_BETWEEN_LOOKS = 100_000;
 
     private WaitHooks() {}
 
@@ -80,7 +82,7 @@ public final class WaitHooks {
                 && woken.isAlive()
                 && !Contention.isLock(LockSupport.getBlocker(woken))
                 && !ThreadHooks.JVM_THREAD.matcher(woken.getName()).matches()
-                && !isCallerLogging()) {
+                && !isCallerLoggingOrPrinting()) {
             machine.metOutsider("work for " + ThreadReport.describe(woken) + ", which runs outside, from "
                     + ThreadReport.callSite());
         }
@@ -177,6 +179,17 @@ public final class WaitHooks {
         }
     }
 
+    /** A log that stops waits for its own thread, which is real. So the whole simulation waits, and no virtual time passes. */
+    @Hook(kind = ENTRY, at = "java/lang/Thread.join(J)")
+    public static void awaitLogsThread(@Nullable Machine machine, Thread thread) throws Throwable {
+        if (machine != null && !machine.threads().isOurs(thread) && thread.isAlive() && isCallerLogging()) {
+            long start = System.nanoTime();
+            while (thread.isAlive() && System.nanoTime() - start < LONGEST_FLUSH_NANOS) {
+                PARK.invokeExact(false, NANOS_BETWEEN_LOOKS);
+            }
+        }
+    }
+
     /** On the JDK's thread that tells of free monitors. */
     @Hook(kind = ENTRY, at = "java/lang/VirtualThread.compareAndSetOnWaitingList")
     public static void monitorIsFree(@Nullable Machine machine, Thread virtual) {
@@ -194,8 +207,11 @@ public final class WaitHooks {
 
     /** A log's own thread never answers, and so decides nothing. */
     static boolean isCallerLogging() {
-        return StackWalker.getInstance()
-                .walk(frames -> frames.anyMatch(
-                        frame -> LOGGING.matcher(frame.getClassName()).matches()));
+        return Hooks.isCalledFrom(LOGGING.asMatchPredicate());
+    }
+
+    /** A test runner may pass standard output to a thread of its own. */
+    static boolean isCallerLoggingOrPrinting() {
+        return Hooks.isCalledFrom(LOGGING.asMatchPredicate().or("java.io.PrintStream"::equals));
     }
 }

@@ -1,7 +1,6 @@
 package weft.sim.machine;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,15 +9,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The real threads that static initialisers start in simulations, and their descendants. They are kept from the network. Thread-safe.
+ * The real threads that work for simulations, such as those that static initialisers start, and their descendants. They are kept from
+ * the network. Thread-safe.
  *
  * <p>Where each host has its own copy of the class's fields, such a thread serves only code outside. So it does not start, and is
  * not freed, until that uses the class.
  */
 public final class Quarantine {
-    private static final MethodHandle START = Internals.method("java.lang.Thread", "start0");
-
-    /** Each with the name of the class whose initialiser started it. */
+    /** Each with the reason, for messages. */
     @GuardedBy("Quarantine.class")
     private static final Map<Thread, String> SEALED = new WeakHashMap<>();
 
@@ -28,23 +26,44 @@ public final class Quarantine {
 
     private Quarantine() {}
 
-    /** Starts a platform thread for real. */
-    public static void start(Thread thread) {
-        Internals.call(() -> START.invoke(thread));
+    /** The reason to seal a thread of that class's initialiser. */
+    public static String startedBy(String initialiser) {
+        return "the static initialiser of " + initialiser + " started this thread in a simulation";
     }
 
-    public static synchronized void seal(Thread thread, String initialiser) {
-        SEALED.put(thread, initialiser);
+    public static synchronized void seal(Thread thread, String reason) {
+        SEALED.put(thread, reason);
         anySealed = true;
     }
 
+    public static void startSealed(Thread thread, String reason) {
+        seal(thread, reason);
+        Shells.startForReal(thread);
+    }
+
+    /** Seals the caller for as long as the work takes. */
+    public static void runSealed(String reason, Runnable work) {
+        if (Carrier.currentMachine() != null || whyCallerIsSealed() != null) {
+            work.run();
+            return;
+        }
+        seal(Thread.currentThread(), reason);
+        try {
+            work.run();
+        } finally {
+            synchronized (Quarantine.class) {
+                SEALED.remove(Thread.currentThread());
+            }
+        }
+    }
+
     public static synchronized void holdBack(Thread thread, String initialiser) {
-        seal(thread, initialiser);
+        seal(thread, startedBy(initialiser));
         UNSTARTED.computeIfAbsent(initialiser, _ -> new ArrayList<>()).add(thread);
     }
 
-    /** The class whose initialiser started the caller, if that is sealed. */
-    public static @Nullable String originOfCaller() {
+    /** Null if it is not. */
+    public static @Nullable String whyCallerIsSealed() {
         if (!anySealed) {
             return null;
         }
@@ -57,16 +76,16 @@ public final class Quarantine {
     public static synchronized void startThreadsOf(String initialiser) {
         List<Thread> threads = UNSTARTED.get(initialiser);
         if (threads != null) {
-            threads.forEach(Quarantine::start);
+            threads.forEach(Shells::startForReal);
             threads.clear();
         }
     }
 
     /** For code outside that uses the class. */
     public static void free(Class<?> type) {
-        if (anySealed && UNSTARTED.containsKey(type.getName()) && originOfCaller() == null) {
+        if (anySealed && UNSTARTED.containsKey(type.getName()) && whyCallerIsSealed() == null) {
             synchronized (Quarantine.class) {
-                SEALED.values().removeIf(type.getName()::equals);
+                SEALED.values().removeIf(startedBy(type.getName())::equals);
                 startThreadsOf(type.getName());
                 UNSTARTED.remove(type.getName());
             }

@@ -18,6 +18,7 @@ public final class Shells {
     private static final VarHandle INTERRUPTED = Internals.field(THREAD, "interrupted");
     private static final VarHandle HOLDER = Internals.field(THREAD, "holder");
     private static final VarHandle STATUS = Internals.field(THREAD + "$FieldHolder", "threadStatus");
+    private static final MethodHandle START = Internals.method(THREAD, "start0");
     private static final MethodHandle EXIT = Internals.method(THREAD, "exit");
 
     // The JVM's own codes.
@@ -29,6 +30,20 @@ public final class Shells {
     /** The strand of a shell that has started and not ended. Thread-safe. */
     public static @Nullable Strand strandOf(Thread shell) {
         return STRAND.get(shell) instanceof Strand strand ? strand : null;
+    }
+
+    /** Those of the caller's host that are alive. */
+    public static Thread[] ofCallersHost(Machine machine) {
+        return machine.threads().alive().stream()
+                .filter(strand -> strand.host.equals(machine.running().host))
+                .map(strand -> strand.shell)
+                .filter(Objects::nonNull)
+                .toArray(Thread[]::new);
+    }
+
+    /** Starts a platform thread that is to be no shell. */
+    public static void startForReal(Thread thread) {
+        Internals.call(() -> START.invoke(thread));
     }
 
     /** The thread that a new one is to inherit from. */

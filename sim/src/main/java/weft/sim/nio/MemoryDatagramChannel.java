@@ -257,6 +257,7 @@ final class MemoryDatagramChannel extends DatagramChannel implements MemoryKey.S
     }
 
     private Mailbox mailboxAt(@Nullable SocketAddress local) throws IOException {
-        return new Mailbox(gate.transport.network, gate.host.node(), Addresses.local(local), settings, gate::changed);
+        return new Mailbox(
+                gate.transport.network, gate.host.node(), gate.transport.addressToBind(local), settings, gate::changed);
     }
 }

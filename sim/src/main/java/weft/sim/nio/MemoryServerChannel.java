@@ -52,7 +52,7 @@ final class MemoryServerChannel extends ServerSocketChannel implements MemoryKey
             throw new AlreadyBoundException();
         }
         Node node = gate.host.node();
-        Binding binding = Binding.tcp(node, Addresses.local(local), settings);
+        Binding binding = Binding.tcp(node, gate.transport.addressToBind(local), settings);
         listener = new Listener(node, binding, backlog < 1 ? DEFAULT_BACKLOG : backlog, settings, gate::changed);
         return this;
     }

@@ -78,7 +78,7 @@ final class MemorySocketChannel extends SocketChannel implements MemoryKey.Sourc
         if (local() != null) {
             throw new AlreadyBoundException();
         }
-        binding = Binding.tcp(gate.host.node(), Addresses.local(local), settings);
+        binding = Binding.tcp(gate.host.node(), gate.transport.addressToBind(local), settings);
         return this;
     }
 
@@ -256,7 +256,7 @@ final class MemorySocketChannel extends SocketChannel implements MemoryKey.Sourc
         Endpoint end;
         try {
             if (binding == null) {
-                binding = Binding.tcp(node, Addresses.local(null), settings);
+                binding = Binding.tcp(node, gate.transport.addressToBind(null), settings);
             }
             end = Endpoint.connect(gate.transport.network, node, binding, target, settings);
         } catch (IOException e) {

@@ -2,8 +2,10 @@ package weft.sim.nio;
 
 import java.net.DatagramSocket;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.MulticastSocket;
 import java.net.ProtocolFamily;
+import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.StandardProtocolFamily;
 import java.nio.channels.DatagramChannel;
@@ -12,12 +14,15 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.channels.spi.AbstractSelector;
 import java.nio.channels.spi.SelectorProvider;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import weft.hub.Readiness;
 import weft.sim.tcp.Network;
 import weft.sim.tcp.Node;
@@ -34,18 +39,34 @@ public final class MemoryTransport extends SelectorProvider {
     /** From a socket's constructor to the provider, with room to spare. */
     private static final int FRAMES_TO_CONSTRUCTOR = 12;
 
+    /** The upper half of the ephemeral ports, which a run is last to use. */
+    private static final int FIRST_INITIALISERS_PORT = 49_152;
+
+    private static final int INITIALISERS_PORTS = 65_536 - FIRST_INITIALISERS_PORT;
+
     final Network network;
     final SupportedOptions options = SupportedOptions.REAL;
 
     private final Supplier<Node.Life> callersHost;
     private final BooleanSupplier callerIsInside;
+    private final Supplier<@Nullable String> initialiser;
+    private final Map<String, Integer> portsByInitialiser = new HashMap<>();
     private int hashes;
 
-    /** Call this outside any simulation. */
-    public MemoryTransport(Network network, Supplier<Node.Life> callersHost, BooleanSupplier callerIsInside) {
+    /**
+     * Call this outside any simulation.
+     *
+     * @param initialiser names the class that the caller is initialising, if any
+     */
+    public MemoryTransport(
+            Network network,
+            Supplier<Node.Life> callersHost,
+            BooleanSupplier callerIsInside,
+            Supplier<@Nullable String> initialiser) {
         this.network = network;
         this.callersHost = callersHost;
         this.callerIsInside = callerIsInside;
+        this.initialiser = initialiser;
     }
 
     @Override
@@ -114,7 +135,19 @@ public final class MemoryTransport extends SelectorProvider {
 
     /** Libraries keep keys and channels in hash tables, whose order must be the same in each run. */
     int nextHash() {
-        return ++hashes;
+        return initialiser.get() == null ? ++hashes : 0;
+    }
+
+    /** An initialiser runs in one run only, so the port that it is given comes from its name, and leaves the run's own alone. */
+    InetSocketAddress addressToBind(@Nullable SocketAddress local) throws SocketException {
+        InetSocketAddress wanted = Addresses.local(local);
+        String className = initialiser.get();
+        if (className == null || wanted.getPort() != 0) {
+            return wanted;
+        }
+        int index = className.hashCode() * 31 + portsByInitialiser.merge(className, 1, Integer::sum);
+        return new InetSocketAddress(
+                wanted.getAddress(), FIRST_INITIALISERS_PORT + Math.floorMod(index, INITIALISERS_PORTS));
     }
 
     boolean callerIsInside() {
