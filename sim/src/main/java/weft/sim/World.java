@@ -83,7 +83,7 @@ final class World extends Owner {
         this.network = new Network(clock::elapsedNanos, clock::schedule, forNetwork, trace);
         this.main = new HostProcess(network.add(Simulation.MAIN).life());
         this.conditions = new Conditions(machine, main);
- this.transport = new MemoryTransport(network, () -> callersHost().life(), machine::isCallerInside);
+ this.transport = new MemoryTransport(network, () -> callersHost().life(), machine::isCallerInside, machine.initialisers()::peek);
         this.names = new Names(network, trace, () -> callersHost().life().node());
     }
 

@@ -440,6 +440,7 @@ public final class Machine {
             }
         }
         threads.abandonAll();
+        locals.end();
         keptFromCollector.clear();
     }
 }

@@ -79,6 +79,7 @@ public final class Threads {
     /** Stops the host's threads. Does not switch. */
     public void stop(HostProcess host) {
         host.stopped = true;
+        host.locals().end();
         alive.toList().stream()
                 .filter(strand -> strand.host.equals(host) && strand.isDying())
                 .forEach(strand -> strand.thread.interrupt());
