@@ -220,7 +220,10 @@ public final class ThreadHooks {
     }
 
     private static AtomicReference<@Nullable UncaughtExceptionHandler> defaultHandlerOf(Machine machine) {
-        return machine.running().host().locals().get(UncaughtExceptionHandler.class, AtomicReference::new);
+        return machine.running()
+                .host()
+                .locals()
+                .get(UncaughtExceptionHandler.class, AtomicReference<@Nullable UncaughtExceptionHandler>::new);
     }
 
     private static void sealIfCallerIs(Thread child) {
