@@ -85,7 +85,19 @@
       <groupId>redis.clients</groupId>
       <artifactId>jedis</artifactId>
       <version>8.0.2</version>
-      <scope>test</scope>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.8.0-jre</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.java-websocket</groupId>
+      <artifactId>Java-WebSocket</artifactId>
+      <version>1.6.0</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>
@@ -255,6 +267,36 @@
 
   <build>
     <plugins>
+      <plugin>
+        <!-- The versions that ReleasedBug loads. Its programs compile against the provided ones. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>released</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/released</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-pool2</artifactId><version>2.2</version></artifactItem>
+                <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-pool2</artifactId><version>2.3</version></artifactItem>
+                <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-pool2</artifactId><version>2.12.1</version></artifactItem>
+                <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-pool2</artifactId><version>2.13.0</version></artifactItem>
+                <artifactItem><groupId>com.google.guava</groupId><artifactId>guava</artifactId><version>21.0</version></artifactItem>
+                <artifactItem><groupId>com.google.guava</groupId><artifactId>guava</artifactId><version>22.0</version></artifactItem>
+                <artifactItem><groupId>redis.clients</groupId><artifactId>jedis</artifactId><version>3.0.1</version></artifactItem>
+                <artifactItem><groupId>redis.clients</groupId><artifactId>jedis</artifactId><version>3.1.0</version></artifactItem>
+                <artifactItem><groupId>org.java-websocket</groupId><artifactId>Java-WebSocket</artifactId><version>1.4.0</version></artifactItem>
+                <artifactItem><groupId>org.java-websocket</groupId><artifactId>Java-WebSocket</artifactId><version>1.4.1</version></artifactItem>
+                <artifactItem><groupId>org.java-websocket</groupId><artifactId>Java-WebSocket</artifactId><version>1.5.4</version></artifactItem>
+                <artifactItem><groupId>org.java-websocket</groupId><artifactId>Java-WebSocket</artifactId><version>1.5.5</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <!-- SLF4J takes one back end: the command's, or for the tests of other people's libraries, Logback. -->
         <artifactId>maven-surefire-plugin</artifactId>

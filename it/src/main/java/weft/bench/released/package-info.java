@@ -1,0 +1,2 @@
+/** Programs that meet real bugs in released versions of public libraries. None forces an order of events. */
+package weft.bench.released;
