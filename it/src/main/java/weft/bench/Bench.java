@@ -17,6 +17,7 @@ import picocli.CommandLine.Command;
             ConnectionsBenchmark.class,
             ChannelBenchmark.class,
             SimulationBenchmark.class,
+            SearchBenchmark.class,
             FlowBenchmark.class,
             TubeBenchmark.class,
             ParkedBenchmark.class,

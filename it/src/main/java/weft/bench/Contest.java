@@ -132,7 +132,7 @@ final class Contest {
         }
     }
 
-    private static void print(String label, String format, List<Double> values) {
+    static void print(String label, String format, List<Double> values) {
         List<String> figures = Stream.of(0.5, 0.25, 0.75)
                 .map(share -> String.format(Locale.ROOT, format, quantile(values, share)))
                 .toList();
