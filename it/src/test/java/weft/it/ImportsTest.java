@@ -93,7 +93,7 @@ class ImportsTest {
             "weft.cli",
             "weft.examples.tubes",
             "weft.examples",
-            "weft.bench");
+            "weft.bench.bugs", "weft.bench.released", "weft.bench");
 
     /** The hub throws these, and users catch them. */
     private static final Set<String> FOR_ALL = Set.of("TaskletExit", "DeadlockException");
