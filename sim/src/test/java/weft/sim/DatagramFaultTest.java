@@ -112,17 +112,19 @@ class DatagramFaultTest {
         }
     }
 
-    @SimulationTest
-    void chaosLosesManyAndThenFewAgain(Simulation sim) throws Exception {
-        try (DatagramChannel channel = startCollector(sim)) {
-            sim.chaos(ofMinutes(1), Fault.DATAGRAM_LOSS);
-            List<Integer> counts = new ArrayList<>();
-            for (int second = 0; second < 62; second++) {
-                counts.add(arrivalsOf(100, channel).size());
+    @Test
+    void chaosLosesManyAndThenFewAgain() throws Exception {
+        List<Integer> counts = new ArrayList<>();
+        Simulation.run(1, sim -> {
+            try (DatagramChannel channel = startCollector(sim)) {
+                sim.chaos(ofMinutes(1), Fault.DATAGRAM_LOSS);
+                for (int second = 0; second < 62; second++) {
+                    counts.add(arrivalsOf(100, channel).size());
+                }
             }
-            assertThat(counts).anyMatch(count -> count < 90);
-            assertThat(counts.getLast()).isGreaterThan(90);
-        }
+        });
+        assertThat(counts).anyMatch(count -> count < 90);
+        assertThat(counts.getLast()).isGreaterThan(90);
     }
 
     @Test

@@ -1,5 +1,4 @@
 package weft.sim;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -31,6 +30,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
@@ -126,7 +126,12 @@ class SearchTest {
                 events.add(name + 3);
             }));
             if (onAFurtherHub) {
-                together(() -> Weft.run(both));
+                FutureTask<Boolean> hub = new FutureTask<>(() -> {
+ Weft.run(both);
+ return true;
+ });
+ together(hub);
+ hub.get();
             } else {
                 Weft.scope(both);
             }

@@ -42,7 +42,7 @@ public final class Machine {
     private final Locals locals = new Locals();
     private final Contention contention = new Contention(this);
     private final IdentityHashes hashes = new IdentityHashes(this);
-    private final Queue<Strand> ready = new PriorityQueue<>(Comparator.comparingLong(strand -> strand.priority));
+    private final Queue<Strand> ready = new PriorityQueue<>(Comparator.<Strand>comparingLong(strand -> strand.readyMillis).thenComparingLong(strand -> strand.priority));
     private final Queue<Runnable> fromOutside = new ConcurrentLinkedQueue<>();
     private final ArrayDeque<String> initialisers = new ArrayDeque<>();
     private final List<Object> keptFromCollector = new ArrayList<>();
@@ -346,6 +346,7 @@ public final class Machine {
     private void enqueue(Strand strand) {
         if (!strand.queued) {
             strand.queued = true;
+ strand.readyMillis = clock.elapsedNanos() / 1_000_000; // Or an unlucky draw would starve beside a spin.
             strand.priority = Chance.mix(strand.chance.next(Chance.Use.TURN), variant);
             ready.add(strand);
         }

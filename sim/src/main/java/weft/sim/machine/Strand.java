@@ -57,7 +57,8 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     int locksHeld;
     boolean queued;
     long id;
-    long priority;
+    long readyMillis;
+ long priority;
     long lastTurn;
 
     /** How often it has been told that its host has stopped, by the depth of its stack at the time. */

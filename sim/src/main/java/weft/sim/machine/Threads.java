@@ -28,7 +28,10 @@ public final class Threads {
     /** Others may need its monitor, and its loop may only be one over its connections. */
     private static final int MOST_STOPS_UNDER_A_MONITOR = 100;
 
-    private static final long FIRST_ID = 1_000_000_001;
+    /** Weft's own, which runs none of the program. */
+ private static final String POLLER = "weft-poller";
+
+ private static final long FIRST_ID = 1_000_000_001;
 
     final Set<Integer> spinSites = new HashSet<>();
 
@@ -151,7 +154,7 @@ public final class Threads {
         Strand strand = new Strand(machine, virtual, shell, hub, host, Chance.mix(seed, keyOf(shell, hub, host)));
         Strand.setScheduler(virtual, strand);
         alive.add(strand);
- if (hub == null) { machine.switches.noteThread(); }
+ if (hub == null && (shell == null || !shell.getName().equals(POLLER))) { machine.switches.noteThread(); }
  return strand;
     }
 
