@@ -196,4 +196,26 @@ class StaticStateTest {
             assertThat(clients).containsExactly("main", "other.test");
         });
     }
+
+    @Test
+    void interruptedThreadWaitsForAnothersRenewalOfAField(@TempDir Path project) throws Exception {
+        String slow = """
+                public class Service implements java.util.concurrent.Callable<String> {
+                    static final StringBuilder TEXT = load();
+                    static StringBuilder load() {
+                        java.util.concurrent.locks.LockSupport.parkNanos(5_000_000);
+                        return new StringBuilder("loaded");
+                    }
+                    public String call() { return TEXT + " " + Thread.interrupted(); }
+                }
+                """;
+        try (var loader = asMainCode(slow, project)) {
+            Class<?> service = Class.forName("Service", true, loader);
+            replayed(1, sim -> {
+                sim.host("first.test", () -> call(service));
+                Thread.currentThread().interrupt();
+                assertThat(call(service)).isEqualTo("loaded true");
+            });
+        }
+    }
 }

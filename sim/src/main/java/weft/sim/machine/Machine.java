@@ -193,7 +193,7 @@ public final class Machine {
         Strand caller = running();
         if (looksForSpin && caller.spin.look(site)) {
             Thread.yield();
-        } else if (switches.isSampled(site) && !caller.observing && !caller.host.stopped) {
+        } else if (switches.isSampled(site) && caller.switchable && !caller.host.stopped) {
             // The script's tasklets keep exact time.
             boolean mayStall = !caller.isTasklet() || !bareIdentity.equals(Carrier.current());
             caller.hold = switches.visit(caller, site, !ready.isEmpty(), mayStall);
@@ -216,13 +216,15 @@ public final class Machine {
         thread.start();
     }
 
-    /** Runs a check in the caller, with no forced switch. */
-    public void observeOnce(Runnable check) {
-        running().observing = true;
+    /** Runs work in the caller, with no forced switch. It may still wait. */
+    public void withoutSwitches(Runnable work) {
+        Strand caller = running();
+        boolean before = caller.switchable;
+        caller.switchable = false;
         try {
-            check.run();
+            work.run();
         } finally {
-            running().observing = false;
+            caller.switchable = before;
         }
     }
 

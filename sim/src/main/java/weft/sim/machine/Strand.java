@@ -51,8 +51,10 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     /** It yields, and the machine alone decides when it goes on. */
     boolean suspended;
 
-    /** It checks conditions, and so is never switched out. */
-    boolean observing;
+    /** It checks conditions, and runs none of the program. */
+ boolean observing;
+
+ boolean switchable = true;
 
     int locksHeld;
     boolean queued;

@@ -108,6 +108,7 @@ public final class Threads {
     Strand adoptObserver(Thread virtual, HostProcess host) {
         Strand strand = new Strand(machine, virtual, null, null, host, Chance.mix(seed, 1));
         strand.observing = true;
+ strand.switchable = false;
         strand.suspended = true;
         Strand.setScheduler(virtual, strand);
         alive.add(strand);

@@ -45,7 +45,7 @@ public final class Conditions {
 
     /** Checks the script's last step, and throws what any check has found. */
     public void checkLast() throws Exception {
-        machine.observeOnce(this::check);
+        machine.withoutSwitches(this::check);
         if (failure != null) {
             throw Outcome.rethrow(failure);
         }

@@ -36,9 +36,13 @@ final class Copy {
             copy.begun = true;
             copy.initialise(machine, group, rewriter);
         }
+        boolean interrupted = false;
         while (copy.initialiser != null && !copy.initialiser.equals(caller)) {
-
+            interrupted |= Thread.interrupted();
             LockSupport.parkNanos(NANOS_BETWEEN_LOOKS);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
         return copy;
     }
@@ -78,7 +82,7 @@ final class Copy {
         MethodHandle statements = machine.apart(() -> Internals.call(() -> group.initialiser(rewriter)));
         initialiser = machine.running();
         try {
-            Internals.call(() -> statements.invoke());
+            machine.withoutSwitches(() -> Internals.call(() -> statements.invoke()));
         } finally {
             initialiser = null;
         }
