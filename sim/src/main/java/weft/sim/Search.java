@@ -15,6 +15,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weft.hub.CarriedContext;
@@ -29,7 +32,8 @@ final class Search {
     private final Map<Fault, Long> hits = new EnumMap<>(Fault.class);
     private final Map<String, Long> reached = new TreeMap<>();
     private final Set<String> escapes = new TreeSet<>();
-    private long lastSeedBegun;
+    private final ReadWriteLock sideBySide = new ReentrantReadWriteLock(true);
+ private long lastSeedBegun;
     private long faults;
     private long switches;
     private @Nullable Run firstFailure;
@@ -99,8 +103,23 @@ final class Search {
 
     private void work(Function<Steps, Run> script) {
         for (long seed = takeSeed(); seed > 0; seed = takeSeed()) {
-            add(script.apply(Steps.searching(seed)));
+            Run run = runUnder(sideBySide.readLock(), script, seed);
+            // Two runs can hold each other up at a library's static lock. That says nothing of either.
+            add(hasNewEscape(run) ? runUnder(sideBySide.writeLock(), script, seed) : run);
         }
+    }
+
+    private static Run runUnder(Lock lock, Function<Steps, Run> script, long seed) {
+        lock.lock();
+        try {
+            return script.apply(Steps.searching(seed));
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private synchronized boolean hasNewEscape(Run run) {
+        return !run.wasInterrupted() && escapes.size() < MOST_ESCAPES && !escapes.containsAll(run.result().escapes());
     }
 
     /** Returns 0 when there is no more to do. */

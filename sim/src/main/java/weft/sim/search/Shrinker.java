@@ -14,7 +14,7 @@ public final class Shrinker {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private static final int MOST_RUNS = 2000;
-    private static final int MOST_STEPS_FOR_VARIANTS = 8;
+    private static final int MOST_STEPS_FOR_VARIANTS = 16;
 
     private record Trial(List<Integer> ids, int variant) {}
 
