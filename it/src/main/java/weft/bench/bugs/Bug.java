@@ -14,7 +14,13 @@ public enum Bug {
     OVERSELL(null, Oversell::run),
     EXPIRED_LEASE(null, ExpiredLease::run),
     STALE_RETRY(null, StaleRetry::run),
-    DOUBLE_CHARGE(null, DoubleCharge::run);
+    DOUBLE_CHARGE(null, DoubleCharge::run),
+
+    // These four were written after the search was tuned.
+    RECYCLED_NODE(RecycledNode.class, (_, fixed) -> RecycledNode.run(fixed)),
+    EARLY_FINISH(EarlyFinish.class, (_, fixed) -> EarlyFinish.run(fixed)),
+    FORGOTTEN_VOTE(null, ForgottenVote::run),
+    QUORUM_READ(null, QuorumRead::run);
 
     private interface Program {
         void run(Simulation sim, boolean fixed) throws Exception;
