@@ -6,9 +6,9 @@ import weft.sim.Simulation;
 
 /** A worker writes while it holds a lease. The write is slow, and lands after the next holder's. The fix is a fencing token. */
 final class ExpiredLease {
-    private ExpiredLease() {}
-
     private static final long LEASE_MILLIS = 2000;
+
+    private ExpiredLease() {}
 
     private static final class Leases {
         private long expiry;

@@ -9,9 +9,9 @@ import weft.sim.Simulation;
 
 /** A read sees a write that has reached one replica of three. The next read asks the other two. The fix is to write back what was read. */
 final class QuorumRead {
-    private QuorumRead() {}
-
     private static final List<String> REPLICAS = List.of("a.test", "b.test", "c.test");
+
+    private QuorumRead() {}
 
     private static int answer(AtomicInteger version, String line) {
         return line.equals("GET")

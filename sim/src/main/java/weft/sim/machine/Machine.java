@@ -381,7 +381,9 @@ public final class Machine {
                 next.queued = false;
                 return next;
             }
-            if (!contention.awaitMonitorsHeldOutside() && !clock.jumpToNextTimer() && !awaitOutsider()) {
+            // A monitor may be free and promised to a tasklet whose hub is stalled, which looks like one that is held outside.
+            boolean freed = !switches.holdsAny() && contention.awaitMonitorsHeldOutside();
+            if (!freed && !clock.jumpToNextTimer() && !awaitOutsider()) {
                 owner.giveUp("Deadlock");
             }
         }

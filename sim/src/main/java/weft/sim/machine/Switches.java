@@ -148,7 +148,11 @@ final class Switches {
         return waits && machine.turns() - first.turn < MOST_TURNS_HELD ? null : end(held.remove());
     }
 
-    List<Strand> releaseAll() {
+    boolean holdsAny() {
+ return !held.isEmpty();
+ }
+
+ List<Strand> releaseAll() {
         List<Strand> all = new ArrayList<>();
         while (!held.isEmpty()) {
             all.add(held.remove().resumed);

@@ -2,6 +2,8 @@ package weft.sim.report;
 
 import java.lang.StackWalker.StackFrame;
 import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -39,9 +41,15 @@ public final class Place {
                 .collect(Collectors.joining(", from "));
     }
 
+    /** What a future has only passed on. */
+    public static Throwable unwrapped(Throwable failure) {
+        boolean wraps = failure instanceof ExecutionException || failure instanceof CompletionException;
+        return wraps && failure.getCause() != null ? unwrapped(failure.getCause()) : failure;
+    }
+
     /** Where it was thrown, outside the JDK, Weft and test tools. */
     public static String of(Throwable failure) {
-        return Stream.of(failure.getStackTrace())
+        return Stream.of(unwrapped(failure).getStackTrace())
                 .filter(frame -> !Origin.isPlatform(internalName(frame.getClassName()))
                         && !isWefts(frame)
                         && !TEST_TOOL.matcher(frame.getClassName()).matches())

@@ -14,12 +14,14 @@ import weft.sim.trace.Trace;
 
 /** Tells a failed run in a few lines: its steps, the messages that they struck, the failure, and what lies nearest to those. */
 public final class Story {
-    private static final int USUAL_LINES = 20;
+    private static final int USUAL_LINES = 22;
     private static final int MOST_LINES = 40;
  private static final int LONGEST_FAILURE = 160;
     private static final Set<String> ROUTINE_SIGNALS = Set.of("connects", "accepts", "closes");
 
-    private Story() {}
+    private static final Set<String> LESSER_SIGNALS = Set.of("refuses", "resets");
+
+ private Story() {}
 
     public static List<String> of(List<Event> run) {
         List<Event> events = run.stream().filter(event -> !isRoutine(event)).toList();
@@ -28,7 +30,7 @@ public final class Story {
         IntStream.range(0, events.size())
                 .boxed()
                 .filter(index -> !shown.contains(index))
-                .sorted(Comparator.comparingInt(index -> distance(index, landmarks, events.size())))
+                .sorted(Comparator.comparingInt(index -> distance(index, landmarks, events)))
                 .limit(Math.max(0, USUAL_LINES - shown.size()))
                 .toList()
                 .forEach(shown::add);
@@ -50,7 +52,7 @@ public final class Story {
         List<Event> events = new ArrayList<>(run.stream().takeWhile(event -> event.kind() != Kind.FAILURE).toList());
         if (events.size() < run.size()) {
             Event mark = run.get(events.size());
-            String text = failure.toString().replaceFirst("^[\\w.]+\\.", "").replaceAll("\\s+", " ").strip();
+            String text = Place.unwrapped(failure).toString().replaceFirst("^[\\w.]+\\.", "").replaceAll("\\s+", " ").strip();
             String brief = text.length() > LONGEST_FAILURE ? text.substring(0, LONGEST_FAILURE) + "..." : text;
             events.add(new Event(mark.nanos(), Kind.FAILURE, mark.from(), "", Trace.printable(brief), 0, 0, Trace.printable(Place.of(failure))));
         }
@@ -70,8 +72,12 @@ public final class Story {
         return landmarks;
     }
 
-    private static int distance(int index, List<Integer> landmarks, int end) {
-        return landmarks.stream().mapToInt(landmark -> Math.abs(landmark - index)).min().orElse(end - index);
+    /** What leads up to the failure says most, and a socket's signal least. */
+    private static int distance(int index, List<Integer> landmarks, List<Event> events) {
+        int toFailure = (events.size() - index) / 4;
+        int nearest = landmarks.stream().mapToInt(landmark -> Math.abs(landmark - index)).reduce(toFailure, Math::min);
+        Event event = events.get(index);
+        return event.isMessage() && LESSER_SIGNALS.contains(event.what()) ? nearest + USUAL_LINES : nearest;
     }
 
     private static boolean isRoutine(Event event) {
