@@ -46,10 +46,9 @@ record Verdict(Function<Steps, Run> script, Function<Steps, String> command) {
             return confirmed(again, smallest, "");
         }
         int needed = smallest.steps().taken().size();
-        String remark = needed == 0
-                ? "\nIt needs no drawn fault and no forced switch."
-                : "\nIt needs " + needed + " of the seed's " + found.steps().taken().size() + " faults and forced switches.";
-        return confirmed(smallest, replay(smallest.steps()), remark);
+        String remark = "\nShrunk from the " + found.steps().taken().size() + " faults and forced switches of seed "
+                + found.steps().seed() + " to " + (needed == 0 ? "none" : needed) + ".";
+        return confirmed(smallest, replay(smallest.steps()), found.steps().taken().isEmpty() ? "" : remark);
     }
 
     private static boolean repeats(Run run, Run found) {

@@ -177,7 +177,7 @@ class SearchTest {
                             leaders.remove("a");
                         })
                         .getMessage())
-                .contains("It needs no drawn fault", "'one leader' does not hold, at SearchTest.");
+                .contains("\"1-none\"", "'one leader' does not hold, at SearchTest.");
         assertThatThrownBy(() -> Simulation.run(1, sim -> sim.always("nothing", () -> false)))
                 .hasMessage("'nothing' does not hold");
     }

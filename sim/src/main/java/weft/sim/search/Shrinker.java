@@ -8,20 +8,25 @@ import java.util.Set;
 import java.util.function.Predicate;
 import weft.sim.trace.Steps;
 
-/** Cuts a failure's steps down by delta debugging, until none can be left out, also in a few variants of the seed. */
+/**
+ * Cuts a failure's steps down by delta debugging, until none can be left out, also in a few variants of the seed. If many are left, as when
+ * threads have gone in lockstep, it looks for the same failure in later seeds.
+ */
 public final class Shrinker {
     /** For a program that takes seconds to start. What is left by then still fails. */
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-    private static final int MOST_RUNS = 2000;
+    private static final int MOST_RUNS = 3000;
+ private static final int FEW_STEPS = 3;
     private static final int MOST_STEPS_FOR_VARIANTS = 16;
 
-    private record Trial(List<Integer> ids, int variant) {}
+    private record Trial(long seed, int variant, List<Integer> ids) {}
 
     private final Predicate<Steps> fails;
     private final Set<Trial> tried = new HashSet<>();
     private final long start = System.nanoTime();
-    private Steps best;
+    private int laterSeeds;
+ private Steps best;
 
     private Shrinker(Steps failed, Predicate<Steps> fails) {
         this.best = failed;
@@ -35,12 +40,25 @@ public final class Shrinker {
      */
     public static Steps shrink(Steps failed, Predicate<Steps> fails) {
         Shrinker shrinker = new Shrinker(failed, fails);
-        if (!failed.taken().isEmpty() && !shrinker.improves(List.of(), failed.variant())) {
-            do {
-                shrinker.removeChunks();
-            } while (shrinker.improvesInAVariant());
+        Steps smallest = shrinker.minimise(failed);
+        for (long seed = failed.seed() + 1; smallest.taken().size() > FEW_STEPS && !shrinker.isExhausted(); seed++) {
+            Steps later = Steps.searching(seed);
+            shrinker.laterSeeds++;
+            if (fails.test(later) && shrinker.minimise(later).taken().size() < smallest.taken().size()) {
+                smallest = shrinker.best;
+            }
         }
-        return shrinker.best;
+        return smallest;
+    }
+
+    private Steps minimise(Steps failed) {
+        best = failed;
+        if (count() > 0 && !improves(List.of(), failed.variant())) {
+            do {
+                removeChunks();
+            } while (improvesInAVariant());
+        }
+        return best;
     }
 
     private void removeChunks() {
@@ -68,7 +86,7 @@ public final class Shrinker {
 
     private boolean improves(List<Integer> fewer, int variant) {
         Steps trial = best.only(fewer, variant);
-        boolean improves = !isExhausted() && tried.add(new Trial(fewer, variant)) && fails.test(trial);
+        boolean improves = !isExhausted() && tried.add(new Trial(best.seed(), variant, fewer)) && fails.test(trial);
         best = improves ? trial : best;
         return improves;
     }
@@ -84,7 +102,7 @@ public final class Shrinker {
     }
 
     private boolean isExhausted() {
-        return tried.size() >= MOST_RUNS
+        return laterSeeds + tried.size() >= MOST_RUNS
                 || System.nanoTime() - start > PATIENCE.toNanos()
                 || Thread.currentThread().isInterrupted();
     }
