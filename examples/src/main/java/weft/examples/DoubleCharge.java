@@ -45,12 +45,11 @@ final class DoubleCharge {
             exchange.reply(200, "paid");
         });
         sim.always("one order is charged once", () -> ledger.size() <= 1);
- sim.chaos(Duration.ofSeconds(1));
+        sim.chaos(Duration.ofSeconds(1));
         try (Fetcher http = Fetcher.create()) {
             Request payment = Request.of("POST", "http://bank.test/charges").body("text/plain", "25 euros");
             pay(http, fixed ? payment.header("Idempotency-Key", "order-1") : payment);
         }
-        
     }
 
     /** A fetcher never repeats a plain POST by itself. This loop is the bug. */

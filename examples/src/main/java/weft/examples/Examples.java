@@ -34,7 +34,8 @@ public final class Examples {
                     "snapshot", "[--dir DIR] URL...", "A flow: pages, their assets, and a manifest", Snapshot::main),
             new Example(
                     "double-charge",
-                    "[--seed TOKEN] [--fixed]", "A search finds a retry that pays twice, shrinks it and shows it",
+                    "[--seed TOKEN] [--fixed]",
+                    "A search finds a retry that pays twice, shrinks it and shows it",
                     DoubleCharge::main),
             new Example(
                     "tube-server",

@@ -82,11 +82,18 @@ class ToolkitExamplesTest {
     void doubleChargeIsFoundReplayedAndFixed() throws Exception {
         List<String> found = Program.example("double-charge").lines();
         assertThat(found).anyMatch(line -> line.matches("Shrunk from .* to 1\\."));
-        assertThat(found).filteredOn(line -> line.endsWith("bank.test  charges 25 euros")).hasSize(2);
-        List<String> story = found.stream().dropWhile(line -> !line.startsWith("To see it")).skip(1).toList();
-        assertThat(Program.example("double-charge", "--seed", found.getLast().split("[ ,]", 0)[4]).lines())
+        assertThat(found)
+                .filteredOn(line -> line.endsWith("bank.test  charges 25 euros"))
+                .hasSize(2);
+        List<String> story = found.stream()
+                .dropWhile(line -> !line.startsWith("To see it"))
+                .skip(1)
+                .toList();
+        assertThat(Program.example("double-charge", "--seed", found.getLast().split("[ ,]", 0)[4])
+                        .lines())
                 .containsSequence(story);
-        assertThat(Program.example("double-charge", "--fixed").lines().getFirst()).startsWith("No failure in 200 seeds");
+        assertThat(Program.example("double-charge", "--fixed").lines().getFirst())
+                .startsWith("No failure in 200 seeds");
     }
 
     @Test

@@ -41,8 +41,8 @@ class ImportsTest {
             "weft.sim.statics",
             "weft.sim.hooks",
             "weft.sim.search",
-"weft.sim.report",
-"weft.sim.http",
+            "weft.sim.report",
+            "weft.sim.http",
             "weft.sim",
             "weft.http.advice",
             "weft.http.text",
@@ -93,7 +93,9 @@ class ImportsTest {
             "weft.cli",
             "weft.examples.tubes",
             "weft.examples",
-            "weft.bench.bugs", "weft.bench.released", "weft.bench");
+            "weft.bench.bugs",
+            "weft.bench.released",
+            "weft.bench");
 
     /** The hub throws these, and users catch them. */
     private static final Set<String> FOR_ALL = Set.of("TaskletExit", "DeadlockException");

@@ -84,7 +84,11 @@ final class Aim {
             if (!fit.isEmpty() && world.steps.take(key)) {
                 faults++;
                 String sendersPlace = world.sendersPlace();
-                strike(transit, fit.get(random.nextInt(fit.size())), sendersPlace.isEmpty() ? chaosPlace : sendersPlace, random);
+                strike(
+                        transit,
+                        fit.get(random.nextInt(fit.size())),
+                        sendersPlace.isEmpty() ? chaosPlace : sendersPlace,
+                        random);
             }
         }
     }

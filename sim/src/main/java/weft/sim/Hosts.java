@@ -48,7 +48,8 @@ final class Hosts {
         }
     }
 
-    void restart(Node node, String place) { crash(node, place);
+    void restart(Node node, String place) {
+        crash(node, place);
         if (!ended) {
             world.trace.fault(node.name(), "restarts", "");
             node.boot();

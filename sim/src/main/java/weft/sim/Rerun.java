@@ -36,8 +36,8 @@ final class Rerun {
     /** What a parameter of a constructor or a {@code @BeforeEach} gets during a rerun. */
     static final ScopedValue<Simulation> SIMULATION = ScopedValue.newInstance();
 
-    private static final List<Class<? extends Annotation>> SHARING = List.of(
-            RegisterExtension.class, TempDir.class, ResourceLock.class, ResourceLocks.class, Isolated.class);
+    private static final List<Class<? extends Annotation>> SHARING =
+            List.of(RegisterExtension.class, TempDir.class, ResourceLock.class, ResourceLocks.class, Isolated.class);
 
     private final ExtensionContext context;
     private final List<@Nullable Object> provided;
@@ -75,7 +75,6 @@ final class Rerun {
                 || AnnotationSupport.findAnnotation(part, Execution.class)
                         .filter(execution -> execution.value() == ExecutionMode.SAME_THREAD)
                         .isPresent()
-                
                 || AnnotationSupport.findRepeatableAnnotations(part, ExtendWith.class).stream()
                         .flatMap(with -> Stream.of(with.value()))
                         .anyMatch(extension -> extension != SimulationExtension.class);
@@ -122,7 +121,8 @@ final class Rerun {
     private void closeFieldsOf(Object instance) throws Exception {
         for (Field field : instanceFields(instance)) {
             AutoClose closing = field.getAnnotation(AutoClose.class);
-            Object value = closing != null && isPerMethod(context) && field.trySetAccessible() ? field.get(instance) : null;
+            Object value =
+                    closing != null && isPerMethod(context) && field.trySetAccessible() ? field.get(instance) : null;
             if (closing != null && value != null) {
                 ReflectionSupport.invokeMethod(field.getType().getMethod(closing.value()), value);
             }

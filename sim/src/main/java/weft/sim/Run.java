@@ -22,7 +22,8 @@ record Run(
         SimulationResult result,
         List<Event> events,
         int switches,
- int faults, List<Fault> hits,
+        int faults,
+        List<Fault> hits,
         Map<String, Boolean> reached,
         @Nullable Throwable failure) {
     /** A run that has failed before its script began. */
@@ -53,7 +54,8 @@ record Run(
         List<String> now = second.result.trace();
         for (int i = 0; i < Math.max(before.size(), now.size()); i++) {
             if (!lineOf(before, i).equals(lineOf(now, i))) {
-                return Optional.of("the first event to differ was " + lineOf(now, i) + ", in place of " + lineOf(before, i));
+                return Optional.of(
+                        "the first event to differ was " + lineOf(now, i) + ", in place of " + lineOf(before, i));
             }
         }
         return Optional.of(

@@ -33,7 +33,7 @@ final class Search {
     private final Map<String, Long> reached = new TreeMap<>();
     private final Set<String> escapes = new TreeSet<>();
     private final ReadWriteLock sideBySide = new ReentrantReadWriteLock(true);
- private long lastSeedBegun;
+    private long lastSeedBegun;
     private long faults;
     private long switches;
     private @Nullable Run firstFailure;
@@ -48,8 +48,8 @@ final class Search {
         while (workers.size() < Math.min(seeds, Runtime.getRuntime().availableProcessors())) {
             workers.add(CarriedContext.around(Executors.callable(() -> work(script))));
         }
-        try (ExecutorService pool =
-                Executors.newThreadPerTaskExecutor(Thread.ofPlatform().name("weft-search").daemon().factory())) {
+        try (ExecutorService pool = Executors.newThreadPerTaskExecutor(
+                Thread.ofPlatform().name("weft-search").daemon().factory())) {
             try {
                 for (Future<?> worker : workers.stream().map(pool::submit).toList()) {
                     worker.get();
@@ -67,8 +67,8 @@ final class Search {
 
     synchronized void add(Run run) {
         if (run.failure() != null) {
-            boolean isFirst =
-                    firstFailure == null || run.steps().seed() < firstFailure.steps().seed();
+            boolean isFirst = firstFailure == null
+                    || run.steps().seed() < firstFailure.steps().seed();
             firstFailure = isFirst ? run : firstFailure;
             return;
         }
@@ -119,11 +119,17 @@ final class Search {
     }
 
     private synchronized boolean hasNewEscape(Run run) {
-        return !run.wasInterrupted() && escapes.size() < MOST_ESCAPES && !escapes.containsAll(run.result().escapes());
+        return !run.wasInterrupted()
+                && escapes.size() < MOST_ESCAPES
+                && !escapes.containsAll(run.result().escapes());
     }
 
     /** Returns 0 when there is no more to do. */
     private synchronized long takeSeed() {
-        return firstFailure == null && lastSeedBegun < seeds && !Thread.currentThread().isInterrupted() ? ++lastSeedBegun : 0;
+        return firstFailure == null
+                        && lastSeedBegun < seeds
+                        && !Thread.currentThread().isInterrupted()
+                ? ++lastSeedBegun
+                : 0;
     }
 }

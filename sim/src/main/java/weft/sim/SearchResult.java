@@ -27,7 +27,8 @@ public record SearchResult(
 
     @Override
     public String toString() {
-        return "No failure in " + seeds + (seeds == 1 ? " seed" : " seeds") + ", with " + switches + " forced switches and " + faults + " faults, of which "
+        return "No failure in " + seeds + (seeds == 1 ? " seed" : " seeds") + ", with " + switches
+                + " forced switches and " + faults + " faults, of which "
                 + faultsThatHit() + " hit something" + (hits.isEmpty() ? "." : ": " + hits + ".")
                 + reached.entrySet().stream()
                         .map(goal -> "\n  '" + goal.getKey() + "' held in " + goal.getValue() + " of them.")

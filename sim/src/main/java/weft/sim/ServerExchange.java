@@ -148,8 +148,8 @@ public final class ServerExchange {
     }
 
     Incoming request() {
- return request;
- }
+        return request;
+    }
 
     void finish() throws IOException {
         if (bypassed) {

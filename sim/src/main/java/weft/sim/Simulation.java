@@ -63,12 +63,12 @@ public final class Simulation {
     private final Network network;
     private final SplittableRandom seeded;
     private final RandomGenerator random;
-    
 
     private @Nullable Run ended;
     private @Nullable Throwable scriptsFailure;
 
-    Simulation(Steps steps, Class<?> scriptsClass) { this.seed = steps.seed();
+    Simulation(Steps steps, Class<?> scriptsClass) {
+        this.seed = steps.seed();
         this.seeded = new SplittableRandom(seed);
         this.world = new World(seeded.split(), steps, scriptsClass);
         this.network = world.network;
@@ -216,14 +216,14 @@ public final class Simulation {
     /** Stops the host's threads and tasklets, which can send nothing more. Its peers get resets, and new connections are refused. */
     public void crash(String host) {
         Node node = byHand(node(host), Fault.CRASH);
- world.hosts().crash(node, world.callersPlace());
+        world.hosts().crash(node, world.callersPlace());
     }
 
     /** Runs the host's program again, after a crash if it is still up. What the program keeps outside itself is its disk. */
     public void restart(String host) {
         Node node = node(host);
- String place = world.callersPlace();
- inTasklet(() -> world.hosts().restart(node, place));
+        String place = world.callersPlace();
+        inTasklet(() -> world.hosts().restart(node, place));
     }
 
     /**
@@ -238,10 +238,7 @@ public final class Simulation {
             throw new IllegalArgumentException("Chaos lasts for at least 1 ms, not " + length);
         }
         requireInside();
-        Chaos chaos = new Chaos(world,
-                seeded.split(),
-                length,
-                List.of(faults.length == 0 ? Fault.values() : faults));
+        Chaos chaos = new Chaos(world, seeded.split(), length, List.of(faults.length == 0 ? Fault.values() : faults));
         return world.onHub(() -> world.hosts().spawnDaemon(chaos::run).named("chaos"));
     }
 
@@ -352,27 +349,38 @@ public final class Simulation {
         Weft.current().named(MAIN);
         try {
             Weft.scope(() -> script.run(this));
- world.conditions.checkLast();
- return null;
+            world.conditions.checkLast();
+            return null;
         } catch (Throwable failure) {
             scriptsFailure = failure;
- world.noteFailure();
+            world.noteFailure();
             throw failure;
         } finally {
             hosts.end();
- world.conditions.end();
- ended = runSoFar();
+            world.conditions.end();
+            ended = runSoFar();
         }
     }
 
     /** What follows the end of the script is only clean-up, and is left out. */
-    private Run runSoFar() { world.trace.end(); world.steps.end(); SimulationResult result = new SimulationResult(
+    private Run runSoFar() {
+        world.trace.end();
+        world.steps.end();
+        SimulationResult result = new SimulationResult(
                 seed,
                 Duration.ofNanos(world.machine.clock().elapsedNanos()),
                 world.trace.lines(),
                 world.trace.fingerprint(),
                 world.escapes());
-        return new Run(world.steps, result, world.trace.events(), world.machine.forcedSwitches(), world.afflictions.count(), world.afflictions.hits(), world.conditions.reached(), null);
+        return new Run(
+                world.steps,
+                result,
+                world.trace.events(),
+                world.machine.forcedSwitches(),
+                world.afflictions.count(),
+                world.afflictions.hits(),
+                world.conditions.reached(),
+                null);
     }
 
     private void inTasklet(Runnable work) {

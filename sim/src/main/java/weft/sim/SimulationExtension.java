@@ -2,6 +2,7 @@ package weft.sim;
 
 import java.lang.System.Logger.Level;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -91,8 +92,10 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
         synchronized boolean hasPassedAhead(long seed, ExtensionContext context) throws Exception {
             if (!begun && seeds > 1 && Rerun.canRunSideBySide(context)) {
                 begun = true;
-                failedAhead = search.findFailure(new Rerun(context, List.of())::with).orElse(null);
-                lastPassedAhead = failedAhead == null ? seeds : failedAhead.steps().seed() - 1;
+                failedAhead =
+                        search.findFailure(new Rerun(context, List.of())::with).orElse(null);
+                lastPassedAhead =
+                        failedAhead == null ? seeds : failedAhead.steps().seed() - 1;
             }
             return seed >= 1 && seed <= lastPassedAhead;
         }
@@ -102,7 +105,8 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
             if (failedAhead != null && failedAhead.steps().seed() == run.steps().seed()) {
                 LOG.log(
                         Level.WARNING,
-                        test + ": seed " + run.steps().seed() + " failed beside others, and passed alone. They may share"
+                        test + ": seed " + run.steps().seed()
+                                + " failed beside others, and passed alone. They may share"
                                 + " something, such as a static field, so the rest run one at a time.",
                         failedAhead.failure());
             }
@@ -171,7 +175,9 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
             if (passedAhead) {
                 body.skip();
             } else {
-                judge(simulation.perform(_ -> TaskletExtension.proceed(body)), new Rerun(context, method.getArguments()));
+                judge(
+                        simulation.perform(_ -> TaskletExtension.proceed(body)),
+                        new Rerun(context, new ArrayList<>(method.getArguments())));
             }
             if (progress.passed.incrementAndGet() == progress.seeds) {
                 SearchResult result = progress.search.conclude();
@@ -187,8 +193,12 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
                 progress.passed.incrementAndGet();
                 throw assumption;
             }
-            if (run.failure() != null) { progress.failed = true; }
-            SimulationResult result = new Verdict(rerun::with, found -> "mvn test -Dtest='" + test + "' -Dweft.seed=" + found.token()).on(run);
+            if (run.failure() != null) {
+                progress.failed = true;
+            }
+            SimulationResult result = new Verdict(
+                            rerun::with, found -> "mvn test -Dtest='" + test + "' -Dweft.seed=" + found.token())
+                    .on(run);
             progress.notePassedAlone(run, test);
             if (progress.seeds == 0 && !result.isReproducible()) {
                 LOG.log(Level.WARNING, test + ": " + result);

@@ -64,14 +64,15 @@ public final class SimulationReport extends Exception {
     /** Suppresses a report on the run's failure, and returns that. */
     static Throwable attach(Run run, SimulationResult result, String remark, String command) {
         Throwable failure = Objects.requireNonNull(run.failure());
- List<Event> events = Story.endingIn(failure, run.events());
- List<String> lines = new ArrayList<>();
+        List<Event> events = Story.endingIn(failure, run.events());
+        List<String> lines = new ArrayList<>();
         lines.add(result + remark);
         lines.add("To run it again: " + command);
         Path page = null;
         if (run.steps().isSearch()) {
             try {
-                String title = "Seed " + result.seed() + " fails with " + failure.getClass().getSimpleName();
+                String title = "Seed " + result.seed() + " fails with "
+                        + failure.getClass().getSimpleName();
                 page = Pages.store(result.seed(), Timeline.html(title, command, events));
                 lines.add("To see it: " + page.toUri());
             } catch (IOException e) {

@@ -21,7 +21,9 @@ record Verdict(Function<Steps, Run> script, Function<Steps, String> command) {
         }
         if (run.steps().missedAny()) {
             System.getLogger("weft.sim")
-                    .log(Level.WARNING, "A replay has passed without coming to all the steps of its token. If the code has changed, search again.");
+                    .log(
+                            Level.WARNING,
+                            "A replay has passed without coming to all the steps of its token. If the code has changed, search again.");
         }
         return run.result();
     }
@@ -48,7 +50,8 @@ record Verdict(Function<Steps, Run> script, Function<Steps, String> command) {
         int needed = smallest.steps().taken().size();
         String remark = "\nShrunk from the " + found.steps().taken().size() + " faults and forced switches of seed "
                 + found.steps().seed() + " to " + (needed == 0 ? "none" : needed) + ".";
-        return confirmed(smallest, replay(smallest.steps()), found.steps().taken().isEmpty() ? "" : remark);
+        return confirmed(
+                smallest, replay(smallest.steps()), found.steps().taken().isEmpty() ? "" : remark);
     }
 
     private static boolean repeats(Run run, Run found) {
@@ -68,14 +71,18 @@ record Verdict(Function<Steps, Run> script, Function<Steps, String> command) {
         if (difference.isEmpty()) {
             return report(replay.failedWith(run.failure()), run.result(), remark);
         }
-        String shared = "something that runs share, such as a file, a field of the test or a variable that the script has"
-                + " captured. In a second run, " + difference.get();
+        String shared =
+                "something that runs share, such as a file, a field of the test or a variable that the script has"
+                        + " captured. In a second run, " + difference.get();
         SimulationResult first = run.result();
         List<String> escapes = Stream.of(first.escapes(), replay.result().escapes(), List.of(shared))
                 .flatMap(List::stream)
                 .distinct()
                 .toList();
-        return report(run, new SimulationResult(first.seed(), first.elapsed(), first.trace(), first.fingerprint(), escapes), "");
+        return report(
+                run,
+                new SimulationResult(first.seed(), first.elapsed(), first.trace(), first.fingerprint(), escapes),
+                "");
     }
 
     private Throwable report(Run run, SimulationResult result, String remark) {

@@ -42,19 +42,19 @@ final class World extends Owner {
     private static final long LEAST_OFFLOAD_NANOS = 10_000;
     private static final long MOST_OFFLOAD_NANOS = 1_000_000;
     private static final int MOST_ESCAPES = 20;
- 
+
     private static final int MOST_TIMES_GIVEN_UP = 100;
     private static final long MOST_MOVES_TO_UNWIND = 10_000;
 
     final Steps steps;
- final Machine machine;
+    final Machine machine;
     final Trace trace;
     final Network network;
     /** Where the script runs. */
     final HostProcess main;
 
- final Conditions conditions;
- final Afflictions afflictions = new Afflictions(this);
+    final Conditions conditions;
+    final Afflictions afflictions = new Afflictions(this);
 
     /** Null for the default. */
     @Nullable
@@ -72,7 +72,7 @@ final class World extends Owner {
     private long lastMove;
 
     World(SplittableRandom seeded, Steps steps, Class<?> scriptsClass) {
- this.steps = steps;
+        this.steps = steps;
         this.scriptsClass = scriptsClass;
         SplittableRandom forNetwork = new SplittableRandom(Chance.mix(seeded.nextLong(), steps.variant()));
         this.jitter = seeded.split();
@@ -83,7 +83,8 @@ final class World extends Owner {
         this.network = new Network(clock::elapsedNanos, clock::schedule, forNetwork, trace);
         this.main = new HostProcess(network.add(Simulation.MAIN).life());
         this.conditions = new Conditions(machine, main);
- this.transport = new MemoryTransport(network, () -> callersHost().life(), machine::isCallerInside, machine.initialisers()::peek);
+        this.transport = new MemoryTransport(
+                network, () -> callersHost().life(), machine::isCallerInside, machine.initialisers()::peek);
         this.names = new Names(network, trace, () -> callersHost().life().node());
     }
 
@@ -154,7 +155,7 @@ final class World extends Owner {
     public void fail(Throwable failure) {
         if (!hosts().haveEnded()) {
             noteFailure();
- hub().submit(() -> hub().fail(failure));
+            hub().submit(() -> hub().fail(failure));
         }
     }
 
@@ -250,8 +251,6 @@ final class World extends Owner {
     public MemoryTransport transport() {
         return transport;
     }
-
-    
 
     /** To walk the stack is slow, so only a replay does. */
     private String find(Supplier<String> place) {

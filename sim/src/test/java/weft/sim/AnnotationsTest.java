@@ -76,7 +76,10 @@ class AnnotationsTest {
 
         @SimulationTest(seeds = 20)
         void failsOnlyBesideOthers() {
-            assertThat(sim.seed() == 5 && SET_UP_ON.stream().allMatch(thread -> thread.getName().equals("weft-search"))).isFalse();
+            assertThat(sim.seed() == 5
+                            && SET_UP_ON.stream()
+                                    .allMatch(thread -> thread.getName().equals("weft-search")))
+                    .isFalse();
         }
 
         @SimulationTest(seeds = 500)
@@ -96,7 +99,9 @@ class AnnotationsTest {
     private static TestExecutionSummary search(String method, Map<String, String> properties) {
         Searched.SET_UPS.set(0);
         Searched.SET_UP_ON.clear();
-        Method test = ReflectionSupport.findMethods(Searched.class, each -> each.getName().equals(method), HierarchyTraversalMode.TOP_DOWN).getFirst();
+        Method test = ReflectionSupport.findMethods(
+                        Searched.class, each -> each.getName().equals(method), HierarchyTraversalMode.TOP_DOWN)
+                .getFirst();
         return run(DiscoverySelectors.selectMethod(Searched.class, test), properties);
     }
 
@@ -133,7 +138,7 @@ class AnnotationsTest {
                     .isInstanceOf(AssertionError.class)
                     .hasStackTraceContaining(
                             "mvn test -Dtest='AnnotationsTest$Sample#failsOnThree' -Dweft.seed=3-none\n")
- .hasStackTraceContaining("0.000000  main  something");
+                    .hasStackTraceContaining("0.000000  main  something");
         });
     }
 
@@ -162,7 +167,8 @@ class AnnotationsTest {
 
     @Test
     void seedsThatDisturbEachOtherGoOnOneAtATime() {
-        assertThat(search("failsOnlyBesideOthers", Map.of()).getTestsSucceededCount()).isEqualTo(20);
+        assertThat(search("failsOnlyBesideOthers", Map.of()).getTestsSucceededCount())
+                .isEqualTo(20);
     }
 
     @Test
@@ -176,15 +182,21 @@ class AnnotationsTest {
     void conditionThatNeverHoldsFailsTheLastSeedButNoSingleOne() {
         assertThat(search("testsNothing", Map.of()).getFailures())
                 .singleElement()
-                .satisfies(failure -> assertThat(failure.getException()).hasMessageStartingWith("'seed 21' never held"));
-        assertThat(search("testsNothing", Map.of("weft.seed", "1")).getFailures()).isEmpty();
+                .satisfies(
+                        failure -> assertThat(failure.getException()).hasMessageStartingWith("'seed 21' never held"));
+        assertThat(search("testsNothing", Map.of("weft.seed", "1")).getFailures())
+                .isEmpty();
     }
 
     @Test
     void failureIsShrunkAndItsTokenReplays() {
-        SimulationReport report = SimulationReport.of(search("races", Map.of()).getFailures().getFirst().getException());
+        SimulationReport report = SimulationReport.of(
+                search("races", Map.of()).getFailures().getFirst().getException());
         assertThat(report.steps()).isOne();
-        Throwable again = search("races", Map.of("weft.seed", report.token())).getFailures().getFirst().getException();
+        Throwable again = search("races", Map.of("weft.seed", report.token()))
+                .getFailures()
+                .getFirst()
+                .getException();
         assertThat(SimulationReport.of(again).token()).isEqualTo(report.token());
     }
 }

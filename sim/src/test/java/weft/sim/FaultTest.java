@@ -267,7 +267,7 @@ class FaultTest {
             sim.host(HOST, echo());
             sim.refuse(HOST);
             for (int i = 0; i < 5; i++) {
-            sim.chaos(ofMinutes(1), Fault.REFUSAL, Fault.RESET).join();
+                sim.chaos(ofMinutes(1), Fault.REFUSAL, Fault.RESET).join();
             }
         });
         assertThat(result.trace().subList(1, result.trace().size()))

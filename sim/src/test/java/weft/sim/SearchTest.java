@@ -45,10 +45,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 import weft.Tasklet;
 import weft.Weft;
 
+@SuppressWarnings("AddressSelection") // A simulated host has one address.
 class SearchTest {
     private static final boolean HAS_CORES = Runtime.getRuntime().availableProcessors() > 1;
 
- private static SimulationReport failureOf(Simulation.Script script) {
+    private static SimulationReport failureOf(Simulation.Script script) {
         Throwable failure = catchThrowable(() -> Simulation.explore(1000, script));
         assertThat(failure).as("what the search has found").isNotNull();
         return SimulationReport.of(failure);
@@ -85,10 +86,12 @@ class SearchTest {
         assertThat(report.token()).matches("\\d+[a-z]?-\\w{6}");
         assertThat(report.getMessage())
                 .contains("Simulation.replay(\"" + report.token() + "\", ...)")
-                .containsPattern("(?s)is switched out, at SearchTest.lambda.*SearchTest.java:\\d+.*goes on, after thread.*! .*Assertion");
+                .containsPattern(
+                        "(?s)is switched out, at SearchTest.lambda.*SearchTest.java:\\d+.*goes on, after thread.*! .*Assertion");
         assertThat(report.page().orElseThrow()).content().contains("is switched out");
 
-        Throwable again = catchThrowable(() -> Simulation.replay(" " + report.token() + "\n", SearchTest::loseAnUpdate));
+        Throwable again =
+                catchThrowable(() -> Simulation.replay(" " + report.token() + "\n", SearchTest::loseAnUpdate));
         assertThat(SimulationReport.of(again).token()).isEqualTo(report.token());
         assertThat(failureOf(SearchTest::loseAnUpdate).token()).isEqualTo(report.token());
     }
@@ -96,7 +99,8 @@ class SearchTest {
     @Test
     void singleRunsSwitchInTheProjectsCodeToo() {
         assertThat(LongStream.rangeClosed(1, 200))
-                .anyMatch(seed -> catchThrowable(() -> Simulation.run(seed, SearchTest::loseAnUpdate)) instanceof AssertionError);
+                .anyMatch(seed ->
+                        catchThrowable(() -> Simulation.run(seed, SearchTest::loseAnUpdate)) instanceof AssertionError);
     }
 
     @Test
@@ -119,19 +123,20 @@ class SearchTest {
             AtomicInteger noise = new AtomicInteger();
             Thread.ofPlatform().start(() -> IntStream.range(0, 50).forEach(_ -> noise.incrementAndGet()));
             Queue<String> events = new ConcurrentLinkedQueue<>();
-            Weft.Action<RuntimeException> both = () -> Stream.of("a", "b").forEach(name -> Weft.spawn(() -> {
-                events.add(name + 1);
-                events.add(name + 2);
-                Weft.schedule();
-                events.add(name + 3);
-            }));
+            Weft.Action<RuntimeException> both = () -> Stream.of("a", "b")
+                    .forEach(name -> Weft.spawn(() -> {
+                        events.add(name + 1);
+                        events.add(name + 2);
+                        Weft.schedule();
+                        events.add(name + 3);
+                    }));
             if (onAFurtherHub) {
                 FutureTask<Boolean> hub = new FutureTask<>(() -> {
- Weft.run(both);
- return true;
- });
- together(hub);
- hub.get();
+                    Weft.run(both);
+                    return true;
+                });
+                together(hub);
+                hub.get();
             } else {
                 Weft.scope(both);
             }
@@ -184,7 +189,8 @@ class SearchTest {
 
     @ParameterizedTest
     @CsvSource({"true, true", "true, false", "false, true", "false, false"})
-    void invariantIsNotCheckedHalfwayThroughACriticalSection(boolean withMonitor, boolean conditionLocks) throws Exception {
+    void invariantIsNotCheckedHalfwayThroughACriticalSection(boolean withMonitor, boolean conditionLocks)
+            throws Exception {
         SearchResult result = Simulation.explore(200, sim -> {
             AtomicIntegerArray accounts = new AtomicIntegerArray(2);
             ReentrantLock lock = new ReentrantLock();
@@ -203,7 +209,9 @@ class SearchTest {
             };
             BooleanSupplier balanced = () -> accounts.get(0) + accounts.get(1) == 0;
             sim.always("balanced", conditionLocks ? () -> guarded.apply(balanced) : balanced);
-            Runnable transfer = () -> assertThat(guarded.apply(() -> accounts.decrementAndGet(0) == -accounts.incrementAndGet(1))).isTrue();
+            Runnable transfer =
+                    () -> assertThat(guarded.apply(() -> accounts.decrementAndGet(0) == -accounts.incrementAndGet(1)))
+                            .isTrue();
             together(transfer, transfer, transfer);
         });
         assertThat(result.switches()).isPositive();
@@ -220,7 +228,8 @@ class SearchTest {
             }
             unanswered.set(!asksOnce("echo.test"));
         };
-        assertThat(Simulation.explore(100, script.apply(true)).reached().get("a call fails")).isBetween(1L, 99L);
+        assertThat(Simulation.explore(100, script.apply(true)).reached().get("a call fails"))
+                .isBetween(1L, 99L);
         assertThatThrownBy(() -> Simulation.explore(100, script.apply(false)))
                 .isInstanceOf(AssertionError.class)
                 .hasMessageStartingWith("'a call fails' never held");
@@ -270,7 +279,8 @@ class SearchTest {
                 Instant start = sim.now();
                 socket.setSoTimeout(1000);
                 ask(socket, "?");
-                assertThat(Duration.between(start, sim.now())).isLessThan(ofSeconds(1).minusNanos(2000));
+                assertThat(Duration.between(start, sim.now()))
+                        .isLessThan(ofSeconds(1).minusNanos(2000));
             } catch (SocketTimeoutException _) {
                 // That is not what it looks for.
             }
@@ -315,7 +325,9 @@ class SearchTest {
             IntStream.range(0, answered ? 0 : 12_000).forEach(line -> sim.log("line " + line));
             assertThat(answered).isTrue();
         });
-        assertThat(report.getMessage().lines()).hasSizeLessThan(30).anyMatch(line -> line.matches("\\*.*reset, at .*java:\\d+\\)"));
+        assertThat(report.getMessage().lines())
+                .hasSizeLessThan(30)
+                .anyMatch(line -> line.matches("\\*.*reset, at .*java:\\d+\\)"));
     }
 
     @Test
@@ -346,7 +358,8 @@ class SearchTest {
     @Test
     void interruptEndsASearch() throws Exception {
         AtomicInteger begun = new AtomicInteger();
-        FutureTask<SearchResult> search = new FutureTask<>(() -> Simulation.explore(Integer.MAX_VALUE, _ -> begun.incrementAndGet()));
+        FutureTask<SearchResult> search =
+                new FutureTask<>(() -> Simulation.explore(Integer.MAX_VALUE, _ -> begun.incrementAndGet()));
         Thread caller = Thread.ofPlatform().start(search);
         while (begun.get() == 0) {
             Thread.sleep(1);
@@ -359,7 +372,8 @@ class SearchTest {
     void badArgumentsAreNamed() {
         assertThatThrownBy(() -> Simulation.explore(0, _ -> {})).hasMessage("A search needs at least 1 seed, not 0");
         for (String token : List.of("", "17-", "17-abc", "seed", "99999999999999999999")) {
-            assertThatThrownBy(() -> Simulation.replay(token, _ -> {})).hasMessageContaining("is neither a seed nor a token");
+            assertThatThrownBy(() -> Simulation.replay(token, _ -> {}))
+                    .hasMessageContaining("is neither a seed nor a token");
         }
         assertThatThrownBy(() -> Simulation.run(1, _ -> Simulation.explore(2, _ -> {})))
                 .hasMessage("A simulation cannot run inside another");

@@ -70,7 +70,8 @@ class StaticStateTest {
     private static URLClassLoader asLibrary(String code, Path project) throws IOException {
         Path jar = project.resolve("service.jar");
         String[] command = {"cf", jar.toString(), "-C", compile(code, project).toString(), "."};
-        assertThat(java.util.spi.ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, command)).isZero();
+        assertThat(java.util.spi.ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, command))
+                .isZero();
         return new URLClassLoader(new URL[] {jar.toUri().toURL()});
     }
 
@@ -142,7 +143,9 @@ class StaticStateTest {
         try (var loader = asMainCode(registries, project)) {
             Class<?> service = loader.loadClass("Service");
             assertThat(replayed(1, sim -> sim.log(call(service))).trace())
-                    .singleElement().asString().endsWith("[built-in, json, own] {OK=OK}");
+                    .singleElement()
+                    .asString()
+                    .endsWith("[built-in, json, own] {OK=OK}");
         }
     }
 

@@ -12,10 +12,12 @@ final class DoubleCharge {
 
     static void run(Simulation sim, boolean fixed) throws Exception {
         Collection<String> ledger = fixed ? ConcurrentHashMap.newKeySet() : new ConcurrentLinkedQueue<>();
-        sim.host("bank.test", () -> Lines.serve(charge -> {
-            ledger.add(charge);
-            return "PAID";
-        }));
+        sim.host(
+                "bank.test",
+                () -> Lines.serve(charge -> {
+                    ledger.add(charge);
+                    return "PAID";
+                }));
         sim.always("one charge for one order", () -> ledger.size() <= 1);
         sim.chaos(Duration.ofSeconds(10));
         Lines.callAgainAndAgain("bank.test", "CHARGE order-1");

@@ -58,7 +58,9 @@ final class ExpiredLease {
         Leases leases = new Leases();
         Store store = new Store();
         sim.host("locks.test", () -> Lines.serve(_ -> leases.acquire()));
-        sim.host("store.test", () -> Lines.serve(line -> store.write(Integer.parseInt(line.substring("WRITE ".length())), fixed)));
+        sim.host(
+                "store.test",
+                () -> Lines.serve(line -> store.write(Integer.parseInt(line.substring("WRITE ".length())), fixed)));
         sim.host("one.test", ExpiredLease::work);
         sim.host("two.test", ExpiredLease::work);
         sim.always("no write under an old lease", store::isInOrder);

@@ -27,10 +27,12 @@ final class StaleRetry {
 
     static void run(Simulation sim, boolean fixed) throws Exception {
         Register address = new Register();
-        sim.host("db.test", () -> Lines.serve(line -> {
-            String[] words = line.split(" ", -1);
-            return address.set(Integer.parseInt(words[1]), words[2], fixed);
-        }));
+        sim.host(
+                "db.test",
+                () -> Lines.serve(line -> {
+                    String[] words = line.split(" ", -1);
+                    return address.set(Integer.parseInt(words[1]), words[2], fixed);
+                }));
         Tasklet<?> chaos = sim.chaos(Duration.ofSeconds(10));
         Lines.callAgainAndAgain("db.test", "SET 1 Oslo");
         Lines.callAgainAndAgain("db.test", "SET 2 Lima");

@@ -36,7 +36,8 @@ public final class WireMockRequest extends ImmutableRequest {
                         .map(field -> new HttpHeader(field.getName(), field.getValue()))
                         .toList()),
                 request.body().toByteArray(),
-                Objects.requireNonNullElse(request.fields().get("Content-Type"), "").startsWith("multipart/"),
+                Objects.requireNonNullElse(request.fields().get("Content-Type"), "")
+                        .startsWith("multipart/"),
                 false);
     }
 

@@ -10,8 +10,8 @@ import weft.hub.Outcome;
 
 /** The one real thread of a simulation. Code is in a simulation exactly when it runs on one of these. */
 public final class Carrier extends Thread {
- /** What a run names as its escape, when it is told to stop. */
- public static final String INTERRUPT = "an interrupt of its caller";
+    /** What a run names as its escape, when it is told to stop. */
+    public static final String INTERRUPT = "an interrupt of its caller";
 
     private static final MethodHandle CURRENT = Internals.method("java.lang.Thread", "currentCarrierThread");
 
@@ -71,8 +71,7 @@ public final class Carrier extends Thread {
                 }
             } catch (InterruptedException e) {
                 interrupted = true;
-                machine.fromOutside(
-                        INTERRUPT, () -> machine.owner().fail(e));
+                machine.fromOutside(INTERRUPT, () -> machine.owner().fail(e));
             }
         }
         Objects.requireNonNull(outcome).get();

@@ -34,15 +34,17 @@ public final class Machine {
 
     final Switches switches;
 
- private final long number = RUNS.incrementAndGet();
+    private final long number = RUNS.incrementAndGet();
     private final Owner owner;
- private final int variant;
+    private final int variant;
     private final VirtualClock clock;
     private final Threads threads;
     private final Locals locals = new Locals();
     private final Contention contention = new Contention(this);
     private final IdentityHashes hashes = new IdentityHashes(this);
-    private final Queue<Strand> ready = new PriorityQueue<>(Comparator.<Strand>comparingLong(strand -> strand.readyMillis).thenComparingLong(strand -> strand.priority));
+    private final Queue<Strand> ready =
+            new PriorityQueue<>(Comparator.<Strand>comparingLong(strand -> strand.readyMillis)
+                    .thenComparingLong(strand -> strand.priority));
     private final Queue<Runnable> fromOutside = new ConcurrentLinkedQueue<>();
     private final ArrayDeque<String> initialisers = new ArrayDeque<>();
     private final List<Object> keptFromCollector = new ArrayList<>();
@@ -50,7 +52,7 @@ public final class Machine {
 
     private @Nullable Strand hubLoop;
     private @Nullable Strand running;
- private @Nullable Strand observer;
+    private @Nullable Strand observer;
     /** The thread that code on the bare carrier takes itself for. */
     private Thread bareIdentity = SCHEDULER;
 
@@ -62,10 +64,10 @@ public final class Machine {
 
     public Machine(Owner owner, long seed, Steps steps) {
         this.owner = owner;
- this.variant = steps.variant();
+        this.variant = steps.variant();
         this.clock = new VirtualClock(owner);
         this.threads = new Threads(this, seed);
- this.switches = new Switches(this, steps, seed);
+        this.switches = new Switches(this, steps, seed);
     }
 
     /** Runs the program on a new carrier, then stops every thread that is left, and throws what the program threw. */
@@ -114,9 +116,11 @@ public final class Machine {
         return hashes;
     }
 
-    public int forcedSwitches() { return switches.count(); }
+    public int forcedSwitches() {
+        return switches.count();
+    }
 
- /** The caller's strand. */
+    /** The caller's strand. */
     public Strand running() {
         return Objects.requireNonNull(running);
     }
@@ -348,7 +352,7 @@ public final class Machine {
     private void enqueue(Strand strand) {
         if (!strand.queued) {
             strand.queued = true;
- strand.readyMillis = clock.elapsedNanos() / 1_000_000; // Or an unlucky draw would starve beside a spin.
+            strand.readyMillis = clock.elapsedNanos() / 1_000_000; // Or an unlucky draw would starve beside a spin.
             strand.priority = Chance.mix(strand.chance.next(Chance.Use.TURN), variant);
             ready.add(strand);
         }
@@ -381,7 +385,8 @@ public final class Machine {
                 next.queued = false;
                 return next;
             }
-            // A monitor may be free and promised to a tasklet whose hub is stalled, which looks like one that is held outside.
+            // A monitor may be free and promised to a tasklet whose hub is stalled, which looks like one that is held
+            // outside.
             boolean freed = !switches.holdsAny() && contention.awaitMonitorsHeldOutside();
             if (!freed && !clock.jumpToNextTimer() && !awaitOutsider()) {
                 owner.giveUp("Deadlock");
@@ -396,7 +401,7 @@ public final class Machine {
         Strand outer = running;
         strand.lastTurn = ++turns;
         pointsToIgnore = strand.spin.pointsToIgnore();
- switches.beforeTurn(strand);
+        switches.beforeTurn(strand);
         do {
             running = strand;
             hashes.startTurn();
@@ -436,8 +441,8 @@ public final class Machine {
     private void stopAll() {
         bareIdentity = SCHEDULER;
         observer = null;
- threads.stopAll();
- switches.releaseAll().forEach(this::enqueue);
+        threads.stopAll();
+        switches.releaseAll().forEach(this::enqueue);
         for (Strand next = ready.poll(); next != null; next = ready.poll()) {
             next.queued = false;
             if (!next.equals(hubLoop)) {

@@ -7,9 +7,11 @@ public final class Site {
 
     private Site() {}
 
-    /** @param onSharedState whether it is a field, a monitor or a collection, and not just any call or array */
+    /** Shared state is a field, a monitor or a collection, as against just any call or array. */
     public static int of(int method, int index, boolean inLibrary, boolean onSharedState) {
-        return (int) (Chance.mix(method, index) << 2) | (inLibrary ? IN_LIBRARY : 0) | (onSharedState ? ON_SHARED_STATE : 0);
+        return (int) (Chance.mix(method, index) << 2)
+                | (inLibrary ? IN_LIBRARY : 0)
+                | (onSharedState ? ON_SHARED_STATE : 0);
     }
 
     static boolean isInLibrary(int site) {

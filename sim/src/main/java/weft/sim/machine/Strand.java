@@ -32,7 +32,7 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     final @Nullable Thread shell;
     final @Nullable Executor hub;
     final long key;
- final Chance chance;
+    final Chance chance;
     final Spin spin;
     HostProcess host;
 
@@ -52,15 +52,15 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     boolean suspended;
 
     /** It checks conditions, and runs none of the program. */
- boolean observing;
+    boolean observing;
 
- boolean switchable = true;
+    boolean switchable = true;
 
     int locksHeld;
     boolean queued;
     long id;
     long readyMillis;
- long priority;
+    long priority;
     long lastTurn;
 
     /** How often it has been told that its host has stopped, by the depth of its stack at the time. */
@@ -77,7 +77,7 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     /** A thread outside let go of its lock just as it parked. */
     boolean wokenAsItParked;
 
- private @Nullable Map<Integer, Integer> visits;
+    private @Nullable Map<Integer, Integer> visits;
 
     Strand(Machine machine, Thread thread, @Nullable Thread shell, @Nullable Executor hub, HostProcess host, long key) {
         this.machine = machine;
@@ -86,7 +86,7 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
         this.hub = hub;
         this.host = host;
         this.key = key;
- this.chance = new Chance(machine, key);
+        this.chance = new Chance(machine, key);
         this.spin = new Spin(hub != null, machine.threads().spinSites);
     }
 

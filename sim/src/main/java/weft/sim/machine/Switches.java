@@ -62,11 +62,11 @@ final class Switches {
     private final long libraryShare;
     private final boolean stalls;
     private final boolean stopsAllAlike;
-    private final Queue<Hold> held =
-            new PriorityQueue<>(Comparator.<Hold>comparingLong(hold -> hold.until).thenComparingLong(hold -> hold.turn));
+    private final Queue<Hold> held = new PriorityQueue<>(
+            Comparator.<Hold>comparingLong(hold -> hold.until).thenComparingLong(hold -> hold.turn));
 
     private int count;
- private int visitsLeft;
+    private int visitsLeft;
     private boolean anyThreads;
     private long stalledSecond;
     private long stalledNanos;
@@ -79,15 +79,16 @@ final class Switches {
         this.offset = random.nextLong();
         this.ownShare = drawShare(random, OWN_RARITIES);
         // A library fills its caches in the first run only, and a switch there would make that run differ.
-        this.libraryShare =
-                steps.isSearch() && random.nextInt(5) > 0 ? drawShare(random, LIBRARY_RARITIES) : 0;
+        this.libraryShare = steps.isSearch() && random.nextInt(5) > 0 ? drawShare(random, LIBRARY_RARITIES) : 0;
         this.stalls = steps.isSearch() && random.nextBoolean();
         this.stopsAllAlike = random.nextBoolean();
     }
 
-    int count() { return count; }
+    int count() {
+        return count;
+    }
 
- /** Tasklets alone have nobody to switch to. */
+    /** Tasklets alone have nobody to switch to. */
     void noteThread() {
         anyThreads = true;
         visitsLeft = MOST_VISITS_IN_A_TURN;
@@ -97,7 +98,9 @@ final class Switches {
         visitsLeft = anyThreads ? MOST_VISITS_IN_A_TURN : 0;
         if (steps.isReplay() && strand.isProgramsOwn()) {
             for (Hold hold : held) {
-                if (hold.others.size() < MOST_OTHERS_NAMED && !hold.resumed.equals(strand) && strand.host.equals(hold.strand.host)) {
+                if (hold.others.size() < MOST_OTHERS_NAMED
+                        && !hold.resumed.equals(strand)
+                        && strand.host.equals(hold.strand.host)) {
                     hold.others.add(strand.title());
                 }
             }
@@ -116,7 +119,7 @@ final class Switches {
     @Nullable
     Hold visit(Strand caller, int site, boolean othersAreReady, boolean mayStall) {
         visitsLeft--;
-        
+
         int visits = caller.visits().merge(site, 1, Integer::sum);
         long key = Chance.mix(Chance.mix(caller.key, site), visits);
         if (stopsAllAlike ? Chance.mix(offset + site, visits) % visits != 0 : key % (visits + 1) != 0) {
@@ -143,16 +146,15 @@ final class Switches {
         if (first == null) {
             return null;
         }
-        boolean waits =
-                othersAreReady || machine.clock().nanosToNextTimer() <= first.until - machine.elapsedNanos();
+        boolean waits = othersAreReady || machine.clock().nanosToNextTimer() <= first.until - machine.elapsedNanos();
         return waits && machine.turns() - first.turn < MOST_TURNS_HELD ? null : end(held.remove());
     }
 
     boolean holdsAny() {
- return !held.isEmpty();
- }
+        return !held.isEmpty();
+    }
 
- List<Strand> releaseAll() {
+    List<Strand> releaseAll() {
         List<Strand> all = new ArrayList<>();
         while (!held.isEmpty()) {
             all.add(held.remove().resumed);
@@ -185,7 +187,7 @@ final class Switches {
     }
 
     private Hold begin(Hold hold) {
- count++;
+        count++;
         if (steps.isReplay()) {
             machine.owner().switchedOut(hold.strand.host, hold.strand.title() + " is switched out");
         }

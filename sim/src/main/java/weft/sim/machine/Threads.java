@@ -29,9 +29,9 @@ public final class Threads {
     private static final int MOST_STOPS_UNDER_A_MONITOR = 100;
 
     /** Weft's own, which runs none of the program. */
- private static final String POLLER = "weft-poller";
+    private static final String POLLER = "weft-poller";
 
- private static final long FIRST_ID = 1_000_000_001;
+    private static final long FIRST_ID = 1_000_000_001;
 
     final Set<Integer> spinSites = new HashSet<>();
 
@@ -41,7 +41,7 @@ public final class Threads {
     private final Map<String, Integer> startsByKind = new HashMap<>();
     private final IdentityHashMap<Thread, Long> ids = new IdentityHashMap<>();
     private long nextId = FIRST_ID;
-    
+
     private boolean allStopped;
 
     Threads(Machine machine, long seed) {
@@ -108,7 +108,7 @@ public final class Threads {
     Strand adoptObserver(Thread virtual, HostProcess host) {
         Strand strand = new Strand(machine, virtual, null, null, host, Chance.mix(seed, 1));
         strand.observing = true;
- strand.switchable = false;
+        strand.switchable = false;
         strand.suspended = true;
         Strand.setScheduler(virtual, strand);
         alive.add(strand);
@@ -155,8 +155,10 @@ public final class Threads {
         Strand strand = new Strand(machine, virtual, shell, hub, host, Chance.mix(seed, keyOf(shell, hub, host)));
         Strand.setScheduler(virtual, strand);
         alive.add(strand);
- if (hub == null && (shell == null || !shell.getName().equals(POLLER))) { machine.switches.noteThread(); }
- return strand;
+        if (hub == null && (shell == null || !shell.getName().equals(POLLER))) {
+            machine.switches.noteThread();
+        }
+        return strand;
     }
 
     /** A thread that is stopped at the same depth again is not unwinding, but going round. */
@@ -173,7 +175,10 @@ public final class Threads {
     private long keyOf(@Nullable Thread shell, @Nullable Executor hub, HostProcess host) {
         String kind = hub != null
                 ? host.name()
-                : host.name() + (shell == null ? "/" : ":" + DIGITS.matcher(shell.getName()).replaceAll(""));
+                : host.name()
+                        + (shell == null
+                                ? "/"
+                                : ":" + DIGITS.matcher(shell.getName()).replaceAll(""));
         return Chance.mix(kind.hashCode(), startsByKind.merge(kind, 1, Integer::sum));
     }
 }

@@ -111,7 +111,8 @@ public final class VirtualClock {
     }
 
     private boolean stopsShortOf(long jump) {
-        List<Watcher> due = watchers.stream().filter(watcher -> watcher.quietNanos <= jump).toList();
+        List<Watcher> due =
+                watchers.stream().filter(watcher -> watcher.quietNanos <= jump).toList();
         if (!due.isEmpty()) {
             watchers.removeAll(due);
             move(jump - LAST_MOMENT_NANOS);

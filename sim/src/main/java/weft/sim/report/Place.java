@@ -13,7 +13,8 @@ import weft.sim.classes.Outline;
 
 /** Picks the line of code that a reader wants to see. */
 public final class Place {
-    private static final Pattern TEST_TOOL = Pattern.compile("(org\\.(opentest4j|hamcrest)|com\\.google\\.common\\.truth|kotlin\\.test)\\..*");
+    private static final Pattern TEST_TOOL =
+            Pattern.compile("(org\\.(opentest4j|hamcrest)|com\\.google\\.common\\.truth|kotlin\\.test)\\..*");
 
     private Place() {}
 
@@ -34,7 +35,8 @@ public final class Place {
                         .toList());
         Stream<StackFrame> own = frames.stream()
                 .filter(frame -> originOf(frame) == Origin.MAIN || originOf(frame) == Origin.TEST)
-                .filter(frame -> !leavesClass || !frame.getClassName().equals(frames.getFirst().getClassName()));
+                .filter(frame -> !leavesClass
+                        || !frame.getClassName().equals(frames.getFirst().getClassName()));
         return Stream.concat(frames.stream().limit(1), own.limit(1))
                 .map(frame -> spell(frame.toStackTraceElement()))
                 .distinct()
@@ -66,7 +68,9 @@ public final class Place {
     }
 
     private static Origin originOf(StackFrame frame) {
- if (Origin.isPlatform(internalName(frame.getClassName()))) { return Origin.PLATFORM; }
+        if (Origin.isPlatform(internalName(frame.getClassName()))) {
+            return Origin.PLATFORM;
+        }
         Outline outline =
                 ClassPath.of(frame.getDeclaringClass().getClassLoader()).outline(internalName(frame.getClassName()));
         return outline == null ? Origin.PLATFORM : outline.origin();

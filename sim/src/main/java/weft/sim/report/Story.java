@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import weft.sim.trace.Event;
@@ -16,16 +16,16 @@ import weft.sim.trace.Trace;
 public final class Story {
     private static final int USUAL_LINES = 22;
     private static final int MOST_LINES = 40;
- private static final int LONGEST_FAILURE = 160;
+    private static final int LONGEST_FAILURE = 160;
     private static final Set<String> ROUTINE_SIGNALS = Set.of("connects", "accepts", "closes");
 
     private static final Set<String> LESSER_SIGNALS = Set.of("refuses", "resets");
 
- private Story() {}
+    private Story() {}
 
     public static List<String> of(List<Event> run) {
         List<Event> events = run.stream().filter(event -> !isRoutine(event)).toList();
-        SortedSet<Integer> shown = landmarks(events);
+        NavigableSet<Integer> shown = landmarks(events);
         List<Integer> landmarks = List.copyOf(shown);
         IntStream.range(0, events.size())
                 .boxed()
@@ -49,23 +49,38 @@ public final class Story {
 
     /** The events up to the failure, which is put into words. What follows it is only clean-up. */
     public static List<Event> endingIn(Throwable failure, List<Event> run) {
-        List<Event> events = new ArrayList<>(run.stream().takeWhile(event -> event.kind() != Kind.FAILURE).toList());
+        List<Event> events = new ArrayList<>(
+                run.stream().takeWhile(event -> event.kind() != Kind.FAILURE).toList());
         if (events.size() < run.size()) {
             Event mark = run.get(events.size());
-            String text = Place.unwrapped(failure).toString().replaceFirst("^[\\w.]+\\.", "").replaceAll("\\s+", " ").strip();
+            String text = Place.unwrapped(failure)
+                    .toString()
+                    .replaceFirst("^[\\w.]+\\.", "")
+                    .replaceAll("\\s+", " ")
+                    .strip();
             String brief = text.length() > LONGEST_FAILURE ? text.substring(0, LONGEST_FAILURE) + "..." : text;
-            events.add(new Event(mark.nanos(), Kind.FAILURE, mark.from(), "", Trace.printable(brief), 0, 0, Trace.printable(Place.of(failure))));
+            events.add(new Event(
+                    mark.nanos(),
+                    Kind.FAILURE,
+                    mark.from(),
+                    "",
+                    Trace.printable(brief),
+                    0,
+                    0,
+                    Trace.printable(Place.of(failure))));
         }
         return events;
     }
 
-    private static SortedSet<Integer> landmarks(List<Event> events) {
+    private static NavigableSet<Integer> landmarks(List<Event> events) {
         Set<Long> struck = new HashSet<>();
         events.stream().filter(Event::isStep).forEach(step -> struck.add(step.message()));
-        SortedSet<Integer> landmarks = new TreeSet<>();
+        NavigableSet<Integer> landmarks = new TreeSet<>();
         for (int i = events.size() - 1; i >= 0 && landmarks.size() < MOST_LINES; i--) {
             Event event = events.get(i);
-            if (event.isStep() || event.kind() == Kind.FAILURE || (event.isMessage() && struck.contains(event.message()))) {
+            if (event.isStep()
+                    || event.kind() == Kind.FAILURE
+                    || (event.isMessage() && struck.contains(event.message()))) {
                 landmarks.add(i);
             }
         }
@@ -75,7 +90,9 @@ public final class Story {
     /** What leads up to the failure says most, and a socket's signal least. */
     private static int distance(int index, List<Integer> landmarks, List<Event> events) {
         int toFailure = (events.size() - index) / 4;
-        int nearest = landmarks.stream().mapToInt(landmark -> Math.abs(landmark - index)).reduce(toFailure, Math::min);
+        int nearest = landmarks.stream()
+                .mapToInt(landmark -> Math.abs(landmark - index))
+                .reduce(toFailure, Math::min);
         Event event = events.get(index);
         return event.isMessage() && LESSER_SIGNALS.contains(event.what()) ? nearest + USUAL_LINES : nearest;
     }

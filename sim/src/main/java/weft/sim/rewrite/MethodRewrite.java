@@ -98,7 +98,10 @@ final class MethodRewrite implements CodeTransform {
     @Override
     public void accept(CodeBuilder code, CodeElement element) {
         if (switchPoints != null && switchPoints.comesBefore(element)) {
-            int site = switchPoints.siteOf(element, place.hashCode() * 31 + method.methodType().stringValue().hashCode(), sites++);
+            int site = switchPoints.siteOf(
+                    element,
+                    place.hashCode() * 31 + method.methodType().stringValue().hashCode(),
+                    sites++);
             call(code.loadConstant(site), type.hook("switchPoint"));
         }
         switch (element) {

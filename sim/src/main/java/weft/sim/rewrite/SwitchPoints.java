@@ -26,17 +26,27 @@ final class SwitchPoints {
     };
     private static final String[] ALSO_IN_OWN_CODE = {"java/util/", "java/lang/Thread", "java/lang/StringBuffer"};
     private static final String[] NO_STATE = {
-        "java/lang/Boolean", "java/lang/Character", "java/lang/Class", "java/lang/Double", "java/lang/Integer", "java/lang/Long",
-        "java/math/", "java/time/",
+        "java/lang/Boolean",
+        "java/lang/Character",
+        "java/lang/Class",
+        "java/lang/Double",
+        "java/lang/Integer",
+        "java/lang/Long",
+        "java/math/",
+        "java/time/",
         "java/util/concurrent/TimeUnit",
         "java/util/concurrent/ThreadLocalRandom",
         "java/util/Map$Entry",
-        "java/util/Objects", "java/util/Optional", "java/util/stream/", "org/assertj/", "weft/sim/Simulation"
+        "java/util/Objects",
+        "java/util/Optional",
+        "java/util/stream/",
+        "org/assertj/",
+        "weft/sim/Simulation"
     };
 
     private static final Set<String> LOCKING = Set.of("lock", "tryLock", "lockInterruptibly");
 
- private final ClassPath classes;
+    private final ClassPath classes;
     private final String ownPackage;
     private final boolean inLibrary;
 

@@ -17,7 +17,7 @@ public final class Shrinker {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     private static final int MOST_RUNS = 3000;
- private static final int FEW_STEPS = 3;
+    private static final int FEW_STEPS = 3;
     private static final int MOST_STEPS_FOR_VARIANTS = 16;
 
     private record Trial(long seed, int variant, List<Integer> ids) {}
@@ -26,7 +26,7 @@ public final class Shrinker {
     private final Set<Trial> tried = new HashSet<>();
     private final long start = System.nanoTime();
     private int laterSeeds;
- private Steps best;
+    private Steps best;
 
     private Shrinker(Steps failed, Predicate<Steps> fails) {
         this.best = failed;
@@ -44,7 +44,9 @@ public final class Shrinker {
         for (long seed = failed.seed() + 1; smallest.taken().size() > FEW_STEPS && !shrinker.isExhausted(); seed++) {
             Steps later = Steps.searching(seed);
             shrinker.laterSeeds++;
-            if (fails.test(later) && shrinker.minimise(later).taken().size() < smallest.taken().size()) {
+            if (fails.test(later)
+                    && shrinker.minimise(later).taken().size()
+                            < smallest.taken().size()) {
                 smallest = shrinker.best;
             }
         }
@@ -74,7 +76,9 @@ public final class Shrinker {
     }
 
     private boolean improvesInAVariant() {
-        for (int variant = 0; variant <= Steps.VARIANTS && count() > 1 && count() <= MOST_STEPS_FOR_VARIANTS; variant++) {
+        for (int variant = 0;
+                variant <= Steps.VARIANTS && count() > 1 && count() <= MOST_STEPS_FOR_VARIANTS;
+                variant++) {
             for (int i = 0; i < count(); i++) {
                 if (improves(List.of(best.taken().get(i)), variant) || improves(without(i, i + 1), variant)) {
                     return true;

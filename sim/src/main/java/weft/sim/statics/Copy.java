@@ -22,9 +22,9 @@ final class Copy {
     final Map<String, @Nullable Object> values = new HashMap<>();
 
     /** How large each real collection was, when it was last looked at. */
- private final Map<String, Integer> realSizes = new HashMap<>();
+    private final Map<String, Integer> realSizes = new HashMap<>();
 
- private boolean begun;
+    private boolean begun;
     private @Nullable Strand initialiser;
 
     /** Initialises it at first use, as the JVM does a class. Unlike there, that may wait for the simulated network. */

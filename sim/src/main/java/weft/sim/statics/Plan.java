@@ -168,7 +168,9 @@ final class Plan {
     private boolean sizesPoolByProcessors(Statement statement) {
         return calls(statement, PROCESSORS)
                 && (plans.types().isLive(name)
-                        || assignedBy(statement).anyMatch(field -> POOL_SIZE.matcher(field.name()).matches()));
+                        || assignedBy(statement)
+                                .anyMatch(
+                                        field -> POOL_SIZE.matcher(field.name()).matches()));
     }
 
     /** Looks one call deep, into a constructor or a method of the class's own. */
@@ -177,14 +179,16 @@ final class Plan {
         if (!owner.equals(name) && (!call.name().equalsString(INIT_NAME) || Origin.isPlatform(owner))) {
             return false;
         }
-        return (owner.equals(name) ? Optional.of(model) : plans.classes().model(owner)).stream()
-                .flatMap(type -> type.methods().stream())
-                .filter(method -> method.methodName().equalsString(call.name().stringValue()))
-                .flatMap(method -> method.code().stream())
-                .flatMap(CodeModel::elementStream)
-                .anyMatch(element -> element instanceof FieldInstruction read
-                        && read.opcode() == Opcode.GETSTATIC
-                        && isPerHost(read));
+        return (owner.equals(name) ? Optional.of(model) : plans.classes().model(owner))
+                .stream()
+                        .flatMap(type -> type.methods().stream())
+                        .filter(method ->
+                                method.methodName().equalsString(call.name().stringValue()))
+                        .flatMap(method -> method.code().stream())
+                        .flatMap(CodeModel::elementStream)
+                        .anyMatch(element -> element instanceof FieldInstruction read
+                                && read.opcode() == Opcode.GETSTATIC
+                                && isPerHost(read));
     }
 
     /** A logger or a marker object that the same statement happens to make stays as it is. */

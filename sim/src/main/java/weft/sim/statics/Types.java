@@ -27,7 +27,7 @@ final class Types {
             "java/net/DatagramSocket",
             "java/net/http/HttpClient",
             "com/sun/net/httpserver/HttpServer",
-"sun/net/www/http/KeepAliveCache");
+            "sun/net/www/http/KeepAliveCache");
     private static final Pattern CONSTANT = Pattern.compile(
             "java/lang/(Object|String|Boolean|Byte|Character|Short|Integer|Long"
                     + "|Float|Double|(invoke|reflect)/.*)|java/(time|math|nio/charset|nio/file|security)/.*"

@@ -47,7 +47,7 @@ public final class Endpoint {
     private long outstanding;
 
     private long lastAnnounced = -1;
- private boolean hasWritten;
+    private boolean hasWritten;
     private boolean encrypted;
     private boolean inputEnded;
     private boolean outputEnded;
@@ -215,7 +215,7 @@ public final class Endpoint {
     }
 
     void refuse() {
- node.connectionsRefused++;
+        node.connectionsRefused++;
         state = State.CLOSED;
         send(Control.REFUSAL);
     }

@@ -44,7 +44,7 @@ final class NameServer {
         Node node = network.named(question.name);
         if (node != null && question.type == TYPE_A) {
             node.lookups++;
- network.timers.schedule(network.drawLatency(asker, asker) + node.extraLookupNanos, () -> {
+            network.timers.schedule(network.drawLatency(asker, asker) + node.extraLookupNanos, () -> {
                 network.trace.lookup(asker.name(), Names.outcome(node.name(), !node.lookupsFail));
                 reply.accept(response(query, question, addressOf(node)));
             });

@@ -25,8 +25,10 @@ public final class Names implements InetAddressResolver {
         if (!isLocalhost(name)) {
             Node node = network.named(name);
             Node asker = callersHost.get();
-            if (node != null) { node.lookups++; }
- network.pause(network.drawLatency(asker, asker) + (node == null ? 0 : node.extraLookupNanos));
+            if (node != null) {
+                node.lookups++;
+            }
+            network.pause(network.drawLatency(asker, asker) + (node == null ? 0 : node.extraLookupNanos));
             trace.lookup(asker.name(), outcome(name, node != null && !node.lookupsFail));
             if (node != null && node.lookupsFail) {
                 throw new UnknownHostException(name + ": its look-ups fail");

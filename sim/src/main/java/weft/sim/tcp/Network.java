@@ -41,7 +41,7 @@ public final class Network {
     private final Map<InetAddress, Node> byAddress = new ConcurrentHashMap<>();
     private final List<Node> nodes = new ArrayList<>();
     private final SequencedSet<Wire> heldUp = new LinkedHashSet<>();
- private final List<Consumer<Transit>> watchers = new ArrayList<>();
+    private final List<Consumer<Transit>> watchers = new ArrayList<>();
     private Latency latency = Latency.between(Duration.ofMillis(1), Duration.ofMillis(10));
 
     public Network(LongSupplier clock, Scheduler timers, RandomGenerator random, Trace trace) {
@@ -97,7 +97,8 @@ public final class Network {
 
     /** The slower end decides. */
     public long drawLatency(Node one, Node other) {
- one.packets++; other.packets++;
+        one.packets++;
+        other.packets++;
         if (one.latency == null || other.latency == null) {
             return Objects.requireNonNullElse(one.latency == null ? other.latency : one.latency, latency)
                     .draw(random);

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * draws those anew, and keeps all else.
  */
 public final class Steps {
- public static final int VARIANTS = 12;
+    public static final int VARIANTS = 12;
 
     private static final int ID_BITS = 30;
     private static final int RADIX = Character.MAX_RADIX;
@@ -30,13 +30,13 @@ public final class Steps {
 
     private final long seed;
     private final int variant;
- private final boolean isSearch;
+    private final boolean isSearch;
     private final @Nullable Set<Integer> given;
     private final Set<Integer> taken = new LinkedHashSet<>();
- private boolean ended;
+    private boolean ended;
 
     private Steps(long seed, int variant, boolean isSearch, @Nullable Collection<Integer> given) {
- this.variant = variant;
+        this.variant = variant;
         this.seed = seed;
         this.isSearch = isSearch;
         this.given = given == null ? null : new LinkedHashSet<>(given);
@@ -66,12 +66,11 @@ public final class Steps {
             }
         }
         int variant = parts.group(2).isEmpty() ? 0 : parts.group(2).charAt(0) - 'a' + 1;
- return new Steps(Long.parseLong(parts.group(1)), variant, true, parts.group(3).isEmpty() ? null : ids);
+        return new Steps(
+                Long.parseLong(parts.group(1)), variant, true, parts.group(3).isEmpty() ? null : ids);
     }
 
     /** For a replay of the same seed. */
-    
-
     public Steps only(Collection<Integer> ids, int otherVariant) {
         return new Steps(seed, otherVariant, isSearch, ids);
     }
@@ -104,9 +103,11 @@ public final class Steps {
     }
 
     /** What follows is only clean-up, and takes no steps. */
- public void end() { ended = true; }
+    public void end() {
+        ended = true;
+    }
 
- public List<Integer> taken() {
+    public List<Integer> taken() {
         return List.copyOf(taken);
     }
 

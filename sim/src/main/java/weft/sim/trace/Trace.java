@@ -13,7 +13,7 @@ import weft.sim.trace.Event.Kind;
 public final class Trace {
     private static final int MOST_KEPT = 10_000;
     private static final int MOST_EARLIER_STEPS = 100;
- private static final int LONGEST_TEXT = 72;
+    private static final int LONGEST_TEXT = 72;
     private static final String ENCRYPTED = "TLS records";
     private static final String BYTES = "";
 
@@ -25,7 +25,7 @@ public final class Trace {
     public record Message(long number, String from, String to, String what, long size) {}
 
     private final LongSupplier clock;
-    
+
     private final ArrayDeque<Event> events = new ArrayDeque<>();
     /** The first faults and switches are kept, however long the run. */
     private final List<Event> earlierSteps = new ArrayList<>();
@@ -37,8 +37,8 @@ public final class Trace {
     private boolean ended;
 
     public Trace(LongSupplier clock) {
- this.clock = clock;
- }
+        this.clock = clock;
+    }
 
     /** Something that has happened at one host. */
     public void note(String who, String what) {
@@ -48,7 +48,6 @@ public final class Trace {
     public void lookup(String who, String what) {
         add(Kind.LOOKUP, who, what, 0, "");
     }
-
 
     public void fault(String who, String what, String place) {
         add(Kind.FAULT, who, what, 0, place);
@@ -210,7 +209,7 @@ public final class Trace {
     }
 
     /** Keeps a text on one line, and from steering a terminal. */
- public static String printable(String text) {
+    public static String printable(String text) {
         return text.chars().anyMatch(Character::isISOControl) ? text.replaceAll("\\p{Cc}", "?") : text;
     }
 }

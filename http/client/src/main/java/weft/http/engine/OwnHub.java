@@ -52,8 +52,8 @@ final class OwnHub {
     }
 
     void close() {
- closed = true; // First, or a list that is killed would seem to have ended.
- forCaller().stop();
+        closed = true; // First, or a list that is killed would seem to have ended.
+        forCaller().stop();
         stop();
     }
 

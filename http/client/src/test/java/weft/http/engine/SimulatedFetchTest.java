@@ -182,7 +182,6 @@ class SimulatedFetchTest {
         assertThat(result.escapes()).isEmpty();
     }
 
-
     @Test
     void handlerThatFailsOrForgetsToReplyFailsTheSimulation() {
         Map<String, HttpHandler> handlers = Map.of("without a reply to GET / from main", _ -> {}, "its own", _ -> {

@@ -46,8 +46,10 @@ class ThreadSwarmTest {
         site = sim.seed() % 10 == 0 ? "https://a.test" : "http://a.test"; // A handshake costs as much as all the rest.
         sim.httpHost("a.test", exchange -> {
             atOnce.incrementAndGet();
-            Weft.sleep(ofMillis(exchange.path().startsWith("/slow") ? 1000 : sim.random().nextInt(3)));
-            exchange.replyHeader("Set-Cookie", "last=" + exchange.path().length()).reply(200, exchange.path());
+            Weft.sleep(ofMillis(
+                    exchange.path().startsWith("/slow") ? 1000 : sim.random().nextInt(3)));
+            exchange.replyHeader("Set-Cookie", "last=" + exchange.path().length())
+                    .reply(200, exchange.path());
         });
         http = Fetcher.builder().perHost(PER_HOST).retries(1).build();
     }
@@ -81,7 +83,9 @@ class ThreadSwarmTest {
     private void closeAndCheck() {
         http.close();
         Weft.sleep(ofSeconds(1));
-        assertThat(sim.connections(Simulation.MAIN)).as("connections after the close").isZero();
+        assertThat(sim.connections(Simulation.MAIN))
+                .as("connections after the close")
+                .isZero();
     }
 
     /** Four threads make two calls each, and a fifth disturbs them. */
@@ -98,7 +102,9 @@ class ThreadSwarmTest {
         });
         disturber.join();
         for (Thread caller : callers) {
-            assertThat(caller.join(Duration.ofHours(1))).as("that %s has ended", caller.getName()).isTrue();
+            assertThat(caller.join(Duration.ofHours(1)))
+                    .as("that %s has ended", caller.getName())
+                    .isTrue();
         }
     }
 
@@ -118,14 +124,22 @@ class ThreadSwarmTest {
         HttpRequest request = HttpRequest.newBuilder(URI.create(url)).build();
         return switch (sim.random().nextInt(7)) {
             case 0 -> http.get(url).text();
-            case 1 -> http.send(Request.of("POST", url).body("text/plain", "order")).text();
+            case 1 ->
+                http.send(Request.of("POST", url).body("text/plain", "order")).text();
             case 2 -> http.stream(url, (_, body) -> new String(body.readAllBytes(), UTF_8));
-            case 3 -> Weft.timeout(ofMillis(sim.random().nextInt(1, 60)), () -> http.get(url).text());
-            case 4 -> http.asHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body();
+            case 3 ->
+                Weft.timeout(
+                        ofMillis(sim.random().nextInt(1, 60)),
+                        () -> http.get(url).text());
+            case 4 ->
+                http.asHttpClient()
+                        .send(request, HttpResponse.BodyHandlers.ofString())
+                        .body();
             case 5 -> {
                 var answer = http.asHttpClient().sendAsync(request, HttpResponse.BodyHandlers.ofString());
                 try {
-                    yield answer.get(sim.random().nextInt(60), TimeUnit.MILLISECONDS).body();
+                    yield answer.get(sim.random().nextInt(60), TimeUnit.MILLISECONDS)
+                            .body();
                 } finally {
                     answer.cancel(true);
                 }
