@@ -8,7 +8,7 @@ import picocli.CommandLine.Mixin;
 @Command(name = "simulation", description = "Simulated requests, and whole short simulations, a second.")
 final class SimulationBenchmark implements Callable<Integer> {
     @Mixin
-    private final Contest contest = new Contest(8, 5);
+    private final Contest contest = new Contest(32, 5);
 
     @Override
     public Integer call() throws Exception {

@@ -81,7 +81,7 @@ class ToolkitExamplesTest {
     @Test
     void doubleChargeIsFoundReplayedAndFixed() throws Exception {
         List<String> found = Program.example("double-charge").lines();
-        assertThat(found).anyMatch(line -> line.matches("Shrunk from .* to 1\\."));
+        assertThat(found.getLast()).matches("Replay it with --seed \\w+-\\w{6}, .*");
         assertThat(found)
                 .filteredOn(line -> line.endsWith("bank.test  charges 25 euros"))
                 .hasSize(2);

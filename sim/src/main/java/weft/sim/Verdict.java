@@ -48,10 +48,11 @@ record Verdict(Function<Steps, Run> script, Function<Steps, String> command) {
             return confirmed(again, smallest, "");
         }
         int needed = smallest.steps().taken().size();
-        String remark = "\nShrunk from the " + found.steps().taken().size() + " faults and forced switches of seed "
-                + found.steps().seed() + " to " + (needed == 0 ? "none" : needed) + ".";
+        int drawn = found.steps().taken().size();
+        String remark = "\nShrunk from the " + drawn + " faults and forced switches of seed " + found.steps().seed() + " to "
+                + (needed == 0 ? "none" : needed) + ".";
         return confirmed(
-                smallest, replay(smallest.steps()), found.steps().taken().isEmpty() ? "" : remark);
+                smallest, replay(smallest.steps()), needed < drawn ? remark : "");
     }
 
     private static boolean repeats(Run run, Run found) {
