@@ -31,13 +31,30 @@ final class Aim {
     private static final int MOST_FAULTS = 8;
     private static final long MILLISECOND = 1_000_000;
     private static final long SECOND = 1_000_000_000;
-    private static final long LONGEST_LATENCY = 4 * SECOND;
+    /** A shorter wait is for a packet. */
+ private static final long LEAST_TIMEOUT = 11 * MILLISECOND;
+
+ private static final long LONGEST_LATENCY = 4 * SECOND;
+
+    private enum Ending {
+        /** Each order of magnitude is as likely as the next. */
+        SOON,
+        /** Each length is as likely as the next. */
+        LATE,
+        BEFORE_TIMEOUT,
+        AFTER_TIMEOUTS
+    }
+
+    private static final List<Ending> ENDINGS = List.of(Ending.SOON, Ending.LATE, Ending.LATE, Ending.BEFORE_TIMEOUT, Ending.AFTER_TIMEOUTS, Ending.AFTER_TIMEOUTS);
 
     private record Route(String from, String to) {}
 
     private final World world;
     private final long seed;
-    private final long nanos;
+    /** Half the seeds strike twice as often. */
+ private final int eagerness;
+
+ private final long nanos;
     private final List<Fault> kinds;
     private final String chaosPlace;
     private final Map<Route, Integer> messages = new HashMap<>();
@@ -50,6 +67,7 @@ final class Aim {
     Aim(World world, long seed, long nanos, List<Fault> kinds, String chaosPlace) {
         this.world = world;
         this.seed = seed;
+ this.eagerness = seed % 2 == 0 ? 1 : 2;
         this.nanos = nanos;
         this.kinds = kinds.stream().filter(KINDS::contains).toList();
         this.chaosPlace = chaosPlace;
@@ -79,7 +97,7 @@ final class Aim {
         SplittableRandom random = new SplittableRandom(key);
         Fault unfit = transit.isDatagram() ? Fault.RESET : Fault.DATAGRAM_LOSS;
         int rarity = (nth + 1) * Math.max(2, world.network.nodes().size() / 2);
-        if (faults < MOST_FAULTS && random.nextInt(rarity) <= (seed & 1)) {
+        if (faults < MOST_FAULTS && random.nextInt(rarity) < eagerness) {
             List<Fault> fit = kinds.stream().filter(kind -> kind != unfit).toList();
             if (!fit.isEmpty() && world.steps.take(key)) {
                 faults++;
@@ -130,24 +148,24 @@ final class Aim {
         });
     }
 
-    /** Waits for any time, or until just before the next time-out, or until soon after one of the next few. */
     private void awaitEnd(long longest, RandomGenerator random) throws InterruptedException {
-        long end = world.machine.clock().elapsedNanos() + longest;
-        int way = random.nextInt(6);
-        if (way < 3) {
-            long least = Math.min(10 * MILLISECOND, longest);
-            Weft.sleep(Duration.ofNanos(way == 0 ? spread(random, least, longest) : random.nextLong(longest)));
-            return;
+        long end = now() + longest;
+        switch (ENDINGS.get(random.nextInt(ENDINGS.size()))) {
+            case SOON -> Weft.sleep(Duration.ofNanos(spread(random, Math.min(10 * MILLISECOND, longest), longest)));
+            case LATE -> Weft.sleep(Duration.ofNanos(random.nextLong(longest)));
+            case BEFORE_TIMEOUT -> awaitTimeout(spread(random, LEAST_TIMEOUT, SECOND), longest);
+            case AFTER_TIMEOUTS -> {
+                long quiet = spread(random, LEAST_TIMEOUT, SECOND);
+                for (int timeouts = random.nextInt(1, 4); timeouts > 0; timeouts--) {
+                    awaitTimeout(quiet, end - now());
+                }
+                Weft.sleep(Duration.ofNanos(Math.clamp(end - now(), 0, spread(random, MILLISECOND, 2 * SECOND))));
+            }
         }
-        long quiet = spread(random, 11 * MILLISECOND, SECOND);
-        int timeouts = way == 3 ? 1 : random.nextInt(1, 4);
-        for (int i = 0; i < timeouts; i++) {
-            awaitTimeout(quiet, end - world.machine.clock().elapsedNanos());
-        }
-        if (way > 3) {
-            long left = end - world.machine.clock().elapsedNanos();
-            Weft.sleep(Duration.ofNanos(Math.clamp(left, 0, spread(random, MILLISECOND, 2 * SECOND))));
-        }
+    }
+
+    private long now() {
+        return world.machine.clock().elapsedNanos();
     }
 
     private void awaitTimeout(long quietNanos, long longest) throws InterruptedException {

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.api.parallel.ResourceLocks;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
+import org.junit.platform.commons.support.ModifierSupport;
 import org.junit.platform.commons.support.ReflectionSupport;
 import weft.sim.trace.Steps;
 
@@ -37,7 +39,7 @@ final class Rerun {
     static final ScopedValue<Simulation> SIMULATION = ScopedValue.newInstance();
 
     private static final List<Class<? extends Annotation>> SHARING =
-            List.of(RegisterExtension.class, TempDir.class, ResourceLock.class, ResourceLocks.class, Isolated.class);
+            List.of(RegisterExtension.class, TempDir.class, ResourceLock.class, ResourceLocks.class, Isolated.class, Timeout.class);
 
     private final ExtensionContext context;
     private final List<@Nullable Object> provided;
@@ -48,7 +50,7 @@ final class Rerun {
         this.provided = provided;
     }
 
-    /** Whether nothing shows that two runs of the test would share anything. */
+    /** Whether nothing shows that two runs of the test would share anything, or that JUnit must time each. */
     static boolean canRunSideBySide(ExtensionContext context) {
         Method test = context.getRequiredTestMethod();
         List<AnnotatedElement> parts = new ArrayList<>(List.of(test));
@@ -61,10 +63,17 @@ final class Rerun {
                 && parts.stream().noneMatch(Rerun::shares);
     }
 
+    /** Whether the test has a static field by which its runs could disturb each other. */
+    static boolean hasStaticState(ExtensionContext context) {
+        return context.getRequiredTestInstances().getAllInstances().stream()
+                .flatMap(instance -> ReflectionSupport.streamFields(instance.getClass(), ModifierSupport::isStatic, HierarchyTraversalMode.TOP_DOWN))
+                .anyMatch(field -> !ModifierSupport.isFinal(field) || !(field.getType().isPrimitive() || field.getType() == String.class));
+    }
+
     Run with(Steps steps) {
         Simulation simulation = new Simulation(steps, context.getRequiredTestClass());
         try {
-            return ScopedValue.where(SIMULATION, simulation).call(() -> in(simulation));
+            return ScopedValue.where(SIMULATION, simulation).call(() -> in(simulation, steps));
         } catch (Exception | AssertionError inSetUp) {
             return Run.unstarted(steps, inSetUp);
         }
@@ -80,7 +89,7 @@ final class Rerun {
                         .anyMatch(extension -> extension != SimulationExtension.class);
     }
 
-    private Run in(Simulation simulation) throws Exception {
+    private Run in(Simulation simulation, Steps steps) throws Exception {
         Method test = context.getRequiredTestMethod();
         Object[] arguments = IntStream.range(0, test.getParameterCount())
                 .mapToObj(i -> test.getParameterTypes()[i] == Simulation.class ? simulation : provided.get(i))
@@ -89,15 +98,22 @@ final class Rerun {
         for (Object original : context.getRequiredTestInstances().getAllInstances()) {
             instances.add(renew(original, instances.isEmpty() ? null : instances.getLast()));
         }
+        Run run;
         try {
             instances.forEach(instance -> call(BeforeEach.class, instance, HierarchyTraversalMode.TOP_DOWN));
-            return simulation.perform(_ -> ReflectionSupport.invokeMethod(test, instances.getLast(), arguments));
-        } finally {
-            for (Object instance : instances.reversed()) {
+            run = simulation.perform(_ -> ReflectionSupport.invokeMethod(test, instances.getLast(), arguments));
+        } catch (Exception | AssertionError inSetUp) {
+            run = Run.unstarted(steps, inSetUp);
+        }
+        for (Object instance : instances.reversed()) {
+            try {
                 call(AfterEach.class, instance, HierarchyTraversalMode.BOTTOM_UP);
                 closeFieldsOf(instance);
+            } catch (Exception | AssertionError inTearDown) {
+                run = run.failure() == null ? run.failedWith(inTearDown) : run;
             }
         }
+        return run;
     }
 
     private Object renew(Object original, @Nullable Object outer) throws IllegalAccessException {

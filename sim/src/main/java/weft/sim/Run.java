@@ -36,6 +36,11 @@ record Run(
         return new Run(steps, result, events, switches, faults, hits, reached, thrown);
     }
 
+    /** With the events of a replay, which knows its lines of code. */
+    Run toldBy(Run replay) {
+        return new Run(steps, result, replay.events, switches, faults, hits, reached, failure);
+    }
+
     boolean wasInterrupted() {
         return result.escapes().contains(Carrier.INTERRUPT);
     }

@@ -13,6 +13,7 @@ import java.util.random.RandomGenerator;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
+import weft.DeadlockException;
 import weft.Tasklet;
 import weft.Weft;
 import weft.hub.CarriedContext;
@@ -85,7 +86,7 @@ public final class Simulation {
     public static SimulationResult run(long seed, Script script) throws Exception {
         String literal = seed + (seed == (int) seed ? "" : "L");
         Function<Steps, Run> runner = runnerOf(script);
-        return new Verdict(runner, _ -> "Simulation.run(" + literal + ", ...)").on(runner.apply(Steps.plain(seed)));
+        return new Verdict(runner, _ -> "Simulation.run(" + literal + ", ...)", false).on(runner.apply(Steps.plain(seed)));
     }
 
     /**
@@ -104,7 +105,7 @@ public final class Simulation {
         Search search = new Search(seeds);
         Optional<Run> failed = search.findFailure(runner);
         if (failed.isPresent()) {
-            new Verdict(runner, Simulation::replayCommand).on(failed.get());
+            new Verdict(runner, Simulation::replayCommand, true).on(failed.get());
         }
         return search.conclude();
     }
@@ -112,7 +113,7 @@ public final class Simulation {
     /** Runs once more what a search has found, from the token in its report. Throws as {@link #run} does. */
     public static SimulationResult replay(String token, Script script) throws Exception {
         Function<Steps, Run> runner = runnerOf(script);
-        return new Verdict(runner, Simulation::replayCommand).on(runner.apply(Steps.parse(token)));
+        return new Verdict(runner, Simulation::replayCommand, false).on(runner.apply(Steps.parse(token)));
     }
 
     /**
@@ -259,7 +260,7 @@ public final class Simulation {
 
     /**
      * Has the simulation fail, with a list of who waits on what, once its clock has passed that time. By default it does when the
-     * clock has both passed a day and moved a million times.
+     * clock has both passed a day and moved a million times. In a search, a million moves with nothing in the trace are enough.
      */
     public void timeLimit(Duration limit) {
         requireInside();
@@ -324,8 +325,11 @@ public final class Simulation {
                             .run(inContext));
             return Objects.requireNonNull(ended);
         } catch (Throwable failure) {
-            return (ended != null ? ended : runSoFar())
-                    .failedWith(failure instanceof World.Abandoned ? scriptsFailure : failure);
+            if (ended != null) {
+                return ended.failedWith(failure instanceof World.Abandoned ? scriptsFailure : failure);
+            }
+            return runSoFar().failedWith(failure instanceof World.Abandoned
+                    ? new DeadlockException("The script is stuck, and a kill does not end it") : failure);
         }
     }
 

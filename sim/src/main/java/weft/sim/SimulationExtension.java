@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
@@ -77,7 +78,7 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
     private static final class Progress {
         final Search search;
         final long seeds;
-        final AtomicLong passed = new AtomicLong();
+        final AtomicLong ended = new AtomicLong();
         volatile boolean failed;
         private boolean begun;
         private long lastPassedAhead;
@@ -100,21 +101,13 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
             return seed >= 1 && seed <= lastPassedAhead;
         }
 
-        synchronized void notePassedAlone(Run run, String test) {
-            search.add(run);
-            if (failedAhead != null && failedAhead.steps().seed() == run.steps().seed()) {
-                LOG.log(
-                        Level.WARNING,
-                        test + ": seed " + run.steps().seed()
-                                + " failed beside others, and passed alone. They may share"
-                                + " something, such as a static field, so the rest run one at a time.",
-                        failedAhead.failure());
-            }
+        synchronized @Nullable Run failedAhead(long seed) {
+            return failedAhead != null && failedAhead.steps().seed() == seed ? failedAhead : null;
         }
     }
 
     private static final class OneSeed
-            implements TestTemplateInvocationContext, ParameterResolver, BeforeEachCallback, InvocationInterceptor {
+            implements TestTemplateInvocationContext, ParameterResolver, BeforeEachCallback, InvocationInterceptor, AfterEachCallback {
         private final Steps steps;
         private final Progress progress;
         private final Simulation simulation;
@@ -174,12 +167,39 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
                 throws Exception {
             if (passedAhead) {
                 body.skip();
-            } else {
-                judge(
-                        simulation.perform(_ -> TaskletExtension.proceed(body)),
-                        new Rerun(context, new ArrayList<>(method.getArguments())));
+                return;
             }
-            if (progress.passed.incrementAndGet() == progress.seeds) {
+            Run run = simulation.perform(_ -> TaskletExtension.proceed(body));
+            if (run.failure() instanceof TestAbortedException assumption) {
+                throw assumption;
+            }
+            SimulationResult result = verdict(context, new ArrayList<>(method.getArguments())).on(run);
+            progress.search.add(run);
+            if (progress.seeds == 0 && !result.isReproducible()) {
+                LOG.log(Level.WARNING, test + ": " + result);
+            }
+        }
+
+        @Override
+        public void afterEach(ExtensionContext context) throws Exception {
+            Optional<Throwable> thrown = context.getExecutionException();
+            Run failedAhead = thrown.isPresent() ? null : progress.failedAhead(steps.seed());
+            if (thrown.isPresent() && !(thrown.get() instanceof TestAbortedException)) {
+                progress.failed = true;
+            } else if (failedAhead != null && !Rerun.hasStaticState(context)) {
+                progress.failed = true;
+                verdict(context, List.of()).on(failedAhead);
+            } else {
+                if (failedAhead != null) {
+                    LOG.log(Level.WARNING, test + ": seed " + steps.seed() + " failed beside others, and passed alone. They may share a static"
+                            + " field of the test, so the rest run one at a time.", failedAhead.failure());
+                }
+                concludeIfLast(context);
+            }
+        }
+
+        private void concludeIfLast(ExtensionContext context) {
+            if (progress.ended.incrementAndGet() == progress.seeds) {
                 SearchResult result = progress.search.conclude();
                 context.publishReportEntry("weft.search", result.toString());
                 if (!result.escapes().isEmpty()) {
@@ -188,21 +208,11 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
             }
         }
 
-        private void judge(Run run, Rerun rerun) throws Exception {
-            if (run.failure() instanceof TestAbortedException assumption) {
-                progress.passed.incrementAndGet();
-                throw assumption;
-            }
-            if (run.failure() != null) {
-                progress.failed = true;
-            }
-            SimulationResult result = new Verdict(
-                            rerun::with, found -> "mvn test -Dtest='" + test + "' -Dweft.seed=" + found.token())
-                    .on(run);
-            progress.notePassedAlone(run, test);
-            if (progress.seeds == 0 && !result.isReproducible()) {
-                LOG.log(Level.WARNING, test + ": " + result);
-            }
+        private Verdict verdict(ExtensionContext context, List<@Nullable Object> arguments) {
+            return new Verdict(
+                    new Rerun(context, arguments)::with,
+                    found -> "mvn test -Dtest='" + test + "' -Dweft.seed=" + found.token(),
+                    progress.seeds > 0);
         }
 
         private void proceedUnlessPassed(Invocation<@Nullable Void> step) throws Throwable {

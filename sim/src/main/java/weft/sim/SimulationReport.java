@@ -80,7 +80,13 @@ public final class SimulationReport extends Exception {
             }
         }
         lines.addAll(Story.of(events));
-        failure.addSuppressed(new SimulationReport(String.join("\n", lines), result, run.steps(), page));
-        return failure;
+        SimulationReport report = new SimulationReport(String.join("\n", lines), result, run.steps(), page);
+        failure.addSuppressed(report);
+        if (failure.getSuppressed().length > 0) {
+            return failure;
+        }
+        AssertionError wrapper = new AssertionError(failure.toString(), failure); // A StackOverflowError takes none.
+        wrapper.addSuppressed(report);
+        return run.steps().isSearch() ? wrapper : failure;
     }
 }

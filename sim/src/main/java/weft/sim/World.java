@@ -68,8 +68,11 @@ final class World extends Owner {
     private final Set<String> escapes = new ConcurrentSkipListSet<>();
     private @Nullable Hub hub;
     private @Nullable Hosts hosts;
-    private int timesGivenUp;
+    private boolean failed;
+ private int timesGivenUp;
     private long lastMove;
+ private long lastFingerprint;
+ private long lastEventsMove;
 
     World(SplittableRandom seeded, Steps steps, Class<?> scriptsClass) {
         this.steps = steps;
@@ -155,8 +158,14 @@ final class World extends Owner {
     public void fail(Throwable failure) {
         if (!hosts().haveEnded()) {
             noteFailure();
-            hub().submit(() -> hub().fail(failure));
+            hub().submit(() -> { hub().fail(failure); failed = true; });
         }
+    }
+
+    /** The first time that it gives up, the failure is still on its way. */
+    @Override
+    protected boolean hasFailed() {
+        return failed || timesGivenUp > 1;
     }
 
     @Override
@@ -178,7 +187,15 @@ final class World extends Owner {
         }
         lastMove = moves;
         long elapsed = machine.clock().elapsedNanos();
-        return timeLimit != null ? elapsed > Timers.nanos(timeLimit) : moves > MOST_MOVES && elapsed > DAY_NANOS;
+        if (timeLimit != null) {
+            return elapsed > Timers.nanos(timeLimit);
+        }
+        if (trace.fingerprint() != lastFingerprint) {
+            lastFingerprint = trace.fingerprint();
+            lastEventsMove = moves;
+        }
+        // A search would wait for a stuck run many times over, as it shrinks.
+        return (moves > MOST_MOVES && elapsed > DAY_NANOS) || (steps.isSearch() && moves - lastEventsMove > MOST_MOVES);
     }
 
     /** The first time fails the script. What still cannot end after that, or after the script, is left where it waits. */

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -83,12 +84,38 @@ class AnnotationsTest {
         }
 
         @SimulationTest(seeds = 500)
+        void racesAndLeavesAFile(@TempDir Path folder) throws Exception {
+            boolean isFirst = folder.resolve("left").toFile().createNewFile();
+            races(isFirst ? 2 : 3);
+        }
+
+        @SimulationTest(seeds = 3)
+        void skipsTheLastAndTestsNothing() {
+            sim.sometimes("nothing", () -> false);
+            assumeTrue(sim.seed() < 3);
+        }
+
+        @SimulationTest(seeds = 20)
+        void failsAfterwards() {
+            own.add(sim.seed() >= 4 ? "litter" : "used");
+        }
+
+        @AfterEach
+        void tearDown() {
+            assertThat(own).doesNotContain("litter");
+        }
+
+        @SimulationTest(seeds = 500)
         void races() throws InterruptedException {
+ races(2);
+ }
+
+ private static void races(int expected) throws InterruptedException {
             AtomicInteger count = new AtomicInteger();
             Thread other = Thread.ofPlatform().start(count::incrementAndGet);
             count.set(count.get() + 1);
             other.join();
-            assertThat(count).hasValue(2);
+            assertThat(count).hasValue(expected);
         }
     }
 
@@ -100,7 +127,7 @@ class AnnotationsTest {
         Searched.SET_UPS.set(0);
         Searched.SET_UP_ON.clear();
         Method test = ReflectionSupport.findMethods(
-                        Searched.class, each -> each.getName().equals(method), HierarchyTraversalMode.TOP_DOWN)
+                        Searched.class, each -> each.getName().equals(method) && each.isAnnotationPresent(SimulationTest.class), HierarchyTraversalMode.TOP_DOWN)
                 .getFirst();
         return run(DiscoverySelectors.selectMethod(Searched.class, test), properties);
     }
@@ -184,7 +211,8 @@ class AnnotationsTest {
                 .singleElement()
                 .satisfies(
                         failure -> assertThat(failure.getException()).hasMessageStartingWith("'seed 21' never held"));
-        assertThat(search("testsNothing", Map.of("weft.seed", "1")).getFailures())
+        assertThat(search("skipsTheLastAndTestsNothing", Map.of()).getFailures()).hasSize(1);
+ assertThat(search("testsNothing", Map.of("weft.seed", "1")).getFailures())
                 .isEmpty();
     }
 
@@ -198,5 +226,19 @@ class AnnotationsTest {
                 .getFirst()
                 .getException();
         assertThat(SimulationReport.of(again).token()).isEqualTo(report.token());
+    }
+
+    @Test
+    void failureThatRerunsWouldFakeKeepsItsWholeSeed() {
+        SimulationReport report = SimulationReport.of(search("racesAndLeavesAFile", Map.of()).getFailures().getFirst().getException());
+        assertThat(report).hasMessageContaining("It cannot be shrunk");
+        assertThat(search("racesAndLeavesAFile", Map.of("weft.seed", report.token())).getFailures()).hasSize(1);
+    }
+
+    @Test
+    void failureInTearDownEndsTheSearch() {
+        assertThat(search("failsAfterwards", Map.of()))
+                .returns(3L, TestExecutionSummary::getTestsSucceededCount)
+                .returns(1L, TestExecutionSummary::getTestsFailedCount);
     }
 }

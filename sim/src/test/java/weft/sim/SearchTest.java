@@ -18,6 +18,8 @@ import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
@@ -33,6 +35,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.StampedLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -42,6 +45,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import weft.DeadlockException;
 import weft.Tasklet;
 import weft.Weft;
 
@@ -371,11 +375,79 @@ class SearchTest {
     @Test
     void badArgumentsAreNamed() {
         assertThatThrownBy(() -> Simulation.explore(0, _ -> {})).hasMessage("A search needs at least 1 seed, not 0");
-        for (String token : List.of("", "17-", "17-abc", "seed", "99999999999999999999")) {
+        for (String token : List.of("", "17-", "17-abc", "1z-000000", "1-zzzzzz", "seed", "99999999999999999999")) {
             assertThatThrownBy(() -> Simulation.replay(token, _ -> {}))
                     .hasMessageContaining("is neither a seed nor a token");
         }
         assertThatThrownBy(() -> Simulation.run(1, _ -> Simulation.explore(2, _ -> {})))
                 .hasMessage("A simulation cannot run inside another");
+    }
+
+    @Test
+    void invariantWaitsOutAStampedLockAndAnInnerLock() throws Exception {
+        Simulation.explore(300, sim -> {
+            AtomicIntegerArray accounts = new AtomicIntegerArray(2);
+            StampedLock outer = new StampedLock();
+            AtomicInteger audits = new AtomicInteger();
+            Runnable audit = () -> {
+                synchronized (audits) {
+                    audits.incrementAndGet();
+                }
+            };
+            sim.always("balanced", () -> accounts.get(0) + accounts.get(1) == 0);
+            together(audit, audit, () -> {
+                long stamp = outer.writeLock();
+                accounts.decrementAndGet(0);
+                audit.run();
+                accounts.incrementAndGet(1);
+                outer.unlockWrite(stamp);
+            });
+        });
+    }
+
+    @Test
+    void conditionThatWaitsForALockDoesNotBlindTheOthers() {
+        assertThatThrownBy(() -> Simulation.run(1, sim -> {
+                    List<String> leaders = Collections.synchronizedList(new ArrayList<>());
+                    AtomicBoolean broken = new AtomicBoolean();
+                    sim.always("locks", leaders::isEmpty);
+                    sim.always("whole", () -> !broken.get());
+                    synchronized (leaders) {
+                        Thread.sleep(1);
+                        broken.set(true);
+                        Thread.sleep(1);
+                        broken.set(false);
+                    }
+                }))
+                .hasMessage("'whole' does not hold");
+    }
+
+    @Test
+    void scriptThatSpinsForEverIsGivenUpOn() {
+        assertThatThrownBy(() -> Simulation.run(1, sim -> {
+                    sim.timeLimit(ofMillis(10));
+                    AtomicBoolean done = new AtomicBoolean();
+                    while (!done.get()) {
+                        Thread.onSpinWait();
+                    }
+                }))
+                .isInstanceOf(DeadlockException.class)
+                .hasMessageContaining("Still running");
+    }
+
+    @Test
+    void failureThatTakesNoSuppressedOneStillHasItsReport() {
+        class Quiet extends RuntimeException {
+            private static final long serialVersionUID = 1;
+
+            Quiet() {
+                super("quiet", null, false, true);
+            }
+        }
+        assertThat(failureOf(_ -> {
+                            throw new Quiet();
+                        })
+                        .token())
+                .isEqualTo("1-none");
     }
 }

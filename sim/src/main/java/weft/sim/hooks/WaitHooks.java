@@ -2,6 +2,7 @@ package weft.sim.hooks;
 
 import static weft.sim.rewrite.Hook.Kind.CALL;
 import static weft.sim.rewrite.Hook.Kind.ENTRY;
+import static weft.sim.rewrite.Hook.Kind.EXIT;
 import static weft.sim.rewrite.Hook.Kind.OWN;
 import static weft.sim.rewrite.Hook.Kind.RESULT;
 
@@ -118,12 +119,9 @@ public final class WaitHooks {
             kind = RESULT,
             at = "java/lang/Thread.onSpinWait",
             notIn = {"java/", "jdk/"})
-    @SuppressWarnings("ThreadPriorityCheck")
     public static void afterSpinHint(@Nullable Machine machine) {
-        if (machine != null
-                && !machine.isInitialising()
-                && Thread.currentThread().isVirtual()) {
-            Thread.yield();
+        if (machine != null && !machine.isInitialising() && Thread.currentThread().isVirtual()) {
+            machine.giveWay();
         }
     }
 
@@ -138,6 +136,20 @@ public final class WaitHooks {
     public static void countLock(@Nullable Machine machine, AbstractOwnableSynchronizer lock, @Nullable Thread owner) {
         if (machine != null && Contention.isLock(lock)) {
             machine.running().countLock(owner == null ? -1 : 1);
+        }
+    }
+
+    @Hook(kind = EXIT, at = {"java/util/concurrent/locks/StampedLock.writeLock(", "java/util/concurrent/locks/StampedLock.writeLockInterruptibly"})
+    public static void countStampedLock(@Nullable Machine machine) {
+        if (machine != null) {
+            machine.running().countLock(1);
+        }
+    }
+
+    @Hook(kind = ENTRY, at = "java/util/concurrent/locks/StampedLock.releaseWrite")
+    public static void countStampedUnlock(@Nullable Machine machine) {
+        if (machine != null) {
+            machine.running().countLock(-1);
         }
     }
 

@@ -11,6 +11,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Readiness;
@@ -48,11 +49,12 @@ public final class Machine {
     private final Queue<Runnable> fromOutside = new ConcurrentLinkedQueue<>();
     private final ArrayDeque<String> initialisers = new ArrayDeque<>();
     private final List<Object> keptFromCollector = new ArrayList<>();
-    private final Runnable unparkCarrier = this::unparkCarrier;
+    private final List<Strand> observers = new ArrayList<>();
+ private final Runnable unparkCarrier = this::unparkCarrier;
 
     private @Nullable Strand hubLoop;
     private @Nullable Strand running;
-    private @Nullable Strand observer;
+    
     /** The thread that code on the bare carrier takes itself for. */
     private Thread bareIdentity = SCHEDULER;
 
@@ -186,8 +188,17 @@ public final class Machine {
         return --pointsToIgnore <= 0 || switches.isSampled(site);
     }
 
-    /** The caller has come to a switch point. */
+    /** For a caller that spins. A kill ends only a wait, so a tasklet that is to stop is unwound here. */
     @SuppressWarnings("ThreadPriorityCheck")
+    public void giveWay() {
+        Strand caller = running();
+        if (caller.isTasklet() && (caller.host.stopped || owner.hasFailed())) {
+            throw new HostStopped(caller.host);
+        }
+        Thread.yield();
+    }
+
+    /** The caller has come to a switch point. */
     public void reach(int site) {
         boolean looksForSpin = pointsToIgnore <= 0;
         pointsToIgnore = looksForSpin ? Spin.ROUND : pointsToIgnore;
@@ -196,7 +207,7 @@ public final class Machine {
         }
         Strand caller = running();
         if (looksForSpin && caller.spin.look(site)) {
-            Thread.yield();
+ giveWay();
         } else if (switches.isSampled(site) && caller.switchable && !caller.host.stopped) {
             // The script's tasklets keep exact time.
             boolean mayStall = !caller.isTasklet() || !bareIdentity.equals(Carrier.current());
@@ -208,15 +219,14 @@ public final class Machine {
         }
     }
 
-    /** Has a thread of the host's run the check after each turn of any other. It may wait for a lock. Call once. */
-    public void observe(HostProcess host, Runnable check) {
+    /** Has a thread of the host's run the check after each turn of the program's, for as long as it returns true. It may wait for a lock. */
+    public void observe(HostProcess host, BooleanSupplier check) {
         Thread thread = Thread.ofVirtual().unstarted(() -> {
-            while (true) {
-                check.run();
+            while (check.getAsBoolean()) {
                 suspend(running());
             }
         });
-        observer = threads.adoptObserver(thread, host);
+        observers.add(threads.adoptObserver(thread, host));
         thread.start();
     }
 
@@ -232,9 +242,13 @@ public final class Machine {
         }
     }
 
-    /** Whether a forced switch has stopped a thread under a lock, or a tasklet in its turn. */
+    /** Whether a tasklet is switched out in its turn, or a thread under a lock is switched out or held up by another lock. */
     public boolean isInCriticalSection() {
-        return switches.holdsCriticalSection();
+        return threads.alive().stream()
+                .filter(strand -> !strand.observing && (strand.hold != null || strand.contended))
+                .anyMatch(strand -> (strand.isTasklet() && strand.hold != null)
+                        || strand.locksHeld > 0
+                        || Snapshot.of(strand).holdsAnyMonitor());
     }
 
     /** Whether the caller is the first hub's loop, whose waits are {@link #parkCarrier} and {@link #yieldCarrier}. */
@@ -413,8 +427,10 @@ public final class Machine {
         if (strand.hold != null && !strand.isTasklet()) {
             switches.add(strand.hold, strand);
         }
-        if (observer != null && observer.suspended && !observer.equals(strand)) {
-            takeTurn(observer);
+        if (!observers.isEmpty() && !strand.observing) {
+            strand.contended = Contention.waitsForLock(strand);
+            observers.removeIf(observer -> !observer.thread.isAlive());
+            List.copyOf(observers).stream().filter(observer -> observer.suspended).forEach(this::takeTurn);
         }
     }
 
@@ -440,7 +456,7 @@ public final class Machine {
     /** The clock stands still, so each thread runs only until it next has to wait. */
     private void stopAll() {
         bareIdentity = SCHEDULER;
-        observer = null;
+        observers.clear();
         threads.stopAll();
         switches.releaseAll().forEach(this::enqueue);
         for (Strand next = ready.poll(); next != null; next = ready.poll()) {

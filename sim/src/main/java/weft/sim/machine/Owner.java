@@ -30,7 +30,10 @@ public abstract class Owner extends Sandbox {
     /** Ends the simulation with that failure. Does not switch. */
     public abstract void fail(Throwable failure);
 
-    /** The calling host has called {@code System.exit}. */
+    /** Whether the script has been told to stop, because the run has failed. */
+ protected abstract boolean hasFailed();
+
+ /** The calling host has called {@code System.exit}. */
     public abstract void exit(int status);
 
     /** Whether it is time to give up on a run whose clock has moved so many times. */

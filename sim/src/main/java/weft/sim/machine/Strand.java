@@ -56,7 +56,10 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
 
     boolean switchable = true;
 
-    int locksHeld;
+    /** Its last turn ended at a lock. Kept only while there are conditions. */
+ boolean contended;
+
+ int locksHeld;
     boolean queued;
     long id;
     long readyMillis;
@@ -148,7 +151,7 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
 
     /** Call when it takes a lock, or with -1 when it lets go of one. */
     public void countLock(int change) {
-        locksHeld += change;
+        locksHeld = Math.max(0, locksHeld + change);
     }
 
     /** Whether it is a thread whose host has stopped. A tasklet is killed instead. */

@@ -162,14 +162,6 @@ final class Switches {
         return all;
     }
 
-    /** Whether a strand is switched out where others are not meant to look: under a lock, or in a tasklet's turn. */
-    boolean holdsCriticalSection() {
-        return held.stream()
-                .map(hold -> hold.strand)
-                .anyMatch(strand -> strand.isTasklet()
-                        || strand.locksHeld > 0
-                        || Snapshot.of(strand).holdsAnyMonitor());
-    }
 
     private static long drawShare(SplittableRandom random, int[] rarities) {
         return (1L << SAMPLE_BITS) / rarities[random.nextInt(rarities.length)];

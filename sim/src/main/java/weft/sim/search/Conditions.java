@@ -4,24 +4,19 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Outcome;
 import weft.sim.machine.HostProcess;
 import weft.sim.machine.Machine;
 
-/** The conditions of one run that must always hold, and those that should in some run. */
+/** The conditions of one run that must always hold, and those that should in some run. Each has a thread, since it may wait for a lock. */
 public final class Conditions {
-    /** @param violation made where the condition was given, so that its stack shows that line */
-    private record Invariant(BooleanSupplier condition, AssertionError violation) {}
-
-    private record Goal(String name, BooleanSupplier condition) {}
-
     private final Machine machine;
     private final HostProcess host;
-    private final List<Invariant> invariants = new ArrayList<>();
-    private final List<Goal> goals = new ArrayList<>();
+    /** Each returns whether it is to be made again. */
+    private final List<BooleanSupplier> checks = new ArrayList<>();
+
     private final Map<String, Boolean> reached = new LinkedHashMap<>();
     private @Nullable Throwable failure;
     private boolean ended;
@@ -33,19 +28,28 @@ public final class Conditions {
     }
 
     public void always(String name, BooleanSupplier condition) {
-        startIfFirst();
-        invariants.add(new Invariant(condition, new AssertionError("'" + name + "' does not hold")));
+        AssertionError violation = new AssertionError("'" + name + "' does not hold"); // Its stack shows the caller's line.
+        watch(() -> {
+            if (!condition.getAsBoolean()) {
+                throw violation;
+            }
+            return true;
+        });
     }
 
     public void sometimes(String name, BooleanSupplier condition) {
-        startIfFirst();
-        goals.add(new Goal(name, condition));
         reached.putIfAbsent(name, false);
+        watch(() -> {
+            if (!reached.getOrDefault(name, false) && condition.getAsBoolean() && !machine.isInCriticalSection()) {
+                reached.put(name, true);
+            }
+            return !reached.getOrDefault(name, false);
+        });
     }
 
     /** Checks the script's last step, and throws what any check has found. */
     public void checkLast() throws Exception {
-        machine.withoutSwitches(this::check);
+        machine.withoutSwitches(() -> List.copyOf(checks).forEach(this::make));
         if (failure != null) {
             throw Outcome.rethrow(failure);
         }
@@ -60,36 +64,21 @@ public final class Conditions {
         return reached;
     }
 
-    private void startIfFirst() {
-        if (invariants.isEmpty() && goals.isEmpty()) {
-            machine.observe(host, () -> {
-                if (check()) {
-                    machine.owner().fail(Objects.requireNonNull(failure));
-                }
-            });
-        }
+    private void watch(BooleanSupplier check) {
+        checks.add(check);
+        machine.observe(host, () -> make(check));
     }
 
-    /** Returns whether it has found a failure. By index, since a check may wait for a lock while more conditions are added. */
-    private boolean check() {
-        if (ended || failure != null) {
-            return false;
-        }
+    /** Returns whether to make it again. */
+    private boolean make(BooleanSupplier check) {
         try {
-            for (int i = 0; i < goals.size(); i++) {
-                Goal goal = goals.get(i);
-                if (!reached.getOrDefault(goal.name, false) && goal.condition.getAsBoolean()) {
-                    reached.put(goal.name, true);
-                }
-            }
-            for (int i = 0; i < invariants.size(); i++) {
-                if (!invariants.get(i).condition.getAsBoolean()) {
-                    throw invariants.get(i).violation;
-                }
-            }
+            return !ended && failure == null && check.getAsBoolean();
         } catch (RuntimeException | AssertionError found) {
-            failure = machine.isInCriticalSection() ? null : found;
+            if (failure == null && !machine.isInCriticalSection()) {
+                failure = found;
+                machine.owner().fail(found);
+            }
+            return failure == null;
         }
-        return failure != null;
     }
 }

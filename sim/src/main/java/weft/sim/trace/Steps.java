@@ -21,12 +21,13 @@ import org.jspecify.annotations.Nullable;
  * draws those anew, and keeps all else.
  */
 public final class Steps {
-    public static final int VARIANTS = 12;
+    /** A token spells them from a to l. */
+ public static final int VARIANTS = 12;
 
     private static final int ID_BITS = 30;
     private static final int RADIX = Character.MAX_RADIX;
     private static final String NO_STEPS = "none";
-    private static final Pattern TOKEN = Pattern.compile("(-?\\d{1,19})([a-z]?)((?:-[0-9a-z]{6})*+|-" + NO_STEPS + ")");
+    private static final Pattern TOKEN = Pattern.compile("(-?\\d{1,19})([a-l]?)((?:-[0-9a-h][0-9a-z]{5})*+|-" + NO_STEPS + ")");
 
     private final long seed;
     private final int variant;
@@ -116,8 +117,9 @@ public final class Steps {
         return given != null && taken.size() < given.size();
     }
 
-    /** The seed, and the steps that have been taken. */
-    public String token() {
+    /** The seed and, for a replay, the steps that it has taken. */
+ public String token() {
+ if (given == null) { return String.valueOf(seed); }
         return seed + (variant == 0 ? "" : Character.toString('a' + variant - 1)) + "-"
                 + (taken.isEmpty() ? NO_STEPS : taken.stream().map(Steps::spell).collect(Collectors.joining("-")));
     }
