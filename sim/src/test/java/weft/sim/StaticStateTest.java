@@ -153,7 +153,7 @@ class StaticStateTest {
     void countOfProcessorsIsFourForAPoolAndStaysRealForASharedArray(@TempDir Path project) throws Exception {
         String striped = """
                 public class Service implements java.util.concurrent.Callable<String> {
-                    static final int WORKERS = Runtime.getRuntime().availableProcessors();
+                    static final int WORKERS = java.util.Optional.<Integer>empty().orElseGet(() -> Runtime.getRuntime().availableProcessors());
                     static final int STRIPES = Runtime.getRuntime().availableProcessors();
                     static class Shared { static final int[] CELLS = cells(); }
                     static int[] cells() { return new int[STRIPES]; }

@@ -109,7 +109,7 @@ final class Plan {
 
     private void planTest() {
         for (Statement statement : statements) {
-            boolean readsClock = calls(statement, CLOCK);
+            boolean readsClock = calls(statement.code(), CLOCK);
             assignedBy(statement).filter(Outline.Field::isFinal).forEach(field -> {
                 if (field.descriptor().startsWith("L")
                         && isLiveAndNoTestType(field.held().getFirst())) {
@@ -155,40 +155,37 @@ final class Plan {
 
     private void isolateWhatComesFromTheMachine() {
         for (Statement statement : statements) {
-            if (calls(statement, MACHINE)
-                    || sizesPoolByProcessors(statement)
-                    || statement.accesses(Opcode.GETSTATIC).anyMatch(this::isPerHost)
-                    || statement.all(InvokeInstruction.class).anyMatch(this::helperReadsPerHost)) {
+            List<CodeElement> withHelpers = withHelpers(statement);
+            if (calls(statement.code(), MACHINE)
+                    || (calls(withHelpers, PROCESSORS) && sizesPool(statement))
+                    || withHelpers.stream().anyMatch(this::readsPerHost)) {
                 isolateAssigned(statement);
             }
         }
     }
 
-    /** Any other use of the count may have sized an array that all runs share, as in Jackson's caches. */
-    private boolean sizesPoolByProcessors(Statement statement) {
-        return calls(statement, PROCESSORS)
-                && (plans.types().isLive(name)
-                        || assignedBy(statement)
-                                .anyMatch(
-                                        field -> POOL_SIZE.matcher(field.name()).matches()));
+    /** Any other use of the count of processors may have sized an array that all runs share, as in Jackson's caches. */
+    private boolean sizesPool(Statement statement) {
+        return plans.types().isLive(name)
+                || assignedBy(statement).anyMatch(field -> POOL_SIZE.matcher(field.name()).matches());
     }
 
-    /** Looks one call deep, into a constructor or a method of the class's own. */
-    private boolean helperReadsPerHost(InvokeInstruction call) {
+    /** Its code, and that of the constructors and of the class's own methods and lambdas that it names. */
+    private List<CodeElement> withHelpers(Statement statement) {
+        Stream<CodeElement> helpers = statement.code().stream().flatMap(Plan::methodsCalledBy).flatMap(this::codeOfHelper);
+        return Stream.concat(statement.code().stream(), helpers).toList();
+    }
+
+    private Stream<CodeElement> codeOfHelper(MemberRefEntry call) {
         String owner = call.owner().asInternalName();
-        if (!owner.equals(name) && (!call.name().equalsString(INIT_NAME) || Origin.isPlatform(owner))) {
-            return false;
-        }
-        return (owner.equals(name) ? Optional.of(model) : plans.classes().model(owner))
-                .stream()
-                        .flatMap(type -> type.methods().stream())
-                        .filter(method ->
-                                method.methodName().equalsString(call.name().stringValue()))
-                        .flatMap(method -> method.code().stream())
-                        .flatMap(CodeModel::elementStream)
-                        .anyMatch(element -> element instanceof FieldInstruction read
-                                && read.opcode() == Opcode.GETSTATIC
-                                && isPerHost(read));
+        boolean isConstructor = call.name().equalsString(INIT_NAME) && !Origin.isPlatform(owner);
+        Optional<ClassModel> type =
+                owner.equals(name) ? Optional.of(model) : isConstructor ? plans.classes().model(owner) : Optional.empty();
+        return type.stream()
+                .flatMap(found -> found.methods().stream())
+                .filter(method -> method.methodName().equalsString(call.name().stringValue()))
+                .flatMap(method -> method.code().stream())
+                .flatMap(CodeModel::elementStream);
     }
 
     /** A logger or a marker object that the same statement happens to make stays as it is. */
@@ -199,7 +196,10 @@ final class Plan {
                 .forEach(field -> scopes.put(field.name(), Scope.HOST));
     }
 
-    private boolean isPerHost(FieldInstruction read) {
+    private boolean readsPerHost(CodeElement element) {
+        if (!(element instanceof FieldInstruction read) || read.opcode() != Opcode.GETSTATIC) {
+            return false;
+        }
         String owner = read.owner().asInternalName();
         String field = read.name().stringValue();
         return (owner.equals(name) ? scopes.get(field) : plans.scopeOf(owner, field)) == Scope.HOST;
@@ -232,8 +232,7 @@ final class Plan {
         return false;
     }
 
-    private static boolean calls(Statement statement, Pattern methods) {
-        return statement.code().stream()
+    private static boolean calls(List<CodeElement> code, Pattern methods) { return code.stream()
                 .flatMap(Plan::methodsCalledBy)
                 .anyMatch(method -> methods.matcher(method.owner().asInternalName() + "." + method.name())
                         .matches());
