@@ -2,48 +2,25 @@ package weft.crawl.markup;
 
 import java.io.IOException;
 import java.io.Reader;
+import java.io.UncheckedIOException;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
-import org.jsoup.parser.Parser;
-import org.jsoup.parser.Tag;
-import org.jsoup.parser.TagSet;
-import weft.crawl.markup.Markup.Name;
 
-/**
- * Reads HTML that is too large for an {@link HtmlTree}. It finds the same tags and text, but leaves misplaced ones where
- * they are written.
- */
+/** Reads HTML as a browser does, in one pass and with no tree. */
 public final class HtmlScanner extends Scanner {
-    private static final Set<String> HOLD_HTML =
-            Set.of("foreignobject", "desc", "title", "mi", "mo", "mn", "ms", "mtext");
+    private final HtmlNesting nesting;
 
-    private static final Set<String> END_PARAGRAPH = Set.of(
-            ("address article aside blockquote center details dialog div dl fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6"
-                            + " header hgroup hr main menu nav ol p pre search section summary table ul")
-                    .split(" "));
-
-    private static final TagSet KNOWN = TagSet.Html();
-    private static final Tag UNKNOWN = new Tag("unknown");
-
-    private HtmlScanner(Reader reader, Markup.Handler handler, int longestTag) {
-        super(reader, handler, longestTag);
+    private HtmlScanner(Reader reader, Markup.Handler handler, int longestTag) { super(reader, handler, longestTag);
+        this.nesting = new HtmlNesting(handler);
     }
 
     /** Of one tag's values, only {@code longestTag} characters are kept. */
     public static void scan(Reader html, Markup.Handler handler, int longestTag) throws IOException {
-        new HtmlScanner(html, handler, longestTag).scan();
-    }
-
-    /** What jsoup knows of an element: whether it is a block, holds raw text, and so on. */
-    public static synchronized Tag traitsOf(Name name) {
-        Tag known = KNOWN.get(name.local(), name.namespace());
-        return known == null ? UNKNOWN : known;
+        try { new HtmlScanner(html, handler, longestTag).scan(); } catch (UncheckedIOException e) { throw e.getCause(); }
     }
 
     @Override
     boolean startsName(int first) {
-        return first < 0x80 && Character.isLetter(first);
+        return (first | 0x20) >= 'a' && (first | 0x20) <= 'z';
     }
 
     @Override
@@ -57,45 +34,32 @@ public final class HtmlScanner extends Scanner {
     }
 
     @Override
-    void startTag(String tag, Map<String, String> attributes, boolean selfClosing) throws IOException {
-        while (ends(tag, elements.innermost().local())) {
-            elements.closeInnermost();
+    void startTag(String tag, Attributes attributes, boolean selfClosing) throws IOException {
+        Name opened = nesting.start(tag, attributes, selfClosing);
+        if (opened == null) {
+            return;
         }
-        Name name = switch (tag) {
-            case "svg" -> new Name(Markup.SVG, tag);
-            case "math" -> new Name(Parser.NamespaceMathml, tag);
-            default -> new Name(namespaceHere(), tag);
-        };
-        elements.open(tag, name, attributes, () -> {});
-        Tag traits = traitsOf(name);
-        if (name.namespace().equals(Markup.HTML) ? traits.isEmpty() : selfClosing) {
-            elements.closeInnermost();
-        } else if (name.is(Markup.HTML, "plaintext")) {
-            text(() -> false, false);
-        } else if (traits.is(Tag.Data) || traits.is(Tag.RcData)) {
+        if (tag.equals("pre") || tag.equals("listing") || tag.equals("textarea")) {
+            input.skip("\n");
+        }
+        if (opened.is(Markup.HTML, "plaintext")) {
+            textUntil(_ -> false, false);
+        } else if (opened.is(Markup.HTML, "script")) {
+            textUntil(new ScriptEnd(), false);
+        } else if (opened.has(Trait.RAW_TEXT) || opened.has(Trait.ONLY_TEXT)) {
             String endTag = "</" + tag;
-            text(
-                    () -> input.isAt(endTag) && !Character.isLetterOrDigit(input.peek(endTag.length())),
-                    traits.is(Tag.RcData));
+            textUntil(ahead -> isAtTag(endTag, ahead), opened.has(Trait.ONLY_TEXT));
         }
     }
 
-    /** Whether a start tag ends the open element, whose own end tag may be left out. A hidden one would hide the rest. */
-    private static boolean ends(String tag, String open) {
-        return switch (open) {
-            case "a", "li", "option" -> tag.equals(open);
-            case "p" -> END_PARAGRAPH.contains(tag) || ends(tag, "li") || ends(tag, "dt") || ends(tag, "td");
-            case "dt", "dd" -> tag.equals("dt") || tag.equals("dd");
-            case "td", "th" -> tag.equals("td") || tag.equals("th") || ends(tag, "tr");
-            case "tr" -> tag.equals("tr") || tag.equals("tbody") || tag.equals("tfoot");
-            case "rb", "rt", "rp" -> tag.equals("rb") || tag.equals("rt") || tag.equals("rp");
-            default -> false;
-        };
+    @Override
+    void endTag(String tag) throws IOException {
+        nesting.end(tag);
     }
 
-    private String namespaceHere() {
-        Name parent = elements.innermost();
-        return parent.namespace().isEmpty() || HOLD_HTML.contains(parent.local()) ? Markup.HTML : parent.namespace();
+    @Override
+    void text(String piece) throws IOException {
+        nesting.text(piece);
     }
 
     @Override
@@ -105,8 +69,53 @@ public final class HtmlScanner extends Scanner {
             while (!input.skip("-->") && !input.skip("--!>") && input.peek() != Input.END) {
                 input.next();
             }
-        } else if (namespaceHere().equals(Markup.HTML) || !cdata()) {
+        } else if (input.isAt("<!doctype")) {
+ nesting.noteDoctype();
+ input.skipPast(">");
+ } else if (!nesting.isInForeignContent() || !cdata()) {
             input.skipPast(">");
+        }
+    }
+
+    @Override
+    void endDocument() throws IOException {
+        nesting.endDocument();
+    }
+
+    private boolean isAtTag(String start, int ahead) throws IOException {
+        int after = input.isAt(start, ahead) ? input.peek(ahead + start.length()) : Input.END;
+        return after == '/' || AFTER_WORD.has(after);
+    }
+
+    /** Old scripts lie in a comment, and write scripts of their own. Those have their own end tags. */
+    private final class ScriptEnd implements TextEnd {
+        private boolean inComment;
+        private boolean inWrittenScript;
+
+        @Override
+        public boolean isAt(int ahead) throws IOException {
+            if (inComment && followsEndOfComment(ahead)) {
+                inComment = false;
+                inWrittenScript = false;
+            }
+            if (isAtTag("</script", ahead)) {
+                boolean ends = !inWrittenScript;
+                inWrittenScript = false;
+                return ends;
+            }
+            inWrittenScript |= inComment && isAtTag("<script", ahead);
+            inComment |= input.isAt("<!--", ahead);
+            return false;
+        }
+
+        /** Looks back as far as the last angle bracket. */
+        private boolean followsEndOfComment(int ahead) throws IOException {
+            for (int back = ahead - 1; back >= 0 && input.peek(back) != '<'; back--) {
+                if (input.isAt("-->", back)) {
+                    return true;
+                }
+            }
+            return false;
         }
     }
 }

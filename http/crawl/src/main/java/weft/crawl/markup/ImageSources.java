@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import weft.crawl.markup.Markup.Attributes;
 
 /** The URLs of an image. A script that loads images late keeps them in attributes of its own, and a placeholder in src. */
 public final class ImageSources {

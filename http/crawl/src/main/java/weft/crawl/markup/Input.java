@@ -2,24 +2,45 @@ package weft.crawl.markup;
 
 import java.io.IOException;
 import java.io.Reader;
-import java.util.function.IntPredicate;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Characters with a little lookahead. What is taken from them has a stated length at most. */
 final class Input {
     static final int END = -1;
 
+    private static final int LONGEST_SHARED = 24;
+
     private final Reader reader;
-    private final char[] buffer = new char[2048];
+    /** Names and classes come again and again. A string that is reused also keeps its hash code. */
+    private final @Nullable String[] recent = new String[512];
+
+    private char[] buffer = new char[8192];
     private int position;
     private int limit;
     private boolean drained;
+
+    /** A set of characters, all below the letters. */
+    record Stops(long bits) {
+        static final String SPACES = " \n\t\r\f";
+
+        static Stops of(String characters) {
+            return new Stops(characters.chars().mapToLong(each -> 1L << each).sum());
+        }
+
+        boolean has(int next) {
+            return next >= 0 && next < Long.SIZE && (bits >>> next & 1) != 0;
+        }
+    }
+
+    private static final Stops SPACES = Stops.of(Stops.SPACES);
 
     Input(Reader reader) {
         this.reader = reader;
     }
 
     static boolean isSpace(int next) {
-        return next == ' ' || next == '\n' || next == '\t' || next == '\r' || next == '\f';
+        return SPACES.has(next);
     }
 
     int peek() throws IOException {
@@ -27,18 +48,7 @@ final class Input {
     }
 
     int peek(int ahead) throws IOException {
-        while (position + ahead >= limit) {
-            if (drained) {
-                return END;
-            }
-            System.arraycopy(buffer, position, buffer, 0, limit - position);
-            limit -= position;
-            position = 0;
-            int count = reader.read(buffer, limit, buffer.length - limit);
-            drained = count < 0;
-            limit += Math.max(count, 0);
-        }
-        return buffer[position + ahead];
+        return position + ahead < limit || fill(ahead + 1) ? buffer[position + ahead] : END;
     }
 
     int next() throws IOException {
@@ -49,8 +59,12 @@ final class Input {
 
     /** In any letter case. */
     boolean isAt(String lowerCase) throws IOException {
+        return isAt(lowerCase, 0);
+    }
+
+    boolean isAt(String lowerCase, int ahead) throws IOException {
         for (int i = 0; i < lowerCase.length(); i++) {
-            int next = peek(i);
+            int next = peek(ahead + i);
             if (next != lowerCase.charAt(i) && Character.toLowerCase(next) != lowerCase.charAt(i)) {
                 return false;
             }
@@ -65,29 +79,100 @@ final class Input {
         return found;
     }
 
+    /** For characters that have been looked at. */
+    void skip(int count) {
+        position += count;
+    }
+
     void skipPast(String lowerCase) throws IOException {
         while (!skip(lowerCase) && peek() != END) {
             position++;
         }
     }
 
-    void skipUntil(IntPredicate stop) throws IOException {
-        while (peek() != END && !stop.test(buffer[position])) {
+    void skipUntil(Stops stops) throws IOException {
+        while (peek() != END && !stops.has(buffer[position])) {
             position++;
         }
     }
 
     void skipSpace() throws IOException {
-        skipUntil(next -> !isSpace(next));
+        while (isSpace(peek())) {
+            position++;
+        }
     }
 
-    /** Goes all the way, but returns only the start of a longer text. */
-    String takeUntil(IntPredicate stop, int longest) throws IOException {
-        StringBuilder taken = new StringBuilder();
-        while (taken.length() < longest && peek() != END && !stop.test(buffer[position])) {
-            taken.append(buffer[position++]);
+    /** How far ahead the next stop or the end is, from {@code ahead} on and {@code most} at most. */
+    int distanceTo(Stops stops, int ahead, int most) throws IOException {
+        int distance = ahead;
+        while (distance < most && peek(distance) != END) {
+            char[] characters = buffer;
+            int end = position + Math.min(most, limit - position);
+            for (int i = position + distance; i < end; i++) {
+                if (stops.has(characters[i])) {
+                    return i - position;
+                }
+            }
+            distance = end - position;
         }
-        skipUntil(stop);
-        return taken.toString();
+        return distance;
+    }
+
+    /** For characters that have been looked at. */
+    String take(int length) {
+        position += length;
+        return new String(buffer, position - length, length);
+    }
+
+    /** Goes all the way, but returns only the start of a longer text. The first {@code ahead} characters are no stops. */
+    String takeUntil(Stops stops, int ahead, int longest) throws IOException {
+        int length = distanceTo(stops, ahead, longest);
+        String taken = length <= LONGEST_SHARED ? takeShared(length) : take(length);
+        if (length >= longest) {
+            skipUntil(stops);
+        }
+        return taken;
+    }
+
+    private String takeShared(int length) {
+        int hash = 0;
+        for (int i = position; i < position + length; i++) {
+            hash = 31 * hash + buffer[i];
+        }
+        int slot = (hash ^ hash >>> 9) & (recent.length - 1);
+        String known = recent[slot];
+        if (known != null && known.length() == length && isNext(known)) {
+            position += length;
+            return known;
+        }
+        String taken = take(length);
+        recent[slot] = taken;
+        return taken;
+    }
+
+    private boolean isNext(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) != buffer[position + i]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Returns false if there are not so many characters left. */
+    private boolean fill(int wanted) throws IOException {
+        while (limit - position < wanted && !drained) {
+            if (position > 0) {
+                System.arraycopy(buffer, position, buffer, 0, limit - position);
+                limit -= position;
+                position = 0;
+            } else if (limit == buffer.length) {
+                buffer = Arrays.copyOf(buffer, buffer.length + buffer.length / 2);
+            }
+            int count = reader.read(buffer, limit, buffer.length - limit);
+            drained = count < 0;
+            limit += Math.max(count, 0);
+        }
+        return limit - position >= wanted;
     }
 }

@@ -6,6 +6,7 @@ import java.io.IOException;
 public interface Markup {
     String HTML = "http://www.w3.org/1999/xhtml";
     String SVG = "http://www.w3.org/2000/svg";
+ String MATHML = "http://www.w3.org/1998/Math/MathML";
 
     void sendTo(Handler handler) throws IOException;
 
@@ -45,20 +46,5 @@ public interface Markup {
                 }
             };
         }
-    }
-
-    /** The namespace is empty if there is none. */
-    record Name(String namespace, String local) {
-        public boolean is(String inNamespace, String name) {
-            return local.equals(name) && namespace.equals(inNamespace);
-        }
-    }
-
-    /** XLink's attributes always have the prefix {@code xlink}. */
-    interface Attributes {
-        /** Empty if there is no such attribute. */
-        String get(String name);
-
-        boolean has(String name);
     }
 }

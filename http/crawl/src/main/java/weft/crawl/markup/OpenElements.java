@@ -5,9 +5,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
-import weft.crawl.markup.Markup.Name;
 
-/** Pairs end tags with start tags. One with no partner is ignored, and one that comes early closes those inside it. */
+/** Pairs XML's end tags with start tags. One with no partner is ignored, and one that comes early closes those inside it. */
 final class OpenElements {
     /** As in browsers, deeper elements become siblings. */
     private static final int DEEPEST = 512;
@@ -24,9 +23,6 @@ final class OpenElements {
         this.handler = handler;
     }
 
-    Name innermost() {
-        return stack.isEmpty() ? new Name("", "") : stack.getLast().name;
-    }
 
     void makeRoom() {
         if (stack.size() == DEEPEST) {
@@ -34,10 +30,10 @@ final class OpenElements {
         }
     }
 
-    void open(String tag, Name name, Map<String, String> attributes, Runnable onEnd) throws IOException {
+    void open(String tag, Name name, Attributes attributes, Runnable onEnd) throws IOException {
         stack.addLast(new Element(tag, name, onEnd));
         countsByTag.merge(tag, 1, Integer::sum);
-        handler.start(name, new AttributeMap(attributes));
+        handler.start(name, attributes);
     }
 
     void close(String tag) {

@@ -2,24 +2,39 @@ package weft.crawl.markup;
 
 import java.io.IOException;
 import java.io.Reader;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
+import weft.crawl.markup.Input.Stops;
 
 /** What HTML and XML have in common: text, tags with attributes, and comments. It keeps nothing that it has passed. */
 abstract sealed class Scanner permits HtmlScanner, XmlScanner {
     static final int LONGEST_NAME = 256;
+    static final Stops DOUBLE_QUOTE = Stops.of("\"");
+    static final Stops SINGLE_QUOTE = Stops.of("'");
+    static final Stops AFTER_WORD = Stops.of(Stops.SPACES + ">");
+
     private static final int MOST_ATTRIBUTES = 512;
     private static final int TEXT_PIECE = 8192;
+    private static final Stops TAG = Stops.of("<");
+    private static final Stops REFERENCE = Stops.of("<&");
+    private static final Stops AFTER_TAG_NAME = Stops.of(Stops.SPACES + "/>");
+    private static final Stops AFTER_ATTRIBUTE_NAME = Stops.of(Stops.SPACES + "/>=");
+
+    /** Tells whether text ends so many characters ahead, where there is a {@code <}. */
+    interface TextEnd {
+        boolean isAt(int ahead) throws IOException;
+    }
 
     final Input input;
-    final OpenElements elements;
+
     private final Markup.Handler handler;
     private final int longestTag;
+    private final TextEnd markup = this::isAtMarkup;
+    private final List<String> pairs = new ArrayList<>();
 
     /** Of one tag's values, only {@code longestTag} characters are kept. */
     Scanner(Reader reader, Markup.Handler handler, int longestTag) {
         this.input = new Input(reader);
-        this.elements = new OpenElements(handler);
         this.handler = handler;
         this.longestTag = longestTag;
     }
@@ -30,56 +45,48 @@ abstract sealed class Scanner permits HtmlScanner, XmlScanner {
 
     abstract String unescape(String text, boolean inAttribute) throws IOException;
 
-    abstract void startTag(String tag, Map<String, String> attributes, boolean selfClosing) throws IOException;
+    abstract void startTag(String tag, Attributes attributes, boolean selfClosing) throws IOException;
+
+    abstract void endTag(String tag) throws IOException;
+
+    abstract void text(String piece) throws IOException;
 
     /** Reads what starts with {@code <!} or {@code <?}. */
     abstract void declaration() throws IOException;
 
+    abstract void endDocument() throws IOException;
+
     final void scan() throws IOException {
         while (input.peek() != Input.END && !handler.isDone()) {
-            if (!isAtMarkup()) {
-                text(this::isAtMarkup, true);
-            } else if (input.skip("</")) {
-                String tag = name();
-                attributes(new HashMap<>());
-                input.skipPast(">");
-                elements.close(tag);
+            if (input.peek() != '<' || !isAtMarkup(0)) {
+                textUntil(markup, true);
+            } else if (input.peek(1) == '/') {
+                readEndTag();
             } else if (startsName(input.peek(1))) {
-                input.next();
-                startTag();
+                readStartTag();
             } else {
                 declaration();
             }
         }
-        elements.closeAll();
+        endDocument();
     }
 
-    private boolean isAtMarkup() throws IOException {
-        if (input.peek() != '<') {
-            return false;
-        }
-        int second = input.peek(1);
-        return second == '/' || second == '!' || second == '?' || startsName(second);
-    }
-
-    interface Stop {
-        boolean isReached() throws IOException;
-    }
-
-    /** Hands on the text up to the stop, in pieces that split no reference. */
-    final void text(Stop stop, boolean hasReferences) throws IOException {
-        while (input.peek() != Input.END && !stop.isReached()) {
-            StringBuilder piece = new StringBuilder();
-            do {
-                piece.append((char) input.next());
-            } while (input.peek() != Input.END && !stop.isReached() && !isFull(piece));
-            boolean escaped = hasReferences && piece.indexOf("&") >= 0;
-            handler.text(escaped ? unescape(piece.toString(), false) : piece.toString());
-        }
-    }
-
-    private boolean isFull(StringBuilder piece) throws IOException {
-        return piece.length() >= TEXT_PIECE && (input.peek() == '&' || piece.length() >= TEXT_PIECE + LONGEST_NAME);
+    /** Hands on the text in pieces that split no reference. */
+    final void textUntil(TextEnd end, boolean hasReferences) throws IOException {
+        int length;
+        do {
+            length = input.distanceTo(TAG, 0, TEXT_PIECE);
+            while (length < TEXT_PIECE && input.peek(length) != Input.END && !end.isAt(length)) {
+                length = input.distanceTo(TAG, length + 1, TEXT_PIECE);
+            }
+            if (length == TEXT_PIECE) {
+                length = input.distanceTo(REFERENCE, length, TEXT_PIECE + LONGEST_NAME);
+            }
+            if (length > 0) {
+                String piece = input.take(length);
+                text(hasReferences && piece.indexOf('&') >= 0 ? unescape(piece, false) : piece);
+            }
+        } while (length >= TEXT_PIECE);
     }
 
     /** Returns whether a CDATA section was next. */
@@ -87,54 +94,82 @@ abstract sealed class Scanner permits HtmlScanner, XmlScanner {
         if (!input.skip("<![cdata[")) {
             return false;
         }
-        text(() -> input.isAt("]]>"), false);
-        input.skipPast("]]>");
+        while (input.peek() != Input.END && !input.skip("]]>")) {
+            int length = 1;
+            while (length < TEXT_PIECE && input.peek(length) != Input.END && !input.isAt("]]>", length)) {
+                length++;
+            }
+            text(input.take(length));
+        }
         return true;
     }
 
-    private void startTag() throws IOException {
-        String tag = name();
-        Map<String, String> attributes = new HashMap<>();
-        attributes(attributes);
-        boolean selfClosing = input.skip("/>");
-        if (selfClosing || input.skip(">")) {
-            elements.makeRoom();
+    private boolean isAtMarkup(int ahead) throws IOException {
+        int second = input.peek(ahead + 1);
+        return (second == '/' && input.peek(ahead + 2) != Input.END) || second == '!' || second == '?' || startsName(second);
+    }
+
+    private void readStartTag() throws IOException {
+        input.skip(1);
+        String tag = normalize(input.takeUntil(AFTER_TAG_NAME, 0, LONGEST_NAME));
+        Attributes attributes = attributes();
+        boolean selfClosing = input.peek() == '/';
+        if (input.peek() != Input.END) {
+            input.skip(selfClosing ? 2 : 1);
             startTag(tag, attributes, selfClosing);
         }
     }
 
-    private String name() throws IOException {
-        return normalize(input.takeUntil(Scanner::endsName, LONGEST_NAME));
+    private void readEndTag() throws IOException {
+        input.skip(2);
+        if (!startsName(input.peek())) {
+            input.skipPast(">");
+            return;
+        }
+        String tag = normalize(input.takeUntil(AFTER_TAG_NAME, 0, LONGEST_NAME));
+        attributes();
+        if (input.peek() != Input.END) {
+            input.skip(input.peek() == '/' ? 2 : 1);
+            endTag(tag);
+        }
     }
 
-    private static boolean endsName(int next) {
-        return Input.isSpace(next) || next == '/' || next == '>';
-    }
-
-    private void attributes(Map<String, String> attributes) throws IOException {
+    /** Stops at the end of the tag. Of two with one name, the first counts. */
+    private Attributes attributes() throws IOException {
         int room = longestTag;
-        while (input.peek() != Input.END && !input.isAt(">") && !input.isAt("/>")) {
-            int first = input.next();
-            if (!endsName(first)) {
-                String name = (char) first + input.takeUntil(next -> endsName(next) || next == '=', LONGEST_NAME);
-                input.skipSpace();
-                String value = input.skip("=") ? value(room) : "";
-                room -= value.length();
-                if (attributes.size() < MOST_ATTRIBUTES) {
-                    attributes.putIfAbsent(normalize(name), value.contains("&") ? unescape(value, true) : value);
-                }
+        pairs.clear();
+        for (int next = input.peek(); next != Input.END && next != '>'; next = input.peek()) {
+            if (next == '/' && input.peek(1) == '>') {
+                break;
+            }
+            if (AFTER_TAG_NAME.has(next)) {
+                input.skip(1);
+                continue;
+            }
+            String name = input.takeUntil(AFTER_ATTRIBUTE_NAME, 1, LONGEST_NAME);
+            String value = value(room);
+            room -= value.length();
+            if (pairs.size() < 2 * MOST_ATTRIBUTES) {
+                pairs.add(normalize(name));
+                pairs.add(value.indexOf('&') >= 0 ? unescape(value, true) : value);
             }
         }
+        return pairs.isEmpty() ? Attributes.NONE : new Attributes(pairs.toArray(new String[pairs.size()]));
     }
 
     private String value(int room) throws IOException {
         input.skipSpace();
+        if (input.peek() != '=') {
+            return "";
+        }
+        input.skip(1);
+        input.skipSpace();
         int quote = input.peek();
         if (quote != '"' && quote != '\'') {
-            return input.takeUntil(next -> Input.isSpace(next) || next == '>', room);
+            return input.takeUntil(AFTER_WORD, 0, room);
         }
-        input.next();
-        String value = input.takeUntil(next -> next == quote, room);
+        input.skip(1);
+        String value = input.takeUntil(quote == '"' ? DOUBLE_QUOTE : SINGLE_QUOTE, 0, room);
         input.next();
         return value;
     }

@@ -23,12 +23,12 @@ final class XmlEntities {
     /** Reads the name and the value of an ENTITY declaration. External and parameter entities are passed over. */
     void declare(Input input) throws IOException {
         input.skipSpace();
-        String name = input.takeUntil(next -> Input.isSpace(next) || next == '>', Scanner.LONGEST_NAME);
+        String name = input.takeUntil(Scanner.AFTER_WORD, 0, Scanner.LONGEST_NAME);
         input.skipSpace();
         int quote = input.peek();
         if (quote == '"' || quote == '\'') {
             input.next();
-            String value = input.takeUntil(next -> next == quote, LONGEST_VALUE);
+            String value = input.takeUntil(quote == '"' ? Scanner.DOUBLE_QUOTE : Scanner.SINGLE_QUOTE, 0, LONGEST_VALUE);
             input.next();
             if (declared.size() < MOST_DECLARED) {
                 declared.putIfAbsent(name, value);

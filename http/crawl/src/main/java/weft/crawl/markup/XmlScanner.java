@@ -2,10 +2,11 @@ package weft.crawl.markup;
 
 import java.io.IOException;
 import java.io.Reader;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import weft.crawl.markup.Markup.Name;
 
 /**
  * Reads XML, with its namespaces and entities. A strict parser stops at the first bare ampersand, and a parser that is
@@ -15,7 +16,9 @@ public final class XmlScanner extends Scanner {
     private static final String XLINK = "http://www.w3.org/1999/xlink";
     private static final int MOST_PREFIXES = 1024;
 
-    private final XmlEntities entities = new XmlEntities();
+    private final Markup.Handler handler;
+ private final OpenElements elements;
+ private final XmlEntities entities = new XmlEntities();
 
     /** By the attribute that declared them. */
     private final Map<String, String> namespaces = new HashMap<>();
@@ -24,6 +27,8 @@ public final class XmlScanner extends Scanner {
 
     private XmlScanner(Reader reader, Markup.Handler handler, int longestTag) {
         super(reader, handler, longestTag);
+ this.handler = handler;
+ this.elements = new OpenElements(handler);
     }
 
     /** Of one tag's values, only {@code longestTag} characters are kept. */
@@ -38,7 +43,7 @@ public final class XmlScanner extends Scanner {
             Name root;
 
             @Override
-            public void start(Name name, Markup.Attributes attributes) {
+            public void start(Name name, Attributes attributes) {
                 root = name;
             }
 
@@ -67,26 +72,42 @@ public final class XmlScanner extends Scanner {
     }
 
     @Override
-    void startTag(String tag, Map<String, String> attributes, boolean selfClosing) throws IOException {
+    void startTag(String tag, Attributes attributes, boolean selfClosing) throws IOException {
+        elements.makeRoom();
         Runnable unbind = bind(attributes);
-        for (String attribute : attributes.keySet()) {
+        List<String> links = new ArrayList<>();
+        attributes.forEach((attribute, value) -> {
             if (attribute.endsWith(":href") && nameOf(attribute).namespace().equals(XLINK)) {
-                attributes.put("xlink:href", attributes.get(attribute));
-                break;
+                links.add(value);
             }
-        }
-        elements.open(tag, nameOf(tag), attributes, unbind);
+        });
+        elements.open(tag, nameOf(tag), links.isEmpty() ? attributes : attributes.with("xlink:href", links.getFirst()), unbind);
         if (selfClosing) {
             elements.closeInnermost();
         }
     }
 
+    @Override
+    void endTag(String tag) {
+        elements.close(tag);
+    }
+
+    @Override
+    void text(String piece) {
+        handler.text(piece);
+    }
+
+    @Override
+    void endDocument() {
+        elements.closeAll();
+    }
+
     /** Takes up an element's declarations of namespaces, and returns what undoes that. */
-    private Runnable bind(Map<String, String> attributes) {
+    private Runnable bind(Attributes attributes) {
         Map<String, @Nullable String> hidden = new HashMap<>();
         attributes.forEach((attribute, namespace) -> {
             boolean declares = attribute.equals("xmlns") || attribute.startsWith("xmlns:");
-            if (declares && prefixesInScope < MOST_PREFIXES) {
+            if (declares && !hidden.containsKey(attribute) && prefixesInScope < MOST_PREFIXES) {
                 prefixesInScope++;
                 String kept = namespace.substring(0, Math.min(namespace.length(), LONGEST_NAME));
                 hidden.put(attribute, namespaces.put(attribute, kept));
@@ -102,19 +123,19 @@ public final class XmlScanner extends Scanner {
     private Name nameOf(String qualified) {
         int colon = qualified.indexOf(':');
         if (colon < 0) {
-            return new Name(namespaces.getOrDefault("xmlns", ""), qualified);
+            return Name.of(namespaces.getOrDefault("xmlns", ""), qualified);
         }
         String prefix = qualified.substring(0, colon);
-        return new Name(namespaces.getOrDefault("xmlns:" + prefix, prefix), qualified.substring(colon + 1));
+        return Name.of(namespaces.getOrDefault("xmlns:" + prefix, prefix), qualified.substring(colon + 1));
     }
 
     @Override
     void declaration() throws IOException {
         if (!cdata() && skipDeclaration() == '[') {
-            input.skipUntil(next -> next == '<' || next == ']');
+            skipToDeclaration();
             while (input.isAt("<!") || input.isAt("<?")) {
                 skipDeclaration();
-                input.skipUntil(next -> next == '<' || next == ']');
+                skipToDeclaration();
             }
             if (input.skip("]")) {
                 input.skipPast(">");
@@ -146,6 +167,12 @@ public final class XmlScanner extends Scanner {
                 input.skipPast(Character.toString(next));
             }
             previous = next;
+        }
+    }
+
+    private void skipToDeclaration() throws IOException {
+        while (input.peek() != Input.END && input.peek() != '<' && input.peek() != ']') {
+            input.next();
         }
     }
 }

@@ -6,7 +6,7 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import weft.crawl.markup.Markup.Name;
+import weft.crawl.markup.Name;
 import weft.crawl.markup.XmlScanner;
 import weft.http.FetchException;
 import weft.http.coding.GzipDecoder;

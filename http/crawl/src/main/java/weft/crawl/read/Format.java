@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import weft.crawl.markup.Markup;
+import weft.crawl.markup.Name;
 import weft.http.FetchException;
 import weft.http.text.MediaType;
 import weft.http.url.Url;
@@ -76,7 +76,7 @@ public enum Format {
         Directives directives = new Directives(robotNames, headers.getOrDefault("x-robots-tag", List.of()));
         MediaType type = MediaType.of(headers, body);
         Feed feed = new Feed(body, type, this == FEED);
-        Markup.Name root = feed.root();
+        Name root = feed.root();
         if (root == null ? this == FEED && feed.startsWithUrl() : FeedReader.isRoot(root)) {
             return feed.read(root, url, directives);
         }

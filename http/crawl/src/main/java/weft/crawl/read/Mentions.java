@@ -8,7 +8,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Markup;
+import weft.crawl.markup.Name;
 import weft.http.url.Url;
 
 /** Gathers a page's links for a report. It must see each element before the {@link PageLinks} that feeds it. */
@@ -62,7 +64,7 @@ public final class Mentions implements Markup.Handler, PageLinks.Sink {
     }
 
     @Override
-    public void start(Markup.Name name, Markup.Attributes attributes) {
+    public void start(Name name, Attributes attributes) {
         inCode = name.local().equals("script") || name.local().equals("style");
         if (name.local().equals("a")) {
             openLink = new StringBuilder();
@@ -83,7 +85,7 @@ public final class Mentions implements Markup.Handler, PageLinks.Sink {
     }
 
     @Override
-    public void end(Markup.Name name) {
+    public void end(Name name) {
         inCode = false;
         openLink = name.local().equals("a") ? null : openLink;
     }

@@ -5,10 +5,10 @@ import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import weft.crawl.markup.Attributes;
 import weft.crawl.markup.ImageSources;
 import weft.crawl.markup.Markup;
-import weft.crawl.markup.Markup.Attributes;
-import weft.crawl.markup.Markup.Name;
+import weft.crawl.markup.Name;
 
 /** Finds what a browser loads to show a page: images, scripts, style sheets, media and frames. */
 final class PageAssets implements Markup.Handler {

@@ -4,8 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Markup;
-import weft.crawl.markup.Markup.Name;
+import weft.crawl.markup.Name;
 
 /** Gathers what holds for a page as a whole: its base, canonical URL, language, media and footer, and what it asks of robots. */
 final class PageFacts implements Markup.Handler {
@@ -34,7 +35,7 @@ final class PageFacts implements Markup.Handler {
     }
 
     @Override
-    public void start(Name name, Markup.Attributes attributes) {
+    public void start(Name name, Attributes attributes) {
         templates.start(name, attributes);
         boolean counts = templates.isOutside() && name.namespace().equals(Markup.HTML);
         if (depthInFooter > 0 || isFooter(name, attributes)) {
@@ -68,7 +69,7 @@ final class PageFacts implements Markup.Handler {
         return names.contains("ooter") && FOOTER.matcher(names).find();
     }
 
-    private static boolean isFooter(Name name, Markup.Attributes attributes) {
+    private static boolean isFooter(Name name, Attributes attributes) {
         return switch (name.local()) {
             case "footer" -> true;
             case "div", "p" -> namesFooter(attributes.get("id")) || namesFooter(attributes.get("class"));

@@ -5,10 +5,10 @@ import java.io.Reader;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import weft.crawl.markup.Attributes;
 import weft.crawl.markup.HtmlScanner;
 import weft.crawl.markup.Markup;
-import weft.crawl.markup.Markup.Attributes;
-import weft.crawl.markup.Markup.Name;
+import weft.crawl.markup.Name;
 import weft.http.url.Url;
 
 /** Finds the places that a page leads to. */

@@ -5,12 +5,11 @@ import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.markup.HtmlScanner;
-import weft.crawl.markup.HtmlTree;
 import weft.crawl.markup.Markup;
+import weft.crawl.markup.Name;
 import weft.crawl.markup.XmlScanner;
 import weft.crawl.text.MainContent;
 import weft.crawl.text.Markdown;
@@ -26,7 +25,7 @@ public final class PageSource {
     private final boolean isXhtml;
 
     /** @param root the body's first element, if it begins as XML does */
-    PageSource(byte[] body, MediaType type, Markup.@Nullable Name root) {
+    PageSource(byte[] body, MediaType type, @Nullable Name root) {
         this.body = body;
         this.isXhtml = isXhtml(type, root);
         this.decoding = BodyText.of(isXhtml ? type : new MediaType("text/html", type.charset()), body);
@@ -39,7 +38,7 @@ public final class PageSource {
     }
 
     /** What is called XHTML but lacks its namespace was written as HTML. */
-    static boolean isXhtml(MediaType type, Markup.@Nullable Name root) {
+    static boolean isXhtml(MediaType type, @Nullable Name root) {
         return type.isXml() && root != null && root.namespace().equals(Markup.HTML);
     }
 
@@ -90,14 +89,11 @@ public final class PageSource {
         return markdown.take();
     }
 
-    /** A tree, if that is not too heavy. Otherwise each pass reads the bytes afresh. */
+    /** Each pass reads the bytes afresh. */
     Markup markup() {
-        if (isXhtml) {
-            return handler -> XmlScanner.scan(decoding.reader(body), handler, body.length);
-        }
-        Optional<HtmlTree> tree =
-                body.length <= HtmlTree.LARGEST_PAGE ? HtmlTree.of(decoding.decode(body)) : Optional.empty();
-        return tree.isPresent() ? tree.get() : handler -> HtmlScanner.scan(decoding.reader(body), handler, body.length);
+        return isXhtml
+                ? handler -> XmlScanner.scan(decoding.reader(body), handler, body.length)
+                : handler -> HtmlScanner.scan(decoding.reader(body), handler, body.length);
     }
 
     LinkList newLinkList(Url url) {

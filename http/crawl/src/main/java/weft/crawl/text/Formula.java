@@ -8,9 +8,9 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Markup;
-import weft.crawl.markup.Markup.Attributes;
-import weft.crawl.markup.Markup.Name;
+import weft.crawl.markup.Name;
 
 /** One formula, which a page may give as source, as MathML, as a label and as drawn. The best of them becomes TeX. */
 final class Formula implements Markup.Handler {

@@ -4,23 +4,21 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import weft.crawl.markup.AttributeMap;
+import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Markup;
-import weft.crawl.markup.Markup.Attributes;
-import weft.crawl.markup.Markup.Name;
+import weft.crawl.markup.Name;
 
 /** Replaces all the forms of each formula by one {@code math} element, which holds its TeX as one piece of text. */
 final class FormulaFilter implements Markup.Handler {
-    static final Name MATH = new Name(Markup.HTML, "math");
+    static final Name MATH = Name.of(Markup.HTML, "math");
 
-    private static final Name DIV = new Name(Markup.HTML, "div");
-    private static final Attributes NONE = new AttributeMap(Map.of());
-    private static final Attributes DISPLAYED = new AttributeMap(Map.of("display", "block"));
+    private static final Name DIV = Name.of(Markup.HTML, "div");
+    
+    private static final Attributes DISPLAYED = Attributes.NONE.with("display", "block");
 
     private static final Set<String> WRAPPERS = Set.of("katex", "katex-display", "mwe-math-element");
     private static final Set<String> PICTURES = Set.of("math", "latex", "tex", "mwe-math-fallback-image-inline");
@@ -167,9 +165,9 @@ final class FormulaFilter implements Markup.Handler {
     private void send(String tex, boolean displayed) {
         try {
             if (displayed) {
-                next.start(DIV, NONE);
+                next.start(DIV, Attributes.NONE);
             }
-            next.start(MATH, displayed ? DISPLAYED : NONE);
+            next.start(MATH, displayed ? DISPLAYED : Attributes.NONE);
             next.text(tex);
             next.end(MATH);
             if (displayed) {

@@ -5,9 +5,9 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
+import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Markup;
-import weft.crawl.markup.Markup.Attributes;
-import weft.crawl.markup.Markup.Name;
+import weft.crawl.markup.Name;
 
 /** Spells superscripts and subscripts where there is no markup for them, as 10³, H₂O, x^n and a_(i+1). */
 final class IndexFilter implements Markup.Handler {

@@ -10,9 +10,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import weft.crawl.markup.Attributes;
 import weft.crawl.markup.ImageSources;
-import weft.crawl.markup.Markup.Attributes;
-import weft.crawl.markup.Markup.Name;
+import weft.crawl.markup.Name;
 import weft.crawl.text.MarkdownLine.Style;
 import weft.http.url.Url;
 

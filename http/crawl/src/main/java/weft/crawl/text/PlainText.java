@@ -3,10 +3,10 @@ package weft.crawl.text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.jsoup.parser.Tag;
-import weft.crawl.markup.HtmlScanner;
+import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Markup;
-import weft.crawl.markup.Markup.Name;
+import weft.crawl.markup.Name;
+import weft.crawl.markup.Trait;
 
 /** Gathers a page's title, and its text: a blank line between paragraphs, a line to each item or row, and a tab between cells. */
 public final class PlainText extends TextWriter {
@@ -21,7 +21,7 @@ public final class PlainText extends TextWriter {
     private int preformattedDepth;
 
     @Override
-    void enter(Name name, Markup.Attributes attributes) {
+    void enter(Name name, Attributes attributes) {
         if (!titleSeen && name.is(Markup.HTML, "title")) {
             titleSeen = true;
             inTitle = true;
@@ -59,9 +59,9 @@ public final class PlainText extends TextWriter {
     }
 
     private void cross(Name name, int step) {
-        Tag traits = HtmlScanner.traitsOf(name);
-        hiddenDepth += traits.is(Tag.Data) ? step : 0;
-        preformattedDepth += traits.preserveWhitespace() ? step : 0;
+        
+        hiddenDepth += name.has(Trait.RAW_TEXT) ? step : 0;
+        preformattedDepth += name.has(Trait.KEEPS_SPACES) ? step : 0;
         if (name.local().equals("br")) {
             text.breakLine(step > 0);
         } else if (ON_LINES.contains(name.local())) {
@@ -70,7 +70,7 @@ public final class PlainText extends TextWriter {
             text.leave(Gap.CELL);
         } else if (Blocks.isBlock(name)) {
             text.leave(Gap.PARAGRAPH);
-        } else if (traits.isBlock() || traits.is(Tag.TextBoundary)) {
+        } else if (name.has(Trait.SEPARATES_WORDS)) {
             text.leave(Gap.SPACE);
         }
     }

@@ -7,8 +7,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import weft.crawl.markup.Markup.Attributes;
-import weft.crawl.markup.Markup.Name;
+import weft.crawl.markup.Attributes;
+import weft.crawl.markup.Name;
 
 /** What an element says that it is for, by its tag, its ARIA role, its classes and its id. */
 enum Role {

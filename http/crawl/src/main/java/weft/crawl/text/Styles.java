@@ -3,7 +3,7 @@ package weft.crawl.text;
 import java.util.Locale;
 import java.util.Set;
 import java.util.StringTokenizer;
-import weft.crawl.markup.Markup.Attributes;
+import weft.crawl.markup.Attributes;
 
 /** Reads an element's own style and classes. No style sheet is read. */
 final class Styles {

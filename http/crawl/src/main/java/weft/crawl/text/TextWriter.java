@@ -1,9 +1,9 @@
 package weft.crawl.text;
 
 import java.io.IOException;
+import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Markup;
-import weft.crawl.markup.Markup.Attributes;
-import weft.crawl.markup.Markup.Name;
+import weft.crawl.markup.Name;
 
 /** What plain text and Markdown share: a subclass is given only what a reader sees, and each formula once. */
 abstract class TextWriter implements Markup.Handler {

@@ -4,8 +4,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
-import weft.crawl.markup.Markup.Attributes;
-import weft.crawl.markup.Markup.Name;
+import weft.crawl.markup.Attributes;
+import weft.crawl.markup.Name;
 
 /** Follows CSS's {@code white-space} through the open elements, which inherit it. */
 final class WhiteSpace {

@@ -16,7 +16,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import weft.crawl.markup.HtmlTree;
 
 class PageReadingTest {
     /** Makes a page too heavy for a tree, and changes nothing else. */
