@@ -1,16 +1,24 @@
 package weft.crawl.markup;
 
 import java.util.Arrays;
+import java.util.Set;
+import java.util.StringTokenizer;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** A tag's attributes. XLink's always have the prefix {@code xlink}. */
 public final class Attributes {
-    public static final Attributes NONE = new Attributes(new String[0]);
+    private static final String[] NOTHING = {};
+
+ public static final Attributes NONE = new Attributes(NOTHING);
 
     /** Each name, and then its value. Few tags have enough for a hash table to pay. */
     private final String[] pairs;
 
-    Attributes(String[] pairs) {
+    /** Split when they are first asked for. */
+ private String @Nullable [] classes;
+
+ Attributes(String[] pairs) {
         this.pairs = pairs;
     }
 
@@ -22,6 +30,15 @@ public final class Attributes {
 
     public boolean has(String name) {
         return indexOf(name) >= 0;
+    }
+
+    public boolean hasClass(Set<String> anyOf) {
+        for (String name : classes()) {
+            if (anyOf.contains(name)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A copy in which that comes first. */
@@ -50,6 +67,27 @@ public final class Attributes {
             weight += 24 + part.length();
         }
         return weight;
+    }
+
+    private String[] classes() {
+        String[] known = classes;
+        if (known == null) {
+            known = words(get("class"));
+            classes = known;
+        }
+        return known;
+    }
+
+    private static String[] words(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Input.isSpace(text.charAt(i))) {
+                StringTokenizer words = new StringTokenizer(text);
+                String[] all = new String[words.countTokens()];
+                Arrays.setAll(all, _ -> words.nextToken());
+                return all;
+            }
+        }
+        return text.isEmpty() ? NOTHING : new String[] {text};
     }
 
     private int indexOf(String name) {

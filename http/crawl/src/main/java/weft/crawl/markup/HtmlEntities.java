@@ -1,6 +1,7 @@
 package weft.crawl.markup;
 
 import java.nio.charset.Charset;
+import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,10 +12,32 @@ final class HtmlEntities {
     private static final Pattern REFERENCE =
             Pattern.compile("&(?:#(\\d++)|#[xX](\\p{XDigit}++)|(\\p{Alnum}{2,32}+))(;?)");
 
+    /** Code listings are full of these. */
+    private static final Map<String, String> COMMON = Map.of("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", "\"", "&#39;", "'");
+
+    private static final int LONGEST_COMMON = 6;
+
     private HtmlEntities() {}
 
     static String expand(String text, boolean inAttribute) {
-        return REFERENCE.matcher(text).replaceAll(found -> Matcher.quoteReplacement(meaning(found, text, inAttribute)));
+        StringBuilder plain = new StringBuilder(text.length());
+        Matcher reference = null;
+        int copied = 0;
+        for (int at = text.indexOf('&'); at >= 0; at = text.indexOf('&', Math.max(at + 1, copied))) {
+            String written = text.substring(at, Math.max(at, text.indexOf(';', at, Math.min(at + LONGEST_COMMON, text.length())) + 1));
+            String meaning = COMMON.get(written);
+            if (meaning == null) {
+                reference = reference == null ? REFERENCE.matcher(text) : reference;
+                if (!reference.region(at, text.length()).lookingAt()) {
+                    continue;
+                }
+                written = reference.group();
+                meaning = meaning(reference, text, inAttribute);
+            }
+            plain.append(text, copied, at).append(meaning);
+            copied = at + written.length();
+        }
+        return plain.append(text, copied, text.length()).toString();
     }
 
     private static String meaning(MatchResult reference, String text, boolean inAttribute) {

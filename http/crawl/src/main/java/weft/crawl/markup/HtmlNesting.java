@@ -205,7 +205,7 @@ final class HtmlNesting {
                 inForm = true;
             }
             case "table" -> {
-                if (stack.find(open -> open.has(TABLE_FRAME), open -> open.has(SCOPE)) != null) {
+                if (stack.find(open -> open.has(TABLE_FRAME), named("template").or(open -> open.has(TABLE_PART))) != null) {
                     stack.close(stack.find(named("table"), ENDS_TABLE_SCOPE));
                 }
                 if (hasDoctype) {
@@ -243,8 +243,7 @@ final class HtmlNesting {
     private boolean makeRoomInTable(Name name) throws IOException {
         Element table = stack.find(ENDS_TABLE_SCOPE, _ -> false);
         if (table == null || !table.name.local().equals("table")) {
-            return table != null;
-        }
+            return false; }
         boolean isCell = name.local().equals("td") || name.local().equals("th");
         Element row = isCell ? stack.find(named("tr"), ENDS_TABLE_SCOPE) : null;
         Element rows = isCell || name.local().equals("tr")

@@ -10,12 +10,14 @@ final class Input {
     static final int END = -1;
 
     private static final int LONGEST_SHARED = 24;
+ /** The JDK's decoder is fast only up to the first character of each read that is not ASCII. */
+ private static final int READ_SIZE = 1024;
 
     private final Reader reader;
     /** Names and classes come again and again. A string that is reused also keeps its hash code. */
     private final @Nullable String[] recent = new String[512];
 
-    private char[] buffer = new char[8192];
+    private char[] buffer = new char[2 * READ_SIZE];
     private int position;
     private int limit;
     private boolean drained;
@@ -169,7 +171,7 @@ final class Input {
             } else if (limit == buffer.length) {
                 buffer = Arrays.copyOf(buffer, buffer.length + buffer.length / 2);
             }
-            int count = reader.read(buffer, limit, buffer.length - limit);
+            int count = reader.read(buffer, limit, Math.min(READ_SIZE, buffer.length - limit));
             drained = count < 0;
             limit += Math.max(count, 0);
         }

@@ -11,23 +11,25 @@ import weft.http.url.Url;
 
 /** Reads a page as a browser does, but runs no script. */
 record PageReader(PageSource source, Url url, Directives directives, List<String> refreshHeaders, boolean findsAssets) {
-    /** The links take a pass of their own, since a base element holds for those before it too. */
+    /** Takes one pass. Only a page with a base element takes another, since that holds for the links before it too. */
     Reading read() throws IOException {
         Markup page = source.markup();
         PlainText words = new PlainText();
         PageFacts facts = new PageFacts(directives);
-        page.sendTo(words.and(facts));
+        LinkList links = newLinkList();
+        PageLinks finder = new PageLinks(links, links::addOnce, url, null, findsAssets);
+        page.sendTo(words.and(facts).and(finder));
+        if (facts.base() != null) {
+            links = newLinkList();
+            finder = new PageLinks(links, links::addOnce, url, facts.base(), findsAssets);
+            page.sendTo(finder);
+        }
         String title = words.takeTitle();
         String text = words.takeText();
         String media = facts.media().toString();
         List<String> content = List.of(title, Fingerprint.withoutTimings(facts.withoutFooterFigures(text)), media);
         Fingerprint.Builder fingerprint = new Fingerprint.Builder(url, facts.language());
         content.forEach(fingerprint::add);
-        LinkList links = source.newLinkList(url);
-        refreshHeaders.forEach(header ->
-                Refresh.inHeader(header).ifPresent(target -> links.addOnce(url, target, Link.Kind.PLAIN, false)));
-        PageLinks finder = new PageLinks(links, links::addOnce, url, facts.base(), findsAssets);
-        page.sendTo(finder);
         String canonical = facts.canonical();
         return new Reading(
                 new Reading.Html(title, text, source.charset(), directives.noindex()),
@@ -40,6 +42,13 @@ record PageReader(PageSource source, Url url, Directives directives, List<String
                                 .orElse(null),
                 content,
                 digestOf(title, text, media, links.kept()));
+    }
+
+    private LinkList newLinkList() {
+        LinkList links = source.newLinkList(url);
+        refreshHeaders.forEach(header ->
+                Refresh.inHeader(header).ifPresent(target -> links.addOnce(url, target, Link.Kind.PLAIN, false)));
+        return links;
     }
 
     private static long digestOf(String title, String text, String media, List<Link> links) {

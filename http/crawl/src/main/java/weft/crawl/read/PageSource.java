@@ -74,14 +74,16 @@ public final class PageSource {
 
     public String text(Url url, boolean asMarkdown, boolean mainOnly) throws IOException {
         Markup whole = markup();
-        Markup wanted = mainOnly ? MainContent.of(whole) : whole;
+        PageFacts facts = new PageFacts(Directives.none());
+        Markup wanted = mainOnly ? MainContent.of(whole, facts) : whole;
         if (!asMarkdown) {
             PlainText text = new PlainText();
             wanted.sendTo(text);
             return text.takeText();
         }
-        PageFacts facts = new PageFacts(Directives.none());
-        whole.sendTo(facts);
+        if (!mainOnly) {
+            whole.sendTo(facts);
+        }
         LinkList links = newLinkList(url);
         Url base = links.rebase(url, Objects.requireNonNullElse(facts.base(), ""));
         Markdown markdown = new Markdown(reference -> links.resolveWhileThereIsRoom(base, reference));

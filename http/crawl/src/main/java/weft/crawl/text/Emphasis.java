@@ -36,7 +36,7 @@ enum Emphasis {
     }
 
     static String resolve(CharSequence paragraph) {
-        if (paragraph.chars().noneMatch(next -> isPlaceholder((char) next))) {
+        if (!hasPlaceholder(paragraph)) {
             return paragraph.toString();
         }
         String text = " " + joinNeighbours(paragraph) + " ";
@@ -65,6 +65,15 @@ enum Emphasis {
             }
         }
         return resolved.toString();
+    }
+
+    private static boolean hasPlaceholder(CharSequence text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (isPlaceholder(text.charAt(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Two spans of a kind that touch become one, unless that would join two spans of code, or make a link an image. */

@@ -81,7 +81,7 @@ final class Formula implements Markup.Handler {
     public void start(Name name, Attributes element) {
         displayed |= element.get("display").matches("block|true")
                 || element.get("type").contains("mode=display")
-                || Styles.hasClass(element, DISPLAY_CLASSES);
+                || element.hasClass(DISPLAY_CLASSES);
         for (String attribute : List.of("alttext", "data-latex", "alt")) {
             label = label.isBlank() ? element.get(attribute) : label;
         }

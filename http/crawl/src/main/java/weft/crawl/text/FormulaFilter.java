@@ -130,7 +130,7 @@ final class FormulaFilter implements Markup.Handler {
         Kind kind = switch (name.local()) {
             case "math", "mjx-container" -> Kind.WHOLE;
             case "script" -> element.get("type").startsWith("math/") ? Kind.SCRIPT : Kind.OTHER;
-            case "img" -> Styles.hasClass(element, PICTURES) && element.has("alt") ? Kind.WHOLE : Kind.OTHER;
+            case "img" -> element.hasClass(PICTURES) && element.has("alt") ? Kind.WHOLE : Kind.OTHER;
             case "span", "div" -> kindByClass(element);
             default -> Kind.OTHER;
         };
@@ -140,14 +140,14 @@ final class FormulaFilter implements Markup.Handler {
     private static Kind kindByClass(Attributes element) {
         String classes = element.get("class");
         if (classes.contains("Jax") || classes.contains("MJX")) {
-            return Styles.hasClass(element, PREVIEW)
+            return element.hasClass(PREVIEW)
                     ? Kind.PREVIEW
-                    : Styles.hasClass(element, FRAMES) ? Kind.FRAME : Kind.OTHER;
+                    : element.hasClass(FRAMES) ? Kind.FRAME : Kind.OTHER;
         }
         if (classes.contains("math") || classes.contains("katex")) {
-            return Styles.hasClass(element, WRAPPERS)
+            return element.hasClass(WRAPPERS)
                     ? Kind.WHOLE
-                    : Styles.hasClass(element, SOURCES) ? Kind.SOURCE : Kind.OTHER;
+                    : element.hasClass(SOURCES) ? Kind.SOURCE : Kind.OTHER;
         }
         return Kind.OTHER;
     }

@@ -128,11 +128,11 @@ final class HiddenFilter implements Markup.Handler {
         if (isCode(name)) {
             return element.get("class").equals("lineno");
         }
-        return Styles.hasClass(element, GUTTERS) || (Blocks.isCell(name) && Styles.hasClass(element, GUTTER_CELLS));
+        return element.hasClass(GUTTERS) || (Blocks.isCell(name) && element.hasClass(GUTTER_CELLS));
     }
 
     private static boolean isGutterInCode(Attributes element) {
-        return Styles.hasClass(element, GUTTERS_IN_CODE)
+        return element.hasClass(GUTTERS_IN_CODE)
                 || Styles.valueOf(element, "user-select").equals("none")
                 || element.get("style").endsWith(PYGMENTS_GUTTER);
     }

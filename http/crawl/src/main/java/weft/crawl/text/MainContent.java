@@ -18,20 +18,22 @@ public final class MainContent implements Markup {
         this.choice = choice;
     }
 
-    public static Markup of(Markup whole) throws IOException {
-        Markup page = handler -> {
-            FormulaFilter shown = new FormulaFilter(new HiddenFilter(handler));
-            whole.sendTo(shown);
-            shown.flush();
-        };
+    /** Finding it takes a pass through the whole page, which {@code bystander} also gets. */
+    public static Markup of(Markup whole, Handler bystander) throws IOException {
         Outline outline = new Outline();
-        page.sendTo(outline);
-        return new MainContent(page, new ContentFinder(outline.blocks()).choose());
+        sendShown(handler -> whole.sendTo(handler.and(bystander)), outline);
+        return new MainContent(whole, new ContentFinder(outline.blocks()).choose());
+    }
+
+    private static void sendShown(Markup page, Handler handler) throws IOException {
+        FormulaFilter shown = new FormulaFilter(new HiddenFilter(handler));
+        page.sendTo(shown);
+        shown.flush();
     }
 
     @Override
     public void sendTo(Handler handler) throws IOException {
-        page.sendTo(new Filter(handler));
+        sendShown(page, new Filter(handler));
     }
 
     private final class Filter implements Handler {

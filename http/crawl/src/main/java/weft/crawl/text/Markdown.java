@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -284,7 +285,17 @@ public final class Markdown extends TextWriter {
     }
 
     private static String indented(String marker, String blocks) {
-        return blocks.isEmpty() ? "" : marker + blocks.replaceAll("\n(?!\n)", "\n" + " ".repeat(marker.length()));
+        return blocks.isEmpty() ? "" : marker + indentLater(blocks, " ".repeat(marker.length()));
+    }
+
+    /** Indents each line but the first, unless it is empty. */
+    private static String indentLater(String blocks, String indent) {
+        StringJoiner lines = new StringJoiner("\n");
+        String[] all = blocks.split("\n", -1);
+        for (int i = 0; i < all.length; i++) {
+            lines.add(i == 0 || all[i].isEmpty() ? all[i] : indent + all[i]);
+        }
+        return lines.toString();
     }
 
     /** Any other number needs a blank line before it, to start a list. */
@@ -343,15 +354,28 @@ public final class Markdown extends TextWriter {
     }
 
     private Optional<String> targetOf(String reference) {
-        String fragment = reference.contains("#")
-                ? reference.substring(reference.indexOf('#')).strip()
-                : "";
-        return resolve.apply(reference)
-                .map(url -> (url + fragment)
-                        .replace(" ", "%20")
-                        .replaceAll("[\\s\\p{Cntrl}<>\\\\]", "")
-                        .replace("(", "%28")
-                        .replace(")", "%29"));
+        int hash = reference.indexOf('#');
+        String fragment = hash < 0 ? "" : reference.substring(hash).strip();
+        return resolve.apply(reference).map(url -> asTarget(url + fragment));
+    }
+
+    private static String asTarget(String url) {
+        StringBuilder target = new StringBuilder(url.length());
+        for (int i = 0; i < url.length(); i++) {
+            char next = url.charAt(i);
+            switch (next) {
+                case ' ' -> target.append("%20");
+                case '(' -> target.append("%28");
+                case ')' -> target.append("%29");
+                case '<', '>', '\\', 0x7F -> {}
+                default -> {
+                    if (next > ' ') {
+                        target.append(next);
+                    }
+                }
+            }
+        }
+        return target.toString();
     }
 
     private static void doNothing() {}
@@ -361,6 +385,6 @@ public final class Markdown extends TextWriter {
     }
 
     private static int numberIn(String attribute) {
-        return attribute.matches("\\d{1,6}") ? Integer.parseInt(attribute) : 1;
+        return !attribute.isEmpty() && attribute.matches("\\d{1,6}") ? Integer.parseInt(attribute) : 1;
     }
 }

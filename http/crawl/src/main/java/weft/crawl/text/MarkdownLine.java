@@ -2,9 +2,8 @@ package weft.crawl.text;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** One paragraph of Markdown, while it is put together. Text from the page is escaped, so that it stays text. */
 final class MarkdownLine {
@@ -13,8 +12,8 @@ final class MarkdownLine {
             Pattern.compile("[\\\\`*\\[\\]<~]|&(?=#?\\w++;)|(?<![\\p{L}\\p{N}])_|_(?![\\p{L}\\p{N}])");
 
     private static final Pattern BLOCK_MARK =
-            Pattern.compile("(?m)^(\\d{1,9}+(?=[.)](?: |$))|(?=[#>|]|[-+=]++(?: |$)|[-:| ]++$))");
-    private static final Pattern BACKTICKS = Pattern.compile("`++");
+            Pattern.compile("\\d{1,9}+(?=[.)](?: |$))|(?=[#>|]|[-+=]++(?: |$)|[-:| ]++$)");
+    
 
     /** A link around a whole card is repeated in its first paragraphs only, since its URL can be long. */
     private static final int MOST_PARAGRAPHS_LINKED = 3;
@@ -28,7 +27,7 @@ final class MarkdownLine {
     /** Marks next to punctuation do not count if a letter is on their other side, so they go within it. */
     private static final Pattern LAST_PUNCTUATION = Pattern.compile("(?<=[\\p{L}\\p{N}])[:.,;!?]$");
 
-    /** The kinds of span. Only the outermost of each counts, but for indexes. */
+    /** The kinds of span. Only the outermost of each counts, but for indexes and links. */
     enum Style {
         LINK,
         STRONG,
@@ -56,17 +55,14 @@ final class MarkdownLine {
     private final Deque<Span> spans = new ArrayDeque<>();
 
     /** More backticks than the code has in a row. */
-    static String fenceFor(CharSequence code, int least) {
-        return "`"
-                .repeat(Math.max(
-                        least,
-                        1
-                                + BACKTICKS
-                                        .matcher(code)
-                                        .results()
-                                        .mapToInt(run -> run.end() - run.start())
-                                        .max()
-                                        .orElse(0)));
+    static String fenceFor(String code, int least) {
+        int length = least;
+        int run = 0;
+        for (int i = 0; i < code.length(); i++) {
+            run = code.charAt(i) == '`' ? run + 1 : 0;
+            length = Math.max(length, run + 1);
+        }
+        return "`".repeat(length);
     }
 
     static String asCode(String code) {
@@ -78,8 +74,12 @@ final class MarkdownLine {
     /** Returns whether the span counts, and so is to be closed. */
     boolean open(Style style, String target) {
         boolean isIndex = style == Style.RAISED || style == Style.LOWERED;
-        if (isIn(Style.CODE) || (isIndex ? spans.size() >= MOST_SPANS : isIn(style))) {
+        boolean nests = isIndex || style == Style.LINK;
+        if (isIn(Style.CODE) || (nests ? spans.size() >= MOST_SPANS : isIn(style))) {
             return false;
+        }
+        if (style == Style.LINK) { // An outer link has only lacked its end tag.
+            spans.forEach(outer -> outer.paragraphs = MOST_PARAGRAPHS_LINKED);
         }
         spans.push(new Span(style, target, text.length()));
         return true;
@@ -94,7 +94,7 @@ final class MarkdownLine {
         for (int i = 0; i < escaped.length(); i++) {
             char next = escaped.charAt(i);
             if (!Blocks.isSpace(next)) {
-                text.append(next == 0 || Blocks.isInvisible(next) || Emphasis.isPlaceholder(next) ? "" : next);
+                if (next != 0 && !Blocks.isInvisible(next) && !Emphasis.isPlaceholder(next)) { text.append(next); }
             } else if (!text.isEmpty() && !Blocks.isSpace(text.charAt(text.length() - 1))) {
                 text.append(' ');
             }
@@ -145,25 +145,44 @@ final class MarkdownLine {
         }
         spans.forEach(this::wrap);
         spans.forEach(span -> span.start = 0);
-        String lines = Emphasis.resolve(text)
-                .lines()
-                .map(String::strip)
-                .collect(Collectors.joining("\n"))
-                .strip();
+        StringBuilder paragraph = new StringBuilder();
+        int breaks = 0;
+        for (String line : Emphasis.resolve(text).split("\n", -1)) {
+            breaks++;
+            if (!line.isBlank()) {
+                paragraph.append(paragraph.isEmpty() ? "" : breaks == 1 ? "  \n" : "\n\n").append(withoutBlockMark(line.strip()));
+                breaks = 0;
+            }
+        }
         text.setLength(0);
-        return BLOCK_MARK
-                .matcher(lines)
-                .replaceAll("$1\\\\")
-                .replaceAll("\n{3,}+", "\n\n")
-                .replaceAll("(?<!\n)\n(?!\n)", "  \n");
+        return paragraph.toString();
+    }
+
+    /** Escapes what would make a heading, a quote or an item of the line. */
+    private static String withoutBlockMark(String line) {
+        Matcher mark = BLOCK_MARK.matcher(line);
+        return mark.lookingAt() ? mark.group() + "\\" + line.substring(mark.end()) : line;
     }
 
     private static String escape(String piece) {
-        return MARKS.matcher(piece).replaceAll("\\\\$0");
+        for (int i = 0; i < piece.length(); i++) {
+            switch (piece.charAt(i)) {
+                case '\\', '`', '*', '[', ']', '<', '~', '&', '_' -> {
+                    return MARKS.matcher(piece).replaceAll("\\\\$0");
+                }
+                default -> {}
+            }
+        }
+        return piece;
     }
 
     boolean isIn(Style style) {
-        return !spans.isEmpty() && spans.stream().anyMatch(span -> span.style == style);
+        for (Span span : spans) {
+            if (span.style == style) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Its marks must touch its text, so spaces at its edges stay outside. */
@@ -185,12 +204,16 @@ final class MarkdownLine {
         };
         boolean runsTogether = start > 0
                 && !marked.isEmpty()
-                && Set.of("![", "``").contains("" + text.charAt(start - 1) + marked.charAt(0));
+                && switch (marked.charAt(0)) {
+                    case '[' -> text.charAt(start - 1) == '!';
+                    case '`' -> text.charAt(start - 1) == '`';
+                    default -> false;
+                };
         text.replace(start, start + inner.length(), runsTogether ? " " + marked : marked);
     }
 
     private static String between(Emphasis emphasis, String inner) {
-        int end = inner.length() - (LAST_PUNCTUATION.matcher(inner).find() ? 1 : 0);
+        int end = inner.length() - (LAST_PUNCTUATION.matcher(inner).find(inner.length() - 1) ? 1 : 0);
         return inner.contains("\n\n") ? inner : emphasis.around(inner.substring(0, end)) + inner.substring(end);
     }
 

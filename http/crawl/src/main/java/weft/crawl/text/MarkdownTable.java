@@ -111,9 +111,11 @@ final class MarkdownTable {
             if (fence.matches() && (openFence.isEmpty() || openFence.equals(fence.group(1)))) {
                 openFence = openFence.isEmpty() ? fence.group(1) : "";
             } else {
-                joined.add(openFence.isEmpty() ? line.strip() : MarkdownLine.asCode(line));
+                // A bar at the start of a line has been escaped already.
+                String text = openFence.isEmpty() ? line.strip() : MarkdownLine.asCode(line);
+                joined.add(text.startsWith("\\|") ? text.substring(1) : text);
             }
         }
-        return joined.toString().replaceAll("(?<=^|<br>)\\\\\\|", "|").replace("|", "\\|");
+        return joined.toString().replace("|", "\\|");
     }
 }

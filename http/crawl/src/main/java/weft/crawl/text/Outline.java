@@ -3,7 +3,9 @@ package weft.crawl.text;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Markup;
 import weft.crawl.markup.Name;
@@ -15,7 +17,8 @@ final class Outline implements Markup.Handler {
 
     private final List<Block> blocks = new ArrayList<>();
     private final Deque<Runnable> onEnd = new ArrayDeque<>();
-    private Block current = new Block(-1, "", Role.UNKNOWN, null);
+    private final Map<String, Role> rolesByClass = new HashMap<>();
+ private Block current = new Block(-1, "", Role.UNKNOWN, null);
     private int places;
     private int linkDepth;
     private int hiddenDepth;
@@ -27,7 +30,7 @@ final class Outline implements Markup.Handler {
     @Override
     public void start(Name name, Attributes attributes) {
         Block outer = current;
-        Role role = Role.of(name, attributes);
+        Role role = Role.of(name, attributes, rolesByClass);
         int link = name.local().equals("a") && attributes.has("href") ? 1 : 0;
         int hidden = Blocks.holdsNoText(name) ? 1 : 0;
         if ((role != Role.UNKNOWN || Blocks.isBlock(name)) && blocks.size() < MOST_BLOCKS) {
@@ -46,11 +49,10 @@ final class Outline implements Markup.Handler {
 
     @Override
     public void text(String piece) {
-        int characters = hiddenDepth > 0
-                ? 0
-                : (int) piece.chars()
-                        .filter(next -> !Blocks.isSpace((char) next))
-                        .count();
+        int characters = 0;
+        for (int i = 0; hiddenDepth == 0 && i < piece.length(); i++) {
+            characters += Blocks.isSpace(piece.charAt(i)) ? 0 : 1;
+        }
         current.ownText += characters;
         current.ownLinked += linkDepth > 0 ? characters : 0;
     }

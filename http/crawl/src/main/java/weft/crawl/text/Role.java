@@ -1,6 +1,8 @@
 package weft.crawl.text;
 
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -26,7 +28,8 @@ enum Role {
     /** No reader sees it as text. */
     UNSEEN;
 
-    private static final Set<String> UNSEEN_TAGS = Set.of(
+    private static final int MOST_KNOWN = 1000;
+ private static final Set<String> UNSEEN_TAGS = Set.of(
             "button",
             "select",
             "textarea",
@@ -38,8 +41,8 @@ enum Role {
             "object",
             "dialog",
             "label");
-    private static final Pattern HIDING_CLASS =
-            Pattern.compile("(?<!\\S)(headerlink|sr-only|screen-reader-text|visually-?hidden)(?!\\S)");
+    private static final Set<String> HIDING_CLASSES = Set.of("headerlink", "sr-only", "screen-reader-text", "visually-hidden", "visuallyhidden");
+ private static final Set<String> NAMED_BY_ID = Set.of("div", "ul", "ol", "table", "td");
     private static final Pattern SECTION_CLASS =
             Pattern.compile("(?<!\\S)(section|(ref)?sect\\d|refentry|chapter|table|variablelist)(?!\\S)");
 
@@ -62,9 +65,10 @@ enum Role {
             .flatMap(words -> Stream.of(words.getValue().split(" ")).map(word -> Map.entry(word, words.getKey())))
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
-    static Role of(Name name, Attributes attributes) {
+    /** @param known remembers the roles of a page's classes, which come again and again */
+ static Role of(Name name, Attributes attributes, Map<String, Role> known) {
         if (UNSEEN_TAGS.contains(name.local())
-                || HIDING_CLASS.matcher(attributes.get("class")).find()) {
+                || attributes.hasClass(HIDING_CLASSES)) {
             return UNSEEN;
         }
         if (attributes.get("class").startsWith("footnote")
@@ -74,7 +78,7 @@ enum Role {
         Role declared = declaredAs(attributes.has("role") ? attributes.get("role") : name.local());
         return declared != UNKNOWN || !Blocks.isBlock(name) || name.local().equals("body")
                 ? declared
-                : byNames(name, attributes);
+                : byNames(name, attributes, known);
     }
 
     private static Role declaredAs(String roleOrTag) {
@@ -88,11 +92,19 @@ enum Role {
     }
 
     /** The id of a section or a heading names its topic, which may be cookies or comments. */
-    private static Role byNames(Name name, Attributes attributes) {
+    private static Role byNames(Name name, Attributes attributes, Map<String, Role> known) {
         String classes = attributes.get("class");
-        boolean idIsTopic = !name.local().matches("div|ul|ol|table|td")
-                || SECTION_CLASS.matcher(classes).find();
-        return WORD.matcher(TOPIC_CLASS.matcher(classes).replaceAll("") + " " + (idIsTopic ? "" : attributes.get("id")))
+        Role byClass = known.size() < MOST_KNOWN ? known.computeIfAbsent(classes, Role::byClasses) : byClasses(classes);
+        boolean idCounts = attributes.has("id") && NAMED_BY_ID.contains(name.local()) && !SECTION_CLASS.matcher(classes).find();
+        return idCounts ? Collections.max(List.of(byClass, byWords(attributes.get("id")))) : byClass;
+    }
+
+    private static Role byClasses(String classes) {
+        return byWords(TOPIC_CLASS.matcher(classes).replaceAll(""));
+    }
+
+    private static Role byWords(String names) {
+        return WORD.matcher(names)
                 .results()
                 .map(word -> BY_WORD.getOrDefault(word.group().toLowerCase(Locale.ROOT), UNKNOWN))
                 .max(Comparator.naturalOrder())

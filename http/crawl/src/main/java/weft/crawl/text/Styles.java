@@ -1,17 +1,20 @@
 package weft.crawl.text;
 
 import java.util.Locale;
-import java.util.Set;
 import java.util.StringTokenizer;
 import weft.crawl.markup.Attributes;
 
-/** Reads an element's own style and classes. No style sheet is read. */
+/** Reads an element's own style. No style sheet is read. */
 final class Styles {
     private Styles() {}
 
     /** The last value that the style attribute gives the property, in lower case; or empty. */
     static String valueOf(Attributes element, String property) {
-        String style = element.get("style").toLowerCase(Locale.ROOT);
+        String style = element.get("style");
+        return style.isEmpty() ? "" : valueIn(style.toLowerCase(Locale.ROOT), property);
+    }
+
+    private static String valueIn(String style, String property) {
         String value = "";
         if (style.contains(property)) {
             for (StringTokenizer declarations = new StringTokenizer(style, ";"); declarations.hasMoreTokens(); ) {
@@ -24,12 +27,4 @@ final class Styles {
         return value;
     }
 
-    static boolean hasClass(Attributes element, Set<String> anyOf) {
-        for (StringTokenizer classes = new StringTokenizer(element.get("class")); classes.hasMoreTokens(); ) {
-            if (anyOf.contains(classes.nextToken())) {
-                return true;
-            }
-        }
-        return false;
-    }
 }

@@ -21,7 +21,7 @@ final class WhiteSpace {
     private final Deque<Boolean> kept = new ArrayDeque<>(List.of(false));
 
     static boolean isLineOfCode(Attributes cell) {
-        return Styles.hasClass(cell, CODE_CELLS);
+        return cell.hasClass(CODE_CELLS);
     }
 
     void start(Attributes element) {
@@ -29,7 +29,7 @@ final class WhiteSpace {
                 switch (Styles.valueOf(element, "white-space")) {
                     case "pre", "pre-wrap", "pre-line", "break-spaces" -> true;
                     case "normal", "nowrap" -> false;
-                    default -> kept.element() || Styles.hasClass(element, KEEPING_CLASSES) || isLineOfCode(element);
+                    default -> kept.element() || element.hasClass(KEEPING_CLASSES) || isLineOfCode(element);
                 });
     }
 

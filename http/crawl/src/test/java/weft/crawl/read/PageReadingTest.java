@@ -18,8 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PageReadingTest {
-    /** Makes a page too heavy for a tree, and changes nothing else. */
-    private static final String BALLAST = "<!>".repeat(10_000) + "<body>".repeat(30);
+    
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', emptyValue = "", textBlock = """
@@ -46,10 +45,9 @@ class PageReadingTest {
             <meta http-equiv=refresh content="0;urls">                                      | /dir/urls
             <meta http-equiv=refresh content="url=no"><meta http-equiv=refresh content="5;"> | ``
             """)
-    void linksAreThoseOfABrowserInATreeAndInAStream(String html, String expected) throws IOException {
+    void linksAreThoseOfABrowser(String html, String expected) throws IOException {
         assertThat(links(read("text/html", html))).isEqualTo(expected);
-        assertThat(HtmlTree.of(BALLAST + html)).isEmpty();
-        assertThat(links(read("text/html", BALLAST + html))).isEqualTo(expected);
+        
     }
 
     @ParameterizedTest
@@ -91,13 +89,11 @@ class PageReadingTest {
 
     /** Databases hold these numbers. */
     @Test
-    void fingerprintIsTheSameInATreeAndInAStream() throws IOException {
+    void fingerprintIsThatOfEarlierReleases() throws IOException {
         String html = "<html lang=de><title>A &amp; b</title><script>no</script><h1>3 März 2026</h1>one<b>word</b>"
                 + "<br>x&nbsp;7 &#x2014;&#150;&copy &gt;<ul><li>a<li>b</ul><img src=p1.png><pre>c  d</pre><button>e</button>f";
-        Reading tree = read("text/html", html);
-        Reading stream = read("text/html", html + BALLAST);
-        assertThat(tree.fingerprint()).isEqualTo(new Fingerprint(-1694989631677483674L, -1367587552467241999L));
-        assertThat(stream).isEqualTo(tree);
+        assertThat(read("text/html", html).fingerprint()).isEqualTo(new Fingerprint(-1694989631677483674L, -1367587552467241999L));
+        
     }
 
     private static String anchors(int count) {
@@ -122,9 +118,9 @@ class PageReadingTest {
     }
 
     @Test
-    void formattingThatReopensInEveryParagraphIsStreamed() throws IOException {
+    void formattingThatReopensInEveryParagraphHidesNoLink() throws IOException {
         String html = "<p><b a b c d><i a b c d><u a b c d><s a b c d>" + "<p>x".repeat(20_000) + "<a href=/end>";
-        assertThat(HtmlTree.of(html)).isEmpty();
+        
         assertThat(links(read("text/html", html))).isEqualTo("/end");
     }
 
@@ -141,7 +137,7 @@ class PageReadingTest {
                     .mapToObj(n -> pieces[n] + (random.nextBoolean() ? " " : ""))
                     .collect(Collectors.joining());
             for (String start :
-                    List.of("<p>", "<body>".repeat(30), "<html xmlns='http://www.w3.org/1999/xhtml'>", "<urlset>")) {
+                    List.of("<p>", "<table><b>", "<html xmlns='http://www.w3.org/1999/xhtml'>", "<urlset>")) {
                 assertThat(read("application/xhtml+xml", start + soup).linksLeftOut())
                         .as(soup)
                         .isNull();
