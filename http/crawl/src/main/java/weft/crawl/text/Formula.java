@@ -8,9 +8,9 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Markup;
-import weft.crawl.markup.Markup.Attributes;
-import weft.crawl.markup.Markup.Name;
+import weft.crawl.markup.Name;
 
 /** One formula, which a page may give as source, as MathML, as a label and as drawn. The best of them becomes TeX. */
 final class Formula implements Markup.Handler {
@@ -81,7 +81,7 @@ final class Formula implements Markup.Handler {
     public void start(Name name, Attributes element) {
         displayed |= element.get("display").matches("block|true")
                 || element.get("type").contains("mode=display")
-                || Styles.hasClass(element, DISPLAY_CLASSES);
+                || element.hasClass(DISPLAY_CLASSES);
         for (String attribute : List.of("alttext", "data-latex", "alt")) {
             label = label.isBlank() ? element.get(attribute) : label;
         }

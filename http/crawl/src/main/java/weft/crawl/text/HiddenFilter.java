@@ -5,9 +5,9 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Set;
 import java.util.regex.Pattern;
+import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Markup;
-import weft.crawl.markup.Markup.Attributes;
-import weft.crawl.markup.Markup.Name;
+import weft.crawl.markup.Name;
 
 /** Leaves out what is no part of the text that a reader sees: hidden elements, ruby's readings and line numbers. */
 final class HiddenFilter implements Markup.Handler {
@@ -128,11 +128,11 @@ final class HiddenFilter implements Markup.Handler {
         if (isCode(name)) {
             return element.get("class").equals("lineno");
         }
-        return Styles.hasClass(element, GUTTERS) || (Blocks.isCell(name) && Styles.hasClass(element, GUTTER_CELLS));
+        return element.hasClass(GUTTERS) || (Blocks.isCell(name) && element.hasClass(GUTTER_CELLS));
     }
 
     private static boolean isGutterInCode(Attributes element) {
-        return Styles.hasClass(element, GUTTERS_IN_CODE)
+        return element.hasClass(GUTTERS_IN_CODE)
                 || Styles.valueOf(element, "user-select").equals("none")
                 || element.get("style").endsWith(PYGMENTS_GUTTER);
     }
