@@ -32,9 +32,9 @@ final class Aim {
     private static final long MILLISECOND = 1_000_000;
     private static final long SECOND = 1_000_000_000;
     /** A shorter wait is for a packet. */
- private static final long LEAST_TIMEOUT = 11 * MILLISECOND;
+    private static final long LEAST_TIMEOUT = 11 * MILLISECOND;
 
- private static final long LONGEST_LATENCY = 4 * SECOND;
+    private static final long LONGEST_LATENCY = 4 * SECOND;
 
     private enum Ending {
         /** Each order of magnitude is as likely as the next. */
@@ -45,16 +45,17 @@ final class Aim {
         AFTER_TIMEOUTS
     }
 
-    private static final List<Ending> ENDINGS = List.of(Ending.SOON, Ending.LATE, Ending.LATE, Ending.BEFORE_TIMEOUT, Ending.AFTER_TIMEOUTS, Ending.AFTER_TIMEOUTS);
+    private static final List<Ending> ENDINGS = List.of(
+            Ending.SOON, Ending.LATE, Ending.LATE, Ending.BEFORE_TIMEOUT, Ending.AFTER_TIMEOUTS, Ending.AFTER_TIMEOUTS);
 
     private record Route(String from, String to) {}
 
     private final World world;
     private final long seed;
     /** Half the seeds strike twice as often. */
- private final int eagerness;
+    private final int eagerness;
 
- private final long nanos;
+    private final long nanos;
     private final List<Fault> kinds;
     private final String chaosPlace;
     private final Map<Route, Integer> messages = new HashMap<>();
@@ -67,7 +68,7 @@ final class Aim {
     Aim(World world, long seed, long nanos, List<Fault> kinds, String chaosPlace) {
         this.world = world;
         this.seed = seed;
- this.eagerness = seed % 2 == 0 ? 1 : 2;
+        this.eagerness = seed % 2 == 0 ? 1 : 2;
         this.nanos = nanos;
         this.kinds = kinds.stream().filter(KINDS::contains).toList();
         this.chaosPlace = chaosPlace;

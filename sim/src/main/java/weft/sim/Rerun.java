@@ -38,8 +38,13 @@ final class Rerun {
     /** What a parameter of a constructor or a {@code @BeforeEach} gets during a rerun. */
     static final ScopedValue<Simulation> SIMULATION = ScopedValue.newInstance();
 
-    private static final List<Class<? extends Annotation>> SHARING =
-            List.of(RegisterExtension.class, TempDir.class, ResourceLock.class, ResourceLocks.class, Isolated.class, Timeout.class);
+    private static final List<Class<? extends Annotation>> SHARING = List.of(
+            RegisterExtension.class,
+            TempDir.class,
+            ResourceLock.class,
+            ResourceLocks.class,
+            Isolated.class,
+            Timeout.class);
 
     private final ExtensionContext context;
     private final List<@Nullable Object> provided;
@@ -66,8 +71,10 @@ final class Rerun {
     /** Whether the test has a static field by which its runs could disturb each other. */
     static boolean hasStaticState(ExtensionContext context) {
         return context.getRequiredTestInstances().getAllInstances().stream()
-                .flatMap(instance -> ReflectionSupport.streamFields(instance.getClass(), ModifierSupport::isStatic, HierarchyTraversalMode.TOP_DOWN))
-                .anyMatch(field -> !ModifierSupport.isFinal(field) || !(field.getType().isPrimitive() || field.getType() == String.class));
+                .flatMap(instance -> ReflectionSupport.streamFields(
+                        instance.getClass(), ModifierSupport::isStatic, HierarchyTraversalMode.TOP_DOWN))
+                .anyMatch(field -> !ModifierSupport.isFinal(field)
+                        || !(field.getType().isPrimitive() || field.getType() == String.class));
     }
 
     Run with(Steps steps) {

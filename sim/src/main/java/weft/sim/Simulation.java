@@ -86,7 +86,8 @@ public final class Simulation {
     public static SimulationResult run(long seed, Script script) throws Exception {
         String literal = seed + (seed == (int) seed ? "" : "L");
         Function<Steps, Run> runner = runnerOf(script);
-        return new Verdict(runner, _ -> "Simulation.run(" + literal + ", ...)", false).on(runner.apply(Steps.plain(seed)));
+        return new Verdict(runner, _ -> "Simulation.run(" + literal + ", ...)", false)
+                .on(runner.apply(Steps.plain(seed)));
     }
 
     /**
@@ -328,8 +329,11 @@ public final class Simulation {
             if (ended != null) {
                 return ended.failedWith(failure instanceof World.Abandoned ? scriptsFailure : failure);
             }
-            return runSoFar().failedWith(failure instanceof World.Abandoned
-                    ? new DeadlockException("The script is stuck, and a kill does not end it") : failure);
+            return runSoFar()
+                    .failedWith(
+                            failure instanceof World.Abandoned
+                                    ? new DeadlockException("The script is stuck, and a kill does not end it")
+                                    : failure);
         }
     }
 

@@ -107,7 +107,11 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
     }
 
     private static final class OneSeed
-            implements TestTemplateInvocationContext, ParameterResolver, BeforeEachCallback, InvocationInterceptor, AfterEachCallback {
+            implements TestTemplateInvocationContext,
+                    ParameterResolver,
+                    BeforeEachCallback,
+                    InvocationInterceptor,
+                    AfterEachCallback {
         private final Steps steps;
         private final Progress progress;
         private final Simulation simulation;
@@ -173,7 +177,8 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
             if (run.failure() instanceof TestAbortedException assumption) {
                 throw assumption;
             }
-            SimulationResult result = verdict(context, new ArrayList<>(method.getArguments())).on(run);
+            SimulationResult result =
+                    verdict(context, new ArrayList<>(method.getArguments())).on(run);
             progress.search.add(run);
             if (progress.seeds == 0 && !result.isReproducible()) {
                 LOG.log(Level.WARNING, test + ": " + result);
@@ -191,8 +196,12 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
                 verdict(context, List.of()).on(failedAhead);
             } else {
                 if (failedAhead != null) {
-                    LOG.log(Level.WARNING, test + ": seed " + steps.seed() + " failed beside others, and passed alone. They may share a static"
-                            + " field of the test, so the rest run one at a time.", failedAhead.failure());
+                    LOG.log(
+                            Level.WARNING,
+                            test + ": seed " + steps.seed()
+                                    + " failed beside others, and passed alone. They may share a static"
+                                    + " field of the test, so the rest run one at a time.",
+                            failedAhead.failure());
                 }
                 concludeIfLast(context);
             }

@@ -49,13 +49,15 @@ record Verdict(Function<Steps, Run> script, Function<Steps, String> command, boo
             return confirmed(found.toldBy(again), smallest, "");
         }
         if (failsByLeftovers(found, smallest)) {
-            return report(found.toldBy(again), found.result(),
+            return report(
+                    found.toldBy(again),
+                    found.result(),
                     "\nIt cannot be shrunk, since each run finds what earlier ones have left, as in a mock or a folder.");
         }
         int needed = smallest.steps().taken().size();
         int drawn = found.steps().taken().size();
-        String remark = "\nShrunk from the " + drawn + " faults and forced switches of seed " + found.steps().seed() + " to "
-                + (needed == 0 ? "none" : needed) + ".";
+        String remark = "\nShrunk from the " + drawn + " faults and forced switches of seed "
+                + found.steps().seed() + " to " + (needed == 0 ? "none" : needed) + ".";
         return confirmed(smallest, replay(smallest.steps()), needed < drawn ? remark : "");
     }
 
@@ -76,10 +78,10 @@ record Verdict(Function<Steps, Run> script, Function<Steps, String> command, boo
         return run.endsLike(found) && run.result().isReproducible();
     }
 
-    private Run replay(Steps steps) { return script.apply(steps.only(steps.taken(), steps.variant()));
+    private Run replay(Steps steps) {
+        return script.apply(steps.only(steps.taken(), steps.variant()));
     }
 
-    
     private Throwable confirmed(Run run, Run replay, String remark) {
         Optional<String> difference = run.differenceIn(replay);
         if (difference.isEmpty()) {

@@ -69,10 +69,10 @@ final class World extends Owner {
     private @Nullable Hub hub;
     private @Nullable Hosts hosts;
     private boolean failed;
- private int timesGivenUp;
+    private int timesGivenUp;
     private long lastMove;
- private long lastFingerprint;
- private long lastEventsMove;
+    private long lastFingerprint;
+    private long lastEventsMove;
 
     World(SplittableRandom seeded, Steps steps, Class<?> scriptsClass) {
         this.steps = steps;
@@ -158,7 +158,10 @@ final class World extends Owner {
     public void fail(Throwable failure) {
         if (!hosts().haveEnded()) {
             noteFailure();
-            hub().submit(() -> { hub().fail(failure); failed = true; });
+            hub().submit(() -> {
+                hub().fail(failure);
+                failed = true;
+            });
         }
     }
 

@@ -107,10 +107,10 @@ class AnnotationsTest {
 
         @SimulationTest(seeds = 500)
         void races() throws InterruptedException {
- races(2);
- }
+            races(2);
+        }
 
- private static void races(int expected) throws InterruptedException {
+        private static void races(int expected) throws InterruptedException {
             AtomicInteger count = new AtomicInteger();
             Thread other = Thread.ofPlatform().start(count::incrementAndGet);
             count.set(count.get() + 1);
@@ -127,7 +127,9 @@ class AnnotationsTest {
         Searched.SET_UPS.set(0);
         Searched.SET_UP_ON.clear();
         Method test = ReflectionSupport.findMethods(
-                        Searched.class, each -> each.getName().equals(method) && each.isAnnotationPresent(SimulationTest.class), HierarchyTraversalMode.TOP_DOWN)
+                        Searched.class,
+                        each -> each.getName().equals(method) && each.isAnnotationPresent(SimulationTest.class),
+                        HierarchyTraversalMode.TOP_DOWN)
                 .getFirst();
         return run(DiscoverySelectors.selectMethod(Searched.class, test), properties);
     }
@@ -211,8 +213,9 @@ class AnnotationsTest {
                 .singleElement()
                 .satisfies(
                         failure -> assertThat(failure.getException()).hasMessageStartingWith("'seed 21' never held"));
-        assertThat(search("skipsTheLastAndTestsNothing", Map.of()).getFailures()).hasSize(1);
- assertThat(search("testsNothing", Map.of("weft.seed", "1")).getFailures())
+        assertThat(search("skipsTheLastAndTestsNothing", Map.of()).getFailures())
+                .hasSize(1);
+        assertThat(search("testsNothing", Map.of("weft.seed", "1")).getFailures())
                 .isEmpty();
     }
 
@@ -230,9 +233,12 @@ class AnnotationsTest {
 
     @Test
     void failureThatRerunsWouldFakeKeepsItsWholeSeed() {
-        SimulationReport report = SimulationReport.of(search("racesAndLeavesAFile", Map.of()).getFailures().getFirst().getException());
+        SimulationReport report = SimulationReport.of(
+                search("racesAndLeavesAFile", Map.of()).getFailures().getFirst().getException());
         assertThat(report).hasMessageContaining("It cannot be shrunk");
-        assertThat(search("racesAndLeavesAFile", Map.of("weft.seed", report.token())).getFailures()).hasSize(1);
+        assertThat(search("racesAndLeavesAFile", Map.of("weft.seed", report.token()))
+                        .getFailures())
+                .hasSize(1);
     }
 
     @Test

@@ -120,7 +120,9 @@ public final class WaitHooks {
             at = "java/lang/Thread.onSpinWait",
             notIn = {"java/", "jdk/"})
     public static void afterSpinHint(@Nullable Machine machine) {
-        if (machine != null && !machine.isInitialising() && Thread.currentThread().isVirtual()) {
+        if (machine != null
+                && !machine.isInitialising()
+                && Thread.currentThread().isVirtual()) {
             machine.giveWay();
         }
     }
@@ -139,7 +141,12 @@ public final class WaitHooks {
         }
     }
 
-    @Hook(kind = EXIT, at = {"java/util/concurrent/locks/StampedLock.writeLock(", "java/util/concurrent/locks/StampedLock.writeLockInterruptibly"})
+    @Hook(
+            kind = EXIT,
+            at = {
+                "java/util/concurrent/locks/StampedLock.writeLock(",
+                "java/util/concurrent/locks/StampedLock.writeLockInterruptibly"
+            })
     public static void countStampedLock(@Nullable Machine machine) {
         if (machine != null) {
             machine.running().countLock(1);

@@ -50,11 +50,11 @@ public final class Machine {
     private final ArrayDeque<String> initialisers = new ArrayDeque<>();
     private final List<Object> keptFromCollector = new ArrayList<>();
     private final List<Strand> observers = new ArrayList<>();
- private final Runnable unparkCarrier = this::unparkCarrier;
+    private final Runnable unparkCarrier = this::unparkCarrier;
 
     private @Nullable Strand hubLoop;
     private @Nullable Strand running;
-    
+
     /** The thread that code on the bare carrier takes itself for. */
     private Thread bareIdentity = SCHEDULER;
 
@@ -207,7 +207,7 @@ public final class Machine {
         }
         Strand caller = running();
         if (looksForSpin && caller.spin.look(site)) {
- giveWay();
+            giveWay();
         } else if (switches.isSampled(site) && caller.switchable && !caller.host.stopped) {
             // The script's tasklets keep exact time.
             boolean mayStall = !caller.isTasklet() || !bareIdentity.equals(Carrier.current());
@@ -430,7 +430,9 @@ public final class Machine {
         if (!observers.isEmpty() && !strand.observing) {
             strand.contended = Contention.waitsForLock(strand);
             observers.removeIf(observer -> !observer.thread.isAlive());
-            List.copyOf(observers).stream().filter(observer -> observer.suspended).forEach(this::takeTurn);
+            List.copyOf(observers).stream()
+                    .filter(observer -> observer.suspended)
+                    .forEach(this::takeTurn);
         }
     }
 

@@ -31,9 +31,9 @@ public abstract class Owner extends Sandbox {
     public abstract void fail(Throwable failure);
 
     /** Whether the script has been told to stop, because the run has failed. */
- protected abstract boolean hasFailed();
+    protected abstract boolean hasFailed();
 
- /** The calling host has called {@code System.exit}. */
+    /** The calling host has called {@code System.exit}. */
     public abstract void exit(int status);
 
     /** Whether it is time to give up on a run whose clock has moved so many times. */

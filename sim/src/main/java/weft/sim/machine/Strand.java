@@ -57,9 +57,9 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     boolean switchable = true;
 
     /** Its last turn ended at a lock. Kept only while there are conditions. */
- boolean contended;
+    boolean contended;
 
- int locksHeld;
+    int locksHeld;
     boolean queued;
     long id;
     long readyMillis;

@@ -162,7 +162,6 @@ final class Switches {
         return all;
     }
 
-
     private static long drawShare(SplittableRandom random, int[] rarities) {
         return (1L << SAMPLE_BITS) / rarities[random.nextInt(rarities.length)];
     }

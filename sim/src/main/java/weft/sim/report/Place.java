@@ -30,7 +30,8 @@ public final class Place {
 
     private static String ofCaller(boolean leavesClass) {
         List<StackFrame> frames = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-                .walk(all -> all.filter(frame -> frame.getLineNumber() > 0).filter(frame -> originOf(frame) != Origin.PLATFORM
+                .walk(all -> all.filter(frame -> frame.getLineNumber() > 0)
+                        .filter(frame -> originOf(frame) != Origin.PLATFORM
                                 || frame.getClassName().startsWith("weft.http."))
                         .toList());
         Stream<StackFrame> own = frames.stream()

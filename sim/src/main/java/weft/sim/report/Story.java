@@ -56,7 +56,8 @@ public final class Story {
             String text = Place.unwrapped(failure)
                     .toString()
                     .replaceFirst("^[\\w.]+\\.", "")
-                    .replaceAll("\\n\\s+at .*", "").replaceAll("\\s+", " ")
+                    .replaceAll("\\n\\s+at .*", "")
+                    .replaceAll("\\s+", " ")
                     .strip();
             String brief = text.length() > LONGEST_FAILURE ? text.substring(0, LONGEST_FAILURE) + "..." : text;
             events.add(new Event(

@@ -28,7 +28,8 @@ public final class Conditions {
     }
 
     public void always(String name, BooleanSupplier condition) {
-        AssertionError violation = new AssertionError("'" + name + "' does not hold"); // Its stack shows the caller's line.
+        AssertionError violation =
+                new AssertionError("'" + name + "' does not hold"); // Its stack shows the caller's line.
         watch(() -> {
             if (!condition.getAsBoolean()) {
                 throw violation;

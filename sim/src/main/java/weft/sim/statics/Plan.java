@@ -167,20 +167,23 @@ final class Plan {
     /** Any other use of the count of processors may have sized an array that all runs share, as in Jackson's caches. */
     private boolean sizesPool(Statement statement) {
         return plans.types().isLive(name)
-                || assignedBy(statement).anyMatch(field -> POOL_SIZE.matcher(field.name()).matches());
+                || assignedBy(statement)
+                        .anyMatch(field -> POOL_SIZE.matcher(field.name()).matches());
     }
 
     /** Its code, and that of the constructors and of the class's own methods and lambdas that it names. */
     private List<CodeElement> withHelpers(Statement statement) {
-        Stream<CodeElement> helpers = statement.code().stream().flatMap(Plan::methodsCalledBy).flatMap(this::codeOfHelper);
+        Stream<CodeElement> helpers =
+                statement.code().stream().flatMap(Plan::methodsCalledBy).flatMap(this::codeOfHelper);
         return Stream.concat(statement.code().stream(), helpers).toList();
     }
 
     private Stream<CodeElement> codeOfHelper(MemberRefEntry call) {
         String owner = call.owner().asInternalName();
         boolean isConstructor = call.name().equalsString(INIT_NAME) && !Origin.isPlatform(owner);
-        Optional<ClassModel> type =
-                owner.equals(name) ? Optional.of(model) : isConstructor ? plans.classes().model(owner) : Optional.empty();
+        Optional<ClassModel> type = owner.equals(name)
+                ? Optional.of(model)
+                : isConstructor ? plans.classes().model(owner) : Optional.empty();
         return type.stream()
                 .flatMap(found -> found.methods().stream())
                 .filter(method -> method.methodName().equalsString(call.name().stringValue()))
@@ -232,7 +235,8 @@ final class Plan {
         return false;
     }
 
-    private static boolean calls(List<CodeElement> code, Pattern methods) { return code.stream()
+    private static boolean calls(List<CodeElement> code, Pattern methods) {
+        return code.stream()
                 .flatMap(Plan::methodsCalledBy)
                 .anyMatch(method -> methods.matcher(method.owner().asInternalName() + "." + method.name())
                         .matches());

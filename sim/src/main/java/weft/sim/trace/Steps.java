@@ -22,12 +22,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Steps {
     /** A token spells them from a to l. */
- public static final int VARIANTS = 12;
+    public static final int VARIANTS = 12;
 
     private static final int ID_BITS = 30;
     private static final int RADIX = Character.MAX_RADIX;
     private static final String NO_STEPS = "none";
-    private static final Pattern TOKEN = Pattern.compile("(-?\\d{1,19})([a-l]?)((?:-[0-9a-h][0-9a-z]{5})*+|-" + NO_STEPS + ")");
+    private static final Pattern TOKEN =
+            Pattern.compile("(-?\\d{1,19})([a-l]?)((?:-[0-9a-h][0-9a-z]{5})*+|-" + NO_STEPS + ")");
 
     private final long seed;
     private final int variant;
@@ -118,8 +119,10 @@ public final class Steps {
     }
 
     /** The seed and, for a replay, the steps that it has taken. */
- public String token() {
- if (given == null) { return String.valueOf(seed); }
+    public String token() {
+        if (given == null) {
+            return String.valueOf(seed);
+        }
         return seed + (variant == 0 ? "" : Character.toString('a' + variant - 1)) + "-"
                 + (taken.isEmpty() ? NO_STEPS : taken.stream().map(Steps::spell).collect(Collectors.joining("-")));
     }

@@ -10,15 +10,15 @@ import org.jspecify.annotations.Nullable;
 public final class Attributes {
     private static final String[] NOTHING = {};
 
- public static final Attributes NONE = new Attributes(NOTHING);
+    public static final Attributes NONE = new Attributes(NOTHING);
 
     /** Each name, and then its value. Few tags have enough for a hash table to pay. */
     private final String[] pairs;
 
     /** Split when they are first asked for. */
- private String @Nullable [] classes;
+    private String @Nullable [] classes;
 
- Attributes(String[] pairs) {
+    Attributes(String[] pairs) {
         this.pairs = pairs;
     }
 

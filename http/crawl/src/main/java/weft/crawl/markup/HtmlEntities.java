@@ -13,7 +13,8 @@ final class HtmlEntities {
             Pattern.compile("&(?:#(\\d++)|#[xX](\\p{XDigit}++)|(\\p{Alnum}{2,32}+))(;?)");
 
     /** Code listings are full of these. */
-    private static final Map<String, String> COMMON = Map.of("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", "\"", "&#39;", "'");
+    private static final Map<String, String> COMMON =
+            Map.of("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", "\"", "&#39;", "'");
 
     private static final int LONGEST_COMMON = 6;
 
@@ -24,7 +25,8 @@ final class HtmlEntities {
         Matcher reference = null;
         int copied = 0;
         for (int at = text.indexOf('&'); at >= 0; at = text.indexOf('&', Math.max(at + 1, copied))) {
-            String written = text.substring(at, Math.max(at, text.indexOf(';', at, Math.min(at + LONGEST_COMMON, text.length())) + 1));
+            String written = text.substring(
+                    at, Math.max(at, text.indexOf(';', at, Math.min(at + LONGEST_COMMON, text.length())) + 1));
             String meaning = COMMON.get(written);
             if (meaning == null) {
                 reference = reference == null ? REFERENCE.matcher(text) : reference;

@@ -27,7 +27,8 @@ import weft.crawl.markup.HtmlStack.Element;
  * <p>A browser can go back, and this cannot. So in {@code <b><p>one</b>two</p>}, the bold goes on to the end of the paragraph.
  */
 final class HtmlNesting {
-    private static final Set<String> HOLD_HTML = Set.of("foreignobject", "desc", "title", "mi", "mo", "mn", "ms", "mtext");
+    private static final Set<String> HOLD_HTML =
+            Set.of("foreignobject", "desc", "title", "mi", "mo", "mn", "ms", "mtext");
     private static final Predicate<Name> ENDS_SCOPE = name -> name.has(SCOPE) || holdsHtml(name);
     private static final Predicate<Name> IS_STRUCTURE = name -> name.has(STRUCTURE) || holdsHtml(name);
     private static final Predicate<Name> ENDS_TABLE_SCOPE = named("table").or(named("template"));
@@ -41,12 +42,12 @@ final class HtmlNesting {
     }
 
     private final HtmlStack stack;
-    
+
     private Part part = Part.HEAD;
-    
+
     private boolean begun;
     private boolean hasDoctype;
- private boolean inForm;
+    private boolean inForm;
     private boolean showsAnything;
 
     HtmlNesting(Markup.Handler handler) {
@@ -54,9 +55,11 @@ final class HtmlNesting {
     }
 
     /** Without one, a table does not end a paragraph. */
- void noteDoctype() { hasDoctype |= !begun; }
+    void noteDoctype() {
+        hasDoctype |= !begun;
+    }
 
- boolean isInForeignContent() {
+    boolean isInForeignContent() {
         return begun && !stack.current().namespace().equals(HTML);
     }
 
@@ -73,9 +76,16 @@ final class HtmlNesting {
         while (takesForeignTags()) {
             stack.pop();
         }
-        if (!makeRoomFor(name)) { return null; }
- showsAnything |= name.has(Trait.SHOWN);
-        if (!name.has(ENDS_PARAGRAPH) && !name.has(TABLE_PART) && !name.has(METADATA) && !tag.equals("table") && !name.has(RAW_TEXT) && !name.has(ONLY_TEXT)) {
+        if (!makeRoomFor(name)) {
+            return null;
+        }
+        showsAnything |= name.has(Trait.SHOWN);
+        if (!name.has(ENDS_PARAGRAPH)
+                && !name.has(TABLE_PART)
+                && !name.has(METADATA)
+                && !tag.equals("table")
+                && !name.has(RAW_TEXT)
+                && !name.has(ONLY_TEXT)) {
             stack.reopenFormatting();
         }
         return switch (tag) {
@@ -94,7 +104,10 @@ final class HtmlNesting {
             startBody(Attributes.NONE);
         }
         Name parent = stack.current();
-        if (!parent.has(RAW_TEXT) && !parent.has(ONLY_TEXT) && !takesForeignTags() && !(parent.has(TABLE_FRAME) && text.isBlank())) {
+        if (!parent.has(RAW_TEXT)
+                && !parent.has(ONLY_TEXT)
+                && !takesForeignTags()
+                && !(parent.has(TABLE_FRAME) && text.isBlank())) {
             stack.reopenFormatting();
             showsAnything = showsAnything || !text.isBlank();
         }
@@ -109,7 +122,9 @@ final class HtmlNesting {
             return;
         }
         Element foreign = isInForeignContent()
-                ? stack.find(open -> open.local().equals(tag) && !open.namespace().equals(HTML), open -> open.namespace().equals(HTML))
+                ? stack.find(
+                        open -> open.local().equals(tag) && !open.namespace().equals(HTML),
+                        open -> open.namespace().equals(HTML))
                 : null;
         if (foreign != null) {
             stack.close(foreign);
@@ -130,14 +145,16 @@ final class HtmlNesting {
                 endParagraph();
             }
             case "form" -> endForm();
-            case "li" -> stack.close(stack.find(named(tag), ENDS_SCOPE.or(named("ul")).or(named("ol"))));
+            case "li" ->
+                stack.close(stack.find(named(tag), ENDS_SCOPE.or(named("ul")).or(named("ol"))));
             case "template" -> stack.close(stack.find(named(tag), _ -> false));
-            default -> stack.close(stack.find(name.has(HEADING) ? open -> open.has(HEADING) : named(tag), barrierFor(name)));
+            default ->
+                stack.close(stack.find(name.has(HEADING) ? open -> open.has(HEADING) : named(tag), barrierFor(name)));
         }
     }
 
     void endDocument() throws IOException {
-        if ( part == Part.HEAD) {
+        if (part == Part.HEAD) {
             startBody(Attributes.NONE);
         }
         stack.closeAll();
@@ -180,7 +197,10 @@ final class HtmlNesting {
 
     /** Whether nothing is open but the page's own frame. */
     private boolean isAtTop() {
-        return !begun || stack.current().is(HTML, "head") || stack.current().is(HTML, "frameset") || stack.current().is(HTML, "html");
+        return !begun
+                || stack.current().is(HTML, "head")
+                || stack.current().is(HTML, "frameset")
+                || stack.current().is(HTML, "html");
     }
 
     /** Closes what the tag ends. Returns false if it is to be ignored. */
@@ -205,7 +225,8 @@ final class HtmlNesting {
                 inForm = true;
             }
             case "table" -> {
-                if (stack.find(open -> open.has(TABLE_FRAME), named("template").or(open -> open.has(TABLE_PART))) != null) {
+                if (stack.find(open -> open.has(TABLE_FRAME), named("template").or(open -> open.has(TABLE_PART)))
+                        != null) {
                     stack.close(stack.find(named("table"), ENDS_TABLE_SCOPE));
                 }
                 if (hasDoctype) {
@@ -243,7 +264,8 @@ final class HtmlNesting {
     private boolean makeRoomInTable(Name name) throws IOException {
         Element table = stack.find(ENDS_TABLE_SCOPE, _ -> false);
         if (table == null || !table.name.local().equals("table")) {
-            return false; }
+            return false;
+        }
         boolean isCell = name.local().equals("td") || name.local().equals("th");
         Element row = isCell ? stack.find(named("tr"), ENDS_TABLE_SCOPE) : null;
         Element rows = isCell || name.local().equals("tr")
@@ -274,7 +296,10 @@ final class HtmlNesting {
     }
 
     private void endItem(Predicate<Name> item) throws IOException {
-        stack.close(stack.find(item, IS_STRUCTURE.and(named("div").or(IS_PARAGRAPH).or(named("address")).negate())));
+        stack.close(stack.find(
+                item,
+                IS_STRUCTURE.and(
+                        named("div").or(IS_PARAGRAPH).or(named("address")).negate())));
     }
 
     private void endIfCurrent(String... tags) throws IOException {
@@ -317,7 +342,8 @@ final class HtmlNesting {
 
     private static boolean endsForeign(Name name, Attributes attributes) {
         return name.has(ENDS_FOREIGN)
-                || (name.local().equals("font") && (attributes.has("color") || attributes.has("face") || attributes.has("size")));
+                || (name.local().equals("font")
+                        && (attributes.has("color") || attributes.has("face") || attributes.has("size")));
     }
 
     private static boolean holdsHtml(Name name) {

@@ -9,13 +9,18 @@ import java.util.Locale;
 public final class HtmlScanner extends Scanner {
     private final HtmlNesting nesting;
 
-    private HtmlScanner(Reader reader, Markup.Handler handler, int longestTag) { super(reader, handler, longestTag);
+    private HtmlScanner(Reader reader, Markup.Handler handler, int longestTag) {
+        super(reader, handler, longestTag);
         this.nesting = new HtmlNesting(handler);
     }
 
     /** Of one tag's values, only {@code longestTag} characters are kept. */
     public static void scan(Reader html, Markup.Handler handler, int longestTag) throws IOException {
-        try { new HtmlScanner(html, handler, longestTag).scan(); } catch (UncheckedIOException e) { throw e.getCause(); }
+        try {
+            new HtmlScanner(html, handler, longestTag).scan();
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
     }
 
     @Override
@@ -70,9 +75,9 @@ public final class HtmlScanner extends Scanner {
                 input.next();
             }
         } else if (input.isAt("<!doctype")) {
- nesting.noteDoctype();
- input.skipPast(">");
- } else if (!nesting.isInForeignContent() || !cdata()) {
+            nesting.noteDoctype();
+            input.skipPast(">");
+        } else if (!nesting.isInForeignContent() || !cdata()) {
             input.skipPast(">");
         }
     }

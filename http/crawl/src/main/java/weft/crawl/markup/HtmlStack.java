@@ -56,7 +56,8 @@ final class HtmlStack {
         if (open.size() == DEEPEST) {
             pop();
         }
-        Markup.Handler place = open.isEmpty() ? handler : belongsInTable(name, attributes) ? open.getLast().sink : placeForContent();
+        Markup.Handler place =
+                open.isEmpty() ? handler : belongsInTable(name, attributes) ? open.getLast().sink : placeForContent();
         Element element = new Element(name, attributes, name.is(Markup.HTML, "table") ? new HeldTable(place) : place);
         begin(element);
         if (name.has(Trait.FORMATTING)) {
@@ -149,7 +150,9 @@ final class HtmlStack {
 
     void forget(Element element) {
         int index = formatting.lastIndexOf(element);
- if (index >= 0) { formatting.remove(index); }
+        if (index >= 0) {
+            formatting.remove(index);
+        }
     }
 
     /** Call before text or an inline element. */
@@ -174,7 +177,9 @@ final class HtmlStack {
 
     private void leaveScope(Element element) throws IOException {
         if (isFence(element.name)) {
-            formatting.subList(formatting.lastIndexOf(element), formatting.size()).clear();
+            formatting
+                    .subList(formatting.lastIndexOf(element), formatting.size())
+                    .clear();
         } else if (element.name.local().equals("table") && element.sink instanceof HeldTable table) {
             table.release();
         }
@@ -198,7 +203,9 @@ final class HtmlStack {
         int alike = 0;
         for (int i = formatting.size() - 1; i >= 0 && !isFence(formatting.get(i).name); i--) {
             Element other = formatting.get(i);
-            alike += other.name.local().equals(added.name.local()) && other.attributes.areSameAs(added.attributes) ? 1 : 0;
+            alike += other.name.local().equals(added.name.local()) && other.attributes.areSameAs(added.attributes)
+                    ? 1
+                    : 0;
             if (alike == MOST_ALIKE || formatting.size() - i == MOST_REOPENED) {
                 formatting.remove(i);
                 return;
@@ -207,6 +214,8 @@ final class HtmlStack {
     }
 
     private static boolean isFence(Name name) {
-        return name.has(Trait.SCOPE) && !name.has(Trait.TABLE_FRAME) && !name.local().equals("select");
+        return name.has(Trait.SCOPE)
+                && !name.has(Trait.TABLE_FRAME)
+                && !name.local().equals("select");
     }
 }

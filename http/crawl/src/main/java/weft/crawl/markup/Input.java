@@ -10,8 +10,8 @@ final class Input {
     static final int END = -1;
 
     private static final int LONGEST_SHARED = 24;
- /** The JDK's decoder is fast only up to the first character of each read that is not ASCII. */
- private static final int READ_SIZE = 1024;
+    /** The JDK's decoder is fast only up to the first character of each read that is not ASCII. */
+    private static final int READ_SIZE = 1024;
 
     private final Reader reader;
     /** Names and classes come again and again. A string that is reused also keeps its hash code. */

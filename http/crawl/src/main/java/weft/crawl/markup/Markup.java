@@ -6,7 +6,7 @@ import java.io.IOException;
 public interface Markup {
     String HTML = "http://www.w3.org/1999/xhtml";
     String SVG = "http://www.w3.org/2000/svg";
- String MATHML = "http://www.w3.org/1998/Math/MathML";
+    String MATHML = "http://www.w3.org/1998/Math/MathML";
 
     void sendTo(Handler handler) throws IOException;
 

@@ -13,7 +13,12 @@ public final class Name {
     private static final int MOST_KEPT = 1000;
 
     private static final Map<String, Map<String, Name>> KEPT = Map.of(
-            Markup.HTML, new ConcurrentHashMap<>(), Markup.SVG, new ConcurrentHashMap<>(), Markup.MATHML, new ConcurrentHashMap<>());
+            Markup.HTML,
+            new ConcurrentHashMap<>(),
+            Markup.SVG,
+            new ConcurrentHashMap<>(),
+            Markup.MATHML,
+            new ConcurrentHashMap<>());
 
     private final String namespace;
     private final String local;
@@ -60,6 +65,9 @@ public final class Name {
             known = KNOWN.get(local, namespace);
         }
         Tag tag = known != null ? known : new Tag(local, namespace);
-        return Stream.of(Trait.values()).filter(trait -> trait.isOf(tag)).mapToInt(Trait::bit).sum();
+        return Stream.of(Trait.values())
+                .filter(trait -> trait.isOf(tag))
+                .mapToInt(Trait::bit)
+                .sum();
     }
 }

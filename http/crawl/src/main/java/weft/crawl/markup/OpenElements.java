@@ -23,7 +23,6 @@ final class OpenElements {
         this.handler = handler;
     }
 
-
     void makeRoom() {
         if (stack.size() == DEEPEST) {
             closeInnermost();

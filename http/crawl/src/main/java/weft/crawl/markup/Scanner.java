@@ -106,7 +106,10 @@ abstract sealed class Scanner permits HtmlScanner, XmlScanner {
 
     private boolean isAtMarkup(int ahead) throws IOException {
         int second = input.peek(ahead + 1);
-        return (second == '/' && input.peek(ahead + 2) != Input.END) || second == '!' || second == '?' || startsName(second);
+        return (second == '/' && input.peek(ahead + 2) != Input.END)
+                || second == '!'
+                || second == '?'
+                || startsName(second);
     }
 
     private void readStartTag() throws IOException {

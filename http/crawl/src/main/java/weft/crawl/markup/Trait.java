@@ -17,28 +17,34 @@ public enum Trait {
     /** Words do not run together across its edges. */
     SEPARATES_WORDS(tag -> tag.isBlock() || tag.is(Tag.TextBoundary)),
     /** A browser starts a new line for it. */
-    BLOCK(inAnyNamespace("address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure footer form"
-            + " h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu nav ol p plaintext pre search section summary table td th tr ul xmp")),
+    BLOCK(
+            inAnyNamespace(
+                    "address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure footer form"
+                            + " h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu nav ol p plaintext pre search section summary table td th tr ul xmp")),
     HEADING("h1 h2 h3 h4 h5 h6"),
     METADATA("base basefont bgsound link meta noframes script style template title"),
     /** It opens again, if it has been closed by another's tag. */
     FORMATTING("a b big code em font i nobr s small strike strong tt u"),
-    ENDS_PARAGRAPH("address article aside blockquote center dd details dialog dir div dl dt fieldset figcaption figure footer form"
-            + " h1 h2 h3 h4 h5 h6 header hgroup hr li listing main menu nav ol p plaintext pre search section summary ul xmp"),
+    ENDS_PARAGRAPH(
+            "address article aside blockquote center dd details dialog dir div dl dt fieldset figcaption figure footer form"
+                    + " h1 h2 h3 h4 h5 h6 header hgroup hr li listing main menu nav ol p plaintext pre search section summary ul xmp"),
     /** An inline element's end tag does not reach out of it. */
-    STRUCTURE("address applet article aside blockquote body button caption center colgroup dd details dialog dir div dl dt fieldset"
-            + " figcaption figure footer form frameset h1 h2 h3 h4 h5 h6 head header hgroup html iframe li listing main marquee menu nav"
-            + " noembed noframes noscript object ol p plaintext pre search section select summary table tbody td template tfoot th thead tr ul"),
+    STRUCTURE(
+            "address applet article aside blockquote body button caption center colgroup dd details dialog dir div dl dt fieldset"
+                    + " figcaption figure footer form frameset h1 h2 h3 h4 h5 h6 head header hgroup html iframe li listing main marquee menu nav"
+                    + " noembed noframes noscript object ol p plaintext pre search section select summary table tbody td template tfoot th thead tr ul"),
     /** Nor does a block's. */
     SCOPE("applet caption html marquee object select table td template th"),
     TABLE_PART("caption col colgroup tbody td tfoot th thead tr"),
     /** It holds only parts of a table. */
     TABLE_FRAME("colgroup table tbody tfoot thead tr"),
     /** A reader would see it even empty, so a frameset no longer replaces the body. */
-    SHOWN("applet area br button dd dt embed hr iframe img input li listing marquee object pre select table textarea wbr xmp"),
+    SHOWN(
+            "applet area br button dd dt embed hr iframe img input li listing marquee object pre select table textarea wbr xmp"),
     /** Its start tag ends SVG or MathML. */
-    ENDS_FOREIGN("b big blockquote body br center code dd div dl dt em embed h1 h2 h3 h4 h5 h6 head hr i img li listing menu meta"
-            + " nobr ol p pre ruby s small span strike strong sub sup table tt u ul var");
+    ENDS_FOREIGN(
+            "b big blockquote body br center code dd div dl dt em embed h1 h2 h3 h4 h5 h6 head hr i img li listing menu meta"
+                    + " nobr ol p pre ruby s small span strike strong sub sup table tt u ul var");
 
     private final Predicate<Tag> test;
 

@@ -28,7 +28,8 @@ final class XmlEntities {
         int quote = input.peek();
         if (quote == '"' || quote == '\'') {
             input.next();
-            String value = input.takeUntil(quote == '"' ? Scanner.DOUBLE_QUOTE : Scanner.SINGLE_QUOTE, 0, LONGEST_VALUE);
+            String value =
+                    input.takeUntil(quote == '"' ? Scanner.DOUBLE_QUOTE : Scanner.SINGLE_QUOTE, 0, LONGEST_VALUE);
             input.next();
             if (declared.size() < MOST_DECLARED) {
                 declared.putIfAbsent(name, value);

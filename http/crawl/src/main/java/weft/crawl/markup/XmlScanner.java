@@ -17,8 +17,8 @@ public final class XmlScanner extends Scanner {
     private static final int MOST_PREFIXES = 1024;
 
     private final Markup.Handler handler;
- private final OpenElements elements;
- private final XmlEntities entities = new XmlEntities();
+    private final OpenElements elements;
+    private final XmlEntities entities = new XmlEntities();
 
     /** By the attribute that declared them. */
     private final Map<String, String> namespaces = new HashMap<>();
@@ -27,8 +27,8 @@ public final class XmlScanner extends Scanner {
 
     private XmlScanner(Reader reader, Markup.Handler handler, int longestTag) {
         super(reader, handler, longestTag);
- this.handler = handler;
- this.elements = new OpenElements(handler);
+        this.handler = handler;
+        this.elements = new OpenElements(handler);
     }
 
     /** Of one tag's values, only {@code longestTag} characters are kept. */
@@ -81,7 +81,11 @@ public final class XmlScanner extends Scanner {
                 links.add(value);
             }
         });
-        elements.open(tag, nameOf(tag), links.isEmpty() ? attributes : attributes.with("xlink:href", links.getFirst()), unbind);
+        elements.open(
+                tag,
+                nameOf(tag),
+                links.isEmpty() ? attributes : attributes.with("xlink:href", links.getFirst()),
+                unbind);
         if (selfClosing) {
             elements.closeInnermost();
         }

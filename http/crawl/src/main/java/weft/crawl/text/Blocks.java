@@ -5,7 +5,6 @@ import weft.crawl.markup.Trait;
 
 /** How a browser lays elements and characters out, without a style sheet. */
 final class Blocks {
-    
 
     private Blocks() {}
 

@@ -17,7 +17,7 @@ final class FormulaFilter implements Markup.Handler {
     static final Name MATH = Name.of(Markup.HTML, "math");
 
     private static final Name DIV = Name.of(Markup.HTML, "div");
-    
+
     private static final Attributes DISPLAYED = Attributes.NONE.with("display", "block");
 
     private static final Set<String> WRAPPERS = Set.of("katex", "katex-display", "mwe-math-element");
@@ -140,14 +140,10 @@ final class FormulaFilter implements Markup.Handler {
     private static Kind kindByClass(Attributes element) {
         String classes = element.get("class");
         if (classes.contains("Jax") || classes.contains("MJX")) {
-            return element.hasClass(PREVIEW)
-                    ? Kind.PREVIEW
-                    : element.hasClass(FRAMES) ? Kind.FRAME : Kind.OTHER;
+            return element.hasClass(PREVIEW) ? Kind.PREVIEW : element.hasClass(FRAMES) ? Kind.FRAME : Kind.OTHER;
         }
         if (classes.contains("math") || classes.contains("katex")) {
-            return element.hasClass(WRAPPERS)
-                    ? Kind.WHOLE
-                    : element.hasClass(SOURCES) ? Kind.SOURCE : Kind.OTHER;
+            return element.hasClass(WRAPPERS) ? Kind.WHOLE : element.hasClass(SOURCES) ? Kind.SOURCE : Kind.OTHER;
         }
         return Kind.OTHER;
     }

@@ -13,7 +13,6 @@ final class MarkdownLine {
 
     private static final Pattern BLOCK_MARK =
             Pattern.compile("\\d{1,9}+(?=[.)](?: |$))|(?=[#>|]|[-+=]++(?: |$)|[-:| ]++$)");
-    
 
     /** A link around a whole card is repeated in its first paragraphs only, since its URL can be long. */
     private static final int MOST_PARAGRAPHS_LINKED = 3;
@@ -94,7 +93,9 @@ final class MarkdownLine {
         for (int i = 0; i < escaped.length(); i++) {
             char next = escaped.charAt(i);
             if (!Blocks.isSpace(next)) {
-                if (next != 0 && !Blocks.isInvisible(next) && !Emphasis.isPlaceholder(next)) { text.append(next); }
+                if (next != 0 && !Blocks.isInvisible(next) && !Emphasis.isPlaceholder(next)) {
+                    text.append(next);
+                }
             } else if (!text.isEmpty() && !Blocks.isSpace(text.charAt(text.length() - 1))) {
                 text.append(' ');
             }
@@ -150,7 +151,9 @@ final class MarkdownLine {
         for (String line : Emphasis.resolve(text).split("\n", -1)) {
             breaks++;
             if (!line.isBlank()) {
-                paragraph.append(paragraph.isEmpty() ? "" : breaks == 1 ? "  \n" : "\n\n").append(withoutBlockMark(line.strip()));
+                paragraph
+                        .append(paragraph.isEmpty() ? "" : breaks == 1 ? "  \n" : "\n\n")
+                        .append(withoutBlockMark(line.strip()));
                 breaks = 0;
             }
         }

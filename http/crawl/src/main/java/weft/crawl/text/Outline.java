@@ -18,7 +18,7 @@ final class Outline implements Markup.Handler {
     private final List<Block> blocks = new ArrayList<>();
     private final Deque<Runnable> onEnd = new ArrayDeque<>();
     private final Map<String, Role> rolesByClass = new HashMap<>();
- private Block current = new Block(-1, "", Role.UNKNOWN, null);
+    private Block current = new Block(-1, "", Role.UNKNOWN, null);
     private int places;
     private int linkDepth;
     private int hiddenDepth;

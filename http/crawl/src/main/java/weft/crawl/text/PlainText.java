@@ -59,7 +59,7 @@ public final class PlainText extends TextWriter {
     }
 
     private void cross(Name name, int step) {
-        
+
         hiddenDepth += name.has(Trait.RAW_TEXT) ? step : 0;
         preformattedDepth += name.has(Trait.KEEPS_SPACES) ? step : 0;
         if (name.local().equals("br")) {

@@ -29,7 +29,7 @@ enum Role {
     UNSEEN;
 
     private static final int MOST_KNOWN = 1000;
- private static final Set<String> UNSEEN_TAGS = Set.of(
+    private static final Set<String> UNSEEN_TAGS = Set.of(
             "button",
             "select",
             "textarea",
@@ -41,8 +41,9 @@ enum Role {
             "object",
             "dialog",
             "label");
-    private static final Set<String> HIDING_CLASSES = Set.of("headerlink", "sr-only", "screen-reader-text", "visually-hidden", "visuallyhidden");
- private static final Set<String> NAMED_BY_ID = Set.of("div", "ul", "ol", "table", "td");
+    private static final Set<String> HIDING_CLASSES =
+            Set.of("headerlink", "sr-only", "screen-reader-text", "visually-hidden", "visuallyhidden");
+    private static final Set<String> NAMED_BY_ID = Set.of("div", "ul", "ol", "table", "td");
     private static final Pattern SECTION_CLASS =
             Pattern.compile("(?<!\\S)(section|(ref)?sect\\d|refentry|chapter|table|variablelist)(?!\\S)");
 
@@ -66,9 +67,8 @@ enum Role {
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
     /** @param known remembers the roles of a page's classes, which come again and again */
- static Role of(Name name, Attributes attributes, Map<String, Role> known) {
-        if (UNSEEN_TAGS.contains(name.local())
-                || attributes.hasClass(HIDING_CLASSES)) {
+    static Role of(Name name, Attributes attributes, Map<String, Role> known) {
+        if (UNSEEN_TAGS.contains(name.local()) || attributes.hasClass(HIDING_CLASSES)) {
             return UNSEEN;
         }
         if (attributes.get("class").startsWith("footnote")
@@ -95,7 +95,9 @@ enum Role {
     private static Role byNames(Name name, Attributes attributes, Map<String, Role> known) {
         String classes = attributes.get("class");
         Role byClass = known.size() < MOST_KNOWN ? known.computeIfAbsent(classes, Role::byClasses) : byClasses(classes);
-        boolean idCounts = attributes.has("id") && NAMED_BY_ID.contains(name.local()) && !SECTION_CLASS.matcher(classes).find();
+        boolean idCounts = attributes.has("id")
+                && NAMED_BY_ID.contains(name.local())
+                && !SECTION_CLASS.matcher(classes).find();
         return idCounts ? Collections.max(List.of(byClass, byWords(attributes.get("id")))) : byClass;
     }
 

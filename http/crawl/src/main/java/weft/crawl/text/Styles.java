@@ -26,5 +26,4 @@ final class Styles {
         }
         return value;
     }
-
 }

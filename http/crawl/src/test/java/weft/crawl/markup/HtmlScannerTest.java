@@ -21,9 +21,10 @@ import weft.crawl.text.PlainText;
 import weft.http.url.Url;
 
 class HtmlScannerTest {
-    private static final String[] TAGS = ("p p div div span span a a b i em font table tr td td li ul h2 h3 br pre code center th tbody caption dl dt"
-                    + " dd option button title textarea script style template img hr iframe body html head sup nobr label object ol link colgroup")
-            .split(" ");
+    private static final String[] TAGS =
+            ("p p div div span span a a b i em font table tr td td li ul h2 h3 br pre code center th tbody caption dl dt"
+                            + " dd option button title textarea script style template img hr iframe body html head sup nobr label object ol link colgroup")
+                    .split(" ");
 
     private static Markup scanned(String html) {
         return handler -> HtmlScanner.scan(Reader.of(html), handler, html.length());
@@ -69,12 +70,13 @@ class HtmlScannerTest {
             StringBuilder html = new StringBuilder(random.nextBoolean() ? "<!DOCTYPE html>" : "");
             for (int i = random.nextInt(3, 20); i > 0; i--) {
                 String tag = TAGS[random.nextInt(TAGS.length)];
-                html.append(switch (random.nextInt(6)) {
-                    case 0, 1, 2 -> "<" + tag + (tag.equals("a") ? " href=" + i : "") + ">";
-                    case 3 -> "</" + tag + ">";
-                    case 4 -> "w" + i;
-                    default -> "w" + i + "\n";
-                });
+                html.append(
+                        switch (random.nextInt(6)) {
+                            case 0, 1, 2 -> "<" + tag + (tag.equals("a") ? " href=" + i : "") + ">";
+                            case 3 -> "</" + tag + ">";
+                            case 4 -> "w" + i;
+                            default -> "w" + i + "\n";
+                        });
             }
             checkIsReadAsInATree(html.toString());
         }
@@ -103,13 +105,15 @@ class HtmlScannerTest {
     void textAndValuesAreWholeWhereverABufferEnds() throws IOException {
         for (int length = 8150; length < 8250; length++) {
             String filler = "x".repeat(length);
-            checkIsReadAsInATree("<title>" + filler + "&lt;</title>" + filler + "&amp;<a href='" + filler + "&amp;'><script>" + filler + "</script>end");
+            checkIsReadAsInATree("<title>" + filler + "&lt;</title>" + filler + "&amp;<a href='" + filler
+                    + "&amp;'><script>" + filler + "</script>end");
         }
     }
 
     @Test
     void tableThatIsTooLargeToHoldBackLosesNothing() throws IOException {
-        checkIsReadAsInATree("<table><tr><td>outer<table>" + "<tr><td>cell".repeat(40_000) + "</table>last</table>after");
+        checkIsReadAsInATree(
+                "<table><tr><td>outer<table>" + "<tr><td>cell".repeat(40_000) + "</table>last</table>after");
     }
 
     @Test

@@ -18,7 +18,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PageReadingTest {
-    
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', emptyValue = "", textBlock = """
@@ -47,7 +46,6 @@ class PageReadingTest {
             """)
     void linksAreThoseOfABrowser(String html, String expected) throws IOException {
         assertThat(links(read("text/html", html))).isEqualTo(expected);
-        
     }
 
     @ParameterizedTest
@@ -92,8 +90,8 @@ class PageReadingTest {
     void fingerprintIsThatOfEarlierReleases() throws IOException {
         String html = "<html lang=de><title>A &amp; b</title><script>no</script><h1>3 März 2026</h1>one<b>word</b>"
                 + "<br>x&nbsp;7 &#x2014;&#150;&copy &gt;<ul><li>a<li>b</ul><img src=p1.png><pre>c  d</pre><button>e</button>f";
-        assertThat(read("text/html", html).fingerprint()).isEqualTo(new Fingerprint(-1694989631677483674L, -1367587552467241999L));
-        
+        assertThat(read("text/html", html).fingerprint())
+                .isEqualTo(new Fingerprint(-1694989631677483674L, -1367587552467241999L));
     }
 
     private static String anchors(int count) {
@@ -120,7 +118,7 @@ class PageReadingTest {
     @Test
     void formattingThatReopensInEveryParagraphHidesNoLink() throws IOException {
         String html = "<p><b a b c d><i a b c d><u a b c d><s a b c d>" + "<p>x".repeat(20_000) + "<a href=/end>";
-        
+
         assertThat(links(read("text/html", html))).isEqualTo("/end");
     }
 

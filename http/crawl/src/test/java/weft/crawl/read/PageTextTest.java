@@ -22,8 +22,8 @@ class PageTextTest {
             .strip();
 
     private static String text(String html, TextOption... options) {
- return page(html).extract(options);
- }
+        return page(html).extract(options);
+    }
 
     private static Page page(String html) {
         return new Page(
