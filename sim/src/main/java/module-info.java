@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module weft.sim {
     requires transitive weft.core;
     requires java.instrument;
+    requires java.management;
     requires static com.google.errorprone.annotations;
     requires org.eclipse.jetty.http;
     requires org.eclipse.jetty.http2.hpack;

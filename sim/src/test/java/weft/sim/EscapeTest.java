@@ -33,11 +33,11 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -45,6 +45,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
@@ -246,14 +247,21 @@ class EscapeTest {
     }
 
     @Test
-    void actionOfACleanerIsKeptFromTheNetwork() throws Exception {
+    void actionOfACleanerRunsOnlyWhenItIsCalledFor() throws Exception {
+        List<String> cleaned = new CopyOnWriteArrayList<>();
         Cleaner cleaner = Cleaner.create();
-        FutureTask<Object> attempt = new FutureTask<>(new Binder());
-        List<Cleaner.Cleanable> registered = new ArrayList<>();
-        Simulation.run(1, _ -> registered.add(cleaner.register(registered, () -> attempt.run())));
-        registered.getFirst().clean();
-        assertThatThrownBy(attempt::get).hasMessageContaining("a simulation gave this action to a Cleaner");
-        new ServerSocket(0, 1, LOOPBACK).close();
+        Simulation.run(1, _ -> {
+            cleaner.register(new Object(), () -> cleaned.add("dropped"));
+            Cleaner.Cleanable called = cleaner.register(new Object(), () -> cleaned.add("called"));
+            called.clean();
+            called.clean();
+        });
+        CountDownLatch collected = new CountDownLatch(1);
+        cleaner.register(new Object(), collected::countDown);
+        while (!collected.await(10, TimeUnit.MILLISECONDS)) {
+            System.gc();
+        }
+        assertThat(cleaned).containsExactly("called");
     }
 
     @Test

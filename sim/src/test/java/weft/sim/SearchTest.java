@@ -426,11 +426,7 @@ class SearchTest {
     void scriptThatSpinsForEverIsGivenUpOn() {
         assertThatThrownBy(() -> Simulation.run(1, sim -> {
                     sim.timeLimit(ofMillis(10));
-                    AtomicBoolean done = new AtomicBoolean();
-                    while (!done.get()) {
-                        Thread.onSpinWait();
-                    }
-                }))
+                    while (sim.seed() == 1) { Thread.onSpinWait(); } }))
                 .isInstanceOf(DeadlockException.class)
                 .hasMessageContaining("Still running");
     }

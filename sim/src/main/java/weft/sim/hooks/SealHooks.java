@@ -12,6 +12,7 @@ import java.net.ProtocolFamily;
 import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,19 +55,22 @@ public final class SealHooks {
         }
     }
 
-    /** The collector would have the action run on a real thread, at any time. The JDK's own actions only free resources. */
+    /**
+     * As in a process that ends, the action runs only if it is called for. The collector would run it on a real thread, and until then it would
+     * keep its whole simulation in memory. The actions of the JDK's core only free resources.
+     */
     @Hook(kind = ENTRY, at = "java/lang/ref/Cleaner.register")
-    public static @Nullable Object sealCleanup(
+    public static @Nullable Object keepFromCleaner(
             @Nullable Machine machine, Cleaner cleaner, Object referent, @Nullable Runnable action) {
-        if (machine == null
-                || machine.isInitialising()
-                || action == null
-                || action.getClass().getClassLoader() == null) {
+        if (machine == null || machine.isInitialising() || action == null || action.getClass().getClassLoader() == null) {
             return null;
         }
-        machine.keepAlive(referent);
-        return machine.apart(() -> cleaner.register(
-                referent, () -> Quarantine.runSealed("a simulation gave this action to a Cleaner", action)));
+        AtomicBoolean cleaned = new AtomicBoolean();
+        return (Cleaner.Cleanable) () -> {
+            if (!cleaned.getAndSet(true)) {
+                action.run();
+            }
+        };
     }
 
     @Hook(

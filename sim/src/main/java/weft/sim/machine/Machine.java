@@ -11,7 +11,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Readiness;
@@ -49,7 +48,7 @@ public final class Machine {
     private final Queue<Runnable> fromOutside = new ConcurrentLinkedQueue<>();
     private final ArrayDeque<String> initialisers = new ArrayDeque<>();
     private final List<Object> keptFromCollector = new ArrayList<>();
-    private final List<Strand> observers = new ArrayList<>();
+    private final List<Runnable> afterRun = new ArrayList<>();
     private final Runnable unparkCarrier = this::unparkCarrier;
 
     private @Nullable Strand hubLoop;
@@ -74,7 +73,7 @@ public final class Machine {
 
     /** Runs the program on a new carrier, then stops every thread that is left, and throws what the program threw. */
     public void run(HostProcess host, Callable<?> program) throws Exception {
-        new Carrier(this, () -> {
+        Carrier carrier = new Carrier(this, () -> {
                     bareIdentity = Thread.currentThread();
                     hubLoop = threads.newHubLoop(host);
                     running = hubLoop;
@@ -84,8 +83,17 @@ public final class Machine {
                     } finally {
                         stopAll();
                     }
-                })
-                .runAndWait();
+                });
+        try {
+            carrier.runAndWait();
+        } finally {
+            afterRun.reversed().forEach(Runnable::run);
+        }
+    }
+
+    /** For clean-up that may take real locks. It runs outside, on the thread that has called for the run. */
+    public void afterRun(Runnable action) {
+        afterRun.add(action);
     }
 
     public Owner owner() {
@@ -219,16 +227,6 @@ public final class Machine {
         }
     }
 
-    /** Has a thread of the host's run the check after each turn of the program's, for as long as it returns true. It may wait for a lock. */
-    public void observe(HostProcess host, BooleanSupplier check) {
-        Thread thread = Thread.ofVirtual().unstarted(() -> {
-            while (check.getAsBoolean()) {
-                suspend(running());
-            }
-        });
-        observers.add(threads.adoptObserver(thread, host));
-        thread.start();
-    }
 
     /** Runs work in the caller, with no forced switch. It may still wait. */
     public void withoutSwitches(Runnable work) {
@@ -242,14 +240,6 @@ public final class Machine {
         }
     }
 
-    /** Whether a tasklet is switched out in its turn, or a thread under a lock is switched out or held up by another lock. */
-    public boolean isInCriticalSection() {
-        return threads.alive().stream()
-                .filter(strand -> !strand.observing && (strand.hold != null || strand.contended))
-                .anyMatch(strand -> (strand.isTasklet() && strand.hold != null)
-                        || strand.locksHeld > 0
-                        || Snapshot.of(strand).holdsAnyMonitor());
-    }
 
     /** Whether the caller is the first hub's loop, whose waits are {@link #parkCarrier} and {@link #yieldCarrier}. */
     public boolean isHubLoopCalling() {
@@ -354,7 +344,7 @@ public final class Machine {
 
     /** Returns at once if the caller is pinned. */
     @SuppressWarnings("ThreadPriorityCheck")
-    private static void suspend(Strand caller) {
+    static void suspend(Strand caller) {
         caller.suspended = true;
         try {
             Thread.yield();
@@ -427,13 +417,7 @@ public final class Machine {
         if (strand.hold != null && !strand.isTasklet()) {
             switches.add(strand.hold, strand);
         }
-        if (!observers.isEmpty() && !strand.observing) {
-            strand.contended = Contention.waitsForLock(strand);
-            observers.removeIf(observer -> !observer.thread.isAlive());
-            List.copyOf(observers).stream()
-                    .filter(observer -> observer.suspended)
-                    .forEach(this::takeTurn);
-        }
+        threads.observersAfter(strand).forEach(this::takeTurn);
     }
 
     private boolean ranGuest(Strand loop) {
@@ -458,8 +442,8 @@ public final class Machine {
     /** The clock stands still, so each thread runs only until it next has to wait. */
     private void stopAll() {
         bareIdentity = SCHEDULER;
-        observers.clear();
         threads.stopAll();
+ threads.takeObservers().forEach(this::enqueue);
         switches.releaseAll().forEach(this::enqueue);
         for (Strand next = ready.poll(); next != null; next = ready.poll()) {
             next.queued = false;

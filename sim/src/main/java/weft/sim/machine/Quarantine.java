@@ -41,21 +41,6 @@ public final class Quarantine {
         Shells.startForReal(thread);
     }
 
-    /** Seals the caller for as long as the work takes. */
-    public static void runSealed(String reason, Runnable work) {
-        if (Carrier.currentMachine() != null || whyCallerIsSealed() != null) {
-            work.run();
-            return;
-        }
-        seal(Thread.currentThread(), reason);
-        try {
-            work.run();
-        } finally {
-            synchronized (Quarantine.class) {
-                SEALED.remove(Thread.currentThread());
-            }
-        }
-    }
 
     public static synchronized void holdBack(Thread thread, String initialiser) {
         seal(thread, startedBy(initialiser));

@@ -3,9 +3,11 @@ package weft.sim.machine;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.VarHandle;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Ring;
 
@@ -24,6 +26,11 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     private static final String VIRTUAL = "java.lang.VirtualThread";
     private static final VarHandle SCHEDULER = Internals.field(VIRTUAL, "scheduler");
     private static final MethodHandle SET_SCHEDULER = Internals.setter(VIRTUAL, "scheduler");
+    private static final VarHandle CONTINUATION = Internals.field(VIRTUAL, "cont");
+    private static final List<MethodHandle> STACK_FIELDS = setters("jdk.internal.vm.Continuation", "tail", "target", "scopedValueCache");
+    private static final List<MethodHandle> THREAD_FIELDS = setters("java.lang.Thread", "threadLocals", "inheritableThreadLocals", "scopedValueBindings",
+            "contextClassLoader", "uncaughtExceptionHandler", "parkBlocker", "nioBlocker");
+ private static final MethodHandle SET_TIMEOUT = Internals.setter(VIRTUAL, "timeoutTask");
     private static final Object JDK_SCHEDULER =
             Internals.field(VIRTUAL, "DEFAULT_SCHEDULER").get();
 
@@ -188,6 +195,20 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
         return title() + " on " + host.name();
     }
 
+    /** The JVM keeps a virtual thread that never ends, for its agents. So one that is abandoned must refer to nothing. */
+    void discardStack() {
+        Executor nowhere = _ -> {};
+        setScheduler(thread, nowhere);
+        Internals.call(() -> SET_TIMEOUT.invoke(thread, null));
+ Object stack = CONTINUATION.get(thread);
+        for (MethodHandle setter : STACK_FIELDS) {
+            Internals.call(() -> setter.invoke(stack, null));
+        }
+        for (MethodHandle setter : THREAD_FIELDS) {
+            Internals.call(() -> setter.invoke(thread, null));
+        }
+    }
+
     String title() {
         String name = identity().getName();
         return (isTasklet() ? "tasklet" : "thread") + (name.isEmpty() ? "" : " '" + name + "'");
@@ -202,5 +223,9 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     Map<Integer, Integer> visits() {
         visits = visits == null ? new HashMap<>() : visits;
         return visits;
+    }
+
+    private static List<MethodHandle> setters(String owner, String... fields) {
+        return Stream.of(fields).map(field -> Internals.setter(owner, field)).toList();
     }
 }

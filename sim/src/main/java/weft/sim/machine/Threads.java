@@ -1,6 +1,7 @@
 package weft.sim.machine;
 
 import java.lang.invoke.MethodHandle;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Ring;
@@ -37,7 +39,8 @@ public final class Threads {
 
     private final Machine machine;
     private final long seed;
-    private final Ring<Strand> alive = new Ring<>();
+    private final List<Strand> observers = new ArrayList<>();
+ private final Ring<Strand> alive = new Ring<>();
     private final Map<String, Integer> startsByKind = new HashMap<>();
     private final IdentityHashMap<Thread, Long> ids = new IdentityHashMap<>();
     private long nextId = FIRST_ID;
@@ -88,7 +91,27 @@ public final class Threads {
                 .forEach(strand -> strand.thread.interrupt());
     }
 
-    /** Unwinds the caller, if it is a thread whose host has stopped. */
+        /** Has a thread of the host's run the check after each turn of the program's, for as long as it returns true. It may wait for a lock. */
+    public void observe(HostProcess host, BooleanSupplier check) {
+        Thread thread = Thread.ofVirtual().unstarted(() -> {
+            while (check.getAsBoolean()) {
+                Machine.suspend(machine.running());
+            }
+        });
+        observers.add(adoptObserver(thread, host));
+        thread.start();
+    }
+
+    /** Whether a tasklet is switched out in its turn, or a thread under a lock is switched out or held up by another lock. */
+    public boolean isInCriticalSection() {
+        return alive().stream()
+                .filter(strand -> !strand.observing && (strand.hold != null || strand.contended))
+                .anyMatch(strand -> (strand.isTasklet() && strand.hold != null)
+                        || strand.locksHeld > 0
+                        || Snapshot.of(strand).holdsAnyMonitor());
+    }
+
+/** Unwinds the caller, if it is a thread whose host has stopped. */
     public void unwindIfStopped() {
         Strand caller = machine.running();
         if (caller.isDying()
@@ -105,7 +128,28 @@ public final class Threads {
         return isAbandoned(machine.running()) && !machine.isInitialising();
     }
 
-    Strand adoptObserver(Thread virtual, HostProcess host) {
+    /** Those that are to check now, after that strand's turn. */
+    List<Strand> observersAfter(Strand strand) {
+        if (observers.isEmpty() || strand.observing) {
+            return List.of();
+        }
+        strand.contended = Contention.waitsForLock(strand);
+        observers.removeIf(observer -> !observer.thread.isAlive());
+        return idleObservers();
+    }
+
+    /** So that they can end. */
+    List<Strand> takeObservers() {
+        List<Strand> idle = idleObservers();
+        observers.clear();
+        return idle;
+    }
+
+    private List<Strand> idleObservers() {
+        return observers.stream().filter(observer -> observer.suspended && observer.thread.isAlive()).toList();
+    }
+
+    private Strand adoptObserver(Thread virtual, HostProcess host) {
         Strand strand = new Strand(machine, virtual, null, null, host, Chance.mix(seed, 1));
         strand.observing = true;
         strand.switchable = false;
@@ -146,7 +190,7 @@ public final class Threads {
         for (Strand strand : alive.toList()) {
             alive.remove(strand);
             Internals.call(() -> REMOVE.invoke(CONTAINER.invoke(strand.thread), strand.thread));
-        }
+ strand.discardStack(); }
     }
 
     private Strand adopt(Thread virtual, @Nullable Thread shell, @Nullable Executor hub) {

@@ -41,7 +41,7 @@ public final class Conditions {
     public void sometimes(String name, BooleanSupplier condition) {
         reached.putIfAbsent(name, false);
         watch(() -> {
-            if (!reached.getOrDefault(name, false) && condition.getAsBoolean() && !machine.isInCriticalSection()) {
+            if (!reached.getOrDefault(name, false) && condition.getAsBoolean() && !machine.threads().isInCriticalSection()) {
                 reached.put(name, true);
             }
             return !reached.getOrDefault(name, false);
@@ -67,7 +67,7 @@ public final class Conditions {
 
     private void watch(BooleanSupplier check) {
         checks.add(check);
-        machine.observe(host, () -> make(check));
+        machine.threads().observe(host, () -> make(check));
     }
 
     /** Returns whether to make it again. */
@@ -75,7 +75,7 @@ public final class Conditions {
         try {
             return !ended && failure == null && check.getAsBoolean();
         } catch (RuntimeException | AssertionError found) {
-            if (failure == null && !machine.isInCriticalSection()) {
+            if (failure == null && !machine.threads().isInCriticalSection()) {
                 failure = found;
                 machine.owner().fail(found);
             }
