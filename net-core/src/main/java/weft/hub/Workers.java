@@ -3,11 +3,13 @@ package weft.hub;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.lang.System.Logger.Level;
 import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -33,20 +35,39 @@ public final class Workers {
     private boolean reported;
 
     public Workers(String purpose, int threads) {
+        this(purpose, threads, threads, new LinkedBlockingQueue<>());
+    }
+
+    private Workers(String purpose, int eagerThreads, int threads, BlockingQueue<Runnable> queue) {
         this.purpose = purpose;
         this.threads = threads;
         this.pool = new ThreadPoolExecutor(
-                threads,
+                eagerThreads,
                 threads,
                 10,
                 TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(),
+                queue,
                 Thread.ofPlatform()
                         .name("weft-" + purpose + "-", 1)
                         .daemon()
                         .inheritInheritableThreadLocals(false)
-                        .factory());
+                        .factory(),
+                (work, _) -> queue.add(work));
         pool.allowCoreThreadTimeOut(true);
+    }
+
+    /** A pool that starts a thread only when none is idle, so that a high limit costs nothing until it is needed. */
+    public static Workers onDemand(String purpose, int mostThreads) {
+        return new Workers(purpose, 0, mostThreads, new HandOff());
+    }
+
+    /** Refuses an offer that no idle thread takes, which makes the pool grow. A full pool then adds the work to it. */
+    @SuppressWarnings("serial") // It is never serialised.
+    private static final class HandOff extends LinkedTransferQueue<Runnable> {
+        @Override
+        public boolean offer(Runnable work) {
+            return tryTransfer(work);
+        }
     }
 
     /**
@@ -89,7 +110,8 @@ public final class Workers {
         int size = threads + Math.min(abandonedJobs, threads * MOST_EXTRA_PER_THREAD);
         pool.setCorePoolSize(Math.min(size, pool.getCorePoolSize()));
         pool.setMaximumPoolSize(size);
-        pool.setCorePoolSize(size);
+        boolean staysLazy = pool.getQueue() instanceof HandOff && pool.getQueue().isEmpty();
+        pool.setCorePoolSize(staysLazy ? 0 : size);
         reported &= abandonedJobs > 0;
     }
 

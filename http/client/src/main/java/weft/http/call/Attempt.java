@@ -1,7 +1,10 @@
 package weft.http.call;
 
+import java.net.InetAddress;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weft.http.cookie.CookieJar;
+import weft.hub.Outcome;
 
 /** What lasts for one try at a fetch, through all of its redirects. */
 public final class Attempt {
@@ -12,6 +15,7 @@ public final class Attempt {
     private @Nullable CookieJar cookies;
     private Runnable slotRelease = () -> {};
     private @Nullable RealCall firstCall;
+    private @Nullable Outcome<List<InetAddress>> lookedUp;
 
     public Attempt(TimeBudget time) {
         this(time, null);
@@ -46,6 +50,17 @@ public final class Attempt {
         }
         cookies = cookies != null ? cookies : new CookieJar();
         return cookies;
+    }
+
+    /** What was found for the host of its present request, before that took a slot. */
+    public void setLookedUp(@Nullable Outcome<List<InetAddress>> outcome) {
+        lookedUp = outcome;
+    }
+
+    public @Nullable Outcome<List<InetAddress>> takeLookedUp() {
+        Outcome<List<InetAddress>> outcome = lookedUp;
+        lookedUp = null;
+        return outcome;
     }
 
     public void whenAdmitted(Runnable action) {

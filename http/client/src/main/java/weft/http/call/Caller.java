@@ -1,6 +1,7 @@
 package weft.http.call;
 
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,7 @@ public final class Caller {
 
     private List<Hold> holds;
     private boolean dispatched;
-    private boolean waitsOutOutages;
+    private @Nullable Consumer<RealCall> listLookups;
     private volatile boolean stallsItsHub;
     private @Nullable CallerMemory sharedMemory;
 
@@ -105,14 +106,21 @@ public final class Caller {
         return dispatched;
     }
 
-    /** For the tasklet of a list's item. Its fetches share that memory, and wait for the network if that is down. */
-    public void workOnListItem(CallerMemory memory) {
-        waitsOutOutages = true;
+    /** For the tasklet of a list's item. Its fetches share that memory and those look-ups, and wait for the network if that is down. */
+    public void workOnListItem(CallerMemory memory, Consumer<RealCall> lookups) {
+        listLookups = lookups;
         sharedMemory = memory;
     }
 
     public boolean waitsOutOutages() {
-        return waitsOutOutages;
+        return listLookups != null;
+    }
+
+    /** In a list, waits until the call's host has been looked up. */
+    public void lookUpAhead(RealCall call) {
+        if (listLookups != null) {
+            listLookups.accept(call);
+        }
     }
 
     /** Whether this is a tasklet whose wait stops its whole hub, with all the slots that other tasklets there hold. */

@@ -65,6 +65,10 @@ public final class FetchCancellation {
         return hasDeadline || !aborts.isEmpty();
     }
 
+    public boolean hasDeadline() {
+        return hasDeadline;
+    }
+
     public List<StopSignal> aborts() {
         return aborts;
     }

@@ -1,6 +1,9 @@
 package weft.http.connect;
 
+import java.net.InetAddress;
 import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.http.call.PhaseClock.Phase;
@@ -11,6 +14,7 @@ import weft.http.url.Url;
 import weft.http.wire.HttpConnection;
 import weft.http.wire.NetworkWait;
 import weft.hub.Clause;
+import weft.hub.Outcome;
 import weft.hub.Timers;
 
 /** One try at opening a connection: where to, and the time that it has. Only waits for the network use that up. */
@@ -19,9 +23,21 @@ final class ConnectAttempt {
     private final TimeBudget fetchTime;
     private final TrailRecorder trail;
     private final Duration limit;
+    private final @Nullable RealCall call;
     private long nanosLeft;
 
-    ConnectAttempt(Destination destination, TimeBudget fetchTime, TrailRecorder trail, Duration limit) {
+    /** For a probe, which is part of no fetch. */
+    ConnectAttempt(Destination destination, Duration limit) {
+        this(destination, new TimeBudget(limit), new TrailRecorder(), limit, null);
+    }
+
+    private ConnectAttempt(
+            Destination destination,
+            TimeBudget fetchTime,
+            TrailRecorder trail,
+            Duration limit,
+            @Nullable RealCall call) {
+        this.call = call;
         this.trail = trail;
         this.limit = limit;
         this.destination = destination;
@@ -31,12 +47,23 @@ final class ConnectAttempt {
 
     static ConnectAttempt of(RealCall call) {
         Duration limit = call.fetch().timeouts().untilHead(call.request()).connect();
-        return new ConnectAttempt(Destination.of(call), call.time(), call.trail(), limit);
+        return new ConnectAttempt(Destination.of(call), call.time(), call.trail(), limit, call);
     }
 
     /** Another try, with its time afresh. */
     ConnectAttempt renewed() {
-        return new ConnectAttempt(destination, fetchTime, trail, limit);
+        return new ConnectAttempt(destination, fetchTime, trail, limit, call);
+    }
+
+    /** Whether it is for a list or a crawl. */
+    boolean isInBulk() {
+        return call != null && call.caller().isDispatched();
+    }
+
+    /** What a list has found for the target's name. It serves once, so a later try asks again. */
+    @Nullable
+    Outcome<List<InetAddress>> takeLookedUp() {
+        return call == null ? null : call.attempt().takeLookedUp();
     }
 
     void enter(Phase phase) {

@@ -13,8 +13,6 @@ import weft.Weft;
 import weft.http.FetchException;
 import weft.http.FetchException.Code;
 import weft.http.call.Option.TlsSettings;
-import weft.http.call.TimeBudget;
-import weft.http.call.TrailRecorder;
 import weft.http.connect.address.Proxies;
 import weft.http.connect.tls.CertificateFault;
 import weft.http.connect.tls.ChainWitness;
@@ -131,7 +129,7 @@ public final class Connector {
     public boolean canReach(Destination destination) {
         Duration limit = settings.timeouts().usual().connect();
         try {
-            connect(new ConnectAttempt(destination, new TimeBudget(limit), new TrailRecorder(), limit), false)
+            connect(new ConnectAttempt(destination, limit), false)
                     .connection()
                     .close();
             return true;

@@ -12,16 +12,17 @@ import weft.http.memory.RecentlyUsed;
  * the name is spelt another way.
  */
 final class FreshNames {
-    private static final Map<String, Integer> FAILURES = Collections.synchronizedMap(new RecentlyUsed<>(10_000));
+    private static final Map<String, Integer> SPELLINGS = Collections.synchronizedMap(new RecentlyUsed<>(10_000));
 
     private FreshNames() {}
 
-    /** Blocks. */
-    static InetAddress[] lookUp(String host) throws UnknownHostException {
+    /** Blocks. With {@code afresh}, it takes a new spelling at once. */
+    static InetAddress[] lookUp(String host, boolean afresh) throws UnknownHostException {
+        int number = afresh ? SPELLINGS.merge(host, 1, Integer::sum) : SPELLINGS.getOrDefault(host, 0);
         try {
-            return InetAddress.getAllByName(spelling(host, FAILURES.getOrDefault(host, 0)));
+            return InetAddress.getAllByName(spelling(host, number));
         } catch (UnknownHostException e) {
-            FAILURES.merge(host, 1, Integer::sum);
+            SPELLINGS.merge(host, number + 1, Math::max);
             throw e;
         }
     }

@@ -38,6 +38,8 @@ public final class OutageDetector {
     private final ArrayDeque<Destination> untried = new ArrayDeque<>();
     private final WaitQueue verdict = WaitQueue.external("the network to come back");
     private int recoveries;
+    private long recoveredAt;
+    private long probedAt = Hub.currentEnvironment().nanoTime();
     private boolean probing;
     private boolean givenUp;
     private volatile boolean paused;
@@ -83,9 +85,14 @@ public final class OutageDetector {
                 if (!e.isNetworkFault()) {
                     throw e;
                 }
-                if (!probing && !givenUp && recoveries == before) {
+                UnresolvedName unresolved = e.getCause() instanceof UnresolvedName name ? name : null;
+                if (unresolved != null && recoveries > 0 && unresolved.since() - recoveredAt < 0) {
+                    continue; // That look-up failed in an outage that is over.
+                }
+                // The list has watched the resolver by itself, and only a host that has answered could add to that.
+                if (!probing && !givenUp && recoveries == before && (unresolved == null || !lastReached.isEmpty())) {
                     unreached.put(call.target().host(), Destination.of(call));
-                    if (unreached.size() >= HOSTS_IN_A_ROW) {
+                    if (unreached.size() >= HOSTS_IN_A_ROW || (unresolved != null && deservesProbe(unresolved))) {
                         probe(lastReached.isEmpty() || e.getCause() instanceof ConnectException);
                     }
                 }
@@ -96,6 +103,13 @@ public final class OutageDetector {
                 call.time().restart();
             }
         }
+    }
+
+    /** No retry will follow, and a resolver's cache may answer for known names while the link behind it is down. */
+    private boolean deservesProbe(UnresolvedName name) {
+        return name.reason() != UnresolvedName.Reason.DOES_NOT_EXIST
+                && lastReached.size() == LAST_REACHED_KEPT
+                && Hub.currentEnvironment().nanoTime() - probedAt > policy.betweenProbes.toNanos();
     }
 
     private void awaitVerdict() {
@@ -120,7 +134,11 @@ public final class OutageDetector {
                 Destination next = Objects.requireNonNullElse(untried.poll(), suspects.get(round % suspects.size()));
                 up = anyLastReachedAnswers() || canReach.test(next);
             }
-            recoveries += up && paused ? 1 : 0;
+            probedAt = Hub.currentEnvironment().nanoTime();
+            if (up && paused) {
+                recoveries++;
+                recoveredAt = probedAt;
+            }
             givenUp = !up;
             unreached.clear();
         } finally {

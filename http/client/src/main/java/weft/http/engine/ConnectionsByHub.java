@@ -63,6 +63,10 @@ final class ConnectionsByHub implements ConnectionPool.ConnectionCounter {
         return Collections.unmodifiableMap(openByHost);
     }
 
+    boolean isOpenTo(String host) {
+        return openByHost.containsKey(host);
+    }
+
     boolean isWaitingForNetwork() {
         return byHub.values().stream().anyMatch(each -> each.outages().isPaused());
     }

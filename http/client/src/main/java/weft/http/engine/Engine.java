@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ import weft.http.connect.RequestSender;
 import weft.http.memory.CallerMemory;
 import weft.http.memory.MemoryBudget;
 import weft.http.schedule.HostScheduler;
+import weft.http.schedule.ListLookups;
 import weft.http.steps.Interceptor;
 import weft.http.steps.RedirectPolicy;
 import weft.http.steps.Retries;
@@ -61,6 +63,7 @@ public final class Engine {
     private final ConnectionsByHub connections;
     private final Retries retries;
     private final Pipelines pipelines;
+    private final ListLookups.Shared names;
 
     public Engine(
             Settings settings,
@@ -72,6 +75,7 @@ public final class Engine {
         this.connections = new ConnectionsByHub(settings.connections(), scheduler::mostWithoutSlot, ownHub);
         this.retries = new Retries(settings.retries());
         this.pipelines = new Pipelines(settings, scheduler, retries, this::sendOnWire);
+        this.names = new ListLookups.Shared(this::needsLookup, retries, new AtomicInteger());
     }
 
     public Settings settings() {
@@ -149,7 +153,7 @@ public final class Engine {
             return Relay.start(ownHub, () -> startList(items, urlOf, work));
         }
         Generator<ListRun.Finished<R>> results =
-                Generator.of(out -> new ListRun<>(scheduler, settings.lookAhead(), urlOf, work, out).run(items));
+                Generator.of(out -> new ListRun<>(scheduler, names, settings.lookAhead(), urlOf, work, out).run(items));
         return new Cursor<>(results.iterator(), results::close);
     }
 
@@ -160,7 +164,7 @@ public final class Engine {
     }
 
     public boolean isWaitingForNetwork() {
-        return connections.isWaitingForNetwork();
+        return connections.isWaitingForNetwork() || names.pausedLists().get() > 0;
     }
 
     public void whenClosed(Runnable action) {
@@ -210,6 +214,12 @@ public final class Engine {
         } catch (TaskletExit | FetchCancellation.Exit exit) {
             throw failed(trail, exit);
         }
+    }
+
+    /** A host that has a connection will likely need no other. */
+    private boolean needsLookup(RealCall call) {
+        return !connections.isOpenTo(call.target().host())
+                && settings.connections().needsLookup(call);
     }
 
     private Crossing crossingFor(Caller caller) {

@@ -18,6 +18,7 @@ import weft.http.schedule.Backlog;
 import weft.http.schedule.Dispatcher;
 import weft.http.schedule.HostScheduler;
 import weft.http.schedule.Lane;
+import weft.http.schedule.ListLookups;
 import weft.http.url.Url;
 import weft.hub.Outcome;
 
@@ -42,6 +43,7 @@ public final class ListRun<T extends Serializable, R> implements Dispatcher.Supp
     private final Weft.Mapper<T, R, ?> work;
     private final Consumer<Finished<R>> out;
     private final Dispatcher dispatcher;
+    private final ListLookups lookups;
     private final Backlog<T> backlog = new Backlog<>(NEAR);
     private final Map<String, ListLane> lanes = new HashMap<>();
     private final ParkingLot reader = new ParkingLot("room to read ahead");
@@ -52,6 +54,7 @@ public final class ListRun<T extends Serializable, R> implements Dispatcher.Supp
 
     ListRun(
             HostScheduler scheduler,
+            ListLookups.Shared names,
             int lookAhead,
             Function<T, String> urlOf,
             Weft.Mapper<T, R, ?> work,
@@ -62,6 +65,7 @@ public final class ListRun<T extends Serializable, R> implements Dispatcher.Supp
         this.out = out;
         this.dispatcher =
                 new Dispatcher(scheduler, this, (long) scheduler.limits().perHost() + MOST_WITHOUT_SLOT_PER_LANE);
+        this.lookups = new ListLookups(names, dispatcher);
     }
 
     void run(Iterable<T> input) {
@@ -88,7 +92,7 @@ public final class ListRun<T extends Serializable, R> implements Dispatcher.Supp
 
     @Override
     public boolean hasRoom() {
-        return weightUnderWay < Backlog.MOST_WEIGHT;
+        return weightUnderWay < Backlog.MOST_WEIGHT && lookups.hasRoom();
     }
 
     @Override
@@ -145,7 +149,7 @@ public final class ListRun<T extends Serializable, R> implements Dispatcher.Supp
             weightUnderWay += weight;
             return () -> {
                 CallerMemory memory = new CallerMemory(account);
-                Caller.current().workOnListItem(memory);
+                Caller.current().workOnListItem(memory, call -> lookups.lookUpAhead(call, this));
                 R result = work.apply(item);
                 memory.holdLastBody();
                 return () -> handOver(

@@ -130,7 +130,7 @@ public final class Dispatcher {
             }
             if (lane.hasItems() && lane.fetching < mostPerLane) {
                 HostScheduler.Room room = scheduler.roomAt(lane.host(), extra);
-                if (room.slots() > lane.yetToRun
+                if (room.slots() > lane.yetToRun + lane.lookingUp
                         || (mayQueue
                                 && room.restNanos() == 0
                                 && lane.fetching

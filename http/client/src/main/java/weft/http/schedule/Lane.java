@@ -17,6 +17,10 @@ public abstract class Lane {
     int fetching;
 
     int yetToRun;
+
+    /** Items that wait for a look-up, and will then want a slot. */
+    int lookingUp;
+
     int finished;
     boolean waitsItsTurn;
     boolean rests;

@@ -18,7 +18,10 @@ public record Scheduling(HostScheduler scheduler, boolean verbatim) implements I
     @Override
     public RealReply send(RealCall call, Chain rest) throws FetchException {
         call.trail().enter(Phase.QUEUE);
-        Ticket ticket = call.fetch().hub().run(() -> scheduler.acquire(call, verbatim));
+        Ticket ticket = call.fetch().hub().run(() -> {
+            call.caller().lookUpAhead(call);
+            return scheduler.acquire(call, verbatim);
+        });
         try {
             call.trail().start();
             if (ticket.timesItsHost) {

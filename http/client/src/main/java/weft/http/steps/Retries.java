@@ -10,6 +10,7 @@ import weft.http.call.RealCall;
 import weft.http.call.RealReply;
 import weft.http.call.ReplyHead;
 import weft.http.call.RetryAfter;
+import weft.http.connect.UnresolvedName;
 import weft.hub.Hub;
 import weft.hub.Timers;
 
@@ -44,7 +45,10 @@ public record Retries(RetryPolicy policy) {
 
     public boolean isRetried(RealCall call, FetchException failure) {
         call.cancellation().throwIfCancelled();
-        return failure.isNetworkFault() && !failure.hasTrail() && !isLastAttempt(call);
+        return failure.isNetworkFault()
+                && !(failure.getCause() instanceof UnresolvedName)
+                && !failure.hasTrail()
+                && !isLastAttempt(call);
     }
 
     /** Backs off if the attempt before has failed. The scheduler sees to a Retry-After. */
@@ -81,12 +85,12 @@ public record Retries(RetryPolicy policy) {
                 || call.request().isSpent();
     }
 
-    private int limitOf(RealCall call) {
+    public int limitOf(RealCall call) {
         return Objects.requireNonNullElse(call.request().get(Option.RETRIES), policy.retries());
     }
 
     /** Doubles with each attempt, and is jittered so that requests that failed together do not return together. */
-    private long backOffNanos(int attempts) {
+    public long backOffNanos(int attempts) {
         long most = (long) Math.min(Math.scalb((double) Timers.nanos(policy.firstPause()), attempts - 1), (double)
                 Timers.nanos(policy.longestPause()));
         return most - Hub.currentEnvironment().random().nextLong(most / 2 + 1);

@@ -51,7 +51,7 @@ class OutageDetectorTest {
                     throw new FetchException(Code.DNS, "dead");
                 };
                 call.caller()
-                        .workOnListItem(new CallerMemory(MemoryBudget.heap().newAccount()));
+                        .workOnListItem(new CallerMemory(MemoryBudget.heap().newAccount()), _ -> {});
                 assertThatThrownBy(() -> outages.outlast(call, dead)).hasMessage("dead");
             }
         });

@@ -1,0 +1,160 @@
+package weft.http.schedule;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.SequencedSet;
+import weft.http.connect.Lookup;
+import weft.http.connect.OutageDetector;
+import weft.http.connect.OutageDetector.OutagePolicy;
+import weft.hub.Fiber;
+import weft.hub.Hub;
+import weft.hub.WaitQueue;
+
+/**
+ * Tells dead names from a resolver that is failing. While some name of a list goes unanswered, it asks again for names that were
+ * answered before. If those fail too, the list's look-ups pause until one is answered.
+ */
+final class ResolverWatch {
+    private static final int FAILURES_IN_A_ROW = 3;
+    private static final long BETWEEN_PROBES_NANOS = 250_000_000;
+    private static final OutagePolicy POLICY = OutagePolicy.DEFAULT;
+
+    private final Hub hub;
+    private final LookupWindow window;
+    private final Runnable onChange;
+    private final SequencedSet<String> lastFound = new LinkedHashSet<>();
+    private final SequencedSet<String> suspects = new LinkedHashSet<>();
+    private final WaitQueue news = WaitQueue.external("the resolver to answer");
+    private boolean everAnswered;
+    private boolean probing;
+    private boolean paused;
+    private boolean givenUp;
+    private int failuresInARow;
+    private int recoveries;
+    private long probes;
+    private long newestAnsweredProbe;
+
+    /** @param onChange is told when a pause begins or ends */
+    ResolverWatch(Hub hub, LookupWindow window, Runnable onChange) {
+        this.hub = hub;
+        this.window = window;
+        this.onChange = onChange;
+    }
+
+    boolean isPaused() {
+        return paused;
+    }
+
+    /** How many pauses have ended in an answer. */
+    int recoveries() {
+        return recoveries;
+    }
+
+    void answered(String host, boolean exists) {
+        everAnswered = true;
+        givenUp = false;
+        if (exists) {
+            lastFound.addLast(host);
+            if (lastFound.size() > OutageDetector.HOSTS_IN_A_ROW) {
+                lastFound.removeFirst();
+            }
+        }
+    }
+
+    /** A look-up of that name has failed, or is late. */
+    void suspect(String host) {
+        suspects.add(host);
+        if (!probing && hasReasonToProbe()) {
+            probing = true;
+            hub.spawnService(this::probe);
+        }
+    }
+
+    void forget(String host) {
+        suspects.remove(host);
+    }
+
+    void awaitEndOfPause() {
+        while (paused) {
+            Fiber.current("A look-up").await(news.place());
+        }
+    }
+
+    /** Waits until a probe that begins after this call is answered, or there is no more to learn. */
+    void awaitSignOfLife() {
+        long before = probes;
+        while (probing && newestAnsweredProbe <= before) {
+            Fiber.current("A look-up").await(news.place());
+        }
+    }
+
+    /** A list of few hosts never pauses. Nor does one that has only names which do not exist to compare with. */
+    private boolean hasReasonToProbe() {
+        return !suspects.isEmpty()
+                && !givenUp
+                && (!lastFound.isEmpty() || !everAnswered)
+                && (probing || lastFound.size() + suspects.size() >= OutageDetector.HOSTS_IN_A_ROW);
+    }
+
+    private void probe() {
+        long pausedAt = 0;
+        try {
+            while (hasReasonToProbe()) {
+                if (!isAnsweredInTime(nextWitness()) && ++failuresInARow == FAILURES_IN_A_ROW) {
+                    pausedAt = hub.ioTimers().now();
+                    setPaused(true);
+                }
+                long limit = (lastFound.isEmpty() ? POLICY.unsure() : POLICY.sure()).toNanos();
+                givenUp = paused && hub.ioTimers().now() - pausedAt > limit;
+                awaitNews(paused ? POLICY.betweenProbes().toNanos() : BETWEEN_PROBES_NANOS);
+            }
+        } finally {
+            probing = false;
+            failuresInARow = 0;
+            setPaused(false);
+        }
+    }
+
+    private String nextWitness() {
+        List<String> names = new ArrayList<>(lastFound.isEmpty() ? suspects : lastFound);
+        return names.get((int) (probes % names.size()));
+    }
+
+    /** An answer that comes later still counts. The list's own threads may all be taken, so it uses a single call's. */
+    private boolean isAnsweredInTime(String witness) {
+        long number = ++probes;
+        Lookup lookup = new Lookup(witness, self -> {
+                    if (self.isAnswered()) {
+                        window.countDuration(self.nanosTaken());
+                        probeWasAnswered(number);
+                    } else {
+                        news.wakeAll();
+                    }
+                })
+                .start(false, true);
+        while (lookup.outcome() == null && lookup.nanosTaken() < window.patienceNanos()) {
+            awaitNews(window.patienceNanos() - lookup.nanosTaken());
+        }
+        return lookup.isAnswered();
+    }
+
+    private void probeWasAnswered(long number) {
+        newestAnsweredProbe = Math.max(newestAnsweredProbe, number);
+        failuresInARow = 0;
+        recoveries += paused ? 1 : 0;
+        setPaused(false);
+    }
+
+    private void setPaused(boolean now) {
+        if (paused != now) {
+            paused = now;
+            onChange.run();
+        }
+        news.wakeAll();
+    }
+
+    private void awaitNews(long mostNanos) {
+        Fiber.current("A look-up").await(news.place().or(hub.ioTimers().after(mostNanos)));
+    }
+}

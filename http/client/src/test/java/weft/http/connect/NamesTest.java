@@ -1,0 +1,156 @@
+package weft.http.connect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.net.spi.InetAddressResolver;
+import java.net.spi.InetAddressResolver.LookupPolicy;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import weft.Weft;
+import weft.env.Environment;
+import weft.http.FetchException;
+import weft.http.FetchException.Code;
+import weft.http.Fetcher;
+import weft.http.Request;
+import weft.http.testing.FetcherFixture;
+
+/** What a resolver is asked, and by which threads. */
+class NamesTest extends FetcherFixture {
+    private final Queue<String> asked = new ConcurrentLinkedQueue<>();
+    private final CompletableFuture<Void> unstuck = new CompletableFuture<>();
+    private String words = "Name or service not known";
+
+    private final class Resolver implements Environment, InetAddressResolver {
+        @Override
+        public Optional<InetAddressResolver> resolver() {
+            return Optional.of(this);
+        }
+
+        @Override
+        public Stream<InetAddress> lookupByName(String host, LookupPolicy policy) throws UnknownHostException {
+            asked.add(host);
+            if (host.startsWith("stuck")) {
+                unstuck.join();
+            }
+            if (host.startsWith("gone")) {
+                throw new UnknownHostException(host + ": " + words);
+            }
+            return Stream.of(InetAddress.getLoopbackAddress());
+        }
+
+        @Override
+        public String lookupByAddress(byte[] address) throws UnknownHostException {
+            throw new UnknownHostException();
+        }
+    }
+
+    private void withResolver(Weft.Action<Exception> test) throws Exception {
+        Weft.hub().environment(new Resolver()).run(test);
+    }
+
+    private String at(String host) {
+        return "http://" + host + ":" + server.port() + "/a";
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Name or service not known", "Name does not resolve", "No such host is known (gone.test)"})
+    void nameThatDoesNotExistIsAskedForOnce(String systemsWords) throws Exception {
+        words = systemsWords;
+        withResolver(() -> {
+            try (Fetcher http = Fetcher.builder().build()) {
+                assertThatThrownBy(() -> http.get(at("gone.test"))).hasMessage("The name gone.test does not exist");
+                assertThat(http.fetchAll(Collections.nCopies(50, at("gone2.test"))))
+                        .hasSize(50)
+                        .allSatisfy(each -> assertThat(each.error().orElseThrow())
+                                .hasMessage("The name gone2.test does not exist")
+                                .returns(Code.DNS, FetchException::code));
+            }
+        });
+        assertThat(asked).containsExactly("gone.test", "gone2.test");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Temporary failure in name resolution", "No address associated with hostname"})
+    void anyOtherFailureIsTriedAgain(String systemsWords) throws Exception {
+        words = systemsWords;
+        withResolver(() -> {
+            try (Fetcher http = Fetcher.builder().retries(1).build()) {
+                assertThat(http.fetchAll(List.of(at("gone.test"))))
+                        .singleElement()
+                        .satisfies(each -> assertThat(each.error().orElseThrow()).hasMessage("Cannot resolve gone.test"));
+            }
+        });
+        assertThat(asked).containsExactly("gone.test", "gone.test");
+    }
+
+    @Test
+    void listAsksOnlyForTheNamesThatItConnectsTo() throws Exception {
+        String proxy = "127.0.0.1:" + server.port();
+        withResolver(() -> {
+            try (Fetcher proxied = Fetcher.builder().proxy(proxy).build();
+                    Fetcher http = Fetcher.builder().build()) {
+                assertThat(proxied.fetchAll(List.of(at("secret.test"))))
+                        .allMatch(each -> each.error().isEmpty());
+                assertThat(http.map(
+                                List.of(at("private.test")),
+                                url -> url,
+                                url -> http.send(Request.get(url).proxy(proxy)).status()))
+                        .containsExactly(200);
+                assertThat(http.fetchAll(List.of(at("a.localhost"), at("live.test"))))
+                        .allMatch(each -> each.error().isEmpty());
+            }
+        });
+        assertThat(asked).containsExactly("live.test");
+    }
+
+    @Test
+    void addressThatWasLookedUpAheadIsGuardedToo() throws Exception {
+        withResolver(() -> {
+            try (Fetcher http = Fetcher.builder().build()) {
+                assertThat(http.map(List.of(at("live.test")), url -> url, url -> {
+                            try {
+                                return "" + http.send(Request.get(url).publicOnly()).status();
+                            } catch (FetchException e) {
+                                return e.code().toString();
+                            }
+                        }))
+                        .containsExactly("blocked");
+            }
+        });
+    }
+
+    @Test
+    void singleCallIsNotKeptWaitingByTheLookUpsOfLists() throws Exception {
+        List<String> urls =
+                IntStream.range(0, 60).mapToObj(i -> at("stuck" + i + ".test")).toList();
+        withResolver(() -> {
+            try (Fetcher http = Fetcher.builder().build()) {
+                Weft.scope(() -> {
+                    for (int i = 0; i < 5; i++) {
+                        Weft.spawn(() -> assertThat(http.fetchAll(urls)).hasSize(60));
+                    }
+                    while (asked.size() < 300) {
+                        Weft.sleep(Duration.ofMillis(5));
+                    }
+                    assertThat(http.get(at("live.test")).status()).isEqualTo(200);
+                    unstuck.complete(null);
+                });
+            } finally {
+                unstuck.complete(null);
+            }
+        });
+    }
+}
