@@ -110,7 +110,8 @@ public final class Workers {
         int size = threads + Math.min(abandonedJobs, threads * MOST_EXTRA_PER_THREAD);
         pool.setCorePoolSize(Math.min(size, pool.getCorePoolSize()));
         pool.setMaximumPoolSize(size);
-        boolean staysLazy = pool.getQueue() instanceof HandOff && pool.getQueue().isEmpty();
+        boolean staysLazy =
+                pool.getQueue() instanceof HandOff && pool.getQueue().isEmpty();
         pool.setCorePoolSize(staysLazy ? 0 : size);
         reported &= abandonedJobs > 0;
     }

@@ -129,9 +129,7 @@ public final class Connector {
     public boolean canReach(Destination destination) {
         Duration limit = settings.timeouts().usual().connect();
         try {
-            connect(new ConnectAttempt(destination, limit), false)
-                    .connection()
-                    .close();
+            connect(new ConnectAttempt(destination, limit), false).connection().close();
             return true;
         } catch (FetchException e) {
             return !e.isNetworkFault();

@@ -39,15 +39,15 @@ public final class OutageDetector {
     private final WaitQueue verdict = WaitQueue.external("the network to come back");
     private int recoveries;
     private long recoveredAt;
-    private long probedAt = Hub.currentEnvironment().nanoTime();
+    private long probedAt;
     private boolean probing;
     private boolean givenUp;
     private volatile boolean paused;
 
     public OutageDetector(Predicate<Destination> canReach, OutagePolicy policy) {
         this.canReach = canReach;
-
         this.policy = policy;
+        this.probedAt = Hub.currentEnvironment().nanoTime() - policy.betweenProbes.toNanos();
     }
 
     /** Thread-safe. */
@@ -109,7 +109,7 @@ public final class OutageDetector {
     private boolean deservesProbe(UnresolvedName name) {
         return name.reason() != UnresolvedName.Reason.DOES_NOT_EXIST
                 && lastReached.size() == LAST_REACHED_KEPT
-                && Hub.currentEnvironment().nanoTime() - probedAt > policy.betweenProbes.toNanos();
+                && Hub.currentEnvironment().nanoTime() - probedAt >= policy.betweenProbes.toNanos();
     }
 
     private void awaitVerdict() {

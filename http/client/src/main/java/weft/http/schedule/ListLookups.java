@@ -71,9 +71,7 @@ public final class ListLookups {
      */
     public void lookUpAhead(RealCall call, Lane lane) {
         call.attempt().setLookedUp(null);
-        if (hub.isCurrent()
-                && !call.cancellation().hasDeadline()
-                && shared.needsLookup.test(call)) {
+        if (hub.isCurrent() && !call.cancellation().hasDeadline() && shared.needsLookup.test(call)) {
             call.trail().enter(Phase.DNS);
             lane.lookingUp++;
             try {
@@ -248,7 +246,9 @@ public final class ListLookups {
 
         private void pause(long nanos) {
             long start = hub.ioTimers().now();
-            for (long left = nanos; !closed && left > 0; left = nanos - (hub.ioTimers().now() - start)) {
+            for (long left = nanos;
+                    !closed && left > 0;
+                    left = nanos - (hub.ioTimers().now() - start)) {
                 awaitProgress(left);
             }
         }

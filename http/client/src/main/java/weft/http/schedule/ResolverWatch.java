@@ -1,9 +1,11 @@
 package weft.http.schedule;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.SequencedSet;
+import java.util.Set;
 import weft.http.connect.Lookup;
 import weft.http.connect.OutageDetector;
 import weft.http.connect.OutageDetector.OutagePolicy;
@@ -25,6 +27,7 @@ final class ResolverWatch {
     private final Runnable onChange;
     private final SequencedSet<String> lastFound = new LinkedHashSet<>();
     private final SequencedSet<String> suspects = new LinkedHashSet<>();
+    private final Set<String> firstSeen = new HashSet<>();
     private final WaitQueue news = WaitQueue.external("the resolver to answer");
     private boolean everAnswered;
     private boolean probing;
@@ -52,6 +55,7 @@ final class ResolverWatch {
     }
 
     void answered(String host, boolean exists) {
+        note(host);
         everAnswered = true;
         givenUp = false;
         if (exists) {
@@ -64,6 +68,7 @@ final class ResolverWatch {
 
     /** A look-up of that name has failed, or is late. */
     void suspect(String host) {
+        note(host);
         suspects.add(host);
         if (!probing && hasReasonToProbe()) {
             probing = true;
@@ -89,12 +94,18 @@ final class ResolverWatch {
         }
     }
 
+    private void note(String host) {
+        if (firstSeen.size() < OutageDetector.HOSTS_IN_A_ROW) {
+            firstSeen.add(host);
+        }
+    }
+
     /** A list of few hosts never pauses. Nor does one that has only names which do not exist to compare with. */
     private boolean hasReasonToProbe() {
         return !suspects.isEmpty()
                 && !givenUp
                 && (!lastFound.isEmpty() || !everAnswered)
-                && (probing || lastFound.size() + suspects.size() >= OutageDetector.HOSTS_IN_A_ROW);
+                && firstSeen.size() == OutageDetector.HOSTS_IN_A_ROW;
     }
 
     private void probe() {

@@ -10,6 +10,7 @@ import java.net.spi.InetAddressResolver.LookupPolicy;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -70,7 +71,7 @@ class NamesTest extends FetcherFixture {
     void nameThatDoesNotExistIsAskedForOnce(String systemsWords) throws Exception {
         words = systemsWords;
         withResolver(() -> {
-            try (Fetcher http = Fetcher.builder().build()) {
+            try (Fetcher http = builder.retries(2).build()) {
                 assertThatThrownBy(() -> http.get(at("gone.test"))).hasMessage("The name gone.test does not exist");
                 assertThat(http.fetchAll(Collections.nCopies(50, at("gone2.test"))))
                         .hasSize(50)
@@ -87,10 +88,10 @@ class NamesTest extends FetcherFixture {
     void anyOtherFailureIsTriedAgain(String systemsWords) throws Exception {
         words = systemsWords;
         withResolver(() -> {
-            try (Fetcher http = Fetcher.builder().retries(1).build()) {
+            try (Fetcher http = builder.retries(1).build()) {
                 assertThat(http.fetchAll(List.of(at("gone.test"))))
-                        .singleElement()
-                        .satisfies(each -> assertThat(each.error().orElseThrow()).hasMessage("Cannot resolve gone.test"));
+                        .extracting(each -> each.error().orElseThrow().getMessage())
+                        .containsExactly("Cannot resolve gone.test");
             }
         });
         assertThat(asked).containsExactly("gone.test", "gone.test");
@@ -100,8 +101,8 @@ class NamesTest extends FetcherFixture {
     void listAsksOnlyForTheNamesThatItConnectsTo() throws Exception {
         String proxy = "127.0.0.1:" + server.port();
         withResolver(() -> {
-            try (Fetcher proxied = Fetcher.builder().proxy(proxy).build();
-                    Fetcher http = Fetcher.builder().build()) {
+            try (Fetcher proxied = builderWith(Map.of()).proxy(proxy).build();
+                    Fetcher http = builder.retries(2).build()) {
                 assertThat(proxied.fetchAll(List.of(at("secret.test"))))
                         .allMatch(each -> each.error().isEmpty());
                 assertThat(http.map(
@@ -119,10 +120,12 @@ class NamesTest extends FetcherFixture {
     @Test
     void addressThatWasLookedUpAheadIsGuardedToo() throws Exception {
         withResolver(() -> {
-            try (Fetcher http = Fetcher.builder().build()) {
+            try (Fetcher http = builder.retries(2).build()) {
                 assertThat(http.map(List.of(at("live.test")), url -> url, url -> {
                             try {
-                                return "" + http.send(Request.get(url).publicOnly()).status();
+                                return ""
+                                        + http.send(Request.get(url).publicOnly())
+                                                .status();
                             } catch (FetchException e) {
                                 return e.code().toString();
                             }
@@ -137,7 +140,7 @@ class NamesTest extends FetcherFixture {
         List<String> urls =
                 IntStream.range(0, 60).mapToObj(i -> at("stuck" + i + ".test")).toList();
         withResolver(() -> {
-            try (Fetcher http = Fetcher.builder().build()) {
+            try (Fetcher http = builder.retries(2).build()) {
                 Weft.scope(() -> {
                     for (int i = 0; i < 5; i++) {
                         Weft.spawn(() -> assertThat(http.fetchAll(urls)).hasSize(60));

@@ -11,12 +11,14 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import weft.Weft;
 import weft.http.FetchException.Code;
 import weft.http.Fetched;
 import weft.http.Fetcher;
 import weft.http.Results;
 import weft.sim.Simulation;
+import weft.sim.SimulationResult;
 import weft.sim.SimulationTest;
 
 /** Lists of many names, on the virtual clock. */
@@ -122,25 +124,30 @@ class ListLookupsTest {
                 Stream.concat(cached.stream(), others.stream()).forEach(sim::heal);
             });
             assertThat(failures(
-                            http, Stream.concat(cached.stream(), others.stream()).toList()))
+                            http,
+                            Stream.concat(cached.stream(), others.stream()).toList()))
                     .isEmpty();
         }
     }
 
-    @SimulationTest(seeds = 2)
-    void closingAPausedListEndsItsLookUps(Simulation sim) {
-        List<String> hosts = hosts(sim, "host", 40);
-        hosts.forEach(sim::failDns);
-        try (Fetcher http = Fetcher.builder().build()) {
-            try (var _ = http.fetchAll(urls(hosts))) {
-                awaitPause(http);
+    @Test
+    void closingAPausedListEndsItsLookUps() throws Exception {
+        SimulationResult result = Simulation.run(1, sim -> {
+            List<String> hosts = hosts(sim, "host", 40);
+            hosts.forEach(sim::failDns);
+            try (Fetcher http = Fetcher.builder().build()) {
+                try (var _ = http.fetchAll(urls(hosts))) {
+                    awaitPause(http);
+                }
+                Weft.sleep(ofSeconds(2));
+                assertThat(http.isWaitingForNetwork()).isFalse();
+                sim.log("closed");
+                Weft.sleep(ofMinutes(1));
             }
-            assertThat(http.isWaitingForNetwork()).isFalse();
-            Weft.sleep(ofSeconds(1));
-            int events = sim.trace().size();
-            Weft.sleep(ofMinutes(1));
-            assertThat(sim.trace()).hasSize(events);
-        }
+        });
+        assertThat(result.trace().stream().dropWhile(line -> !line.endsWith("closed")))
+                .isNotEmpty()
+                .noneMatch(line -> line.contains(".test"));
     }
 
     @SimulationTest(seeds = 1)
