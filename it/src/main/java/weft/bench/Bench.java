@@ -9,6 +9,7 @@ import picocli.CommandLine.Command;
         subcommands = {
             FetchBenchmark.class,
             ListBenchmark.class,
+            NamesBenchmark.class,
             CrawlBenchmark.class,
             SharedCrawlBenchmark.class,
             RealSiteBenchmark.class,
