@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** A list in which every row has a name of its own, behind the system's resolver and a {@link NameServer}. */
-@Command(name = "names", description = "Fetches a list of many host names behind a slow resolver, beside curl.")
+@Command(name = "names", description = "Fetches a list of many host names behind a slow resolver, beside curl. Needs root.")
 final class NamesBenchmark implements Callable<Integer> {
     private static final String INSIDE = "WEFT_NAMES_FOLDER";
 
@@ -58,7 +58,7 @@ final class NamesBenchmark implements Callable<Integer> {
                 "--outage=" + outage,
                 "--no-peers=" + noPeers);
         java.add(1, "-Dweft.launcher=" + System.getProperty("weft.launcher"));
-        List<String> command = new ArrayList<>(List.of("unshare", "-rnm", "sh", "-c", SET_UP, settings.toString()));
+        List<String> command = new ArrayList<>(List.of("unshare", "-nm", "sh", "-c", SET_UP, settings.toString()));
         command.addAll(java);
         ProcessBuilder process = new ProcessBuilder(command).inheritIO();
         process.environment().put(INSIDE, folder.toString());
