@@ -13,7 +13,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** A list in which every row has a name of its own, behind the system's resolver and a {@link NameServer}. */
-@Command(name = "names", description = "Fetches a list of many host names behind a slow resolver, beside curl. Needs root.")
+@Command(
+        name = "names",
+        description = "Fetches a list of many host names behind a slow resolver, beside curl. Needs root.")
 final class NamesBenchmark implements Callable<Integer> {
     private static final String INSIDE = "WEFT_NAMES_FOLDER";
 
