@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("requires-automatic") // The PostgreSQL driver has no module descriptor.
 module weft.crawl {
     requires transitive weft.http;
+    requires com.github.luben.zstd_jni;
     requires java.sql;
     requires org.jsoup;
     requires org.postgresql.jdbc;

@@ -10,14 +10,18 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Scanner;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weft.crawl.Crawler;
+import weft.crawl.Page;
 import weft.it.Backend;
 import weft.it.CommandFixture;
 import weft.it.CrawlFixture;
@@ -140,7 +144,7 @@ class CrawlCommandTest extends CrawlFixture {
                 "<main><h1>On looms</h1><p>A weft runs across <a href=?print>the warp</a> of a loom.</p></main>";
         site.put("/", html("<nav>Home</nav>" + article)).put("/?print", html("<nav>Back</nav>" + article));
         crawl();
-        backend.execute(location, "UPDATE page SET text = 'one line'");
+        backend.execute(location, "UPDATE page SET text_zstd = raw_zstd");
         assertThat(exported("--unique"))
                 .map(page -> page.get("text").asText())
                 .containsExactly(
@@ -149,6 +153,27 @@ class CrawlCommandTest extends CrawlFixture {
         assertThat(exported("--unique", "--main", "--markdown"))
                 .map(page -> page.get("text").asText())
                 .containsExactly("# On looms\n\nA weft runs across [the warp](" + site.url("/?print") + ") of a loom.");
+    }
+
+    /** Three pages share each text, and the first of them takes longest. */
+    @Test
+    void exportOnSeveralCoresKeepsTheOrderAndTheFirstOfEachText() throws Exception {
+        site.page("/", IntStream.range(0, 90).mapToObj(i -> "/" + i).toArray(String[]::new));
+        for (int i = 0; i < 90; i++) {
+            site.put("/" + i, html("<p>Text " + i / 3 + "<i></i>".repeat(i % 3 == 0 ? 5000 : 0)));
+        }
+        run(crawler("/").followRepeats());
+        Set<String> texts = new HashSet<>();
+        List<String> firsts = pages().stream()
+                .filter(page -> texts.add(page.text()))
+                .map(Page::url)
+                .toList();
+        List<String> command = command("export", "--unique", "--markdown");
+        command.add(1, "-XX:ActiveProcessorCount=8");
+        assertThat(Program.run(command, new byte[0]).out().lines())
+                .map(line -> new ObjectMapper().readTree(line).get("url").asText())
+                .hasSize(31)
+                .isEqualTo(firsts);
     }
 
     @Test
@@ -198,9 +223,9 @@ class CrawlCommandTest extends CrawlFixture {
         backend.execute(
                 location,
                 "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100000)"
-                        + " INSERT INTO page (key, url, status, depth, fetched_at, content_type, charset, title, text, raw)"
+                        + " INSERT INTO page (key, url, status, depth, fetched_at, content_type, charset, title, bytes, text_zstd, raw_zstd)"
                         + " SELECT " + (backend == Backend.SQLITE ? "CAST(i AS blob)" : "int4send(i)")
-                        + ", url, status, depth, fetched_at, content_type, charset, title, text, raw FROM n, page");
+                        + ", url, status, depth, fetched_at, content_type, charset, title, bytes, text_zstd, raw_zstd FROM n, page");
         Path out = Files.createDirectory(folder.resolve("out"));
         Process export = start("export", "-o", out.resolve("pages.jsonl").toString());
         try {

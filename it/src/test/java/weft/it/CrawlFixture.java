@@ -1,5 +1,6 @@
 package weft.it;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,9 +9,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -24,6 +27,8 @@ import weft.crawl.Crawler;
 import weft.crawl.CrawlerBuilder;
 import weft.crawl.Page;
 import weft.crawl.Status;
+import weft.crawl.db.Database;
+import weft.crawl.db.Reports;
 
 /** The contract of the stores: each test of a subclass runs on both. There is no delay, and no retry. */
 @ParameterizedClass
@@ -64,6 +69,22 @@ public abstract class CrawlFixture {
     public List<Page> pages() {
         try (CrawlDatabase database = CrawlDatabase.open(location)) {
             return database.pages().toList();
+        }
+    }
+
+    /** All that is stored of each page, of those that have gone too. */
+    public List<String> everyRow() {
+        try (Database database = Database.open(location, Database.Purpose.REPORT)) {
+            List<String> pages = new ArrayList<>();
+            LongFunction<Reports.Chunk> after =
+                    id -> database.read(sql -> Reports.pagesAfter(sql, database.version(sql), id, "true"));
+            for (Reports.Chunk chunk = after.apply(0); !chunk.isEmpty(); chunk = after.apply(chunk.lastId())) {
+                chunk.pages()
+                        .forEach((id, page) ->
+                                pages.add(id + " " + page.toString().replaceFirst("raw=\\S+", "") + " "
+                                        + new String(page.raw(), ISO_8859_1)));
+            }
+            return pages;
         }
     }
 

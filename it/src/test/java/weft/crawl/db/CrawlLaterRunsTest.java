@@ -86,8 +86,9 @@ class CrawlLaterRunsTest extends CrawlFixture {
             assertThat(run(crawler().refresh()).pages()).isOne();
             assertThat(stored()).containsExactly("/");
         }
-        assertThat(backend.execute(location, "SELECT gone || text FROM page WHERE url LIKE '%/410'"))
-                .isEqualTo("410This is /410");
+        assertThat(backend.execute(location, "SELECT gone FROM page WHERE url LIKE '%/410'"))
+                .isEqualTo("410");
+        assertThat(everyRow()).anyMatch(row -> row.contains("text=This is /410,"));
         leaving.forEach(site::page);
         assertThat(run(crawler().refresh()).pages()).isEqualTo(8);
         assertThat(stored()).hasSize(8);

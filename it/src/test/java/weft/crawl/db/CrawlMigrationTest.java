@@ -20,7 +20,6 @@ import weft.crawl.CrawlerBuilder;
 import weft.crawl.Page;
 import weft.it.Backend;
 import weft.it.CrawlFixture;
-import weft.it.Program;
 import weft.it.WebSite;
 
 /**
@@ -28,19 +27,6 @@ import weft.it.WebSite;
  * and then {@code --refresh}. By then each page had become what its name says. Here {@link #site} is the proxy.
  */
 class CrawlMigrationTest extends CrawlFixture {
-    /** It writes more than the cache holds, so that the unfinished transaction reaches the disk. */
-    private static final String STALL_IN_SQLITE = """
-        CREATE TRIGGER stall AFTER UPDATE OF pages ON crawl BEGIN
-            UPDATE page SET raw = zeroblob(8000000);
-            SELECT count(*) FROM (WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 1e9) SELECT i FROM n);
-        END""";
-
-    private static final String STALL_IN_POSTGRESQL = """
-        CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(50); RETURN NEW; END';
-        CREATE TRIGGER stall AFTER UPDATE OF pages ON crawl EXECUTE FUNCTION stall()""";
-    private static final String STALLED =
-            "FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND application_name = current_schema()";
-
     @BeforeEach
     void restoreVersion1() throws Exception {
         backend.restore(location, "version1");
@@ -80,28 +66,15 @@ class CrawlMigrationTest extends CrawlFixture {
         assertThat(contents().equals(before)).isTrue();
     }
 
-    /** A trigger holds the conversion up at its last statement but one. */
     @Test
     void conversionThatIsKilledLeavesVersion1() throws Exception {
-        boolean sqlite = backend == Backend.SQLITE;
-        backend.execute(location, sqlite ? STALL_IN_SQLITE : STALL_IN_POSTGRESQL);
-        Process crawl = new ProcessBuilder(
-                        Program.command("weft.cli.Main", "crawl", "--db", location, "--proxy", site.url("")))
-                .start();
-        try {
-            waitUntil(() -> sqlite
-                    ? Path.of(location + "-wal").toFile().length() > 1 << 20
-                    : !backend.execute(location, "SELECT pid " + STALLED).isEmpty());
-        } finally {
-            crawl.destroyForcibly().waitFor();
-        }
-        if (!sqlite) { // The server would notice the kill only when the trigger has ended.
-            backend.execute(location, "SELECT pg_terminate_backend(pid) " + STALLED);
-        }
-        backend.execute(location, "DROP TRIGGER stall" + (sqlite ? "" : " ON crawl"));
+        List<String> before = everyRow();
+        KilledConversion.in(this);
         assertThat(backend.execute(location, "SELECT count(*) FROM rule")).isEqualTo("4");
         assertThat(pages()).extracting(Page::title).containsExactlyInAnyOrder("home", "kept", "down");
+        assertThat(everyRow()).isEqualTo(before);
         assertThat(run(throughProxy()).pages()).isEqualTo(4);
+        assertThat(everyRow()).containsAll(before);
     }
 
     @Test
@@ -109,7 +82,7 @@ class CrawlMigrationTest extends CrawlFixture {
         assertThat(run(throughProxy()).pages()).isEqualTo(4);
         assertThat(site.takeTargets()).containsExactly("http://www.site.test/robots.txt", "http://www.site.test/w");
         assertThat(pages()).extracting(Page::title).containsExactlyInAnyOrder("home", "kept", "down", "new");
-        assertThat(backend.execute(location, "SELECT count(*) FROM page WHERE gone IS NOT NULL AND length(raw) > 0"))
+        assertThat(backend.execute(location, "SELECT count(*) FROM page WHERE gone IS NOT NULL AND bytes > 0"))
                 .isEqualTo("5");
         try (CrawlDatabase database = CrawlDatabase.open(location)) {
             assertThat(database.settings())

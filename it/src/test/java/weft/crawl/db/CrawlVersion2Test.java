@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weft.it.WebSite.html;
 
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import weft.crawl.CrawlException;
 import weft.crawl.CrawlerBuilder;
 import weft.crawl.Page;
 import weft.crawl.Status;
@@ -68,6 +70,42 @@ class CrawlVersion2Test extends CrawlFixture {
         assertThatThrownBy(() -> run(throughProxy().seeds("http://stranger.test/")))
                 .hasMessageContaining("addSeeds()");
         assertThat(version()).isEqualTo("2");
+        assertThat(run(throughProxy()).pages()).isEqualTo(4);
+    }
+
+    /** It has several chunks of pages, with gaps in their ids, and one that is empty. */
+    @Test
+    void conversionLosesNothingThoughItIsKilled() throws Exception {
+        backend.execute(
+                location,
+                "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 700)"
+                        + " INSERT INTO page (key, url, status, depth, fetched_at, content_type, charset, title, text, raw)"
+                        + " SELECT " + (backend == Backend.SQLITE ? "CAST(i AS blob)" : "int4send(i)")
+                        + ", url || i, status, depth, fetched_at, content_type, charset, 'copy', text || ' 経糸 ' || i, raw"
+                        + " FROM n, page WHERE title = 'kept'");
+        backend.execute(location, "DELETE FROM page WHERE title = 'copy' AND id % 7 = 0");
+        backend.execute(location, "UPDATE page SET text = '', raw = '' WHERE title = 'leaving'");
+        List<String> before = everyRow();
+        assertThat(before).hasSizeGreaterThan(600);
+
+        KilledConversion.in(this);
+        assertThat(version()).isEqualTo("2");
+        assertThat(everyRow()).isEqualTo(before);
+
+        run(throughProxy());
+        assertThat(version()).isEqualTo("3");
+        assertThat(everyRow()).isEqualTo(before);
+    }
+
+    @Test
+    void viewOfAnOldColumnStopsTheConversionUntilItIsDropped() throws Exception {
+        backend.execute(location, "CREATE VIEW words AS SELECT url, text FROM page");
+        assertThatThrownBy(() -> run(throughProxy()))
+                .isInstanceOf(CrawlException.class)
+                .hasMessageContaining("text");
+        assertThat(version()).isEqualTo("2");
+        assertThat(backend.execute(location, "SELECT count(*) FROM words")).isEqualTo("5");
+        backend.execute(location, "DROP VIEW words");
         assertThat(run(throughProxy()).pages()).isEqualTo(4);
     }
 

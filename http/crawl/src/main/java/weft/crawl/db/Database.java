@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import weft.crawl.sql.NativeLibrary;
 import weft.crawl.sql.PostgresAddress;
 import weft.crawl.sql.Sql;
 import weft.http.schedule.HostScheduler;
@@ -35,6 +36,9 @@ public sealed interface Database extends AutoCloseable permits Sqlite, Postgres 
 
     /** Looks before it changes anything, and refuses what this Weft cannot read. */
     static Database open(String location, Purpose purpose) {
+        if (purpose != Purpose.REPORT) {
+            NativeLibrary.ZSTD.load(); // A crawl that could store no page is not begun.
+        }
         return location.matches("(?is)(jdbc:|[a-z][a-z0-9+]+:/|(host|dbname|user|password)=).*")
                 ? Postgres.open(
                         PostgresAddress.parse(location, purpose != Purpose.REPORT), purpose == Purpose.RESUME_OR_CREATE)

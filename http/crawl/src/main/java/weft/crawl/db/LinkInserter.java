@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import weft.crawl.Skip;
 import weft.crawl.read.Link;
 import weft.crawl.read.UrlKey;
@@ -63,6 +64,21 @@ final class LinkInserter {
         WHERE excluded.reason NOT IN ('nofollow', 'no_new_text')
             AND (skip.reason IN ('nofollow', 'no_new_text') OR excluded.depth < skip.depth
                 OR (excluded.vouched AND NOT skip.vouched))""";
+
+    /**
+     * What links inherit from the place where they were found.
+     *
+     * @param url null for the user, and for robots.txt
+     * @param depth theirs: how many links lead to them from a seed, or for assets, from a page
+     * @param ancestry null if the page ends a run that brings no new text
+     */
+    record Referrer(@Nullable String url, int depth, boolean isPublic, Task.@Nullable Ancestry ancestry) {
+        static final Referrer USER = new Referrer(null, 0, false, Task.Ancestry.NONE);
+
+        Referrer atDepth(int other) {
+            return new Referrer(url, other, isPublic, ancestry);
+        }
+    }
 
     /** How a link came up. */
     record Sighting(Link.Kind kind, boolean vouched, int depth, boolean publicOnly, boolean followed) {

@@ -2,6 +2,7 @@ package weft.crawl.db;
 
 import java.sql.SQLException;
 import java.util.List;
+import weft.Weft;
 import weft.crawl.rules.Rules;
 import weft.crawl.rules.Sites;
 import weft.crawl.sql.Sql;
@@ -55,16 +56,26 @@ final class Migration {
         UPDATE crawl SET pages = pages - (SELECT count(*) FROM page WHERE gone IS NOT NULL);
         DROP TABLE rule""";
 
-    /** Version 2 passed over some linked files, which only a page that is read again brings up. */
+    /**
+     * Version 2 passed over some linked files, which only a page that is read again brings up. A page's large columns come last, since
+     * SQLite reaches a column only through those before it.
+     */
     private static final String TO_VERSION_3 = """
         ALTER TABLE crawl ADD COLUMN refreshes integer NOT NULL DEFAULT 0;
         ALTER TABLE task ADD COLUMN anchors $BYTES;
         ALTER TABLE page ADD COLUMN digest bigint;
         ALTER TABLE page ADD COLUMN change text NOT NULL DEFAULT 'new';
         ALTER TABLE page ADD COLUMN changed_in integer NOT NULL DEFAULT 0;
+        ALTER TABLE page ADD COLUMN bytes integer NOT NULL DEFAULT 0;
+        ALTER TABLE page ADD COLUMN text_zstd $BYTES NOT NULL DEFAULT '';
+        ALTER TABLE page ADD COLUMN raw_zstd $BYTES NOT NULL DEFAULT '';
         CREATE INDEX page_changed ON page (changed_in, id, change) WHERE changed_in > 0;
         UPDATE task SET etag = NULL, last_modified = NULL
             WHERE file IS NULL AND EXISTS (SELECT 1 FROM setting WHERE name = 'files')""";
+
+    /** The old values go at once, so that SQLite fills their room with the next pages. */
+    private static final String COMPRESS_PAGE =
+            "UPDATE page SET text = '', raw = '', bytes = ?, text_zstd = ?, raw_zstd = ? WHERE id = ?";
 
     private Migration() {}
 
@@ -73,6 +84,24 @@ final class Migration {
             toVersion2(sql, types);
         }
         types.execute(sql, TO_VERSION_3);
+        compressPages(sql);
+        types.execute(sql, "ALTER TABLE page DROP COLUMN raw; ALTER TABLE page DROP COLUMN text");
+    }
+
+    private static void compressPages(Sql sql) throws SQLException {
+        for (long lastId = 0; ; ) {
+            Reports.Chunk chunk = Reports.pagesAfter(sql, 2, lastId, "true");
+            if (chunk.isEmpty()) {
+                return;
+            }
+            Sql.Batch rows = sql.batch(COMPRESS_PAGE);
+            Weft.offload(() -> chunk.pages().forEach((id, page) -> {
+                PageRow row = PageRow.of(page);
+                rows.add(row.bytes(), row.textZstd(), row.rawZstd(), id);
+            }));
+            rows.run();
+            lastId = chunk.lastId();
+        }
     }
 
     private static void toVersion2(Sql sql, Schema.Types types) throws SQLException {

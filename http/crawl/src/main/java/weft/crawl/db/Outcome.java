@@ -4,7 +4,6 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.Crawler;
-import weft.crawl.Page;
 import weft.crawl.Skip;
 import weft.crawl.read.Fingerprint;
 import weft.crawl.read.Link;
@@ -103,7 +102,7 @@ public sealed interface Outcome {
             Links links,
             Fingerprint fingerprint,
             @Nullable Skip whyNoPage,
-            @Nullable Page page,
+            @Nullable PageRow page,
             long digest,
             @Nullable Anchors anchors)
             implements Outcome {
@@ -144,8 +143,6 @@ public sealed interface Outcome {
         if (!(this instanceof Read read)) {
             return this instanceof Loaded loaded ? Links.weightOf(loaded.assets) : 0;
         }
-        Page page = read.page;
-        return read.links.weight()
-                + (page == null ? 0 : 2L * page.raw().length + 3L * page.text().length());
+        return read.links.weight() + (read.page == null ? 0 : read.page.weight());
     }
 }

@@ -6,25 +6,25 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import weft.crawl.Page;
 import weft.crawl.Skip;
 import weft.crawl.read.UrlKey;
 import weft.crawl.sql.Sql;
 
 /** Keeps the pages as the site was last seen, within one write transaction. One that has gone is marked, and stays. */
 final class PageTable {
-    /** A page that version 2 stored has no digest. */
+    /** A page that version 2 stored has no digest. Equal bytes are compressed alike. */
     private static final String IS_SAME = """
-        (page.gone IS NULL AND (page.raw = excluded.raw
-            OR coalesce(page.digest = excluded.digest, page.title = excluded.title AND page.text = excluded.text)))""";
+        (page.gone IS NULL AND (page.raw_zstd = excluded.raw_zstd
+            OR coalesce(page.digest = excluded.digest, page.title = excluded.title AND page.text_zstd = excluded.text_zstd)))""";
 
     /** A page that is new in this refresh stays so, if it changes again. */
     private static final String STORE = """
-        INSERT INTO page (key, url, status, depth, fetched_at, content_type, charset, file, title, text, raw, digest, changed_in)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT refreshes FROM crawl))
+        INSERT INTO page (key, url, status, depth, fetched_at, content_type, charset, file, title, bytes, text_zstd, raw_zstd, digest, changed_in)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT refreshes FROM crawl))
         ON CONFLICT (key) DO UPDATE SET status = excluded.status, fetched_at = excluded.fetched_at,
             content_type = excluded.content_type, charset = excluded.charset, file = excluded.file,
-            title = excluded.title, text = excluded.text, raw = excluded.raw, gone = NULL, digest = excluded.digest,
+            title = excluded.title, bytes = excluded.bytes, text_zstd = excluded.text_zstd, raw_zstd = excluded.raw_zstd,
+            gone = NULL, digest = excluded.digest,
             change = CASE WHEN page.gone IS NOT NULL THEN 'new'
                 WHEN page.changed_in = excluded.changed_in OR $SAME THEN page.change ELSE 'changed' END,
             changed_in = CASE WHEN $SAME THEN page.changed_in ELSE excluded.changed_in END""".replace("$SAME", IS_SAME);
@@ -148,7 +148,7 @@ final class PageTable {
                 sql.batch("UPDATE task SET state = 'new', roles = 0, needed = false, answered_by = NULL WHERE id = ?");
         List<Outcome.Read> done = new ArrayList<>();
         for (Outcome.Read read : reads) {
-            Page page = read.page();
+            PageRow page = read.page();
             UrlKey key = read.source().key();
             if (page != null && count >= maxPages && !stored.contains(key)) {
                 refusals.add(read.task().id());
@@ -164,11 +164,12 @@ final class PageTable {
                         page.depth(),
                         page.fetchedAt().toEpochMilli(),
                         page.contentType(),
-                        page.charset().name(),
+                        page.charset(),
                         page.file(),
                         page.title(),
-                        page.text(),
-                        page.raw(),
+                        page.bytes(),
+                        page.textZstd(),
+                        page.rawZstd(),
                         read.digest());
             }
         }

@@ -24,6 +24,10 @@ final class Postgres implements Database {
     private static final String BEGIN_ON_SCHEMA =
             "BEGIN; SELECT pg_advisory_xact_lock(hashtext('weft ' || current_schema()))";
 
+    /** It waits for a conversion to end, since a snapshot from before that would not fit the tables' new columns. */
+    private static final String BEGIN_TO_READ =
+            "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; LOCK weft_schema IN ACCESS SHARE MODE";
+
     private static final Schema.Types TYPES =
             new Schema.Types("bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY", "bigint", "bytea");
 
@@ -114,6 +118,7 @@ final class Postgres implements Database {
         if (PostgresPeers.lastLeaseEnd(sql) > 0) {
             throw Schema.inUseByOlderWeft(address);
         }
+        sql.execute("LOCK weft_schema");
         int version = version(sql);
         Migration.from(version, sql, TYPES);
         if (version == 1) {
@@ -129,7 +134,7 @@ final class Postgres implements Database {
 
     @Override
     public <T> T read(Sql.Work<T> work) {
-        return main.transact("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", work);
+        return main.transact(BEGIN_TO_READ, work);
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.stream.Gatherers;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.Skip;
+import weft.crawl.db.LinkInserter.Referrer;
 import weft.crawl.read.Link;
 import weft.crawl.rules.Rules;
 import weft.crawl.rules.Sites;

@@ -1,5 +1,7 @@
 package weft.crawl.db;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.charset.Charset;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -16,6 +18,7 @@ import weft.crawl.ChangedPage;
 import weft.crawl.Page;
 import weft.crawl.Status;
 import weft.crawl.read.Link;
+import weft.crawl.sql.Compression;
 import weft.crawl.sql.Sql;
 
 /** The queries behind status and export. They read every version of the format. */
@@ -119,10 +122,11 @@ public final class Reports {
 
     /** The sizes come first, since a driver holds all of a query's rows at once. */
     public static Chunk pagesAfter(Sql sql, int version, long id, String condition) throws SQLException {
+        String size = version < 3 ? "length(raw)" : "bytes";
         long lastId = id;
         long bytes = 0;
         for (long[] row : sql.list(
-                "SELECT id, length(raw) FROM page WHERE " + condition + " AND id > ? ORDER BY id LIMIT " + CHUNK_ROWS,
+                "SELECT id, " + size + " FROM page WHERE " + condition + " AND id > ? ORDER BY id LIMIT " + CHUNK_ROWS,
                 each -> new long[] {each.getLong(1), each.getLong(2)},
                 id)) {
             lastId = bytes < CHUNK_BYTES ? row[0] : lastId;
@@ -133,7 +137,7 @@ public final class Reports {
         sql.forEach(
                 "SELECT * FROM page WHERE " + condition + " AND id > ? AND id <= ? ORDER BY id",
                 row -> {
-                    pages.put(row.getLong("id"), page(row));
+                    pages.put(row.getLong("id"), page(row, version));
                     changes.put(
                             row.getLong("id"),
                             version < 3
@@ -150,13 +154,17 @@ public final class Reports {
         return new Status.Count(row.getString(1), row.getLong(2), row.getString(3), row.getString(4));
     }
 
-    private static Page page(ResultSet row) throws SQLException {
+    private static Page page(ResultSet row, int version) throws SQLException {
         return new Page(
                 row.getString("url"),
                 row.getInt("status"),
                 row.getString("title"),
-                row.getString("text"),
-                Objects.requireNonNullElse(row.getBytes("raw"), new byte[0]),
+                version < 3
+                        ? row.getString("text")
+                        : new String(Compression.decompress(row.getBytes("text_zstd")), UTF_8),
+                version < 3
+                        ? Objects.requireNonNullElse(row.getBytes("raw"), new byte[0])
+                        : Compression.decompress(row.getBytes("raw_zstd")),
                 row.getString("content_type"),
                 Charset.forName(row.getString("charset")),
                 row.getInt("depth"),

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import weft.crawl.CrawlException;
+import weft.crawl.db.LinkInserter.Referrer;
 import weft.crawl.read.Link;
 import weft.crawl.rules.Credentials;
 import weft.crawl.rules.Needs;

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import weft.crawl.db.LinkInserter.Referrer;
 import weft.crawl.read.Link;
 import weft.crawl.rules.Folders;
 import weft.crawl.rules.Rules;

@@ -19,7 +19,9 @@ import weft.crawl.db.Database;
 import weft.crawl.db.Reports;
 import weft.crawl.db.Schema;
 import weft.crawl.db.Setup;
+import weft.crawl.read.Sha256;
 import weft.crawl.read.UrlKey;
+import weft.crawl.sql.Compression;
 import weft.crawl.sql.Sql;
 import weft.http.FailureBoundary;
 import weft.http.FetchException;
@@ -153,8 +155,9 @@ final class Copies {
 
     private @Nullable Copy copyOf(UrlKey key) {
         List<Copy> copies = database.read(sql -> sql.list(
-                "SELECT file, sha256(raw) FROM page WHERE key = ? AND file IS NOT NULL",
-                row -> new Copy(row.getString(1), HexFormat.of().formatHex(row.getBytes(2))),
+                "SELECT file, raw_zstd FROM page WHERE key = ? AND file IS NOT NULL",
+                row -> new Copy(
+                        row.getString(1), HexFormat.of().formatHex(Compression.read(row.getBytes(2), Sha256::of))),
                 (Object) key.bytes()));
         return copies.isEmpty() ? null : copies.getFirst();
     }

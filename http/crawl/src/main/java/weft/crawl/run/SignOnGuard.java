@@ -10,6 +10,7 @@ import weft.crawl.db.Task;
 import weft.crawl.read.Link;
 import weft.crawl.read.UrlKey;
 import weft.crawl.rules.Credentials;
+import weft.crawl.sql.Compression;
 import weft.crawl.sql.Sql;
 import weft.http.FetchException.Code;
 import weft.http.judge.BodyKind;
@@ -81,8 +82,8 @@ final class SignOnGuard {
     BodyKind storedAt(Url url) {
         return database
                 .read(sql -> sql.list(
-                        "SELECT substr(raw, 1, " + BYTES_JUDGED + ") FROM page WHERE gone IS NULL AND key = ?",
-                        row -> row.getBytes(1),
+                        "SELECT raw_zstd FROM page WHERE gone IS NULL AND key = ?",
+                        row -> Compression.read(row.getBytes(1), raw -> raw.readNBytes(BYTES_JUDGED)),
                         UrlKey.of(url).bytes()))
                 .stream()
                 .findFirst()

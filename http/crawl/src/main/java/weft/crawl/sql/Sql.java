@@ -93,9 +93,13 @@ public final class Sql {
     }
 
     /** PostgreSQL's text cannot hold NUL, and SQLite's functions stop at it. */
+    static String withoutNul(String text) {
+        return text.replace('\0', '\uFFFD');
+    }
+
     private static PreparedStatement bind(PreparedStatement statement, @Nullable Object[] values) throws SQLException {
         for (int i = 0; i < values.length; i++) {
-            statement.setObject(i + 1, values[i] instanceof String text ? text.replace('\0', '\uFFFD') : values[i]);
+            statement.setObject(i + 1, values[i] instanceof String text ? withoutNul(text) : values[i]);
         }
         return statement;
     }

@@ -4,14 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.sqlite.Function;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 
@@ -37,7 +33,7 @@ public final class SqliteConnection implements AutoCloseable {
     private @Nullable FileTime unchangedSince;
 
     private SqliteConnection(Path path, String parameters, SQLiteConfig config) throws SQLException {
-        SqliteLibrary.load();
+        NativeLibrary.SQLITE.load();
         config.setGetGeneratedKeys(false);
         this.path = path;
         this.connection = config.createConnection("jdbc:sqlite:" + path.toUri() + parameters);
@@ -45,9 +41,7 @@ public final class SqliteConnection implements AutoCloseable {
     }
 
     public static SqliteConnection to(Path path) throws SQLException {
-        SqliteConnection opened = new SqliteConnection(path, "", waitingUpTo(PATIENCE_MILLIS));
-        Function.create(opened.connection, "sha256", new Sha256());
-        return opened.after(FIRST_READ);
+        return new SqliteConnection(path, "", waitingUpTo(PATIENCE_MILLIS)).after(FIRST_READ);
     }
 
     /**
@@ -154,18 +148,5 @@ public final class SqliteConnection implements AutoCloseable {
 
     private static String vfsWithoutLocks() {
         return System.getProperty("os.name").startsWith("Windows") ? "win32-none" : "unix-none";
-    }
-
-    /** As PostgreSQL has it. */
-    private static final class Sha256 extends Function {
-        @Override
-        protected void xFunc() throws SQLException {
-            try {
-                result(MessageDigest.getInstance("SHA-256")
-                        .digest(Objects.requireNonNullElse(value_blob(0), new byte[0])));
-            } catch (NoSuchAlgorithmException e) {
-                throw new SQLException(e);
-            }
-        }
     }
 }

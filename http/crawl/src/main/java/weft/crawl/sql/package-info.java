@@ -1,2 +1,2 @@
-/** Connections to SQLite and PostgreSQL, and statements on them. Not part of the API. */
+/** Connections to SQLite and PostgreSQL, statements on them, and compressed values. Not part of the API. */
 package weft.crawl.sql;
