@@ -14,6 +14,7 @@ import weft.Weft;
 import weft.crawl.Page;
 import weft.crawl.Skip;
 import weft.crawl.db.Outcome;
+import weft.crawl.db.PageRow;
 import weft.crawl.db.Task;
 import weft.crawl.read.Format;
 import weft.crawl.read.Link;
@@ -161,14 +162,15 @@ final class Visitor {
         }
         int roles = visit.roles();
         Skip whyNoPage = null;
-        Page page = null;
+        PageRow page = null;
         if (html == null) {
             whyNoPage = Skip.NOT_HTML;
         } else if ((roles & Rules.PAGE) != 0 && html.noindex() && visit.rules().obeysNoindex()) {
             whyNoPage = Skip.NOINDEX;
         } else if ((roles & Rules.PAGE) != 0) {
             boolean mayBeStored = task.visited() || !source.equals(task.link());
-            page = copies.keep(page(head, html, body), mayBeStored ? source.key() : null);
+            Page kept = copies.keep(page(head, html, body), mayBeStored ? source.key() : null);
+            page = ONE_CORE && body.length <= QUICK_TO_READ ? PageRow.of(kept) : Weft.offload(() -> PageRow.of(kept));
         }
 
         return new Outcome.Read(
