@@ -9,7 +9,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
@@ -17,6 +16,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -24,6 +24,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import weft.cli.report.ExportOutput;
 import weft.cli.report.Failure;
+import weft.cli.report.OrderedPool;
 import weft.cli.report.Progress;
 import weft.cli.report.Summary;
 import weft.crawl.ChangedPage;
@@ -52,6 +53,14 @@ final class ExportCommand implements Runnable {
             "bytes",
             "sha256",
             "file");
+
+    /** How far the workers may run ahead of a page that takes long, in bytes of pages. */
+    private static final long AHEAD_FOR_EACH_CORE = 4 << 20;
+
+    /** To read a page can take many times its size, so the pages in hand get one part in so many of the heap. */
+    private static final int HEAP_FOR_EACH_BYTE = 100;
+
+    private static final int LEAST_WEIGHT = 4096;
 
     @Mixin
     DatabaseOption database = new DatabaseOption();
@@ -93,8 +102,11 @@ final class ExportCommand implements Runnable {
             description = "Show no progress.")
     boolean quiet;
 
-    /** The first half of each text's SHA-256. */
-    private final Set<UUID> texts = new HashSet<>();
+    /** The first half of the SHA-256 of each text that has been written. The workers read it too. */
+    private final Set<UUID> texts = ConcurrentHashMap.newKeySet();
+
+    /** @param text its entry in {@link #texts}; or null if it is written in any case */
+    private record Line(@Nullable UUID text, List<@Nullable Object> values) {}
 
     @Override
     public void run() {
@@ -109,12 +121,8 @@ final class ExportCommand implements Runnable {
                         LINK_COLUMNS,
                         records -> (failed ? crawl.failures() : crawl.untested())
                                 .forEach(link -> records.add(valuesOf(link))));
-            } else if (changed) {
-                out.write(
-                        pageColumns(),
-                        records -> crawl.changes().forEach(each -> export(each.page(), each.change(), records)));
             } else {
-                out.write(pageColumns(), records -> crawl.pages().forEach(page -> export(page, null, records)));
+                out.write(pageColumns(), records -> exportPages(crawl, records));
             }
         }
     }
@@ -168,22 +176,45 @@ final class ExportCommand implements Runnable {
         return columns;
     }
 
+    private void exportPages(CrawlDatabase crawl, ExportOutput.Records records) {
+        int cores = Runtime.getRuntime().availableProcessors();
+        long room = Math.min(cores * AHEAD_FOR_EACH_CORE, Runtime.getRuntime().maxMemory() / HEAP_FOR_EACH_BYTE);
+        try (OrderedPool<Line> pool = new OrderedPool<>(cores, room, line -> {
+            if (line.text == null || texts.add(line.text)) {
+                records.add(line.values);
+            }
+        })) {
+            if (changed) {
+                crawl.changes()
+                        .forEach(each -> pool.submit(weightOf(each.page()), () -> lineOf(each.page(), each.change())));
+            } else {
+                crawl.pages().forEach(page -> pool.submit(weightOf(page), () -> lineOf(page, null)));
+            }
+            pool.finish();
+        }
+    }
+
+    private static long weightOf(Page page) {
+        return Math.max(LEAST_WEIGHT, page.raw().length);
+    }
+
     /** Copies of a page have links of their own, so it is their plain text that is compared. */
-    private void export(Page page, ChangedPage.@Nullable Change change, ExportOutput.Records records) {
+    private Line lineOf(Page page, ChangedPage.@Nullable Change change) {
         List<@Nullable Object> values = new ArrayList<>(List.of(page.url()));
         if (change != null) {
             values.add(change.toString());
         }
         if (change == ChangedPage.Change.GONE) {
             values.addAll(Collections.nCopies(pageColumns().size() - values.size(), null));
-            records.add(values);
-            return;
+            return new Line(null, values);
         }
         String plain = markdown && !unique ? "" : textOf(page, false);
-        if (!unique || plain.isEmpty() || isNew(plain)) {
+        UUID text = unique && !plain.isEmpty() ? hashOf(plain) : null;
+        // A text that has been written is an earlier page's, so this line will be left out.
+        if (text == null || !texts.contains(text)) {
             addValues(page, markdown ? textOf(page, true) : plain, values);
-            records.add(values);
         }
+        return new Line(text, values);
     }
 
     private String textOf(Page page, boolean asMarkdown) {
@@ -192,10 +223,9 @@ final class ExportCommand implements Runnable {
                 .toArray(TextOption[]::new));
     }
 
-    private boolean isNew(String text) {
+    private static UUID hashOf(String text) {
         String hash = BodyFolder.sha256(text.getBytes(UTF_8));
-        return texts.add(
-                new UUID(HexFormat.fromHexDigitsToLong(hash, 0, 16), HexFormat.fromHexDigitsToLong(hash, 16, 32)));
+        return new UUID(HexFormat.fromHexDigitsToLong(hash, 0, 16), HexFormat.fromHexDigitsToLong(hash, 16, 32));
     }
 
     private static List<@Nullable Object> valuesOf(FailedUrl link) {
