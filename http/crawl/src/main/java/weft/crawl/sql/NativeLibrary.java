@@ -1,5 +1,6 @@
 package weft.crawl.sql;
 
+import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.util.Native;
 import java.io.File;
 import java.util.List;
@@ -16,7 +17,8 @@ public final class NativeLibrary {
 
     public static final NativeLibrary ZSTD = new NativeLibrary("zstd", "ZstdTempFolder", () -> {
         Native.load();
-        return true;
+        // The first call links the library's functions, which is too slow for a hub.
+        return Zstd.compress(new byte[0]).length > 0;
     });
 
     private static final long ROOM_NEEDED = 4 << 20;
@@ -32,7 +34,7 @@ public final class NativeLibrary {
         this.loader = loader;
     }
 
-    /** @throws CrawlException if no folder will do */
+    /** Throws a {@link CrawlException} if no folder will do. */
     public void load() {
         if (!loaded) {
             Weft.offload(this::unpack);
