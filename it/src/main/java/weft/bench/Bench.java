@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
             FetchBenchmark.class,
             ListBenchmark.class,
             NamesBenchmark.class,
+            ManualBenchmark.class,
             CrawlBenchmark.class,
             SharedCrawlBenchmark.class,
             RealSiteBenchmark.class,

@@ -63,6 +63,7 @@ class LeftoversTest {
             server.registerMBean(new StandardMBean(sim::seed, LongSupplier.class), name);
             server.addNotificationListener(MBeanServerDelegate.DELEGATE_NAME, (_, _) -> sim.seed(), null, sim);
         });
-        assertThat(ManagementFactory.getPlatformMBeanServer().isRegistered(name)).isFalse();
+        assertThat(ManagementFactory.getPlatformMBeanServer().isRegistered(name))
+                .isFalse();
     }
 }

@@ -426,7 +426,10 @@ class SearchTest {
     void scriptThatSpinsForEverIsGivenUpOn() {
         assertThatThrownBy(() -> Simulation.run(1, sim -> {
                     sim.timeLimit(ofMillis(10));
-                    while (sim.seed() == 1) { Thread.onSpinWait(); } }))
+                    while (sim.seed() == 1) {
+                        Thread.onSpinWait();
+                    }
+                }))
                 .isInstanceOf(DeadlockException.class)
                 .hasMessageContaining("Still running");
     }

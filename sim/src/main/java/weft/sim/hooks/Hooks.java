@@ -36,7 +36,7 @@ public final class Hooks {
             NetworkHooks.class,
             SealHooks.class,
             ProcessHooks.class,
- ManagementHooks.class,
+            ManagementHooks.class,
             StaticHooks.class);
 
     private static final Rewriter REWRITER = new Rewriter(ALL, Plans::isIsolated);

@@ -22,7 +22,11 @@ public final class ManagementHooks {
 
     @Hook(kind = ENTRY, at = "com/sun/jmx/mbeanserver/JmxMBeanServer.registerMBean")
     public static void unregisterAtEnd(@Nullable Machine machine, Object server, Object bean, @Nullable Object name) {
-        if (machine != null && server instanceof MBeanServer real && name instanceof ObjectName given && !isServerStarting() && !real.isRegistered(given)) {
+        if (machine != null
+                && server instanceof MBeanServer real
+                && name instanceof ObjectName given
+                && !isServerStarting()
+                && !real.isRegistered(given)) {
             atEnd(machine, () -> real.unregisterMBean(given));
         }
     }
@@ -30,7 +34,9 @@ public final class ManagementHooks {
     @Hook(kind = ENTRY, at = "javax/management/MBeanServerDelegate.addNotificationListener")
     public static void stopListeningAtEnd(@Nullable Machine machine, Object delegate, Object listener) {
         if (machine != null) {
-            atEnd(machine, () -> ((MBeanServerDelegate) delegate).removeNotificationListener((NotificationListener) listener));
+            atEnd(
+                    machine,
+                    () -> ((MBeanServerDelegate) delegate).removeNotificationListener((NotificationListener) listener));
         }
     }
 

@@ -62,7 +62,10 @@ public final class SealHooks {
     @Hook(kind = ENTRY, at = "java/lang/ref/Cleaner.register")
     public static @Nullable Object keepFromCleaner(
             @Nullable Machine machine, Cleaner cleaner, Object referent, @Nullable Runnable action) {
-        if (machine == null || machine.isInitialising() || action == null || action.getClass().getClassLoader() == null) {
+        if (machine == null
+                || machine.isInitialising()
+                || action == null
+                || action.getClass().getClassLoader() == null) {
             return null;
         }
         AtomicBoolean cleaned = new AtomicBoolean();

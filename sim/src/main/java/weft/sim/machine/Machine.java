@@ -74,16 +74,16 @@ public final class Machine {
     /** Runs the program on a new carrier, then stops every thread that is left, and throws what the program threw. */
     public void run(HostProcess host, Callable<?> program) throws Exception {
         Carrier carrier = new Carrier(this, () -> {
-                    bareIdentity = Thread.currentThread();
-                    hubLoop = threads.newHubLoop(host);
-                    running = hubLoop;
-                    hashes.begin();
-                    try {
-                        return program.call();
-                    } finally {
-                        stopAll();
-                    }
-                });
+            bareIdentity = Thread.currentThread();
+            hubLoop = threads.newHubLoop(host);
+            running = hubLoop;
+            hashes.begin();
+            try {
+                return program.call();
+            } finally {
+                stopAll();
+            }
+        });
         try {
             carrier.runAndWait();
         } finally {
@@ -227,7 +227,6 @@ public final class Machine {
         }
     }
 
-
     /** Runs work in the caller, with no forced switch. It may still wait. */
     public void withoutSwitches(Runnable work) {
         Strand caller = running();
@@ -239,7 +238,6 @@ public final class Machine {
             caller.switchable = before;
         }
     }
-
 
     /** Whether the caller is the first hub's loop, whose waits are {@link #parkCarrier} and {@link #yieldCarrier}. */
     public boolean isHubLoopCalling() {
@@ -443,7 +441,7 @@ public final class Machine {
     private void stopAll() {
         bareIdentity = SCHEDULER;
         threads.stopAll();
- threads.takeObservers().forEach(this::enqueue);
+        threads.takeObservers().forEach(this::enqueue);
         switches.releaseAll().forEach(this::enqueue);
         for (Strand next = ready.poll(); next != null; next = ready.poll()) {
             next.queued = false;

@@ -41,7 +41,6 @@ public final class Quarantine {
         Shells.startForReal(thread);
     }
 
-
     public static synchronized void holdBack(Thread thread, String initialiser) {
         seal(thread, startedBy(initialiser));
         UNSTARTED.computeIfAbsent(initialiser, _ -> new ArrayList<>()).add(thread);

@@ -27,10 +27,18 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
     private static final VarHandle SCHEDULER = Internals.field(VIRTUAL, "scheduler");
     private static final MethodHandle SET_SCHEDULER = Internals.setter(VIRTUAL, "scheduler");
     private static final VarHandle CONTINUATION = Internals.field(VIRTUAL, "cont");
-    private static final List<MethodHandle> STACK_FIELDS = setters("jdk.internal.vm.Continuation", "tail", "target", "scopedValueCache");
-    private static final List<MethodHandle> THREAD_FIELDS = setters("java.lang.Thread", "threadLocals", "inheritableThreadLocals", "scopedValueBindings",
-            "contextClassLoader", "uncaughtExceptionHandler", "parkBlocker", "nioBlocker");
- private static final MethodHandle SET_TIMEOUT = Internals.setter(VIRTUAL, "timeoutTask");
+    private static final List<MethodHandle> STACK_FIELDS =
+            setters("jdk.internal.vm.Continuation", "tail", "target", "scopedValueCache");
+    private static final List<MethodHandle> THREAD_FIELDS = setters(
+            "java.lang.Thread",
+            "threadLocals",
+            "inheritableThreadLocals",
+            "scopedValueBindings",
+            "contextClassLoader",
+            "uncaughtExceptionHandler",
+            "parkBlocker",
+            "nioBlocker");
+    private static final MethodHandle SET_TIMEOUT = Internals.setter(VIRTUAL, "timeoutTask");
     private static final Object JDK_SCHEDULER =
             Internals.field(VIRTUAL, "DEFAULT_SCHEDULER").get();
 
@@ -200,7 +208,7 @@ public final class Strand extends Ring.Node implements Executor, Runnable {
         Executor nowhere = _ -> {};
         setScheduler(thread, nowhere);
         Internals.call(() -> SET_TIMEOUT.invoke(thread, null));
- Object stack = CONTINUATION.get(thread);
+        Object stack = CONTINUATION.get(thread);
         for (MethodHandle setter : STACK_FIELDS) {
             Internals.call(() -> setter.invoke(stack, null));
         }

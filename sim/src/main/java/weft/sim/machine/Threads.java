@@ -40,7 +40,7 @@ public final class Threads {
     private final Machine machine;
     private final long seed;
     private final List<Strand> observers = new ArrayList<>();
- private final Ring<Strand> alive = new Ring<>();
+    private final Ring<Strand> alive = new Ring<>();
     private final Map<String, Integer> startsByKind = new HashMap<>();
     private final IdentityHashMap<Thread, Long> ids = new IdentityHashMap<>();
     private long nextId = FIRST_ID;
@@ -91,7 +91,7 @@ public final class Threads {
                 .forEach(strand -> strand.thread.interrupt());
     }
 
-        /** Has a thread of the host's run the check after each turn of the program's, for as long as it returns true. It may wait for a lock. */
+    /** Has a thread of the host's run the check after each turn of the program's, for as long as it returns true. It may wait for a lock. */
     public void observe(HostProcess host, BooleanSupplier check) {
         Thread thread = Thread.ofVirtual().unstarted(() -> {
             while (check.getAsBoolean()) {
@@ -111,7 +111,7 @@ public final class Threads {
                         || Snapshot.of(strand).holdsAnyMonitor());
     }
 
-/** Unwinds the caller, if it is a thread whose host has stopped. */
+    /** Unwinds the caller, if it is a thread whose host has stopped. */
     public void unwindIfStopped() {
         Strand caller = machine.running();
         if (caller.isDying()
@@ -146,7 +146,9 @@ public final class Threads {
     }
 
     private List<Strand> idleObservers() {
-        return observers.stream().filter(observer -> observer.suspended && observer.thread.isAlive()).toList();
+        return observers.stream()
+                .filter(observer -> observer.suspended && observer.thread.isAlive())
+                .toList();
     }
 
     private Strand adoptObserver(Thread virtual, HostProcess host) {
@@ -190,7 +192,8 @@ public final class Threads {
         for (Strand strand : alive.toList()) {
             alive.remove(strand);
             Internals.call(() -> REMOVE.invoke(CONTAINER.invoke(strand.thread), strand.thread));
- strand.discardStack(); }
+            strand.discardStack();
+        }
     }
 
     private Strand adopt(Thread virtual, @Nullable Thread shell, @Nullable Executor hub) {

@@ -41,7 +41,9 @@ public final class Conditions {
     public void sometimes(String name, BooleanSupplier condition) {
         reached.putIfAbsent(name, false);
         watch(() -> {
-            if (!reached.getOrDefault(name, false) && condition.getAsBoolean() && !machine.threads().isInCriticalSection()) {
+            if (!reached.getOrDefault(name, false)
+                    && condition.getAsBoolean()
+                    && !machine.threads().isInCriticalSection()) {
                 reached.put(name, true);
             }
             return !reached.getOrDefault(name, false);

@@ -48,6 +48,13 @@ final class Plan {
     private static final Pattern PROCESSORS = Pattern.compile(".*Runtime\\.availableProcessors");
     private static final Pattern POOL_SIZE = Pattern.compile("(?i).*(thread|pool|worker|parallel|concurren).*");
 
+    /**
+     * Their declarations do not show it. The first has a counter that orders Netty's sets of channels. The others are H2's and Tomcat's
+     * registries of what has not been closed, which would keep every run in memory.
+     */
+    private static final Set<String> KNOWN_OWNERS =
+            Set.of("DefaultChannelId", "CloseWatcher", "AuthConfigFactory", "InstanceManagerBindings");
+
     private final Plans plans;
     private final ClassModel model;
     private final Outline outline;
@@ -86,7 +93,7 @@ final class Plan {
         boolean ownsThreads = !scopes.isEmpty()
                 || outline.startsThreads()
                 || outline.nested().stream().anyMatch(plans.types()::isThread)
-                || name.endsWith("/DefaultChannelId"); // Its counter orders Netty's sets of channels.
+                || KNOWN_OWNERS.contains(name.substring(name.lastIndexOf('/') + 1));
         if (ownsThreads) {
             isolateAllThatCanChange();
         }
