@@ -38,7 +38,7 @@ final class ManualBenchmark implements Callable<Integer> {
             Path database = folder.resolve("one.db");
             double one = crawl(ONE_CORE, seed, database);
             double two = crawl(TWO_CORES, seed, folder.resolve("two.db"));
-            double mirror = wget(folder.resolve("mirror"), "-r", "-l", "0", "--accept=*.html", seed);
+            double mirror = wget(folder.resolve("mirror"), "-r", "-l", "0", seed);
 
             List<String> urls = new ArrayList<>();
             long bytes;
@@ -50,9 +50,8 @@ final class ManualBenchmark implements Callable<Integer> {
                         })
                         .sum();
             }
-            require(
-                    Math.abs(pagesIn(folder.resolve("mirror")) - urls.size()) <= copies,
-                    "the crawlers found different pages");
+            long mirrored = pagesIn(folder.resolve("mirror"));
+            require(mirrored == urls.size(), "Weft found " + urls.size() + " pages, and wget2 " + mirrored);
             print("%,d pages, %,d MB", urls.size(), bytes / 1_000_000);
             print("Crawl, one core: %.1f s, %.2fx wget2 -r (%.1f s)", one, mirror / one, mirror);
             print("Crawl, two cores: %.1f s, %.2fx itself on one", two, one / two);
