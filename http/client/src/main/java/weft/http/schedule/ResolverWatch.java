@@ -19,6 +19,9 @@ import weft.hub.WaitQueue;
  */
 final class ResolverWatch {
     private static final int FAILURES_IN_A_ROW = 3;
+    /** One that the resolver never ends keeps a thread that single calls need. */
+    private static final int MOST_PROBES_UNDER_WAY = 32;
+
     private static final long BETWEEN_PROBES_NANOS = 250_000_000;
     private static final OutagePolicy POLICY = OutagePolicy.DEFAULT;
 
@@ -34,6 +37,7 @@ final class ResolverWatch {
     private boolean paused;
     private boolean givenUp;
     private int failuresInARow;
+    private int probesUnderWay;
     private int recoveries;
     private long probes;
     private long newestAnsweredProbe;
@@ -134,8 +138,14 @@ final class ResolverWatch {
 
     /** An answer that comes later still counts. The list's own threads may all be taken, so it uses a single call's. */
     private boolean isAnsweredInTime(String witness) {
+        if (probesUnderWay == MOST_PROBES_UNDER_WAY) {
+            return false;
+        }
         long number = ++probes;
+        long deadline = hub.ioTimers().now() + window.patienceNanos();
+        probesUnderWay++;
         Lookup lookup = new Lookup(witness, self -> {
+                    probesUnderWay -= self.outcome() == null ? 0 : 1;
                     if (self.isAnswered()) {
                         window.countDuration(self.nanosTaken());
                         probeWasAnswered(number);
@@ -144,8 +154,8 @@ final class ResolverWatch {
                     }
                 })
                 .start(false, true);
-        while (lookup.outcome() == null && lookup.nanosTaken() < window.patienceNanos()) {
-            awaitNews(window.patienceNanos() - lookup.nanosTaken());
+        while (lookup.outcome() == null && deadline - hub.ioTimers().now() > 0) {
+            awaitNews(deadline - hub.ioTimers().now());
         }
         return lookup.isAnswered();
     }

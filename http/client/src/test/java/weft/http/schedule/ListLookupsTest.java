@@ -5,6 +5,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -107,6 +108,21 @@ class ListLookupsTest {
                     .hasSize(100)
                     .allMatch(each -> each.error().orElseThrow().code() == Code.DNS);
             assertThat(Weft.elapsed()).isLessThan(ofMinutes(1));
+        }
+    }
+
+    @SimulationTest
+    void resolverThatHangsForEverIsGivenUpOn(Simulation sim) {
+        List<String> hosts = hosts(sim, "host", 100);
+        try (Fetcher http = Fetcher.builder().concurrency(1).build()) {
+            int ended = 0;
+            for (Fetched _ : http.fetchAll(urls(hosts))) {
+                if (++ended == 25) {
+                    hosts.forEach(host -> sim.slowDns(host, Duration.ofDays(1)));
+                }
+            }
+            assertThat(ended).isEqualTo(100);
+            assertThat(Weft.elapsed()).isLessThan(ofMinutes(60));
         }
     }
 

@@ -76,10 +76,11 @@ final class HtmlNesting {
         while (takesForeignTags()) {
             stack.pop();
         }
+        showsAnything |= name.has(Trait.SHOWN);
         if (!makeRoomFor(name)) {
             return null;
         }
-        showsAnything |= name.has(Trait.SHOWN);
+
         if (!name.has(ENDS_PARAGRAPH)
                 && !name.has(TABLE_PART)
                 && !name.has(METADATA)

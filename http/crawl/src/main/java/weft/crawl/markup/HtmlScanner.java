@@ -99,10 +99,7 @@ public final class HtmlScanner extends Scanner {
 
         @Override
         public boolean isAt(int ahead) throws IOException {
-            if (inComment && followsEndOfComment(ahead)) {
-                inComment = false;
-                inWrittenScript = false;
-            }
+            noteTextBefore(ahead);
             if (isAtTag("</script", ahead)) {
                 boolean ends = !inWrittenScript;
                 inWrittenScript = false;
@@ -114,13 +111,14 @@ public final class HtmlScanner extends Scanner {
         }
 
         /** Looks back as far as the last angle bracket. */
-        private boolean followsEndOfComment(int ahead) throws IOException {
-            for (int back = ahead - 1; back >= 0 && input.peek(back) != '<'; back--) {
+        @Override
+        public void noteTextBefore(int ahead) throws IOException {
+            for (int back = ahead - 1; inComment && back >= 0 && input.peek(back) != '<'; back--) {
                 if (input.isAt("-->", back)) {
-                    return true;
+                    inComment = false;
+                    inWrittenScript = false;
                 }
             }
-            return false;
         }
     }
 }

@@ -15,10 +15,12 @@ final class HtmlStack {
 
     private static final int MOST_REOPENED = 12;
     private static final int MOST_ALIKE = 3;
+    /** A handler reads the attributes each time that an element opens again. Past this, in a whole page, it has none. */
+    private static final int MOST_REOPENED_WEIGHT = 10_000_000;
 
     static final class Element {
         final Name name;
-        final Attributes attributes;
+        Attributes attributes;
         /** Where it and its content go. */
         Markup.Handler sink;
 
@@ -39,6 +41,7 @@ final class HtmlStack {
     private final List<Element> formatting = new ArrayList<>();
 
     private int paragraphs;
+    private long reopenedWeight;
 
     HtmlStack(Markup.Handler handler) {
         this.handler = handler;
@@ -164,6 +167,8 @@ final class HtmlStack {
         for (int i = first; i < formatting.size() && open.size() < DEEPEST; i++) {
             Element again = formatting.get(i);
             again.sink = placeForContent();
+            reopenedWeight += again.attributes.weight();
+            again.attributes = reopenedWeight > MOST_REOPENED_WEIGHT ? Attributes.NONE : again.attributes;
             begin(again);
         }
     }

@@ -23,6 +23,9 @@ abstract sealed class Scanner permits HtmlScanner, XmlScanner {
     /** Tells whether text ends so many characters ahead, where there is a {@code <}. */
     interface TextEnd {
         boolean isAt(int ahead) throws IOException;
+
+        /** A long text is about to be taken up to there. */
+        default void noteTextBefore(int ahead) throws IOException {}
     }
 
     final Input input;
@@ -81,6 +84,7 @@ abstract sealed class Scanner permits HtmlScanner, XmlScanner {
             }
             if (length == TEXT_PIECE) {
                 length = input.distanceTo(REFERENCE, length, TEXT_PIECE + LONGEST_NAME);
+                end.noteTextBefore(length);
             }
             if (length > 0) {
                 String piece = input.take(length);

@@ -40,7 +40,7 @@ public enum Trait {
     TABLE_FRAME("colgroup table tbody tfoot thead tr"),
     /** A reader would see it even empty, so a frameset no longer replaces the body. */
     SHOWN(
-            "applet area br button dd dt embed hr iframe img input li listing marquee object pre select table textarea wbr xmp"),
+            "applet area body br button dd dt embed hr iframe img input li listing marquee object pre select table template textarea wbr xmp"),
     /** Its start tag ends SVG or MathML. */
     ENDS_FOREIGN(
             "b big blockquote body br center code dd div dl dt em embed h1 h2 h3 h4 h5 h6 head hr i img li listing menu meta"

@@ -7,6 +7,7 @@ import java.io.Reader;
 import java.util.LinkedHashSet;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Attribute;
 import org.jsoup.nodes.DataNode;
@@ -93,6 +94,8 @@ class HtmlScannerTest {
             <svg><![CDATA[a]]></svg><![CDATA[b]]>c
             <script><!-- document.write("<script></script><a href=no>") --></script><a href=a>
             <script>a<b && "</scripts>"</script>c
+            <body><frameset></frameset><p>hello <a href=a>a</a>
+            <head><template><frameset></template></head><body>hello
             <frameset><frame src=a><noframes>none</noframes></frameset>text
             a < b <3 &amp c &lt; &#39 &copy; </ > </>d
             <a href = "a" href=b / class>c</a x=">">d<a href="e
@@ -121,5 +124,19 @@ class HtmlScannerTest {
         Markdown markdown = new Markdown(reference -> Url.tryParse("http://site.test/" + reference));
         scanned("<a href=1>one<p><a href=2>two</a></p>").sendTo(markdown);
         assertThat(markdown.take()).isEqualTo("[one](http://site.test/1)\n\n[two](http://site.test/2)");
+    }
+
+    @Test
+    void commentInAScriptEndsHoweverLongTheRestIs() throws IOException {
+        checkIsReadAsInATree("<script><!-- x -->" + "y".repeat(9000) + " write('<script>') </script><p>hello");
+    }
+
+    @Test
+    void linkThatOpensAgainInEveryParagraphIsNotReadWithoutEnd() throws IOException {
+        AtomicLong characters = new AtomicLong();
+        scanned("<p><a href=" + "x".repeat(100_000) + ">x</p>" + "<p>x".repeat(10_000))
+                .sendTo((_, attributes) ->
+                        characters.addAndGet(attributes.get("href").length()));
+        assertThat(characters).hasValueBetween(100_000, 20_000_000);
     }
 }
