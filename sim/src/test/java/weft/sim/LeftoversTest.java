@@ -14,6 +14,7 @@ import javax.management.MBeanServerDelegate;
 import javax.management.ObjectName;
 import javax.management.StandardMBean;
 import org.junit.jupiter.api.Test;
+import weft.Weft;
 
 /** A search makes thousands of runs, so none may stay in memory. */
 class LeftoversTest {
@@ -65,5 +66,12 @@ class LeftoversTest {
         });
         assertThat(ManagementFactory.getPlatformMBeanServer().isRegistered(name))
                 .isFalse();
+    }
+
+    @Test
+    void hookThatCarriesContext() throws Exception {
+        checkIsCollected(sim -> {
+            var _ = Weft.carryContext(task -> sim.seed() == 1 ? task : () -> {});
+        });
     }
 }

@@ -60,7 +60,6 @@ class NginxTest extends FetcherFixture {
             strings = {
                 "keepalive_timeout 0;",
                 "keepalive_timeout 0; lingering_close off;",
-                "keepalive_timeout 1ms;",
                 "keepalive_requests 3;",
                 "keepalive_requests 3; lingering_close off;",
                 "http2_max_concurrent_streams 2;",
@@ -73,6 +72,20 @@ class NginxTest extends FetcherFixture {
     void slowReadersGetEveryBodyWhole(String settings) throws Exception {
         try (Nginx nginx = new Nginx(folder, Pki.LOOPBACK, transport, settings)) {
             assertThat(readSlowly(nginx)).hasSize(2 * READERS).containsOnly("200 whole");
+        }
+    }
+
+    /** One reader only. A second request could cross the close, and the server's kernel would answer it by dropping what it has yet to send. */
+    @Test
+    void slowReaderGetsItsBodyFromAServerThatClosesWhenIdle() throws Exception {
+        try (Nginx nginx = new Nginx(folder, Pki.LOOPBACK, transport, "keepalive_timeout 1ms;")) {
+            withFetcher(http -> {
+                byte[] read = http.stream(nginx.url("/file"), (_, body) -> {
+                    Weft.sleep(ofMillis(30));
+                    return body.readAllBytes();
+                });
+                assertThat(read).isEqualTo(file);
+            });
         }
     }
 
