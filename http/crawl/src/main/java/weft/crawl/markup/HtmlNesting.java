@@ -59,6 +59,10 @@ final class HtmlNesting {
         hasDoctype |= !begun;
     }
 
+    boolean isInOnlyText() {
+        return begun && (stack.current().has(ONLY_TEXT) || stack.current().has(RAW_TEXT));
+    }
+
     boolean isInForeignContent() {
         return begun && !stack.current().namespace().equals(HTML);
     }

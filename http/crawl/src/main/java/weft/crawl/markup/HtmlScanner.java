@@ -64,7 +64,7 @@ public final class HtmlScanner extends Scanner {
 
     @Override
     void text(String piece) throws IOException {
-        nesting.text(piece);
+        nesting.text(nesting.isInOnlyText() ? piece.replace('\0', REPLACEMENT) : piece);
     }
 
     @Override

@@ -9,6 +9,9 @@ import weft.crawl.markup.Input.Stops;
 /** What HTML and XML have in common: text, tags with attributes, and comments. It keeps nothing that it has passed. */
 abstract sealed class Scanner permits HtmlScanner, XmlScanner {
     static final int LONGEST_NAME = 256;
+    /** Stands for a NUL in a value or a title. */
+    static final char REPLACEMENT = '\uFFFD';
+
     static final Stops DOUBLE_QUOTE = Stops.of("\"");
     static final Stops SINGLE_QUOTE = Stops.of("'");
     static final Stops AFTER_WORD = Stops.of(Stops.SPACES + ">");
@@ -154,7 +157,7 @@ abstract sealed class Scanner permits HtmlScanner, XmlScanner {
                 continue;
             }
             String name = input.takeUntil(AFTER_ATTRIBUTE_NAME, 1, LONGEST_NAME);
-            String value = value(room);
+            String value = value(room).replace('\0', REPLACEMENT);
             room -= value.length();
             if (pairs.size() < 2 * MOST_ATTRIBUTES) {
                 pairs.add(normalize(name));

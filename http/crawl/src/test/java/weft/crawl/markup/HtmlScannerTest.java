@@ -139,4 +139,9 @@ class HtmlScannerTest {
                         characters.addAndGet(attributes.get("href").length()));
         assertThat(characters).hasValueBetween(100_000, 20_000_000);
     }
+
+    @Test
+    void nulIsReplacedInATitleAndAValue() throws IOException {
+        checkIsReadAsInATree("<title>a\0b</title>c\0d<a href='e\0f'><textarea>g\0h</textarea>");
+    }
 }
