@@ -9,6 +9,7 @@ import static weft.sim.Programs.ask;
 import static weft.sim.Programs.echo;
 import static weft.sim.Programs.replayed;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.RuntimeMXBean;
 import java.lang.ref.WeakReference;
@@ -215,5 +216,14 @@ class TimeAndChanceTest {
             sim.log(UUID.randomUUID().toString());
         });
         assertThat(folder.toFile().list()).hasSize(2);
+    }
+
+    @Test
+    void hotCodeKeepsTheStackTracesOfItsExceptions() throws Exception {
+        Simulation.run(1, _ -> {});
+        assertThat(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                        .getVMOption("OmitStackTraceInFastThrow")
+                        .getValue())
+                .isEqualTo("false");
     }
 }

@@ -71,6 +71,7 @@ public final class Hooks {
                         Chance.class,
                         CompletableFuture.class)
                 .forEach(type -> Internals.type(type.getName()));
+        FastThrow.turnOff();
         Sandbox.findBy(Hooks::callersSandbox);
         try {
             AgentLoader.ensureJoinHook();
