@@ -2,7 +2,6 @@
 module weft.sim {
     requires transitive weft.core;
     requires java.instrument;
-    requires java.management;
     requires static com.google.errorprone.annotations;
     requires org.slf4j;
     requires static java.management;
