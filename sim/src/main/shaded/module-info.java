@@ -4,7 +4,7 @@ module weft.sim {
     requires java.instrument;
     requires static com.google.errorprone.annotations;
     requires org.slf4j;
-    requires static java.management;
+    requires java.management;
     requires static org.jspecify;
     requires static org.junit.jupiter.api;
 
