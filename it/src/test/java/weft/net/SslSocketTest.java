@@ -1,5 +1,6 @@
 package weft.net;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -100,6 +101,33 @@ class SslSocketTest {
                             return client.getInputStream().read();
                         }))
                         .isInstanceOf(TimeoutException.class);
+            }
+        });
+    }
+
+    /** The socket stands in for a TLS socket, whose close also writes, and whose closes cannot be counted. */
+    @Test
+    @SuppressWarnings("try") // The peer only has to leave the data unread.
+    void interruptedWriteDoesNotRecurseThroughClose() throws Exception {
+        AtomicInteger closes = new AtomicInteger();
+        Weft.run(() -> {
+            try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                    Socket client = new Socket(server.getInetAddress(), server.getLocalPort()) {
+                        @Override
+                        public void close() throws IOException {
+                            if (closes.incrementAndGet() < 10) {
+                                catchThrowable(() -> getOutputStream().write(new byte[16 << 20]));
+                            }
+                            super.close();
+                        }
+                    };
+                    Socket peer = server.accept()) {
+                assertThatThrownBy(() -> Weft.timeout(ofMillis(100), () -> {
+                            client.getOutputStream().write(new byte[64 << 20]);
+                            return client;
+                        }))
+                        .isInstanceOf(TimeoutException.class);
+                assertThat(closes).hasValue(1);
             }
         });
     }

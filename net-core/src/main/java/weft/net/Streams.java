@@ -33,6 +33,8 @@ final class Streams {
     private boolean endOfStream;
     private boolean reset;
     private boolean drained;
+    // Guarded by writeTurn.
+    private boolean writeWasInterrupted;
 
     Streams(ClientSocketImpl socket) {
         this.socket = socket;
@@ -155,6 +157,10 @@ final class Streams {
         SocketDeadline.ENDLESS.takeTurn(writeTurn);
         try {
             Handle<SocketChannel> handle = socket.handle();
+            // Socket answers an interrupt with close(), in which a TLS socket writes. To be interrupted there would recurse.
+            if (writeWasInterrupted) {
+                throw Handle.closed();
+            }
             if (tlsClose.isOvertaken()) {
                 socket.shutdownOutput(); // The record that is dropped here would make nonsense of any after it.
                 throw new SocketException("Socket closed");
@@ -166,6 +172,7 @@ final class Streams {
                         SelectionKey.OP_WRITE, SocketDeadline.ENDLESS, channel -> tryWrite(channel, buffer));
             }
         } catch (IOException e) {
+            writeWasInterrupted |= e instanceof InterruptedIOException;
             throw asSocketException(e);
         } finally {
             tlsClose.writeEnded();
