@@ -22,7 +22,6 @@ import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.opentest4j.TestAbortedException;
-import weft.sim.hooks.Hooks;
 import weft.sim.trace.Steps;
 
 /**
@@ -39,7 +38,6 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
 
     @Override
     public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(ExtensionContext context) {
-        Hooks.install(); // Before the test's fields are made: a method reference to a clock would keep the real one.
         Optional<Steps> chosen = context.getConfigurationParameter("weft.seed").map(SimulationExtension::token);
         if (chosen.isPresent()) {
             return Stream.of(new OneSeed(chosen.get(), new Progress(0), context));

@@ -106,6 +106,49 @@ class StaticStateTest {
     }
 
     @Test
+    void arraysAndEnumConstantsOfMainCodeStartAfreshToo(@TempDir Path project) throws Exception {
+        String stateful = """
+                import java.util.*;
+                import java.util.concurrent.*;
+                import java.util.concurrent.atomic.*;
+                public class Service implements Callable<String> {
+                    static final int[] HITS = new int[1];
+                    static final long[][] GRID = new long[2][2];
+                    static final AtomicInteger[] STRIPES = {new AtomicInteger()};
+                    record Ring(int[] cells) {}
+                    static final Ring RING = new Ring(new int[1]);
+                    enum Store {
+                        ONE { int own; int bump() { return ++own; } };
+                        final Map<String, List<Store>> entries = new ConcurrentHashMap<>();
+                        final Ring ring = new Ring(new int[1]);
+                        final Runnable tick = () -> this.ticks++;
+                        long ticks;
+                        String last = "";
+                        abstract int bump();
+                    }
+                    public String call() {
+                        Store store = Store.ONE;
+                        List<Store> stores = store.entries.computeIfAbsent("key", _ -> new ArrayList<>());
+                        stores.add(store);
+                        store.tick.run();
+                        store.last += "x";
+                        return List.of(++HITS[0], ++GRID[1][1], STRIPES[0].incrementAndGet(), ++RING.cells[0], store.bump(),
+                                ++store.ring.cells[0], store.ticks, store.last.length(), stores.lastIndexOf(Store.ONE) + 1).toString();
+                    }
+                }
+                """;
+        try (var loader = asMainCode(stateful, project)) {
+            Class<?> service = loader.loadClass("Service");
+            replayed(
+                    1,
+                    _ -> assertThat(call(service) + call(service))
+                            .isEqualTo("[1, 1, 1, 1, 1, 1, 1, 1, 1][2, 2, 2, 2, 2, 2, 2, 2, 2]"));
+            assertThat(call(service)).isEqualTo("[1, 1, 1, 1, 1, 1, 1, 1, 1]");
+            replayed(1, _ -> assertThat(call(service)).isEqualTo("[2, 2, 1, 1, 2, 2, 2, 2, 2]"));
+        }
+    }
+
+    @Test
     void eachHostOfALibraryHasItsOwnThreadsAndARestartRenewsThem(@TempDir Path project) throws Exception {
         try (var loader = asLibrary(SERVICE, project)) {
             Class<?> service = loader.loadClass("Service");

@@ -26,6 +26,7 @@ import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -37,13 +38,26 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
+import java.util.random.RandomGeneratorFactory;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class TimeAndChanceTest {
     private static final Random OLDER = new Random();
+    private static final List<RandomGenerator> OLDER_OF_EACH_KIND =
+            RandomGeneratorFactory.all().map(RandomGeneratorFactory::create).toList();
+    private static final List<Supplier<Long>> OLDER_CLOCKS = olderClocks();
+
+    /** They are made before the first simulation, and so before the hooks. */
+    private static List<Supplier<Long>> olderClocks() {
+        LongSupplier nanos = System::nanoTime;
+        return List.of(
+                System::currentTimeMillis, () -> nanos.getAsLong() - System.nanoTime() + System.currentTimeMillis());
+    }
 
     @SuppressWarnings("JavaUtilDate")
     private static List<Long> clocks() {
@@ -114,6 +128,36 @@ class TimeAndChanceTest {
     }
 
     @Test
+    void referenceToAClockThatIsOlderThanTheAgentIsVirtualInsideAlone() throws Exception {
+        long before = System.currentTimeMillis();
+        replayed(
+                1,
+                sim -> assertThat(OLDER_CLOCKS)
+                        .allMatch(clock -> clock.get() == sim.now().toEpochMilli()));
+        assertThat(OLDER_CLOCKS.getFirst().get()).isGreaterThanOrEqualTo(before);
+    }
+
+    @Test
+    void generatorsThatAreOlderThanTheRunDrawFromItsSeed() throws Exception {
+        Simulation.Script draw =
+                sim -> OLDER_OF_EACH_KIND.forEach(older -> sim.log(older.nextLong() + " " + older.nextInt()));
+        assertThat(replayed(1, draw).trace())
+                .doesNotContainAnyElementsOf(replayed(2, draw).trace());
+    }
+
+    @Test
+    void lambdaThatServesAllRunsHasOneHashCodeWhicheverRunAsksFirst() throws Exception {
+        List<Integer> codes = new ArrayList<>();
+        for (Runnable listener : List.<Runnable>of(() -> {}, () -> {})) {
+            Simulation.run(1, _ -> {
+                Thread.sleep(codes.size());
+                codes.add(Objects.hashCode(listener));
+            });
+        }
+        assertThat(codes.getLast()).isEqualTo(codes.getFirst());
+    }
+
+    @Test
     void everyDrawComesFromTheSeed() throws Exception {
         assertThat(drawsIn(1)).isEqualTo(drawsIn(1)).doesNotContainAnyElementsOf(drawsIn(2));
     }
@@ -132,8 +176,15 @@ class TimeAndChanceTest {
 
     @Test
     void generatorThatTheProgramSeedsKeepsItsSequence() throws Exception {
-        long expected = new Random(42).nextLong();
-        Simulation.run(1, _ -> assertThat(new Random(42).nextLong()).isEqualTo(expected));
+        Supplier<List<Long>> sequences = () -> Stream.of(
+                        new Random(42),
+                        new SplittableRandom(42).split(),
+                        RandomGeneratorFactory.of("L32X64MixRandom").create(42),
+                        RandomGeneratorFactory.of("Xoshiro256PlusPlus").create(new byte[] {42}))
+                .map(RandomGenerator::nextLong)
+                .toList();
+        List<Long> expected = sequences.get();
+        Simulation.run(1, _ -> assertThat(sequences.get()).isEqualTo(expected));
     }
 
     @Test

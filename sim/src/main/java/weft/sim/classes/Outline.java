@@ -42,6 +42,10 @@ public record Outline(
             return flags.contains(AccessFlag.STATIC);
         }
 
+        public boolean isArray() {
+            return descriptor.startsWith("[");
+        }
+
         public boolean isFinal() {
             return flags.contains(AccessFlag.FINAL);
         }

@@ -7,6 +7,7 @@ import weft.sim.machine.Machine;
 import weft.sim.machine.Quarantine;
 import weft.sim.rewrite.Hook;
 import weft.sim.statics.Plans;
+import weft.sim.statics.Replica;
 import weft.sim.statics.StaticField;
 
 /** Static fields and static initialisers. */
@@ -46,6 +47,17 @@ public final class StaticHooks {
         } else {
             StaticField.of(machine, owner, field).setReal(value);
         }
+    }
+
+    /** What holds the fields of an enum constant of main code. */
+    @Hook(kind = OWN)
+    public static @Nullable Object stateOf(@Nullable Machine machine, @Nullable Object constant) {
+        return machine == null
+                        || constant == null
+                        || machine.isInitialising()
+                        || machine.owner().isScriptsCode(constant.getClass())
+                ? constant
+                : Replica.of(machine, constant);
     }
 
     static void startForInitialiser(Machine machine, Thread thread) {

@@ -2,6 +2,7 @@ package weft.sim.hooks;
 
 import static weft.sim.rewrite.Hook.Kind.CALL;
 import static weft.sim.rewrite.Hook.Kind.ENTRY;
+import static weft.sim.rewrite.Hook.Kind.OWN;
 
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -30,6 +31,17 @@ public final class TimeHooks {
         return machine != null && !machine.isInitialising()
                 ? VirtualClock.epochMillisAt(machine.poll())
                 : System.currentTimeMillis();
+    }
+
+    @Hook(kind = OWN)
+    public static @Nullable Object readOldClock(@Nullable Machine machine, Object receiver, @Nullable Object real) {
+        String clock = machine != null && real instanceof Long
+                ? Hooks.rewriter().oldClocks().clockOf(receiver)
+                : null;
+        if (clock == null) {
+            return real;
+        }
+        return clock.equals("nanoTime") ? nanoTime(machine) : currentTimeMillis(machine);
     }
 
     @Hook(kind = ENTRY, at = "java/time/Clock.currentInstant")

@@ -21,6 +21,14 @@ public final class IdentityHashes {
     private static final int CODES_FOR_PROOF = 3;
     private static final int NOT_FOUND = -1;
 
+    /** A lambda that captures nothing is one object for all runs, so its code must not depend on the run that first asks. */
+    private static final ClassValue<Boolean> HAS_NO_FIELDS = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> lambda) {
+            return lambda.getDeclaredFields().length == 0;
+        }
+    };
+
     /** Where the generator's four ints lie in a native thread. The first holds the last code. */
     private static final int OFFSET = findGenerator();
 
@@ -36,13 +44,17 @@ public final class IdentityHashes {
     /** Takes the object's hash code: its identity's, or its own, which may draw on its parts'. */
     public int hash(Object object, boolean byIdentity) {
         if (generator == 0) {
-            return byIdentity ? System.identityHashCode(object) : object.hashCode();
+            return codeOf(object, byIdentity);
         }
         if (object instanceof Class<?> type) {
             set(Chance.mix(stableName(type).hashCode(), -1));
             return type.hashCode();
         }
         String kind = stableName(object.getClass());
+        if (object.getClass().isHidden() && HAS_NO_FIELDS.get(object.getClass())) {
+            set(Chance.mix(kind.hashCode(), -2));
+            return codeOf(object, byIdentity);
+        }
         kind = machine.isInitialising() ? kind.concat(machine.initialisers().getFirst()) : kind;
         Count count = countsByClass.get(kind);
         if (count == null) { // To link a lambda would take hash codes.
@@ -55,7 +67,7 @@ public final class IdentityHashes {
         }
         long state = Chance.mix(kind.hashCode() + count.instant * Integer.MAX_VALUE, count.codes);
         set(state);
-        int code = byIdentity ? System.identityHashCode(object) : object.hashCode();
+        int code = codeOf(object, byIdentity);
         count.codes += readInt(generator) == (int) state ? 0 : 1;
         return code;
     }
@@ -81,6 +93,10 @@ public final class IdentityHashes {
         if (generator != 0) {
             set(Chance.mix(machine.elapsedNanos(), machine.turns()));
         }
+    }
+
+    private static int codeOf(Object object, boolean byIdentity) {
+        return byIdentity ? System.identityHashCode(object) : object.hashCode();
     }
 
     /** A lambda's name holds an address. */

@@ -21,6 +21,7 @@ final class ClassRewrite implements ClassTransform {
             ClassFile.of(ClassFile.StackMapsOption.DROP_STACK_MAPS, ClassFile.ShortJumpsOption.FAIL_ON_SHORT_JUMPS);
 
     private final HookTable hooks;
+    private final OldClocks oldClocks;
     private final ClassModel model;
     private final String name;
     private final Predicate<FieldRefEntry> isolated;
@@ -29,15 +30,17 @@ final class ClassRewrite implements ClassTransform {
     private final boolean usesHookedMembers;
     private final IdentityHashMap<MethodModel, MethodRewrite> changes = new IdentityHashMap<>();
 
-    /** @param isolated tells the static fields of which a simulation has its own */
+    /** @param isolated tells the fields of which a simulation has its own */
     ClassRewrite(
             HookTable hooks,
+            OldClocks oldClocks,
             byte[] bytes,
             Predicate<FieldRefEntry> isolated,
             @Nullable SwitchPoints switchPoints,
             boolean marksInitialiser) {
         this.switchPoints = switchPoints;
         this.hooks = hooks;
+        this.oldClocks = oldClocks;
         this.model = FILES.parse(bytes);
         this.name = model.thisClass().asInternalName();
         this.isolated = isolated;
@@ -78,6 +81,10 @@ final class ClassRewrite implements ClassTransform {
     @Nullable
     SwitchPoints switchPoints() {
         return switchPoints;
+    }
+
+    OldClocks oldClocks() {
+        return oldClocks;
     }
 
     boolean marksInitialiser() {
@@ -129,6 +136,7 @@ final class ClassRewrite implements ClassTransform {
         for (PoolEntry entry : model.constantPool()) {
             if (entry instanceof MemberRefEntry member
                     && (hooks.mayHookUsesOf(member.name().stringValue())
+                            || oldClocks.mayImplement(member.owner().asInternalName())
                             || (member instanceof FieldRefEntry field && redirects(field)))) {
                 return true;
             }

@@ -4,6 +4,7 @@ import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_Throwable;
 import static java.lang.constant.ConstantDescs.CD_void;
 import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
+import static java.lang.constant.ConstantDescs.INIT_NAME;
 
 import java.lang.classfile.Attributes;
 import java.lang.classfile.CodeBuilder;
@@ -107,6 +108,7 @@ final class MethodRewrite implements CodeTransform {
         switch (element) {
             case InvokeInstruction call -> rewriteCall(code, call);
             case FieldInstruction access when isStatic(access) -> rewriteAccess(code, access);
+            case FieldInstruction access when isRedirected(access) -> rewriteConstantsField(code, access);
             case InvokeDynamicInstruction site when isRewritten(site) -> rewriteMethodReference(code, site);
             case ReturnInstruction _ -> {
                 if (onExit != null) {
@@ -137,9 +139,12 @@ final class MethodRewrite implements CodeTransform {
 
     private boolean isRewritten(CodeElement element) {
         return switch (element) {
-            case InvokeInstruction call -> replacement(call) != null || hookAt(Kind.RESULT, call.method()) != null;
+            case InvokeInstruction call ->
+                replacement(call) != null
+                        || hookAt(Kind.RESULT, call.method()) != null
+                        || type.oldClocks().mayAnswer(call);
             case FieldInstruction access ->
-                isStatic(access) && (isRedirected(access) || hookAt(Kind.RESULT, access.field()) != null);
+                isRedirected(access) || (isStatic(access) && hookAt(Kind.RESULT, access.field()) != null);
             case InvokeDynamicInstruction site ->
                 site.invokedynamic().bootstrap().arguments().size() > 1
                         && site.invokedynamic().bootstrap().arguments().get(1) instanceof MethodHandleEntry handle
@@ -153,6 +158,11 @@ final class MethodRewrite implements CodeTransform {
         HookTable.Entry replacement = replacement(call);
         if (replacement != null) {
             call(code, replacement);
+        } else if (type.oldClocks().mayAnswer(call)) {
+            ClassDesc result = call.typeSymbol().returnType();
+            Boxing.box(code.dup().with(call), result);
+            call(code, type.hook("readOldClock"));
+            Boxing.unbox(code, result);
         } else {
             filter(code.with(call), hookAt(Kind.RESULT, call.method()));
         }
@@ -187,6 +197,26 @@ final class MethodRewrite implements CodeTransform {
         }
     }
 
+    /** Swaps the enum constant, which lies under the value of a write, for the object that holds the run's state of it. */
+    private void rewriteConstantsField(CodeBuilder code, FieldInstruction access) {
+        int slotsAbove = access.opcode() == Opcode.GETFIELD
+                ? 0
+                : TypeKind.from(access.typeSymbol()).slotSize();
+        switch (slotsAbove) {
+            case 1 -> code.swap();
+            case 2 -> code.dup2_x1().pop2();
+            default -> {}
+        }
+        call(code, type.hook("stateOf"));
+        code.checkcast(access.owner());
+        switch (slotsAbove) {
+            case 1 -> code.swap();
+            case 2 -> code.dup_x2().pop();
+            default -> {}
+        }
+        code.with(access);
+    }
+
     private void rewriteMethodReference(CodeBuilder code, InvokeDynamicInstruction site) {
         var handle =
                 (MethodHandleEntry) site.invokedynamic().bootstrap().arguments().get(1);
@@ -199,7 +229,8 @@ final class MethodRewrite implements CodeTransform {
     }
 
     private boolean isRedirected(FieldInstruction access) {
-        return !(isInitialiser && access.owner().name().equalsString(type.name())) && type.redirects(access.field());
+        boolean setsUp = isStatic(access) ? isInitialiser : method.methodName().equalsString(INIT_NAME);
+        return !(setsUp && access.owner().name().equalsString(type.name())) && type.redirects(access.field());
     }
 
     private HookTable.@Nullable Entry hookAt(Kind kind, MemberRefEntry member) {

@@ -45,8 +45,9 @@ public final class Rewriter implements ClassFileTransformer {
     private final HookTable hooks;
     private final BiPredicate<@Nullable ClassLoader, FieldRefEntry> isolated;
     private final Set<String> failures = new ConcurrentSkipListSet<>();
+    private volatile OldClocks oldClocks = OldClocks.NONE;
 
-    /** @param isolated tells the static fields of which a simulation has its own, as a class of that loader sees them */
+    /** @param isolated tells the fields of which a simulation has its own, as a class of that loader sees them */
     public Rewriter(List<Class<?>> hookClasses, BiPredicate<@Nullable ClassLoader, FieldRefEntry> isolated) {
         this.hooks = new HookTable(hookClasses);
         this.isolated = isolated;
@@ -55,6 +56,7 @@ public final class Rewriter implements ClassFileTransformer {
     /** Call once in a JVM. */
     public void install(Instrumentation agent) throws ReflectiveOperationException, UnmodifiableClassException {
         Bridge.build(hooks);
+        oldClocks = new OldClocks(agent.getAllLoadedClasses());
         // The JVM shows a transformer no class that is loaded while it works. So it works once before it is shown any.
         Set<Class<?>> seen = new HashSet<>();
         List<Class<?>> stale = findStale(agent, seen);
@@ -67,6 +69,10 @@ public final class Rewriter implements ClassFileTransformer {
     /** The classes that still have real clocks and threads, each with the reason. */
     public Set<String> failures() {
         return failures;
+    }
+
+    public OldClocks oldClocks() {
+        return oldClocks;
     }
 
     /** For a class that the JVM does not show to a transformer. */
@@ -112,7 +118,8 @@ public final class Rewriter implements ClassFileTransformer {
 
     private ClassRewrite prepare(
             @Nullable ClassLoader loader, byte[] bytes, @Nullable SwitchPoints switchPoints, boolean marksInitialiser) {
-        return new ClassRewrite(hooks, bytes, field -> isolated.test(loader, field), switchPoints, marksInitialiser);
+        return new ClassRewrite(
+                hooks, oldClocks, bytes, field -> isolated.test(loader, field), switchPoints, marksInitialiser);
     }
 
     /** To have the JVM redefine a class costs far more than to read it. */

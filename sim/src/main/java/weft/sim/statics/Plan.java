@@ -32,7 +32,7 @@ import weft.sim.classes.Outline;
  * in         each host has its own                               each run has its own
  * a library  all that can change, if the class owns a thread;    nothing
  *            what the initialiser takes from the machine
- * main code  what owns a thread, or comes from the machine       all else that can change
+ * main code  what owns a thread, or comes from the machine       all else that can change, in enums too
  * a test     a final field that holds a library's threads        a reading of the clock; a counter of ids
  * </pre>
  *
@@ -106,12 +106,22 @@ final class Plan {
         Set<String> initialised = new HashSet<>();
         statements.forEach(statement -> assignedBy(statement).forEach(field -> initialised.add(field.name())));
         for (Outline.Field field : statics) {
-            if (!plans.types().isConstant(field) && initialised.contains(field.name())) {
+            if (holdsChangingObjects(field) && initialised.contains(field.name())) {
                 scopes.putIfAbsent(field.name(), Scope.RUN);
-            } else if (!field.isFinal()) {
+            } else if (!field.isFinal() || field.isArray()) {
                 scopes.putIfAbsent(field.name(), Scope.RUN_FROM_OUTSIDE);
             }
         }
+        for (Outline.Field field : outline.fields()) {
+            boolean changes = !field.isFinal() || field.isArray() || holdsChangingObjects(field);
+            if (outline.flags().contains(AccessFlag.ENUM) && !field.isStatic() && changes) {
+                scopes.put(field.name(), Scope.RUN_FROM_OUTSIDE);
+            }
+        }
+    }
+
+    private boolean holdsChangingObjects(Outline.Field field) {
+        return !field.held().isEmpty() && !plans.types().isConstant(field.held().getFirst());
     }
 
     private void planTest() {

@@ -2,6 +2,7 @@ package weft.sim.statics;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.lang.classfile.constantpool.FieldRefEntry;
+import java.lang.reflect.AccessFlag;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
@@ -73,7 +74,9 @@ public final class Plans {
     Scope scopeOf(String owner, String field) {
         Outline outline = isShared(owner) ? null : classes.declaring(owner, field);
         Outline.Field declared = outline == null ? null : outline.field(field);
-        return outline != null && declared != null && declared.isStatic()
+        return outline != null
+                        && declared != null
+                        && (declared.isStatic() || outline.flags().contains(AccessFlag.ENUM))
                 ? scopesIn(outline.name(), outline.origin()).get(field)
                 : null;
     }

@@ -6,6 +6,6 @@ enum Scope {
     HOST,
     /** Each run, for all its hosts. A collection also gets what has been added to it outside. */
     RUN,
-    /** Each run, which begins with the value that the field has outside, and so sees what a test has set. */
+    /** Each run, which begins with the value that the field has outside, and so sees what a test has set. See {@link Replica}. */
     RUN_FROM_OUTSIDE
 }

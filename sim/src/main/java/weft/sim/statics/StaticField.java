@@ -67,7 +67,10 @@ public final class StaticField {
         if (group.scope == Scope.RUN) {
             copy.addWhatWasRegistered(name, real);
         }
-        return copy.values.getOrDefault(name, group.scope == Scope.RUN_FROM_OUTSIDE ? real : zero);
+        if (group.scope != Scope.RUN_FROM_OUTSIDE || copy.values.containsKey(name)) {
+            return copy.values.getOrDefault(name, zero);
+        }
+        return real != null && type.isArray() ? Replica.of(machine, real) : real;
     }
 
     public void set(Machine machine, @Nullable Object value, Rewriter rewriter) {

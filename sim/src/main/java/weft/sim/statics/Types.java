@@ -54,6 +54,11 @@ final class Types {
         return isConstant(field, DEPTH);
     }
 
+    /** Whether its objects never change. One of main code's may, if it holds an array. */
+    boolean isConstant(String type) {
+        return isConstant(type, DEPTH);
+    }
+
     private boolean isConstant(Outline.Field field, int depth) {
         return !field.descriptor().startsWith("L") || isConstant(field.held().getFirst(), depth);
     }
@@ -73,7 +78,10 @@ final class Types {
         return !outline.flags().contains(AccessFlag.INTERFACE)
                 && isConstant(outline.supertypes().getFirst(), depth)
                 && outline.fields().stream()
-                        .allMatch(field -> field.isStatic() || (field.isFinal() && isConstant(field, depth - 1)));
+                        .filter(field -> !field.isStatic())
+                        .allMatch(field -> field.isFinal()
+                                && isConstant(field, depth - 1)
+                                && !(field.isArray() && outline.origin() == Origin.MAIN));
     }
 
     private boolean isLive(String type, int depth) {
