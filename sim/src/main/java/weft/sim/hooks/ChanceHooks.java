@@ -68,9 +68,11 @@ public final class ChanceHooks {
     /** Random's own method makes two, and keeps one for its next caller, who may be outside or in another run. */
     @Hook(kind = ENTRY, at = "java/util/Random.nextGaussian()")
     public static @Nullable Object nextGaussian(@Nullable Machine machine, Random random) {
-        return machine != null && !machine.isInitialising() && !isSeededIn(machine, random)
-                ? ((RandomGenerator) random::nextLong).nextGaussian()
-                : null;
+        if (machine == null || machine.isInitialising() || isSeededIn(machine, random)) {
+            return null;
+        }
+        RandomGenerator stateless = () -> draw(machine, Use.RANDOM);
+        return stateless.nextGaussian();
     }
 
     /** It is drawn once for each key, is kept for real use too, and changes no result. */
