@@ -63,13 +63,12 @@ tune_for_work() {
       tuning+=(-XX:TieredStopAtLevel=1 -XX:-AOTReplayTraining)
       return
     fi
-  fi
-  tuning+=(-XX:C1MaxInlineSize=10 -XX:FreqInlineSize=50 -XX:InlineSmallCode=500)
-  # A long list compiles at once what the rehearsal found hot. Any other run starts late, and may be over by then.
-  if [[ ${1:-} != fetch || ! $list || ! -e $cache.native ]]; then
+  else
+    # A long list or a crawl compiles at once what the rehearsal found hot. Any other run starts late, and may be over by then.
     tuning+=(-XX:-AOTReplayTraining -XX:CompileThresholdScaling=3)
     tuning+=(-XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=500)
   fi
+  tuning+=(-XX:C1MaxInlineSize=10 -XX:FreqInlineSize=50 -XX:InlineSmallCode=500)
 }
 
 # become_jvm ARG... runs $java. A JVM that cannot start exits with 1, so where that is in doubt, it is tried first.
