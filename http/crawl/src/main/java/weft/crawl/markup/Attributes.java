@@ -1,12 +1,11 @@
 package weft.crawl.markup;
 
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Set;
-import java.util.StringTokenizer;
+import java.util.List;
 import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
 
-/** A tag's attributes. XLink's always have the prefix {@code xlink}. */
+/** A tag's attributes, which never change. XLink's always have the prefix {@code xlink}. */
 public final class Attributes {
     private static final String[] NOTHING = {};
 
@@ -15,30 +14,38 @@ public final class Attributes {
     /** Each name, and then its value. Few tags have enough for a hash table to pay. */
     private final String[] pairs;
 
-    /** Split when they are first asked for. */
-    private String @Nullable [] classes;
+    /** As a {@link NameSet} has: most attributes and classes that are asked for are absent. */
+    private final long nameFilter;
+
+    private final String[] classes;
+    private final long classFilter;
+    private final String style;
 
     Attributes(String[] pairs) {
         this.pairs = pairs;
+        this.nameFilter = NameSet.filterOf(pairs, 2);
+        this.classes = words(get("class"));
+        this.classFilter = NameSet.filterOf(classes, 1);
+        this.style = get("style");
     }
 
     /** Empty if there is no such attribute. */
     public String get(String name) {
-        int index = indexOf(name);
+        int index = mayHave(name) ? indexOf(name) : -1;
         return index < 0 ? "" : pairs[index + 1];
     }
 
     public boolean has(String name) {
-        return indexOf(name) >= 0;
+        return mayHave(name) && indexOf(name) >= 0;
     }
 
-    public boolean hasClass(Set<String> anyOf) {
-        for (String name : classes()) {
-            if (anyOf.contains(name)) {
-                return true;
-            }
-        }
-        return false;
+    public boolean hasClass(NameSet anyOf) {
+        return (classFilter & anyOf.filter()) != 0 && findsClass(anyOf);
+    }
+
+    /** Empty if there is none. */
+    public String style() {
+        return style;
     }
 
     /** A copy in which that comes first. */
@@ -62,32 +69,37 @@ public final class Attributes {
 
     /** Roughly the characters that they hold. */
     int weight() {
-        int weight = 0;
+        int weight = 24 * classes.length;
         for (String part : pairs) {
             weight += 24 + part.length();
         }
         return weight;
     }
 
-    private String[] classes() {
-        String[] known = classes;
-        if (known == null) {
-            known = words(get("class"));
-            classes = known;
+    private boolean mayHave(String name) {
+        return (nameFilter & NameSet.bitOf(name)) != 0;
+    }
+
+    private boolean findsClass(NameSet anyOf) {
+        for (String name : classes) {
+            if (anyOf.contains(name)) {
+                return true;
+            }
         }
-        return known;
+        return false;
     }
 
     private static String[] words(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (Input.isSpace(text.charAt(i))) {
-                StringTokenizer words = new StringTokenizer(text);
-                String[] all = new String[words.countTokens()];
-                Arrays.setAll(all, _ -> words.nextToken());
-                return all;
+        List<String> words = new ArrayList<>();
+        for (int start = 0, end = 0; start < text.length(); start = ++end) {
+            while (end < text.length() && !Input.isSpace(text.charAt(end))) {
+                end++;
+            }
+            if (end > start) {
+                words.add(text.substring(start, end));
             }
         }
-        return text.isEmpty() ? NOTHING : new String[] {text};
+        return words.toArray(NOTHING);
     }
 
     private int indexOf(String name) {

@@ -64,13 +64,14 @@ final class HtmlNesting {
     }
 
     boolean isInForeignContent() {
-        return begun && !stack.current().namespace().equals(HTML);
+        return begun && !stack.current().isHtml();
     }
 
     /** Returns the element's name, if it is now open. */
     @Nullable
-    Name start(String tag, Attributes attributes, boolean selfClosing) throws IOException {
-        Name name = Name.of(HTML, tag.equals("image") && !isInForeignContent() ? "img" : tag);
+    Name start(Name written, Attributes attributes, boolean selfClosing) throws IOException {
+        String tag = written.local();
+        Name name = written.is("image") && !isInForeignContent() ? Name.of(HTML, "img") : written;
         if (part != Part.BODY && !startOutsideBody(name, attributes)) {
             return null;
         }
@@ -88,7 +89,7 @@ final class HtmlNesting {
         if (!name.has(ENDS_PARAGRAPH)
                 && !name.has(TABLE_PART)
                 && !name.has(METADATA)
-                && !tag.equals("table")
+                && !name.is("table")
                 && !name.has(RAW_TEXT)
                 && !name.has(ONLY_TEXT)) {
             stack.reopenFormatting();
@@ -119,33 +120,30 @@ final class HtmlNesting {
         stack.text(text);
     }
 
-    void end(String tag) throws IOException {
+    void end(Name name) throws IOException {
+        String tag = name.local();
         if (!begun) {
             return;
         }
-        if (stack.endIfCurrent(tag)) {
+        if (stack.endIfCurrent(name)) {
             return;
         }
-        Element foreign = isInForeignContent()
-                ? stack.find(
-                        open -> open.local().equals(tag) && !open.namespace().equals(HTML),
-                        open -> open.namespace().equals(HTML))
-                : null;
+        Element foreign =
+                isInForeignContent() ? stack.find(open -> open.is(tag) && !open.isHtml(), open -> open.isHtml()) : null;
         if (foreign != null) {
             stack.close(foreign);
             return;
         }
-        Name name = Name.of(HTML, tag);
         if (name.has(FORMATTING)) {
             endFormatting(name);
             return;
         }
         switch (tag) {
             case "html", "head", "body" -> {}
-            case "br" -> start(tag, Attributes.NONE, true);
+            case "br" -> start(name, Attributes.NONE, true);
             case "p" -> {
                 if (stack.find(IS_PARAGRAPH, ENDS_BUTTON_SCOPE) == null && (part == Part.BODY || !isAtTop())) {
-                    start(tag, Attributes.NONE, false);
+                    start(name, Attributes.NONE, false);
                 }
                 endParagraph();
             }
@@ -268,16 +266,16 @@ final class HtmlNesting {
 
     private boolean makeRoomInTable(Name name) throws IOException {
         Element table = stack.find(ENDS_TABLE_SCOPE, _ -> false);
-        if (table == null || !table.name.local().equals("table")) {
+        if (table == null || !table.name.is("table")) {
             return false;
         }
-        boolean isCell = name.local().equals("td") || name.local().equals("th");
+        boolean isCell = name.is("td") || name.is("th");
         Element row = isCell ? stack.find(named("tr"), ENDS_TABLE_SCOPE) : null;
-        Element rows = isCell || name.local().equals("tr")
+        Element rows = isCell || name.is("tr")
                 ? stack.find(named("tbody").or(named("thead")).or(named("tfoot")), ENDS_TABLE_SCOPE)
-                : name.local().equals("col") ? stack.find(named("colgroup"), ENDS_TABLE_SCOPE) : null;
+                : name.is("col") ? stack.find(named("colgroup"), ENDS_TABLE_SCOPE) : null;
         stack.closeAllIn(row != null ? row : rows != null ? rows : table);
-        if (row == null && rows == null && (isCell || name.local().equals("tr"))) {
+        if (row == null && rows == null && (isCell || name.is("tr"))) {
             stack.push(Name.of(HTML, "tbody"), Attributes.NONE);
         }
         if (row == null && isCell) {
@@ -347,12 +345,11 @@ final class HtmlNesting {
 
     private static boolean endsForeign(Name name, Attributes attributes) {
         return name.has(ENDS_FOREIGN)
-                || (name.local().equals("font")
-                        && (attributes.has("color") || attributes.has("face") || attributes.has("size")));
+                || (name.is("font") && (attributes.has("color") || attributes.has("face") || attributes.has("size")));
     }
 
     private static boolean holdsHtml(Name name) {
-        return !name.namespace().equals(HTML) && HOLD_HTML.contains(name.local());
+        return !name.isHtml() && HOLD_HTML.contains(name.local());
     }
 
     private static Predicate<Name> barrierFor(Name name) {

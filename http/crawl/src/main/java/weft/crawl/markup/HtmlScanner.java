@@ -29,6 +29,11 @@ public final class HtmlScanner extends Scanner {
     }
 
     @Override
+    String namespace() {
+        return Markup.HTML;
+    }
+
+    @Override
     String normalize(String name) {
         return name.toLowerCase(Locale.ROOT);
     }
@@ -39,12 +44,12 @@ public final class HtmlScanner extends Scanner {
     }
 
     @Override
-    void startTag(String tag, Attributes attributes, boolean selfClosing) throws IOException {
+    void startTag(Name tag, Attributes attributes, boolean selfClosing) throws IOException {
         Name opened = nesting.start(tag, attributes, selfClosing);
         if (opened == null) {
             return;
         }
-        if (tag.equals("pre") || tag.equals("listing") || tag.equals("textarea")) {
+        if (tag.is("pre") || tag.is("listing") || tag.is("textarea")) {
             input.skip("\n");
         }
         if (opened.is(Markup.HTML, "plaintext")) {
@@ -52,13 +57,13 @@ public final class HtmlScanner extends Scanner {
         } else if (opened.is(Markup.HTML, "script")) {
             textUntil(new ScriptEnd(), false);
         } else if (opened.has(Trait.RAW_TEXT) || opened.has(Trait.ONLY_TEXT)) {
-            String endTag = "</" + tag;
+            String endTag = "</" + tag.local();
             textUntil(ahead -> isAtTag(endTag, ahead), opened.has(Trait.ONLY_TEXT));
         }
     }
 
     @Override
-    void endTag(String tag) throws IOException {
+    void endTag(Name tag) throws IOException {
         nesting.end(tag);
     }
 

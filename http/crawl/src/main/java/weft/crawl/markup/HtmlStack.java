@@ -76,9 +76,9 @@ final class HtmlStack {
     }
 
     /** Takes the end tag of a well-nested inline element, which most are. Returns false for any other. */
-    boolean endIfCurrent(String tag) throws IOException {
+    boolean endIfCurrent(Name name) throws IOException {
         Element current = open.getLast();
-        if (current.name.has(Trait.STRUCTURE) || !current.name.local().equals(tag)) {
+        if (current.name.has(Trait.STRUCTURE) || !current.name.is(name.local())) {
             return false;
         }
         if (current.name.has(Trait.FORMATTING)) {
@@ -144,7 +144,7 @@ final class HtmlStack {
     @Nullable
     Element findFormatting(Name name) {
         for (int i = formatting.size() - 1; i >= 0 && !isFence(formatting.get(i).name); i--) {
-            if (formatting.get(i).name.local().equals(name.local())) {
+            if (formatting.get(i).name.is(name.local())) {
                 return formatting.get(i);
             }
         }
@@ -185,7 +185,7 @@ final class HtmlStack {
             formatting
                     .subList(formatting.lastIndexOf(element), formatting.size())
                     .clear();
-        } else if (element.name.local().equals("table") && element.sink instanceof HeldTable table) {
+        } else if (element.name.is("table") && element.sink instanceof HeldTable table) {
             table.release();
         }
     }
@@ -208,9 +208,7 @@ final class HtmlStack {
         int alike = 0;
         for (int i = formatting.size() - 1; i >= 0 && !isFence(formatting.get(i).name); i--) {
             Element other = formatting.get(i);
-            alike += other.name.local().equals(added.name.local()) && other.attributes.areSameAs(added.attributes)
-                    ? 1
-                    : 0;
+            alike += other.name.is(added.name.local()) && other.attributes.areSameAs(added.attributes) ? 1 : 0;
             if (alike == MOST_ALIKE || formatting.size() - i == MOST_REOPENED) {
                 formatting.remove(i);
                 return;
@@ -219,8 +217,6 @@ final class HtmlStack {
     }
 
     private static boolean isFence(Name name) {
-        return name.has(Trait.SCOPE)
-                && !name.has(Trait.TABLE_FRAME)
-                && !name.local().equals("select");
+        return name.has(Trait.SCOPE) && !name.has(Trait.TABLE_FRAME) && !name.is("select");
     }
 }

@@ -3,21 +3,18 @@ package weft.crawl.markup;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** Characters with a little lookahead. What is taken from them has a stated length at most. */
 final class Input {
     static final int END = -1;
 
-    private static final int LONGEST_SHARED = 24;
     /** The JDK's decoder is fast only up to the first character of each read that is not ASCII. */
     private static final int READ_SIZE = 1024;
 
     private final Reader reader;
-    /** Names and classes come again and again. A string that is reused also keeps its hash code. */
-    private final @Nullable String[] recent = new String[512];
 
     private char[] buffer = new char[2 * READ_SIZE];
+    private long discarded;
     private int position;
     private int limit;
     private boolean drained;
@@ -121,44 +118,30 @@ final class Input {
     }
 
     /** For characters that have been looked at. */
+    String copy(int length) {
+        return new String(buffer, position, length);
+    }
+
+    /** For characters that have been looked at. */
     String take(int length) {
+        String taken = copy(length);
         position += length;
-        return new String(buffer, position - length, length);
+        return taken;
+    }
+
+    /** How many characters have been passed. */
+    long offset() {
+        return discarded + position;
     }
 
     /** Goes all the way, but returns only the start of a longer text. The first {@code ahead} characters are no stops. */
     String takeUntil(Stops stops, int ahead, int longest) throws IOException {
         int length = distanceTo(stops, ahead, longest);
-        String taken = length <= LONGEST_SHARED ? takeShared(length) : take(length);
+        String taken = take(length);
         if (length >= longest) {
             skipUntil(stops);
         }
         return taken;
-    }
-
-    private String takeShared(int length) {
-        int hash = 0;
-        for (int i = position; i < position + length; i++) {
-            hash = 31 * hash + buffer[i];
-        }
-        int slot = (hash ^ hash >>> 9) & (recent.length - 1);
-        String known = recent[slot];
-        if (known != null && known.length() == length && isNext(known)) {
-            position += length;
-            return known;
-        }
-        String taken = take(length);
-        recent[slot] = taken;
-        return taken;
-    }
-
-    private boolean isNext(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) != buffer[position + i]) {
-                return false;
-            }
-        }
-        return true;
     }
 
     /** Returns false if there are not so many characters left. */
@@ -166,6 +149,7 @@ final class Input {
         while (limit - position < wanted && !drained) {
             if (position > 0) {
                 System.arraycopy(buffer, position, buffer, 0, limit - position);
+                discarded += position;
                 limit -= position;
                 position = 0;
             } else if (limit == buffer.length) {

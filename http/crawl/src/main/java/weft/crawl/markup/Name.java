@@ -22,11 +22,15 @@ public final class Name {
 
     private final String namespace;
     private final String local;
+    private final long bit;
+    private final boolean isHtml;
     private final int traits;
 
     private Name(String namespace, String local, int traits) {
         this.namespace = namespace;
-        this.local = local;
+        this.local = local.intern();
+        this.bit = NameSet.bitOf(local);
+        this.isHtml = namespace.equals(Markup.HTML);
         this.traits = traits;
     }
 
@@ -34,8 +38,7 @@ public final class Name {
         Map<String, Name> kept = KEPT.get(namespace);
         Name name = kept == null ? new Name(namespace, local, 0) : kept.get(local);
         if (name == null) {
-            // Interned, it is the very string that the code compares it with.
-            name = new Name(namespace.intern(), local.intern(), traitsOf(namespace, local));
+            name = new Name(namespace.intern(), local, traitsOf(namespace, local));
             if (kept != null && (name.traits != 0 || kept.size() < MOST_KEPT)) {
                 kept.put(local, name);
             }
@@ -51,8 +54,24 @@ public final class Name {
         return local;
     }
 
+    /** In any namespace. Names are interned, so give a literal or another's {@link #local}. */
+    @SuppressWarnings({"ReferenceEquality", "StringEquality"}) // Each element of a page meets dozens of these tests.
+    public boolean is(String name) {
+        return local == name;
+    }
+
     public boolean is(String inNamespace, String name) {
-        return local.equals(name) && namespace.equals(inNamespace);
+        return is(name) && namespace.equals(inNamespace);
+    }
+
+    /** In any namespace. */
+    public boolean isIn(NameSet names) {
+        return (names.filter() & bit) != 0 && names.contains(local);
+    }
+
+    /** By its namespace. */
+    public boolean isHtml() {
+        return isHtml;
     }
 
     public boolean has(Trait trait) {

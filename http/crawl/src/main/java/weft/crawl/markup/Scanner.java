@@ -3,7 +3,10 @@ package weft.crawl.markup;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import weft.crawl.markup.Input.Stops;
 
 /** What HTML and XML have in common: text, tags with attributes, and comments. It keeps nothing that it has passed. */
@@ -18,8 +21,11 @@ abstract sealed class Scanner permits HtmlScanner, XmlScanner {
 
     private static final int MOST_ATTRIBUTES = 512;
     private static final int TEXT_PIECE = 8192;
+    private static final int LONGEST_KNOWN_TAG = 100;
+    private static final int MOST_KNOWN_TAGS = 2000;
     private static final Stops TAG = Stops.of("<");
     private static final Stops REFERENCE = Stops.of("<&");
+    private static final Stops TAG_END_OR_REFERENCE = Stops.of(">&");
     private static final Stops AFTER_TAG_NAME = Stops.of(Stops.SPACES + "/>");
     private static final Stops AFTER_ATTRIBUTE_NAME = Stops.of(Stops.SPACES + "/>=");
 
@@ -31,12 +37,17 @@ abstract sealed class Scanner permits HtmlScanner, XmlScanner {
         default void noteTextBefore(int ahead) throws IOException {}
     }
 
+    private record Tag(Name name, boolean isEnd, Attributes attributes, boolean selfClosing) {}
+
     final Input input;
 
     private final Markup.Handler handler;
     private final int longestTag;
     private final TextEnd markup = this::isAtMarkup;
     private final List<String> pairs = new ArrayList<>();
+
+    /** By how they are written. Most of a page's tags have come before. */
+    private final Map<String, Tag> knownTags = new HashMap<>();
 
     /** Of one tag's values, only {@code longestTag} characters are kept. */
     Scanner(Reader reader, Markup.Handler handler, int longestTag) {
@@ -47,13 +58,16 @@ abstract sealed class Scanner permits HtmlScanner, XmlScanner {
 
     abstract boolean startsName(int first);
 
+    /** That of the tags which it is given. */
+    abstract String namespace();
+
     abstract String normalize(String name);
 
     abstract String unescape(String text, boolean inAttribute) throws IOException;
 
-    abstract void startTag(String tag, Attributes attributes, boolean selfClosing) throws IOException;
+    abstract void startTag(Name tag, Attributes attributes, boolean selfClosing) throws IOException;
 
-    abstract void endTag(String tag) throws IOException;
+    abstract void endTag(Name tag) throws IOException;
 
     abstract void text(String piece) throws IOException;
 
@@ -66,10 +80,10 @@ abstract sealed class Scanner permits HtmlScanner, XmlScanner {
         while (input.peek() != Input.END && !handler.isDone()) {
             if (input.peek() != '<' || !isAtMarkup(0)) {
                 textUntil(markup, true);
+            } else if (startsName(input.peek(input.peek(1) == '/' ? 2 : 1))) {
+                handOn(nextTag());
             } else if (input.peek(1) == '/') {
-                readEndTag();
-            } else if (startsName(input.peek(1))) {
-                readStartTag();
+                input.skipPast(">");
             } else {
                 declaration();
             }
@@ -119,29 +133,47 @@ abstract sealed class Scanner permits HtmlScanner, XmlScanner {
                 || startsName(second);
     }
 
-    private void readStartTag() throws IOException {
-        input.skip(1);
-        String tag = normalize(input.takeUntil(AFTER_TAG_NAME, 0, LONGEST_NAME));
-        Attributes attributes = attributes();
-        boolean selfClosing = input.peek() == '/';
-        if (input.peek() != Input.END) {
-            input.skip(selfClosing ? 2 : 1);
-            startTag(tag, attributes, selfClosing);
+    private void handOn(@Nullable Tag tag) throws IOException {
+        if (tag != null && tag.isEnd) {
+            endTag(tag.name);
+        } else if (tag != null) {
+            startTag(tag.name, tag.attributes, tag.selfClosing);
         }
     }
 
-    private void readEndTag() throws IOException {
-        input.skip(2);
-        if (!startsName(input.peek())) {
-            input.skipPast(">");
-            return;
+    /** One with a reference is read each time, since XML's count against a limit. */
+    private @Nullable Tag nextTag() throws IOException {
+        int last = input.distanceTo(TAG_END_OR_REFERENCE, 1, LONGEST_KNOWN_TAG);
+        if (input.peek(last) != '>') {
+            return readTag();
         }
-        String tag = normalize(input.takeUntil(AFTER_TAG_NAME, 0, LONGEST_NAME));
-        attributes();
-        if (input.peek() != Input.END) {
-            input.skip(input.peek() == '/' ? 2 : 1);
-            endTag(tag);
+        String written = input.copy(last + 1);
+        Tag tag = knownTags.get(written);
+        if (tag != null) {
+            input.skip(written.length());
+            return tag;
         }
+        long start = input.offset();
+        tag = readTag();
+        // A quoted value may have held that bracket.
+        if (tag != null && input.offset() == start + written.length() && knownTags.size() < MOST_KNOWN_TAGS) {
+            knownTags.put(written, tag);
+        }
+        return tag;
+    }
+
+    /** Null if the document ends within it. */
+    private @Nullable Tag readTag() throws IOException {
+        boolean isEnd = input.peek(1) == '/';
+        input.skip(isEnd ? 2 : 1);
+        String name = normalize(input.takeUntil(AFTER_TAG_NAME, 0, LONGEST_NAME));
+        Attributes attributes = attributes();
+        if (input.peek() == Input.END) {
+            return null;
+        }
+        boolean selfClosing = input.peek() == '/';
+        input.skip(selfClosing ? 2 : 1);
+        return new Tag(Name.of(namespace(), name), isEnd, attributes, selfClosing);
     }
 
     /** Stops at the end of the tag. Of two with one name, the first counts. */

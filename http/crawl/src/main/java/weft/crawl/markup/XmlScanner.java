@@ -61,6 +61,12 @@ public final class XmlScanner extends Scanner {
         return Character.isLetter(first) || first == '_' || first == ':';
     }
 
+    /** A prefix is resolved where the tag stands. */
+    @Override
+    String namespace() {
+        return "";
+    }
+
     @Override
     String normalize(String name) {
         return name;
@@ -72,7 +78,8 @@ public final class XmlScanner extends Scanner {
     }
 
     @Override
-    void startTag(String tag, Attributes attributes, boolean selfClosing) throws IOException {
+    void startTag(Name written, Attributes attributes, boolean selfClosing) throws IOException {
+        String tag = written.local();
         elements.makeRoom();
         Runnable unbind = bind(attributes);
         List<String> links = new ArrayList<>();
@@ -92,8 +99,8 @@ public final class XmlScanner extends Scanner {
     }
 
     @Override
-    void endTag(String tag) {
-        elements.close(tag);
+    void endTag(Name written) {
+        elements.close(written.local());
     }
 
     @Override

@@ -29,6 +29,7 @@ public record Fingerprint(long text, long words) {
 
     private static final Pattern NUMBER = Pattern.compile("\\d[\\d.,]*+");
     private static final int TAIL = 600;
+    private static final int ASCII = 0x80;
 
     /** Leaves out the figures by which the end of a page says how long it took to make, since they differ at each request. */
     static String withoutTimings(String text) {
@@ -64,7 +65,7 @@ public record Fingerprint(long text, long words) {
                         if (!isInWord(next)) {
                             break;
                         }
-                        number |= Character.isDigit(next);
+                        number |= next < ASCII ? next <= '9' : Character.isDigit(next);
                     }
                     hash = 31 * hash + next;
                 }
@@ -82,8 +83,11 @@ public record Fingerprint(long text, long words) {
         }
     }
 
+    /** For what is no small letter of ASCII. */
     private static boolean isInWord(char next) {
-        return next != ' ' && (Character.isLetterOrDigit(next) || Character.isSurrogate(next));
+        return next < ASCII
+                ? (next >= '0' && next <= '9') || (next >= 'A' && next <= 'Z')
+                : Character.isLetterOrDigit(next) || Character.isSurrogate(next);
     }
 
     private static long mix(long hash, int word) {

@@ -65,13 +65,13 @@ public final class Mentions implements Markup.Handler, PageLinks.Sink {
 
     @Override
     public void start(Name name, Attributes attributes) {
-        inCode = name.local().equals("script") || name.local().equals("style");
-        if (name.local().equals("a")) {
+        inCode = name.is("script") || name.is("style");
+        if (name.is("a")) {
             openLink = new StringBuilder();
             textOfElement = openLink;
         } else {
             textOfElement = attributes.get("alt");
-            if (!textOfElement.isEmpty() || name.local().equals("br")) {
+            if (!textOfElement.isEmpty() || name.is("br")) {
                 text(" " + textOfElement + " ");
             }
         }
@@ -87,7 +87,7 @@ public final class Mentions implements Markup.Handler, PageLinks.Sink {
     @Override
     public void end(Name name) {
         inCode = false;
-        openLink = name.local().equals("a") ? null : openLink;
+        openLink = name.is("a") ? null : openLink;
     }
 
     @Override

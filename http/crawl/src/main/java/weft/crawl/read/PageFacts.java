@@ -37,7 +37,7 @@ final class PageFacts implements Markup.Handler {
     @Override
     public void start(Name name, Attributes attributes) {
         templates.start(name, attributes);
-        boolean counts = templates.isOutside() && name.namespace().equals(Markup.HTML);
+        boolean counts = templates.isOutside() && name.isHtml();
         if (depthInFooter > 0 || isFooter(name, attributes)) {
             depthInFooter++;
         }

@@ -83,7 +83,7 @@ final class PageLinks implements Markup.Handler {
         }
         if (name.is(Markup.SVG, "a")) {
             refer(attributes, attributes.has("href") ? "href" : "xlink:href", Link.Kind.PLAIN);
-        } else if (name.namespace().equals(Markup.HTML)) {
+        } else if (name.isHtml()) {
             switch (name.local()) {
                 case "a", "area" -> refer(attributes, "href", Link.Kind.PLAIN);
                 case "frame", "iframe" -> visitFrame(name, attributes);
@@ -112,7 +112,7 @@ final class PageLinks implements Markup.Handler {
 
     /** An iframe shows its srcdoc in place of its src. */
     private void visitFrame(Name name, Attributes frame) throws IOException {
-        if (!name.local().equals("iframe") || !frame.has("srcdoc")) {
+        if (!name.is("iframe") || !frame.has("srcdoc")) {
             if (!frame.get("src").isEmpty()) {
                 refer(frame, "src", Link.Kind.PLAIN);
             }

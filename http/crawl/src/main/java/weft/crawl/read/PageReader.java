@@ -5,12 +5,38 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Markup;
+import weft.crawl.markup.Name;
 import weft.crawl.text.PlainText;
 import weft.http.url.Url;
 
 /** Reads a page as a browser does, but runs no script. */
 record PageReader(PageSource source, Url url, Directives directives, List<String> refreshHeaders, boolean findsAssets) {
+    /** Unlike {@link Markup.Handler#and}, it makes only calls that the compiler can inline. */
+    private record Readers(PlainText words, PageFacts facts, PageLinks links) implements Markup.Handler {
+        @Override
+        public void start(Name name, Attributes attributes) throws IOException {
+            words.start(name, attributes);
+            facts.start(name, attributes);
+            links.start(name, attributes);
+        }
+
+        @Override
+        public void text(String text) {
+            words.text(text);
+            facts.text(text);
+            links.text(text);
+        }
+
+        @Override
+        public void end(Name name) {
+            words.end(name);
+            facts.end(name);
+            links.end(name);
+        }
+    }
+
     /** Takes one pass. Only a page with a base element takes another, since that holds for the links before it too. */
     Reading read() throws IOException {
         Markup page = source.markup();
@@ -18,7 +44,7 @@ record PageReader(PageSource source, Url url, Directives directives, List<String
         PageFacts facts = new PageFacts(directives);
         LinkList links = newLinkList();
         PageLinks finder = new PageLinks(links, links::addOnce, url, null, findsAssets);
-        page.sendTo(words.and(facts).and(finder));
+        page.sendTo(new Readers(words, facts, finder));
         if (facts.base() != null) {
             links = newLinkList();
             finder = new PageLinks(links, links::addOnce, url, facts.base(), findsAssets);

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import weft.crawl.markup.HtmlScanner;
 import weft.crawl.markup.Markup;
 import weft.crawl.markup.Name;
+import weft.crawl.markup.Recording;
 import weft.crawl.markup.XmlScanner;
 import weft.crawl.text.MainContent;
 import weft.crawl.text.Markdown;
@@ -39,7 +40,7 @@ public final class PageSource {
 
     /** What is called XHTML but lacks its namespace was written as HTML. */
     static boolean isXhtml(MediaType type, @Nullable Name root) {
-        return type.isXml() && root != null && root.namespace().equals(Markup.HTML);
+        return type.isXml() && root != null && root.isHtml();
     }
 
     /** The page's links, and what it loads. */
@@ -66,24 +67,22 @@ public final class PageSource {
             if (attributes.has("id")) {
                 action.accept(attributes.get("id"));
             }
-            if (name.local().equals("a") && attributes.has("name")) {
+            if (name.is("a") && attributes.has("name")) {
                 action.accept(attributes.get("name"));
             }
         });
     }
 
     public String text(Url url, boolean asMarkdown, boolean mainOnly) throws IOException {
-        Markup whole = markup();
-        PageFacts facts = new PageFacts(Directives.none());
-        Markup wanted = mainOnly ? MainContent.of(whole, facts) : whole;
         if (!asMarkdown) {
             PlainText text = new PlainText();
-            wanted.sendTo(text);
+            (mainOnly ? MainContent.of(markup()) : markup()).sendTo(text);
             return text.takeText();
         }
-        if (!mainOnly) {
-            whole.sendTo(facts);
-        }
+        // A base holds for the links before it too, so the writing takes a second pass.
+        PageFacts facts = new PageFacts(Directives.none());
+        Markup whole = handler -> markup().sendTo(handler.and(facts));
+        Markup wanted = mainOnly ? MainContent.of(whole) : Recording.of(whole);
         LinkList links = newLinkList(url);
         Url base = links.rebase(url, Objects.requireNonNullElse(facts.base(), ""));
         Markdown markdown = new Markdown(reference -> links.resolveWhileThereIsRoom(base, reference));

@@ -13,7 +13,7 @@ final class Blocks {
     }
 
     static boolean isCell(Name name) {
-        return name.local().equals("td") || name.local().equals("th");
+        return name.is("td") || name.is("th");
     }
 
     /** From 1 to 6; or 0 for any other element. */
@@ -23,7 +23,7 @@ final class Blocks {
 
     /** Whether its text is never a part of the page's. */
     static boolean holdsNoText(Name name) {
-        return name.local().equals("title") || name.has(Trait.RAW_TEXT);
+        return name.is("title") || name.has(Trait.RAW_TEXT);
     }
 
     static boolean isSpace(char next) {

@@ -11,15 +11,12 @@ import java.util.stream.Stream;
 import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Markup;
 import weft.crawl.markup.Name;
+import weft.crawl.markup.NameSet;
 
 /** One formula, which a page may give as source, as MathML, as a label and as drawn. The best of them becomes TeX. */
 final class Formula implements Markup.Handler {
-    private static final Set<String> DISPLAY_CLASSES = Set.of(
-            "katex-display",
-            "MathJax_Display",
-            "MathJax_SVG_Display",
-            "MJXc-display",
-            "mwe-math-fallback-image-display");
+    private static final NameSet DISPLAY_CLASSES = NameSet.of(
+            "katex-display MathJax_Display MathJax_SVG_Display MJXc-display mwe-math-fallback-image-display");
     private static final Pattern TEX_TYPE = Pattern.compile("(?i)\\b(la)?tex\\b|asciimath");
     private static final Pattern SIGN_OF_TEX = Pattern.compile("[\\\\^_]");
     private static final Pattern TEX_COMMENT = Pattern.compile("(\\\\.)|%.*+");
@@ -154,13 +151,13 @@ final class Formula implements Markup.Handler {
     }
 
     private static Notation notationOf(Name name, Attributes element) {
-        if (name.local().equals("mfenced")) {
+        if (name.is("mfenced")) {
             return new Notation(
                     element.has("open") ? element.get("open") : "(",
                     element.has("close") ? element.get("close") : ")",
                     ",");
         }
-        if (name.local().equals("mfrac") && element.get("linethickness").matches("0[a-z]*+")) {
+        if (name.is("mfrac") && element.get("linethickness").matches("0[a-z]*+")) {
             return new Notation("{", "}", " \\atop "); // A binomial coefficient, which is no fraction.
         }
         if (element.get("class").equals("pstrut")) {

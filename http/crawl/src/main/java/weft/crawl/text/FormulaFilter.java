@@ -4,13 +4,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Markup;
 import weft.crawl.markup.Name;
+import weft.crawl.markup.NameSet;
 
 /** Replaces all the forms of each formula by one {@code math} element, which holds its TeX as one piece of text. */
 final class FormulaFilter implements Markup.Handler {
@@ -20,18 +20,17 @@ final class FormulaFilter implements Markup.Handler {
 
     private static final Attributes DISPLAYED = Attributes.NONE.with("display", "block");
 
-    private static final Set<String> WRAPPERS = Set.of("katex", "katex-display", "mwe-math-element");
-    private static final Set<String> PICTURES = Set.of("math", "latex", "tex", "mwe-math-fallback-image-inline");
+    private static final NameSet WRAPPERS = NameSet.of("katex katex-display mwe-math-element");
+    private static final NameSet PICTURES = NameSet.of("math latex tex mwe-math-fallback-image-inline");
 
     /** MathJax 2 has no wrapper: a preview, a frame and the script with the source follow one another. */
-    private static final Set<String> PREVIEW = Set.of("MathJax_Preview");
+    private static final NameSet PREVIEW = NameSet.of("MathJax_Preview");
 
-    private static final Set<String> FRAMES = Set.of(
-            "MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display MathJax_CHTML MJXc-display MathJax_MathML MathJax_PHTML"
-                    .split(" "));
+    private static final NameSet FRAMES = NameSet.of(
+            "MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display MathJax_CHTML MJXc-display MathJax_MathML MathJax_PHTML");
 
     /** These hold TeX that a script would draw. They can mean anything else too, so it must have its delimiters. */
-    private static final Set<String> SOURCES = Set.of("math", "math-container", "math-tex", "arithmatex");
+    private static final NameSet SOURCES = NameSet.of("math math-container math-tex arithmatex");
 
     private static final Pattern DELIMITED =
             Pattern.compile("(?s)\\s*+(?:\\\\\\[(.*)\\\\]|\\$\\$(.*)\\$\\$|\\\\\\((.*)\\\\\\)|\\$([^$]*+)\\$)\\s*+");
@@ -63,7 +62,7 @@ final class FormulaFilter implements Markup.Handler {
 
     @Override
     public void start(Name name, Attributes attributes) throws IOException {
-        if (depth > 0 && Blocks.isBlock(name) && !name.local().equals("div")) {
+        if (depth > 0 && Blocks.isBlock(name) && !name.is("div")) {
             flush(); // A formula that was never closed must not swallow the page.
         }
         Kind kind = depth > 0 ? Kind.PART : kindOf(name, attributes);
@@ -138,14 +137,13 @@ final class FormulaFilter implements Markup.Handler {
     }
 
     private static Kind kindByClass(Attributes element) {
-        String classes = element.get("class");
-        if (classes.contains("Jax") || classes.contains("MJX")) {
-            return element.hasClass(PREVIEW) ? Kind.PREVIEW : element.hasClass(FRAMES) ? Kind.FRAME : Kind.OTHER;
+        if (element.hasClass(PREVIEW)) {
+            return Kind.PREVIEW;
         }
-        if (classes.contains("math") || classes.contains("katex")) {
-            return element.hasClass(WRAPPERS) ? Kind.WHOLE : element.hasClass(SOURCES) ? Kind.SOURCE : Kind.OTHER;
+        if (element.hasClass(FRAMES)) {
+            return Kind.FRAME;
         }
-        return Kind.OTHER;
+        return element.hasClass(WRAPPERS) ? Kind.WHOLE : element.hasClass(SOURCES) ? Kind.SOURCE : Kind.OTHER;
     }
 
     private boolean sendIfDelimited(String text) {

@@ -3,26 +3,25 @@ package weft.crawl.text;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Set;
 import java.util.regex.Pattern;
 import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Markup;
 import weft.crawl.markup.Name;
+import weft.crawl.markup.NameSet;
 
 /** Leaves out what is no part of the text that a reader sees: hidden elements, ruby's readings and line numbers. */
 final class HiddenFilter implements Markup.Handler {
-    private static final Set<String> NEVER_TEXT = Set.of("rt", "rp", "rtc", "datalist");
-    private static final Set<String> NEVER_TEXT_IN_SVG = Set.of("title", "desc", "metadata");
+    private static final NameSet NEVER_TEXT = NameSet.of("rt rp rtc datalist");
+    private static final NameSet NEVER_TEXT_IN_SVG = NameSet.of("title desc metadata");
 
-    private static final Set<String> GUTTERS =
-            Set.of(("lineno linenodiv linenumber line-number line-numbers-rows line-numbers-wrapper src-line-numbers"
-                            + " rouge-gutter hljs-ln-numbers hljs-ln-n blob-num crayon-nums CodeMirror-linenumber cm-gutters")
-                    .split(" "));
+    private static final NameSet GUTTERS =
+            NameSet.of("lineno linenodiv linenumber line-number line-numbers-rows line-numbers-wrapper src-line-numbers"
+                    + " rouge-gutter hljs-ln-numbers hljs-ln-n blob-num crayon-nums CodeMirror-linenumber cm-gutters");
 
     /** On other elements, these classes lay the page out, or ask a script for numbers. */
-    private static final Set<String> GUTTER_CELLS = Set.of("gutter", "linenos", "line-numbers");
+    private static final NameSet GUTTER_CELLS = NameSet.of("gutter linenos line-numbers");
 
-    private static final Set<String> GUTTERS_IN_CODE = Set.of("ln", "lnt", "linenos", "line-numbers");
+    private static final NameSet GUTTERS_IN_CODE = NameSet.of("ln lnt linenos line-numbers");
 
     /** Where it writes styles in place of classes. */
     private static final String PYGMENTS_GUTTER = "padding-left: 5px; padding-right: 5px;";
@@ -54,7 +53,7 @@ final class HiddenFilter implements Markup.Handler {
 
     static boolean isHidden(Name name, Attributes element) {
         boolean saysSo = element.has("hidden")
-                || (name.local().equals("dialog") && !element.has("open"))
+                || (name.is("dialog") && !element.has("open"))
                 || Styles.valueOf(element, "display").equals("none")
                 || Styles.valueOf(element, "visibility").equals("hidden");
         return saysSo && !isShownLater(name, element);
@@ -76,7 +75,7 @@ final class HiddenFilter implements Markup.Handler {
             omissions.push(new Omission(Reason.HIDDEN, passed.size()));
         } else if (omissions.isEmpty() && isGutter(name, attributes)) {
             omissions.push(new Omission(Reason.GUTTER, passed.size()));
-        } else if (!headlineSeen && name.local().equals("h1")) {
+        } else if (!headlineSeen && name.is("h1")) {
             if (isOmittedOnlyAs(Reason.HIDDEN)) {
                 omissions.pop();
             }
@@ -116,13 +115,13 @@ final class HiddenFilter implements Markup.Handler {
     }
 
     private static boolean isNeverText(Name name, Attributes element) {
-        return NEVER_TEXT.contains(name.local())
-                || (name.local().equals("template") && !element.has("shadowrootmode"))
-                || (name.namespace().equals(Markup.SVG) && NEVER_TEXT_IN_SVG.contains(name.local()));
+        return name.isIn(NEVER_TEXT)
+                || (name.is("template") && !element.has("shadowrootmode"))
+                || (name.isIn(NEVER_TEXT_IN_SVG) && name.namespace().equals(Markup.SVG));
     }
 
     private boolean isGutter(Name name, Attributes element) {
-        if (codeDepth > 0 && name.local().equals("span") && isGutterInCode(element)) {
+        if (codeDepth > 0 && name.is("span") && isGutterInCode(element)) {
             return true;
         }
         if (isCode(name)) {
@@ -134,10 +133,10 @@ final class HiddenFilter implements Markup.Handler {
     private static boolean isGutterInCode(Attributes element) {
         return element.hasClass(GUTTERS_IN_CODE)
                 || Styles.valueOf(element, "user-select").equals("none")
-                || element.get("style").endsWith(PYGMENTS_GUTTER);
+                || element.style().endsWith(PYGMENTS_GUTTER);
     }
 
     private static boolean isCode(Name name) {
-        return name.local().equals("pre") || name.local().equals("code");
+        return name.is("pre") || name.is("code");
     }
 }

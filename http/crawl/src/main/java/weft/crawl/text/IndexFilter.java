@@ -43,7 +43,7 @@ final class IndexFilter implements Markup.Handler {
             }
         }
         if (isIndex(name) && applies.getAsBoolean()) {
-            open.push(new Index(name.local().equals("sup"), new StringBuilder()));
+            open.push(new Index(name.is("sup"), new StringBuilder()));
         }
         next.start(name, attributes);
     }
@@ -90,10 +90,10 @@ final class IndexFilter implements Markup.Handler {
     }
 
     private static boolean isIndex(Name name) {
-        return name.local().equals("sup") || name.local().equals("sub");
+        return name.is("sup") || name.is("sub");
     }
 
     private static boolean interrupts(Name name) {
-        return Blocks.isBlock(name) || name.local().equals("br") || Blocks.holdsNoText(name);
+        return Blocks.isBlock(name) || name.is("br") || Blocks.holdsNoText(name);
     }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Markup;
 import weft.crawl.markup.Name;
+import weft.crawl.markup.Recording;
 
 /** A page without its boilerplate: the block that {@link ContentFinder} chooses, less the blocks that it drops. */
 public final class MainContent implements Markup {
@@ -18,22 +19,20 @@ public final class MainContent implements Markup {
         this.choice = choice;
     }
 
-    /** Finding it takes a pass through the whole page, which {@code bystander} also gets. */
-    public static Markup of(Markup whole, Handler bystander) throws IOException {
+    public static Markup of(Markup whole) throws IOException {
+        Markup shown = Recording.of(handler -> {
+            FormulaFilter filters = new FormulaFilter(new HiddenFilter(handler));
+            whole.sendTo(filters);
+            filters.flush();
+        });
         Outline outline = new Outline();
-        sendShown(handler -> whole.sendTo(handler.and(bystander)), outline);
-        return new MainContent(whole, new ContentFinder(outline.blocks()).choose());
-    }
-
-    private static void sendShown(Markup page, Handler handler) throws IOException {
-        FormulaFilter shown = new FormulaFilter(new HiddenFilter(handler));
-        page.sendTo(shown);
-        shown.flush();
+        shown.sendTo(outline);
+        return new MainContent(shown, new ContentFinder(outline.blocks()).choose());
     }
 
     @Override
     public void sendTo(Handler handler) throws IOException {
-        sendShown(page, new Filter(handler));
+        page.sendTo(new Filter(handler));
     }
 
     private final class Filter implements Handler {

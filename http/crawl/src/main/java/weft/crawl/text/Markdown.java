@@ -81,10 +81,10 @@ public final class Markdown extends TextWriter {
             hiddenDepth++;
             onEnd.push(() -> hiddenDepth--);
         } else if (code != null) {
-            code.append(name.local().equals("br") || (Blocks.isBlock(name) && !endsLine(code)) ? "\n" : "");
+            code.append(name.is("br") || (Blocks.isBlock(name) && !endsLine(code)) ? "\n" : "");
             noteLanguage(attributes);
             onEnd.push(NOTHING);
-        } else if (whiteSpace.isCode(name, attributes) && !name.local().equals("pre")) {
+        } else if (whiteSpace.isCode(name, attributes) && !name.is("pre")) {
             onEnd.push(startStyledCode(name, attributes));
         } else {
             onEnd.push(Blocks.isBlock(name) ? startBlock(name, attributes) : startInline(name, attributes));
@@ -130,7 +130,7 @@ public final class Markdown extends TextWriter {
     /** Returns what is to be done at its end, as the other methods of this name do. */
     private Runnable startBlock(Name name, Attributes attributes) {
         endParagraph();
-        if (name.local().equals("pre")) {
+        if (name.is("pre")) {
             return startCode(attributes, this::addCodeBlock);
         }
         if (boxes.size() > DEEPEST) {
@@ -145,8 +145,7 @@ public final class Markdown extends TextWriter {
                             : marks + heading.replaceAll("\\s++", " ").replaceFirst(" (#++)$", " \\\\$1")));
         }
         return switch (name.local()) {
-            case "ul", "ol", "menu" ->
-                startList(new Numbering(name.local().equals("ol"), numberIn(attributes.get("start"))));
+            case "ul", "ol", "menu" -> startList(new Numbering(name.is("ol"), numberIn(attributes.get("start"))));
             case "li" -> startItem(lists.isEmpty() ? new Numbering(false, 1) : lists.element(), attributes);
             case "blockquote" ->
                 startBox(quote -> addBlock(quote.lines()
@@ -324,7 +323,7 @@ public final class Markdown extends TextWriter {
         if (WhiteSpace.isLineOfCode(attributes)) {
             return startCode(attributes, table::addLineOfCode);
         }
-        if (name.local().equals("th")) {
+        if (name.is("th")) {
             table.noteHeaderCell();
         }
         int columnSpan = numberIn(attributes.get("colspan"));

@@ -31,7 +31,7 @@ final class Outline implements Markup.Handler {
     public void start(Name name, Attributes attributes) {
         Block outer = current;
         Role role = Role.of(name, attributes, rolesByClass);
-        int link = name.local().equals("a") && attributes.has("href") ? 1 : 0;
+        int link = name.is("a") && attributes.has("href") ? 1 : 0;
         int hidden = Blocks.holdsNoText(name) ? 1 : 0;
         if ((role != Role.UNKNOWN || Blocks.isBlock(name)) && blocks.size() < MOST_BLOCKS) {
             current = new Block(places, name.local(), role, outer);

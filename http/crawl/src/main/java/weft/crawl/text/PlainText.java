@@ -2,16 +2,15 @@ package weft.crawl.text;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Markup;
 import weft.crawl.markup.Name;
+import weft.crawl.markup.NameSet;
 import weft.crawl.markup.Trait;
 
 /** Gathers a page's title, and its text: a blank line between paragraphs, a line to each item or row, and a tab between cells. */
 public final class PlainText extends TextWriter {
-    private static final Set<String> ON_LINES =
-            Set.of("br", "li", "dt", "dd", "tr", "option", "thead", "tbody", "tfoot");
+    private static final NameSet ON_LINES = NameSet.of("br li dt dd tr option thead tbody tfoot");
 
     private final Words title = new Words();
     private final Words text = new Words();
@@ -59,12 +58,11 @@ public final class PlainText extends TextWriter {
     }
 
     private void cross(Name name, int step) {
-
         hiddenDepth += name.has(Trait.RAW_TEXT) ? step : 0;
         preformattedDepth += name.has(Trait.KEEPS_SPACES) ? step : 0;
-        if (name.local().equals("br")) {
+        if (name.is("br")) {
             text.breakLine(step > 0);
-        } else if (ON_LINES.contains(name.local())) {
+        } else if (name.isIn(ON_LINES)) {
             text.leave(Gap.LINE);
         } else if (Blocks.isCell(name)) {
             text.leave(Gap.CELL);

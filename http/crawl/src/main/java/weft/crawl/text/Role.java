@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Name;
+import weft.crawl.markup.NameSet;
 
 /** What an element says that it is for, by its tag, its ARIA role, its classes and its id. */
 enum Role {
@@ -29,20 +30,10 @@ enum Role {
     UNSEEN;
 
     private static final int MOST_KNOWN = 1000;
-    private static final Set<String> UNSEEN_TAGS = Set.of(
-            "button",
-            "select",
-            "textarea",
-            "svg",
-            "template",
-            "noscript",
-            "video",
-            "audio",
-            "object",
-            "dialog",
-            "label");
-    private static final Set<String> HIDING_CLASSES =
-            Set.of("headerlink", "sr-only", "screen-reader-text", "visually-hidden", "visuallyhidden");
+    private static final NameSet UNSEEN_TAGS =
+            NameSet.of("button select textarea svg template noscript video audio object dialog label");
+    private static final NameSet HIDING_CLASSES =
+            NameSet.of("headerlink sr-only screen-reader-text visually-hidden visuallyhidden");
     private static final Set<String> NAMED_BY_ID = Set.of("div", "ul", "ol", "table", "td");
     private static final Pattern SECTION_CLASS =
             Pattern.compile("(?<!\\S)(section|(ref)?sect\\d|refentry|chapter|table|variablelist)(?!\\S)");
@@ -68,7 +59,7 @@ enum Role {
 
     /** @param known remembers the roles of a page's classes, which come again and again */
     static Role of(Name name, Attributes attributes, Map<String, Role> known) {
-        if (UNSEEN_TAGS.contains(name.local()) || attributes.hasClass(HIDING_CLASSES)) {
+        if (name.isIn(UNSEEN_TAGS) || attributes.hasClass(HIDING_CLASSES)) {
             return UNSEEN;
         }
         if (attributes.get("class").startsWith("footnote")
@@ -76,7 +67,7 @@ enum Role {
             return UNKNOWN;
         }
         Role declared = declaredAs(attributes.has("role") ? attributes.get("role") : name.local());
-        return declared != UNKNOWN || !Blocks.isBlock(name) || name.local().equals("body")
+        return declared != UNKNOWN || !Blocks.isBlock(name) || name.is("body")
                 ? declared
                 : byNames(name, attributes, known);
     }

@@ -10,7 +10,7 @@ final class Styles {
 
     /** The last value that the style attribute gives the property, in lower case; or empty. */
     static String valueOf(Attributes element, String property) {
-        String style = element.get("style");
+        String style = element.style();
         return style.isEmpty() ? "" : valueIn(style.toLowerCase(Locale.ROOT), property);
     }
 

@@ -3,20 +3,20 @@ package weft.crawl.text;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Set;
 import weft.crawl.markup.Attributes;
 import weft.crawl.markup.Name;
+import weft.crawl.markup.NameSet;
 
 /** Follows CSS's {@code white-space} through the open elements, which inherit it. */
 final class WhiteSpace {
     /** Tailwind's classes stand for one declaration each. */
-    private static final Set<String> KEEPING_CLASSES =
-            Set.of("whitespace-pre", "whitespace-pre-wrap", "whitespace-pre-line", "whitespace-break-spaces");
+    private static final NameSet KEEPING_CLASSES =
+            NameSet.of("whitespace-pre whitespace-pre-wrap whitespace-pre-line whitespace-break-spaces");
 
     /** GitHub and highlight.js number a listing by giving each line a row of a table. */
-    private static final Set<String> CODE_CELLS = Set.of("blob-code", "hljs-ln-code");
+    private static final NameSet CODE_CELLS = NameSet.of("blob-code hljs-ln-code");
 
-    private static final Set<String> CODE_TAGS = Set.of("code", "samp", "tt");
+    private static final NameSet CODE_TAGS = NameSet.of("code samp tt");
 
     private final Deque<Boolean> kept = new ArrayDeque<>(List.of(false));
 
@@ -44,9 +44,9 @@ final class WhiteSpace {
     /** Whether the element that started last is set as code is. Posts and poems keep their lines too, but wrap them. */
     boolean isCode(Name name, Attributes element) {
         return keepsLines()
-                && (CODE_TAGS.contains(name.local())
+                && (name.isIn(CODE_TAGS)
                         || Styles.valueOf(element, "font-family").contains("monospace")
-                        || (name.local().equals("div")
+                        || (name.is("div")
                                 && Styles.valueOf(element, "white-space").equals("pre")));
     }
 }
