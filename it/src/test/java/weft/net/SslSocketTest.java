@@ -116,7 +116,7 @@ class SslSocketTest {
                         @Override
                         public void close() throws IOException {
                             if (closes.incrementAndGet() < 10) {
-                                catchThrowable(() -> getOutputStream().write(new byte[16 << 20]));
+                                var _ = catchThrowable(() -> getOutputStream().write(new byte[16 << 20]));
                             }
                             super.close();
                         }

@@ -7,7 +7,6 @@ import java.lang.invoke.MethodHandle;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weft.sim.machine.Internals;
@@ -26,7 +25,7 @@ public final class OldClocks {
     private static final MethodHandle MEMBER_AT = Internals.method(POOL, "getMemberRefInfoAt", int.class);
     private static final Set<String> CLOCKS = Set.of("nanoTime", "currentTimeMillis");
 
-    private final Map<Class<?>, String> clocks = new IdentityHashMap<>();
+    private final IdentityHashMap<Class<?>, String> clocks = new IdentityHashMap<>();
     private final Set<String> interfaces = new HashSet<>();
 
     OldClocks(Class<?>... loaded) {

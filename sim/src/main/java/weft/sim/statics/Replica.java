@@ -9,7 +9,6 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.stream.Stream;
@@ -35,7 +34,7 @@ public final class Replica {
 
     private record Slot(VarHandle getter, MethodHandle setter) {}
 
-    private final Map<Object, Object> copies = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
     private final Queue<Object> unfilled = new ArrayDeque<>();
 
     private Replica() {}
