@@ -33,6 +33,7 @@ module weft.http {
             weft.bulk,
             weft.crawl;
     exports weft.http.memory to
+            weft.bulk,
             weft.crawl;
     exports weft.http.text to
             weft.bulk,

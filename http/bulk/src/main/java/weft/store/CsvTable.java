@@ -10,7 +10,6 @@ import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +20,10 @@ public final class CsvTable implements Closeable {
     private static final int LONGEST_CELL = 32_000;
 
     private static final Pattern NUMBER = Pattern.compile("[-+]?\\d++(\\.\\d++)?");
+    private static final Pattern FORMULA = Pattern.compile("[\\t\\r]|\\s*+[-=+@\uFF1D\uFF0B\uFF0D\uFF20]");
+
     /** Where Excel's separator is the semicolon, what follows one starts a cell too. */
-    private static final Pattern FORMULA_START =
-            Pattern.compile("^(?=[\\t\\r]|\\s*+[-=+@\uFF1D\uFF0B\uFF0D\uFF20])|(?<=;)(?=[=@]|[-+][\\w(]*+[(|])");
+    private static final Pattern BEFORE_LATER_FORMULA = Pattern.compile(";(?=[=@]|[-+][\\w(]*+[(|])");
 
     private final CsvWriter csv;
 
@@ -60,12 +60,18 @@ public final class CsvTable implements Closeable {
 
     /** An apostrophe makes text of what would be a formula. */
     private static String inert(@Nullable String cell) {
-        if (cell == null || NUMBER.matcher(cell).matches()) {
-            return Objects.requireNonNullElse(cell, "");
+        if (cell == null) {
+            return "";
         }
-        // The cut may halve a character.
-        String kept = new String(
-                cell.substring(0, Math.min(cell.length(), LONGEST_CELL)).getBytes(UTF_8), UTF_8);
-        return FORMULA_START.matcher(kept.replace('\0', ' ')).replaceAll("'");
+        // The cut may halve a character, which the encoder then replaces.
+        String kept = cell.substring(0, Math.min(cell.length(), LONGEST_CELL)).replace('\0', ' ');
+        boolean isFormula = !kept.isEmpty()
+                && !Character.isLetterOrDigit(kept.charAt(0))
+                && FORMULA.matcher(kept).lookingAt()
+                && !NUMBER.matcher(cell).matches();
+        String text = kept.indexOf(';') < 0
+                ? kept
+                : BEFORE_LATER_FORMULA.matcher(kept).replaceAll(";'");
+        return isFormula ? "'" + text : text;
     }
 }

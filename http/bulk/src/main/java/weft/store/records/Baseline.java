@@ -1,7 +1,6 @@
 package weft.store.records;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,8 +13,8 @@ import weft.lists.Row;
 import weft.store.OutputFile;
 import weft.store.RowStatus;
 import weft.store.StoreException;
+import weft.store.io.BlockCache;
 import weft.store.io.Digests;
-import weft.store.io.Disk;
 import weft.store.io.LongArray;
 import weft.store.io.LongMap;
 import weft.store.secrets.ShownRows;
@@ -28,7 +27,7 @@ public final class Baseline implements AutoCloseable {
     /** A row's record. It is {@code unreported} if its refresh was cut off, so that nobody has seen its change. */
     public record Earlier(JsonTree record, boolean unreported) {}
 
-    private final List<FileChannel> files = new ArrayList<>();
+    private final List<BlockCache> files = new ArrayList<>();
     private final Function<Row, String> nameOf;
     private final ShownRows shownRows;
     /** The records are numbered from 1, through both files. This finds a number by a URL or a name. */
@@ -112,11 +111,10 @@ public final class Baseline implements AutoCloseable {
             return null;
         }
         boolean unreported = number > countInFirstFile;
-        FileChannel file = files.get(unreported ? 1 : 0);
+        BlockCache file = files.get(unreported ? 1 : 0);
         try {
-            return new Earlier(
-                    Disk.work(() -> JsonTree.read(file, places.get(2 * number), (int) places.get(2 * number + 1))),
-                    unreported);
+            byte[] line = file.read(places.get(2 * number), (int) places.get(2 * number + 1));
+            return new Earlier(JsonTree.parse(line), unreported);
         } catch (IOException e) {
             throw StoreException.cannotRead("the earlier records", e);
         }
@@ -128,7 +126,7 @@ public final class Baseline implements AutoCloseable {
     }
 
     private void add(Path path) throws IOException {
-        files.add(FileChannel.open(path));
+        files.add(new BlockCache(path));
         new RecordFile(path).scanWithPlaces((stored, start, length) -> {
             Row shown = shownRows.withoutOtherSecrets(stored.row());
             unlisted.set(++count);

@@ -4,10 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import java.io.EOFException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,15 +21,8 @@ public record JsonTree(Map<String, Object> fields) {
         }
     }
 
-    /** Reads the record at that place of a file. */
-    static JsonTree read(FileChannel file, long start, int length) throws IOException {
-        ByteBuffer line = ByteBuffer.allocate(length);
-        while (line.hasRemaining()) {
-            if (file.read(line, start + line.position()) < 0) {
-                throw new EOFException("the records have been cut short");
-            }
-        }
-        return parse(new String(line.array(), UTF_8));
+    static JsonTree parse(byte[] line) throws IOException {
+        return parse(new String(line, UTF_8));
     }
 
     @Nullable

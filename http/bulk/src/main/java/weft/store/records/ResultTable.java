@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -21,6 +20,7 @@ import weft.store.CsvTable;
 import weft.store.OutputFile;
 import weft.store.Secrets;
 import weft.store.StoreException;
+import weft.store.io.BlockCache;
 import weft.store.io.LongArray;
 
 /**
@@ -112,10 +112,10 @@ public final class ResultTable implements AutoCloseable {
                 resultColumns.add("change");
             }
         });
-        try (FileChannel source = FileChannel.open(records);
+        try (BlockCache source = new BlockCache(records);
                 CsvTable table = CsvTable.begin(Files.newOutputStream(target), header())) {
             for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
-                table.add(cellsOf(JsonTree.read(source, places.get(2L * row), (int) places.get(2L * row + 1))));
+                table.add(cellsOf(JsonTree.parse(source.read(places.get(2L * row), (int) places.get(2L * row + 1)))));
             }
         }
     }

@@ -51,6 +51,12 @@ final class SecretCells {
                 letters.append(Character.toLowerCase(name.charAt(i)));
             }
         }
-        return ENDINGS.stream().anyMatch(letters.toString()::endsWith);
+        String word = letters.toString();
+        for (String ending : ENDINGS) {
+            if (word.endsWith(ending)) {
+                return true;
+            }
+        }
+        return false;
     }
 }
