@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.read.PageSource;
@@ -54,13 +53,16 @@ public final class Anchors {
 
     /** GitHub and its like put a prefix before the names in a document, which a script allows for. */
     boolean satisfy(String fragment) {
-        String name = fragment.split(":~:", 2)[0];
-        return NEEDS_NO_ELEMENT.matcher(name).matches()
-                || Stream.of(
-                                name.getBytes(UTF_8),
-                                PercentEncoding.decode(name),
-                                PercentEncoding.decode("user-content-" + name))
-                        .anyMatch(spelling -> Arrays.binarySearch(sums, sumOf(spelling)) >= 0);
+        int directive = fragment.indexOf(":~:");
+        String name = directive < 0 ? fragment : fragment.substring(0, directive);
+        return has(name.getBytes(UTF_8))
+                || NEEDS_NO_ELEMENT.matcher(name).matches()
+                || has(PercentEncoding.decode(name))
+                || has(PercentEncoding.decode("user-content-" + name));
+    }
+
+    private boolean has(byte[] name) {
+        return Arrays.binarySearch(sums, sumOf(name)) >= 0;
     }
 
     private static int sumOf(byte[] name) {

@@ -39,6 +39,16 @@ public final class Attributes {
         return mayHave(name) && indexOf(name) >= 0;
     }
 
+    /** Whether any name starts with {@code data-}. */
+    public boolean hasData() {
+        for (int i = 0; i < pairs.length; i += 2) {
+            if (pairs[i].startsWith("data-")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public boolean hasClass(NameSet anyOf) {
         return (classFilter & anyOf.filter()) != 0 && findsClass(anyOf);
     }

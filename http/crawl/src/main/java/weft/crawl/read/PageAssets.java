@@ -47,9 +47,11 @@ final class PageAssets implements Markup.Handler {
             case "style" -> inlineSyntax = AssetSyntax.STYLE_SHEET;
             default -> {}
         }
-        visitLazyBackground(element);
-        if (element.has("style")) {
-            AssetSyntax.STYLE_SHEET.find(element.get("style"), this::add);
+        if (element.hasData()) {
+            visitLazyBackground(element);
+        }
+        if (!element.style().isEmpty()) {
+            AssetSyntax.STYLE_SHEET.find(element.style(), this::add);
         }
     }
 

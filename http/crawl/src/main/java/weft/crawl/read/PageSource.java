@@ -52,12 +52,16 @@ public final class PageSource {
 
     /** Like {@link #links}, with each link's text and fragment, and with those that are no web addresses. */
     public List<Mentions.Mention> mentions(Url url) throws IOException {
-        Markup page = markup();
         PageFacts facts = new PageFacts(Directives.none());
-        page.sendTo(facts);
+        List<Mentions.Mention> mentions = mentions(url, null, facts);
+        return facts.base() == null ? mentions : mentions(url, facts.base(), facts);
+    }
+
+    private List<Mentions.Mention> mentions(Url url, @Nullable String base, PageFacts facts) throws IOException {
         LinkList links = newLinkList(url);
         Mentions mentions = new Mentions(links);
-        page.sendTo(mentions.and(new PageLinks(links, mentions, url, facts.base(), true)));
+        markup().sendTo(mentions.and(new PageLinks(links, mentions, url, base, true))
+                .and(facts));
         return mentions.take();
     }
 

@@ -98,6 +98,8 @@ class HtmlScannerTest {
             <head><template><frameset></template></head><body>hello
             <frameset><frame src=a><noframes>none</noframes></frameset>text
             a < b <3 &amp c &lt; &#39 &copy; </ > </>d
+            <a href="a>1">a</a><a href="a>2">b</a><a href="a>1">c</a><a href="a>
+            <p>a</p><P>b</P><svg><a href=a/>c</svg><a href=a/>d<svg><image href=b></svg><image href=b>
             <a href = "a" href=b / class>c</a x=">">d<a href="e
             """)
     void oddMarkupIsReadAsInATree(String html) throws IOException {

@@ -39,6 +39,19 @@ class PageTextTest {
                 null);
     }
 
+    /** The larger is too heavy to be recorded between the passes. */
+    @ParameterizedTest
+    @ValueSource(ints = {2, 100_000})
+    void pageOfAnySizeLosesItsMenuAndKeepsALateBase(int paragraphs) {
+        String html = "<nav><a href=menu>Menu</a></nav><main><p>" + PROSE + " <a href=a>Link</a>"
+                + "<p>A sentence of <b>some</b> length, for a paragraph.".repeat(paragraphs)
+                + "</main><base href=/late/>";
+        String main = PROSE + " [Link](http://site.test/late/a)"
+                + "\n\nA sentence of **some** length, for a paragraph.".repeat(paragraphs);
+        assertThat(text(html, MAIN, MARKDOWN)).isEqualTo(main);
+        assertThat(text(html, MARKDOWN)).isEqualTo("[Menu](http://site.test/late/menu)\n\n" + main);
+    }
+
     @Test
     void plainTextKeepsParagraphsLinesAndCells() {
         assertThat(
