@@ -3,12 +3,16 @@ package weft.bench;
 import static weft.bench.Processes.require;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 import picocli.CommandLine.Command;
@@ -17,16 +21,22 @@ import picocli.CommandLine.Parameters;
 import weft.crawl.CrawlDatabase;
 
 /** Whole processes, one after the other, through the launcher. nginx has the second core, and shares it when Weft gets both. */
-@Command(name = "manual", description = "A crawl, an export and a list of real pages, beside wget2.")
+@Command(
+        name = "manual",
+        description = "A crawl, an export and a list of real pages, and a large file, beside wget2 and curl.")
 final class ManualBenchmark implements Callable<Integer> {
     private static final String ONE_CORE = "0";
     private static final String TWO_CORES = "0,1";
+    private static final int ROUNDS = 5;
 
     @Parameters(description = "A folder of HTML with an index.html (${DEFAULT-VALUE}).", arity = "0..1")
     Path manual = Path.of("/usr/share/doc/python3-doc/html");
 
     @Option(names = "--copies", description = "How many copies of it the site has (${DEFAULT-VALUE}).")
     int copies = 12;
+
+    @Option(names = "--file-mb", description = "The size of the one large file (${DEFAULT-VALUE}).")
+    int fileMegabytes = 2000;
 
     @Override
     public Integer call() throws Exception {
@@ -61,6 +71,7 @@ final class ManualBenchmark implements Callable<Integer> {
                 print("Export, on cores %s: %.1f s, %.0f MB/s", cores, seconds, bytes / seconds / 1e6);
             }
             compareLists(folder, urls);
+            compareDownloads(folder, nginx.origin());
         } finally {
             PathUtils.deleteDirectory(folder);
         }
@@ -89,20 +100,56 @@ final class ManualBenchmark implements Callable<Integer> {
     }
 
     private static void compareLists(Path folder, List<String> urls) throws Exception {
-        Path list = Files.write(folder.resolve("list"), urls);
-        double ours = weft(
-                ONE_CORE,
-                "fetch",
-                "-q",
-                "-i",
-                list.toString(),
-                "--dir=" + folder.resolve("ours"),
-                "--per-host=16",
-                "--proxy=");
-        double theirs = wget(folder.resolve("theirs"), "-x", "-i", list.toString());
-        require(pagesIn(folder.resolve("ours")) == urls.size(), "Weft missed pages of the list");
-        require(pagesIn(folder.resolve("theirs")) == urls.size(), "wget2 missed pages of the list");
-        print("List, one core: %.1f s, %.2fx wget2 (%.1f s)", ours, theirs / ours, theirs);
+        String list = Files.write(folder.resolve("list"), urls).toString();
+        Path out = folder.resolve("out");
+        Callable<Boolean> isWhole = () -> pagesIn(out) == urls.size();
+        compare(
+                "List, beside wget2",
+                out,
+                isWhole,
+                () -> weft(ONE_CORE, "fetch", "-q", "-i", list, "--dir=" + out, "--per-host=16", "--proxy="),
+                () -> wget(out, "-x", "-i", list));
+    }
+
+    private void compareDownloads(Path folder, String origin) throws Exception {
+        Path source = folder.resolve("site/large.bin");
+        byte[] block = new byte[1_000_000];
+        new Random(1).nextBytes(block);
+        try (OutputStream file = Files.newOutputStream(source)) {
+            for (int i = 0; i < fileMegabytes; i++) {
+                file.write(block);
+            }
+        }
+        Path out = folder.resolve("out");
+        String url = origin + "/large.bin";
+        String steps =
+                "curl -s --noproxy '*' --create-dirs -o \"$1\" \"$2\" && sync \"$1\" && openssl dgst -sha256 \"$1\"";
+        compare(
+                "One file, beside curl, a sync and SHA-256",
+                out,
+                () -> Files.mismatch(source, filesIn(out).getFirst()) < 0,
+                () -> weft(ONE_CORE, "fetch", "-q", url, "--dir=" + out, "--proxy="),
+                () -> time(ONE_CORE, List.of("sh", "-c", steps, "sh"), out + "/large.bin", url));
+    }
+
+    /** They take turns to fill {@code out}, and each gives its seconds. */
+    private static void compare(
+            String work, Path out, Callable<Boolean> isWhole, Callable<Double> ours, Callable<Double> theirs)
+            throws Exception {
+        double[][] seconds = new double[2][ROUNDS];
+        for (int turn = 0; turn < 2 * ROUNDS; turn++) {
+            seconds[turn % 2][turn / 2] = (turn % 2 == 0 ? ours : theirs).call();
+            require(isWhole.call(), work + ": something is missing");
+            PathUtils.deleteDirectory(out);
+        }
+        double[] ratios = IntStream.range(0, ROUNDS)
+                .mapToDouble(round -> seconds[1][round] / seconds[0][round])
+                .sorted()
+                .toArray();
+        Arrays.sort(seconds[0]);
+        print(
+                "%s: %.1f s, %.2fx (%.2f to %.2f)",
+                work, seconds[0][ROUNDS / 2], ratios[ROUNDS / 2], ratios[0], ratios[ROUNDS - 1]);
     }
 
     private static double crawl(String cores, String seed, Path database) throws Exception {
@@ -127,8 +174,14 @@ final class ManualBenchmark implements Callable<Integer> {
     }
 
     private static long pagesIn(Path folder) throws IOException {
+        return filesIn(folder).stream()
+                .filter(file -> file.toString().endsWith(".html"))
+                .count();
+    }
+
+    private static List<Path> filesIn(Path folder) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
-            return files.filter(file -> file.toString().endsWith(".html")).count();
+            return files.filter(Files::isRegularFile).toList();
         }
     }
 
