@@ -157,8 +157,8 @@ final class Streams {
         SocketDeadline.ENDLESS.takeTurn(writeTurn);
         try {
             Handle<SocketChannel> handle = socket.handle();
-            // Socket answers an interrupt with close(), in which a TLS socket writes. To be interrupted there would
-            // recurse.
+            // Socket answers an interrupt with close(). A TLS socket writes in that, is interrupted again, and closes
+            // again.
             if (writeWasInterrupted) {
                 throw Handle.closed();
             }

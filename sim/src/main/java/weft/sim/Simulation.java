@@ -74,7 +74,6 @@ public final class Simulation {
         this.world = new World(seeded.split(), steps, scriptsClass);
         this.network = world.network;
         this.random = seeded.split();
-        world.keepSequences(seeded, random);
     }
 
     /**

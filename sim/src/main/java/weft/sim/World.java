@@ -18,7 +18,6 @@ import weft.hub.Dump;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Timers;
-import weft.sim.hooks.ChanceHooks;
 import weft.sim.hooks.Hooks;
 import weft.sim.machine.Chance;
 import weft.sim.machine.HostProcess;
@@ -82,7 +81,6 @@ final class World extends Owner {
         this.jitter = seeded.split();
         this.offloads = seeded.split();
         this.machine = new Machine(this, offloads.nextLong(), steps);
-        keepSequences(forNetwork, jitter, offloads);
         VirtualClock clock = machine.clock();
         this.trace = new Trace(clock::elapsedNanos);
         this.network = new Network(clock::elapsedNanos, clock::schedule, forNetwork, trace);
@@ -91,11 +89,6 @@ final class World extends Owner {
         this.transport = new MemoryTransport(
                 network, () -> callersHost().life(), machine::isCallerInside, machine.initialisers()::peek);
         this.names = new Names(network, trace, () -> callersHost().life().node());
-    }
-
-    /** For generators that have been seeded for this run, before it. */
-    void keepSequences(RandomGenerator... generators) {
-        Stream.of(generators).forEach(generator -> ChanceHooks.keepSequence(machine, generator));
     }
 
     /** For the script's tasklet, before all else. */

@@ -149,6 +149,52 @@ class StaticStateTest {
     }
 
     @Test
+    void whatIsOneObjectOutsideIsOneInARun(@TempDir Path project) throws Exception {
+        String aliasing = """
+                import java.util.*;
+                import java.util.concurrent.*;
+                import java.util.concurrent.atomic.*;
+                import java.util.function.*;
+                public class Service implements Callable<String> {
+                    static final int[][] GRID = new int[2][2];
+                    static final int[] ROW = GRID[0];
+                    static class Key { int uses; }
+                    enum Shop {
+                        ONE(new ArrayList<>()), OTHER(ONE.orders);
+                        final Currency currency = Currency.getInstance("USD");
+                        final Key key = new Key();
+                        final Map<Key, String> names = new HashMap<>(Map.of(key, "name"));
+                        final Set<Key> keys = Set.of(key, new Key(), new Key());
+                        final BlockingQueue<String> queue = new LinkedBlockingQueue<>();
+                        final List<String> orders;
+                        final Consumer<String> order;
+                        Shop(List<String> orders) { this.orders = orders; this.order = orders::add; }
+                    }
+                    enum Counter {
+                        ONE;
+                        static final AtomicIntegerFieldUpdater<Counter> COUNT = AtomicIntegerFieldUpdater.newUpdater(Counter.class, "count");
+                        volatile int count;
+                    }
+                    public String call() {
+                        Shop shop = Shop.ONE;
+                        shop.order.accept("egg");
+                        shop.queue.add("spam");
+                        ROW[0]++;
+                        return List.of(GRID[0][0], Shop.OTHER.orders, shop.queue, shop.currency.equals(Currency.getInstance("USD")),
+                                shop.names.get(shop.key), shop.keys.contains(shop.key),
+                                Counter.COUNT.incrementAndGet(Counter.ONE) == Counter.ONE.count).toString();
+                    }
+                }
+                """;
+        try (var loader = asMainCode(aliasing, project)) {
+            Class<?> service = loader.loadClass("Service");
+            String expected = "[1, [egg], [spam], true, name, true, true]";
+            replayed(1, _ -> assertThat(call(service)).isEqualTo(expected));
+            assertThat(call(service)).isEqualTo(expected);
+        }
+    }
+
+    @Test
     void eachHostOfALibraryHasItsOwnThreadsAndARestartRenewsThem(@TempDir Path project) throws Exception {
         try (var loader = asLibrary(SERVICE, project)) {
             Class<?> service = loader.loadClass("Service");

@@ -48,15 +48,24 @@ import org.junit.jupiter.api.io.TempDir;
 
 class TimeAndChanceTest {
     private static final Random OLDER = new Random();
-    private static final List<RandomGenerator> OLDER_OF_EACH_KIND =
-            RandomGeneratorFactory.all().map(RandomGeneratorFactory::create).toList();
     private static final List<Supplier<Long>> OLDER_CLOCKS = olderClocks();
+
+    private interface Ticker {
+        long millis();
+
+        default long negated() {
+            return -millis();
+        }
+    }
 
     /** They are made before the first simulation, and so before the hooks. */
     private static List<Supplier<Long>> olderClocks() {
         LongSupplier nanos = System::nanoTime;
+        Ticker ticker = System::currentTimeMillis;
         return List.of(
-                System::currentTimeMillis, () -> nanos.getAsLong() - System.nanoTime() + System.currentTimeMillis());
+                () -> -ticker.negated(),
+                System::currentTimeMillis,
+                () -> nanos.getAsLong() - System.nanoTime() + System.currentTimeMillis());
     }
 
     @SuppressWarnings("JavaUtilDate")
@@ -134,27 +143,35 @@ class TimeAndChanceTest {
                 1,
                 sim -> assertThat(OLDER_CLOCKS)
                         .allMatch(clock -> clock.get() == sim.now().toEpochMilli()));
-        assertThat(OLDER_CLOCKS.getFirst().get()).isGreaterThanOrEqualTo(before);
+        assertThat(OLDER_CLOCKS.get(1).get()).isGreaterThanOrEqualTo(before);
     }
 
     @Test
-    void generatorsThatAreOlderThanTheRunDrawFromItsSeed() throws Exception {
-        Simulation.Script draw =
-                sim -> OLDER_OF_EACH_KIND.forEach(older -> sim.log(older.nextLong() + " " + older.nextInt()));
-        assertThat(replayed(1, draw).trace())
-                .doesNotContainAnyElementsOf(replayed(2, draw).trace());
+    void olderGeneratorThatJumpsInsideIsWholeAfterwards() throws Exception {
+        var older = RandomGenerator.JumpableGenerator.of("Xoshiro256PlusPlus");
+        Simulation.run(1, _ -> older.jump());
+        assertThat(older.longs(3)).doesNotHaveDuplicates();
     }
 
     @Test
-    void lambdaThatServesAllRunsHasOneHashCodeWhicheverRunAsksFirst() throws Exception {
+    void copiesAndJumpsOfANewGeneratorReplay() throws Exception {
+        replayed(1, sim -> {
+            var generator = RandomGenerator.JumpableGenerator.of("Xoshiro256PlusPlus");
+            assertThat(generator.copy().nextLong()).isEqualTo(generator.nextLong());
+            generator.jumps(3).forEach(each -> sim.log(Long.toString(each.nextLong())));
+        });
+    }
+
+    @Test
+    void lambdaThatServesAllRunsHasItsOwnHashCodeWhicheverRunAsksFirst() throws Exception {
         List<Integer> codes = new ArrayList<>();
-        for (Runnable listener : List.<Runnable>of(() -> {}, () -> {})) {
+        for (Runnable listener : List.<Runnable>of(Thread::yield, Thread::yield, () -> {})) {
             Simulation.run(1, _ -> {
                 Thread.sleep(codes.size());
                 codes.add(Objects.hashCode(listener));
             });
         }
-        assertThat(codes.getLast()).isEqualTo(codes.getFirst());
+        assertThat(codes.get(1)).isEqualTo(codes.get(0)).isNotEqualTo(codes.get(2));
     }
 
     @Test

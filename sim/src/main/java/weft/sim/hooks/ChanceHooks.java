@@ -3,14 +3,17 @@ package weft.sim.hooks;
 import static weft.sim.rewrite.Hook.Kind.CALL;
 import static weft.sim.rewrite.Hook.Kind.ENTRY;
 import static weft.sim.rewrite.Hook.Kind.EXIT;
+import static weft.sim.rewrite.Hook.Kind.RESULT;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.VarHandle;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import weft.sim.machine.Chance;
 import weft.sim.machine.Chance.Use;
@@ -68,11 +71,9 @@ public final class ChanceHooks {
     /** Random's own method makes two, and keeps one for its next caller, who may be outside or in another run. */
     @Hook(kind = ENTRY, at = "java/util/Random.nextGaussian()")
     public static @Nullable Object nextGaussian(@Nullable Machine machine, Random random) {
-        if (machine == null || machine.isInitialising() || isSeededIn(machine, random)) {
-            return null;
-        }
-        RandomGenerator stateless = () -> draw(machine, Use.RANDOM);
-        return stateless.nextGaussian();
+        return machine != null && !machine.isInitialising() && !isSeededIn(machine, random)
+                ? new SplittableRandom(random.nextLong()).nextGaussian()
+                : null;
     }
 
     /** It is drawn once for each key, is kept for real use too, and changes no result. */
@@ -109,41 +110,24 @@ public final class ChanceHooks {
         return machine != null && !machine.isInitialising() ? (int) draw(machine, Use.SKIP_LIST) : null;
     }
 
-    /** These generators have no field that could carry the mark. */
+    /** SplittableRandom and the newer generators take their seeds from these. */
     @Hook(
-            kind = EXIT,
-            at = {"*.<init>(I", "*.<init>(J", "*.<init>([B"},
-            in = {"java/util/SplittableRandom", "jdk/internal/random/"})
-    public static void keepSequence(@Nullable Machine machine, Object generator) {
-        if (machine != null && !machine.isInitialising()) {
-            machine.locals().set(generator, true);
-        }
+            kind = RESULT,
+            at = {"*.defaultGen", "*.DEFAULT_GEN"},
+            in = {"java/util/", "jdk/internal/random/"})
+    public static AtomicLong seedSource(@Nullable Machine machine, AtomicLong real) {
+        return machine != null && !machine.isInitialising() ? new AtomicLong(draw(machine, Use.RANDOM)) : real;
     }
 
+    /** Such a generator may outlive the run, and then takes the state of one that has a real seed. */
     @Hook(
             kind = EXIT,
             at = "*.<init>()",
             in = {"java/util/SplittableRandom", "jdk/internal/random/"})
-    public static void dropSequence(@Nullable Machine machine, Object generator) {
+    public static void reseedAtEnd(@Nullable Machine machine, Object generator) {
         if (machine != null && !machine.isInitialising()) {
-            machine.locals().set(generator, false);
+            machine.locals().atEnd(() -> machine.apart(() -> reseed(generator)));
         }
-    }
-
-    @Hook(
-            kind = ENTRY,
-            at = {"java/util/SplittableRandom.nextSeed", "*.nextLong()"},
-            in = {"java/util/SplittableRandom", "jdk/internal/random/"},
-            notIn = "java/util/SplittableRandom$")
-    public static @Nullable Object nextLong(@Nullable Machine machine, Object generator) {
-        return machine != null && !machine.isInitialising() && !machine.locals().get(generator, () -> false)
-                ? draw(machine, Use.RANDOM)
-                : null;
-    }
-
-    @Hook(kind = ENTRY, at = "jdk/internal/random/L32X64MixRandom.nextInt()")
-    public static @Nullable Object nextInt(@Nullable Machine machine, Object generator) {
-        return nextLong(machine, generator) instanceof Long bits ? bits.intValue() : null;
     }
 
     /** Files are real, so a name from the seed would be taken in the next run. */
@@ -158,9 +142,21 @@ public final class ChanceHooks {
         return machine.apart(random::nextLong);
     }
 
+    private static Object reseed(Object generator) {
+        String type = generator.getClass().getName();
+        Object real = Internals.call(() -> Internals.constructor(type).invoke());
+        for (Field field : generator.getClass().getDeclaredFields()) {
+            if (!Modifier.isStatic(field.getModifiers())
+                    && (field.getType().isPrimitive() || field.getType().isArray())) {
+                Object state = Internals.field(type, field.getName()).get(real);
+                Internals.call(() -> Internals.setter(type, field.getName()).invoke(generator, state));
+            }
+        }
+        return generator;
+    }
+
     private static byte[] fill(Machine machine, byte[] bytes) {
-        RandomGenerator secure = () -> draw(machine, Use.SECURE_RANDOM);
-        secure.nextBytes(bytes);
+        new SplittableRandom(draw(machine, Use.SECURE_RANDOM)).nextBytes(bytes);
         return bytes;
     }
 

@@ -4,6 +4,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.VarHandle;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -21,11 +22,14 @@ public final class IdentityHashes {
     private static final int CODES_FOR_PROOF = 3;
     private static final int NOT_FOUND = -1;
 
-    /** A lambda that captures nothing is one object for all runs, so its code must not depend on the run that first asks. */
-    private static final ClassValue<Boolean> HAS_NO_FIELDS = new ClassValue<>() {
+    /**
+     * A lambda that captures nothing is one object for all runs, so its code follows from the method that it calls, and not from
+     * the run that first asks. The list is empty for one that captures.
+     */
+    private static final ClassValue<List<String>> CALLS_OF_SHARED_LAMBDA = new ClassValue<>() {
         @Override
-        protected Boolean computeValue(Class<?> lambda) {
-            return lambda.getDeclaredFields().length == 0;
+        protected List<String> computeValue(Class<?> lambda) {
+            return lambda.getDeclaredFields().length == 0 ? Internals.methodsCalledBy(lambda) : List.of();
         }
     };
 
@@ -51,8 +55,9 @@ public final class IdentityHashes {
             return type.hashCode();
         }
         String kind = stableName(object.getClass());
-        if (object.getClass().isHidden() && HAS_NO_FIELDS.get(object.getClass())) {
-            set(Chance.mix(kind.hashCode(), -2));
+        List<String> calls = object.getClass().isHidden() ? CALLS_OF_SHARED_LAMBDA.get(object.getClass()) : List.of();
+        if (!calls.isEmpty()) {
+            set(Chance.mix(String.join(kind, calls).hashCode(), -2));
             return codeOf(object, byIdentity);
         }
         kind = machine.isInitialising() ? kind.concat(machine.initialisers().getFirst()) : kind;

@@ -1,8 +1,11 @@
 package weft.sim.machine;
 
+import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import weft.hub.JdkAccess;
@@ -14,6 +17,12 @@ public final class Internals {
     public interface Invocation<T extends @Nullable Object> {
         T invoke() throws Throwable;
     }
+
+    private static final String POOL = "jdk.internal.reflect.ConstantPool";
+    private static final MethodHandle POOL_OF = method("java.lang.Class", "getConstantPool");
+    private static final MethodHandle POOL_SIZE = method(POOL, "getSize");
+    private static final MethodHandle TAG_AT = method(POOL, "getTagAt0", Object.class, int.class);
+    private static final MethodHandle MEMBER_AT = method(POOL, "getMemberRefInfoAt", int.class);
 
     private Internals() {}
 
@@ -54,6 +63,22 @@ public final class Internals {
         } catch (Throwable thrown) {
             throw Outcome.rethrow(thrown);
         }
+    }
+
+    /** As in {@code java/lang/System.nanoTime}. It is for a lambda's class, which has no file to read. */
+    public static List<String> methodsCalledBy(Class<?> type) {
+        return call(() -> {
+            List<String> methods = new ArrayList<>();
+            Object pool = POOL_OF.invoke(type);
+            for (int i = 1, size = (int) POOL_SIZE.invoke(pool); i < size; i++) {
+                byte tag = (byte) TAG_AT.invoke(pool, type, i);
+                if (tag == PoolEntry.TAG_METHODREF || tag == PoolEntry.TAG_INTERFACE_METHODREF) {
+                    String[] member = (String[]) MEMBER_AT.invoke(pool, i);
+                    methods.add(String.join(".", member[0], member[1]));
+                }
+            }
+            return methods;
+        });
     }
 
     private static MethodHandle erased(MethodHandle handle) {

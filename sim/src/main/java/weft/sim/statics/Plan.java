@@ -77,7 +77,7 @@ final class Plan {
     /** By the names of the fields. */
     static Map<String, Scope> scopesIn(Plans plans, ClassModel model, Outline outline, Origin origin) {
         Plan plan = new Plan(plans, model, outline);
-        if (!plan.reachesFieldsByHandle()) {
+        if (!plan.callsAny("findStaticVarHandle", "staticFieldOffset")) { // A handle would reach the real field.
             switch (origin) {
                 case LIBRARY -> plan.planLibrary();
                 case MAIN -> plan.planMain();
@@ -112,9 +112,15 @@ final class Plan {
                 scopes.putIfAbsent(field.name(), Scope.RUN_FROM_OUTSIDE);
             }
         }
+        if (outline.flags().contains(AccessFlag.ENUM) && !callsAny("findVarHandle", "newUpdater")) {
+            isolateFieldsOfConstants();
+        }
+    }
+
+    private void isolateFieldsOfConstants() {
         for (Outline.Field field : outline.fields()) {
             boolean changes = !field.isFinal() || field.isArray() || holdsChangingObjects(field);
-            if (outline.flags().contains(AccessFlag.ENUM) && !field.isStatic() && changes) {
+            if (!field.isStatic() && changes) {
                 scopes.put(field.name(), Scope.RUN_FROM_OUTSIDE);
             }
         }
@@ -241,11 +247,9 @@ final class Plan {
     }
 
     /** A handle would go on using the real field. */
-    private boolean reachesFieldsByHandle() {
+    private boolean callsAny(String... methods) {
         for (PoolEntry entry : model.constantPool()) {
-            if (entry instanceof MemberRefEntry call
-                    && (call.name().equalsString("findStaticVarHandle")
-                            || call.name().equalsString("staticFieldOffset"))) {
+            if (entry instanceof MemberRefEntry call && Stream.of(methods).anyMatch(call.name()::equalsString)) {
                 return true;
             }
         }

@@ -49,12 +49,12 @@ final class Types {
         return isSubtype(type, Set.of(THREAD));
     }
 
-    /** Whether a field of this type can only ever hold what it was given. Arrays count as tables, which nobody writes to. */
+    /** Whether a field of this type can only ever hold what it was given. A library's arrays count as tables, which nobody writes to. */
     boolean isConstant(Outline.Field field) {
         return isConstant(field, DEPTH);
     }
 
-    /** Whether its objects never change. One of main code's may, if it holds an array. */
+    /** Whether its objects never change. In main code, an array counts as changing. */
     boolean isConstant(String type) {
         return isConstant(type, DEPTH);
     }
