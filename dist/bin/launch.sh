@@ -64,7 +64,7 @@ tune_for_work() {
       return
     fi
   else
-    # A long list or a crawl compiles at once what the rehearsal found hot. Any other run starts late, and may be over by then.
+    # This run may be short, so it starts compiling late. A long list or a crawl starts at once on what the rehearsal found hot.
     tuning+=(-XX:-AOTReplayTraining -XX:CompileThresholdScaling=3)
     tuning+=(-XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=500)
   fi

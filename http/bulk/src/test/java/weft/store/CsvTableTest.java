@@ -28,6 +28,8 @@ class CsvTableTest {
             -1.5+A1     ¦ '-1.5+A1
             a=b;c-d     ¦ a=b;c-d
             a;=b;-f(1)  ¦ a;'=b;'-f(1)
+            a;+SUM(A1)  ¦ a;'+SUM(A1)
+            a;-(cmd|b)  ¦ a;'-(cmd|b)
             +a;@b;-1    ¦ '+a;'@b;-1
             """)
     void onlyWhatWouldRunGetsAnApostrophe(String cell, String written) throws IOException {

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import weft.http.memory.RecentlyUsed;
 
-/** Reads short pieces of a file that does not change. Neighbours share one trip to the pool. For the tasklets of one hub. */
+/** Reads short pieces of a file that does not change. Neighbours share one trip to the pool. For one thread, or one hub. */
 public final class BlockCache implements Closeable {
     private static final int BLOCK = 32 * 1024;
     private static final int MOST_BLOCKS = 64;
@@ -17,7 +17,7 @@ public final class BlockCache implements Closeable {
     private final FileChannel file;
     private final Map<Long, ByteBuffer> blocks = new RecentlyUsed<>(MOST_BLOCKS);
 
-    /** Blocks. */
+    /** It opens the file on the calling thread. */
     public BlockCache(Path path) throws IOException {
         this.file = FileChannel.open(path);
     }

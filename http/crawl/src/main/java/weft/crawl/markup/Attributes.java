@@ -9,12 +9,15 @@ import java.util.function.BiConsumer;
 public final class Attributes {
     private static final String[] NOTHING = {};
 
+    /** A class takes far more room as a string than in its page. Later ones are ignored. */
+    private static final int MOST_CLASSES = 256;
+
     public static final Attributes NONE = new Attributes(NOTHING);
 
     /** Each name, and then its value. Few tags have enough for a hash table to pay. */
     private final String[] pairs;
 
-    /** As a {@link NameSet} has: most attributes and classes that are asked for are absent. */
+    /** Most attributes and classes that are asked for are absent. Filters like a {@link NameSet}'s tell that at once. */
     private final long nameFilter;
 
     private final String[] classes;
@@ -79,7 +82,7 @@ public final class Attributes {
 
     /** Roughly the characters that they hold. */
     int weight() {
-        int weight = 24 * classes.length;
+        int weight = 48 * classes.length;
         for (String part : pairs) {
             weight += 24 + part.length();
         }
@@ -101,7 +104,7 @@ public final class Attributes {
 
     private static String[] words(String text) {
         List<String> words = new ArrayList<>();
-        for (int start = 0, end = 0; start < text.length(); start = ++end) {
+        for (int start = 0, end = 0; start < text.length() && words.size() < MOST_CLASSES; start = ++end) {
             while (end < text.length() && !Input.isSpace(text.charAt(end))) {
                 end++;
             }

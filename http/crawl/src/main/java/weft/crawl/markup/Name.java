@@ -60,6 +60,7 @@ public final class Name {
         return local == name;
     }
 
+    /** As above, the name must be a literal or another's {@link #local}. */
     public boolean is(String inNamespace, String name) {
         return is(name) && namespace.equals(inNamespace);
     }

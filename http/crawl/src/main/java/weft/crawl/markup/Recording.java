@@ -64,7 +64,7 @@ public final class Recording implements Markup, Markup.Handler {
         }
     }
 
-    /** It is not weighed. */
+    /** The inner one keeps its own weight. */
     void append(Recording inner) {
         events.add(new Inner(inner));
     }
@@ -78,6 +78,8 @@ public final class Recording implements Markup, Markup.Handler {
         weight += EVENT_WEIGHT + extraWeight;
         if (weight <= heaviest) {
             events.add(event);
+        } else if (!events.isEmpty()) {
+            events.clear();
         }
     }
 }

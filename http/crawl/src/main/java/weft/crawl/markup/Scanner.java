@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weft.crawl.markup.Input.Stops;
 
-/** What HTML and XML have in common: text, tags with attributes, and comments. It keeps nothing that it has passed. */
+/** What HTML and XML have in common: text, tags with attributes, and comments. Of what it has passed, it keeps only some short tags. */
 abstract sealed class Scanner permits HtmlScanner, XmlScanner {
     static final int LONGEST_NAME = 256;
     /** Stands for a NUL in a value or a title. */
@@ -58,7 +58,7 @@ abstract sealed class Scanner permits HtmlScanner, XmlScanner {
 
     abstract boolean startsName(int first);
 
-    /** That of the tags which it is given. */
+    /** The namespace of the names that {@link #startTag} and {@link #endTag} get. */
     abstract String namespace();
 
     abstract String normalize(String name);
@@ -141,7 +141,7 @@ abstract sealed class Scanner permits HtmlScanner, XmlScanner {
         }
     }
 
-    /** One with a reference is read each time, since XML's count against a limit. */
+    /** A tag with a reference in it is read each time, since XML limits how far entities expand in all. */
     private @Nullable Tag nextTag() throws IOException {
         int last = input.distanceTo(TAG_END_OR_REFERENCE, 1, LONGEST_KNOWN_TAG);
         if (input.peek(last) != '>') {

@@ -83,7 +83,7 @@ public record Fingerprint(long text, long words) {
         }
     }
 
-    /** For what is no small letter of ASCII. */
+    /** The caller has dealt with a to z. */
     private static boolean isInWord(char next) {
         return next < ASCII
                 ? (next >= '0' && next <= '9') || (next >= 'A' && next <= 'Z')

@@ -53,6 +53,19 @@ class PageTextTest {
     }
 
     @Test
+    void formulaIsFoundBesideAClassThatOnlyMentionsMathJax() {
+        assertThat(text("<span class='math MathJax_ignore'>\\(y\\)</span>", MARKDOWN))
+                .isEqualTo("$y$");
+    }
+
+    @Test
+    void onlyTheFirstClassesOfAnElementAreKept() {
+        String html = "<b class='%s lineno'>1</b> text";
+        assertThat(text(html.formatted("a ".repeat(255)))).isEqualTo("text");
+        assertThat(text(html.formatted("a ".repeat(500_000)))).isEqualTo("1 text");
+    }
+
+    @Test
     void plainTextKeepsParagraphsLinesAndCells() {
         assertThat(
                         text(
