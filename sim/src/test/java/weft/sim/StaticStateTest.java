@@ -159,16 +159,21 @@ class StaticStateTest {
                     static final int[][] GRID = new int[2][2];
                     static final int[] ROW = GRID[0];
                     static class Key { int uses; }
+                    static final Key ADMIN = new Key();
+                    enum Page { SETTINGS(ADMIN); final Key needs; Page(Key needs) { this.needs = needs; } }
+                    enum Keyed {
+                        ONE;
+                        final Key key = new Key();
+                        final Map<Key, String> names = new LinkedHashMap<>(Map.of(key, "name")) {};
+                        final Set<Key> keys = Set.of(key, new Key(), new Key());
+                    }
                     enum Shop {
                         ONE(new ArrayList<>()), OTHER(ONE.orders);
                         final Currency currency = Currency.getInstance("USD");
-                        final Key key = new Key();
-                        final Map<Key, String> names = new HashMap<>(Map.of(key, "name"));
-                        final Set<Key> keys = Set.of(key, new Key(), new Key());
                         final BlockingQueue<String> queue = new LinkedBlockingQueue<>();
                         final List<String> orders;
                         final Consumer<String> order;
-                        Shop(List<String> orders) { this.orders = orders; this.order = orders::add; }
+                        Shop(List<String> orders) { this.orders = orders; this.order = ((Consumer<String>) queue::add).andThen(orders::add); }
                     }
                     enum Counter {
                         ONE;
@@ -178,17 +183,16 @@ class StaticStateTest {
                     public String call() {
                         Shop shop = Shop.ONE;
                         shop.order.accept("egg");
-                        shop.queue.add("spam");
                         ROW[0]++;
                         return List.of(GRID[0][0], Shop.OTHER.orders, shop.queue, shop.currency.equals(Currency.getInstance("USD")),
-                                shop.names.get(shop.key), shop.keys.contains(shop.key),
+                                Keyed.ONE.names.get(Keyed.ONE.key), Keyed.ONE.keys.contains(Keyed.ONE.key), Page.SETTINGS.needs == ADMIN,
                                 Counter.COUNT.incrementAndGet(Counter.ONE) == Counter.ONE.count).toString();
                     }
                 }
                 """;
         try (var loader = asMainCode(aliasing, project)) {
             Class<?> service = loader.loadClass("Service");
-            String expected = "[1, [egg], [spam], true, name, true, true]";
+            String expected = "[1, [egg], [egg], true, name, true, true, true]";
             replayed(1, _ -> assertThat(call(service)).isEqualTo(expected));
             assertThat(call(service)).isEqualTo(expected);
         }

@@ -10,6 +10,7 @@ import static weft.sim.Programs.echo;
 import static weft.sim.Programs.replayed;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.invoke.MethodHandle;
 import java.lang.management.ManagementFactory;
 import java.lang.management.RuntimeMXBean;
 import java.lang.ref.WeakReference;
@@ -45,6 +46,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import weft.sim.machine.Internals;
 
 class TimeAndChanceTest {
     private static final Random OLDER = new Random();
@@ -144,6 +146,15 @@ class TimeAndChanceTest {
                 sim -> assertThat(OLDER_CLOCKS)
                         .allMatch(clock -> clock.get() == sim.now().toEpochMilli()));
         assertThat(OLDER_CLOCKS.get(1).get()).isGreaterThanOrEqualTo(before);
+    }
+
+    /** It keeps its first reading, whose fraction of a second would move the expiry of idle connections. */
+    @Test
+    void clockOfTheJdksHttpClientOwesNothingToTheRealOne() throws Exception {
+        MethodHandle now = Internals.method("jdk.internal.net.http.common.TimeSource", "now");
+        Supplier<String> reading = () -> Internals.call(() -> now.invoke().toString());
+        assertThat(reading.get()).doesNotContain("2025-01-01");
+        replayed(1, _ -> assertThat(reading.get()).contains("2025-01-01T00:00:00"));
     }
 
     @Test

@@ -57,7 +57,7 @@ public final class StaticHooks {
                         || machine.isInitialising()
                         || machine.owner().isScriptsCode(constant.getClass())
                 ? constant
-                : Replica.of(machine, constant);
+                : Replica.of(machine, constant, Hooks.rewriter());
     }
 
     static void startForInitialiser(Machine machine, Thread thread) {

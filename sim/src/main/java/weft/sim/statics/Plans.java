@@ -16,8 +16,9 @@ import weft.sim.classes.Outline;
 
 /** The plans for the classes that one loader sees. Thread-safe. */
 public final class Plans {
-    /** The few classes of the JDK's and of Weft's whose static fields hold threads or connections. */
+    /** The few classes of the JDK's and of Weft's whose static fields hold threads, connections or a reading of the clock. */
     private static final Set<String> PLATFORM_CLASSES = Set.of(
+            "jdk/internal/net/http/common/TimeSource",
             "sun/net/www/http/HttpClient",
             "sun/net/www/protocol/https/HttpsClient",
             "javax/net/ssl/HttpsURLConnection",

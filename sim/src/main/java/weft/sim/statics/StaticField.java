@@ -1,8 +1,12 @@
 package weft.sim.statics;
 
+import java.lang.classfile.CodeModel;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,6 +32,16 @@ public final class StaticField {
             return new Groups(Group.allIn(type, true), Group.allIn(type, false));
         }
     };
+
+    private static final ClassValue<List<StaticField>> READ_IN_SET_UP = new ClassValue<>() {
+        @Override
+        protected List<StaticField> computeValue(Class<?> type) {
+            return renewedAndReadInSetUpOf(type);
+        }
+    };
+
+    /** A field, and what it holds outside. */
+    record Value(StaticField field, Object real) {}
 
     private record Groups(Map<String, Group> inScriptsCode, Map<String, Group> elsewhere) {}
 
@@ -70,7 +84,7 @@ public final class StaticField {
         if (group.scope != Scope.RUN_FROM_OUTSIDE || copy.values.containsKey(name)) {
             return copy.values.getOrDefault(name, zero);
         }
-        return real != null && type.isArray() ? Replica.of(machine, real) : real;
+        return real != null && type.isArray() ? Replica.of(machine, real, rewriter) : real;
     }
 
     public void set(Machine machine, @Nullable Object value, Rewriter rewriter) {
@@ -91,6 +105,40 @@ public final class StaticField {
             }
             return setter.invoke(value);
         });
+    }
+
+    /** The fields that each run makes anew, and whose objects an enum constant may have been given. */
+    static List<Value> givenTo(Object holder) {
+        return holder instanceof Enum<?> constant
+                ? READ_IN_SET_UP.get(constant.getDeclaringClass()).stream()
+                        .flatMap(field -> Stream.ofNullable(field.real()).map(real -> new Value(field, real)))
+                        .toList()
+                : List.of();
+    }
+
+    private static List<StaticField> renewedAndReadInSetUpOf(Class<?> type) {
+        ClassLoader loader = type.getClassLoader();
+        Plans plans = Plans.of(loader);
+        return plans.classes().model(type.getName().replace('.', '/')).stream()
+                .flatMap(model -> model.methods().stream())
+                .filter(method -> method.methodName().stringValue().endsWith("init>"))
+                .flatMap(method -> method.code().stream().flatMap(CodeModel::elementStream))
+                .flatMap(step -> step instanceof FieldInstruction read && read.opcode() == Opcode.GETSTATIC
+                        ? Stream.of(read)
+                        : Stream.empty())
+                .filter(read ->
+                        plans.scopeOf(read.owner().asInternalName(), read.name().stringValue()) == Scope.RUN)
+                .map(read -> of(
+                        null,
+                        Internals.<Class<?>>call(() ->
+                                Class.forName(read.owner().asInternalName().replace('/', '.'), false, loader)),
+                        read.name().stringValue()))
+                .toList();
+    }
+
+    private @Nullable Object real() {
+        return Internals.<@Nullable Object>call(
+                () -> JdkAccess.lookup().findStaticGetter(owner, name, type).invoke());
     }
 
     private @Nullable Group groupIn(Machine machine) {
