@@ -22,8 +22,8 @@ public final class CsvTable implements Closeable {
     private static final Pattern NUMBER = Pattern.compile("[-+]?\\d++(\\.\\d++)?");
     private static final Pattern FORMULA = Pattern.compile("[\\t\\r]|\\s*+[-=+@\uFF1D\uFF0B\uFF0D\uFF20]");
 
-    /** Where Excel's separator is the semicolon, what follows one starts a cell too. */
-    private static final Pattern BEFORE_LATER_FORMULA = Pattern.compile(";(?=[=@]|[-+]\\w*+[(|])");
+    /** Where Excel's separator is the semicolon, what follows one starts a cell too. A sign does harm only before a call. */
+    private static final Pattern BEFORE_LATER_FORMULA = Pattern.compile(";(?=[=@]|[-+][^;(|]*+[(|])");
 
     private final CsvWriter csv;
 

@@ -30,6 +30,8 @@ class CsvTableTest {
             a;=b;-f(1)  ¦ a;'=b;'-f(1)
             a;+SUM(A1)  ¦ a;'+SUM(A1)
             a;-(cmd|b)  ¦ a;'-(cmd|b)
+            a;+1+СУММ() ¦ a;'+1+СУММ()
+            a;-b;(c)    ¦ a;-b;(c)
             +a;@b;-1    ¦ '+a;'@b;-1
             """)
     void onlyWhatWouldRunGetsAnApostrophe(String cell, String written) throws IOException {
