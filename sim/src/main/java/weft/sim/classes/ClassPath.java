@@ -4,10 +4,14 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
+import java.lang.classfile.MethodModel;
 import java.lang.ref.WeakReference;
 import java.net.URL;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -47,6 +51,19 @@ public final class ClassPath {
 
     public Optional<ClassModel> model(String className) {
         return Optional.ofNullable(find(className)).map(ClassPath::parse);
+    }
+
+    /** Those of all the classes that can reach its private fields. */
+    public List<MethodModel> methodsOfNest(String className) {
+        ClassModel member = model(className).orElseThrow();
+        ClassModel host = member.findAttribute(Attributes.nestHost())
+                .flatMap(nest -> model(nest.nestHost().asInternalName()))
+                .orElse(member);
+        List<MethodModel> methods = new ArrayList<>(host.methods());
+        host.findAttribute(Attributes.nestMembers()).stream()
+                .flatMap(nest -> nest.nestMembers().stream())
+                .forEach(mate -> model(mate.asInternalName()).ifPresent(model -> methods.addAll(model.methods())));
+        return methods;
     }
 
     /** Finds the class that declares a field as the JVM does: the one named, or else a supertype. The JDK's are not searched. */

@@ -33,6 +33,8 @@ public record Outline(
         Set<String> synchronizedMethods,
         boolean startsThreads) {
     private static final Pattern CLASS_NAME = Pattern.compile("L([\\w/$]+)[;<]");
+    private static final Pattern COLLECTION =
+            Pattern.compile("Ljava/util/.*(Collection|List|Set|Queue|Deque|Map|Properties);");
     private static final Pattern THREAD_MAKER = Pattern.compile(
             "java/(lang/Thread|util/Timer)\\.<init>|java/lang/Thread\\.(of|startV).*|java/util/concurrent/Executors\\.new.*");
 
@@ -44,6 +46,15 @@ public record Outline(
 
         public boolean isArray() {
             return descriptor.startsWith("[");
+        }
+
+        public boolean isEnumConstant() {
+            return flags.contains(AccessFlag.ENUM);
+        }
+
+        /** Whether it is declared as one of the JDK's collections or maps. */
+        public boolean isCollection() {
+            return COLLECTION.matcher(descriptor).matches();
         }
 
         public boolean isFinal() {

@@ -39,7 +39,7 @@ public final class Hooks {
             ManagementHooks.class,
             StaticHooks.class);
 
-    private static final Rewriter REWRITER = new Rewriter(ALL, Plans::isIsolated);
+    private static final Rewriter REWRITER = new Rewriter(ALL, Plans::isolationIn);
 
     private static boolean installed;
 

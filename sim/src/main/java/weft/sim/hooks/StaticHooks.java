@@ -7,7 +7,6 @@ import weft.sim.machine.Machine;
 import weft.sim.machine.Quarantine;
 import weft.sim.rewrite.Hook;
 import weft.sim.statics.Plans;
-import weft.sim.statics.Replica;
 import weft.sim.statics.StaticField;
 
 /** Static fields and static initialisers. */
@@ -49,15 +48,28 @@ public final class StaticHooks {
         }
     }
 
-    /** What holds the fields of an enum constant of main code. */
+    /** What holds the changing fields of an enum constant of main code. */
     @Hook(kind = OWN)
-    public static @Nullable Object stateOf(@Nullable Machine machine, @Nullable Object constant) {
-        return machine == null
-                        || constant == null
-                        || machine.isInitialising()
-                        || machine.owner().isScriptsCode(constant.getClass())
-                ? constant
-                : Replica.of(machine, constant, Hooks.rewriter());
+    public static @Nullable Object twinOf(@Nullable Machine machine, @Nullable Object holder) {
+        if (machine == null && holder instanceof Enum<?> constant) {
+            Quarantine.free(constant.getDeclaringClass());
+        }
+        if (machine == null || machine.isInitialising() || !(holder instanceof Enum<?> constant)) {
+            return holder;
+        }
+        return StaticField.of(machine, constant.getDeclaringClass(), constant.name())
+                .get(machine, constant, Hooks.rewriter());
+    }
+
+    /** For an enum's constructor. Where that runs again, it returns the real constant. */
+    @Hook(kind = OWN)
+    public static Object enlistTwin(@Nullable Machine machine, Object made) {
+        if (machine == null || machine.isInitialising()) {
+            return made;
+        }
+        Enum<?> twin = (Enum<?>) made;
+        StaticField.of(machine, twin.getDeclaringClass(), twin.name()).set(machine, twin, Hooks.rewriter());
+        return machine.apart(() -> twin.getDeclaringClass().getEnumConstants()[twin.ordinal()]);
     }
 
     static void startForInitialiser(Machine machine, Thread thread) {

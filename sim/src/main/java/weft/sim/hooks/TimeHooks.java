@@ -35,13 +35,14 @@ public final class TimeHooks {
 
     @Hook(kind = OWN)
     public static @Nullable Object readOldClock(@Nullable Machine machine, Object receiver, @Nullable Object real) {
-        String clock = machine != null && real instanceof Long
+        String clock = machine != null && real instanceof Number
                 ? Hooks.rewriter().oldClocks().clockOf(receiver)
                 : null;
         if (clock == null) {
             return real;
         }
-        return clock.equals("nanoTime") ? nanoTime(machine) : currentTimeMillis(machine);
+        long reading = clock.equals("nanoTime") ? nanoTime(machine) : currentTimeMillis(machine);
+        return real instanceof Double ? (Object) (double) reading : (Object) reading;
     }
 
     @Hook(kind = ENTRY, at = "java/time/Clock.currentInstant")

@@ -10,8 +10,8 @@ import java.lang.classfile.MethodTransform;
 import java.lang.classfile.constantpool.FieldRefEntry;
 import java.lang.classfile.constantpool.MemberRefEntry;
 import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.reflect.AccessFlag;
 import java.util.IdentityHashMap;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import weft.sim.rewrite.Hook.Kind;
 
@@ -24,18 +24,17 @@ final class ClassRewrite implements ClassTransform {
     private final OldClocks oldClocks;
     private final ClassModel model;
     private final String name;
-    private final Predicate<FieldRefEntry> isolated;
+    private final Isolation isolation;
     private final @Nullable SwitchPoints switchPoints;
     private final boolean marksInitialiser;
     private final boolean usesHookedMembers;
     private final IdentityHashMap<MethodModel, MethodRewrite> changes = new IdentityHashMap<>();
 
-    /** @param isolated tells the fields of which a simulation has its own */
     ClassRewrite(
             HookTable hooks,
             OldClocks oldClocks,
             byte[] bytes,
-            Predicate<FieldRefEntry> isolated,
+            Isolation isolation,
             @Nullable SwitchPoints switchPoints,
             boolean marksInitialiser) {
         this.switchPoints = switchPoints;
@@ -43,7 +42,7 @@ final class ClassRewrite implements ClassTransform {
         this.oldClocks = oldClocks;
         this.model = FILES.parse(bytes);
         this.name = model.thisClass().asInternalName();
-        this.isolated = isolated;
+        this.isolation = isolation;
         this.marksInitialiser = marksInitialiser;
         this.usesHookedMembers = mentionsHookedMember();
         for (MethodModel method : model.methods()) {
@@ -101,7 +100,16 @@ final class ClassRewrite implements ClassTransform {
 
     /** An older class cannot name the field's owner as a constant. */
     boolean redirects(FieldRefEntry field) {
-        return model.majorVersion() >= ClassFile.JAVA_5_VERSION && isolated.test(field);
+        return model.majorVersion() >= ClassFile.JAVA_5_VERSION && isolation.covers(field);
+    }
+
+    /** Whether it is such an enum, or the body of one of its constants. */
+    boolean hasTwins() {
+        return model.flags().has(AccessFlag.ENUM) && (isolation.hasTwins(name) || isolation.hasTwins(superclass()));
+    }
+
+    String superclass() {
+        return model.superclass().orElseThrow().asInternalName();
     }
 
     HookTable.Entry hook(String hookName) {

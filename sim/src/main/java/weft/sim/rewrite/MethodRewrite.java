@@ -49,11 +49,13 @@ final class MethodRewrite implements CodeTransform {
     private final CodeModel body;
     private final String place;
     private final boolean isInitialiser;
+    private final boolean makesTwin;
     private final HookTable.@Nullable Entry onEntry;
     private final HookTable.@Nullable Entry onExit;
     private final List<StackMapFrameInfo> frames = new ArrayList<>();
     private final @Nullable SwitchPoints switchPoints;
     private @Nullable Label initialiserStart;
+    private boolean isTwinEnlisted;
     private int sites;
 
     MethodRewrite(ClassRewrite type, MethodModel method, CodeModel body) {
@@ -63,13 +65,14 @@ final class MethodRewrite implements CodeTransform {
         this.body = body;
         this.place = type.name() + "." + name;
         this.isInitialiser = name.equals(CLASS_INIT_NAME);
+        this.makesTwin = name.equals(INIT_NAME) && type.hasTwins();
         this.onEntry = type.hookIn(Kind.ENTRY, method);
         this.onExit = type.hookIn(Kind.EXIT, method);
         this.switchPoints = isInitialiser ? null : type.switchPoints();
     }
 
     boolean changesAnything() {
-        if (onEntry != null || onExit != null || (isInitialiser && type.marksInitialiser())) {
+        if (onEntry != null || onExit != null || makesTwin || (isInitialiser && type.marksInitialiser())) {
             return true;
         }
         if (type.usesHookedMembers() || switchPoints != null) {
@@ -106,6 +109,7 @@ final class MethodRewrite implements CodeTransform {
             call(code.loadConstant(site), type.hook("switchPoint"));
         }
         switch (element) {
+            case InvokeInstruction call when makesTwin && initialisesThis(call) -> enlistTwin(code.with(call));
             case InvokeInstruction call -> rewriteCall(code, call);
             case FieldInstruction access when isStatic(access) -> rewriteAccess(code, access);
             case FieldInstruction access when isRedirected(access) -> rewriteConstantsField(code, access);
@@ -197,7 +201,19 @@ final class MethodRewrite implements CodeTransform {
         }
     }
 
-    /** Swaps the enum constant, which lies under the value of a write, for the object that holds the run's state of it. */
+    private boolean initialisesThis(InvokeInstruction call) {
+        String owner = call.owner().asInternalName();
+        return call.name().equalsString(INIT_NAME) && (owner.equals(type.name()) || owner.equals(type.superclass()));
+    }
+
+    /** The rest of the constructor takes the real constant for {@code this}, so that the twin is never seen. */
+    private void enlistTwin(CodeBuilder code) {
+        call(code.aload(0), type.hook("enlistTwin"));
+        code.checkcast(ClassDesc.ofInternalName(type.name())).astore(0);
+        isTwinEnlisted = true;
+    }
+
+    /** Swaps the enum constant, which lies under the value of a write, for its twin. */
     private void rewriteConstantsField(CodeBuilder code, FieldInstruction access) {
         int slotsAbove = access.opcode() == Opcode.GETFIELD
                 ? 0
@@ -207,7 +223,7 @@ final class MethodRewrite implements CodeTransform {
             case 2 -> code.dup2_x1().pop2();
             default -> {}
         }
-        call(code, type.hook("stateOf"));
+        call(code, type.hook("twinOf"));
         code.checkcast(access.owner());
         switch (slotsAbove) {
             case 1 -> code.swap();
@@ -229,8 +245,11 @@ final class MethodRewrite implements CodeTransform {
     }
 
     private boolean isRedirected(FieldInstruction access) {
-        boolean setsUp = isStatic(access) ? isInitialiser : method.methodName().equalsString(INIT_NAME);
-        return !(setsUp && access.owner().name().equalsString(type.name())) && type.redirects(access.field());
+        boolean isOwn = access.owner().name().equalsString(type.name());
+        if (makesTwin && isOwn && access.opcode() == Opcode.PUTFIELD) {
+            return isTwinEnlisted; // Even a field that stays the real constant's must not be set there again.
+        }
+        return !(isInitialiser && isOwn && isStatic(access)) && type.redirects(access.field());
     }
 
     private HookTable.@Nullable Entry hookAt(Kind kind, MemberRefEntry member) {

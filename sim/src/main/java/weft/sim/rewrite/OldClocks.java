@@ -51,7 +51,7 @@ public final class OldClocks {
     boolean mayAnswer(InvokeInstruction call) {
         return call.opcode() == Opcode.INVOKEINTERFACE
                 && call.name().stringValue().equals(methods.get(call.owner().asInternalName()))
-                && List.of("()J", "()Ljava/lang/Long;", "()Ljava/lang/Object;")
+                && List.of("()J", "()D", "()Ljava/lang/Long;", "()Ljava/lang/Object;")
                         .contains(call.type().stringValue());
     }
 

@@ -2,7 +2,6 @@ package weft.sim.rewrite;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.classfile.constantpool.FieldRefEntry;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -13,7 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.function.BiPredicate;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weft.sim.machine.Carrier;
 import weft.sim.machine.Internals;
@@ -43,14 +42,13 @@ public final class Rewriter implements ClassFileTransformer {
     };
 
     private final HookTable hooks;
-    private final BiPredicate<@Nullable ClassLoader, FieldRefEntry> isolated;
+    private final Function<@Nullable ClassLoader, Isolation> isolation;
     private final Set<String> failures = new ConcurrentSkipListSet<>();
     private volatile OldClocks oldClocks = OldClocks.NONE;
 
-    /** @param isolated tells the fields of which a simulation has its own, as a class of that loader sees them */
-    public Rewriter(List<Class<?>> hookClasses, BiPredicate<@Nullable ClassLoader, FieldRefEntry> isolated) {
+    public Rewriter(List<Class<?>> hookClasses, Function<@Nullable ClassLoader, Isolation> isolation) {
         this.hooks = new HookTable(hookClasses);
-        this.isolated = isolated;
+        this.isolation = isolation;
     }
 
     /** Call once in a JVM. */
@@ -118,8 +116,7 @@ public final class Rewriter implements ClassFileTransformer {
 
     private ClassRewrite prepare(
             @Nullable ClassLoader loader, byte[] bytes, @Nullable SwitchPoints switchPoints, boolean marksInitialiser) {
-        return new ClassRewrite(
-                hooks, oldClocks, bytes, field -> isolated.test(loader, field), switchPoints, marksInitialiser);
+        return new ClassRewrite(hooks, oldClocks, bytes, isolation.apply(loader), switchPoints, marksInitialiser);
     }
 
     /** To have the JVM redefine a class costs far more than to read it. */

@@ -1,12 +1,11 @@
 package weft.sim.statics;
 
-import java.lang.invoke.MethodHandle;
-import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.sim.machine.Internals;
 import weft.sim.machine.Locals;
@@ -16,28 +15,28 @@ import weft.sim.rewrite.Rewriter;
 
 /** One host's, or one run's, values for a group of static fields. */
 final class Copy {
+    /** Stands for the real value, in a field whose statement has failed to run again. */
+    static final Object REAL = new Object();
+
     private static final long NANOS_BETWEEN_LOOKS = 1_000_000;
 
     /** A field that is missing has not been set. */
     final Map<String, @Nullable Object> values = new HashMap<>();
 
-    /** How large each real collection was, when it was last looked at. */
-    private final Map<String, Integer> realSizes = new HashMap<>();
+    /** For the fields of main code that have been read, or that the run has assigned. */
+    final Map<String, Inheritance> inheritances = new HashMap<>();
 
     private boolean begun;
-    private @Nullable Strand initialiser;
+    private @Nullable Strand renewer;
 
-    /** Initialises it at first use, as the JVM does a class. Unlike there, that may wait for the simulated network. */
-    static Copy of(Machine machine, Group group, Rewriter rewriter) {
-        Strand caller = machine.running();
-        Locals home = group.scope == Scope.HOST ? caller.host().locals() : machine.locals();
-        Copy copy = home.get(group, Copy::new);
-        if (!copy.begun) {
-            copy.begun = true;
-            copy.initialise(machine, group, rewriter);
+    /** Renews it at first use, as the JVM initialises a class. Unlike there, that may wait for the simulated network. */
+    static Copy of(Machine machine, Group group, Scope scope, Rewriter rewriter) {
+        Copy copy = find(machine, group, scope);
+        if (!copy.begun || (group.isRenewedWhole && !find(machine, group, Scope.HOST).begun)) {
+            renew(machine, group, scope, rewriter);
         }
         boolean interrupted = false;
-        while (copy.initialiser != null && !copy.initialiser.equals(caller)) {
+        while (copy.renewer != null && !copy.isRenewedByCaller(machine)) {
             interrupted |= Thread.interrupted();
             LockSupport.parkNanos(NANOS_BETWEEN_LOOKS);
         }
@@ -47,44 +46,61 @@ final class Copy {
         return copy;
     }
 
-    /** Gives a renewed collection what a test, or the initialiser of another class, has added to the real one. */
-    @SuppressWarnings("unchecked") // Both are values of one field.
-    void addWhatWasRegistered(String field, @Nullable Object real) {
-        Object own = values.get(field);
-        int size = sizeOf(real);
-        if (size == 0 || initialiser != null || own == null || !own.getClass().isInstance(real)) {
-            return;
-        }
-        int known = Objects.requireNonNullElse(realSizes.put(field, size), sizeOf(own));
-        try {
-            if (size > known && real instanceof Map<?, ?> entries) {
-                entries.forEach(((Map<Object, Object>) own)::putIfAbsent);
-            } else if (size > known && real instanceof Collection<?> elements) {
-                elements.stream().skip(real instanceof Set ? 0 : known).forEach(((Collection<Object>) own)::add);
-            }
-        } catch (UnsupportedOperationException _) {
-            // It is a view of another field.
-        }
+    /** Whether the caller's write to a field of main code only repeats what an earlier pass of the initialiser has done. */
+    static boolean isRepeatedWrite(Machine machine, Group group, Scope scope) {
+        boolean renewsRun = find(machine, group, Scope.RUN).isRenewedByCaller(machine);
+        boolean renewsHost =
+                group.isRenewedWhole && find(machine, group, Scope.HOST).isRenewedByCaller(machine);
+        return scope == Scope.RUN_FROM_OUTSIDE
+                ? renewsRun || renewsHost
+                : scope == Scope.RUN && renewsHost && !renewsRun;
     }
 
-    /** 0 for all but the JDK's collections. */
-    private static int sizeOf(@Nullable Object value) {
-        if (value == null || value.getClass().getClassLoader() != null) {
-            return 0;
-        }
-        return value instanceof Map<?, ?> map ? map.size() : value instanceof Collection<?> all ? all.size() : 0;
+    boolean isRenewedByCaller(Machine machine) {
+        return machine.running().equals(renewer);
     }
 
-    private void initialise(Machine machine, Group group, Rewriter rewriter) {
-        if (group.scope == Scope.RUN_FROM_OUTSIDE) {
-            return;
+    private static Copy find(Machine machine, Group group, Scope scope) {
+        Locals home = scope == Scope.HOST ? machine.running().host().locals() : machine.locals();
+        return home.get(group, Copy::new);
+    }
+
+    private static void renew(Machine machine, Group group, Scope scope, Rewriter rewriter) {
+        List<Scope> due = Stream.of(Scope.HOST, Scope.RUN)
+                .filter(each -> group.isRenewedWhole || (each == Scope.HOST) == (scope == Scope.HOST))
+                .filter(each -> !find(machine, group, each).begun)
+                .toList();
+        List<Copy> copies = due.stream().map(each -> find(machine, group, each)).toList();
+        List<Initialiser.Step> steps = machine.apart(() -> Internals.call(() -> group.steps(rewriter)));
+        for (Copy copy : copies) {
+            copy.begun = true;
+            copy.renewer = machine.running();
         }
-        MethodHandle statements = machine.apart(() -> Internals.call(() -> group.initialiser(rewriter)));
-        initialiser = machine.running();
         try {
-            machine.withoutSwitches(() -> Internals.call(() -> statements.invoke()));
+            Registry.withoutRepeats(
+                    machine,
+                    () -> machine.withoutSwitches(() -> steps.stream()
+                            .filter(step -> !Collections.disjoint(step.scopes(), due))
+                            .forEach(step -> take(step, machine, group))));
         } finally {
-            initialiser = null;
+            copies.forEach(copy -> copy.renewer = null);
+        }
+    }
+
+    /** A library may refuse to register a name twice, as for a metric. */
+    private static void take(Initialiser.Step step, Machine machine, Group group) {
+        try {
+            Internals.call(() -> step.method().invoke());
+        } catch (RuntimeException e) {
+            machine.owner()
+                    .escaped("static state of " + group.owner.getName()
+                            + " that all runs share, because its initialiser cannot run twice (" + e + ")");
+            for (String field : step.assigned()) {
+                Scope scope = group.scopes.getOrDefault(field, Scope.SHARED);
+                if (scope == Scope.HOST || scope == Scope.RUN) {
+                    find(machine, group, scope).values.put(field, REAL);
+                }
+            }
         }
     }
 }

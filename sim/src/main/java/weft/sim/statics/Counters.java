@@ -1,15 +1,11 @@
 package weft.sim.statics;
 
-import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.Instruction;
-import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
-import java.lang.classfile.constantpool.ClassEntry;
 import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.reflect.AccessFlag;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import weft.sim.classes.ClassPath;
@@ -71,16 +67,7 @@ final class Counters {
     }
 
     private static List<List<Instruction>> methodsOfNest(ClassPath classes, ClassModel member) {
-        ClassModel host = member.findAttribute(Attributes.nestHost())
-                .flatMap(nest -> classes.model(nest.nestHost().asInternalName()))
-                .orElse(member);
-        List<MethodModel> methods = new ArrayList<>(host.methods());
-        for (ClassEntry mate : host.findAttribute(Attributes.nestMembers())
-                .map(nest -> nest.nestMembers())
-                .orElse(List.of())) {
-            classes.model(mate.asInternalName()).ifPresent(model -> methods.addAll(model.methods()));
-        }
-        return methods.stream()
+        return classes.methodsOfNest(member.thisClass().asInternalName()).stream()
                 .filter(method -> !method.methodName().equalsString("<clinit>"))
                 .flatMap(method -> method.code().stream())
                 .map(body -> body.elementStream()

@@ -7,7 +7,6 @@ import static java.lang.constant.ConstantDescs.MTD_void;
 
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassHierarchyResolver;
-import java.lang.classfile.ClassModel;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.CodeElement;
 import java.lang.classfile.Opcode;
@@ -18,68 +17,85 @@ import java.lang.constant.ClassDesc;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import weft.sim.classes.ClassPath;
+import weft.sim.classes.Outline;
 import weft.sim.machine.Internals;
 import weft.sim.rewrite.Rewriter;
 
-/** Makes a method of those statements of a static initialiser that set up some of its fields, so that a copy can run them again. */
+/** Makes methods of those statements of a static initialiser that set up a group's fields, so that a copy can run them again. */
 final class Initialiser {
     private static final MethodHandle NEW_LOOKUP =
             Internals.constructor(MethodHandles.Lookup.class.getName(), Class.class);
 
-    private final Class<?> owner;
-    private final ClassModel model;
-    private final Set<String> fields;
-    private final boolean followsHelpers;
+    /** A statement, the scopes that need it, and the fields that it assigns. */
+    record Step(MethodHandle method, Set<Scope> scopes, Set<String> assigned) {}
 
-    /** @param followsHelpers whether to keep a call such as {@code static { load(); }}, which may set any field */
-    Initialiser(Class<?> owner, ClassModel model, Set<String> fields, boolean followsHelpers) {
-        this.owner = owner;
-        this.model = model;
-        this.fields = fields;
-        this.followsHelpers = followsHelpers;
+    private record Kept(Statement statement, Set<Scope> scopes, Set<String> assigned) {}
+
+    private final Group group;
+    private final Class<?> owner;
+    private final ClassPath classes;
+    private final Outline outline;
+
+    Initialiser(Group group) {
+        this.group = group;
+        this.owner = group.owner;
+        this.classes = Plans.of(owner.getClassLoader()).classes();
+        this.outline = Objects.requireNonNull(classes.outline(owner.getName().replace('.', '/')));
     }
 
-    /** A loaded class can get no new method, so it goes into a hidden class of the same nest. */
-    MethodHandle define(Rewriter rewriter) throws ReflectiveOperationException {
-        List<Statement> kept =
-                Statement.allIn(model).stream().filter(this::isNeeded).toList();
+    /** A loaded class can get no new method, so they go into a hidden class of the same nest. */
+    List<Step> define(Rewriter rewriter) throws ReflectiveOperationException {
+        List<Kept> kept = new ArrayList<>();
+        for (Statement statement : Statement.allIn(classes.model(outline.name()).orElseThrow())) {
+            Footprint footprint = Footprint.of(statement, outline, classes);
+            Set<Scope> scopes = footprint.renewedIn(group.scopes, group.origin);
+            if (!scopes.isEmpty()) {
+                kept.add(new Kept(statement, scopes, footprint.assigned()));
+            }
+        }
+        MethodHandles.Lookup inOwner = Internals.call(() -> (MethodHandles.Lookup) NEW_LOOKUP.invoke(owner));
+        MethodHandles.Lookup hidden = inOwner.defineHiddenClass(
+                rewriter.rewrite(owner.getClassLoader(), classOf(kept)),
+                true,
+                MethodHandles.Lookup.ClassOption.NESTMATE);
+        List<Step> steps = new ArrayList<>();
+        for (Kept each : kept) {
+            MethodHandle method =
+                    hidden.findStatic(hidden.lookupClass(), "step" + steps.size(), MethodType.methodType(void.class));
+            steps.add(new Step(method, each.scopes, each.assigned));
+        }
+        return steps;
+    }
+
+    private byte[] classOf(List<Kept> kept) {
         ClassLoader loader = Objects.requireNonNullElse(owner.getClassLoader(), ClassLoader.getPlatformClassLoader());
         ClassFile files = ClassFile.of(
                 ClassFile.ClassHierarchyResolverOption.of(ClassHierarchyResolver.ofResourceParsing(loader)));
-        byte[] bytes = files.build(ClassDesc.of(owner.getName() + "$Initialiser"), type -> {
+        return files.build(ClassDesc.of(owner.getName() + "$Initialiser"), type -> {
+            type.withFlags(ACC_ABSTRACT);
             Class<?> parent = owner.getSuperclass();
             if (parent != null && !parent.isSealed() && !owner.isEnum() && !owner.isRecord()) {
                 type.withSuperclass(ClassDesc.of(parent.getName())); // For its protected members.
             }
-            type.withFlags(ACC_ABSTRACT).withMethodBody("run", MTD_void, ACC_STATIC, code -> {
-                kept.forEach(statement -> statement.code().forEach(element -> copy(element, code)));
-                code.return_();
-            });
+            for (int i = 0; i < kept.size(); i++) {
+                Statement statement = kept.get(i).statement;
+                type.withMethodBody("step" + i, MTD_void, ACC_STATIC, code -> {
+                    statement.code().forEach(element -> copy(element, code));
+                    code.return_();
+                });
+            }
         });
-        MethodHandles.Lookup inOwner = Internals.call(() -> (MethodHandles.Lookup) NEW_LOOKUP.invoke(owner));
-        MethodHandles.Lookup hidden = inOwner.defineHiddenClass(
-                rewriter.rewrite(owner.getClassLoader(), bytes), true, MethodHandles.Lookup.ClassOption.NESTMATE);
-        return hidden.findStatic(hidden.lookupClass(), "run", MethodType.methodType(void.class));
-    }
-
-    private boolean isNeeded(Statement statement) {
-        if (statement.accesses(Opcode.PUTSTATIC).anyMatch(this::isOwn)) {
-            return statement.accesses(Opcode.PUTSTATIC).anyMatch(this::isCopied);
-        }
-        return statement.accesses(Opcode.GETSTATIC).anyMatch(this::isCopied)
-                || (followsHelpers
-                        && statement
-                                .all(InvokeInstruction.class)
-                                .anyMatch(call -> call.owner().equals(model.thisClass())));
     }
 
     private void copy(CodeElement element, CodeBuilder code) {
         switch (element) {
             case FieldInstruction write
-            when write.opcode() == Opcode.PUTSTATIC && isOwn(write) && !isCopied(write) -> {
+            when write.opcode() == Opcode.PUTSTATIC && staysReal(write) -> {
                 if (TypeKind.from(write.typeSymbol()).slotSize() == 2) {
                     code.pop2();
                 } else {
@@ -94,11 +110,13 @@ final class Initialiser {
         }
     }
 
-    private boolean isOwn(FieldInstruction access) {
-        return access.owner().equals(model.thisClass());
-    }
-
-    private boolean isCopied(FieldInstruction access) {
-        return isOwn(access) && fields.contains(access.name().stringValue());
+    /** An enum constant's twin has enlisted itself by then. */
+    private boolean staysReal(FieldInstruction write) {
+        if (!write.owner().name().equalsString(outline.name())) {
+            return false;
+        }
+        Outline.Field field = outline.field(write.name().stringValue());
+        Scope scope = field == null || field.isEnumConstant() ? null : group.scopes.get(field.name());
+        return scope != Scope.HOST && scope != Scope.RUN;
     }
 }

@@ -4,18 +4,12 @@ import static java.lang.constant.ConstantDescs.INIT_NAME;
 
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.CodeElement;
-import java.lang.classfile.CodeModel;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.constantpool.MemberRefEntry;
-import java.lang.classfile.constantpool.MethodHandleEntry;
-import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.classfile.instruction.FieldInstruction;
-import java.lang.classfile.instruction.InvokeDynamicInstruction;
-import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.classfile.instruction.NewObjectInstruction;
 import java.lang.reflect.AccessFlag;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,13 +33,8 @@ import weft.sim.classes.Outline;
  * A library's other fields are caches and registries. To renew those would be slow, and to renew only some would be wrong.
  */
 final class Plan {
-    private static final String CLOCKS = "java/lang/System\\.(nanoTime|currentTimeMillis)|java/time/\\w+\\.now";
-    private static final Pattern CLOCK = Pattern.compile(CLOCKS);
-    private static final Pattern MACHINE = Pattern.compile(CLOCKS
-            + "|java/util/UUID\\.randomUUID|java/lang/Math\\.random|java/.*Random\\.next\\w+"
-            + "|java/net/InetAddress\\.getLocalHost|.*/channel/(epoll|kqueue|uring)/\\w+\\.isAvailable");
-
     private static final Pattern PROCESSORS = Pattern.compile(".*Runtime\\.availableProcessors");
+    private static final Pattern HANDLE = Pattern.compile("Ljava/.*(VarHandle|Updater);");
     private static final Pattern POOL_SIZE = Pattern.compile("(?i).*(thread|pool|worker|parallel|concurren).*");
 
     /**
@@ -70,21 +59,20 @@ final class Plan {
         this.name = model.thisClass().asInternalName();
         this.statements = Statement.allIn(model);
         this.statics = outline.fields().stream()
-                .filter(field -> field.isStatic() && !field.flags().contains(AccessFlag.ENUM))
+                .filter(field -> field.isStatic() && !field.isEnumConstant())
                 .toList();
     }
 
     /** By the names of the fields. */
     static Map<String, Scope> scopesIn(Plans plans, ClassModel model, Outline outline, Origin origin) {
         Plan plan = new Plan(plans, model, outline);
-        if (!plan.callsAny("findStaticVarHandle", "staticFieldOffset")) { // A handle would reach the real field.
-            switch (origin) {
-                case LIBRARY -> plan.planLibrary();
-                case MAIN -> plan.planMain();
-                case TEST -> plan.planTest();
-                case PLATFORM -> plan.isolateAllThatCanChange();
-            }
+        switch (origin) {
+            case LIBRARY -> plan.planLibrary();
+            case MAIN -> plan.planMain();
+            case TEST -> plan.planTest();
+            case PLATFORM -> plan.isolateAllThatCanChange();
         }
+        plan.shareFieldsWithHandles(origin);
         return Map.copyOf(plan.scopes);
     }
 
@@ -103,36 +91,62 @@ final class Plan {
     private void planMain() {
         isolateLiveFields();
         isolateWhatComesFromTheMachine();
-        Set<String> initialised = new HashSet<>();
-        statements.forEach(statement -> assignedBy(statement).forEach(field -> initialised.add(field.name())));
+        List<Footprint> footprints = statements.stream()
+                .map(statement -> Footprint.of(statement, outline, plans.classes()))
+                .toList();
         for (Outline.Field field : statics) {
-            if (holdsChangingObjects(field) && initialised.contains(field.name())) {
+            boolean isInitialised =
+                    footprints.stream().anyMatch(each -> each.written().contains(field.name()));
+            if (isInitialised && plans.types().holdsChangingObjects(field)) {
                 scopes.putIfAbsent(field.name(), Scope.RUN);
             } else if (!field.isFinal() || field.isArray()) {
                 scopes.putIfAbsent(field.name(), Scope.RUN_FROM_OUTSIDE);
             }
         }
-        if (outline.flags().contains(AccessFlag.ENUM) && !callsAny("findVarHandle", "newUpdater")) {
-            isolateFieldsOfConstants();
+        if (outline.flags().contains(AccessFlag.ENUM)) {
+            scopes.putAll(new EnumPlan(plans).scopesIn(outline));
         }
+        boolean renewsMore;
+        do {
+            renewsMore = footprints.stream().anyMatch(this::renewWhatIsChangedAlongside);
+        } while (renewsMore);
     }
 
-    private void isolateFieldsOfConstants() {
-        for (Outline.Field field : outline.fields()) {
-            boolean changes = !field.isFinal() || field.isArray() || holdsChangingObjects(field);
-            if (!field.isStatic() && changes) {
-                scopes.put(field.name(), Scope.RUN_FROM_OUTSIDE);
+    /** An array or a counter that a statement changes as it runs again must start again too. Returns whether there was one. */
+    private boolean renewWhatIsChangedAlongside(Footprint footprint) {
+        boolean found = false;
+        if (!footprint.renewedIn(scopes, Origin.MAIN).isEmpty()) {
+            for (Outline.Field field : statics) {
+                if (footprint.read().contains(field.name())
+                        && (field.isArray() || footprint.written().contains(field.name()))) {
+                    found |= scopes.replace(field.name(), Scope.RUN_FROM_OUTSIDE, Scope.RUN);
+                }
             }
         }
+        return found;
     }
 
-    private boolean holdsChangingObjects(Outline.Field field) {
-        return !field.held().isEmpty() && !plans.types().isConstant(field.held().getFirst());
+    /** In main code, a run that uses such a field or its handle has escaped. */
+    private void shareFieldsWithHandles(Origin origin) {
+        Set<String> named = scopes.isEmpty() && origin != Origin.MAIN ? Set.of() : Calls.fieldsWithHandlesIn(model);
+        boolean isEnum = outline.flags().contains(AccessFlag.ENUM);
+        if (outline.fields().stream()
+                .noneMatch(field -> named.contains(field.name()) && !field.isFinal() && (field.isStatic() || isEnum))) {
+            return;
+        }
+        if (origin != Origin.MAIN) {
+            scopes.clear();
+            return;
+        }
+        statics.stream()
+                .filter(field -> named.contains(field.name())
+                        || HANDLE.matcher(field.descriptor()).matches())
+                .forEach(field -> scopes.put(field.name(), Scope.SHARED));
     }
 
     private void planTest() {
         for (Statement statement : statements) {
-            boolean readsClock = calls(statement.code(), CLOCK);
+            boolean readsClock = Calls.any(statement.code(), Calls.CLOCK);
             assignedBy(statement).filter(Outline.Field::isFinal).forEach(field -> {
                 if (field.descriptor().startsWith("L")
                         && isLiveAndNoTestType(field.held().getFirst())) {
@@ -179,8 +193,8 @@ final class Plan {
     private void isolateWhatComesFromTheMachine() {
         for (Statement statement : statements) {
             List<CodeElement> withHelpers = withHelpers(statement);
-            if (calls(statement.code(), MACHINE)
-                    || (calls(withHelpers, PROCESSORS) && sizesPool(statement))
+            if (Calls.any(statement.code(), Calls.MACHINE)
+                    || (Calls.any(withHelpers, PROCESSORS) && sizesPool(statement))
                     || withHelpers.stream().anyMatch(this::readsPerHost)) {
                 isolateAssigned(statement);
             }
@@ -197,7 +211,7 @@ final class Plan {
     /** Its code, and that of the constructors and of the class's own methods and lambdas that it names. */
     private List<CodeElement> withHelpers(Statement statement) {
         Stream<CodeElement> helpers =
-                statement.code().stream().flatMap(Plan::methodsCalledBy).flatMap(this::codeOfHelper);
+                statement.code().stream().flatMap(Calls::madeBy).flatMap(this::codeOfHelper);
         return Stream.concat(statement.code().stream(), helpers).toList();
     }
 
@@ -210,8 +224,7 @@ final class Plan {
         return type.stream()
                 .flatMap(found -> found.methods().stream())
                 .filter(method -> method.methodName().equalsString(call.name().stringValue()))
-                .flatMap(method -> method.code().stream())
-                .flatMap(CodeModel::elementStream);
+                .flatMap(method -> Calls.codeOf(method).stream());
     }
 
     /** A logger or a marker object that the same statement happens to make stays as it is. */
@@ -244,35 +257,5 @@ final class Plan {
                 .accesses(Opcode.PUTSTATIC)
                 .filter(write -> write.owner().asInternalName().equals(name))
                 .flatMap(write -> statics.stream().filter(field -> write.name().equalsString(field.name())));
-    }
-
-    /** A handle would go on using the real field. */
-    private boolean callsAny(String... methods) {
-        for (PoolEntry entry : model.constantPool()) {
-            if (entry instanceof MemberRefEntry call && Stream.of(methods).anyMatch(call.name()::equalsString)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean calls(List<CodeElement> code, Pattern methods) {
-        return code.stream()
-                .flatMap(Plan::methodsCalledBy)
-                .anyMatch(method -> methods.matcher(method.owner().asInternalName() + "." + method.name())
-                        .matches());
-    }
-
-    /** A method reference counts, since one that was made before the hooks were in has none. */
-    private static Stream<MemberRefEntry> methodsCalledBy(CodeElement element) {
-        return switch (element) {
-            case InvokeInstruction call -> Stream.of(call.method());
-            case InvokeDynamicInstruction site ->
-                site.invokedynamic().bootstrap().arguments().stream()
-                        .flatMap(argument -> argument instanceof MethodHandleEntry handle
-                                ? Stream.of(handle.reference())
-                                : Stream.empty());
-            default -> Stream.empty();
-        };
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import weft.sim.classes.ClassPath;
 import weft.sim.classes.Origin;
 import weft.sim.classes.Outline;
+import weft.sim.rewrite.Isolation;
 
 /** The plans for the classes that one loader sees. Thread-safe. */
 public final class Plans {
@@ -43,12 +44,21 @@ public final class Plans {
         this.types = new Types(classes);
     }
 
-    /** Whether some simulation may have its own copy of the field. */
-    public static boolean isIsolated(@Nullable ClassLoader loader, FieldRefEntry field) {
-        String owner = field.owner().asInternalName();
+    /** As the classes of that loader see it. */
+    public static Isolation isolationIn(@Nullable ClassLoader loader) {
+        return new Isolation() {
+            @Override
+            public boolean covers(FieldRefEntry field) {
+                String owner = field.owner().asInternalName();
+                return (loader != null || PLATFORM_CLASSES.contains(owner))
+                        && of(loader).scopeOf(owner, field.name().stringValue()) != null;
+            }
 
-        return (loader != null || PLATFORM_CLASSES.contains(owner))
-                && of(loader).scopeOf(owner, field.name().stringValue()) != null;
+            @Override
+            public boolean hasTwins(String enumName) {
+                return loader != null && of(loader).hasTwins(enumName);
+            }
+        };
     }
 
     /** Whether each host has its own copy of some field of the class with that binary name. */
@@ -77,6 +87,7 @@ public final class Plans {
         Outline.Field declared = outline == null ? null : outline.field(field);
         return outline != null
                         && declared != null
+                        && !declared.isEnumConstant()
                         && (declared.isStatic() || outline.flags().contains(AccessFlag.ENUM))
                 ? scopesIn(outline.name(), outline.origin()).get(field)
                 : null;
@@ -105,6 +116,15 @@ public final class Plans {
         } finally {
             BEING_PLANNED.get().remove(key);
         }
+    }
+
+    private boolean hasTwins(String enumName) {
+        Outline outline = isShared(enumName) ? null : classes.outline(enumName);
+        return outline != null
+                && outline.origin() == Origin.MAIN
+                && outline.fields().stream()
+                        .filter(Outline.Field::isEnumConstant)
+                        .anyMatch(constant -> scopesIn(enumName, Origin.MAIN).containsKey(constant.name()));
     }
 
     private static boolean isShared(String className) {

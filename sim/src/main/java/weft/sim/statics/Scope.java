@@ -4,8 +4,10 @@ package weft.sim.statics;
 enum Scope {
     /** Each host, from its start to its crash, as if it were a process. */
     HOST,
-    /** Each run, for all its hosts. A collection also gets what has been added to it outside. */
+    /** Each run, for all its hosts. */
     RUN,
-    /** Each run, which begins with the value that the field has outside, and so sees what a test has set. See {@link Replica}. */
-    RUN_FROM_OUTSIDE
+    /** Each run, which begins with the value that the field has outside, or a clone of its array. */
+    RUN_FROM_OUTSIDE,
+    /** Nobody, though it can change. A run that uses it has escaped. */
+    SHARED
 }

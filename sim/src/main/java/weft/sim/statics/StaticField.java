@@ -1,18 +1,16 @@
 package weft.sim.statics;
 
-import java.lang.classfile.CodeModel;
-import java.lang.classfile.Opcode;
-import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.hub.JdkAccess;
+import weft.sim.classes.Origin;
 import weft.sim.classes.Outline;
 import weft.sim.machine.Internals;
 import weft.sim.machine.Machine;
@@ -29,37 +27,27 @@ public final class StaticField {
     private static final ClassValue<Groups> GROUPS = new ClassValue<>() {
         @Override
         protected Groups computeValue(Class<?> type) {
-            return new Groups(Group.allIn(type, true), Group.allIn(type, false));
+            return new Groups(new Group(type, true), new Group(type, false));
         }
     };
 
-    private static final ClassValue<List<StaticField>> READ_IN_SET_UP = new ClassValue<>() {
-        @Override
-        protected List<StaticField> computeValue(Class<?> type) {
-            return renewedAndReadInSetUpOf(type);
-        }
-    };
-
-    /** A field, and what it holds outside. */
-    record Value(StaticField field, Object real) {}
-
-    private record Groups(Map<String, Group> inScriptsCode, Map<String, Group> elsewhere) {}
+    private record Groups(Group inScriptsCode, Group elsewhere) {}
 
     private final Class<?> owner;
     private final String name;
     private final @Nullable Object zero;
     private final Class<?> type;
-    private final @Nullable Group inScriptsCode;
-    private final @Nullable Group elsewhere;
+    private final boolean isFinal;
+    private final Groups groups;
     private volatile @Nullable MethodHandle realSetter;
 
-    private StaticField(Class<?> owner, String name, Class<?> type) {
+    private StaticField(Class<?> owner, String name, Class<?> type, boolean isFinal) {
         this.owner = owner;
         this.name = name;
         this.type = type;
         this.zero = type.isPrimitive() ? Array.get(Array.newInstance(type, 1), 0) : null;
-        this.inScriptsCode = GROUPS.get(owner).inScriptsCode.get(name);
-        this.elsewhere = GROUPS.get(owner).elsewhere.get(name);
+        this.isFinal = isFinal;
+        this.groups = GROUPS.get(owner);
     }
 
     /** The class by which the code names the field may have inherited it. */
@@ -72,27 +60,38 @@ public final class StaticField {
         return known;
     }
 
+    /** For an enum constant, this is its twin. */
     public @Nullable Object get(Machine machine, @Nullable Object real, Rewriter rewriter) {
         Group group = groupIn(machine);
-        if (group == null) {
+        Scope scope = scopeIn(machine, group);
+        if (scope == null) {
             return real;
         }
-        Copy copy = Copy.of(machine, group, rewriter);
-        if (group.scope == Scope.RUN) {
-            copy.addWhatWasRegistered(name, real);
+        Copy copy = Copy.of(machine, group, scope, rewriter);
+        if (scope == Scope.RUN_FROM_OUTSIDE && !copy.values.containsKey(name)) {
+            return real != null && type.isArray() ? cloneOf(machine, real) : real;
         }
-        if (group.scope != Scope.RUN_FROM_OUTSIDE || copy.values.containsKey(name)) {
-            return copy.values.getOrDefault(name, zero);
+        Object own = copy.values.getOrDefault(name, zero);
+        if (Copy.REAL.equals(own)) {
+            return real;
         }
-        return real != null && type.isArray() ? Replica.of(machine, real, rewriter) : real;
+        boolean inherits = group.origin == Origin.MAIN && !type.isPrimitive() && !copy.isRenewedByCaller(machine);
+        return inherits && own != null && real != null ? inherit(machine, copy, scope, real, own) : own;
     }
 
     public void set(Machine machine, @Nullable Object value, Rewriter rewriter) {
         Group group = groupIn(machine);
-        if (group == null) {
+        Scope scope = scopeIn(machine, group);
+        if (scope == null) {
             setReal(value);
-        } else {
-            Copy.of(machine, group, rewriter).values.put(name, value);
+            return;
+        }
+        Copy copy = Copy.of(machine, group, scope, rewriter);
+        if (group.origin != Origin.MAIN || !Copy.isRepeatedWrite(machine, group, scope)) {
+            copy.values.put(name, value);
+            if (!copy.isRenewedByCaller(machine)) {
+                copy.inheritances.put(name, Inheritance.NONE);
+            }
         }
     }
 
@@ -107,42 +106,52 @@ public final class StaticField {
         });
     }
 
-    /** The fields that each run makes anew, and whose objects an enum constant may have been given. */
-    static List<Value> givenTo(Object holder) {
-        return holder instanceof Enum<?> constant
-                ? READ_IN_SET_UP.get(constant.getDeclaringClass()).stream()
-                        .flatMap(field -> Stream.ofNullable(field.real()).map(real -> new Value(field, real)))
-                        .toList()
-                : List.of();
+    private Object inherit(Machine machine, Copy copy, Scope scope, Object real, Object own) {
+        Inheritance inheritance = copy.inheritances.get(name);
+        if (inheritance == null && !isFinal && machine.apart(() -> Inheritance.isStandIn(real, own))) {
+            copy.values.put(name, Copy.REAL);
+            return real;
+        }
+        if (inheritance == null) {
+            inheritance = Inheritance.between(machine, real, own, scope);
+            copy.inheritances.put(name, inheritance);
+        }
+        for (Registry registry : inheritance.registries()) {
+            registry.catchUp(machine);
+        }
+        return own;
     }
 
-    private static List<StaticField> renewedAndReadInSetUpOf(Class<?> type) {
-        ClassLoader loader = type.getClassLoader();
-        Plans plans = Plans.of(loader);
-        return plans.classes().model(type.getName().replace('.', '/')).stream()
-                .flatMap(model -> model.methods().stream())
-                .filter(method -> method.methodName().stringValue().endsWith("init>"))
-                .flatMap(method -> method.code().stream().flatMap(CodeModel::elementStream))
-                .flatMap(step -> step instanceof FieldInstruction read && read.opcode() == Opcode.GETSTATIC
-                        ? Stream.of(read)
-                        : Stream.empty())
-                .filter(read ->
-                        plans.scopeOf(read.owner().asInternalName(), read.name().stringValue()) == Scope.RUN)
-                .map(read -> of(
-                        null,
-                        Internals.<Class<?>>call(() ->
-                                Class.forName(read.owner().asInternalName().replace('/', '.'), false, loader)),
-                        read.name().stringValue()))
-                .toList();
+    /** An array has one clone in a run, with clones of its rows. An empty one may be a marker. */
+    private static Object cloneOf(Machine machine, Object array) {
+        int length = Array.getLength(array);
+        return length == 0
+                ? array
+                : machine.locals().get(array, () -> {
+                    Object clone = Array.newInstance(array.getClass().componentType(), length);
+                    System.arraycopy(array, 0, clone, 0, length);
+                    if (clone.getClass().componentType().isArray()) {
+                        Object[] rows = (Object[]) clone;
+                        Arrays.setAll(rows, i -> rows[i] == null ? null : cloneOf(machine, rows[i]));
+                    }
+                    return clone;
+                });
     }
 
-    private @Nullable Object real() {
-        return Internals.<@Nullable Object>call(
-                () -> JdkAccess.lookup().findStaticGetter(owner, name, type).invoke());
+    private Group groupIn(Machine machine) {
+        return machine.owner().isScriptsCode(owner) ? groups.inScriptsCode : groups.elsewhere;
     }
 
-    private @Nullable Group groupIn(Machine machine) {
-        return machine.owner().isScriptsCode(owner) ? inScriptsCode : elsewhere;
+    /** Null if the run uses the real field. */
+    private @Nullable Scope scopeIn(Machine machine, Group group) {
+        Scope scope = group.scopes.get(name);
+        if (scope != Scope.SHARED) {
+            return scope;
+        }
+        machine.owner()
+                .escaped("static state of " + owner.getName()
+                        + " that all runs share, because a VarHandle or a field updater changes it");
+        return null;
     }
 
     /** From class files, since reflection would load the types of all the other fields, and some may be missing. */
@@ -158,7 +167,8 @@ public final class StaticField {
                         type,
                         name,
                         MethodType.fromMethodDescriptorString("()" + field.descriptor(), type.getClassLoader())
-                                .returnType()))
+                                .returnType(),
+                        field.isFinal()))
                 .or(() -> Stream.concat(Stream.of(type.getInterfaces()), Stream.ofNullable(type.getSuperclass()))
                         .flatMap(parent -> declared(parent, name).stream())
                         .findFirst());

@@ -59,6 +59,10 @@ final class Types {
         return isConstant(type, DEPTH);
     }
 
+    boolean holdsChangingObjects(Outline.Field field) {
+        return !field.held().isEmpty() && !isConstant(field.held().getFirst());
+    }
+
     private boolean isConstant(Outline.Field field, int depth) {
         return !field.descriptor().startsWith("L") || isConstant(field.held().getFirst(), depth);
     }

@@ -1,0 +1,11 @@
+package weft.sim.rewrite;
+
+import java.lang.classfile.constantpool.FieldRefEntry;
+
+/** Tells the static state of which a simulation may have its own. */
+public interface Isolation {
+    boolean covers(FieldRefEntry field);
+
+    /** Whether the constants of the enum with that internal name are made again, as twins that hold their fields. */
+    boolean hasTwins(String enumName);
+}
