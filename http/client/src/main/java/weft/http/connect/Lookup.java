@@ -27,6 +27,9 @@ public final class Lookup {
     private static final List<String> NO_SUCH_NAME =
             List.of("Name or service not known", "Name does not resolve", "No such host is known");
 
+    private static final List<String> TEMPORARY_FAILURE =
+            List.of("Temporary failure in name resolution", "Try again", "usually a temporary error");
+
     /** Large, because a look-up that has timed out keeps its thread until the system's resolver gives up. */
     private static final Workers SINGLE = Workers.onDemand("fetch-lookup", 256);
 
@@ -111,6 +114,15 @@ public final class Lookup {
         return outcome != null && (outcome.failure() == null || outcome.failure() instanceof UnresolvedName);
     }
 
+    /** Whether the system has said that it could get no answer. Words that we do not know may mean either. */
+    public boolean hasSurelyFailed() {
+        return outcome != null && outcome.failure() instanceof UnknownHostException e && says(e, TEMPORARY_FAILURE);
+    }
+
+    private static boolean says(UnknownHostException failure, List<String> phrases) {
+        return phrases.stream().anyMatch(String.valueOf(failure.getMessage())::contains);
+    }
+
     private void begin() {
         if (!begun) {
             begun = true;
@@ -133,7 +145,7 @@ public final class Lookup {
             }
             return found;
         } catch (UnknownHostException e) {
-            if (NO_SUCH_NAME.stream().anyMatch(String.valueOf(e.getMessage())::contains)) {
+            if (says(e, NO_SUCH_NAME)) {
                 throw new UnresolvedName(host, UnresolvedName.Reason.DOES_NOT_EXIST, e, madeAt);
             }
             throw e;

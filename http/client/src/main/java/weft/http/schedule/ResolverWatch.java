@@ -1,11 +1,15 @@
 package weft.http.schedule;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.SequencedSet;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import weft.http.connect.Lookup;
 import weft.http.connect.OutageDetector;
 import weft.http.connect.OutageDetector.OutagePolicy;
@@ -15,7 +19,8 @@ import weft.hub.WaitQueue;
 
 /**
  * Tells dead names from a resolver that is failing. While some name of a list goes unanswered, it asks again for names that were
- * answered before. If those fail too, the list's look-ups pause until one is answered.
+ * answered before. If those fail too, the list's look-ups pause until one is answered. A cache may answer those names while all
+ * others fail, so before a name is given up, the probe also asks for one that no cache can have.
  */
 final class ResolverWatch {
     private static final int FAILURES_IN_A_ROW = 3;
@@ -41,6 +46,11 @@ final class ResolverWatch {
     private int recoveries;
     private long probes;
     private long newestAnsweredProbe;
+    private long awaitedProbe;
+    private boolean heardOnlyFromCache;
+
+    /** As on a machine that has a hosts file and no DNS, where each dead name would bring another pause. */
+    private boolean cacheIsAllThereIs;
 
     /** @param onChange is told when a pause begins or ends */
     ResolverWatch(Hub hub, LookupWindow window, Runnable onChange) {
@@ -93,6 +103,7 @@ final class ResolverWatch {
     /** Waits until a probe that begins after this call is answered, or there is no more to learn. */
     void awaitSignOfLife() {
         long before = probes;
+        awaitedProbe = before + 1;
         while (probing && newestAnsweredProbe <= before) {
             Fiber.current("A look-up").await(news.place());
         }
@@ -120,8 +131,9 @@ final class ResolverWatch {
                     pausedAt = hub.ioTimers().now();
                     setPaused(true);
                 }
-                long limit = (lastFound.isEmpty() ? POLICY.unsure() : POLICY.sure()).toNanos();
-                givenUp = paused && hub.ioTimers().now() - pausedAt > limit;
+                givenUp = paused
+                        && hub.ioTimers().now() - pausedAt > longestPause().toNanos();
+                cacheIsAllThereIs |= givenUp && heardOnlyFromCache;
                 awaitNews(paused ? POLICY.betweenProbes().toNanos() : BETWEEN_PROBES_NANOS);
             }
         } finally {
@@ -131,40 +143,29 @@ final class ResolverWatch {
         }
     }
 
+    private Duration longestPause() {
+        boolean mayBeDeadNames =
+                lastFound.isEmpty() || (heardOnlyFromCache && suspects.size() < OutageDetector.HOSTS_IN_A_ROW);
+        return mayBeDeadNames ? POLICY.unsure() : POLICY.sure();
+    }
+
     private String nextWitness() {
         List<String> names = new ArrayList<>(lastFound.isEmpty() ? suspects : lastFound);
         return names.get((int) (probes % names.size()));
     }
 
-    /** An answer that comes later still counts. The list's own threads may all be taken, so it uses a single call's. */
+    /** An answer that comes later still counts. */
     private boolean isAnsweredInTime(String witness) {
         if (probesUnderWay == MOST_PROBES_UNDER_WAY) {
             return false;
         }
-        long number = ++probes;
         long deadline = hub.ioTimers().now() + window.patienceNanos();
-        probesUnderWay++;
-        Lookup lookup = new Lookup(witness, self -> {
-                    probesUnderWay -= self.outcome() == null ? 0 : 1;
-                    if (self.isAnswered()) {
-                        window.countDuration(self.nanosTaken());
-                        probeWasAnswered(number);
-                    } else {
-                        news.wakeAll();
-                    }
-                })
-                .start(false, true);
-        while (lookup.outcome() == null && deadline - hub.ioTimers().now() > 0) {
+        Probe probe = new Probe(witness);
+        probe.start();
+        while (!probe.ended && deadline - hub.ioTimers().now() > 0) {
             awaitNews(deadline - hub.ioTimers().now());
         }
-        return lookup.isAnswered();
-    }
-
-    private void probeWasAnswered(long number) {
-        newestAnsweredProbe = Math.max(newestAnsweredProbe, number);
-        failuresInARow = 0;
-        recoveries += paused ? 1 : 0;
-        setPaused(false);
+        return probe.answered;
     }
 
     private void setPaused(boolean now) {
@@ -177,5 +178,57 @@ final class ResolverWatch {
 
     private void awaitNews(long mostNanos) {
         Fiber.current("A look-up").await(news.place().or(hub.ioTimers().after(mostNanos)));
+    }
+
+    /** The list's own threads may all be taken, so it uses a single call's. */
+    private final class Probe {
+        private final long number = ++probes;
+        private final String witness;
+        boolean ended;
+        boolean answered;
+
+        Probe(String witness) {
+            this.witness = witness;
+        }
+
+        void start() {
+            probesUnderWay++;
+            ask(witness, this::witnessHasEnded);
+        }
+
+        private void witnessHasEnded(Lookup lookup) {
+            if (lookup.isAnswered()) {
+                window.countDuration(lookup.nanosTaken());
+            }
+            heardOnlyFromCache = lookup.isAnswered() && newestAnsweredProbe < awaitedProbe && !cacheIsAllThereIs;
+            if (heardOnlyFromCache) {
+                String label = "weft-"
+                        + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
+                ask(label + "." + witness, madeUp -> end(!madeUp.hasSurelyFailed()));
+            } else {
+                end(lookup.isAnswered());
+            }
+        }
+
+        private void ask(String name, Consumer<Lookup> onEnd) {
+            new Lookup(name, lookup -> {
+                        if (lookup.outcome() != null) {
+                            onEnd.accept(lookup);
+                        }
+                    })
+                    .start(false, true);
+        }
+
+        private void end(boolean withAnswer) {
+            probesUnderWay--;
+            ended = true;
+            answered = withAnswer;
+            if (answered) {
+                newestAnsweredProbe = Math.max(newestAnsweredProbe, number);
+                failuresInARow = 0;
+                recoveries += paused ? 1 : 0;
+            }
+            setPaused(paused && !answered);
+        }
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.net.InetAddress;
+import java.net.URI;
 import java.net.UnknownHostException;
 import java.net.spi.InetAddressResolver;
 import java.net.spi.InetAddressResolver.LookupPolicy;
@@ -13,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -32,6 +35,8 @@ import weft.http.testing.FetcherFixture;
 class NamesTest extends FetcherFixture {
     private final Queue<String> asked = new ConcurrentLinkedQueue<>();
     private final CompletableFuture<Void> unstuck = new CompletableFuture<>();
+    private final Set<String> cache = ConcurrentHashMap.newKeySet();
+    private volatile boolean answersOnlyFromCache;
     private String words = "Name or service not known";
 
     private final class Resolver implements Environment, InetAddressResolver {
@@ -46,9 +51,13 @@ class NamesTest extends FetcherFixture {
             if (host.startsWith("stuck")) {
                 unstuck.join();
             }
-            if (host.startsWith("gone")) {
+            if (host.startsWith("lame") || (answersOnlyFromCache && !cache.contains(host))) {
+                throw new UnknownHostException(host + ": Temporary failure in name resolution");
+            }
+            if (host.startsWith("gone") || host.startsWith("weft-")) {
                 throw new UnknownHostException(host + ": " + words);
             }
+            cache.add(host);
             return Stream.of(InetAddress.getLoopbackAddress());
         }
 
@@ -64,6 +73,10 @@ class NamesTest extends FetcherFixture {
 
     private String at(String host) {
         return "http://" + host + ":" + server.port() + "/a";
+    }
+
+    private List<String> urls(String prefix, int count) {
+        return IntStream.range(0, count).mapToObj(i -> at(prefix + i + ".test")).toList();
     }
 
     @ParameterizedTest
@@ -95,6 +108,47 @@ class NamesTest extends FetcherFixture {
             }
         });
         assertThat(asked).containsExactly("gone.test", "gone.test");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 100})
+    void outageBehindACacheCostsNoRow(int rowsLeft) throws Exception {
+        List<String> cached = urls("cached", 25);
+        cached.forEach(url -> cache.add(URI.create(url).getHost()));
+        answersOnlyFromCache = true;
+        withResolver(() -> {
+            try (Fetcher http = builder.retries(2).build()) {
+                Weft.spawnDaemon(() -> {
+                    while (!http.isWaitingForNetwork()) {
+                        Weft.sleep(Duration.ofMillis(10));
+                    }
+                    answersOnlyFromCache = false;
+                });
+                assertThat(http.fetchAll(Stream.concat(cached.stream(), urls("new", rowsLeft).stream())
+                                .toList()))
+                        .hasSize(25 + rowsLeft)
+                        .allMatch(each -> each.error().isEmpty());
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Name or service not known", "nodename nor servname provided, or not known"})
+    void deadNameIsGivenUpAfterOneQuestionThatNoCacheCanAnswer(String systemsWords) throws Exception {
+        words = systemsWords;
+        withResolver(() -> {
+            try (Fetcher http = builder.retries(2).build()) {
+                assertThat(http.fetchAll(Stream.concat(urls("live", 25).stream(), Stream.of(at("lame.test")))
+                                .toList()))
+                        .filteredOn(each -> each.error().isPresent())
+                        .hasSize(1);
+            }
+        });
+        assertThat(asked)
+                .filteredOn(name -> name.startsWith("weft-"))
+                .singleElement()
+                .asString()
+                .matches("weft-\\p{XDigit}{8}\\.live\\d+\\.test");
     }
 
     @Test
@@ -137,8 +191,7 @@ class NamesTest extends FetcherFixture {
 
     @Test
     void singleCallIsNotKeptWaitingByTheLookUpsOfLists() throws Exception {
-        List<String> urls =
-                IntStream.range(0, 60).mapToObj(i -> at("stuck" + i + ".test")).toList();
+        List<String> urls = urls("stuck", 60);
         withResolver(() -> {
             try (Fetcher http = builder.retries(2).build()) {
                 Weft.scope(() -> {
