@@ -144,7 +144,7 @@ class StaticStateTest {
                     _ -> assertThat(call(service) + call(service))
                             .isEqualTo("[1, 1, 1, 1, 1, 1, 1, 1, 1][2, 2, 2, 2, 2, 2, 2, 2, 2]"));
             assertThat(call(service)).isEqualTo("[1, 1, 1, 1, 1, 1, 1, 1, 1]");
-            replayed(1, _ -> assertThat(call(service)).isEqualTo("[2, 2, 1, 1, 2, 2, 2, 2, 2]"));
+            replayed(1, _ -> assertThat(call(service)).isEqualTo("[2, 2, 1, 1, 1, 1, 1, 1, 1]"));
         }
     }
 
@@ -153,14 +153,14 @@ class StaticStateTest {
         String aliasing = """
                 import java.util.*;
                 import java.util.concurrent.*;
-                import java.util.concurrent.atomic.*;
                 import java.util.function.*;
                 public class Service implements Callable<String> {
                     static final int[][] GRID = new int[2][2];
                     static final int[] ROW = GRID[0];
                     static class Key { int uses; }
                     static final Key ADMIN = new Key();
-                    enum Page { SETTINGS(ADMIN); final Key needs; Page(Key needs) { this.needs = needs; } }
+                    static final Object ALIAS = ADMIN;
+                    enum Page { SETTINGS(ADMIN), CELLS(GRID[1]); final Object needs; Page(Object needs) { this.needs = needs; } }
                     enum Keyed {
                         ONE;
                         final Key key = new Key();
@@ -175,18 +175,13 @@ class StaticStateTest {
                         final Consumer<String> order;
                         Shop(List<String> orders) { this.orders = orders; this.order = ((Consumer<String>) queue::add).andThen(orders::add); }
                     }
-                    enum Counter {
-                        ONE;
-                        static final AtomicIntegerFieldUpdater<Counter> COUNT = AtomicIntegerFieldUpdater.newUpdater(Counter.class, "count");
-                        volatile int count;
-                    }
                     public String call() {
                         Shop shop = Shop.ONE;
                         shop.order.accept("egg");
                         ROW[0]++;
                         return List.of(GRID[0][0], Shop.OTHER.orders, shop.queue, shop.currency.equals(Currency.getInstance("USD")),
-                                Keyed.ONE.names.get(Keyed.ONE.key), Keyed.ONE.keys.contains(Keyed.ONE.key), Page.SETTINGS.needs == ADMIN,
-                                Counter.COUNT.incrementAndGet(Counter.ONE) == Counter.ONE.count).toString();
+                                Keyed.ONE.names.get(Keyed.ONE.key), Keyed.ONE.keys.contains(Keyed.ONE.key), Page.SETTINGS.needs == ADMIN && ALIAS == ADMIN,
+                                Page.CELLS.needs == GRID[1]).toString();
                     }
                 }
                 """;
@@ -195,6 +190,141 @@ class StaticStateTest {
             String expected = "[1, [egg], [egg], true, name, true, true, true]";
             replayed(1, _ -> assertThat(call(service)).isEqualTo(expected));
             assertThat(call(service)).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void enumConstantHasTheRunsClockAndThreads(@TempDir Path project) throws Exception {
+        String singleton = """
+                import java.time.*;
+                import java.util.*;
+                import java.util.concurrent.*;
+                public class Service implements Callable<String> {
+                    static final List<String> NAMES = List.of("name");
+                    enum App {
+                        ONE;
+                        final Instant started = Instant.now();
+                        final Date expiry = new Date(0);
+                        final List<String> names = NAMES;
+                        final ExecutorService pool = Executors.newSingleThreadExecutor();
+                    }
+                    public String call() throws Exception {
+                        App app = App.ONE;
+                        app.expiry.setTime(app.expiry.getTime() + 1);
+                        return app.pool.submit(() -> List.of(
+                                app.started.atZone(ZoneOffset.UTC).getYear(), app.expiry.getTime(), app.names == NAMES)).get().toString();
+                    }
+                }
+                """;
+        try (var loader = asMainCode(singleton, project)) {
+            Class<?> service = loader.loadClass("Service");
+            replayed(1, _ -> assertThat(call(service)).isEqualTo("[2025, 1, true]"));
+        }
+    }
+
+    @Test
+    void loopThatFillsAFieldCountsAndRegistersOnce(@TempDir Path project) throws Exception {
+        String counting = """
+                import java.util.*;
+                public class Service implements java.util.concurrent.Callable<String> {
+                    static final List<String> NAMES = new ArrayList<>();
+                    static final int[] LETTERS = new int[1];
+                    static class Log { static final List<String> LINES = new ArrayList<>(); }
+                    static int loaded;
+                    static {
+                        for (String name : List.of("ab", "c")) {
+                            NAMES.add(name);
+                            LETTERS[0] += name.length();
+                            Log.LINES.add("loaded " + name);
+                            loaded++;
+                        }
+                    }
+                    public String call() { return List.of(NAMES, LETTERS[0], Log.LINES, loaded).toString(); }
+                }
+                """;
+        try (var loader = asMainCode(counting, project)) {
+            Class<?> service = loader.loadClass("Service");
+            String expected = "[[ab, c], 3, [loaded ab, loaded c], 2]";
+            replayed(1, _ -> assertThat(call(service)).isEqualTo(expected));
+            assertThat(call(service)).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void runSeesTheTestsSettingsAndStandInsButNotItsCounts(@TempDir Path project) throws Exception {
+        String configured = """
+                import java.util.*;
+                import java.util.function.*;
+                public class Service implements java.util.concurrent.Callable<String>, Runnable {
+                    static class Config {
+                        String url = "production";
+                        final List<String> features = new ArrayList<>();
+                        void setUrl(String url) { this.url = url; }
+                    }
+                    static class Mailer { int sent; String name() { return "smtp"; } }
+                    static final Config CONFIG = new Config();
+                    static final Mailer COUNTED = new Mailer();
+                    static Mailer mailer = new Mailer();
+                    public void run() {
+                        CONFIG.setUrl("test");
+                        CONFIG.features.add("beta");
+                        COUNTED.sent++;
+                        mailer = new Mailer() { String name() { return "fake"; } };
+                    }
+                    public String call() {
+                        CONFIG.features.add("own");
+                        return List.of(CONFIG.url, CONFIG.features, mailer.name(), ++COUNTED.sent).toString();
+                    }
+                }
+                """;
+        try (var loader = asMainCode(configured, project)) {
+            Class<?> service = loader.loadClass("Service");
+            ((Runnable) service.getConstructor().newInstance()).run();
+            replayed(1, _ -> assertThat(call(service)).isEqualTo("[test, [beta, own], fake, 1]"));
+        }
+    }
+
+    @Test
+    void fieldThatAnUpdaterChangesIsSharedAndTheRunSaysSo(@TempDir Path project) throws Exception {
+        String updated = """
+                import java.util.concurrent.atomic.*;
+                public class Service implements java.util.concurrent.Callable<String> {
+                    enum Counter {
+                        ONE;
+                        static final AtomicIntegerFieldUpdater<Counter> COUNT = AtomicIntegerFieldUpdater.newUpdater(Counter.class, "count");
+                        volatile int count;
+                    }
+                    public String call() { return Counter.COUNT.incrementAndGet(Counter.ONE) + " " + Counter.ONE.count; }
+                }
+                """;
+        assertSharedAndNamed(updated, project, "1 1", "Service$Counter that all runs share, because a VarHandle");
+    }
+
+    @Test
+    void fieldThatCannotBeMadeTwiceIsSharedAndTheRunSaysSo(@TempDir Path project) throws Exception {
+        String registered = """
+                import java.util.concurrent.atomic.*;
+                public class Service implements java.util.concurrent.Callable<String> {
+                    static final AtomicInteger CALLS = register();
+                    static AtomicInteger register() {
+                        if (System.setProperty("metric " + Service.class.getClassLoader(), "taken") != null) {
+                            throw new IllegalArgumentException("The name is taken");
+                        }
+                        return new AtomicInteger();
+                    }
+                    public String call() { return "" + CALLS.incrementAndGet(); }
+                }
+                """;
+        assertSharedAndNamed(registered, project, "1", "its initialiser cannot run twice");
+    }
+
+    private static void assertSharedAndNamed(String code, Path project, String answer, String escape) throws Exception {
+        try (var loader = asMainCode(code, project)) {
+            Class<?> service = loader.loadClass("Service");
+            SimulationResult result =
+                    Simulation.run(1, _ -> assertThat(call(service)).isEqualTo(answer));
+            assertThat(result.isReproducible()).isFalse();
+            assertThat(result.toString()).contains(escape);
         }
     }
 

@@ -38,6 +38,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.DoubleSupplier;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
@@ -63,8 +64,10 @@ class TimeAndChanceTest {
     /** They are made before the first simulation, and so before the hooks. */
     private static List<Supplier<Long>> olderClocks() {
         LongSupplier nanos = System::nanoTime;
+        DoubleSupplier widened = System::currentTimeMillis;
         Ticker ticker = System::currentTimeMillis;
         return List.of(
+                () -> (long) widened.getAsDouble(),
                 () -> -ticker.negated(),
                 System::currentTimeMillis,
                 () -> nanos.getAsLong() - System.nanoTime() + System.currentTimeMillis());

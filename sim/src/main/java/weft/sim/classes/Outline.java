@@ -44,6 +44,11 @@ public record Outline(
             return flags.contains(AccessFlag.STATIC);
         }
 
+        /** Its declaration says nothing about what it holds. */
+        public boolean isUntyped() {
+            return descriptor.equals("Ljava/lang/Object;");
+        }
+
         public boolean isArray() {
             return descriptor.startsWith("[");
         }

@@ -69,7 +69,7 @@ public final class StaticHooks {
         }
         Enum<?> twin = (Enum<?>) made;
         StaticField.of(machine, twin.getDeclaringClass(), twin.name()).set(machine, twin, Hooks.rewriter());
-        return machine.apart(() -> twin.getDeclaringClass().getEnumConstants()[twin.ordinal()]);
+        return machine.apart(() -> Enum.valueOf(twin.getDeclaringClass(), twin.name()));
     }
 
     static void startForInitialiser(Machine machine, Thread thread) {

@@ -60,8 +60,10 @@ final class EnumPlan {
     private Set<String> changingFieldsOf(Outline type) {
         Set<String> names = takenFromTheMachine(type);
         instanceFieldsOf(type)
-                .filter(field ->
-                        !field.isFinal() || field.isArray() || plans.types().holdsChangingObjects(field))
+                .filter(field -> !field.isFinal()
+                        || field.isArray()
+                        || field.isUntyped()
+                        || plans.types().holdsChangingObjects(field))
                 .forEach(field -> names.add(field.name()));
         names.removeAll(Calls.fieldsWithHandlesIn(modelOf(type)));
         return names;

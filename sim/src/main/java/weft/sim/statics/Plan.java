@@ -112,7 +112,7 @@ final class Plan {
         } while (renewsMore);
     }
 
-    /** An array or a counter that a statement changes as it runs again must start again too. Returns whether there was one. */
+    /** An array, a counter or an alias that a statement sets as it runs again must start again too. Returns whether there was one. */
     private boolean renewWhatIsChangedAlongside(Footprint footprint) {
         boolean found = false;
         if (!footprint.renewedIn(scopes, Origin.MAIN).isEmpty()) {
@@ -120,6 +120,8 @@ final class Plan {
                 if (footprint.read().contains(field.name())
                         && (field.isArray() || footprint.written().contains(field.name()))) {
                     found |= scopes.replace(field.name(), Scope.RUN_FROM_OUTSIDE, Scope.RUN);
+                } else if (field.isUntyped() && footprint.assigned().contains(field.name())) {
+                    found |= scopes.putIfAbsent(field.name(), Scope.RUN) == null;
                 }
             }
         }
@@ -230,8 +232,7 @@ final class Plan {
     /** A logger or a marker object that the same statement happens to make stays as it is. */
     private void isolateAssigned(Statement statement) {
         assignedBy(statement)
-                .filter(field -> !field.descriptor().equals("Ljava/lang/Object;")
-                        && !field.descriptor().endsWith("Logger;"))
+                .filter(field -> !field.isUntyped() && !field.descriptor().endsWith("Logger;"))
                 .forEach(field -> scopes.put(field.name(), Scope.HOST));
     }
 

@@ -79,7 +79,8 @@ final class Registry {
             for (Object member : all.subList(isUnique ? 0 : realSize, all.size())) {
                 if (isUnique && members.contains(member)) {
                     continue;
-                } else if (real instanceof Map<?, ?> entries) {
+                }
+                if (real instanceof Map<?, ?> entries) {
                     ((Map<Object, Object>) own).put(member, entries.get(member));
                 } else {
                     members.add(member);

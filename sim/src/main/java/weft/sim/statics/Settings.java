@@ -48,7 +48,8 @@ record Settings(List<VarHandle> plain, List<VarHandle> collections) {
                 boolean isPlain = !field.isArray() && !plans.types().holdsChangingObjects(field);
                 if (field.isStatic() || (isPlain && field.isFinal())) {
                     continue;
-                } else if (field.isCollection()) {
+                }
+                if (field.isCollection()) {
                     collections.add(JdkAccess.field(declaring, field.name()));
                 } else if (isPlain && methods.stream().noneMatch(method -> computes(method, outline, field))) {
                     plain.add(JdkAccess.field(declaring, field.name()));
