@@ -115,7 +115,7 @@ public final class Lookup {
     }
 
     /** Whether the system has said that it could get no answer. Words that we do not know may mean either. */
-    public boolean hasSurelyFailed() {
+    public boolean failedTemporarily() {
         return outcome != null && outcome.failure() instanceof UnknownHostException e && says(e, TEMPORARY_FAILURE);
     }
 

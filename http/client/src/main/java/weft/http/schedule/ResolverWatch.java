@@ -10,6 +10,7 @@ import java.util.SequencedSet;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import weft.http.connect.Lookup;
 import weft.http.connect.OutageDetector;
 import weft.http.connect.OutageDetector.OutagePolicy;
@@ -20,7 +21,7 @@ import weft.hub.WaitQueue;
 /**
  * Tells dead names from a resolver that is failing. While some name of a list goes unanswered, it asks again for names that were
  * answered before. If those fail too, the list's look-ups pause until one is answered. A cache may answer those names while all
- * others fail, so before a name is given up, the probe also asks for one that no cache can have.
+ * others fail, so before a name is given up, the probe also asks for a made-up one.
  */
 final class ResolverWatch {
     private static final int FAILURES_IN_A_ROW = 3;
@@ -46,11 +47,13 @@ final class ResolverWatch {
     private int recoveries;
     private long probes;
     private long newestAnsweredProbe;
-    private long awaitedProbe;
-    private boolean heardOnlyFromCache;
+    private long failingSince;
 
-    /** As on a machine that has a hosts file and no DNS, where each dead name would bring another pause. */
-    private boolean cacheIsAllThereIs;
+    /** The first probe whose answer would let all the names that wait for one be given up. */
+    private long awaitedProbe;
+
+    /** Made-up names have gone unanswered for too long with up to so many suspects, as where there is only a hosts file. */
+    private int waitedInVainFor;
 
     /** @param onChange is told when a pause begins or ends */
     ResolverWatch(Hub hub, LookupWindow window, Runnable onChange) {
@@ -63,7 +66,7 @@ final class ResolverWatch {
         return paused;
     }
 
-    /** How many pauses have ended in an answer. */
+    /** How many outages have ended in an answer. */
     int recoveries() {
         return recoveries;
     }
@@ -77,6 +80,8 @@ final class ResolverWatch {
             if (lastFound.size() > OutageDetector.HOSTS_IN_A_ROW) {
                 lastFound.removeFirst();
             }
+        } else {
+            waitedInVainFor = 0;
         }
     }
 
@@ -124,17 +129,13 @@ final class ResolverWatch {
     }
 
     private void probe() {
-        long pausedAt = 0;
         try {
             while (hasReasonToProbe()) {
-                if (!isAnsweredInTime(nextWitness()) && ++failuresInARow == FAILURES_IN_A_ROW) {
-                    pausedAt = hub.ioTimers().now();
-                    setPaused(true);
+                Probe probe = new Probe();
+                if (probesUnderWay == MOST_PROBES_UNDER_WAY || !probe.isAnsweredInTime()) {
+                    countFailure(probe.witnessWasAnswered);
                 }
-                givenUp = paused
-                        && hub.ioTimers().now() - pausedAt > longestPause().toNanos();
-                cacheIsAllThereIs |= givenUp && heardOnlyFromCache;
-                awaitNews(paused ? POLICY.betweenProbes().toNanos() : BETWEEN_PROBES_NANOS);
+                awaitNews(isFailing() ? POLICY.betweenProbes().toNanos() : BETWEEN_PROBES_NANOS);
             }
         } finally {
             probing = false;
@@ -143,10 +144,27 @@ final class ResolverWatch {
         }
     }
 
-    private Duration longestPause() {
-        boolean mayBeDeadNames =
-                lastFound.isEmpty() || (heardOnlyFromCache && suspects.size() < OutageDetector.HOSTS_IN_A_ROW);
-        return mayBeDeadNames ? POLICY.unsure() : POLICY.sure();
+    private boolean isFailing() {
+        return failuresInARow >= FAILURES_IN_A_ROW;
+    }
+
+    /** Behind a cache, a few suspects may just be dead. They wait, and the list goes on. */
+    private void countFailure(boolean behindCache) {
+        if (++failuresInARow == FAILURES_IN_A_ROW) {
+            failingSince = hub.ioTimers().now();
+        }
+        if (!isFailing()) {
+            return;
+        }
+        if (!behindCache || suspects.size() >= OutageDetector.HOSTS_IN_A_ROW) {
+            setPaused(true);
+        }
+        Duration limit = paused && !lastFound.isEmpty() ? POLICY.sure() : POLICY.unsure();
+        boolean isOverdue = hub.ioTimers().now() - failingSince > limit.toNanos();
+        if (isOverdue && behindCache) {
+            waitedInVainFor = paused ? Integer.MAX_VALUE : OutageDetector.HOSTS_IN_A_ROW - 1;
+        }
+        givenUp = isOverdue && !behindCache;
     }
 
     private String nextWitness() {
@@ -154,18 +172,21 @@ final class ResolverWatch {
         return names.get((int) (probes % names.size()));
     }
 
-    /** An answer that comes later still counts. */
-    private boolean isAnsweredInTime(String witness) {
-        if (probesUnderWay == MOST_PROBES_UNDER_WAY) {
-            return false;
-        }
-        long deadline = hub.ioTimers().now() + window.patienceNanos();
-        Probe probe = new Probe(witness);
-        probe.start();
-        while (!probe.ended && deadline - hub.ioTimers().now() > 0) {
-            awaitNews(deadline - hub.ioTimers().now());
-        }
-        return probe.answered;
+    /** In a top-level domain that has answered before and, if it can be, has a suspect: an office's resolver may serve another itself. */
+    private String madeUpName(String witness) {
+        Set<String> failing = suspects.stream().map(ResolverWatch::topLevelOf).collect(Collectors.toSet());
+        String domain = lastFound.stream()
+                .map(ResolverWatch::topLevelOf)
+                .filter(failing::contains)
+                .findFirst()
+                .orElse(topLevelOf(witness));
+        return "weft-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()) + domain;
+    }
+
+    /** With its dot. Empty for a name of one label. */
+    private static String topLevelOf(String host) {
+        int dot = host.lastIndexOf('.', host.length() - 2);
+        return dot < 0 ? "" : host.substring(dot);
     }
 
     private void setPaused(boolean now) {
@@ -180,37 +201,40 @@ final class ResolverWatch {
         Fiber.current("A look-up").await(news.place().or(hub.ioTimers().after(mostNanos)));
     }
 
-    /** The list's own threads may all be taken, so it uses a single call's. */
+    /** A question for a name that was answered before and, if some name is about to be given up, then one for a made-up name. */
     private final class Probe {
         private final long number = ++probes;
-        private final String witness;
-        boolean ended;
-        boolean answered;
+        private final String witness = nextWitness();
+        private long deadline;
+        private boolean ended;
+        private boolean answered;
+        boolean witnessWasAnswered;
 
-        Probe(String witness) {
-            this.witness = witness;
-        }
-
-        void start() {
+        /** An answer that comes later still counts. */
+        boolean isAnsweredInTime() {
             probesUnderWay++;
             ask(witness, this::witnessHasEnded);
+            while (!ended && deadline - hub.ioTimers().now() > 0) {
+                awaitNews(deadline - hub.ioTimers().now());
+            }
+            return answered;
         }
 
         private void witnessHasEnded(Lookup lookup) {
-            if (lookup.isAnswered()) {
+            witnessWasAnswered = lookup.isAnswered();
+            if (witnessWasAnswered) {
                 window.countDuration(lookup.nanosTaken());
             }
-            heardOnlyFromCache = lookup.isAnswered() && newestAnsweredProbe < awaitedProbe && !cacheIsAllThereIs;
-            if (heardOnlyFromCache) {
-                String label = "weft-"
-                        + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
-                ask(label + "." + witness, madeUp -> end(!madeUp.hasSurelyFailed()));
+            if (witnessWasAnswered && newestAnsweredProbe < awaitedProbe && suspects.size() > waitedInVainFor) {
+                ask(madeUpName(witness), madeUp -> end(!madeUp.failedTemporarily()));
             } else {
-                end(lookup.isAnswered());
+                end(witnessWasAnswered);
             }
         }
 
+        /** The list's own threads may all be taken, so it uses a single call's. */
         private void ask(String name, Consumer<Lookup> onEnd) {
+            deadline = hub.ioTimers().now() + window.patienceNanos();
             new Lookup(name, lookup -> {
                         if (lookup.outcome() != null) {
                             onEnd.accept(lookup);
@@ -225,10 +249,11 @@ final class ResolverWatch {
             answered = withAnswer;
             if (answered) {
                 newestAnsweredProbe = Math.max(newestAnsweredProbe, number);
+                recoveries += isFailing() ? 1 : 0;
                 failuresInARow = 0;
-                recoveries += paused ? 1 : 0;
+                setPaused(false);
             }
-            setPaused(paused && !answered);
+            news.wakeAll();
         }
     }
 }

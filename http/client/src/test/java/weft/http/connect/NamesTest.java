@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.net.InetAddress;
-import java.net.URI;
 import java.net.UnknownHostException;
 import java.net.spi.InetAddressResolver;
 import java.net.spi.InetAddressResolver.LookupPolicy;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import weft.Tasklet;
 import weft.Weft;
 import weft.env.Environment;
 import weft.http.FetchException;
@@ -51,7 +52,8 @@ class NamesTest extends FetcherFixture {
             if (host.startsWith("stuck")) {
                 unstuck.join();
             }
-            if (host.startsWith("lame") || (answersOnlyFromCache && !cache.contains(host))) {
+            boolean needsUpstream = !cache.contains(host) && !host.endsWith(".office");
+            if (host.startsWith("lame") || (answersOnlyFromCache && needsUpstream)) {
                 throw new UnknownHostException(host + ": Temporary failure in name resolution");
             }
             if (host.startsWith("gone") || host.startsWith("weft-")) {
@@ -73,6 +75,10 @@ class NamesTest extends FetcherFixture {
 
     private String at(String host) {
         return "http://" + host + ":" + server.port() + "/a";
+    }
+
+    private List<String> madeUpNames() {
+        return asked.stream().filter(name -> name.startsWith("weft-")).toList();
     }
 
     private List<String> urls(String prefix, int count) {
@@ -113,28 +119,34 @@ class NamesTest extends FetcherFixture {
     @ParameterizedTest
     @ValueSource(ints = {1, 100})
     void outageBehindACacheCostsNoRow(int rowsLeft) throws Exception {
-        List<String> cached = urls("cached", 25);
-        cached.forEach(url -> cache.add(URI.create(url).getHost()));
+        List<String> urls = new ArrayList<>();
+        for (int i = 0; i < 25; i++) {
+            cache.add("cached" + i + ".test");
+            urls.addAll(List.of(at("cached" + i + ".test"), at("desk" + i + ".office")));
+        }
+        urls.addAll(urls("new", rowsLeft));
         answersOnlyFromCache = true;
         withResolver(() -> {
             try (Fetcher http = builder.retries(2).build()) {
-                Weft.spawnDaemon(() -> {
-                    while (!http.isWaitingForNetwork()) {
+                Tasklet<Boolean> wasPaused = Weft.spawnDaemon(() -> {
+                    while (madeUpNames().size() < 4) {
                         Weft.sleep(Duration.ofMillis(10));
                     }
+                    boolean paused = http.isWaitingForNetwork();
                     answersOnlyFromCache = false;
+                    return paused;
                 });
-                assertThat(http.fetchAll(Stream.concat(cached.stream(), urls("new", rowsLeft).stream())
-                                .toList()))
-                        .hasSize(25 + rowsLeft)
+                assertThat(http.fetchAll(urls))
+                        .hasSameSizeAs(urls)
                         .allMatch(each -> each.error().isEmpty());
+                assertThat(wasPaused.join()).isEqualTo(rowsLeft >= 20);
             }
         });
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"Name or service not known", "nodename nor servname provided, or not known"})
-    void deadNameIsGivenUpAfterOneQuestionThatNoCacheCanAnswer(String systemsWords) throws Exception {
+    void deadNameIsGivenUpAfterOneQuestionForAMadeUpName(String systemsWords) throws Exception {
         words = systemsWords;
         withResolver(() -> {
             try (Fetcher http = builder.retries(2).build()) {
@@ -144,11 +156,7 @@ class NamesTest extends FetcherFixture {
                         .hasSize(1);
             }
         });
-        assertThat(asked)
-                .filteredOn(name -> name.startsWith("weft-"))
-                .singleElement()
-                .asString()
-                .matches("weft-\\p{XDigit}{8}\\.live\\d+\\.test");
+        assertThat(madeUpNames()).singleElement().asString().matches("weft-\\p{XDigit}{16}\\.test");
     }
 
     @Test

@@ -146,6 +146,19 @@ class ListLookupsTest {
         }
     }
 
+    @SimulationTest(seeds = 1)
+    void wordsThatMayMeanEitherPauseNothing(Simulation sim) {
+        List<String> hosts = new ArrayList<>(hosts(sim, "live", 25));
+        hosts(sim, "dead", 30).forEach(host -> {
+            sim.failDns(host);
+            hosts.add(host);
+        });
+        try (Fetcher http = Fetcher.builder().build()) {
+            assertThat(failures(http, hosts)).hasSize(30);
+            assertThat(Weft.elapsed()).isLessThan(ofSeconds(20));
+        }
+    }
+
     @Test
     void closingAPausedListEndsItsLookUps() throws Exception {
         SimulationResult result = Simulation.run(1, sim -> {
