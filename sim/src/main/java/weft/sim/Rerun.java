@@ -108,7 +108,8 @@ final class Rerun {
         Run run;
         try {
             instances.forEach(instance -> call(BeforeEach.class, instance, HierarchyTraversalMode.TOP_DOWN));
-            run = simulation.perform(_ -> ReflectionSupport.invokeMethod(test, instances.getLast(), arguments));
+            run = simulation.perform(
+                    instances.getLast(), _ -> ReflectionSupport.invokeMethod(test, instances.getLast(), arguments));
         } catch (Exception | AssertionError inSetUp) {
             run = Run.unstarted(steps, inSetUp);
         }

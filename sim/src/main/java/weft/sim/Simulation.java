@@ -312,7 +312,8 @@ public final class Simulation {
         return "The simulation of seed " + seed;
     }
 
-    Run perform(Script script) {
+    Run perform(Object test, Script script) {
+        world.test = test;
         CooperativeSockets.install();
         Hooks.install();
         Callable<?> inContext = CarriedContext.around(() -> play(script));
@@ -345,7 +346,7 @@ public final class Simulation {
             throw new IllegalStateException("A simulation cannot run inside another");
         }
         Class<?> scriptsClass = script.getClass();
-        return steps -> new Simulation(steps, scriptsClass).perform(script);
+        return steps -> new Simulation(steps, scriptsClass).perform(script, script);
     }
 
     private static String replayCommand(Steps steps) {

@@ -171,7 +171,7 @@ final class SimulationExtension implements TestTemplateInvocationContextProvider
                 body.skip();
                 return;
             }
-            Run run = simulation.perform(_ -> TaskletExtension.proceed(body));
+            Run run = simulation.perform(context.getRequiredTestInstance(), _ -> TaskletExtension.proceed(body));
             if (run.failure() instanceof TestAbortedException assumption) {
                 throw assumption;
             }

@@ -74,6 +74,9 @@ final class World extends Owner {
     private long lastFingerprint;
     private long lastEventsMove;
 
+    @Nullable
+    Object test;
+
     World(SplittableRandom seeded, Steps steps, Class<?> scriptsClass) {
         this.steps = steps;
         this.scriptsClass = scriptsClass;
@@ -213,6 +216,11 @@ final class World extends Owner {
     @Override
     public boolean isScriptsCode(Class<?> type) {
         return type.getProtectionDomain().equals(scriptsClass.getProtectionDomain());
+    }
+
+    @Override
+    public Object test() {
+        return Objects.requireNonNull(test);
     }
 
     @Override

@@ -4,20 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static weft.sim.Programs.replayed;
+import static weft.sim.Services.asLibrary;
+import static weft.sim.Services.asMainCode;
+import static weft.sim.Services.call;
 
-import java.io.IOException;
 import java.net.URI;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weft.Weft;
@@ -52,32 +49,6 @@ class StaticStateTest {
                 }
             }
             """;
-
-    /** Returns the folder of the class files. */
-    private static Path compile(String code, Path project) throws IOException {
-        Path source = Files.writeString(project.resolve("Service.java"), code);
-        Path classes = project.resolve("target/classes");
-        assertThat(ToolProvider.getSystemJavaCompiler()
-                        .run(null, null, null, "-d", classes.toString(), source.toString()))
-                .isZero();
-        return classes;
-    }
-
-    private static URLClassLoader asMainCode(String code, Path project) throws IOException {
-        return new URLClassLoader(new URL[] {compile(code, project).toUri().toURL()});
-    }
-
-    private static URLClassLoader asLibrary(String code, Path project) throws IOException {
-        Path jar = project.resolve("service.jar");
-        String[] command = {"cf", jar.toString(), "-C", compile(code, project).toString(), "."};
-        assertThat(java.util.spi.ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, command))
-                .isZero();
-        return new URLClassLoader(new URL[] {jar.toUri().toURL()});
-    }
-
-    private static String call(Class<?> service) throws Exception {
-        return (String) ((Callable<?>) service.getConstructor().newInstance()).call();
-    }
 
     @Test
     void testsPoolIdsAndClockReadingAreNewAndItsListIsShared() throws Exception {
@@ -144,7 +115,7 @@ class StaticStateTest {
                     _ -> assertThat(call(service) + call(service))
                             .isEqualTo("[1, 1, 1, 1, 1, 1, 1, 1, 1][2, 2, 2, 2, 2, 2, 2, 2, 2]"));
             assertThat(call(service)).isEqualTo("[1, 1, 1, 1, 1, 1, 1, 1, 1]");
-            replayed(1, _ -> assertThat(call(service)).isEqualTo("[2, 2, 1, 1, 1, 1, 1, 1, 1]"));
+            replayed(1, _ -> assertThat(call(service)).isEqualTo("[2, 2, 1, 1, 2, 1, 2, 1, 2]"));
         }
     }
 
@@ -251,36 +222,37 @@ class StaticStateTest {
     }
 
     @Test
-    void runSeesTheTestsSettingsAndStandInsButNotItsCounts(@TempDir Path project) throws Exception {
-        String configured = """
+    void whatAStaticBlockStartsOrDrawsIsTheRunsOwn(@TempDir Path project) throws Exception {
+        String busy = """
                 import java.util.*;
-                import java.util.function.*;
-                public class Service implements java.util.concurrent.Callable<String>, Runnable {
-                    static class Config {
-                        String url = "production";
-                        final List<String> features = new ArrayList<>();
-                        void setUrl(String url) { this.url = url; }
+                import java.util.concurrent.*;
+                public class Service implements Callable<String> {
+                    static class Time { static long now() { return System.currentTimeMillis(); } }
+                    static final long STARTED = Time.now();
+                    static final Random DICE = new Random(42);
+                    static final Queue<String> SAMPLES = new ConcurrentLinkedQueue<>();
+                    static final List<String> NAMES = new ArrayList<>();
+                    static final Map<String, ExecutorService> POOLS = new HashMap<>();
+                    static volatile int ticks;
+                    static {
+                        Thread.ofVirtual().start(() -> { SAMPLES.add("one"); ticks++; });
+                        for (String name : List.of("io")) { NAMES.add(name); POOLS.put(name, Executors.newCachedThreadPool()); }
                     }
-                    static class Mailer { int sent; String name() { return "smtp"; } }
-                    static final Config CONFIG = new Config();
-                    static final Mailer COUNTED = new Mailer();
-                    static Mailer mailer = new Mailer();
-                    public void run() {
-                        CONFIG.setUrl("test");
-                        CONFIG.features.add("beta");
-                        COUNTED.sent++;
-                        mailer = new Mailer() { String name() { return "fake"; } };
-                    }
-                    public String call() {
-                        CONFIG.features.add("own");
-                        return List.of(CONFIG.url, CONFIG.features, mailer.name(), ++COUNTED.sent).toString();
+                    public String call() throws Exception {
+                        while (ticks == 0) { Thread.sleep(1); }
+                        return List.of(Math.abs(Time.now() - STARTED) < 60_000, DICE.nextInt(1000), SAMPLES, ticks, NAMES).toString();
                     }
                 }
                 """;
-        try (var loader = asMainCode(configured, project)) {
+        try (var loader = asMainCode(busy, project)) {
             Class<?> service = loader.loadClass("Service");
-            ((Runnable) service.getConstructor().newInstance()).run();
-            replayed(1, _ -> assertThat(call(service)).isEqualTo("[test, [beta, own], fake, 1]"));
+            String expected = "[true, 130, [one], 1, [io]]";
+            assertThat(call(service)).isEqualTo(expected);
+            replayed(1, sim -> {
+                assertThat(call(service)).isEqualTo(expected);
+                sim.host("other.test", () -> assertThat(call(service)).endsWith("[io]]"));
+                Thread.sleep(10);
+            });
         }
     }
 
@@ -343,32 +315,6 @@ class StaticStateTest {
                 assertThat(answers).hasSize(3).containsOnly("default 1 1");
             });
             assertThat(call(service)).isEqualTo("default 2 2");
-        }
-    }
-
-    @Test
-    void registryKeepsWhatInitialisersHavePutInAndLosesWhatRunsHave(@TempDir Path project) throws Exception {
-        String registries = """
-                import java.util.*;
-                public class Service implements java.util.concurrent.Callable<String> {
-                    static final List<String> PLUGINS = new ArrayList<>(List.of("built-in"));
-                    static final Map<String, Code> CODES = new TreeMap<>();
-                    enum Code { OK; Code() { CODES.put(name(), this); } }
-                    static class Json { static { PLUGINS.add("json"); } }
-                    public String call() {
-                        new Json();
-                        Code.values();
-                        PLUGINS.add("own");
-                        return PLUGINS + " " + CODES;
-                    }
-                }
-                """;
-        try (var loader = asMainCode(registries, project)) {
-            Class<?> service = loader.loadClass("Service");
-            assertThat(replayed(1, sim -> sim.log(call(service))).trace())
-                    .singleElement()
-                    .asString()
-                    .endsWith("[built-in, json, own] {OK=OK}");
         }
     }
 

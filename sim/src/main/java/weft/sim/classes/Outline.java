@@ -49,6 +49,10 @@ public record Outline(
             return descriptor.equals("Ljava/lang/Object;");
         }
 
+        public boolean isPrimitive() {
+            return descriptor.length() == 1;
+        }
+
         public boolean isArray() {
             return descriptor.startsWith("[");
         }

@@ -7,6 +7,7 @@ import weft.sim.machine.Machine;
 import weft.sim.machine.Quarantine;
 import weft.sim.rewrite.Hook;
 import weft.sim.statics.Plans;
+import weft.sim.statics.Renewals;
 import weft.sim.statics.StaticField;
 
 /** Static fields and static initialisers. */
@@ -22,6 +23,7 @@ public final class StaticHooks {
 
     @Hook(kind = OWN)
     public static void endInitialiser(@Nullable Machine machine) {
+        Renewals.countInitialiser();
         if (machine != null) {
             machine.initialisers().pop();
         }

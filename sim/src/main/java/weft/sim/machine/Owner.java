@@ -16,6 +16,9 @@ public abstract class Owner extends Sandbox {
     /** Whether the class comes from the same folder or jar as the script, and so is part of the test. */
     public abstract boolean isScriptsCode(Class<?> type);
 
+    /** The instance of the test's class, or else the script. */
+    public abstract Object test();
+
     /** Adds a line to the trace, as the calling host's. */
     public abstract void log(String text);
 

@@ -27,6 +27,8 @@ final class Calls {
             + "|java/util/UUID\\.randomUUID|java/lang/Math\\.random|java/.*Random\\.next\\w+"
             + "|java/net/InetAddress\\.getLocalHost|.*/channel/(epoll|kqueue|uring)/\\w+\\.isAvailable");
 
+    static final Pattern THREAD_START = Pattern.compile("java/lang/Thread.*\\.start\\w*");
+
     private static final Set<String> HANDLE_MAKERS =
             Set.of("findStaticVarHandle", "staticFieldOffset", "findVarHandle", "newUpdater");
 

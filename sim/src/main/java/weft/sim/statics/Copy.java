@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weft.sim.classes.Origin;
 import weft.sim.machine.Internals;
 import weft.sim.machine.Locals;
 import weft.sim.machine.Machine;
@@ -22,9 +23,6 @@ final class Copy {
 
     /** A field that is missing has not been set. */
     final Map<String, @Nullable Object> values = new HashMap<>();
-
-    /** For the fields of main code that have been read, or that the run has assigned. */
-    final Map<String, Inheritance> inheritances = new HashMap<>();
 
     private boolean begun;
     private @Nullable Strand renewer;
@@ -46,6 +44,13 @@ final class Copy {
         return copy;
     }
 
+    static void renewIfMain(Machine machine, Class<?> type, Rewriter rewriter) {
+        Group group = machine.apart(() -> StaticField.groupOf(machine, type));
+        if (group.origin == Origin.MAIN && group.renewsAny() && !find(machine, group, Scope.RUN).begun) {
+            renew(machine, group, Scope.RUN, rewriter);
+        }
+    }
+
     /** Whether the caller's write to a field of main code only repeats what an earlier pass of the initialiser has done. */
     static boolean isRepeatedWrite(Machine machine, Group group, Scope scope) {
         boolean renewsRun = find(machine, group, Scope.RUN).isRenewedByCaller(machine);
@@ -56,7 +61,7 @@ final class Copy {
                 : scope == Scope.RUN && renewsHost && !renewsRun;
     }
 
-    boolean isRenewedByCaller(Machine machine) {
+    private boolean isRenewedByCaller(Machine machine) {
         return machine.running().equals(renewer);
     }
 
@@ -66,7 +71,7 @@ final class Copy {
     }
 
     private static void renew(Machine machine, Group group, Scope scope, Rewriter rewriter) {
-        List<Scope> due = Stream.of(Scope.HOST, Scope.RUN)
+        List<Scope> due = Stream.of(Scope.RUN, Scope.HOST)
                 .filter(each -> group.isRenewedWhole || (each == Scope.HOST) == (scope == Scope.HOST))
                 .filter(each -> !find(machine, group, each).begun)
                 .toList();
@@ -77,21 +82,41 @@ final class Copy {
             copy.renewer = machine.running();
         }
         try {
-            Registry.withoutRepeats(
-                    machine,
-                    () -> machine.withoutSwitches(() -> steps.stream()
-                            .filter(step -> !Collections.disjoint(step.scopes(), due))
-                            .forEach(step -> take(step, machine, group))));
+            Runnable initialiser = () -> steps.stream()
+                    .filter(step -> !Collections.disjoint(step.scopes(), due))
+                    .forEach(step -> runAgain(step, machine, group));
+            machine.withoutSwitches(
+                    group.origin == Origin.MAIN
+                            ? () -> Renewals.of(machine, rewriter)
+                                    .renew(group.owner, initialiser, () -> inherit(machine, group, due, rewriter))
+                            : initialiser);
         } finally {
             copies.forEach(copy -> copy.renewer = null);
         }
     }
 
+    private static void inherit(Machine machine, Group group, List<Scope> due, Rewriter rewriter) {
+        Renewals renewals = Renewals.of(machine, rewriter);
+        for (Scope scope : due) {
+            Map<String, @Nullable Object> values = find(machine, group, scope).values;
+            Inheritance inheritance = Inheritance.of(machine, scope, rewriter);
+            List<Bequest> bequests = machine.apart(group::bequests).stream()
+                    .filter(bequest -> bequest.scope() == scope && !REAL.equals(values.get(bequest.name())))
+                    .toList();
+            int before = renewals.changes;
+            bequests.forEach(
+                    each -> values.put(each.name(), each.applyTo(values.get(each.name()), machine, inheritance)));
+            if (renewals.changes != before) {
+                bequests.forEach(each -> Inheritance.adoptCount(each.outside(machine), values.get(each.name())));
+            }
+        }
+    }
+
     /** A library may refuse to register a name twice, as for a metric. */
-    private static void take(Initialiser.Step step, Machine machine, Group group) {
+    private static void runAgain(Initialiser.Step step, Machine machine, Group group) {
         try {
             Internals.call(() -> step.method().invoke());
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | LinkageError | AssertionError e) {
             machine.owner()
                     .escaped("static state of " + group.owner.getName()
                             + " that all runs share, because its initialiser cannot run twice (" + e + ")");

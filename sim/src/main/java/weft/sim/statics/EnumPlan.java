@@ -4,11 +4,8 @@ import static java.lang.constant.ConstantDescs.INIT_NAME;
 
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.CodeElement;
-import java.lang.classfile.Opcode;
-import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.NewObjectInstruction;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -58,7 +55,7 @@ final class EnumPlan {
     }
 
     private Set<String> changingFieldsOf(Outline type) {
-        Set<String> names = takenFromTheMachine(type);
+        Set<String> names = Writes.takenFromTheMachine(constructorsOf(type));
         instanceFieldsOf(type)
                 .filter(field -> !field.isFinal()
                         || field.isArray()
@@ -66,19 +63,6 @@ final class EnumPlan {
                         || plans.types().holdsChangingObjects(field))
                 .forEach(field -> names.add(field.name()));
         names.removeAll(Calls.fieldsWithHandlesIn(modelOf(type)));
-        return names;
-    }
-
-    private Set<String> takenFromTheMachine(Outline type) {
-        Set<String> names = new HashSet<>();
-        boolean hasAsked = false;
-        for (CodeElement element : constructorsOf(type)) {
-            hasAsked |= Calls.any(List.of(element), Calls.MACHINE);
-            if (hasAsked && element instanceof FieldInstruction write && write.opcode() == Opcode.PUTFIELD) {
-                names.add(write.name().stringValue());
-                hasAsked = false;
-            }
-        }
         return names;
     }
 

@@ -22,23 +22,37 @@ import weft.sim.classes.Outline;
  * The fields of its own class that a statement uses.
  *
  * @param assigned by the statement itself
- * @param read by it or, in main code, by the methods of its source file that it calls
+ * @param read by it or, in main code, by the methods that it calls: those of its source file, and other static ones
  * @param written likewise
+ * @param fed the collections that work which it schedules may add to
+ * @param asksMachine whether it, or one of those methods, reads a clock or draws a number
  */
-record Footprint(Outline owner, Set<String> assigned, Set<String> read, Set<String> written, boolean callsOwnClass) {
+record Footprint(
+        Outline owner,
+        Statement statement,
+        Set<String> assigned,
+        Set<String> read,
+        Set<String> written,
+        Set<String> fed,
+        boolean asksMachine) {
     private static final Pattern FOR_EACH = Pattern.compile(".*\\.forEach\\w*");
+    private static final Pattern SCHEDULE = Pattern.compile("java/.*\\.(schedule|start)\\w*");
+    private static final Pattern INSERTION = Pattern.compile("java/util/.*\\.(add|offer|push|put|merge|compute)\\w*");
 
     static Footprint of(Statement statement, Outline owner, ClassPath classes) {
-        List<CodeElement> reached =
-                owner.origin() == Origin.MAIN ? withCallees(statement, owner.name(), classes) : statement.code();
+        boolean isMain = owner.origin() == Origin.MAIN;
+        List<CodeElement> reached = isMain ? withCallees(statement, owner.name(), classes, false) : statement.code();
+        List<CodeElement> later = isMain && Calls.any(reached, SCHEDULE)
+                ? withCallees(statement, owner.name(), classes, true)
+                : List.of();
         return new Footprint(
                 owner,
+                statement,
                 fields(statement.code(), owner, Opcode.PUTSTATIC),
                 fields(reached, owner, Opcode.GETSTATIC, Opcode.GETFIELD),
                 fields(reached, owner, Opcode.PUTSTATIC, Opcode.PUTFIELD),
-                statement
-                        .all(InvokeInstruction.class)
-                        .anyMatch(call -> call.owner().name().equalsString(owner.name())));
+                Calls.any(later, INSERTION) ? fields(later, owner, Opcode.GETSTATIC, Opcode.GETFIELD) : Set.of(),
+                Calls.any(reached, Calls.MACHINE));
     }
 
     /** The scopes whose renewal needs the statement to run again. */
@@ -52,7 +66,10 @@ record Footprint(Outline owner, Set<String> assigned, Set<String> read, Set<Stri
                 Stream.concat(read.stream(), written.stream())
                         .filter(name -> !isEnumConstant(name) && (assigned.isEmpty() || !isStaticCollection(name))),
                 scopes);
-        if (used.isEmpty() && assigned.isEmpty() && callsOwnClass && origin != Origin.TEST) {
+        if (origin == Origin.MAIN && Calls.any(statement.code(), Calls.THREAD_START)) {
+            used.add(Scope.HOST);
+        }
+        if (used.isEmpty() && assigned.isEmpty() && callsOwnClass() && origin != Origin.TEST) {
             return Set.of(origin == Origin.MAIN ? Scope.RUN : Scope.HOST); // As in static { load(); }
         }
         return used;
@@ -61,7 +78,13 @@ record Footprint(Outline owner, Set<String> assigned, Set<String> read, Set<Stri
     private static Set<Scope> renewed(Stream<String> fields, Map<String, Scope> scopes) {
         return fields.map(scopes::get)
                 .filter(scope -> scope == Scope.HOST || scope == Scope.RUN)
-                .collect(Collectors.toSet());
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    private boolean callsOwnClass() {
+        return statement
+                .all(InvokeInstruction.class)
+                .anyMatch(call -> call.owner().name().equalsString(owner.name()));
     }
 
     private boolean isEnumConstant(String name) {
@@ -86,18 +109,21 @@ record Footprint(Outline owner, Set<String> assigned, Set<String> read, Set<Stri
         return names;
     }
 
-    private static List<CodeElement> withCallees(Statement statement, String owner, ClassPath classes) {
+    private static List<CodeElement> withCallees(
+            Statement statement, String owner, ClassPath classes, boolean withAllLambdas) {
         List<CodeElement> reached = new ArrayList<>();
         Set<String> followed = new HashSet<>();
         Queue<List<CodeElement>> unread = new ArrayDeque<>(List.of(statement.code()));
         for (List<CodeElement> code = unread.poll(); code != null; code = unread.poll()) {
             reached.addAll(code);
-            boolean runsLambdas = Calls.any(code, FOR_EACH); // Others are mostly kept for later.
+            boolean runsLambdas = withAllLambdas || Calls.any(code, FOR_EACH); // Others are mostly kept for later.
             code.stream()
                     .filter(element -> runsLambdas || element instanceof InvokeInstruction)
-                    .flatMap(Calls::madeBy)
-                    .filter(call -> outermost(call.owner().asInternalName()).equals(outermost(owner))
-                            && followed.add(call.owner().asInternalName() + "." + call.name() + call.type()))
+                    .flatMap(element -> Calls.madeBy(element)
+                            .filter(call ->
+                                    outermost(call.owner().asInternalName()).equals(outermost(owner))
+                                            || isStaticCallOfMainCode(element, classes)))
+                    .filter(call -> followed.add(call.owner().asInternalName() + "." + call.name() + call.type()))
                     .forEach(call -> classes.model(call.owner().asInternalName()).stream()
                             .flatMap(type -> type.methods().stream())
                             .filter(method -> method.methodName().equals(call.name())
@@ -105,6 +131,14 @@ record Footprint(Outline owner, Set<String> assigned, Set<String> read, Set<Stri
                             .forEach(method -> unread.add(Calls.codeOf(method))));
         }
         return reached;
+    }
+
+    private static boolean isStaticCallOfMainCode(CodeElement element, ClassPath classes) {
+        if (!(element instanceof InvokeInstruction call) || call.opcode() != Opcode.INVOKESTATIC) {
+            return false;
+        }
+        Outline callee = classes.outline(call.owner().asInternalName());
+        return callee != null && callee.origin() == Origin.MAIN;
     }
 
     private static String outermost(String className) {

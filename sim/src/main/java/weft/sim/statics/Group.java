@@ -20,6 +20,7 @@ final class Group {
     final boolean isRenewedWhole;
 
     private volatile @Nullable List<Initialiser.Step> steps;
+    private volatile @Nullable List<Bequest> bequests;
 
     Group(Class<?> owner, boolean isScriptsCode) {
         String name = owner.getName().replace('.', '/');
@@ -30,14 +31,32 @@ final class Group {
         this.origin = isScriptsCode && declared != Origin.PLATFORM ? Origin.TEST : declared;
         this.scopes = new HashMap<>(plans.scopesIn(name, origin));
         scopes.keySet().retainAll(plans.scopesIn(name, declared).keySet()); // No other is redirected.
-        this.isRenewedWhole = origin == Origin.MAIN && scopes.containsValue(Scope.HOST);
+        this.isRenewedWhole = origin == Origin.MAIN && (scopes.containsValue(Scope.HOST) || startsThread(plans, name));
+    }
+
+    private static boolean startsThread(Plans plans, String name) {
+        return Statement.allIn(plans.classes().model(name).orElseThrow()).stream()
+                .anyMatch(statement -> Calls.any(statement.code(), Calls.THREAD_START));
+    }
+
+    boolean renewsAny() {
+        return scopes.containsValue(Scope.HOST) || scopes.containsValue(Scope.RUN);
+    }
+
+    /** For main code. */
+    List<Bequest> bequests() {
+        List<Bequest> known = bequests;
+        if (known == null) {
+            known = Bequest.allIn(this);
+            bequests = known;
+        }
+        return known;
     }
 
     List<Initialiser.Step> steps(Rewriter rewriter) throws ReflectiveOperationException {
         List<Initialiser.Step> known = steps;
         if (known == null) {
-            boolean renewsAny = scopes.containsValue(Scope.HOST) || scopes.containsValue(Scope.RUN);
-            known = renewsAny ? new Initialiser(this).define(rewriter) : List.of();
+            known = renewsAny() ? new Initialiser(this).define(rewriter) : List.of();
             steps = known;
         }
         return known;

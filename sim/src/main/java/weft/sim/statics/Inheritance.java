@@ -1,53 +1,274 @@
 package weft.sim.statics;
 
-import java.util.Collection;
+import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Array;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
-import weft.sim.classes.Origin;
-import weft.sim.classes.Outline;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import weft.hub.JdkAccess;
+import weft.sim.machine.Internals;
 import weft.sim.machine.Machine;
+import weft.sim.rewrite.Rewriter;
+import weft.sim.statics.Shape.Kind;
+import weft.sim.statics.Shape.Slot;
 
 /**
- * What the renewed value of a field of main code takes over from the real one, so that a run sees how the test has set things up.
- *
- * @param registries the value itself, or those in its fields
+ * Lets a run see how the test has set main code up, and still change nothing outside. It goes through a field's <em>real</em> value
+ * beside the run's <em>own</em>, which the initialiser has just made again. Where both have an object of the same class, the run's takes over
+ * the settings of the real one. What only the real value has is copied.
  */
-record Inheritance(List<Registry> registries) {
-    static final Inheritance NONE = new Inheritance(List.of());
+final class Inheritance {
+    private static final MethodHandle ALLOCATE = Internals.unsafe("allocateInstance", Class.class);
+    private static final int DEEPEST = 200;
 
-    /** A host's collections may hold connections, and so inherit nothing. */
-    static Inheritance between(Machine machine, Object real, Object own, Scope scope) {
-        Stream<Registry> inFields = Stream.empty();
-        if (own.getClass().equals(real.getClass()) && !(own instanceof Collection || own instanceof Map)) {
-            Settings settings = machine.apart(() -> Settings.in(own.getClass()));
-            settings.plain().forEach(field -> field.set(own, (Object) field.get(real)));
-            inFields = settings.collections().stream()
-                    .flatMap(field -> Registry.of(machine, (Object) field.get(real), (Object) field.get(own)));
+    private final Machine machine;
+    private final Renewals renewals;
+
+    /** For a host's, that of the run. */
+    private final @Nullable Inheritance outer;
+
+    /** What stands for each real object. Hashing those is no part of the run, since only the first run would draw their codes. */
+    private final IdentityHashMap<Object, Object> counterparts = new IdentityHashMap<>();
+
+    private final Set<Object> paired;
+    private int depth;
+
+    private Inheritance(Machine machine, Renewals renewals, @Nullable Inheritance outer) {
+        this.machine = machine;
+        this.renewals = renewals;
+        this.outer = outer;
+        this.paired = outer == null ? Collections.newSetFromMap(new IdentityHashMap<>()) : outer.paired;
+    }
+
+    static Inheritance of(Machine machine, Scope scope, Rewriter rewriter) {
+        Renewals renewals = Renewals.of(machine, rewriter);
+        Inheritance ofRun = machine.locals().get(Inheritance.class, () -> new Inheritance(machine, renewals, null));
+        return scope == Scope.HOST
+                ? machine.running()
+                        .host()
+                        .locals()
+                        .get(Inheritance.class, () -> new Inheritance(machine, renewals, ofRun))
+                : ofRun;
+    }
+
+    /**
+     * Returns what the run is to have in the place of {@code real}. It never takes over a thread or a socket.
+     *
+     * @param isFixed whether the test cannot have replaced the object, as in a final field
+     * @param isFromMachine whether the initialiser reads a clock or draws a number, so that a difference need not be the test's doing
+     */
+    @Nullable
+    Object adopt(@Nullable Object real, @Nullable Object own, boolean isFixed, boolean isFromMachine) {
+        if (real == null || Member.areSame(real, own)) {
+            return isFixed ? own : real;
         }
-        return scope == Scope.RUN
-                ? new Inheritance(
-                        Stream.concat(Registry.of(machine, real, own), inFields).toList())
-                : NONE;
-    }
-
-    /** Whether the real value is not the initialiser's, but one of the project's own kinds that has replaced it, or a mock. */
-    static boolean isStandIn(Object real, Object own) {
-        if (isAlike(real, own)) {
-            return false;
+        Shape shape = shapeOf(real);
+        if (!isFixed) {
+            if (shape.kind() == Kind.CONSTANT) {
+                return areEqual(real, own) ? own : real;
+            }
+            Object known = counterpartOf(real);
+            if (known != null || isTests(real)) {
+                return Objects.requireNonNullElse(known, real);
+            }
         }
-        Class<?> kind = kindOf(real);
-        Outline outline =
-                Plans.of(kind.getClassLoader()).classes().outline(kind.getName().replace('.', '/'));
-        return outline == null || outline.origin() == Origin.TEST || outline.origin() == Origin.MAIN;
+        if (depth == DEEPEST) {
+            return own != null ? own : share(real);
+        }
+        depth++;
+        try {
+            if (own != null && canPair(real, own, shape, isFixed) && paired.add(own)) {
+                merge(real, own, isFixed, isFromMachine);
+                return own;
+            }
+            return isFixed || shape.isLive() ? own : copy(real, shape);
+        } finally {
+            depth--;
+        }
     }
 
-    static boolean isAlike(Object one, Object other) {
-        return kindOf(one).equals(kindOf(other));
+    /** An enum constant stays itself, and its twin has its fields. */
+    void adoptFields(Object constant, Object twin) {
+        mergeFields(constant, twin, true, false);
     }
 
-    /** A lambda that is made again has a new class. */
-    private static Class<?> kindOf(Object value) {
-        return value.getClass().isHidden() ? value.getClass().getNestHost() : value.getClass();
+    /** For counts beside a collection that has inherited members, since they may be its size or its next id. */
+    static void adoptCount(@Nullable Object real, @Nullable Object own) {
+        if (real instanceof AtomicLong outside && own instanceof AtomicLong count) {
+            count.set(outside.get());
+        } else if (real instanceof AtomicInteger outside && own instanceof AtomicInteger count) {
+            count.set(outside.get());
+        }
+    }
+
+    boolean isConstant(@Nullable Object value) {
+        return value != null && shapeOf(value).kind() == Kind.CONSTANT;
+    }
+
+    /** Whether a run is to use that very object. */
+    boolean isTests(Object real) {
+        return shapeOf(real).kind() == Kind.STAND_IN
+                || machine.owner().isScriptsCode(real.getClass())
+                || (!isConstant(real) && TestsObjects.include(machine, real));
+    }
+
+    @Nullable
+    Object counterpartOrSelf(@Nullable Object real) {
+        Object known = real == null || real.getClass().getClassLoader() == null ? null : counterpartOf(real);
+        return known != null ? known : real;
+    }
+
+    private boolean canPair(Object real, Object own, Shape shape, boolean isFixed) {
+        return Shape.areAlike(real, own)
+                && switch (shape.kind()) {
+                    case CONSTANT, STAND_IN -> false;
+                    case ARRAY -> Array.getLength(real) == Array.getLength(own);
+                    case COLLECTION -> isFixed || Member.canBeReplacedIn(own) || haveSameMembers(real, own);
+                    case FIELDS, LAMBDA, OPAQUE -> true;
+                };
+    }
+
+    private void merge(Object real, Object own, boolean isFixed, boolean isFromMachine) {
+        remember(real, own);
+        switch (shapeOf(real).kind()) {
+            case ARRAY -> mergeElements(real, own, isFromMachine);
+            case COLLECTION -> renewals.add(new InheritedCollection(this, renewals, real, own, isFromMachine));
+            case FIELDS -> mergeFields(real, own, isFixed || isFromMachine, isFromMachine);
+            default -> {}
+        }
+    }
+
+    private void mergeFields(Object real, Object own, boolean keepsFinals, boolean isFromMachine) {
+        int before = renewals.changes;
+        for (Slot slot : shapeOf(real).slots()) {
+            Object realPart = slot.in(real);
+            if (slot.isSetting()) {
+                slot.set(own, adopt(realPart, slot.in(own), slot.isFinal() && keepsFinals, isFromMachine));
+            } else if (realPart != null && !slot.isFinal() && shapeOf(realPart).kind() == Kind.STAND_IN) {
+                slot.set(own, realPart);
+            }
+        }
+        if (renewals.changes != before) {
+            for (Slot slot : shapeOf(real).slots()) {
+                if (slot.isCount()) {
+                    slot.set(own, slot.in(real));
+                }
+                adoptCount(slot.in(real), slot.in(own));
+            }
+        }
+    }
+
+    /** An array of numbers that an initialiser fills is a table, or holds counts. */
+    private void mergeElements(Object real, Object own, boolean isFromMachine) {
+        if (real instanceof Object[] elements && own instanceof Object[] owns) {
+            for (int i = 0; i < elements.length; i++) {
+                boolean isFixed = isFromMachine && Shape.areAlike(elements[i], owns[i]);
+                Object adopted = adopt(elements[i], owns[i], isFixed, isFromMachine);
+                renewals.changes += Member.areSame(adopted, owns[i]) ? 0 : 1;
+                Array.set(own, i, adopted);
+            }
+        }
+    }
+
+    private Object copy(Object real, Shape shape) {
+        return switch (shape.kind()) {
+            case CONSTANT, STAND_IN, OPAQUE -> real;
+            case ARRAY -> copyArray(real);
+            case COLLECTION -> copyCollection(real);
+            case LAMBDA -> shape.slots().isEmpty() ? real : recapture(real, shape);
+            case FIELDS -> {
+                Object copy = remember(real, Internals.call(() -> ALLOCATE.invoke(real.getClass())));
+                shape.slots().forEach(slot -> slot.set(copy, copyOf(slot.in(real))));
+                yield copy;
+            }
+        };
+    }
+
+    /** A pool or a socket stays in its place, so that a use of it is refused with a message. */
+    @Nullable
+    Object copyOf(@Nullable Object real) {
+        Object copy = adopt(real, null, false, false);
+        return copy != null ? copy : real;
+    }
+
+    /** An empty one may be a marker. */
+    private Object copyArray(Object real) {
+        int length = Array.getLength(real);
+        if (length == 0) {
+            return real;
+        }
+        Object copy = remember(real, Array.newInstance(real.getClass().componentType(), length));
+        System.arraycopy(real, 0, copy, 0, length);
+        if (copy instanceof Object[] elements) {
+            IntStream.range(0, length).forEach(i -> Array.set(copy, i, copyOf(elements[i])));
+        }
+        return copy;
+    }
+
+    private Object copyCollection(Object real) {
+        Object container = machine.apart(() -> Member.containerLike(real));
+        if (container == null) {
+            return share(real);
+        }
+        Object copy = remember(real, machine.apart(() -> Member.guardedLike(real, container)));
+        renewals.add(new InheritedCollection(this, renewals, real, container, false));
+        return copy;
+    }
+
+    /** Only its constructor can set a lambda's fields. */
+    private Object recapture(Object lambda, Shape shape) {
+        Object[] captured =
+                shape.slots().stream().map(slot -> copyOf(slot.in(lambda))).toArray();
+        return remember(
+                lambda,
+                machine.apart(() -> Internals.call(() -> JdkAccess.lookup()
+                        .unreflectConstructor(lambda.getClass().getDeclaredConstructors()[0])
+                        .invokeWithArguments(captured))));
+    }
+
+    private Object share(Object real) {
+        machine.owner()
+                .escaped("a " + real.getClass().getName() + " in a static field, which Weft cannot copy for each run");
+        return real;
+    }
+
+    private boolean haveSameMembers(Object real, Object own) {
+        List<Member> members = Member.allIn(real).stream()
+                .map(member -> new Member(counterpartOrSelf(member.key()), counterpartOrSelf(member.value())))
+                .toList();
+        return members.size() == Member.countIn(own)
+                && Member.difference(members, Member.allIn(own)).isEmpty();
+    }
+
+    /** For objects that never change, which need not have an {@code equals}. */
+    private boolean areEqual(@Nullable Object real, @Nullable Object own) {
+        if (real == null || own == null || real.equals(own) || real instanceof Enum) {
+            return Objects.equals(real, own);
+        }
+        List<Slot> slots = shapeOf(real).slots();
+        return Shape.areAlike(real, own)
+                && !slots.isEmpty()
+                && slots.stream().allMatch(slot -> Objects.equals(slot.in(real), slot.in(own)));
+    }
+
+    private @Nullable Object counterpartOf(Object real) {
+        Object known = machine.apart(() -> counterparts.get(real));
+        return known != null || outer == null ? known : outer.counterpartOf(real);
+    }
+
+    private Object remember(Object real, Object own) {
+        var _ = machine.apart(() -> counterparts.put(real, own));
+        paired.add(own);
+        return own;
+    }
+
+    private Shape shapeOf(Object object) {
+        return machine.apart(() -> Shape.of(object.getClass()));
     }
 }

@@ -35,6 +35,7 @@ import weft.sim.classes.Outline;
 final class Plan {
     private static final Pattern PROCESSORS = Pattern.compile(".*Runtime\\.availableProcessors");
     private static final Pattern HANDLE = Pattern.compile("Ljava/.*(VarHandle|Updater);");
+    private static final Pattern APPEND = Pattern.compile("java/util/.*\\.(add|offer|push)\\w*");
     private static final Pattern POOL_SIZE = Pattern.compile("(?i).*(thread|pool|worker|parallel|concurren).*");
 
     /**
@@ -94,10 +95,16 @@ final class Plan {
         List<Footprint> footprints = statements.stream()
                 .map(statement -> Footprint.of(statement, outline, plans.classes()))
                 .toList();
+        footprints.forEach(this::isolateWhatHelpersTakeFromTheMachine);
+        Writes writes = statics.stream().allMatch(Outline.Field::isFinal) ? null : Writes.in(plans.classes(), name);
         for (Outline.Field field : statics) {
             boolean isInitialised =
                     footprints.stream().anyMatch(each -> each.written().contains(field.name()));
-            if (isInitialised && plans.types().holdsChangingObjects(field)) {
+            // A plain count may have given ids to constants, which no run makes again.
+            boolean isPlainCount =
+                    field.descriptor().matches("[IJ]") && !field.flags().contains(AccessFlag.VOLATILE);
+            if ((isInitialised && plans.types().holdsChangingObjects(field))
+                    || (writes != null && writes.computes(field.name()) && !isPlainCount)) {
                 scopes.putIfAbsent(field.name(), Scope.RUN);
             } else if (!field.isFinal() || field.isArray()) {
                 scopes.putIfAbsent(field.name(), Scope.RUN_FROM_OUTSIDE);
@@ -112,12 +119,30 @@ final class Plan {
         } while (renewsMore);
     }
 
-    /** An array, a counter or an alias that a statement sets as it runs again must start again too. Returns whether there was one. */
+    private void isolateWhatHelpersTakeFromTheMachine(Footprint footprint) {
+        if (footprint.asksMachine() || Calls.any(withHelpers(footprint.statement()), Calls.MACHINE)) {
+            assignedBy(footprint.statement())
+                    .filter(field -> !field.isArray()
+                            && !field.isUntyped()
+                            && !field.descriptor().contains("Logger"))
+                    .filter(field -> !plans.types().holdsChangingObjects(field))
+                    .forEach(field -> scopes.putIfAbsent(field.name(), Scope.RUN));
+        }
+    }
+
+    /** What a statement changes as it runs again must start again as often. Returns whether that took a new scope. */
     private boolean renewWhatIsChangedAlongside(Footprint footprint) {
         boolean found = false;
-        if (!footprint.renewedIn(scopes, Origin.MAIN).isEmpty()) {
+        Set<Scope> renewed = footprint.renewedIn(scopes, Origin.MAIN);
+        boolean appendsForEachHost =
+                renewed.contains(Scope.HOST) && Calls.any(footprint.statement().code(), APPEND);
+        if (!renewed.isEmpty()) {
             for (Outline.Field field : statics) {
-                if (footprint.read().contains(field.name())
+                if (appendsForEachHost
+                        && field.isCollection()
+                        && footprint.read().contains(field.name())) {
+                    found |= scopes.replace(field.name(), Scope.RUN, Scope.HOST);
+                } else if (footprint.read().contains(field.name())
                         && (field.isArray() || footprint.written().contains(field.name()))) {
                     found |= scopes.replace(field.name(), Scope.RUN_FROM_OUTSIDE, Scope.RUN);
                 } else if (field.isUntyped() && footprint.assigned().contains(field.name())) {

@@ -6,8 +6,8 @@ enum Scope {
     HOST,
     /** Each run, for all its hosts. */
     RUN,
-    /** Each run, which begins with the value that the field has outside, or a clone of its array. */
+    /** Each run, which begins with the value that the field has outside, or a copy of its object. */
     RUN_FROM_OUTSIDE,
-    /** Nobody, though it can change. A run that uses it has escaped. */
+    /** No run, since a handle changes the real field. One that uses it has escaped. */
     SHARED
 }

@@ -3,7 +3,6 @@ package weft.sim.statics;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -37,16 +36,14 @@ public final class StaticField {
     private final String name;
     private final @Nullable Object zero;
     private final Class<?> type;
-    private final boolean isFinal;
     private final Groups groups;
     private volatile @Nullable MethodHandle realSetter;
 
-    private StaticField(Class<?> owner, String name, Class<?> type, boolean isFinal) {
+    private StaticField(Class<?> owner, String name, Class<?> type) {
         this.owner = owner;
         this.name = name;
         this.type = type;
         this.zero = type.isPrimitive() ? Array.get(Array.newInstance(type, 1), 0) : null;
-        this.isFinal = isFinal;
         this.groups = GROUPS.get(owner);
     }
 
@@ -68,15 +65,16 @@ public final class StaticField {
             return real;
         }
         Copy copy = Copy.of(machine, group, scope, rewriter);
+        if (group.origin == Origin.MAIN && !type.isPrimitive()) {
+            Renewals.of(machine, rewriter).catchUp();
+        }
         if (scope == Scope.RUN_FROM_OUTSIDE && !copy.values.containsKey(name)) {
-            return real != null && type.isArray() ? cloneOf(machine, real) : real;
+            return type.isPrimitive()
+                    ? real
+                    : Inheritance.of(machine, scope, rewriter).copyOf(real);
         }
         Object own = copy.values.getOrDefault(name, zero);
-        if (Copy.REAL.equals(own)) {
-            return real;
-        }
-        boolean inherits = group.origin == Origin.MAIN && !type.isPrimitive() && !copy.isRenewedByCaller(machine);
-        return inherits && own != null && real != null ? inherit(machine, copy, scope, real, own) : own;
+        return Copy.REAL.equals(own) ? real : own;
     }
 
     public void set(Machine machine, @Nullable Object value, Rewriter rewriter) {
@@ -87,11 +85,11 @@ public final class StaticField {
             return;
         }
         Copy copy = Copy.of(machine, group, scope, rewriter);
-        if (group.origin != Origin.MAIN || !Copy.isRepeatedWrite(machine, group, scope)) {
+        boolean isRepeatedCount = scope == Scope.RUN_FROM_OUTSIDE
+                && type.isPrimitive()
+                && Renewals.of(machine, rewriter).isCallerRenewing();
+        if (group.origin != Origin.MAIN || !(isRepeatedCount || Copy.isRepeatedWrite(machine, group, scope))) {
             copy.values.put(name, value);
-            if (!copy.isRenewedByCaller(machine)) {
-                copy.inheritances.put(name, Inheritance.NONE);
-            }
         }
     }
 
@@ -106,36 +104,9 @@ public final class StaticField {
         });
     }
 
-    private Object inherit(Machine machine, Copy copy, Scope scope, Object real, Object own) {
-        Inheritance inheritance = copy.inheritances.get(name);
-        if (inheritance == null && !isFinal && machine.apart(() -> Inheritance.isStandIn(real, own))) {
-            copy.values.put(name, Copy.REAL);
-            return real;
-        }
-        if (inheritance == null) {
-            inheritance = Inheritance.between(machine, real, own, scope);
-            copy.inheritances.put(name, inheritance);
-        }
-        for (Registry registry : inheritance.registries()) {
-            registry.catchUp(machine);
-        }
-        return own;
-    }
-
-    /** An array has one clone in a run, with clones of its rows. An empty one may be a marker. */
-    private static Object cloneOf(Machine machine, Object array) {
-        int length = Array.getLength(array);
-        return length == 0
-                ? array
-                : machine.locals().get(array, () -> {
-                    Object clone = Array.newInstance(array.getClass().componentType(), length);
-                    System.arraycopy(array, 0, clone, 0, length);
-                    if (clone.getClass().componentType().isArray()) {
-                        Object[] rows = (Object[]) clone;
-                        Arrays.setAll(rows, i -> rows[i] == null ? null : cloneOf(machine, rows[i]));
-                    }
-                    return clone;
-                });
+    static Group groupOf(Machine machine, Class<?> type) {
+        Groups both = GROUPS.get(type);
+        return machine.owner().isScriptsCode(type) ? both.inScriptsCode : both.elsewhere;
     }
 
     private Group groupIn(Machine machine) {
@@ -167,8 +138,7 @@ public final class StaticField {
                         type,
                         name,
                         MethodType.fromMethodDescriptorString("()" + field.descriptor(), type.getClassLoader())
-                                .returnType(),
-                        field.isFinal()))
+                                .returnType()))
                 .or(() -> Stream.concat(Stream.of(type.getInterfaces()), Stream.ofNullable(type.getSuperclass()))
                         .flatMap(parent -> declared(parent, name).stream())
                         .findFirst());

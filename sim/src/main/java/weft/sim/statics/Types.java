@@ -59,8 +59,11 @@ final class Types {
         return isConstant(type, DEPTH);
     }
 
+    /** For main code, whose {@code Random} may have a seed of its own. */
     boolean holdsChangingObjects(Outline.Field field) {
-        return !field.held().isEmpty() && !isConstant(field.held().getFirst());
+        return !field.held().isEmpty()
+                && (!isConstant(field.held().getFirst())
+                        || field.held().getFirst().equals("java/util/Random"));
     }
 
     private boolean isConstant(Outline.Field field, int depth) {

@@ -1,0 +1,76 @@
+package weft.sim.statics;
+
+import java.lang.invoke.VarHandle;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import weft.hub.JdkAccess;
+import weft.sim.classes.ClassPath;
+import weft.sim.classes.Outline;
+import weft.sim.machine.Machine;
+
+/**
+ * What a renewed static field of main code takes over from the real one.
+ *
+ * @param isSetting false if the class works the value out itself, or feeds it from a thread
+ */
+record Bequest(Outline.Field field, Scope scope, VarHandle real, boolean isSetting, boolean isFromMachine) {
+    /** Final fields come first, since the others may only point to their objects. */
+    static List<Bequest> allIn(Group group) {
+        ClassPath classes = Plans.of(group.owner.getClassLoader()).classes();
+        Outline outline =
+                Objects.requireNonNull(classes.outline(group.owner.getName().replace('.', '/')));
+        Writes writes = Writes.in(classes, outline.name());
+        List<Footprint> footprints = Statement.allIn(
+                        classes.model(outline.name()).orElseThrow())
+                .stream()
+                .map(statement -> Footprint.of(statement, outline, classes))
+                .toList();
+        return outline.fields().stream()
+                .filter(field -> field.isStatic()
+                        && !field.isPrimitive()
+                        && (group.scopes.get(field.name()) == Scope.HOST
+                                || group.scopes.get(field.name()) == Scope.RUN))
+                .sorted(Comparator.comparing(field -> !field.isFinal()))
+                .map(field -> new Bequest(
+                        field,
+                        Objects.requireNonNull(group.scopes.get(field.name())),
+                        JdkAccess.field(group.owner, field.name()),
+                        !writes.computes(field.name())
+                                && footprints.stream()
+                                        .noneMatch(each -> field.isCollection()
+                                                && each.fed().contains(field.name())),
+                        footprints.stream()
+                                .anyMatch(each -> each.asksMachine()
+                                        && (each.written().contains(field.name())
+                                                || each.read().contains(field.name())))))
+                .toList();
+    }
+
+    String name() {
+        return field.name();
+    }
+
+    @Nullable
+    Object outside(Machine machine) {
+        return machine.apart(() -> (Object) real.get());
+    }
+
+    /** Returns the field's value for the run. */
+    @Nullable
+    Object applyTo(@Nullable Object own, Machine machine, Inheritance inheritance) {
+        Object outside = outside(machine);
+        if (field.isEnumConstant()) {
+            if (own != null && outside != null) {
+                inheritance.adoptFields(outside, own);
+            }
+            return own;
+        }
+        if (!isSetting) {
+            return !field.isFinal() && outside != null && inheritance.isTests(outside) ? outside : own;
+        }
+        boolean isMachinesValue = (isFromMachine || scope == Scope.HOST) && inheritance.isConstant(own);
+        return inheritance.adopt(outside, own, field.isFinal() || isMachinesValue, isFromMachine);
+    }
+}

@@ -1,0 +1,181 @@
+package weft.sim.statics;
+
+import java.lang.constant.Constable;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.VarHandle;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weft.hub.JdkAccess;
+import weft.sim.classes.Origin;
+import weft.sim.classes.Outline;
+import weft.sim.machine.Internals;
+
+/**
+ * How a run can take over the objects of one class.
+ *
+ * @param isLive whether they can own a thread or a socket
+ * @param slots with the final ones first
+ */
+record Shape(Kind kind, boolean isLive, List<Slot> slots) {
+    enum Kind {
+        /** It never changes, so the run may use the real one. */
+        CONSTANT,
+        /** The test's own class, or a mock. */
+        STAND_IN,
+        ARRAY,
+        /** One of the JDK's collections or maps. */
+        COLLECTION,
+        /** An object of main code, or one of the JDK's small holders. */
+        FIELDS,
+        LAMBDA,
+        /** A library's. */
+        OPAQUE
+    }
+
+    /**
+     * An instance field. A lambda's has no setter.
+     *
+     * @param isSetting whether a test may have set it up. Otherwise a renewed object keeps what it has
+     * @param isCount whether the object adds to it
+     */
+    record Slot(VarHandle getter, @Nullable MethodHandle setter, boolean isFinal, boolean isSetting, boolean isCount) {
+        @Nullable
+        Object in(Object holder) {
+            return getter.get(holder);
+        }
+
+        void set(Object holder, @Nullable Object value) {
+            Internals.call(() -> Objects.requireNonNull(setter).invoke(holder, value));
+        }
+    }
+
+    private static final Pattern HOLDER_OF_SETTING =
+            Pattern.compile("java/util/(Optional|.*/Atomic(Boolean|Reference))");
+    private static final Pattern HOLDER = Pattern.compile(
+            "java/lang/StringBu(ilder|ffer)|java/util/(Date|BitSet|concurrent/(atomic/.*|locks/.*|Semaphore.*|CountDownLatch.*))");
+
+    private static final ClassValue<Shape> BY_CLASS = new ClassValue<>() {
+        @Override
+        protected Shape computeValue(Class<?> type) {
+            Kind kind = kindOf(type);
+            boolean hasSlots = kind == Kind.FIELDS
+                    || kind == Kind.LAMBDA
+                    || (kind == Kind.CONSTANT && originOf(type) == Origin.MAIN);
+            return new Shape(
+                    kind,
+                    !type.isArray() && Plans.of(type.getClassLoader()).types().isLive(nameOf(type)),
+                    hasSlots ? slotsOf(type) : List.of());
+        }
+    };
+
+    private static final ClassValue<List<String>> CALLS_OF_LAMBDA = new ClassValue<>() {
+        @Override
+        protected List<String> computeValue(Class<?> lambda) {
+            return Internals.methodsCalledBy(lambda);
+        }
+    };
+
+    static Shape of(Class<?> type) {
+        return BY_CLASS.get(type);
+    }
+
+    /** A class that has no file is a proxy or a mock. */
+    private static Origin originOf(Class<?> type) {
+        Class<?> source = type.isHidden() ? type.getNestHost() : type;
+        Outline outline = Plans.of(source.getClassLoader()).classes().outline(nameOf(source));
+        return outline == null ? Origin.TEST : outline.origin();
+    }
+
+    /** Whether they are of one class. A lambda that is made again has a new one, which calls the same code. */
+    static boolean areAlike(@Nullable Object one, @Nullable Object other) {
+        if (one == null || other == null) {
+            return false;
+        }
+        Class<?> type = one.getClass();
+        if (type.isHidden() && other.getClass().isHidden()) {
+            return CALLS_OF_LAMBDA.get(type).equals(CALLS_OF_LAMBDA.get(other.getClass()));
+        }
+        return type.equals(other.getClass());
+    }
+
+    private static Kind kindOf(Class<?> type) {
+        if (type.isArray()) {
+            return Kind.ARRAY;
+        }
+        String name = nameOf(type);
+        Origin origin = originOf(type);
+        if (origin == Origin.TEST) {
+            return Kind.STAND_IN;
+        } else if (type.isHidden()) {
+            return Kind.LAMBDA;
+        } else if (isJdksCollection(type)) {
+            return Kind.COLLECTION;
+        } else if (Constable.class.isAssignableFrom(type)) {
+            return Kind.CONSTANT;
+        } else if (type != Object.class
+                && Plans.of(type.getClassLoader()).types().isConstant(name)) {
+            return Kind.CONSTANT;
+        }
+        return origin == Origin.MAIN
+                        || HOLDER_OF_SETTING.matcher(name).matches()
+                        || HOLDER.matcher(name).matches()
+                ? Kind.FIELDS
+                : Kind.OPAQUE;
+    }
+
+    private static boolean isJdksCollection(Class<?> type) {
+        return hierarchyOf(type)
+                .anyMatch(each -> each.getClassLoader() == null
+                        && !Modifier.isAbstract(each.getModifiers())
+                        && (Collection.class.isAssignableFrom(each) || Map.class.isAssignableFrom(each)));
+    }
+
+    private static List<Slot> slotsOf(Class<?> type) {
+        List<Slot> slots = new ArrayList<>();
+        hierarchyOf(type).forEach(owner -> {
+            boolean isMain = !owner.isHidden() && originOf(owner) == Origin.MAIN;
+            boolean hasSettings =
+                    isMain || HOLDER_OF_SETTING.matcher(nameOf(owner)).matches();
+            Writes writes = isMain ? Writes.in(Plans.of(owner.getClassLoader()).classes(), nameOf(owner)) : null;
+            for (Field field : owner.getDeclaredFields()) {
+                if (!Modifier.isStatic(field.getModifiers())) {
+                    boolean isComputed = writes != null && writes.computes(field.getName());
+                    slots.add(slotOf(
+                            field, hasSettings && !isComputed, writes != null && writes.counts(field.getName())));
+                }
+            }
+        });
+        slots.sort(Comparator.comparing(slot -> !slot.isFinal));
+        return slots;
+    }
+
+    private static Slot slotOf(Field field, boolean isSetting, boolean isCount) {
+        Class<?> owner = field.getDeclaringClass();
+        MethodHandle setter = owner.isHidden()
+                ? null
+                : Internals.call(() -> JdkAccess.lookup().findSetter(owner, field.getName(), field.getType()));
+        return new Slot(
+                JdkAccess.field(owner, field.getName()),
+                setter,
+                Modifier.isFinal(field.getModifiers()),
+                isSetting,
+                isCount);
+    }
+
+    private static Stream<Class<?>> hierarchyOf(Class<?> type) {
+        return Stream.iterate(type, Objects::nonNull, Class::getSuperclass);
+    }
+
+    private static String nameOf(Class<?> type) {
+        return type.getName().replace('.', '/');
+    }
+}

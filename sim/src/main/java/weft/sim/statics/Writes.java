@@ -1,0 +1,100 @@
+package weft.sim.statics;
+
+import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
+import static java.lang.constant.ConstantDescs.INIT_NAME;
+
+import java.lang.classfile.CodeElement;
+import java.lang.classfile.Instruction;
+import java.lang.classfile.MethodModel;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.FieldInstruction;
+import java.lang.classfile.instruction.OperatorInstruction;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import weft.sim.classes.ClassPath;
+
+/** Tells the fields that a class works out itself, such as a count, a time or a lazy singleton, from those that it is given. */
+final class Writes {
+    private static final Pattern UPDATE =
+            Pattern.compile("java/util/concurrent/atomic/\\w+\\.(compareAnd|getAnd|updateAnd|accumulateAnd)\\w+");
+
+    private final String owner;
+    private final Set<String> computed = new HashSet<>();
+    private final Set<String> counted = new HashSet<>();
+    private final Set<String> given = new HashSet<>();
+
+    private Writes(String owner) {
+        this.owner = owner;
+    }
+
+    static Writes in(ClassPath classes, String owner) {
+        Writes writes = new Writes(owner);
+        classes.methodsOfNest(owner).stream()
+                .filter(method -> !method.methodName().equalsString(CLASS_INIT_NAME))
+                .forEach(writes::read);
+        return writes;
+    }
+
+    /** Not if it also has a setter. */
+    boolean computes(String field) {
+        return computed.contains(field) && !given.contains(field);
+    }
+
+    boolean counts(String field) {
+        return counted.contains(field);
+    }
+
+    /** The names of the fields that the code writes next after each reading of a clock or of chance. */
+    static Set<String> takenFromTheMachine(List<CodeElement> code) {
+        Set<String> names = new HashSet<>();
+        boolean hasAsked = false;
+        for (CodeElement element : code) {
+            hasAsked |= Calls.any(List.of(element), Calls.MACHINE);
+            if (hasAsked && element instanceof FieldInstruction access && isWrite(access)) {
+                names.add(access.name().stringValue());
+                hasAsked = false;
+            }
+        }
+        return names;
+    }
+
+    private void read(MethodModel method) {
+        List<CodeElement> code = Calls.codeOf(method).stream()
+                .filter(Instruction.class::isInstance)
+                .toList();
+        Set<String> fromMachine = takenFromTheMachine(code);
+        boolean isConstructor = method.methodName().equalsString(INIT_NAME);
+        boolean hasParameters = method.methodTypeSymbol().parameterCount() > 0;
+        Set<String> read = new HashSet<>();
+        for (int i = 0; i < code.size(); i++) {
+            if (!(code.get(i) instanceof FieldInstruction access
+                    && access.owner().name().equalsString(owner))) {
+                continue;
+            }
+            String name = access.name().stringValue();
+            if (!isWrite(access)) {
+                read.add(name);
+                if (access.type().stringValue().contains("/atomic/") && Calls.any(code, UPDATE)) {
+                    computed.add(name);
+                }
+            } else if (fromMachine.contains(name)) {
+                computed.add(name);
+            } else if (!isConstructor
+                    && read.contains(name)
+                    && (!hasParameters || code.get(i - 1) instanceof OperatorInstruction)) {
+                computed.add(name);
+                if (access.type().stringValue().matches("[IJD]")) {
+                    counted.add(name);
+                }
+            } else if (!isConstructor && hasParameters) {
+                given.add(name);
+            }
+        }
+    }
+
+    private static boolean isWrite(FieldInstruction access) {
+        return access.opcode() == Opcode.PUTFIELD || access.opcode() == Opcode.PUTSTATIC;
+    }
+}

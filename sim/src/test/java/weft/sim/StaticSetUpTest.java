@@ -1,0 +1,159 @@
+package weft.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static weft.sim.Programs.replayed;
+import static weft.sim.Services.asMainCode;
+import static weft.sim.Services.call;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A run sees what was put in main code's static fields outside, and changes none of it. */
+class StaticSetUpTest {
+    private static final String TEMPLATE = """
+            import java.util.*;
+            import java.util.concurrent.*;
+            import java.util.concurrent.atomic.*;
+            import java.util.function.*;
+            public class Service implements Callable<String>, Runnable {
+                static class Account { String owner; int balance = 100; }
+                static class Config {
+                    String url = "production";
+                    boolean retries;
+                    List<String> peers = List.of();
+                    Supplier<String> gateway = () -> "real";
+                    final Account account = new Account();
+                    void enableRetries() { retries = true; }
+                    void reset() { url = "production"; }
+                }
+                record Address(String host, List<Integer> ports) {}
+                static class Metrics {
+                    static final Map<String, AtomicLong> ALL = new TreeMap<>();
+                    static AtomicLong counter(String name) { return ALL.computeIfAbsent(name, _ -> new AtomicLong()); }
+                }
+                static class Plugins {
+                    static final Map<String, Object> ALL = new TreeMap<>();
+                    static void add(String name, Object plugin) {
+                        if (ALL.put(name, plugin) != null) { throw new IllegalStateException("Twice: " + name); }
+                    }
+                }
+                static class Json { static final Json ONE = new Json(); int uses; Json() { Plugins.add("json", this); } }
+                enum Format { XML; int uses; Format() { Plugins.add("xml", this); } }
+                static final Config CONFIG = new Config();
+                %s
+                public void run() { %s }
+                public String call() { return String.valueOf(%s); }
+            }
+            """;
+
+    @ParameterizedTest(name = "{1} {2}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            `` | CONFIG.url = "test"; CONFIG.enableRetries(); | CONFIG.url + CONFIG.retries | testtrue
+            `` | CONFIG.peers = List.of("a"); CONFIG.gateway = () -> "fake"; | CONFIG.peers + CONFIG.gateway.get() | [a]fake
+            `` | CONFIG.account.owner = "test"; | CONFIG.account.owner + --CONFIG.account.balance | test99
+            static final AtomicLong IDS = new AtomicLong(); static final Set<Long> S = new TreeSet<>(); | S.add(IDS.incrementAndGet()); | S.add(IDS.incrementAndGet()) + "" + S | true[1, 2]
+            static class Pile { int size; final Object[] all = new Object[4]; int put() { all[size] = ""; return ++size; } } static final Pile P = new Pile(); | P.put(); | P.put() | 2
+            static final Properties P = new Properties(); static { P.put("a", "1"); } | P.put("a", "2"); | P.put("a", "3") | 2
+            static final List<String> L = new ArrayList<>(List.of("a", "b")); | L.clear(); L.add("c"); | L.add("d") + "" + L | true[c, d]
+            static final AtomicBoolean ON = new AtomicBoolean(); | ON.set(true); | ON.get() | true
+            static Address at = new Address("a", List.of()); | at = new Address("b", List.of(1)); | at | Address[host=b, ports=[1]]
+            static Config current = new Config(); | current = CONFIG; | current == CONFIG | true
+            static final Map<String, Account> BANK = new HashMap<>(); | BANK.put("a", new Account()); | --BANK.get("a").balance | 99
+            static Account given; | given = new Account(); | --given.balance | 99
+            static Account lazy; static Account get() { return lazy == null ? lazy = new Account() : lazy; } | get(); | --get().balance | 99
+            static final List<IntSupplier> L = new ArrayList<>(); | var a = new Account(); L.add(() -> --a.balance); | L.getFirst().getAsInt() | 99
+            static final AtomicLong SOLD = Metrics.counter("sold"); | `` | SOLD.incrementAndGet() + "" + Metrics.ALL | 1{sold=1}
+            static final AtomicLong SOLD = Metrics.counter("sold"); | `` | Metrics.counter("sold").incrementAndGet() + "" + SOLD | 11
+            `` | var _ = Json.ONE; | ++((Json) Plugins.ALL.get("json")).uses + "" + Json.ONE.uses | 11
+            `` | Format.values(); | Plugins.ALL + "" + ++Format.XML.uses | {xml=XML}1
+            `` | `` | ++Json.ONE.uses + "" + ((Json) Plugins.ALL.get("json")).uses | 11
+            """)
+    void eachRunAnswersAsTheFirstCallOutsideDoes(
+            String fields, String setUp, String question, String answer, @TempDir Path project) throws Exception {
+        try (var loader = asMainCode(TEMPLATE.formatted(fields, setUp, question), project)) {
+            Class<?> service = loader.loadClass("Service");
+            ((Runnable) service.getConstructor().newInstance()).run();
+            replayed(1, _ -> assertThat(call(service)).isEqualTo(answer));
+            assertThat(call(service)).isEqualTo(answer);
+        }
+    }
+
+    @Test
+    void objectThatTheScriptCapturesIsNotCopied(@TempDir Path project) throws Exception {
+        String code = TEMPLATE.formatted("public static List<String> sink;", "", "sink.add(\"sent\")");
+        try (var loader = asMainCode(code, project)) {
+            Class<?> service = loader.loadClass("Service");
+            List<String> sent = new ArrayList<>();
+            service.getField("sink").set(null, sent);
+            Simulation.run(1, _ -> {
+                call(service);
+                assertThat(sent).containsExactly("sent");
+            });
+        }
+    }
+
+    @Test
+    void runSeesTheTestsSettingsAndStandInsButNotItsCounts(@TempDir Path project) throws Exception {
+        String configured = """
+                import java.util.*;
+                import java.util.function.*;
+                public class Service implements java.util.concurrent.Callable<String>, Runnable {
+                    static class Config {
+                        String url = "production";
+                        final List<String> features = new ArrayList<>();
+                        void setUrl(String url) { this.url = url; }
+                    }
+                    static class Mailer { int sent; String name() { return "smtp"; } }
+                    static final Config CONFIG = new Config();
+                    static final Mailer COUNTED = new Mailer();
+                    static Mailer mailer = new Mailer();
+                    public void run() {
+                        CONFIG.setUrl("test");
+                        CONFIG.features.add("beta");
+                        COUNTED.sent++;
+                        mailer = new Mailer() { String name() { return "fake"; } };
+                    }
+                    public String call() {
+                        CONFIG.features.add("own");
+                        return List.of(CONFIG.url, CONFIG.features, mailer.name(), ++COUNTED.sent).toString();
+                    }
+                }
+                """;
+        try (var loader = asMainCode(configured, project)) {
+            Class<?> service = loader.loadClass("Service");
+            ((Runnable) service.getConstructor().newInstance()).run();
+            replayed(1, _ -> assertThat(call(service)).isEqualTo("[test, [beta, own], fake, 1]"));
+        }
+    }
+
+    @Test
+    void registryKeepsWhatInitialisersHavePutInAndLosesWhatRunsHave(@TempDir Path project) throws Exception {
+        String registries = """
+                import java.util.*;
+                public class Service implements java.util.concurrent.Callable<String> {
+                    static final List<String> PLUGINS = new ArrayList<>(List.of("built-in"));
+                    static final Map<String, Code> CODES = new TreeMap<>();
+                    enum Code { OK; Code() { CODES.put(name(), this); } }
+                    static class Json { static { PLUGINS.add("json"); } }
+                    public String call() {
+                        new Json();
+                        Code.values();
+                        PLUGINS.add("own");
+                        return PLUGINS + " " + CODES;
+                    }
+                }
+                """;
+        try (var loader = asMainCode(registries, project)) {
+            Class<?> service = loader.loadClass("Service");
+            assertThat(replayed(1, sim -> sim.log(call(service))).trace())
+                    .singleElement()
+                    .asString()
+                    .endsWith("[built-in, json, own] {OK=OK}");
+        }
+    }
+}
