@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.SequencedSet;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -36,6 +37,7 @@ final class ResolverWatch {
     private final Runnable onChange;
     private final SequencedSet<String> lastFound = new LinkedHashSet<>();
     private final SequencedSet<String> suspects = new LinkedHashSet<>();
+    private final Set<String> foundDomains = new HashSet<>();
     private final Set<String> firstSeen = new HashSet<>();
     private final WaitQueue news = WaitQueue.external("the resolver to answer");
     private boolean everAnswered;
@@ -52,7 +54,7 @@ final class ResolverWatch {
     /** The first probe whose answer would let all the names that wait for one be given up. */
     private long awaitedProbe;
 
-    /** Made-up names have gone unanswered for too long with up to so many suspects, as where there is only a hosts file. */
+    /** With so many suspects or fewer, no made-up name is asked for: an earlier wait has timed out, as where there is only a hosts file. */
     private int waitedInVainFor;
 
     /** @param onChange is told when a pause begins or ends */
@@ -76,6 +78,7 @@ final class ResolverWatch {
         everAnswered = true;
         givenUp = false;
         if (exists) {
+            foundDomains.add(topLevelOf(host));
             lastFound.addLast(host);
             if (lastFound.size() > OutageDetector.HOSTS_IN_A_ROW) {
                 lastFound.removeFirst();
@@ -129,11 +132,17 @@ final class ResolverWatch {
     }
 
     private void probe() {
+        boolean behindCache = false;
         try {
             while (hasReasonToProbe()) {
-                Probe probe = new Probe();
-                if (probesUnderWay == MOST_PROBES_UNDER_WAY || !probe.isAnsweredInTime()) {
-                    countFailure(probe.witnessWasAnswered);
+                boolean isAnswered = false;
+                if (probesUnderWay < MOST_PROBES_UNDER_WAY) {
+                    Probe probe = new Probe();
+                    isAnswered = probe.isAnsweredInTime();
+                    behindCache = probe.witnessWasAnswered;
+                }
+                if (!isAnswered) {
+                    countFailure(behindCache);
                 }
                 awaitNews(isFailing() ? POLICY.betweenProbes().toNanos() : BETWEEN_PROBES_NANOS);
             }
@@ -172,13 +181,16 @@ final class ResolverWatch {
         return names.get((int) (probes % names.size()));
     }
 
-    /** In a top-level domain that has answered before and, if it can be, has a suspect: an office's resolver may serve another itself. */
+    /** An office's resolver may serve a top-level domain itself, so it is in that of most suspects, among those that have had answers. */
     private String madeUpName(String witness) {
-        Set<String> failing = suspects.stream().map(ResolverWatch::topLevelOf).collect(Collectors.toSet());
-        String domain = lastFound.stream()
+        String domain = suspects.stream()
                 .map(ResolverWatch::topLevelOf)
-                .filter(failing::contains)
-                .findFirst()
+                .filter(foundDomains::contains)
+                .collect(Collectors.groupingBy(each -> each, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
                 .orElse(topLevelOf(witness));
         return "weft-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()) + domain;
     }

@@ -122,8 +122,9 @@ class NamesTest extends FetcherFixture {
         List<String> urls = new ArrayList<>();
         for (int i = 0; i < 25; i++) {
             cache.add("cached" + i + ".test");
-            urls.addAll(List.of(at("cached" + i + ".test"), at("desk" + i + ".office")));
+            urls.add(at("cached" + i + ".test"));
         }
+        IntStream.range(0, 50).forEach(i -> urls.add(at("desk" + i + ".office")));
         urls.addAll(urls("new", rowsLeft));
         answersOnlyFromCache = true;
         withResolver(() -> {
