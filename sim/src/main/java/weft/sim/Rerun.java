@@ -28,6 +28,7 @@ import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
 import org.junit.platform.commons.support.ModifierSupport;
 import org.junit.platform.commons.support.ReflectionSupport;
+import weft.sim.statics.SetUpCode;
 import weft.sim.trace.Steps;
 
 /**
@@ -65,7 +66,8 @@ final class Rerun {
         }
         return isPerMethod(context)
                 && Stream.of(test.getParameterTypes()).allMatch(Simulation.class::equals)
-                && parts.stream().noneMatch(Rerun::shares);
+                && parts.stream().noneMatch(Rerun::shares)
+                && context.getRequiredTestInstances().getAllInstances().stream().noneMatch(Rerun::setsUpStaticState);
     }
 
     /** Whether the test has a static field by which its runs could disturb each other. */
@@ -84,6 +86,15 @@ final class Rerun {
         } catch (Exception | AssertionError inSetUp) {
             return Run.unstarted(steps, inSetUp);
         }
+    }
+
+    private static boolean setsUpStaticState(Object instance) {
+        return Stream.of(BeforeEach.class, AfterEach.class)
+                .flatMap(step ->
+                        AnnotationSupport.findAnnotatedMethods(
+                                instance.getClass(), step, HierarchyTraversalMode.TOP_DOWN)
+                                .stream())
+                .anyMatch(SetUpCode::usesStaticState);
     }
 
     private static boolean shares(AnnotatedElement part) {

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import weft.sim.statics.SetUpCode;
 
 /** A run sees what was put in main code's static fields outside, and changes none of it. */
 class StaticSetUpTest {
@@ -60,12 +61,17 @@ class StaticSetUpTest {
             static class Pile { int size; final Object[] all = new Object[4]; int put() { all[size] = ""; return ++size; } } static final Pile P = new Pile(); | P.put(); | P.put() | 2
             static final Properties P = new Properties(); static { P.put("a", "1"); } | P.put("a", "2"); | P.put("a", "3") | 2
             static final List<String> L = new ArrayList<>(List.of("a", "b")); | L.clear(); L.add("c"); | L.add("d") + "" + L | true[c, d]
+            static final Set<Address> S = new HashSet<>(Set.of(new Address("a", null))); | S.clear(); S.add(new Address("b", null)); | S.contains(new Address("b", null)) | true
+            static final List<Config> L = new ArrayList<>(List.of(new Config(), CONFIG)); | L.removeFirst(); | L.getFirst() == CONFIG | true
+            static List<String> all, view; | all = new ArrayList<>(); view = Collections.unmodifiableList(all); | all.add("a") + "" + view | true[a]
+            static class Client { String url = "test"; ExecutorService pool = Executors.newCachedThreadPool(); } static Client client; | client = new Client(); | client.url | test
+            static String url = "a"; static long took; static void load(String to) { long t = System.nanoTime(); url = to; took = t; } | load("b"); | url | b
             static final AtomicBoolean ON = new AtomicBoolean(); | ON.set(true); | ON.get() | true
             static Address at = new Address("a", List.of()); | at = new Address("b", List.of(1)); | at | Address[host=b, ports=[1]]
             static Config current = new Config(); | current = CONFIG; | current == CONFIG | true
             static final Map<String, Account> BANK = new HashMap<>(); | BANK.put("a", new Account()); | --BANK.get("a").balance | 99
             static Account given; | given = new Account(); | --given.balance | 99
-            static Account lazy; static Account get() { return lazy == null ? lazy = new Account() : lazy; } | get(); | --get().balance | 99
+            private static Account lazy; static Account get() { return lazy == null ? lazy = new Account() : lazy; } | get().owner = "test"; | get().owner + --get().balance | test99
             static final List<IntSupplier> L = new ArrayList<>(); | var a = new Account(); L.add(() -> --a.balance); | L.getFirst().getAsInt() | 99
             static final AtomicLong SOLD = Metrics.counter("sold"); | `` | SOLD.incrementAndGet() + "" + Metrics.ALL | 1{sold=1}
             static final AtomicLong SOLD = Metrics.counter("sold"); | `` | Metrics.counter("sold").incrementAndGet() + "" + SOLD | 11
@@ -80,6 +86,33 @@ class StaticSetUpTest {
             ((Runnable) service.getConstructor().newInstance()).run();
             replayed(1, _ -> assertThat(call(service)).isEqualTo(answer));
             assertThat(call(service)).isEqualTo(answer);
+        }
+    }
+
+    @Test
+    void objectThatCannotBeCopiedIsNamed(@TempDir Path project) throws Exception {
+        String code =
+                TEMPLATE.formatted("static Future<String> task;", "task = new CompletableFuture<>();", "task.isDone()");
+        try (var loader = asMainCode(code, project)) {
+            Class<?> service = loader.loadClass("Service");
+            ((Runnable) service.getConstructor().newInstance()).run();
+            SimulationResult result = Simulation.run(1, _ -> call(service));
+            assertThat(result.isReproducible()).isFalse();
+            assertThat(result.toString()).contains("CompletableFuture in a static field");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            CONFIG.enableRetries();    | true
+            Metrics.counter("sold");   | true
+            Format.XML.uses++;         | true
+            new Config().reset();      | false
+            """)
+    void setUpThatUsesStaticStateIsRecognised(String setUp, boolean uses, @TempDir Path project) throws Exception {
+        try (var loader = asMainCode(TEMPLATE.formatted("", setUp, "0"), project)) {
+            assertThat(SetUpCode.usesStaticState(loader.loadClass("Service").getMethod("run")))
+                    .isEqualTo(uses);
         }
     }
 

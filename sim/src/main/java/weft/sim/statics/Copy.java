@@ -2,8 +2,10 @@ package weft.sim.statics;
 
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,7 @@ final class Copy {
     /** A field that is missing has not been set. */
     final Map<String, @Nullable Object> values = new HashMap<>();
 
+    private final Set<String> assignedByRun = new HashSet<>();
     private boolean begun;
     private @Nullable Strand renewer;
 
@@ -42,6 +45,20 @@ final class Copy {
             Thread.currentThread().interrupt();
         }
         return copy;
+    }
+
+    /** The first object that the run puts in an empty field of main code, such as a lazy singleton, gets the settings of the real one. */
+    void assign(Machine machine, Group group, String name, @Nullable Object value, Rewriter rewriter) {
+        boolean wasEmpty = values.put(name, value) == null;
+        if (group.origin != Origin.MAIN || isRenewedByCaller(machine) || !assignedByRun.add(name) || !wasEmpty) {
+            return;
+        }
+        for (RenewedField field : machine.apart(group::renewedFields)) {
+            if (field.name().equals(name) && field.isLazy()) {
+                Inheritance inheritance = Inheritance.of(machine, field.scope(), rewriter);
+                machine.withoutSwitches(() -> inheritance.adopt(field.outside(machine), value, true, false));
+            }
+        }
     }
 
     static void renewIfMain(Machine machine, Class<?> type, Rewriter rewriter) {
@@ -100,14 +117,14 @@ final class Copy {
         for (Scope scope : due) {
             Map<String, @Nullable Object> values = find(machine, group, scope).values;
             Inheritance inheritance = Inheritance.of(machine, scope, rewriter);
-            List<Bequest> bequests = machine.apart(group::bequests).stream()
-                    .filter(bequest -> bequest.scope() == scope && !REAL.equals(values.get(bequest.name())))
+            List<RenewedField> fields = machine.apart(group::renewedFields).stream()
+                    .filter(field -> field.scope() == scope && !REAL.equals(values.get(field.name())))
                     .toList();
             int before = renewals.changes;
-            bequests.forEach(
+            fields.forEach(
                     each -> values.put(each.name(), each.applyTo(values.get(each.name()), machine, inheritance)));
             if (renewals.changes != before) {
-                bequests.forEach(each -> Inheritance.adoptCount(each.outside(machine), values.get(each.name())));
+                fields.forEach(each -> Inheritance.adoptCount(each.outside(machine), values.get(each.name())));
             }
         }
     }

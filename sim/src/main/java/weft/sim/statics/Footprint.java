@@ -25,7 +25,7 @@ import weft.sim.classes.Outline;
  * @param read by it or, in main code, by the methods that it calls: those of its source file, and other static ones
  * @param written likewise
  * @param fed the collections that work which it schedules may add to
- * @param asksMachine whether it, or one of those methods, reads a clock or draws a number
+ * @param usesClockOrChance whether it, or one of those methods, reads a clock or draws a number
  */
 record Footprint(
         Outline owner,
@@ -34,7 +34,7 @@ record Footprint(
         Set<String> read,
         Set<String> written,
         Set<String> fed,
-        boolean asksMachine) {
+        boolean usesClockOrChance) {
     private static final Pattern FOR_EACH = Pattern.compile(".*\\.forEach\\w*");
     private static final Pattern SCHEDULE = Pattern.compile("java/.*\\.(schedule|start)\\w*");
     private static final Pattern INSERTION = Pattern.compile("java/util/.*\\.(add|offer|push|put|merge|compute)\\w*");

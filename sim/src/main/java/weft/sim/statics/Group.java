@@ -20,7 +20,7 @@ final class Group {
     final boolean isRenewedWhole;
 
     private volatile @Nullable List<Initialiser.Step> steps;
-    private volatile @Nullable List<Bequest> bequests;
+    private volatile @Nullable List<RenewedField> fields;
 
     Group(Class<?> owner, boolean isScriptsCode) {
         String name = owner.getName().replace('.', '/');
@@ -44,11 +44,11 @@ final class Group {
     }
 
     /** For main code. */
-    List<Bequest> bequests() {
-        List<Bequest> known = bequests;
+    List<RenewedField> renewedFields() {
+        List<RenewedField> known = fields;
         if (known == null) {
-            known = Bequest.allIn(this);
-            bequests = known;
+            known = RenewedField.allIn(this);
+            fields = known;
         }
         return known;
     }

@@ -1,10 +1,13 @@
 package weft.sim.statics;
 
+import java.lang.constant.Constable;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Array;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -30,7 +33,7 @@ final class Inheritance {
     private final Machine machine;
     private final Renewals renewals;
 
-    /** For a host's, that of the run. */
+    /** Null for a run's. A host's also knows the counterparts in its run's. */
     private final @Nullable Inheritance outer;
 
     /** What stands for each real object. Hashing those is no part of the run, since only the first run would draw their codes. */
@@ -58,13 +61,14 @@ final class Inheritance {
     }
 
     /**
-     * Returns what the run is to have in the place of {@code real}. It never takes over a thread or a socket.
+     * Returns what the run is to have in the place of {@code real}. A pool or a socket that only the real value has stays in its
+     * place, where a use of it is refused with a message.
      *
      * @param isFixed whether the test cannot have replaced the object, as in a final field
-     * @param isFromMachine whether the initialiser reads a clock or draws a number, so that a difference need not be the test's doing
+     * @param usesClockOrChance whether the initialiser reads a clock or draws a number, so that a difference need not be the test's doing
      */
     @Nullable
-    Object adopt(@Nullable Object real, @Nullable Object own, boolean isFixed, boolean isFromMachine) {
+    Object adopt(@Nullable Object real, @Nullable Object own, boolean isFixed, boolean usesClockOrChance) {
         if (real == null || Member.areSame(real, own)) {
             return isFixed ? own : real;
         }
@@ -74,20 +78,21 @@ final class Inheritance {
                 return areEqual(real, own) ? own : real;
             }
             Object known = counterpartOf(real);
-            if (known != null || isTests(real)) {
+            if (known != null || belongsToTest(real)) {
                 return Objects.requireNonNullElse(known, real);
             }
         }
-        if (depth == DEEPEST) {
-            return own != null ? own : share(real);
+        if (depth >= DEEPEST && !isFixed) {
+            return share(real);
         }
         depth++;
         try {
             if (own != null && canPair(real, own, shape, isFixed) && paired.add(own)) {
-                merge(real, own, isFixed, isFromMachine);
+                merge(real, own, isFixed, usesClockOrChance);
                 return own;
             }
-            return isFixed || shape.isLive() ? own : copy(real, shape);
+            boolean keepsOwnPool = shape.isLive() && shape.kind() == Kind.OPAQUE && own != null;
+            return isFixed || keepsOwnPool ? own : copy(real, shape);
         } finally {
             depth--;
         }
@@ -107,19 +112,41 @@ final class Inheritance {
         }
     }
 
+    boolean isLive(@Nullable Object value) {
+        return value != null && shapeOf(value).isLive() && !belongsToTest(value);
+    }
+
+    /** Whether the run's object is likely to be the real one, made again. */
+    boolean resembles(@Nullable Object real, @Nullable Object own) {
+        return real != null
+                && own != null
+                && Shape.areAlike(real, own)
+                && (real.equals(own)
+                        || (!(real instanceof Constable)
+                                && shapeOf(real).slots().stream()
+                                        .allMatch(slot -> !slot.isSetting()
+                                                || !isConstant(slot.in(real))
+                                                || areEqual(slot.in(real), slot.in(own)))));
+    }
+
     boolean isConstant(@Nullable Object value) {
         return value != null && shapeOf(value).kind() == Kind.CONSTANT;
     }
 
     /** Whether a run is to use that very object. */
-    boolean isTests(Object real) {
+    boolean belongsToTest(Object real) {
         return shapeOf(real).kind() == Kind.STAND_IN
                 || machine.owner().isScriptsCode(real.getClass())
                 || (!isConstant(real) && TestsObjects.include(machine, real));
     }
 
-    @Nullable
-    Object counterpartOrSelf(@Nullable Object real) {
+    /** By a real key, in a map whose keys are the run's. */
+    <T> @Nullable T lookUp(@Nullable Object real, Map<@Nullable Object, T> map) {
+        Object key = counterpartOrSelf(real);
+        return machine.apart(() -> map.get(key));
+    }
+
+    private @Nullable Object counterpartOrSelf(@Nullable Object real) {
         Object known = real == null || real.getClass().getClassLoader() == null ? null : counterpartOf(real);
         return known != null ? known : real;
     }
@@ -134,24 +161,27 @@ final class Inheritance {
                 };
     }
 
-    private void merge(Object real, Object own, boolean isFixed, boolean isFromMachine) {
+    private void merge(Object real, Object own, boolean isFixed, boolean usesClockOrChance) {
         remember(real, own);
         switch (shapeOf(real).kind()) {
-            case ARRAY -> mergeElements(real, own, isFromMachine);
-            case COLLECTION -> renewals.add(new InheritedCollection(this, renewals, real, own, isFromMachine));
-            case FIELDS -> mergeFields(real, own, isFixed || isFromMachine, isFromMachine);
+            case ARRAY -> mergeElements(real, own, usesClockOrChance);
+            case COLLECTION -> renewals.add(new InheritedCollection(this, renewals, real, own, usesClockOrChance));
+            case FIELDS -> mergeFields(real, own, isFixed || usesClockOrChance, usesClockOrChance);
             default -> {}
         }
     }
 
-    private void mergeFields(Object real, Object own, boolean keepsFinals, boolean isFromMachine) {
+    private void mergeFields(Object real, Object own, boolean keepsFinals, boolean usesClockOrChance) {
         int before = renewals.changes;
         for (Slot slot : shapeOf(real).slots()) {
             Object realPart = slot.in(real);
             if (slot.isSetting()) {
-                slot.set(own, adopt(realPart, slot.in(own), slot.isFinal() && keepsFinals, isFromMachine));
-            } else if (realPart != null && !slot.isFinal() && shapeOf(realPart).kind() == Kind.STAND_IN) {
-                slot.set(own, realPart);
+                slot.set(own, adopt(realPart, slot.in(own), slot.isFinal() && keepsFinals, usesClockOrChance));
+            } else if (realPart != null && !slot.isFinal()) {
+                Kind kind = shapeOf(realPart).kind();
+                if (kind == Kind.STAND_IN || (kind == Kind.COLLECTION && slot.in(own) == null)) {
+                    slot.set(own, copyOf(realPart));
+                }
             }
         }
         if (renewals.changes != before) {
@@ -165,11 +195,11 @@ final class Inheritance {
     }
 
     /** An array of numbers that an initialiser fills is a table, or holds counts. */
-    private void mergeElements(Object real, Object own, boolean isFromMachine) {
+    private void mergeElements(Object real, Object own, boolean usesClockOrChance) {
         if (real instanceof Object[] elements && own instanceof Object[] owns) {
             for (int i = 0; i < elements.length; i++) {
-                boolean isFixed = isFromMachine && Shape.areAlike(elements[i], owns[i]);
-                Object adopted = adopt(elements[i], owns[i], isFixed, isFromMachine);
+                boolean isFixed = usesClockOrChance && Shape.areAlike(elements[i], owns[i]);
+                Object adopted = adopt(elements[i], owns[i], isFixed, usesClockOrChance);
                 renewals.changes += Member.areSame(adopted, owns[i]) ? 0 : 1;
                 Array.set(own, i, adopted);
             }
@@ -178,26 +208,27 @@ final class Inheritance {
 
     private Object copy(Object real, Shape shape) {
         return switch (shape.kind()) {
-            case CONSTANT, STAND_IN, OPAQUE -> real;
+            case CONSTANT, STAND_IN -> real;
+            case OPAQUE -> isHarmless(real, shape) ? real : share(real);
             case ARRAY -> copyArray(real);
             case COLLECTION -> copyCollection(real);
             case LAMBDA -> shape.slots().isEmpty() ? real : recapture(real, shape);
             case FIELDS -> {
                 Object copy = remember(real, Internals.call(() -> ALLOCATE.invoke(real.getClass())));
+                // In a cycle, a set may hash it before its parts have been copied.
+                shape.slots().forEach(slot -> slot.set(copy, slot.in(real)));
                 shape.slots().forEach(slot -> slot.set(copy, copyOf(slot.in(real))));
                 yield copy;
             }
         };
     }
 
-    /** A pool or a socket stays in its place, so that a use of it is refused with a message. */
     @Nullable
     Object copyOf(@Nullable Object real) {
-        Object copy = adopt(real, null, false, false);
-        return copy != null ? copy : real;
+        return adopt(real, null, false, false);
     }
 
-    /** An empty one may be a marker. */
+    /** An empty array stays itself, since code may compare with it. */
     private Object copyArray(Object real) {
         int length = Array.getLength(real);
         if (length == 0) {
@@ -232,9 +263,22 @@ final class Inheritance {
                         .invokeWithArguments(captured))));
     }
 
+    /** A lock, a library's immutable collection of constants, or a pool or socket of the JDK's, which refuses a run. */
+    private boolean isHarmless(Object real, Shape shape) {
+        if (real instanceof Collection || real instanceof Map) {
+            return real.getClass().getName().contains("Immutable")
+                    && Member.allIn(real).stream()
+                            .allMatch(member ->
+                                    isConstant(member.key()) && (member.value() == null || isConstant(member.value())));
+        }
+        return real.getClass() == Object.class
+                || (shape.isLive() && real.getClass().getModule().isNamed());
+    }
+
     private Object share(Object real) {
         machine.owner()
-                .escaped("a " + real.getClass().getName() + " in a static field, which Weft cannot copy for each run");
+                .escaped("a " + real.getClass().getName()
+                        + " in a static field, which was made outside and which Weft cannot copy for each run");
         return real;
     }
 

@@ -3,33 +3,40 @@ package weft.sim.statics;
 import java.lang.constant.Constable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A run's collection or map, which gets the members that the real one has. */
 final class InheritedCollection {
+    /** Keeps the search for a partner from taking quadratic time. */
+    private static final int MOST_CANDIDATES = 200;
+
     private final Inheritance inheritance;
     private final Renewals renewals;
     private final Object real;
     private final Object own;
-    private final boolean isFromMachine;
+    private final boolean usesClockOrChance;
 
     /** Those that no initialiser has made again in this run. */
     private final List<Member> inherited = new ArrayList<>();
 
     private List<Member> seen = List.of();
 
-    InheritedCollection(Inheritance inheritance, Renewals renewals, Object real, Object own, boolean isFromMachine) {
+    InheritedCollection(
+            Inheritance inheritance, Renewals renewals, Object real, Object own, boolean usesClockOrChance) {
         this.inheritance = inheritance;
         this.renewals = renewals;
         this.real = real;
         this.own = own;
-        this.isFromMachine = isFromMachine;
+        this.usesClockOrChance = usesClockOrChance;
     }
 
     void fill() {
@@ -87,70 +94,80 @@ final class InheritedCollection {
 
     private void merge(List<Member> arrivals, List<Member> kept) {
         List<Member> made = Member.difference(Member.allIn(own), kept);
-        List<Member> merged =
-                own instanceof Set || own instanceof Map ? byKey(arrivals, made) : byPlace(arrivals, made);
-        List<Member> news = Member.difference(merged, made);
-        boolean isSame = own instanceof List ? merged.equals(made) : (news.isEmpty() && merged.size() == made.size());
-        if (!isSame && Member.canBeReplacedIn(own)) {
+        List<@Nullable Member> partners = partnersOf(arrivals, made);
+        List<Member> merged = new ArrayList<>();
+        int inheritedBefore = inherited.size();
+        for (int i = 0; i < arrivals.size(); i++) {
+            Member arrival = arrivals.get(i);
+            Member partner = partners.get(i);
+            if (partner == null && (inheritance.isLive(arrival.key()) || inheritance.isLive(arrival.value()))) {
+                continue; // Such as a pool's real connection.
+            }
+            Member member = new Member(
+                    adopt(arrival.key(), partner == null ? null : partner.key()),
+                    adopt(arrival.value(), partner == null ? null : partner.value()));
+            merged.add(member);
+            if (!member.equals(partner)) {
+                inherited.add(member);
+            }
+        }
+        boolean differs = own instanceof List
+                ? !merged.equals(made)
+                : (inherited.size() > inheritedBefore || merged.size() != made.size() || hasLostAKey(merged));
+        if (differs && Member.canBeReplacedIn(own)) {
             renewals.changes++;
-            inherited.addAll(news);
             merged.addAll(0, kept);
             Member.replaceAllIn(own, merged);
             renewals.watch(this);
         }
     }
 
-    private List<Member> byPlace(List<Member> arrivals, List<Member> made) {
-        List<Member> merged = new ArrayList<>();
-        for (int i = 0; i < arrivals.size(); i++) {
-            Object element = arrivals.get(i).key();
-            Object adopted = adopt(element, i < made.size() ? made.get(i).key() : null);
-            if (adopted != null || element == null) {
-                merged.add(new Member(adopted, null));
-            }
-        }
-        return merged;
+    /** A key that has taken over other settings may have another hash code. */
+    private boolean hasLostAKey(List<Member> members) {
+        Collection<?> keys = own instanceof Map<?, ?> map ? map.keySet() : (Collection<?>) own;
+        return keys instanceof Set && !members.stream().map(Member::key).allMatch(keys::contains);
     }
 
-    private List<Member> byKey(List<Member> arrivals, List<Member> made) {
-        Map<@Nullable Object, Member> unmatched = new LinkedHashMap<>();
-        made.forEach(member -> unmatched.put(member.key(), member));
-        List<@Nullable Member> matches = new ArrayList<>();
-        arrivals.forEach(member -> matches.add(unmatched.remove(inheritance.counterpartOrSelf(member.key()))));
-
-        Deque<Member> rest = new ArrayDeque<>(unmatched.values());
-        List<Member> merged = new ArrayList<>();
-        for (int i = 0; i < arrivals.size(); i++) {
-            Member arrival = arrivals.get(i);
-            Member match = matches.get(i);
-            Member remade = match == null ? takeRemade(arrival, rest) : null;
-            if (remade != null) {
-                merged.add(remade);
-                continue;
-            }
-            Object key = match == null ? adopt(arrival.key(), null) : match.key();
-            Object value = adopt(arrival.value(), match == null ? null : match.value());
-            if ((key == null) == (arrival.key() == null) && (value == null) == (arrival.value() == null)) {
-                merged.add(new Member(key, value));
-            }
+    /** For each arrival, the member that the initialiser has made again, or null: an equal one, a similar one, or one of its class. */
+    private List<@Nullable Member> partnersOf(List<Member> arrivals, List<Member> made) {
+        Map<@Nullable Object, Deque<Member>> byKey = new LinkedHashMap<>();
+        made.forEach(member ->
+                byKey.computeIfAbsent(member.key(), _ -> new ArrayDeque<>(1)).add(member));
+        List<@Nullable Member> partners = new ArrayList<>();
+        for (Member arrival : arrivals) {
+            Deque<Member> equal = byKey.isEmpty() ? null : inheritance.lookUp(arrival.key(), byKey);
+            partners.add(equal == null ? null : equal.poll());
         }
-        return merged;
+        Deque<Member> rest = new ArrayDeque<>();
+        byKey.values().forEach(rest::addAll);
+        pairUp(arrivals, partners, rest, inheritance::resembles);
+        pairUp(
+                arrivals,
+                partners,
+                rest,
+                (real, again) -> Shape.areAlike(real, again) && (usesClockOrChance || !(real instanceof Constable)));
+        return partners;
     }
 
-    /** A key that is made again may be unequal to the real one. */
-    private @Nullable Member takeRemade(Member arrival, Deque<Member> rest) {
-        if (!isFromMachine && arrival.key() instanceof Constable) {
-            return null;
+    private static void pairUp(
+            List<Member> arrivals,
+            List<@Nullable Member> partners,
+            Deque<Member> rest,
+            BiPredicate<@Nullable Object, @Nullable Object> fits) {
+        for (int i = 0; i < arrivals.size(); i++) {
+            Iterator<Member> candidates = rest.iterator();
+            for (int tries = 0; partners.get(i) == null && candidates.hasNext() && tries < MOST_CANDIDATES; tries++) {
+                Member candidate = candidates.next();
+                if (fits.test(arrivals.get(i).key(), candidate.key())) {
+                    partners.set(i, candidate);
+                    candidates.remove();
+                }
+            }
         }
-        Member remade = rest.stream()
-                .filter(member -> Shape.areAlike(member.key(), arrival.key()))
-                .findFirst()
-                .orElse(null);
-        rest.remove(remade);
-        return remade;
     }
 
     private @Nullable Object adopt(@Nullable Object realPart, @Nullable Object ownPart) {
-        return inheritance.adopt(realPart, ownPart, isFromMachine && Shape.areAlike(realPart, ownPart), isFromMachine);
+        return inheritance.adopt(
+                realPart, ownPart, usesClockOrChance && Shape.areAlike(realPart, ownPart), usesClockOrChance);
     }
 }

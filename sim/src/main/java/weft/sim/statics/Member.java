@@ -16,8 +16,9 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingDeque;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
 import weft.hub.JdkAccess;
 import weft.sim.machine.Internals;
@@ -40,10 +41,11 @@ record Member(@Nullable Object key, @Nullable Object value) {
 
     /** Whether it is neither immutable nor a view. */
     static boolean canBeReplacedIn(Object container) {
-        String name = container.getClass().getName();
-        return !name.startsWith("java.")
-                || !name.contains("$")
-                || name.matches(".*(Synchronized|SetFromMap|KeySetView).*");
+        Class<?> type = container.getClass();
+        return type.getClassLoader() != null
+                || !type.getName().contains("$")
+                || type.getName().endsWith("SetFromMap")
+                || container instanceof ConcurrentHashMap.KeySetView;
     }
 
     @SuppressWarnings("unchecked") // They come from a container in the same field.
@@ -70,7 +72,8 @@ record Member(@Nullable Object key, @Nullable Object value) {
             case SortedSet<?> set -> new TreeSet<>(set);
             case ConcurrentHashMap.KeySetView<?, ?> _ -> ConcurrentHashMap.newKeySet();
             case ArrayBlockingQueue<?> queue -> new ArrayBlockingQueue<>(queue.size() + queue.remainingCapacity());
-            case BlockingQueue<?> queue when queue.remainingCapacity() < Integer.MAX_VALUE - queue.size() -> null;
+            case LinkedBlockingQueue<?> queue -> new LinkedBlockingQueue<>(queue.size() + queue.remainingCapacity());
+            case LinkedBlockingDeque<?> queue -> new LinkedBlockingDeque<>(queue.size() + queue.remainingCapacity());
             case Object _ when type.getClassLoader() != null -> null;
             case Object _ when type.getEnclosingClass() == null -> byCopyConstructor(model);
             case Map<?, ?> _ -> new LinkedHashMap<>();
@@ -85,12 +88,10 @@ record Member(@Nullable Object key, @Nullable Object value) {
 
     /** The container, behind an unmodifiable view if its model cannot be changed. */
     static Object guardedLike(Object model, Object container) {
-        if (!model.getClass().getName().matches(".*(Immutable|Unmodifiable|Empty|Singleton).*")) {
+        if (!model.getClass().getName().startsWith("java.util.ImmutableCollections")) {
             return container;
         }
         return switch (container) {
-            case TreeMap<?, ?> map -> Collections.unmodifiableNavigableMap(map);
-            case TreeSet<?> set -> Collections.unmodifiableNavigableSet(set);
             case LinkedHashMap<?, ?> map -> Collections.unmodifiableSequencedMap(map);
             case LinkedHashSet<?> set -> Collections.unmodifiableSequencedSet(set);
             case ArrayList<?> list -> Collections.unmodifiableList(list);

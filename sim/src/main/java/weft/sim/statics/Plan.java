@@ -120,7 +120,7 @@ final class Plan {
     }
 
     private void isolateWhatHelpersTakeFromTheMachine(Footprint footprint) {
-        if (footprint.asksMachine() || Calls.any(withHelpers(footprint.statement()), Calls.MACHINE)) {
+        if (footprint.usesClockOrChance() || Calls.any(withHelpers(footprint.statement()), Calls.MACHINE)) {
             assignedBy(footprint.statement())
                     .filter(field -> !field.isArray()
                             && !field.isUntyped()

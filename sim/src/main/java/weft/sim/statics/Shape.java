@@ -34,7 +34,7 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
         ARRAY,
         /** One of the JDK's collections or maps. */
         COLLECTION,
-        /** An object of main code, or one of the JDK's small holders. */
+        /** An object of main code, or one of the JDK's holders and wrappers. */
         FIELDS,
         LAMBDA,
         /** A library's. */
@@ -42,7 +42,7 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
     }
 
     /**
-     * An instance field. A lambda's has no setter.
+     * An instance field. Only a method handle can set a final one, and nothing a lambda's.
      *
      * @param isSetting whether a test may have set it up. Otherwise a renewed object keeps what it has
      * @param isCount whether the object adds to it
@@ -58,8 +58,8 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
         }
     }
 
-    private static final Pattern HOLDER_OF_SETTING =
-            Pattern.compile("java/util/(Optional|.*/Atomic(Boolean|Reference))");
+    private static final Pattern HOLDER_OF_SETTING = Pattern.compile(
+            "java/util/(Optional|.*/Atomic(Boolean|Reference)|Collections\\$(Synchronized|Unmodifiable|Checked).*)");
     private static final Pattern HOLDER = Pattern.compile(
             "java/lang/StringBu(ilder|ffer)|java/util/(Date|BitSet|concurrent/(atomic/.*|locks/.*|Semaphore.*|CountDownLatch.*))");
 
@@ -117,6 +117,8 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
             return Kind.STAND_IN;
         } else if (type.isHidden()) {
             return Kind.LAMBDA;
+        } else if (HOLDER_OF_SETTING.matcher(name).matches()) {
+            return Kind.FIELDS;
         } else if (isJdksCollection(type)) {
             return Kind.COLLECTION;
         } else if (Constable.class.isAssignableFrom(type)) {
@@ -125,11 +127,7 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
                 && Plans.of(type.getClassLoader()).types().isConstant(name)) {
             return Kind.CONSTANT;
         }
-        return origin == Origin.MAIN
-                        || HOLDER_OF_SETTING.matcher(name).matches()
-                        || HOLDER.matcher(name).matches()
-                ? Kind.FIELDS
-                : Kind.OPAQUE;
+        return origin == Origin.MAIN || HOLDER.matcher(name).matches() ? Kind.FIELDS : Kind.OPAQUE;
     }
 
     private static boolean isJdksCollection(Class<?> type) {
@@ -147,7 +145,8 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
                     isMain || HOLDER_OF_SETTING.matcher(nameOf(owner)).matches();
             Writes writes = isMain ? Writes.in(Plans.of(owner.getClassLoader()).classes(), nameOf(owner)) : null;
             for (Field field : owner.getDeclaredFields()) {
-                if (!Modifier.isStatic(field.getModifiers())) {
+                boolean isCachedView = hasSettings && !isMain && Modifier.isTransient(field.getModifiers());
+                if (!Modifier.isStatic(field.getModifiers()) && !isCachedView) {
                     boolean isComputed = writes != null && writes.computes(field.getName());
                     slots.add(slotOf(
                             field, hasSettings && !isComputed, writes != null && writes.counts(field.getName())));

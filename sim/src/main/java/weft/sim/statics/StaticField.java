@@ -89,7 +89,7 @@ public final class StaticField {
                 && type.isPrimitive()
                 && Renewals.of(machine, rewriter).isCallerRenewing();
         if (group.origin != Origin.MAIN || !(isRepeatedCount || Copy.isRepeatedWrite(machine, group, scope))) {
-            copy.values.put(name, value);
+            copy.assign(machine, group, name, value, rewriter);
         }
     }
 

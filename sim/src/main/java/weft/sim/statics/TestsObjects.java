@@ -1,31 +1,37 @@
 package weft.sim.statics;
 
+import java.lang.constant.Constable;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.hub.JdkAccess;
 import weft.sim.machine.Internals;
 import weft.sim.machine.Machine;
 import weft.sim.machine.Owner;
 
-/** What the script captures, and what is in the test's fields. The test may look at these, so a run must not use copies of them. */
+/** What the script captures, and what is in the test's fields and lists. The test may look at these, so a run must not use copies of them. */
 final class TestsObjects {
-    /** Far above what a test has in its fields. It ends the search of a long chain. */
-    private static final int MOST = 1000;
-
-    private final List<Object> held = new ArrayList<>();
+    private final Set<Object> held = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Queue<Object> unread = new ArrayDeque<>();
 
     private TestsObjects(Owner owner) {
         Object test = owner.test();
-        held.add(test);
+        add(test);
         if (test.getClass().isHidden()) {
             readFields(test.getClass().getNestHost(), null);
         }
-        for (int i = 0; i < Math.min(held.size(), MOST); i++) {
-            Object holder = held.get(i);
+        for (Object holder = unread.poll(); holder != null; holder = unread.poll()) {
+            if (holder instanceof List<?> list && list.getClass().getClassLoader() == null) {
+                Stream.of(list.toArray()).forEach(this::add);
+            }
             for (Class<?> type = holder.getClass();
                     type != null && owner.isScriptsCode(type);
                     type = type.getSuperclass()) {
@@ -34,14 +40,12 @@ final class TestsObjects {
         }
     }
 
+    /** Hashing them is no part of the run. */
     static boolean include(Machine machine, Object object) {
-        return machine.locals()
-                .get(TestsObjects.class, () -> machine.apart(() -> new TestsObjects(machine.owner())))
-                .holds(object);
-    }
-
-    private boolean holds(Object object) {
-        return held.stream().anyMatch(each -> Member.areSame(each, object));
+        return machine.apart(() -> machine.locals()
+                .get(TestsObjects.class, () -> new TestsObjects(machine.owner()))
+                .held
+                .contains(object));
     }
 
     /** With no holder, only the static ones. */
@@ -50,11 +54,14 @@ final class TestsObjects {
             boolean isStatic = Modifier.isStatic(field.getModifiers());
             if (!field.getType().isPrimitive() && (isStatic || holder != null)) {
                 VarHandle handle = Internals.call(() -> JdkAccess.lookup().unreflectVarHandle(field));
-                Object value = isStatic ? handle.get() : handle.get(holder);
-                if (value != null && !holds(value)) {
-                    held.add(value);
-                }
+                add(isStatic ? (Object) handle.get() : (Object) handle.get(holder));
             }
+        }
+    }
+
+    private void add(@Nullable Object object) {
+        if (object != null && !(object instanceof Constable) && held.add(object)) {
+            unread.add(object);
         }
     }
 }

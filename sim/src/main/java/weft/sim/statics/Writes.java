@@ -8,7 +8,11 @@ import java.lang.classfile.Instruction;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.instruction.FieldInstruction;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.classfile.instruction.LoadInstruction;
 import java.lang.classfile.instruction.OperatorInstruction;
+import java.lang.classfile.instruction.StoreInstruction;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -37,7 +41,7 @@ final class Writes {
         return writes;
     }
 
-    /** Not if it also has a setter. */
+    /** Whether the class works the field out itself, and has no setter for it. */
     boolean computes(String field) {
         return computed.contains(field) && !given.contains(field);
     }
@@ -46,13 +50,18 @@ final class Writes {
         return counted.contains(field);
     }
 
-    /** The names of the fields that the code writes next after each reading of a clock or of chance. */
+    /** The names of the fields into which the code puts a reading of a clock or of chance. */
     static Set<String> takenFromTheMachine(List<CodeElement> code) {
         Set<String> names = new HashSet<>();
         boolean hasAsked = false;
+        BitSet locals = new BitSet();
         for (CodeElement element : code) {
-            hasAsked |= Calls.any(List.of(element), Calls.MACHINE);
-            if (hasAsked && element instanceof FieldInstruction access && isWrite(access)) {
+            hasAsked |= Calls.any(List.of(element), Calls.MACHINE)
+                    || (element instanceof LoadInstruction load && locals.get(load.slot()));
+            if (element instanceof StoreInstruction store) {
+                locals.set(store.slot(), hasAsked);
+                hasAsked = false;
+            } else if (hasAsked && element instanceof FieldInstruction access && isWrite(access)) {
                 names.add(access.name().stringValue());
                 hasAsked = false;
             }
@@ -76,7 +85,7 @@ final class Writes {
             String name = access.name().stringValue();
             if (!isWrite(access)) {
                 read.add(name);
-                if (access.type().stringValue().contains("/atomic/") && Calls.any(code, UPDATE)) {
+                if (isUpdated(access, code.subList(i, code.size()))) {
                     computed.add(name);
                 }
             } else if (fromMachine.contains(name)) {
@@ -92,6 +101,16 @@ final class Writes {
                 given.add(name);
             }
         }
+    }
+
+    /** Goes by the next call of a method of the field's type. */
+    private static boolean isUpdated(FieldInstruction read, List<CodeElement> after) {
+        return read.type().stringValue().contains("/atomic/")
+                && after.stream()
+                        .filter(element -> element instanceof InvokeInstruction call
+                                && call.owner().asSymbol().equals(read.typeSymbol()))
+                        .limit(1)
+                        .anyMatch(call -> Calls.any(List.of(call), UPDATE));
     }
 
     private static boolean isWrite(FieldInstruction access) {

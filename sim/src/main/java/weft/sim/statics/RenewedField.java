@@ -1,6 +1,7 @@
 package weft.sim.statics;
 
 import java.lang.invoke.VarHandle;
+import java.lang.reflect.AccessFlag;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -15,9 +16,9 @@ import weft.sim.machine.Machine;
  *
  * @param isSetting false if the class works the value out itself, or feeds it from a thread
  */
-record Bequest(Outline.Field field, Scope scope, VarHandle real, boolean isSetting, boolean isFromMachine) {
+record RenewedField(Outline.Field field, Scope scope, VarHandle real, boolean isSetting, boolean usesClockOrChance) {
     /** Final fields come first, since the others may only point to their objects. */
-    static List<Bequest> allIn(Group group) {
+    static List<RenewedField> allIn(Group group) {
         ClassPath classes = Plans.of(group.owner.getClassLoader()).classes();
         Outline outline =
                 Objects.requireNonNull(classes.outline(group.owner.getName().replace('.', '/')));
@@ -33,7 +34,7 @@ record Bequest(Outline.Field field, Scope scope, VarHandle real, boolean isSetti
                         && (group.scopes.get(field.name()) == Scope.HOST
                                 || group.scopes.get(field.name()) == Scope.RUN))
                 .sorted(Comparator.comparing(field -> !field.isFinal()))
-                .map(field -> new Bequest(
+                .map(field -> new RenewedField(
                         field,
                         Objects.requireNonNull(group.scopes.get(field.name())),
                         JdkAccess.field(group.owner, field.name()),
@@ -42,10 +43,15 @@ record Bequest(Outline.Field field, Scope scope, VarHandle real, boolean isSetti
                                         .noneMatch(each -> field.isCollection()
                                                 && each.fed().contains(field.name())),
                         footprints.stream()
-                                .anyMatch(each -> each.asksMachine()
+                                .anyMatch(each -> each.usesClockOrChance()
                                         && (each.written().contains(field.name())
                                                 || each.read().contains(field.name())))))
                 .toList();
+    }
+
+    /** Whether only its class can fill it, with an object of its own making. */
+    boolean isLazy() {
+        return !isSetting && field.flags().contains(AccessFlag.PRIVATE);
     }
 
     String name() {
@@ -67,10 +73,10 @@ record Bequest(Outline.Field field, Scope scope, VarHandle real, boolean isSetti
             }
             return own;
         }
-        if (!isSetting) {
-            return !field.isFinal() && outside != null && inheritance.isTests(outside) ? outside : own;
+        if (!isSetting && !(own == null && field.isCollection())) {
+            return !field.isFinal() && outside != null && inheritance.belongsToTest(outside) ? outside : own;
         }
-        boolean isMachinesValue = (isFromMachine || scope == Scope.HOST) && inheritance.isConstant(own);
-        return inheritance.adopt(outside, own, field.isFinal() || isMachinesValue, isFromMachine);
+        boolean isDrawn = (usesClockOrChance || scope == Scope.HOST) && inheritance.isConstant(own);
+        return inheritance.adopt(outside, own, field.isFinal() || isDrawn, usesClockOrChance);
     }
 }
