@@ -38,6 +38,7 @@ class ImportsTest {
             "weft.sim.machine",
             "weft.sim.classes",
             "weft.sim.rewrite",
+            "weft.sim.plans",
             "weft.sim.statics",
             "weft.sim.hooks",
             "weft.sim.search",

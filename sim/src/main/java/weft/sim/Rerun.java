@@ -28,7 +28,7 @@ import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
 import org.junit.platform.commons.support.ModifierSupport;
 import org.junit.platform.commons.support.ReflectionSupport;
-import weft.sim.statics.SetUpCode;
+import weft.sim.plans.SetUpCode;
 import weft.sim.trace.Steps;
 
 /**

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import weft.sim.statics.SetUpCode;
+import weft.sim.plans.SetUpCode;
 
 /** A run sees what was put in main code's static fields outside, and changes none of it. */
 class StaticSetUpTest {

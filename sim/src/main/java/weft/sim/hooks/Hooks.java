@@ -17,8 +17,8 @@ import weft.sim.machine.Machine;
 import weft.sim.machine.Quarantine;
 import weft.sim.machine.Shells;
 import weft.sim.machine.Strand;
+import weft.sim.plans.Plans;
 import weft.sim.rewrite.Rewriter;
-import weft.sim.statics.Plans;
 import weft.spin.AgentLoader;
 
 /** Installs the hooks, once in a JVM. */

@@ -5,8 +5,8 @@ import static weft.sim.rewrite.Hook.Kind.OWN;
 import org.jspecify.annotations.Nullable;
 import weft.sim.machine.Machine;
 import weft.sim.machine.Quarantine;
+import weft.sim.plans.Plans;
 import weft.sim.rewrite.Hook;
-import weft.sim.statics.Plans;
 import weft.sim.statics.Renewals;
 import weft.sim.statics.StaticField;
 

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 public final class ThreadReport {
     private static final int FRAMES_SHOWN = 12;
     private static final Pattern MACHINERY = Pattern.compile(
-            "weft\\.sim\\.(machine|hooks|statics|rewrite)\\..*|jdk\\.internal\\..*|java\\.lang\\.(VirtualThread|System\\$|Simulation).*");
+            "weft\\.sim\\.(machine|hooks|plans|statics|rewrite)\\..*|jdk\\.internal\\..*|java\\.lang\\.(VirtualThread|System\\$|Simulation).*");
     private static final Pattern PLUMBING = Pattern.compile("(javax?|jdk|sun)\\..*|weft\\.(hub|net)\\..*");
 
     private ThreadReport() {}

@@ -27,6 +27,7 @@ public final class Rewriter implements ClassFileTransformer {
         "weft/sim/machine/",
         "weft/sim/hooks/",
         "weft/sim/rewrite/",
+        "weft/sim/plans/",
         "weft/sim/statics/",
         "weft/sim/classes/",
         "java/lang/Simulation",

@@ -14,6 +14,7 @@ import weft.sim.machine.Internals;
 import weft.sim.machine.Locals;
 import weft.sim.machine.Machine;
 import weft.sim.machine.Strand;
+import weft.sim.plans.Scope;
 import weft.sim.rewrite.Rewriter;
 
 /** One host's, or one run's, values for a group of static fields. */

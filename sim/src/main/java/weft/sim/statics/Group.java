@@ -6,6 +6,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weft.sim.classes.Origin;
 import weft.sim.classes.Outline;
+import weft.sim.plans.Plans;
+import weft.sim.plans.Scope;
+import weft.sim.plans.Statement;
 import weft.sim.rewrite.Rewriter;
 
 /** The static fields of one class of which a simulation has copies. Thread-safe. */
@@ -36,7 +39,7 @@ final class Group {
 
     private static boolean startsThread(Plans plans, String name) {
         return Statement.allIn(plans.classes().model(name).orElseThrow()).stream()
-                .anyMatch(statement -> Calls.any(statement.code(), Calls.THREAD_START));
+                .anyMatch(Statement::startsThread);
     }
 
     boolean renewsAny() {

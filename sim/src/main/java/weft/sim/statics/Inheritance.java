@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import weft.hub.JdkAccess;
 import weft.sim.machine.Internals;
 import weft.sim.machine.Machine;
+import weft.sim.plans.Scope;
 import weft.sim.rewrite.Rewriter;
 import weft.sim.statics.Shape.Kind;
 import weft.sim.statics.Shape.Slot;

@@ -24,6 +24,10 @@ import java.util.Set;
 import weft.sim.classes.ClassPath;
 import weft.sim.classes.Outline;
 import weft.sim.machine.Internals;
+import weft.sim.plans.Footprint;
+import weft.sim.plans.Plans;
+import weft.sim.plans.Scope;
+import weft.sim.plans.Statement;
 import weft.sim.rewrite.Rewriter;
 
 /** Makes methods of those statements of a static initialiser that set up a group's fields, so that a copy can run them again. */

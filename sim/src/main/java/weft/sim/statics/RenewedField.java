@@ -10,6 +10,11 @@ import weft.hub.JdkAccess;
 import weft.sim.classes.ClassPath;
 import weft.sim.classes.Outline;
 import weft.sim.machine.Machine;
+import weft.sim.plans.Footprint;
+import weft.sim.plans.Plans;
+import weft.sim.plans.Scope;
+import weft.sim.plans.Statement;
+import weft.sim.plans.Writes;
 
 /**
  * What a renewed static field of main code takes over from the real one.

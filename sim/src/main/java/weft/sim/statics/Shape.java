@@ -18,6 +18,8 @@ import weft.hub.JdkAccess;
 import weft.sim.classes.Origin;
 import weft.sim.classes.Outline;
 import weft.sim.machine.Internals;
+import weft.sim.plans.Plans;
+import weft.sim.plans.Writes;
 
 /**
  * How a run can take over the objects of one class.

@@ -13,6 +13,8 @@ import weft.sim.classes.Origin;
 import weft.sim.classes.Outline;
 import weft.sim.machine.Internals;
 import weft.sim.machine.Machine;
+import weft.sim.plans.Plans;
+import weft.sim.plans.Scope;
 import weft.sim.rewrite.Rewriter;
 
 /** A static field that rewritten code reads and writes through here. Thread-safe. */

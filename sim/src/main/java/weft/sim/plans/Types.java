@@ -1,4 +1,4 @@
-package weft.sim.statics;
+package weft.sim.plans;
 
 import java.lang.reflect.AccessFlag;
 import java.util.List;
@@ -11,7 +11,7 @@ import weft.sim.classes.Origin;
 import weft.sim.classes.Outline;
 
 /** Judges from declarations what an object of some type can hold. Thread-safe. */
-final class Types {
+public final class Types {
     /** A client, its dispatcher, that one's pool. Any deeper, and everything leads to a thread. */
     private static final int DEPTH = 3;
 
@@ -41,7 +41,7 @@ final class Types {
     }
 
     /** Whether it can own a thread or a socket, which belong to one run. */
-    boolean isLive(String type) {
+    public boolean isLive(String type) {
         return isThread(type) || isLive(type, DEPTH);
     }
 
@@ -55,7 +55,7 @@ final class Types {
     }
 
     /** Whether its objects never change. In main code, an array counts as changing. */
-    boolean isConstant(String type) {
+    public boolean isConstant(String type) {
         return isConstant(type, DEPTH);
     }
 

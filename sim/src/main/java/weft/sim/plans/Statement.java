@@ -1,4 +1,4 @@
-package weft.sim.statics;
+package weft.sim.plans;
 
 import static java.lang.constant.ConstantDescs.CD_void;
 import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
@@ -31,18 +31,22 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A part of a static initialiser that can run without the rest: no jump, handler, local variable or operand leads out of it. */
-record Statement(List<CodeElement> code) {
+public record Statement(List<CodeElement> code) {
     /** More than any real depth, so that no count leads back to zero. */
     private static final int UNKNOWN_EFFECT = 1000;
 
     /** The initialiser's statements, in order. */
-    static List<Statement> allIn(ClassModel type) {
+    public static List<Statement> allIn(ClassModel type) {
         return type.methods().stream()
                 .filter(method -> method.methodName().equalsString(CLASS_INIT_NAME))
                 .findFirst()
                 .flatMap(MethodModel::code)
                 .map(Statement::split)
                 .orElse(List.of());
+    }
+
+    public boolean startsThread() {
+        return Calls.any(code, Calls.THREAD_START);
     }
 
     /** The static fields that it reads, or writes. */

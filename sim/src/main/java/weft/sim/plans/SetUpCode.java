@@ -1,4 +1,4 @@
-package weft.sim.statics;
+package weft.sim.plans;
 
 import java.lang.classfile.CodeElement;
 import java.lang.classfile.constantpool.MemberRefEntry;

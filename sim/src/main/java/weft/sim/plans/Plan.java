@@ -1,4 +1,4 @@
-package weft.sim.statics;
+package weft.sim.plans;
 
 import static java.lang.constant.ConstantDescs.INIT_NAME;
 

@@ -1,7 +1,7 @@
-package weft.sim.statics;
+package weft.sim.plans;
 
 /** Who has a copy of a static field. */
-enum Scope {
+public enum Scope {
     /** Each host, from its start to its crash, as if it were a process. */
     HOST,
     /** Each run, for all its hosts. */

@@ -1,4 +1,4 @@
-package weft.sim.statics;
+package weft.sim.plans;
 
 import java.lang.classfile.CodeElement;
 import java.lang.classfile.Opcode;
@@ -27,7 +27,7 @@ import weft.sim.classes.Outline;
  * @param fed the collections that work which it schedules may add to
  * @param usesClockOrChance whether it, or one of those methods, reads a clock or draws a number
  */
-record Footprint(
+public record Footprint(
         Outline owner,
         Statement statement,
         Set<String> assigned,
@@ -39,7 +39,7 @@ record Footprint(
     private static final Pattern SCHEDULE = Pattern.compile("java/.*\\.(schedule|start)\\w*");
     private static final Pattern INSERTION = Pattern.compile("java/util/.*\\.(add|offer|push|put|merge|compute)\\w*");
 
-    static Footprint of(Statement statement, Outline owner, ClassPath classes) {
+    public static Footprint of(Statement statement, Outline owner, ClassPath classes) {
         boolean isMain = owner.origin() == Origin.MAIN;
         List<CodeElement> reached = isMain ? withCallees(statement, owner.name(), classes, false) : statement.code();
         List<CodeElement> later = isMain && Calls.any(reached, SCHEDULE)
@@ -56,7 +56,7 @@ record Footprint(
     }
 
     /** The scopes whose renewal needs the statement to run again. */
-    Set<Scope> renewedIn(Map<String, Scope> scopes, Origin origin) {
+    public Set<Scope> renewedIn(Map<String, Scope> scopes, Origin origin) {
         Set<Scope> own = renewed(assigned.stream(), scopes);
         if (!own.isEmpty() || (!assigned.isEmpty() && origin != Origin.MAIN)) {
             return own;
@@ -66,7 +66,7 @@ record Footprint(
                 Stream.concat(read.stream(), written.stream())
                         .filter(name -> !isEnumConstant(name) && (assigned.isEmpty() || !isStaticCollection(name))),
                 scopes);
-        if (origin == Origin.MAIN && Calls.any(statement.code(), Calls.THREAD_START)) {
+        if (origin == Origin.MAIN && statement.startsThread()) {
             used.add(Scope.HOST);
         }
         if (used.isEmpty() && assigned.isEmpty() && callsOwnClass() && origin != Origin.TEST) {

@@ -1,4 +1,4 @@
-package weft.sim.statics;
+package weft.sim.plans;
 
 import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import weft.sim.classes.ClassPath;
 
 /** Tells the fields that a class works out itself, such as a count, a time or a lazy singleton, from those that it is given. */
-final class Writes {
+public final class Writes {
     private static final Pattern UPDATE =
             Pattern.compile("java/util/concurrent/atomic/\\w+\\.(compareAnd|getAnd|updateAnd|accumulateAnd)\\w+");
 
@@ -33,7 +33,7 @@ final class Writes {
         this.owner = owner;
     }
 
-    static Writes in(ClassPath classes, String owner) {
+    public static Writes in(ClassPath classes, String owner) {
         Writes writes = new Writes(owner);
         classes.methodsOfNest(owner).stream()
                 .filter(method -> !method.methodName().equalsString(CLASS_INIT_NAME))
@@ -42,11 +42,11 @@ final class Writes {
     }
 
     /** Whether the class works the field out itself, and has no setter for it. */
-    boolean computes(String field) {
+    public boolean computes(String field) {
         return computed.contains(field) && !given.contains(field);
     }
 
-    boolean counts(String field) {
+    public boolean counts(String field) {
         return counted.contains(field);
     }
 

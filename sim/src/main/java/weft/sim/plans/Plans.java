@@ -1,4 +1,4 @@
-package weft.sim.statics;
+package weft.sim.plans;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.lang.classfile.constantpool.FieldRefEntry;
@@ -66,18 +66,18 @@ public final class Plans {
         return PER_HOST.contains(className.replace('.', '/'));
     }
 
-    static Plans of(@Nullable ClassLoader loader) {
+    public static Plans of(@Nullable ClassLoader loader) {
         synchronized (BY_LOADER) {
             return BY_LOADER.computeIfAbsent(
                     Objects.requireNonNullElse(loader, ClassLoader.getPlatformClassLoader()), Plans::new);
         }
     }
 
-    ClassPath classes() {
+    public ClassPath classes() {
         return classes;
     }
 
-    Types types() {
+    public Types types() {
         return types;
     }
 
@@ -93,7 +93,7 @@ public final class Plans {
                 : null;
     }
 
-    Map<String, Scope> scopesIn(String className, Origin origin) {
+    public Map<String, Scope> scopesIn(String className, Origin origin) {
         String key = origin + className;
         Map<String, Scope> known = scopesByClass.get(key);
         if (known != null) {
