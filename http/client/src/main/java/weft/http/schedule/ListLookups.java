@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import weft.http.call.PhaseClock.Phase;
 import weft.http.call.RealCall;
 import weft.http.connect.Lookup;
+import weft.http.connect.OutageDetector.OutagePolicy;
 import weft.http.connect.UnresolvedName;
 import weft.http.connect.UnresolvedName.Reason;
 import weft.http.memory.RecentlyUsed;
@@ -57,7 +58,7 @@ public final class ListLookups {
         this.shared = shared;
         this.dispatcher = dispatcher;
         this.window = new LookupWindow(hub.ioTimers(), dispatcher::wake);
-        this.watch = new ResolverWatch(hub, window, this::pauseHasChanged);
+        this.watch = new ResolverWatch(hub, window, OutagePolicy.DEFAULT, this::pauseHasChanged);
     }
 
     /** Whether a further item could have its name looked up at once. */

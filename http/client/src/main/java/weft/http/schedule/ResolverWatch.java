@@ -30,14 +30,18 @@ final class ResolverWatch {
     private static final int MOST_PROBES_UNDER_WAY = 32;
 
     private static final long BETWEEN_PROBES_NANOS = 250_000_000;
-    private static final OutagePolicy POLICY = OutagePolicy.DEFAULT;
 
     private final Hub hub;
     private final LookupWindow window;
+    private final OutagePolicy policy;
     private final Runnable onChange;
     private final SequencedSet<String> lastFound = new LinkedHashSet<>();
     private final SequencedSet<String> suspects = new LinkedHashSet<>();
     private final Set<String> foundDomains = new HashSet<>();
+
+    /** The top-level domains in which some name was found not to exist. So there a made-up name is answered, unless the resolver fails. */
+    private final Set<String> denyingDomains = new HashSet<>();
+
     private final Set<String> firstSeen = new HashSet<>();
     private final WaitQueue news = WaitQueue.external("the resolver to answer");
     private boolean everAnswered;
@@ -58,9 +62,10 @@ final class ResolverWatch {
     private int waitedInVainFor;
 
     /** @param onChange is told when a pause begins or ends */
-    ResolverWatch(Hub hub, LookupWindow window, Runnable onChange) {
+    ResolverWatch(Hub hub, LookupWindow window, OutagePolicy policy, Runnable onChange) {
         this.hub = hub;
         this.window = window;
+        this.policy = policy;
         this.onChange = onChange;
     }
 
@@ -84,6 +89,7 @@ final class ResolverWatch {
                 lastFound.removeFirst();
             }
         } else {
+            denyingDomains.add(topLevelOf(host));
             waitedInVainFor = 0;
         }
     }
@@ -144,7 +150,7 @@ final class ResolverWatch {
                 if (!isAnswered) {
                     countFailure(behindCache);
                 }
-                awaitNews(isFailing() ? POLICY.betweenProbes().toNanos() : BETWEEN_PROBES_NANOS);
+                awaitNews(isFailing() ? policy.betweenProbes().toNanos() : BETWEEN_PROBES_NANOS);
             }
         } finally {
             probing = false;
@@ -165,10 +171,13 @@ final class ResolverWatch {
         if (!isFailing()) {
             return;
         }
-        if (!behindCache || suspects.size() >= OutageDetector.HOSTS_IN_A_ROW) {
+        boolean hasWorked = behindCache && denyingDomains.contains(domainToProbe());
+        if (!behindCache || hasWorked || suspects.size() >= OutageDetector.HOSTS_IN_A_ROW) {
             setPaused(true);
         }
-        Duration limit = paused && !lastFound.isEmpty() ? POLICY.sure() : POLICY.unsure();
+        // A hosts file answers a few names, and fails all others for good.
+        int namesToBeSure = behindCache ? OutageDetector.HOSTS_IN_A_ROW : 1;
+        Duration limit = hasWorked || (paused && lastFound.size() >= namesToBeSure) ? policy.sure() : policy.unsure();
         boolean isOverdue = hub.ioTimers().now() - failingSince > limit.toNanos();
         if (isOverdue && behindCache) {
             waitedInVainFor = paused ? Integer.MAX_VALUE : OutageDetector.HOSTS_IN_A_ROW - 1;
@@ -181,9 +190,9 @@ final class ResolverWatch {
         return names.get((int) (probes % names.size()));
     }
 
-    /** An office's resolver may serve a top-level domain itself, so it is in that of most suspects, among those that have had answers. */
-    private String madeUpName(String witness) {
-        String domain = suspects.stream()
+    /** An office's resolver may serve a top-level domain itself, so it is that of most suspects, among those that have had answers. */
+    private String domainToProbe() {
+        return suspects.stream()
                 .map(ResolverWatch::topLevelOf)
                 .filter(foundDomains::contains)
                 .collect(Collectors.groupingBy(each -> each, Collectors.counting()))
@@ -191,8 +200,11 @@ final class ResolverWatch {
                 .stream()
                 .max(Map.Entry.comparingByValue())
                 .map(Map.Entry::getKey)
-                .orElse(topLevelOf(witness));
-        return "weft-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()) + domain;
+                .orElseGet(() -> lastFound.isEmpty() ? "" : topLevelOf(lastFound.getLast()));
+    }
+
+    private String madeUpName() {
+        return "weft-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()) + domainToProbe();
     }
 
     /** With its dot. Empty for a name of one label. */
@@ -238,7 +250,7 @@ final class ResolverWatch {
                 window.countDuration(lookup.nanosTaken());
             }
             if (witnessWasAnswered && newestAnsweredProbe < awaitedProbe && suspects.size() > waitedInVainFor) {
-                ask(madeUpName(witness), madeUp -> end(!madeUp.failedTemporarily()));
+                ask(madeUpName(), madeUp -> end(!madeUp.failedTemporarily()));
             } else {
                 end(witnessWasAnswered);
             }

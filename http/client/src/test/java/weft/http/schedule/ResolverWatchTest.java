@@ -1,0 +1,78 @@
+package weft.http.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.net.spi.InetAddressResolver;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import weft.Weft;
+import weft.env.Environment;
+import weft.http.connect.OutageDetector.OutagePolicy;
+import weft.hub.Fiber;
+import weft.hub.Hub;
+
+class ResolverWatchTest {
+    private static final OutagePolicy FOR_EVER_OR_NOT_AT_ALL =
+            new OutagePolicy(Duration.ofDays(1), Duration.ofNanos(1), Duration.ofMillis(1));
+    private static final int QUESTIONS_IN_OUTAGE = 20;
+
+    private final AtomicInteger madeUpNames = new AtomicInteger();
+
+    /** It answers known names throughout, and others once its upstream is back. */
+    private final class Cache implements Environment, InetAddressResolver {
+        @Override
+        public Optional<InetAddressResolver> resolver() {
+            return Optional.of(this);
+        }
+
+        @Override
+        public Stream<InetAddress> lookupByName(String host, LookupPolicy policy) throws UnknownHostException {
+            if (host.startsWith("found")) {
+                return Stream.of(InetAddress.getLoopbackAddress());
+            }
+            throw new UnknownHostException(
+                    madeUpNames.incrementAndGet() > QUESTIONS_IN_OUTAGE
+                            ? host + ": Name or service not known"
+                            : host + ": Temporary failure in name resolution");
+        }
+
+        @Override
+        public String lookupByAddress(byte[] address) throws UnknownHostException {
+            throw new UnknownHostException();
+        }
+    }
+
+    @ParameterizedTest(name = "{0} found, {1} missing, {2} waiting")
+    @CsvSource(textBlock = """
+            20,           , 20, true
+            20, gone.test ,  1, true
+             3, gone.test , 20, true
+            20,           , 19, false
+            20, gone.other, 19, false
+             3,           , 20, false
+            """)
+    void waitsLongBehindACacheOnlyWithSignsOfAnOutage(int found, String missing, int waiting, boolean waitsItOut)
+            throws Exception {
+        Weft.hub().environment(new Cache()).run(() -> {
+            Hub hub = Fiber.current("A test").hub();
+            ResolverWatch watch = new ResolverWatch(
+                    hub, new LookupWindow(hub.ioTimers(), () -> {}), FOR_EVER_OR_NOT_AT_ALL, () -> {});
+            IntStream.range(0, found).forEach(i -> watch.answered("found" + i + ".test", true));
+            if (missing != null) {
+                watch.answered(missing, false);
+            }
+            IntStream.range(0, waiting).forEach(i -> watch.suspect("new" + i + ".test"));
+            watch.awaitSignOfLife();
+            assertThat(madeUpNames.get() > QUESTIONS_IN_OUTAGE).isEqualTo(waitsItOut);
+            assertThat(watch.isPaused()).isFalse();
+            IntStream.range(0, waiting).forEach(i -> watch.forget("new" + i + ".test"));
+        });
+    }
+}
