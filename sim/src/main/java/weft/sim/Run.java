@@ -16,6 +16,7 @@ import weft.sim.trace.Steps;
  * @param faults how many chaos has struck with
  * @param hits those of them that hit something
  * @param reached for each condition given to {@code sometimes}, whether it held
+ * @param leftovers the static fields that it began with as earlier code had left them
  */
 record Run(
         Steps steps,
@@ -25,20 +26,21 @@ record Run(
         int faults,
         List<Fault> hits,
         Map<String, Boolean> reached,
+        List<String> leftovers,
         @Nullable Throwable failure) {
     /** A run that has failed before its script began. */
     static Run unstarted(Steps steps, Throwable failure) {
         SimulationResult nothing = new SimulationResult(steps.seed(), Duration.ZERO, List.of(), 0, List.of());
-        return new Run(steps, nothing, List.of(), 0, 0, List.of(), Map.of(), failure);
+        return new Run(steps, nothing, List.of(), 0, 0, List.of(), Map.of(), List.of(), failure);
     }
 
     Run failedWith(@Nullable Throwable thrown) {
-        return new Run(steps, result, events, switches, faults, hits, reached, thrown);
+        return new Run(steps, result, events, switches, faults, hits, reached, leftovers, thrown);
     }
 
     /** With the events of a replay, which knows its lines of code. */
     Run toldBy(Run replay) {
-        return new Run(steps, result, replay.events, switches, faults, hits, reached, failure);
+        return new Run(steps, result, replay.events, switches, faults, hits, reached, leftovers, failure);
     }
 
     boolean wasInterrupted() {

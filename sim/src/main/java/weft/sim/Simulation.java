@@ -21,6 +21,7 @@ import weft.hub.Readiness;
 import weft.hub.Timers;
 import weft.net.CooperativeSockets;
 import weft.sandbox.Sandbox;
+import weft.sim.classes.CallSite;
 import weft.sim.hooks.Hooks;
 import weft.sim.http.HttpServer;
 import weft.sim.machine.ThreadReport;
@@ -346,7 +347,12 @@ public final class Simulation {
             throw new IllegalStateException("A simulation cannot run inside another");
         }
         Class<?> scriptsClass = script.getClass();
-        return steps -> new Simulation(steps, scriptsClass).perform(script, script);
+        List<CallSite> callers = CallSite.allBeside(scriptsClass);
+        return steps -> {
+            Simulation simulation = new Simulation(steps, scriptsClass);
+            simulation.world.callers = callers;
+            return simulation.perform(script, script);
+        };
     }
 
     private static String replayCommand(Steps steps) {
@@ -389,6 +395,7 @@ public final class Simulation {
                 world.afflictions.count(),
                 world.afflictions.hits(),
                 world.conditions.reached(),
+                List.copyOf(world.leftovers),
                 null);
     }
 

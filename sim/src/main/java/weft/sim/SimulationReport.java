@@ -68,6 +68,10 @@ public final class SimulationReport extends Exception {
         List<String> lines = new ArrayList<>();
         lines.add(result + remark);
         lines.add("To run it again: " + command);
+        if (!run.leftovers().isEmpty()) {
+            lines.add("It began with what earlier code has left in " + String.join(", ", run.leftovers())
+                    + ". Alone, it may go otherwise.");
+        }
         Path page = null;
         if (run.steps().isSearch()) {
             try {

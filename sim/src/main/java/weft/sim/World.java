@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -18,6 +19,7 @@ import weft.hub.Dump;
 import weft.hub.Fiber;
 import weft.hub.Hub;
 import weft.hub.Timers;
+import weft.sim.classes.CallSite;
 import weft.sim.hooks.Hooks;
 import weft.sim.machine.Chance;
 import weft.sim.machine.HostProcess;
@@ -26,6 +28,7 @@ import weft.sim.machine.Owner;
 import weft.sim.machine.ThreadReport;
 import weft.sim.machine.VirtualClock;
 import weft.sim.nio.MemoryTransport;
+import weft.sim.plans.Plans;
 import weft.sim.report.Place;
 import weft.sim.search.Conditions;
 import weft.sim.tcp.Names;
@@ -77,6 +80,11 @@ final class World extends Owner {
     @Nullable
     Object test;
 
+    List<CallSite> callers = List.of();
+
+    /** The static fields that earlier code has changed. */
+    final Set<String> leftovers = new TreeSet<>();
+
     World(SplittableRandom seeded, Steps steps, Class<?> scriptsClass) {
         this.steps = steps;
         this.scriptsClass = scriptsClass;
@@ -90,7 +98,11 @@ final class World extends Owner {
         this.main = new HostProcess(network.add(Simulation.MAIN).life());
         this.conditions = new Conditions(machine, main);
         this.transport = new MemoryTransport(
-                network, () -> callersHost().life(), machine::isCallerInside, machine.initialisers()::peek);
+                network,
+                () -> callersHost().life(),
+                machine::isCallerInside,
+                machine.initialisers()::peek,
+                Plans::isPerHost);
         this.names = new Names(network, trace, () -> callersHost().life().node());
     }
 
@@ -221,6 +233,16 @@ final class World extends Owner {
     @Override
     public Object test() {
         return Objects.requireNonNull(test);
+    }
+
+    @Override
+    public List<CallSite> callers() {
+        return callers;
+    }
+
+    @Override
+    public void foundLeftovers(String field) {
+        leftovers.add(field.replace('/', '.'));
     }
 
     @Override

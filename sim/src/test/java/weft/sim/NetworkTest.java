@@ -207,7 +207,7 @@ class NetworkTest {
         Network network = new Network(() -> 0, (_, _) -> {}, new SplittableRandom(1), trace);
         Node host = network.add("a.test");
         AtomicBoolean inside = new AtomicBoolean(true);
-        MemoryTransport transport = new MemoryTransport(network, host::life, inside::get, () -> null);
+        MemoryTransport transport = new MemoryTransport(network, host::life, inside::get, () -> null, _ -> false);
         try (Selector selector = transport.openSelector();
                 ServerSocketChannel server = transport.openServerSocketChannel().bind(null)) {
             SocketChannel channel = transport.openSocketChannel();

@@ -2,6 +2,7 @@ package weft.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -16,12 +17,28 @@ final class Services {
 
     /** Returns the folder of the class files. */
     private static Path compile(String code, Path project) throws IOException {
-        Path source = Files.writeString(project.resolve("Service.java"), code);
-        Path classes = project.resolve("target/classes");
+        return compile("Service", code, project, "target/classes");
+    }
+
+    private static Path compile(String name, String code, Path project, String folder) throws IOException {
+        Path source = Files.writeString(project.resolve(name + ".java"), code);
+        Path classes = project.resolve(folder);
+        String path = String.join(
+                File.pathSeparator,
+                System.getProperty("java.class.path"),
+                project.resolve("target/classes").toString());
         assertThat(ToolProvider.getSystemJavaCompiler()
-                        .run(null, null, null, "-d", classes.toString(), source.toString()))
+                        .run(null, null, null, "-cp", path, "-d", classes.toString(), source.toString()))
                 .isZero();
         return classes;
+    }
+
+    /** The service as main code, and a class named Check as its test. */
+    static URLClassLoader withTest(String code, String test, Path project) throws IOException {
+        URL main = compile(code, project).toUri().toURL();
+        URL tests =
+                compile("Check", test, project, "target/test-classes").toUri().toURL();
+        return new URLClassLoader(new URL[] {main, tests});
     }
 
     static URLClassLoader asMainCode(String code, Path project) throws IOException {

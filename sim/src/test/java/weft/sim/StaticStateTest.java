@@ -3,11 +3,16 @@ package weft.sim;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static weft.sim.Programs.replayed;
 import static weft.sim.Services.asLibrary;
 import static weft.sim.Services.asMainCode;
 import static weft.sim.Services.call;
 
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -253,6 +258,107 @@ class StaticStateTest {
                 sim.host("other.test", () -> assertThat(call(service)).endsWith("[io]]"));
                 Thread.sleep(10);
             });
+        }
+    }
+
+    @Test
+    void anyCallOfAClassStartsItsScheduler(@TempDir Path project) throws Exception {
+        String ticking = """
+                import java.util.concurrent.*;
+                public class Service implements Callable<String> {
+                    static class Jobs {
+                        static final ScheduledExecutorService TIMER = Executors.newScheduledThreadPool(1, Thread.ofVirtual().factory());
+                        static { TIMER.schedule(() -> { Done.jobs++; }, 1, TimeUnit.HOURS); }
+                        static void load() {}
+                    }
+                    static class Done { static volatile int jobs; }
+                    public String call() throws Exception {
+                        Jobs.load();
+                        TimeUnit.HOURS.sleep(2);
+                        return "" + Done.jobs;
+                    }
+                }
+                """;
+        try (var loader = asMainCode(ticking, project)) {
+            Class<?> service = loader.loadClass("Service");
+            replayed(1, _ -> assertThat(call(service)).isEqualTo("1"));
+        }
+    }
+
+    @Test
+    void initialiserThatConnectsWorksInEachRunAndThenOutside(@TempDir Path project) throws Exception {
+        String connecting = """
+                import java.io.*;
+                import java.net.*;
+                import java.time.Duration;
+                public class Service implements java.util.concurrent.Callable<String> {
+                    static class Database {
+                        static final Duration BEFORE = Duration.ofSeconds(1);
+                        static final Socket SOCKET;
+                        static {
+                            try {
+                                SOCKET = new Socket("localhost", PORT);
+                            } catch (IOException e) {
+                                throw new UncheckedIOException(e);
+                            }
+                        }
+                        static final Duration AFTER = Duration.ofSeconds(2);
+                    }
+                    record Orders(Socket socket) { static final Orders ALL = new Orders(Database.SOCKET); }
+                    public String call() { return Orders.ALL.socket.isConnected() + " " + Database.BEFORE.plus(Database.AFTER); }
+                }
+                """;
+        try (ServerSocket real = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                var loader = asMainCode(connecting.replace("PORT", "" + real.getLocalPort()), project)) {
+            Class<?> service = loader.loadClass("Service");
+            Simulation.Script connected = _ -> {
+                try (var _ = new ServerSocket(real.getLocalPort())) {
+                    assertThat(call(service)).isEqualTo("true PT3S");
+                }
+            };
+            SimulationResult first = replayed(1, connected);
+            replayed(1, _ -> {
+                assertThatThrownBy(() -> call(service)).hasRootCauseInstanceOf(ConnectException.class);
+                assertThatThrownBy(() -> call(service)).isInstanceOf(NoClassDefFoundError.class);
+            });
+            assertThat(call(service)).isEqualTo("true PT3S");
+            real.accept().close();
+            assertThat(replayed(1, connected)).isEqualTo(first);
+        }
+    }
+
+    @Test
+    void initialiserThatListensDoesSoOnEachHost(@TempDir Path project) throws Exception {
+        String listening = """
+                import java.io.*;
+                import java.net.*;
+                public class Service implements java.util.concurrent.Callable<String> {
+                    static final ServerSocket LISTENER = listen();
+                    static ServerSocket listen() {
+                        try { return new ServerSocket(7); } catch (IOException e) { throw new UncheckedIOException(e); }
+                    }
+                    public String call() { return "" + LISTENER.getLocalPort(); }
+                }
+                """;
+        try (var loader = asMainCode(listening, project)) {
+            Class<?> service = loader.loadClass("Service");
+            replayed(1, sim -> {
+                sim.host("api.test", () -> call(service));
+                assertThat(Programs.ask("api.test", "")).isEmpty();
+                assertThat(call(service)).isEqualTo("" + Programs.PORT);
+            });
+        }
+    }
+
+    @Test
+    void failureNamesWhatEarlierCodeHasLeft(@TempDir Path project) throws Exception {
+        try (var loader = asMainCode(SERVICE, project)) {
+            Class<?> service = loader.loadClass("Service");
+            assertThat(call(service)).isEqualTo("default 1 1");
+            Throwable failure = catchThrowable(
+                    () -> Simulation.run(1, _ -> assertThat(call(service)).isEqualTo("default 1 1")));
+            assertThat(SimulationReport.of(failure))
+                    .hasMessageContaining("what earlier code has left in Service.CACHE, Service.calls.");
         }
     }
 

@@ -258,6 +258,20 @@ class ThreadsTest {
     }
 
     @Test
+    void poolOfVirtualThreadsStopsWithItsHost() throws Exception {
+        replayed(1, sim -> {
+            Weft.Action<Exception> working =
+                    () -> Executors.newFixedThreadPool(2, Thread.ofVirtual().factory())
+                            .submit(() -> sim.log("works"))
+                            .get();
+            sim.host("pool.test", working);
+            working.run();
+            sim.crash("pool.test");
+            Thread.sleep(1);
+        });
+    }
+
+    @Test
     void threadThatSwallowsEverythingStillStops() throws Exception {
         replayed(1, sim -> {
             AtomicInteger served = new AtomicInteger();

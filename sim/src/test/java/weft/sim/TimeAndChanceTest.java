@@ -66,7 +66,9 @@ class TimeAndChanceTest {
         LongSupplier nanos = System::nanoTime;
         DoubleSupplier widened = System::currentTimeMillis;
         Ticker ticker = System::currentTimeMillis;
+        LongSupplier forwarded = ticker::millis;
         return List.of(
+                forwarded::getAsLong,
                 () -> (long) widened.getAsDouble(),
                 () -> -ticker.negated(),
                 System::currentTimeMillis,

@@ -7,6 +7,7 @@ import weft.sim.machine.Machine;
 import weft.sim.machine.Quarantine;
 import weft.sim.plans.Plans;
 import weft.sim.rewrite.Hook;
+import weft.sim.statics.Postponed;
 import weft.sim.statics.Renewals;
 import weft.sim.statics.StaticField;
 
@@ -29,16 +30,39 @@ public final class StaticHooks {
         }
     }
 
+    /** Throws the failure on, unless what has failed can wait. */
+    @Hook(kind = OWN)
+    public static void failInitialiser(@Nullable Machine machine, Throwable failure, @Nullable Class<?> type)
+            throws Throwable {
+        try {
+            if (machine == null || type == null || !Postponed.recover(machine, type, Hooks.rewriter())) {
+                throw failure;
+            }
+        } finally {
+            endInitialiser(machine);
+        }
+    }
+
+    /** For the constructors and static methods of main code whose initialiser starts work. */
+    @Hook(kind = OWN)
+    public static void useClass(@Nullable Machine machine, Class<?> type) {
+        if (machine == null) {
+            Quarantine.free(type);
+        } else if (!machine.isInitialising()) {
+            StaticField.renewAllIn(machine, type, Hooks.rewriter());
+        }
+    }
+
     @Hook(kind = OWN)
     public static @Nullable Object getStatic(
             @Nullable Machine machine, @Nullable Object real, Class<?> owner, String field) {
+        if (machine != null && !machine.isInitialising()) {
+            return StaticField.of(machine, owner, field).get(machine, real, Hooks.rewriter());
+        }
         if (machine == null) {
             Quarantine.free(owner);
-            return real;
         }
-        return machine.isInitialising()
-                ? real
-                : StaticField.of(machine, owner, field).get(machine, real, Hooks.rewriter());
+        return Postponed.areThereAny() ? StaticField.of(machine, owner, field).getReal(machine, real) : real;
     }
 
     @Hook(kind = OWN)
@@ -46,7 +70,7 @@ public final class StaticHooks {
         if (machine != null && !machine.isInitialising()) {
             StaticField.of(machine, owner, field).set(machine, value, Hooks.rewriter());
         } else {
-            StaticField.of(machine, owner, field).setReal(value);
+            StaticField.of(machine, owner, field).setReal(machine, value);
         }
     }
 

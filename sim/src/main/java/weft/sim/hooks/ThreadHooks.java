@@ -64,6 +64,9 @@ public final class ThreadHooks {
             Quarantine.seal(thread, Quarantine.startedBy(machine.initialisers().getFirst()));
             Strand.disinherit(thread);
         } else {
+            if (!Strand.hasOwnScheduler(thread)) { // Or a pool would replace its stopped workers for ever.
+                machine.threads().unwindIfStopped();
+            }
             machine.threads().adoptVirtual(thread);
         }
     }

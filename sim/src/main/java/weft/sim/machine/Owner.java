@@ -1,6 +1,8 @@
 package weft.sim.machine;
 
+import java.util.List;
 import weft.sandbox.Sandbox;
+import weft.sim.classes.CallSite;
 import weft.sim.nio.MemoryTransport;
 import weft.sim.tcp.Names;
 
@@ -18,6 +20,12 @@ public abstract class Owner extends Sandbox {
 
     /** The instance of the test's class, or else the script. */
     public abstract Object test();
+
+    /** The test's methods that wait for the simulation. None, if JUnit has started it. */
+    public abstract List<CallSite> callers();
+
+    /** Notes a static field that the run has begun with as code outside has left it, though the test has not set it up. */
+    public abstract void foundLeftovers(String field);
 
     /** Adds a line to the trace, as the calling host's. */
     public abstract void log(String text);

@@ -52,6 +52,9 @@ final class MemoryServerChannel extends ServerSocketChannel implements MemoryKey
             throw new AlreadyBoundException();
         }
         Node node = gate.host.node();
+        if (Addresses.local(local).getPort() != 0) {
+            gate.transport.refuseInInitialiser("bind", gate.transport.isRepeatedByHosts);
+        }
         Binding binding = Binding.tcp(node, gate.transport.addressToBind(local), settings);
         listener = new Listener(node, binding, backlog < 1 ? DEFAULT_BACKLOG : backlog, settings, gate::changed);
         return this;

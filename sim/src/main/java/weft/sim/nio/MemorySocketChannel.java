@@ -255,6 +255,7 @@ final class MemorySocketChannel extends SocketChannel implements MemoryKey.Sourc
         }
         Endpoint end;
         try {
+            gate.transport.refuseInInitialiser("connect", _ -> true);
             if (binding == null) {
                 binding = Binding.tcp(node, gate.transport.addressToBind(null), settings);
             }

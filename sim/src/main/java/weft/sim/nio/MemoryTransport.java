@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weft.hub.Readiness;
@@ -47,6 +48,9 @@ public final class MemoryTransport extends SelectorProvider {
     final Network network;
     final SupportedOptions options = SupportedOptions.REAL;
 
+    /** Whether each host runs the initialiser of the class with that name again, and so needs its ports. */
+    final Predicate<String> isRepeatedByHosts;
+
     private final Supplier<Node.Life> callersHost;
     private final BooleanSupplier callerIsInside;
     private final Supplier<@Nullable String> initialiser;
@@ -62,7 +66,9 @@ public final class MemoryTransport extends SelectorProvider {
             Network network,
             Supplier<Node.Life> callersHost,
             BooleanSupplier callerIsInside,
-            Supplier<@Nullable String> initialiser) {
+            Supplier<@Nullable String> initialiser,
+            Predicate<String> isRepeatedByHosts) {
+        this.isRepeatedByHosts = isRepeatedByHosts;
         this.network = network;
         this.callersHost = callersHost;
         this.callerIsInside = callerIsInside;
@@ -136,6 +142,15 @@ public final class MemoryTransport extends SelectorProvider {
     /** Libraries keep keys and channels in hash tables, whose order must be the same in each run. */
     int nextHash() {
         return initialiser.get() == null ? ++hashes : 0;
+    }
+
+    /** The JVM's own pass through an initialiser happens in one run only, and must leave no mark on that. */
+    void refuseInInitialiser(String call, Predicate<String> applies) throws SocketException {
+        String className = initialiser.get();
+        if (className != null && applies.test(className)) {
+            throw new SocketException("A socket's " + call
+                    + " is refused in a simulation: it is in the static initialiser of " + className);
+        }
     }
 
     /** An initialiser runs in one run only, so the port that it is given comes from its name, and leaves the run's own alone. */

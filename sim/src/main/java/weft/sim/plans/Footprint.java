@@ -76,9 +76,7 @@ public record Footprint(
     }
 
     private static Set<Scope> renewed(Stream<String> fields, Map<String, Scope> scopes) {
-        return fields.map(scopes::get)
-                .filter(scope -> scope == Scope.HOST || scope == Scope.RUN)
-                .collect(Collectors.toCollection(HashSet::new));
+        return fields.map(scopes::get).filter(Scope::isRenewed).collect(Collectors.toCollection(HashSet::new));
     }
 
     private boolean callsOwnClass() {

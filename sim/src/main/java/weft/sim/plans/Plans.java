@@ -58,6 +58,11 @@ public final class Plans {
             public boolean hasTwins(String enumName) {
                 return loader != null && of(loader).hasTwins(enumName);
             }
+
+            @Override
+            public boolean startsWork(String className) {
+                return loader != null && of(loader).startsWork(className);
+            }
         };
     }
 
@@ -116,6 +121,16 @@ public final class Plans {
         } finally {
             BEING_PLANNED.get().remove(key);
         }
+    }
+
+    /** Whether it is main code whose initialiser makes a pool or starts a thread, which each host is to have. */
+    public boolean startsWork(String className) {
+        Outline outline = isShared(className) ? null : classes.outline(className);
+        return outline != null
+                && outline.origin() == Origin.MAIN
+                && (scopesIn(className, Origin.MAIN).containsValue(Scope.HOST)
+                        || Statement.allIn(classes.model(className).orElseThrow()).stream()
+                                .anyMatch(Statement::startsThread));
     }
 
     private boolean hasTwins(String enumName) {

@@ -1,57 +1,178 @@
 package weft.sim.plans;
 
+import static java.lang.constant.ConstantDescs.CD_void;
+import static java.lang.constant.ConstantDescs.INIT_NAME;
+
 import java.lang.classfile.CodeElement;
-import java.lang.classfile.constantpool.MemberRefEntry;
+import java.lang.classfile.Instruction;
+import java.lang.classfile.Opcode;
 import java.lang.classfile.instruction.FieldInstruction;
+import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.reflect.Method;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import weft.sim.classes.CallSite;
 import weft.sim.classes.Origin;
 import weft.sim.classes.Outline;
+import weft.sim.plans.Reach.Body;
 
-/** Reads a test's set-up, which runs outside the simulation and so on the real static fields. */
+/**
+ * What a test's set-up may do to main code's real fields, by its class files. That tells a difference which the test has made
+ * from one that is due to other tests, or to the clock. Immutable.
+ */
 public final class SetUpCode {
-    private final Plans plans;
-    private final Set<String> followed = new HashSet<>();
+    /** What the set-up does with a field. Each includes the one before. */
+    public enum Use {
+        NONE,
+        /** It may change the object in it. */
+        READS,
+        ASSIGNS
+    }
 
-    private SetUpCode(Plans plans) {
+    private static final Pattern SETTER =
+            Pattern.compile("(set|register|enable|disable|configure|install|on(?=[A-Z]))([A-Z]\\w*)?");
+
+    /** After one of these, an object is as good as new, whatever it returns. */
+    private static final Pattern NO_CHANGE = Pattern.compile("<init>|(get|read|write|print|format|parse|check|validate"
+            + "|forEach|clear|clean|reset|invalidate|close|lock|unlock|wait|await|notify)\\w*");
+
+    private static final Pattern GETTER = Pattern.compile("get|sum|getTime|toString|\\w+Value");
+
+    private static final ClassValue<Map<List<CallSite>, SetUpCode>> BY_TEST = new ClassValue<>() {
+        @Override
+        protected Map<List<CallSite>, SetUpCode> computeValue(Class<?> test) {
+            return new ConcurrentHashMap<>();
+        }
+    };
+
+    private final Plans plans;
+
+    /** By names such as {@code app/Config.url}. */
+    private final Map<String, Use> uses = new HashMap<>();
+
+    /** Those on whose objects it calls a setter. */
+    private final Set<String> configuredTypes = new HashSet<>();
+
+    /** Those on whose objects it calls a method only for its effect. */
+    private final Set<String> changedTypes = new HashSet<>();
+
+    /** Those of which it calls a static setter. */
+    private final Set<String> configuredClasses = new HashSet<>();
+
+    private boolean usesStaticState;
+
+    private SetUpCode(Plans plans, List<Body> roots) {
         this.plans = plans;
+        Reach.from(roots, plans).forEach(this::read);
+    }
+
+    /** The callers are the test's methods that wait for the simulation. */
+    public static SetUpCode of(Class<?> test, List<CallSite> callers) {
+        Class<?> named = test.isHidden() ? test.getNestHost() : test;
+        Plans plans = Plans.of(named.getClassLoader());
+        return BY_TEST.get(named)
+                .computeIfAbsent(
+                        callers, _ -> new SetUpCode(plans, new SetUpMethods(plans.classes()).of(named, callers)));
     }
 
     /** Whether the method, or the project's code that it calls, uses a static field of main code that can change. */
     public static boolean usesStaticState(Method method) {
-        Class<?> test = method.getDeclaringClass();
-        return new SetUpCode(Plans.of(test.getClassLoader()))
-                .uses(test.getName().replace('.', '/'), method.getName());
+        Plans plans = Plans.of(method.getDeclaringClass().getClassLoader());
+        List<Body> roots = plans.classes().model(Types.nameOf(method.getDeclaringClass())).stream()
+                .flatMap(type -> type.methods().stream())
+                .filter(each -> each.methodName().equalsString(method.getName()))
+                .map(Body::new)
+                .toList();
+        return new SetUpCode(plans, roots).usesStaticState;
     }
 
-    private boolean uses(String owner, String methodName) {
-        Outline outline = plans.classes().outline(owner);
-        if (outline == null
-                || (outline.origin() != Origin.MAIN && outline.origin() != Origin.TEST)
-                || !followed.add(owner + "." + methodName)) {
+    public static String nameOf(Class<?> owner, String field) {
+        return Types.nameOf(owner) + "." + field;
+    }
+
+    /** For a field as {@link #nameOf} names it. */
+    public Use useOf(String field) {
+        return uses.getOrDefault(field, Use.NONE);
+    }
+
+    /** For a library's class. To use a pool or a client does not count as a change. */
+    public boolean changesObjectsOf(Class<?> type) {
+        String name = Types.nameOf(type);
+        return plans.types().isSubtype(name, configuredTypes)
+                || (!plans.types().isLive(name) && plans.types().isSubtype(name, changedTypes));
+    }
+
+    public boolean callsStaticSetterOf(Class<?> type) {
+        return configuredClasses.contains(Types.nameOf(type));
+    }
+
+    private void read(Body body) {
+        List<CodeElement> code =
+                body.code().stream().filter(Instruction.class::isInstance).toList();
+        Set<String> fromMachine = Writes.takenFromTheMachine(code);
+        boolean isConstructor = body.method().methodName().equalsString(INIT_NAME);
+        for (int i = 0; i < code.size(); i++) {
+            List<CodeElement> after = code.subList(i + 1, code.size());
+            if (code.get(i) instanceof InvokeInstruction call) {
+                read(call, after);
+            } else if (code.get(i) instanceof FieldInstruction access) {
+                boolean isGiven = !fromMachine.contains(access.name().stringValue());
+                boolean isNewObjects = isConstructor && access.owner().name().equalsString(body.owner());
+                note(
+                        access,
+                        switch (access.opcode()) {
+                            case PUTSTATIC -> isGiven ? Use.ASSIGNS : Use.NONE;
+                            case PUTFIELD -> isGiven && !isNewObjects ? Use.ASSIGNS : Use.NONE;
+                            default -> onlyLooksOrStamps(access, after) ? Use.NONE : Use.READS;
+                        });
+            }
+        }
+    }
+
+    private void read(InvokeInstruction call, List<CodeElement> after) {
+        String owner = call.owner().asInternalName();
+        boolean isStatic = call.opcode() == Opcode.INVOKESTATIC;
+        boolean isResultUnused = call.typeSymbol().returnType().equals(CD_void)
+                || (!after.isEmpty()
+                        && after.getFirst() instanceof Instruction next
+                        && (next.opcode() == Opcode.POP || next.opcode() == Opcode.POP2));
+        if (SETTER.matcher(call.name()).matches()) {
+            (isStatic ? configuredClasses : configuredTypes).add(owner);
+        } else if (!isStatic
+                && isResultUnused
+                && !NO_CHANGE.matcher(call.name()).matches()) {
+            changedTypes.add(owner);
+        }
+    }
+
+    private void note(FieldInstruction access, Use use) {
+        String field = access.name().stringValue();
+        Outline owner = plans.classes().declaring(access.owner().asInternalName(), field);
+        if (owner != null && owner.origin() == Origin.MAIN) {
+            uses.merge(owner.name() + "." + field, use, (one, other) -> one.compareTo(other) > 0 ? one : other);
+            usesStaticState |= plans.scopeOf(owner.name(), field) != null;
+        }
+    }
+
+    /** Whether the field holds one of the JDK's numbers or dates, and the code only gets its value, or sets it from a clock. */
+    private static boolean onlyLooksOrStamps(FieldInstruction read, List<CodeElement> after) {
+        if (!read.type().stringValue().matches("Ljava/util/(Date|.*/(Atomic(Long|Integer)|\\w+Adder));")) {
             return false;
         }
-        Stream<CodeElement> code = plans.classes().model(owner).orElseThrow().methods().stream()
-                .filter(method -> method.methodName().equalsString(methodName))
-                .flatMap(method -> Calls.codeOf(method).stream());
-        return code.anyMatch(
-                element -> isState(element) || Calls.madeBy(element).anyMatch(this::uses));
-    }
-
-    private boolean uses(MemberRefEntry call) {
-        return uses(call.owner().asInternalName(), call.name().stringValue());
-    }
-
-    private boolean isState(CodeElement element) {
-        if (!(element instanceof FieldInstruction access)) {
-            return false;
+        for (CodeElement element : after) {
+            if (Calls.any(List.of(element), Calls.CLOCK)) {
+                return true;
+            }
+            if (element instanceof InvokeInstruction call
+                    && call.owner().asSymbol().equals(read.typeSymbol())) {
+                return GETTER.matcher(call.name()).matches();
+            }
         }
-        String owner = access.owner().asInternalName();
-        Outline outline = plans.classes().outline(owner);
-        return outline != null
-                && outline.origin() == Origin.MAIN
-                && plans.scopeOf(owner, access.name().stringValue()) != null;
+        return false;
     }
 }

@@ -40,6 +40,11 @@ public final class Types {
         this.classes = classes;
     }
 
+    /** As in {@code java/lang/Thread}. */
+    public static String nameOf(Class<?> type) {
+        return type.getName().replace('.', '/');
+    }
+
     /** Whether it can own a thread or a socket, which belong to one run. */
     public boolean isLive(String type) {
         return isThread(type) || isLive(type, DEPTH);
@@ -126,7 +131,7 @@ public final class Types {
         return types.stream().anyMatch(type -> isLive(type, depth));
     }
 
-    private boolean isSubtype(String type, Set<String> supertypes) {
+    boolean isSubtype(String type, Set<String> supertypes) {
         Outline outline = supertypes.contains(type) ? null : classes.outline(type);
         return outline == null
                 ? supertypes.contains(type)

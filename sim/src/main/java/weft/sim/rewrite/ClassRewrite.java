@@ -1,5 +1,7 @@
 package weft.sim.rewrite;
 
+import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
+
 import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.ClassElement;
 import java.lang.classfile.ClassFile;
@@ -28,6 +30,7 @@ final class ClassRewrite implements ClassTransform {
     private final @Nullable SwitchPoints switchPoints;
     private final boolean marksInitialiser;
     private final boolean usesHookedMembers;
+    private final boolean startsWork;
     private final IdentityHashMap<MethodModel, MethodRewrite> changes = new IdentityHashMap<>();
 
     ClassRewrite(
@@ -45,6 +48,10 @@ final class ClassRewrite implements ClassTransform {
         this.isolation = isolation;
         this.marksInitialiser = marksInitialiser;
         this.usesHookedMembers = mentionsHookedMember();
+        this.startsWork = canNameClasses()
+                && model.methods().stream()
+                        .anyMatch(method -> method.methodName().equalsString(CLASS_INIT_NAME))
+                && isolation.startsWork(name);
         for (MethodModel method : model.methods()) {
             if (method.code().isPresent()) {
                 MethodRewrite rewrite =
@@ -94,13 +101,21 @@ final class ClassRewrite implements ClassTransform {
         return usesHookedMembers;
     }
 
+    boolean startsWork() {
+        return startsWork;
+    }
+
     boolean hasFrames() {
         return model.majorVersion() >= ClassFile.JAVA_6_VERSION;
     }
 
-    /** An older class cannot name the field's owner as a constant. */
+    /** As constants, which an older class cannot. */
+    boolean canNameClasses() {
+        return model.majorVersion() >= ClassFile.JAVA_5_VERSION;
+    }
+
     boolean redirects(FieldRefEntry field) {
-        return model.majorVersion() >= ClassFile.JAVA_5_VERSION && isolation.covers(field);
+        return canNameClasses() && isolation.covers(field);
     }
 
     /** Whether it is such an enum, or the body of one of its constants. */

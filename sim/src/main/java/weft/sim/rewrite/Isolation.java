@@ -8,4 +8,7 @@ public interface Isolation {
 
     /** Whether the constants of the enum with that internal name are made again, as twins that hold their fields. */
     boolean hasTwins(String enumName);
+
+    /** Whether any call of the class with that internal name is to have its initialiser run again. */
+    boolean startsWork(String className);
 }

@@ -50,6 +50,7 @@ final class MethodRewrite implements CodeTransform {
     private final String place;
     private final boolean isInitialiser;
     private final boolean makesTwin;
+    private final boolean renewsClass;
     private final HookTable.@Nullable Entry onEntry;
     private final HookTable.@Nullable Entry onExit;
     private final List<StackMapFrameInfo> frames = new ArrayList<>();
@@ -66,13 +67,21 @@ final class MethodRewrite implements CodeTransform {
         this.place = type.name() + "." + name;
         this.isInitialiser = name.equals(CLASS_INIT_NAME);
         this.makesTwin = name.equals(INIT_NAME) && type.hasTwins();
+        this.renewsClass = type.startsWork()
+                && !isInitialiser
+                && !method.flags().has(AccessFlag.SYNTHETIC)
+                && (name.equals(INIT_NAME) || method.flags().has(AccessFlag.STATIC));
         this.onEntry = type.hookIn(Kind.ENTRY, method);
         this.onExit = type.hookIn(Kind.EXIT, method);
         this.switchPoints = isInitialiser ? null : type.switchPoints();
     }
 
     boolean changesAnything() {
-        if (onEntry != null || onExit != null || makesTwin || (isInitialiser && type.marksInitialiser())) {
+        if (onEntry != null
+                || onExit != null
+                || makesTwin
+                || renewsClass
+                || (isInitialiser && type.marksInitialiser())) {
             return true;
         }
         if (type.usesHookedMembers() || switchPoints != null) {
@@ -90,6 +99,9 @@ final class MethodRewrite implements CodeTransform {
         if (isInitialiser && type.marksInitialiser()) {
             call(code.ldc(type.name().replace('/', '.')), type.hook("beginInitialiser"));
             initialiserStart = code.newBoundLabel();
+        }
+        if (renewsClass) {
+            call(code.ldc(self()), type.hook("useClass"));
         }
         if (onEntry != null) {
             callWithArguments(code, onEntry);
@@ -132,8 +144,8 @@ final class MethodRewrite implements CodeTransform {
         body.findAttribute(Attributes.stackMapTable()).ifPresent(table -> frames.addAll(table.entries()));
         if (initialiserStart != null) {
             Label handler = code.newBoundLabel();
-            call(code, type.hook("endInitialiser"));
-            code.athrow().exceptionCatchAll(initialiserStart, handler, handler);
+            call(type.canNameClasses() ? code.ldc(self()) : code.aconst_null(), type.hook("failInitialiser"));
+            code.return_().exceptionCatchAll(initialiserStart, handler, handler);
             frames.add(StackMapFrameInfo.of(handler, List.of(), List.of(verificationType(CD_Throwable))));
         }
         if (!frames.isEmpty() && type.hasFrames()) {
@@ -194,11 +206,16 @@ final class MethodRewrite implements CodeTransform {
         if (reads) {
             code.with(access);
         }
-        Boxing.box(code, access.typeSymbol());
-        call(code.ldc(access.owner()).ldc(access.name().stringValue()), type.hook(reads ? "getStatic" : "putStatic"));
+        redirect(code, access, type.hook(reads ? "getStatic" : "putStatic"));
         if (reads) {
             Boxing.unbox(code, access.typeSymbol());
         }
+    }
+
+    /** Passes the value on the stack to the hook, with the field's name. */
+    static void redirect(CodeBuilder code, FieldInstruction access, HookTable.Entry hook) {
+        Boxing.box(code, access.typeSymbol());
+        call(code.ldc(access.owner()).ldc(access.name().stringValue()), hook);
     }
 
     private boolean initialisesThis(InvokeInstruction call) {
@@ -209,7 +226,7 @@ final class MethodRewrite implements CodeTransform {
     /** The rest of the constructor takes the real constant for {@code this}, so that the twin is never seen. */
     private void enlistTwin(CodeBuilder code) {
         call(code.aload(0), type.hook("enlistTwin"));
-        code.checkcast(ClassDesc.ofInternalName(type.name())).astore(0);
+        code.checkcast(self()).astore(0);
         isTwinEnlisted = true;
     }
 
@@ -283,9 +300,13 @@ final class MethodRewrite implements CodeTransform {
     private List<ClassDesc> arguments() {
         List<ClassDesc> arguments = new ArrayList<>(method.methodTypeSymbol().parameterList());
         if (!method.flags().has(AccessFlag.STATIC)) {
-            arguments.addFirst(ClassDesc.ofInternalName(type.name()));
+            arguments.addFirst(self());
         }
         return arguments;
+    }
+
+    private ClassDesc self() {
+        return ClassDesc.ofInternalName(type.name());
     }
 
     private static void filter(CodeBuilder code, HookTable.@Nullable Entry hook) {

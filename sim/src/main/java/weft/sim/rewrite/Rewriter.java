@@ -2,6 +2,8 @@ package weft.sim.rewrite;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -77,6 +79,11 @@ public final class Rewriter implements ClassFileTransformer {
     /** For a class that the JVM does not show to a transformer. */
     public byte[] rewrite(@Nullable ClassLoader loader, byte[] bytes) {
         return prepare(loader, bytes, null, false).result();
+    }
+
+    /** Stands for that write in another class than the field's, where the JVM would not allow it for a final field. */
+    public void assignThroughHook(CodeBuilder code, FieldInstruction write) {
+        MethodRewrite.redirect(code, write, hooks.named("putStatic"));
     }
 
     @Override

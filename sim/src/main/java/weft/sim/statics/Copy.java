@@ -1,6 +1,5 @@
 package weft.sim.statics;
 
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -10,7 +9,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.sim.classes.Origin;
-import weft.sim.machine.Internals;
 import weft.sim.machine.Locals;
 import weft.sim.machine.Machine;
 import weft.sim.machine.Strand;
@@ -29,6 +27,7 @@ final class Copy {
 
     private final Set<String> assignedByRun = new HashSet<>();
     private boolean begun;
+    private @Nullable Error failure;
     private @Nullable Strand renewer;
 
     /** Renews it at first use, as the JVM initialises a class. Unlike there, that may wait for the simulated network. */
@@ -45,6 +44,10 @@ final class Copy {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
+        if (copy.failure != null) {
+            throw (Error) new NoClassDefFoundError("Could not initialize class " + group.owner.getName())
+                    .initCause(copy.failure);
+        }
         return copy;
     }
 
@@ -57,7 +60,8 @@ final class Copy {
         for (RenewedField field : machine.apart(group::renewedFields)) {
             if (field.name().equals(name) && field.isLazy()) {
                 Inheritance inheritance = Inheritance.of(machine, field.scope(), rewriter);
-                machine.withoutSwitches(() -> inheritance.adopt(field.outside(machine), value, true, false));
+                machine.withoutSwitches(
+                        () -> inheritance.adopt(field.outside(machine), value, field.asLazy(inheritance)));
             }
         }
     }
@@ -70,7 +74,12 @@ final class Copy {
     }
 
     /** Whether the caller's write to a field of main code only repeats what an earlier pass of the initialiser has done. */
-    static boolean isRepeatedWrite(Machine machine, Group group, Scope scope) {
+    static boolean isRepeatedWrite(Machine machine, Group group, Scope scope, boolean isPrimitive, Rewriter rewriter) {
+        if (scope == Scope.RUN_FROM_OUTSIDE
+                && isPrimitive
+                && Renewals.of(machine, rewriter).isCallerRenewing()) {
+            return true; // A count, such as that of the ids which another class's constants have taken.
+        }
         boolean renewsRun = find(machine, group, Scope.RUN).isRenewedByCaller(machine);
         boolean renewsHost =
                 group.isRenewedWhole && find(machine, group, Scope.HOST).isRenewedByCaller(machine);
@@ -83,7 +92,7 @@ final class Copy {
         return machine.running().equals(renewer);
     }
 
-    private static Copy find(Machine machine, Group group, Scope scope) {
+    static Copy find(Machine machine, Group group, Scope scope) {
         Locals home = scope == Scope.HOST ? machine.running().host().locals() : machine.locals();
         return home.get(group, Copy::new);
     }
@@ -94,56 +103,20 @@ final class Copy {
                 .filter(each -> !find(machine, group, each).begun)
                 .toList();
         List<Copy> copies = due.stream().map(each -> find(machine, group, each)).toList();
-        List<Initialiser.Step> steps = machine.apart(() -> Internals.call(() -> group.steps(rewriter)));
+        Repetition repetition = new Repetition(machine, group, due, rewriter);
         for (Copy copy : copies) {
             copy.begun = true;
             copy.renewer = machine.running();
         }
+        Error failure;
         try {
-            Runnable initialiser = () -> steps.stream()
-                    .filter(step -> !Collections.disjoint(step.scopes(), due))
-                    .forEach(step -> runAgain(step, machine, group));
-            machine.withoutSwitches(
-                    group.origin == Origin.MAIN
-                            ? () -> Renewals.of(machine, rewriter)
-                                    .renew(group.owner, initialiser, () -> inherit(machine, group, due, rewriter))
-                            : initialiser);
+            failure = repetition.run();
         } finally {
             copies.forEach(copy -> copy.renewer = null);
         }
-    }
-
-    private static void inherit(Machine machine, Group group, List<Scope> due, Rewriter rewriter) {
-        Renewals renewals = Renewals.of(machine, rewriter);
-        for (Scope scope : due) {
-            Map<String, @Nullable Object> values = find(machine, group, scope).values;
-            Inheritance inheritance = Inheritance.of(machine, scope, rewriter);
-            List<RenewedField> fields = machine.apart(group::renewedFields).stream()
-                    .filter(field -> field.scope() == scope && !REAL.equals(values.get(field.name())))
-                    .toList();
-            int before = renewals.changes;
-            fields.forEach(
-                    each -> values.put(each.name(), each.applyTo(values.get(each.name()), machine, inheritance)));
-            if (renewals.changes != before) {
-                fields.forEach(each -> Inheritance.adoptCount(each.outside(machine), values.get(each.name())));
-            }
-        }
-    }
-
-    /** A library may refuse to register a name twice, as for a metric. */
-    private static void runAgain(Initialiser.Step step, Machine machine, Group group) {
-        try {
-            Internals.call(() -> step.method().invoke());
-        } catch (RuntimeException | LinkageError | AssertionError e) {
-            machine.owner()
-                    .escaped("static state of " + group.owner.getName()
-                            + " that all runs share, because its initialiser cannot run twice (" + e + ")");
-            for (String field : step.assigned()) {
-                Scope scope = group.scopes.getOrDefault(field, Scope.SHARED);
-                if (scope == Scope.HOST || scope == Scope.RUN) {
-                    find(machine, group, scope).values.put(field, REAL);
-                }
-            }
+        if (failure != null) {
+            copies.getLast().failure = failure; // The host's, if it has one.
+            throw failure;
         }
     }
 }

@@ -1,14 +1,17 @@
 package weft.sim.statics;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weft.sim.classes.Origin;
 import weft.sim.classes.Outline;
 import weft.sim.plans.Plans;
 import weft.sim.plans.Scope;
-import weft.sim.plans.Statement;
+import weft.sim.plans.Types;
+import weft.sim.plans.Writes;
 import weft.sim.rewrite.Rewriter;
 
 /** The static fields of one class of which a simulation has copies. Thread-safe. */
@@ -22,11 +25,14 @@ final class Group {
     /** Whether to use any field renews them all, in the initialiser's order. In main code, one statement may use both scopes. */
     final boolean isRenewedWhole;
 
+    /** Those that the class adds to, and that still begin with their value outside. */
+    final Set<String> plainCounts = new HashSet<>();
+
     private volatile @Nullable List<Initialiser.Step> steps;
     private volatile @Nullable List<RenewedField> fields;
 
     Group(Class<?> owner, boolean isScriptsCode) {
-        String name = owner.getName().replace('.', '/');
+        String name = Types.nameOf(owner);
         Plans plans = Plans.of(owner.getClassLoader());
         Outline outline = plans.classes().outline(name);
         Origin declared = outline == null ? Origin.PLATFORM : outline.origin();
@@ -34,16 +40,20 @@ final class Group {
         this.origin = isScriptsCode && declared != Origin.PLATFORM ? Origin.TEST : declared;
         this.scopes = new HashMap<>(plans.scopesIn(name, origin));
         scopes.keySet().retainAll(plans.scopesIn(name, declared).keySet()); // No other is redirected.
-        this.isRenewedWhole = origin == Origin.MAIN && (scopes.containsValue(Scope.HOST) || startsThread(plans, name));
-    }
-
-    private static boolean startsThread(Plans plans, String name) {
-        return Statement.allIn(plans.classes().model(name).orElseThrow()).stream()
-                .anyMatch(Statement::startsThread);
+        this.isRenewedWhole = origin == Origin.MAIN && plans.startsWork(name);
+        if (origin == Origin.MAIN && scopes.containsValue(Scope.RUN_FROM_OUTSIDE)) {
+            scopes.keySet().stream()
+                    .filter(Writes.in(plans.classes(), name)::counts)
+                    .forEach(plainCounts::add);
+        }
     }
 
     boolean renewsAny() {
-        return scopes.containsValue(Scope.HOST) || scopes.containsValue(Scope.RUN);
+        return scopes.values().stream().anyMatch(Scope::isRenewed);
+    }
+
+    boolean renews(String field) {
+        return Scope.isRenewed(scopes.get(field));
     }
 
     /** For main code. */
@@ -59,7 +69,7 @@ final class Group {
     List<Initialiser.Step> steps(Rewriter rewriter) throws ReflectiveOperationException {
         List<Initialiser.Step> known = steps;
         if (known == null) {
-            known = renewsAny() ? new Initialiser(this).define(rewriter) : List.of();
+            known = renewsAny() || isRenewedWhole ? Initialiser.forCopies(this, rewriter) : List.of();
             steps = known;
         }
         return known;

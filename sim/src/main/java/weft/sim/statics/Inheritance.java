@@ -1,23 +1,21 @@
 package weft.sim.statics;
 
 import java.lang.constant.Constable;
-import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Array;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import weft.hub.JdkAccess;
-import weft.sim.machine.Internals;
 import weft.sim.machine.Machine;
 import weft.sim.plans.Scope;
+import weft.sim.plans.SetUpCode;
+import weft.sim.plans.SetUpCode.Use;
 import weft.sim.rewrite.Rewriter;
 import weft.sim.statics.Shape.Kind;
 import weft.sim.statics.Shape.Slot;
@@ -28,11 +26,11 @@ import weft.sim.statics.Shape.Slot;
  * the settings of the real one. What only the real value has is copied.
  */
 final class Inheritance {
-    private static final MethodHandle ALLOCATE = Internals.unsafe("allocateInstance", Class.class);
     private static final int DEEPEST = 200;
 
     private final Machine machine;
     private final Renewals renewals;
+    private final Copier copier;
 
     /** Null for a run's. A host's also knows the counterparts in its run's. */
     private final @Nullable Inheritance outer;
@@ -46,6 +44,7 @@ final class Inheritance {
     private Inheritance(Machine machine, Renewals renewals, @Nullable Inheritance outer) {
         this.machine = machine;
         this.renewals = renewals;
+        this.copier = new Copier(machine, this);
         this.outer = outer;
         this.paired = outer == null ? Collections.newSetFromMap(new IdentityHashMap<>()) : outer.paired;
     }
@@ -64,17 +63,14 @@ final class Inheritance {
     /**
      * Returns what the run is to have in the place of {@code real}. A pool or a socket that only the real value has stays in its
      * place, where a use of it is refused with a message.
-     *
-     * @param isFixed whether the test cannot have replaced the object, as in a final field
-     * @param usesClockOrChance whether the initialiser reads a clock or draws a number, so that a difference need not be the test's doing
      */
     @Nullable
-    Object adopt(@Nullable Object real, @Nullable Object own, boolean isFixed, boolean usesClockOrChance) {
+    Object adopt(@Nullable Object real, @Nullable Object own, Holder holder) {
         if (real == null || Member.areSame(real, own)) {
-            return isFixed ? own : real;
+            return holder.isFixed() ? own : real;
         }
         Shape shape = shapeOf(real);
-        if (!isFixed) {
+        if (!holder.isFixed()) {
             if (shape.kind() == Kind.CONSTANT) {
                 return areEqual(real, own) ? own : real;
             }
@@ -82,26 +78,55 @@ final class Inheritance {
             if (known != null || belongsToTest(real)) {
                 return Objects.requireNonNullElse(known, real);
             }
+            if (depth >= DEEPEST) {
+                return copier.share(real);
+            }
         }
-        if (depth >= DEEPEST && !isFixed) {
-            return share(real);
+        if (own != null && shape.kind() == Kind.OPAQUE && isChangedBySetUp(real, holder)) {
+            machine.owner()
+                    .escaped(
+                            "the " + real.getClass().getName() + " in "
+                                    + holder.field().replace('/', '.')
+                                    + ", which the test has set up outside, and which Weft cannot copy. Set it up in the script");
+            return shape.isLive() ? own : real;
         }
         depth++;
         try {
-            if (own != null && canPair(real, own, shape, isFixed) && paired.add(own)) {
-                merge(real, own, isFixed, usesClockOrChance);
+            if (own != null && canPair(real, own, shape, holder.isFixed()) && paired.add(own)) {
+                merge(real, own, holder);
                 return own;
             }
             boolean keepsOwnPool = shape.isLive() && shape.kind() == Kind.OPAQUE && own != null;
-            return isFixed || keepsOwnPool ? own : copy(real, shape);
+            return holder.isFixed() || keepsOwnPool ? own : copier.copy(real, shape);
         } finally {
             depth--;
         }
     }
 
+    @Nullable
+    Object copyOf(@Nullable Object real) {
+        return adopt(real, null, Holder.COPY);
+    }
+
+    /** For a field whose class works it out itself: whether the set-up has done so, to a count or a flag. A lazy singleton stays lazy. */
+    boolean isWorkedOutBySetUp(@Nullable Object real, Use use) {
+        return isConstant(real)
+                ? use == Use.ASSIGNS
+                : use != Use.NONE && (real instanceof Number || real instanceof AtomicBoolean);
+    }
+
+    /** @param field as {@link SetUpCode#nameOf} gives it */
+    Use useOf(String field) {
+        return renewals.setUp().useOf(field);
+    }
+
+    void fill(Object real, Object own, Holder holder) {
+        renewals.add(new InheritedCollection(this, renewals, real, own, holder));
+    }
+
     /** An enum constant stays itself, and its twin has its fields. */
     void adoptFields(Object constant, Object twin) {
-        mergeFields(constant, twin, true, false);
+        mergeFields(constant, twin, Holder.COPY.ofPart(true));
     }
 
     /** For counts beside a collection that has inherited members, since they may be its size or its next id. */
@@ -152,6 +177,13 @@ final class Inheritance {
         return known != null ? known : real;
     }
 
+    private boolean isChangedBySetUp(Object real, Holder holder) {
+        return real.getClass() != Object.class
+                && (holder.use() == Use.ASSIGNS
+                        || (holder.isSetUp()
+                                && machine.apart(() -> renewals.setUp().changesObjectsOf(real.getClass()))));
+    }
+
     private boolean canPair(Object real, Object own, Shape shape, boolean isFixed) {
         return Shape.areAlike(real, own)
                 && switch (shape.kind()) {
@@ -162,29 +194,19 @@ final class Inheritance {
                 };
     }
 
-    private void merge(Object real, Object own, boolean isFixed, boolean usesClockOrChance) {
+    private void merge(Object real, Object own, Holder holder) {
         remember(real, own);
         switch (shapeOf(real).kind()) {
-            case ARRAY -> mergeElements(real, own, usesClockOrChance);
-            case COLLECTION -> renewals.add(new InheritedCollection(this, renewals, real, own, usesClockOrChance));
-            case FIELDS -> mergeFields(real, own, isFixed || usesClockOrChance, usesClockOrChance);
+            case ARRAY -> mergeElements(real, own, holder);
+            case COLLECTION -> fill(real, own, holder);
+            case FIELDS -> mergeFields(real, own, holder);
             default -> {}
         }
     }
 
-    private void mergeFields(Object real, Object own, boolean keepsFinals, boolean usesClockOrChance) {
+    private void mergeFields(Object real, Object own, Holder holder) {
         int before = renewals.changes;
-        for (Slot slot : shapeOf(real).slots()) {
-            Object realPart = slot.in(real);
-            if (slot.isSetting()) {
-                slot.set(own, adopt(realPart, slot.in(own), slot.isFinal() && keepsFinals, usesClockOrChance));
-            } else if (realPart != null && !slot.isFinal()) {
-                Kind kind = shapeOf(realPart).kind();
-                if (kind == Kind.STAND_IN || (kind == Kind.COLLECTION && slot.in(own) == null)) {
-                    slot.set(own, copyOf(realPart));
-                }
-            }
-        }
+        shapeOf(real).slots().forEach(slot -> mergeField(slot, real, own, holder));
         if (renewals.changes != before) {
             for (Slot slot : shapeOf(real).slots()) {
                 if (slot.isCount()) {
@@ -195,92 +217,41 @@ final class Inheritance {
         }
     }
 
-    /** An array of numbers that an initialiser fills is a table, or holds counts. */
-    private void mergeElements(Object real, Object own, boolean usesClockOrChance) {
+    private void mergeField(Slot slot, Object real, Object own, Holder ofObject) {
+        Object realPart = slot.in(real);
+        boolean isFixed = slot.isFinal() && (ofObject.isFixed() || ofObject.usesClockOrChance());
+        String name = slot.nameInMainCode();
+        Holder holder = name == null
+                ? ofObject.ofPart(isFixed)
+                : new Holder(name, isFixed, ofObject.usesClockOrChance(), useOf(name));
+        boolean isSetUp =
+                name == null ? holder.isSetUp() && Shape.holdsData(real) : isWorkedOutBySetUp(realPart, holder.use());
+        if (slot.isSetting() || isSetUp) {
+            slot.set(own, adopt(realPart, slot.in(own), holder));
+        } else if (realPart != null && !slot.isFinal()) {
+            Kind kind = shapeOf(realPart).kind();
+            if (kind == Kind.STAND_IN || (kind == Kind.COLLECTION && slot.in(own) == null)) {
+                slot.set(own, copyOf(realPart));
+            }
+        }
+    }
+
+    /** An array of numbers that an initialiser fills, and the set-up leaves alone, is a table or holds counts. */
+    private void mergeElements(Object real, Object own, Holder holder) {
         if (real instanceof Object[] elements && own instanceof Object[] owns) {
             for (int i = 0; i < elements.length; i++) {
-                boolean isFixed = usesClockOrChance && Shape.areAlike(elements[i], owns[i]);
-                Object adopted = adopt(elements[i], owns[i], isFixed, usesClockOrChance);
+                Object adopted = adoptMember(elements[i], owns[i], holder);
                 renewals.changes += Member.areSame(adopted, owns[i]) ? 0 : 1;
                 Array.set(own, i, adopted);
             }
+        } else if (holder.isSetUp() && !holder.usesClockOrChance()) {
+            System.arraycopy(real, 0, own, 0, Array.getLength(real));
         }
-    }
-
-    private Object copy(Object real, Shape shape) {
-        return switch (shape.kind()) {
-            case CONSTANT, STAND_IN -> real;
-            case OPAQUE -> isHarmless(real, shape) ? real : share(real);
-            case ARRAY -> copyArray(real);
-            case COLLECTION -> copyCollection(real);
-            case LAMBDA -> shape.slots().isEmpty() ? real : recapture(real, shape);
-            case FIELDS -> {
-                Object copy = remember(real, Internals.call(() -> ALLOCATE.invoke(real.getClass())));
-                // In a cycle, a set may hash it before its parts have been copied.
-                shape.slots().forEach(slot -> slot.set(copy, slot.in(real)));
-                shape.slots().forEach(slot -> slot.set(copy, copyOf(slot.in(real))));
-                yield copy;
-            }
-        };
     }
 
     @Nullable
-    Object copyOf(@Nullable Object real) {
-        return adopt(real, null, false, false);
-    }
-
-    /** An empty array stays itself, since code may compare with it. */
-    private Object copyArray(Object real) {
-        int length = Array.getLength(real);
-        if (length == 0) {
-            return real;
-        }
-        Object copy = remember(real, Array.newInstance(real.getClass().componentType(), length));
-        System.arraycopy(real, 0, copy, 0, length);
-        if (copy instanceof Object[] elements) {
-            IntStream.range(0, length).forEach(i -> Array.set(copy, i, copyOf(elements[i])));
-        }
-        return copy;
-    }
-
-    private Object copyCollection(Object real) {
-        Object container = machine.apart(() -> Member.containerLike(real));
-        if (container == null) {
-            return share(real);
-        }
-        Object copy = remember(real, machine.apart(() -> Member.guardedLike(real, container)));
-        renewals.add(new InheritedCollection(this, renewals, real, container, false));
-        return copy;
-    }
-
-    /** Only its constructor can set a lambda's fields. */
-    private Object recapture(Object lambda, Shape shape) {
-        Object[] captured =
-                shape.slots().stream().map(slot -> copyOf(slot.in(lambda))).toArray();
-        return remember(
-                lambda,
-                machine.apart(() -> Internals.call(() -> JdkAccess.lookup()
-                        .unreflectConstructor(lambda.getClass().getDeclaredConstructors()[0])
-                        .invokeWithArguments(captured))));
-    }
-
-    /** A lock, a library's immutable collection of constants, or a pool or socket of the JDK's, which refuses a run. */
-    private boolean isHarmless(Object real, Shape shape) {
-        if (real instanceof Collection || real instanceof Map) {
-            return real.getClass().getName().contains("Immutable")
-                    && Member.allIn(real).stream()
-                            .allMatch(member ->
-                                    isConstant(member.key()) && (member.value() == null || isConstant(member.value())));
-        }
-        return real.getClass() == Object.class
-                || (shape.isLive() && real.getClass().getModule().isNamed());
-    }
-
-    private Object share(Object real) {
-        machine.owner()
-                .escaped("a " + real.getClass().getName()
-                        + " in a static field, which was made outside and which Weft cannot copy for each run");
-        return real;
+    Object adoptMember(@Nullable Object real, @Nullable Object own, Holder ofContainer) {
+        return adopt(real, own, ofContainer.ofPart(ofContainer.hasDrawnMembers() && Shape.areAlike(real, own)));
     }
 
     private boolean haveSameMembers(Object real, Object own) {
@@ -307,7 +278,7 @@ final class Inheritance {
         return known != null || outer == null ? known : outer.counterpartOf(real);
     }
 
-    private Object remember(Object real, Object own) {
+    Object remember(Object real, Object own) {
         var _ = machine.apart(() -> counterparts.put(real, own));
         paired.add(own);
         return own;

@@ -23,20 +23,19 @@ final class InheritedCollection {
     private final Renewals renewals;
     private final Object real;
     private final Object own;
-    private final boolean usesClockOrChance;
+    private final Holder holder;
 
     /** Those that no initialiser has made again in this run. */
     private final List<Member> inherited = new ArrayList<>();
 
     private List<Member> seen = List.of();
 
-    InheritedCollection(
-            Inheritance inheritance, Renewals renewals, Object real, Object own, boolean usesClockOrChance) {
+    InheritedCollection(Inheritance inheritance, Renewals renewals, Object real, Object own, Holder holder) {
         this.inheritance = inheritance;
         this.renewals = renewals;
         this.real = real;
         this.own = own;
-        this.usesClockOrChance = usesClockOrChance;
+        this.holder = holder;
     }
 
     void fill() {
@@ -100,12 +99,13 @@ final class InheritedCollection {
         for (int i = 0; i < arrivals.size(); i++) {
             Member arrival = arrivals.get(i);
             Member partner = partners.get(i);
-            if (partner == null && (inheritance.isLive(arrival.key()) || inheritance.isLive(arrival.value()))) {
-                continue; // Such as a pool's real connection.
+            boolean isLive = inheritance.isLive(arrival.key()) || inheritance.isLive(arrival.value());
+            if (partner == null && isLive && !holder.isSetUp()) {
+                continue; // Such as a real connection that another test has left in a pool.
             }
             Member member = new Member(
-                    adopt(arrival.key(), partner == null ? null : partner.key()),
-                    adopt(arrival.value(), partner == null ? null : partner.value()));
+                    inheritance.adoptMember(arrival.key(), partner == null ? null : partner.key(), holder),
+                    inheritance.adoptMember(arrival.value(), partner == null ? null : partner.value(), holder));
             merged.add(member);
             if (!member.equals(partner)) {
                 inherited.add(member);
@@ -116,6 +116,9 @@ final class InheritedCollection {
                 : (inherited.size() > inheritedBefore || merged.size() != made.size() || hasLostAKey(merged));
         if (differs && Member.canBeReplacedIn(own)) {
             renewals.changes++;
+            if (!holder.isSetUp()) {
+                renewals.noteIfLeftover(holder.field());
+            }
             merged.addAll(0, kept);
             Member.replaceAllIn(own, merged);
             renewals.watch(this);
@@ -145,7 +148,8 @@ final class InheritedCollection {
                 arrivals,
                 partners,
                 rest,
-                (real, again) -> Shape.areAlike(real, again) && (usesClockOrChance || !(real instanceof Constable)));
+                (real, again) ->
+                        Shape.areAlike(real, again) && (holder.hasDrawnMembers() || !(real instanceof Constable)));
         return partners;
     }
 
@@ -164,10 +168,5 @@ final class InheritedCollection {
                 }
             }
         }
-    }
-
-    private @Nullable Object adopt(@Nullable Object realPart, @Nullable Object ownPart) {
-        return inheritance.adopt(
-                realPart, ownPart, usesClockOrChance && Shape.areAlike(realPart, ownPart), usesClockOrChance);
     }
 }

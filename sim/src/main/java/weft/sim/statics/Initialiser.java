@@ -28,6 +28,7 @@ import weft.sim.plans.Footprint;
 import weft.sim.plans.Plans;
 import weft.sim.plans.Scope;
 import weft.sim.plans.Statement;
+import weft.sim.plans.Types;
 import weft.sim.rewrite.Rewriter;
 
 /** Makes methods of those statements of a static initialiser that set up a group's fields, so that a copy can run them again. */
@@ -36,7 +37,11 @@ final class Initialiser {
             Internals.constructor(MethodHandles.Lookup.class.getName(), Class.class);
 
     /** A statement, the scopes that need it, and the fields that it assigns. */
-    record Step(MethodHandle method, Set<Scope> scopes, Set<String> assigned) {}
+    record Step(MethodHandle method, Set<Scope> scopes, Set<String> assigned) {
+        void run() {
+            Internals.call(() -> method.invoke());
+        }
+    }
 
     private record Kept(Statement statement, Set<Scope> scopes, Set<String> assigned) {}
 
@@ -44,21 +49,34 @@ final class Initialiser {
     private final Class<?> owner;
     private final ClassPath classes;
     private final Outline outline;
+    private final Rewriter rewriter;
+    private final boolean isReal;
 
-    Initialiser(Group group) {
+    private Initialiser(Group group, Rewriter rewriter, boolean isReal) {
+        this.rewriter = rewriter;
+        this.isReal = isReal;
         this.group = group;
         this.owner = group.owner;
         this.classes = Plans.of(owner.getClassLoader()).classes();
-        this.outline = Objects.requireNonNull(classes.outline(owner.getName().replace('.', '/')));
+        this.outline = Objects.requireNonNull(classes.outline(Types.nameOf(owner)));
+    }
+
+    static List<Step> forCopies(Group group, Rewriter rewriter) throws ReflectiveOperationException {
+        return new Initialiser(group, rewriter, false).define();
+    }
+
+    /** All of the statements, for the real fields. */
+    static List<Step> forReal(Group group, Rewriter rewriter) throws ReflectiveOperationException {
+        return new Initialiser(group, rewriter, true).define();
     }
 
     /** A loaded class can get no new method, so they go into a hidden class of the same nest. */
-    List<Step> define(Rewriter rewriter) throws ReflectiveOperationException {
+    private List<Step> define() throws ReflectiveOperationException {
         List<Kept> kept = new ArrayList<>();
         for (Statement statement : Statement.allIn(classes.model(outline.name()).orElseThrow())) {
             Footprint footprint = Footprint.of(statement, outline, classes);
             Set<Scope> scopes = footprint.renewedIn(group.scopes, group.origin);
-            if (!scopes.isEmpty()) {
+            if (isReal || !scopes.isEmpty()) {
                 kept.add(new Kept(statement, scopes, footprint.assigned()));
             }
         }
@@ -100,7 +118,9 @@ final class Initialiser {
         switch (element) {
             case FieldInstruction write
             when write.opcode() == Opcode.PUTSTATIC && staysReal(write) -> {
-                if (TypeKind.from(write.typeSymbol()).slotSize() == 2) {
+                if (isReal) {
+                    rewriter.assignThroughHook(code, write);
+                } else if (TypeKind.from(write.typeSymbol()).slotSize() == 2) {
                     code.pop2();
                 } else {
                     code.pop();
@@ -120,7 +140,6 @@ final class Initialiser {
             return false;
         }
         Outline.Field field = outline.field(write.name().stringValue());
-        Scope scope = field == null || field.isEnumConstant() ? null : group.scopes.get(field.name());
-        return scope != Scope.HOST && scope != Scope.RUN;
+        return field == null || field.isEnumConstant() || !group.renews(field.name());
     }
 }

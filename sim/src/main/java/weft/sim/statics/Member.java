@@ -19,12 +19,15 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weft.hub.JdkAccess;
 import weft.sim.machine.Internals;
 
 /** An entry of a map, or an element of a collection, which has no value. Only numbers, strings and the like are equal without being the same. */
 record Member(@Nullable Object key, @Nullable Object value) {
+    private static final Pattern READ_ONLY = Pattern.compile("Immutable|Unmodifiable");
+
     static List<Member> allIn(Object container) {
         List<Member> members = new ArrayList<>();
         if (container instanceof Map<?, ?> map) {
@@ -42,8 +45,10 @@ record Member(@Nullable Object key, @Nullable Object value) {
     /** Whether it is neither immutable nor a view. */
     static boolean canBeReplacedIn(Object container) {
         Class<?> type = container.getClass();
-        return type.getClassLoader() != null
-                || !type.getName().contains("$")
+        if (type.getClassLoader() != null) {
+            return !READ_ONLY.matcher(type.getName()).find();
+        }
+        return !type.getName().contains("$")
                 || type.getName().endsWith("SetFromMap")
                 || container instanceof ConcurrentHashMap.KeySetView;
     }

@@ -13,7 +13,10 @@ import weft.sim.machine.Machine;
 import weft.sim.plans.Footprint;
 import weft.sim.plans.Plans;
 import weft.sim.plans.Scope;
+import weft.sim.plans.SetUpCode;
+import weft.sim.plans.SetUpCode.Use;
 import weft.sim.plans.Statement;
+import weft.sim.plans.Types;
 import weft.sim.plans.Writes;
 
 /**
@@ -21,12 +24,17 @@ import weft.sim.plans.Writes;
  *
  * @param isSetting false if the class works the value out itself, or feeds it from a thread
  */
-record RenewedField(Outline.Field field, Scope scope, VarHandle real, boolean isSetting, boolean usesClockOrChance) {
+record RenewedField(
+        Class<?> owner,
+        Outline.Field field,
+        Scope scope,
+        VarHandle real,
+        boolean isSetting,
+        boolean usesClockOrChance) {
     /** Final fields come first, since the others may only point to their objects. */
     static List<RenewedField> allIn(Group group) {
         ClassPath classes = Plans.of(group.owner.getClassLoader()).classes();
-        Outline outline =
-                Objects.requireNonNull(classes.outline(group.owner.getName().replace('.', '/')));
+        Outline outline = Objects.requireNonNull(classes.outline(Types.nameOf(group.owner)));
         Writes writes = Writes.in(classes, outline.name());
         List<Footprint> footprints = Statement.allIn(
                         classes.model(outline.name()).orElseThrow())
@@ -34,12 +42,10 @@ record RenewedField(Outline.Field field, Scope scope, VarHandle real, boolean is
                 .map(statement -> Footprint.of(statement, outline, classes))
                 .toList();
         return outline.fields().stream()
-                .filter(field -> field.isStatic()
-                        && !field.isPrimitive()
-                        && (group.scopes.get(field.name()) == Scope.HOST
-                                || group.scopes.get(field.name()) == Scope.RUN))
+                .filter(field -> field.isStatic() && group.renews(field.name()))
                 .sorted(Comparator.comparing(field -> !field.isFinal()))
                 .map(field -> new RenewedField(
+                        group.owner,
                         field,
                         Objects.requireNonNull(group.scopes.get(field.name())),
                         JdkAccess.field(group.owner, field.name()),
@@ -56,7 +62,13 @@ record RenewedField(Outline.Field field, Scope scope, VarHandle real, boolean is
 
     /** Whether only its class can fill it, with an object of its own making. */
     boolean isLazy() {
-        return !isSetting && field.flags().contains(AccessFlag.PRIVATE);
+        return !isSetting && !field.isPrimitive() && field.flags().contains(AccessFlag.PRIVATE);
+    }
+
+    /** For the object that the run has just made for a lazy field, and that is to stay. */
+    Holder asLazy(Inheritance inheritance) {
+        String name = SetUpCode.nameOf(owner, name());
+        return new Holder(name, true, false, inheritance.useOf(name)).ofPart(true);
     }
 
     String name() {
@@ -78,10 +90,18 @@ record RenewedField(Outline.Field field, Scope scope, VarHandle real, boolean is
             }
             return own;
         }
-        if (!isSetting && !(own == null && field.isCollection())) {
-            return !field.isFinal() && outside != null && inheritance.belongsToTest(outside) ? outside : own;
+        Use use = inheritance.useOf(SetUpCode.nameOf(owner, name()));
+        if (field.isPrimitive() || outside == null) { // The JVM's own pass may have failed for want of a network.
+            return use == Use.ASSIGNS ? outside : own;
         }
-        boolean isDrawn = (usesClockOrChance || scope == Scope.HOST) && inheritance.isConstant(own);
-        return inheritance.adopt(outside, own, field.isFinal() || isDrawn, usesClockOrChance);
+        if (!isSetting && !(own == null && field.isCollection()) && !inheritance.isWorkedOutBySetUp(outside, use)) {
+            return !field.isFinal() && inheritance.belongsToTest(outside) ? outside : own;
+        }
+        boolean isDrawn =
+                (usesClockOrChance || scope == Scope.HOST) && inheritance.isConstant(own) && use != Use.ASSIGNS;
+        return inheritance.adopt(
+                outside,
+                own,
+                new Holder(SetUpCode.nameOf(owner, name()), field.isFinal() || isDrawn, usesClockOrChance, use));
     }
 }

@@ -1,5 +1,7 @@
 package weft.sim.statics;
 
+import static weft.sim.plans.Types.nameOf;
+
 import java.lang.constant.Constable;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.VarHandle;
@@ -19,6 +21,7 @@ import weft.sim.classes.Origin;
 import weft.sim.classes.Outline;
 import weft.sim.machine.Internals;
 import weft.sim.plans.Plans;
+import weft.sim.plans.SetUpCode;
 import weft.sim.plans.Writes;
 
 /**
@@ -34,7 +37,7 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
         /** The test's own class, or a mock. */
         STAND_IN,
         ARRAY,
-        /** One of the JDK's collections or maps. */
+        /** One of the JDK's collections or maps, or a library's that is in memory. */
         COLLECTION,
         /** An object of main code, or one of the JDK's holders and wrappers. */
         FIELDS,
@@ -46,10 +49,17 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
     /**
      * An instance field. Only a method handle can set a final one, and nothing a lambda's.
      *
+     * @param nameInMainCode null if another's class declares it
      * @param isSetting whether a test may have set it up. Otherwise a renewed object keeps what it has
      * @param isCount whether the object adds to it
      */
-    record Slot(VarHandle getter, @Nullable MethodHandle setter, boolean isFinal, boolean isSetting, boolean isCount) {
+    record Slot(
+            @Nullable String nameInMainCode,
+            VarHandle getter,
+            @Nullable MethodHandle setter,
+            boolean isFinal,
+            boolean isSetting,
+            boolean isCount) {
         @Nullable
         Object in(Object holder) {
             return getter.get(holder);
@@ -72,10 +82,7 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
             boolean hasSlots = kind == Kind.FIELDS
                     || kind == Kind.LAMBDA
                     || (kind == Kind.CONSTANT && originOf(type) == Origin.MAIN);
-            return new Shape(
-                    kind,
-                    !type.isArray() && Plans.of(type.getClassLoader()).types().isLive(nameOf(type)),
-                    hasSlots ? slotsOf(type) : List.of());
+            return new Shape(kind, isLive(type), hasSlots ? slotsOf(type) : List.of());
         }
     };
 
@@ -88,6 +95,12 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
 
     static Shape of(Class<?> type) {
         return BY_CLASS.get(type);
+    }
+
+    /** Whether it is one of the JDK's holders, and no lock. */
+    static boolean holdsData(Object object) {
+        String name = nameOf(object.getClass());
+        return HOLDER.matcher(name).matches() && !name.contains("/locks/");
     }
 
     /** A class that has no file is a proxy or a mock. */
@@ -129,7 +142,15 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
                 && Plans.of(type.getClassLoader()).types().isConstant(name)) {
             return Kind.CONSTANT;
         }
-        return origin == Origin.MAIN || HOLDER.matcher(name).matches() ? Kind.FIELDS : Kind.OPAQUE;
+        if (origin == Origin.MAIN || HOLDER.matcher(name).matches()) {
+            return Kind.FIELDS;
+        }
+        boolean isContainer = Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type);
+        return isContainer && !isLive(type) ? Kind.COLLECTION : Kind.OPAQUE;
+    }
+
+    private static boolean isLive(Class<?> type) {
+        return !type.isArray() && Plans.of(type.getClassLoader()).types().isLive(nameOf(type));
     }
 
     private static boolean isJdksCollection(Class<?> type) {
@@ -149,9 +170,7 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
             for (Field field : owner.getDeclaredFields()) {
                 boolean isCachedView = hasSettings && !isMain && Modifier.isTransient(field.getModifiers());
                 if (!Modifier.isStatic(field.getModifiers()) && !isCachedView) {
-                    boolean isComputed = writes != null && writes.computes(field.getName());
-                    slots.add(slotOf(
-                            field, hasSettings && !isComputed, writes != null && writes.counts(field.getName())));
+                    slots.add(slotOf(field, hasSettings, writes));
                 }
             }
         });
@@ -159,24 +178,22 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
         return slots;
     }
 
-    private static Slot slotOf(Field field, boolean isSetting, boolean isCount) {
+    /** @param writes null unless it is in main code */
+    private static Slot slotOf(Field field, boolean hasSettings, @Nullable Writes writes) {
         Class<?> owner = field.getDeclaringClass();
         MethodHandle setter = owner.isHidden()
                 ? null
                 : Internals.call(() -> JdkAccess.lookup().findSetter(owner, field.getName(), field.getType()));
         return new Slot(
+                writes == null ? null : SetUpCode.nameOf(owner, field.getName()),
                 JdkAccess.field(owner, field.getName()),
                 setter,
                 Modifier.isFinal(field.getModifiers()),
-                isSetting,
-                isCount);
+                hasSettings && (writes == null || !writes.computes(field.getName())),
+                writes != null && writes.counts(field.getName()));
     }
 
     private static Stream<Class<?>> hierarchyOf(Class<?> type) {
         return Stream.iterate(type, Objects::nonNull, Class::getSuperclass);
-    }
-
-    private static String nameOf(Class<?> type) {
-        return type.getName().replace('.', '/');
     }
 }

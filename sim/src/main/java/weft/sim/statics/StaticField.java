@@ -2,8 +2,10 @@ package weft.sim.statics;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -13,8 +15,11 @@ import weft.sim.classes.Origin;
 import weft.sim.classes.Outline;
 import weft.sim.machine.Internals;
 import weft.sim.machine.Machine;
+import weft.sim.machine.Quarantine;
 import weft.sim.plans.Plans;
 import weft.sim.plans.Scope;
+import weft.sim.plans.SetUpCode;
+import weft.sim.plans.Types;
 import weft.sim.rewrite.Rewriter;
 
 /** A static field that rewritten code reads and writes through here. Thread-safe. */
@@ -32,13 +37,18 @@ public final class StaticField {
         }
     };
 
-    private record Groups(Group inScriptsCode, Group elsewhere) {}
+    private record Groups(Group inScriptsCode, Group elsewhere) {
+        Group in(Machine machine) {
+            return machine.owner().isScriptsCode(elsewhere.owner) ? inScriptsCode : elsewhere;
+        }
+    }
 
     private final Class<?> owner;
     private final String name;
     private final @Nullable Object zero;
     private final Class<?> type;
     private final Groups groups;
+    private volatile @Nullable VarHandle realGetter;
     private volatile @Nullable MethodHandle realSetter;
 
     private StaticField(Class<?> owner, String name, Class<?> type) {
@@ -59,9 +69,17 @@ public final class StaticField {
         return known;
     }
 
+    /** For a call of a class whose initialiser starts work. In a JVM, that would have initialised it. */
+    public static void renewAllIn(Machine machine, Class<?> type, Rewriter rewriter) {
+        Group group = machine.apart(() -> groupOf(machine, type));
+        if (group.isRenewedWhole) {
+            var _ = Copy.of(machine, group, Scope.RUN, rewriter);
+        }
+    }
+
     /** For an enum constant, this is its twin. */
     public @Nullable Object get(Machine machine, @Nullable Object real, Rewriter rewriter) {
-        Group group = groupIn(machine);
+        Group group = groups.in(machine);
         Scope scope = scopeIn(machine, group);
         if (scope == null) {
             return real;
@@ -71,31 +89,47 @@ public final class StaticField {
             Renewals.of(machine, rewriter).catchUp();
         }
         if (scope == Scope.RUN_FROM_OUTSIDE && !copy.values.containsKey(name)) {
+            if (group.plainCounts.contains(name) && !Objects.equals(real, zero)) {
+                Renewals.of(machine, rewriter).noteIfLeftover(SetUpCode.nameOf(owner, name));
+            }
             return type.isPrimitive()
                     ? real
                     : Inheritance.of(machine, scope, rewriter).copyOf(real);
         }
-        Object own = copy.values.getOrDefault(name, zero);
+        Object own = copy.values.get(name);
+        if (own == null) {
+            return zero;
+        }
         return Copy.REAL.equals(own) ? real : own;
     }
 
     public void set(Machine machine, @Nullable Object value, Rewriter rewriter) {
-        Group group = groupIn(machine);
+        Group group = groups.in(machine);
         Scope scope = scopeIn(machine, group);
         if (scope == null) {
-            setReal(value);
+            setReal(machine, value);
             return;
         }
         Copy copy = Copy.of(machine, group, scope, rewriter);
-        boolean isRepeatedCount = scope == Scope.RUN_FROM_OUTSIDE
-                && type.isPrimitive()
-                && Renewals.of(machine, rewriter).isCallerRenewing();
-        if (group.origin != Origin.MAIN || !(isRepeatedCount || Copy.isRepeatedWrite(machine, group, scope))) {
+        if (group.origin != Origin.MAIN || !Copy.isRepeatedWrite(machine, group, scope, type.isPrimitive(), rewriter)) {
             copy.assign(machine, group, name, value, rewriter);
         }
     }
 
-    public void setReal(@Nullable Object value) {
+    /** For code outside, and for the JVM's own pass through an initialiser. */
+    public @Nullable Object getReal(@Nullable Machine machine, @Nullable Object compiled) {
+        Postponed postponed = machine == null ? finished() : Postponed.in(owner);
+        if (machine != null && postponed.assigns(name)) {
+            throw new IllegalStateException(owner.getName() + "." + name
+                    + " has no value yet, since a static initialiser has no network in a simulation");
+        }
+        return postponed.hasHadAny() ? outside() : compiled;
+    }
+
+    public void setReal(@Nullable Machine machine, @Nullable Object value) {
+        if (machine == null) {
+            finished();
+        }
         Internals.call(() -> {
             MethodHandle setter = realSetter;
             if (setter == null) {
@@ -106,13 +140,27 @@ public final class StaticField {
         });
     }
 
-    static Group groupOf(Machine machine, Class<?> type) {
-        Groups both = GROUPS.get(type);
-        return machine.owner().isScriptsCode(type) ? both.inScriptsCode : both.elsewhere;
+    boolean isSetOutside() {
+        return !Objects.equals(outside(), zero);
     }
 
-    private Group groupIn(Machine machine) {
-        return machine.owner().isScriptsCode(owner) ? groups.inScriptsCode : groups.elsewhere;
+    private @Nullable Object outside() {
+        if (realGetter == null) {
+            realGetter = JdkAccess.field(owner, name);
+        }
+        return realGetter.get();
+    }
+
+    private Postponed finished() {
+        Postponed postponed = Postponed.in(owner);
+        if (postponed.hasHadAny() && Quarantine.whyCallerIsSealed() == null) {
+            postponed.finish();
+        }
+        return postponed;
+    }
+
+    static Group groupOf(Machine machine, Class<?> type) {
+        return GROUPS.get(type).in(machine);
     }
 
     /** Null if the run uses the real field. */
@@ -133,8 +181,7 @@ public final class StaticField {
     }
 
     private static Optional<StaticField> declared(Class<?> type, String name) {
-        Outline outline =
-                Plans.of(type.getClassLoader()).classes().outline(type.getName().replace('.', '/'));
+        Outline outline = Plans.of(type.getClassLoader()).classes().outline(Types.nameOf(type));
         return Optional.ofNullable(outline == null ? null : outline.field(name))
                 .map(field -> new StaticField(
                         type,

@@ -1,0 +1,118 @@
+package weft.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static weft.sim.Services.withTest;
+
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a test's own code does before a run is carried over whole, or else named. */
+class SetUpCodeTest {
+    private static final String SERVICE = """
+            import java.util.*;
+            import java.util.concurrent.*;
+            import java.util.concurrent.atomic.*;
+            import org.eclipse.jetty.util.*;
+            public class Service {
+                interface Ledger { void deposit(int amount); int balance(); }
+                static class Account implements Ledger {
+                    int balance;
+                    public void deposit(int amount) { balance += amount; }
+                    public int balance() { return balance; }
+                }
+                static class Ids { static final AtomicLong LAST = new AtomicLong(); }
+                static class Orders { static final Set<Long> ALL = new TreeSet<>(); }
+                static class Config {
+                    final long loaded = System.currentTimeMillis();
+                    final Map<String, String> values = new HashMap<>(Map.of("url", "production"));
+                }
+                static class Client { final ExecutorService pool = Executors.newCachedThreadPool(); }
+                static boolean order() { return Orders.ALL.add(Ids.LAST.incrementAndGet()); }
+                %s
+            }
+            """;
+    private static final String CHECK = """
+            import java.util.*;
+            import java.util.concurrent.*;
+            import weft.sim.*;
+            public class Check extends Service implements Callable<SimulationResult> {
+                public SimulationResult call() throws Exception {
+                    %s
+                    SimulationResult result = Simulation.run(1, sim -> sim.log("<" + (%s) + ">"));
+                    %s
+                    return result;
+                }
+            }
+            """;
+
+    @ParameterizedTest(name = "{1}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            static final Ledger L = new Account(); | L.deposit(100); | L.balance() | 100
+            static final AtomicInteger RETRIES = new AtomicInteger(3); | RETRIES.set(0); | RETRIES.getAndIncrement() | 0
+            static final LongAdder HITS = new LongAdder(); | List.of(1, 2).forEach(HITS::add); | HITS | 3
+            static final Semaphore SEATS = new Semaphore(2); | SEATS.acquire(); | SEATS.tryAcquire(2) | false
+            static final Map<String, AtomicLong> M = Map.of("a", new AtomicLong()); | M.get("a").set(7); | M | {a=7}
+            static volatile int failures; static void fail() { failures++; } | fail(); fail(); | ++failures | 3
+            `` | order(); | order() + "" + Orders.ALL | true[1, 2]
+            static int threads = Runtime.getRuntime().availableProcessors(); | threads = 77; | threads | 77
+            static String node = UUID.randomUUID().toString(); | node = "fixed"; | node | fixed
+            static final Config C = new Config(); | C.values.put("url", "test"); | C.values + "" + C.loaded / 1e12f | {url=test}1.7356896
+            static final AtomicLong SEEN = new AtomicLong(); static void see() { SEEN.set(System.nanoTime()); } | see(); | SEEN | 0
+            static final Queue<String> Q = new BlockingArrayQueue<>(); | Q.add("a"); | Q.poll() | a
+            static final List<Client> ALL = new ArrayList<>(); | ALL.add(new Client()); | ALL.size() | 1
+            """)
+    void eachRunHasWhatTheSetUpHasDone(
+            String fields, String setUp, String question, String answer, @TempDir Path project) throws Exception {
+        SimulationResult result = run(fields, CHECK.formatted(setUp, question, ""), project);
+        assertThat(result.escapes()).isEmpty();
+        assertThat(result.trace()).singleElement().asString().endsWith("<" + answer + ">");
+    }
+
+    @ParameterizedTest(name = "{1}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            static final Fields F = new Fields(); | F.add("a", "b"); | F.getValue("a") | b | Fields in Service.F
+            static Fields f = new Fields(); | f = new org.eclipse.jetty.util.Fields(true); | f.getSize() | 0 | Fields in Service.f
+            static final ThreadPoolExecutor P = new ScheduledThreadPoolExecutor(1); | P.setCorePoolSize(9); | P.getCorePoolSize() | 1 | Executor in Service.P
+            """)
+    void setUpThatCannotBeCopiedIsAnEscape(
+            String fields, String setUp, String question, String answer, String escape, @TempDir Path project)
+            throws Exception {
+        SimulationResult result = run(fields, CHECK.formatted(setUp, question, ""), project);
+        assertThat(result.escapes()).singleElement().asString().contains(escape);
+        assertThat(result.trace()).singleElement().asString().endsWith("<" + answer + ">");
+    }
+
+    @ParameterizedTest(name = "{1} {2}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            `` | `` | Ids.LAST.incrementAndGet(); | Ids.LAST.incrementAndGet() | 1
+            static final Fields F = new Fields(); | `` | F.add("a", "b"); | F.getSize() | 0
+            static final Fields F = new Fields(); | F.clear(); F.getSize(); | `` | F.getSize() | 0
+            static final Fields F = new Fields(); | Runnable later = () -> F.add("a", "b"); | `` | F.getSize() | 0
+            static final ExecutorService P = Executors.newCachedThreadPool(); | P.execute(() -> {}); | `` | P.isShutdown() | false
+            """)
+    void whatIsNoSetUpChangesNothing(
+            String fields, String before, String after, String question, String answer, @TempDir Path project)
+            throws Exception {
+        try (var loader = withTest(SERVICE.formatted(fields), CHECK.formatted(before, question, after), project)) {
+            SimulationResult first = runCheck(loader);
+            assertThat(first.escapes()).isEmpty();
+            assertThat(first.trace()).singleElement().asString().endsWith("<" + answer + ">");
+            assertThat(runCheck(loader)).isEqualTo(first);
+        }
+    }
+
+    private static SimulationResult run(String fields, String check, Path project) throws Exception {
+        try (var loader = withTest(SERVICE.formatted(fields), check, project)) {
+            return runCheck(loader);
+        }
+    }
+
+    private static SimulationResult runCheck(ClassLoader loader) throws Exception {
+        Callable<?> check =
+                (Callable<?>) loader.loadClass("Check").getConstructor().newInstance();
+        return (SimulationResult) check.call();
+    }
+}
