@@ -56,6 +56,10 @@ class SetUpCodeTest {
             static final Semaphore SEATS = new Semaphore(2); | SEATS.acquire(); | SEATS.tryAcquire(2) | false
             static final Map<String, AtomicLong> M = Map.of("a", new AtomicLong()); | M.get("a").set(7); | M | {a=7}
             static volatile int failures; static void fail() { failures++; } | fail(); fail(); | ++failures | 3
+            static Account lazy; static Account get() { return lazy == null ? lazy = new Account() : lazy; } | get().deposit(5); | get().balance | 5
+            static List<String> lazy; static Object get() { return lazy == null ? lazy = new Vector<>() : lazy; } | lazy = List.of("a"); | get() | [a]
+            private static long seed = System.nanoTime(); static long seed() { return seed; } | var f = Service.class.getDeclaredField("seed"); f.setAccessible(true); f.set(null, 7); | seed() | 7
+            static final wiremock.com.google.common.collect.ImmutableList<Account> L = wiremock.com.google.common.collect.ImmutableList.of(new Account()); | L.get(0).deposit(2); | L.get(0).balance++ | 2
             `` | order(); | order() + "" + Orders.ALL | true[1, 2]
             static int threads = Runtime.getRuntime().availableProcessors(); | threads = 77; | threads | 77
             static String node = UUID.randomUUID().toString(); | node = "fixed"; | node | fixed
@@ -66,7 +70,9 @@ class SetUpCodeTest {
             """)
     void eachRunHasWhatTheSetUpHasDone(
             String fields, String setUp, String question, String answer, @TempDir Path project) throws Exception {
-        SimulationResult result = run(fields, CHECK.formatted(setUp, question, ""), project);
+        // The second run finds nothing of the first.
+        String again = "result = Simulation.run(1, sim -> sim.log(\"<\" + (" + question + ") + \">\"));";
+        SimulationResult result = run(fields, CHECK.formatted(setUp, question, again), project);
         assertThat(result.escapes()).isEmpty();
         assertThat(result.trace()).singleElement().asString().endsWith("<" + answer + ">");
     }

@@ -139,7 +139,7 @@ public record Footprint(
         return callee != null && callee.origin() == Origin.MAIN;
     }
 
-    private static String outermost(String className) {
+    static String outermost(String className) {
         return className.split("\\$", 2)[0];
     }
 }

@@ -6,6 +6,7 @@ import static java.lang.constant.ConstantDescs.INIT_NAME;
 import java.lang.classfile.CodeElement;
 import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.ConstantInstruction;
 import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.reflect.Method;
@@ -31,7 +32,13 @@ public final class SetUpCode {
         NONE,
         /** It may change the object in it. */
         READS,
-        ASSIGNS
+        ASSIGNS,
+        /** It assigns the field from another source file, or by reflection, so this is not how a lazy singleton is made. */
+        REPLACES;
+
+        public boolean assigns() {
+            return compareTo(ASSIGNS) >= 0;
+        }
     }
 
     private static final Pattern SETTER =
@@ -40,6 +47,9 @@ public final class SetUpCode {
     /** After one of these, an object is as good as new, whatever it returns. */
     private static final Pattern NO_CHANGE = Pattern.compile("<init>|(get|read|write|print|format|parse|check|validate"
             + "|forEach|clear|clean|reset|invalidate|close|lock|unlock|wait|await|notify)\\w*");
+
+    private static final Pattern REFLECTION =
+            Pattern.compile(".*\\.(getDeclaredField|setField|write(Declared)?(Static)?Field|setInternalState)");
 
     private static final Pattern GETTER = Pattern.compile("get|sum|getTime|toString|\\w+Value");
 
@@ -54,6 +64,9 @@ public final class SetUpCode {
 
     /** By names such as {@code app/Config.url}. */
     private final Map<String, Use> uses = new HashMap<>();
+
+    /** The strings beside its uses of reflection. */
+    private final Set<String> reflected = new HashSet<>();
 
     /** Those on whose objects it calls a setter. */
     private final Set<String> configuredTypes = new HashSet<>();
@@ -97,7 +110,9 @@ public final class SetUpCode {
 
     /** For a field as {@link #nameOf} names it. */
     public Use useOf(String field) {
-        return uses.getOrDefault(field, Use.NONE);
+        return reflected.contains(field.substring(field.indexOf('.') + 1))
+                ? Use.REPLACES
+                : uses.getOrDefault(field, Use.NONE);
     }
 
     /** For a library's class. To use a pool or a client does not count as a change. */
@@ -115,23 +130,33 @@ public final class SetUpCode {
         List<CodeElement> code =
                 body.code().stream().filter(Instruction.class::isInstance).toList();
         Set<String> fromMachine = Writes.takenFromTheMachine(code);
-        boolean isConstructor = body.method().methodName().equalsString(INIT_NAME);
+        boolean reflects = Calls.any(code, REFLECTION);
+        usesStaticState |= reflects;
         for (int i = 0; i < code.size(); i++) {
             List<CodeElement> after = code.subList(i + 1, code.size());
-            if (code.get(i) instanceof InvokeInstruction call) {
-                read(call, after);
-            } else if (code.get(i) instanceof FieldInstruction access) {
-                boolean isGiven = !fromMachine.contains(access.name().stringValue());
-                boolean isNewObjects = isConstructor && access.owner().name().equalsString(body.owner());
-                note(
-                        access,
-                        switch (access.opcode()) {
-                            case PUTSTATIC -> isGiven ? Use.ASSIGNS : Use.NONE;
-                            case PUTFIELD -> isGiven && !isNewObjects ? Use.ASSIGNS : Use.NONE;
-                            default -> onlyLooksOrStamps(access, after) ? Use.NONE : Use.READS;
-                        });
+            switch (code.get(i)) {
+                case InvokeInstruction call -> read(call, after);
+                case ConstantInstruction constant
+                when reflects -> reflected.add(constant.constantValue().toString());
+                case FieldInstruction read
+                when !Writes.isWrite(read) -> note(read, onlyLooksOrStamps(read, after) ? Use.NONE : Use.READS);
+                case FieldInstruction write ->
+                    note(write, fromMachine.contains(write.name().stringValue()) ? Use.NONE : useOf(write, body));
+                default -> {}
             }
         }
+    }
+
+    private static Use useOf(FieldInstruction write, Body writer) {
+        String owner = write.owner().asInternalName();
+        boolean fillsNewObject = write.opcode() == Opcode.PUTFIELD
+                && writer.method().methodName().equalsString(INIT_NAME)
+                && owner.equals(writer.owner());
+        if (fillsNewObject) {
+            return Use.NONE;
+        }
+        boolean isOwn = Footprint.outermost(owner).equals(Footprint.outermost(writer.owner()));
+        return isOwn ? Use.ASSIGNS : Use.REPLACES;
     }
 
     private void read(InvokeInstruction call, List<CodeElement> after) {

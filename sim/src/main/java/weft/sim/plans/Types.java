@@ -68,6 +68,7 @@ public final class Types {
     boolean holdsChangingObjects(Outline.Field field) {
         return !field.held().isEmpty()
                 && (!isConstant(field.held().getFirst())
+                        || isContainer(field)
                         || field.held().getFirst().equals("java/util/Random"));
     }
 
@@ -93,7 +94,13 @@ public final class Types {
                         .filter(field -> !field.isStatic())
                         .allMatch(field -> field.isFinal()
                                 && isConstant(field, depth - 1)
-                                && !(field.isArray() && outline.origin() == Origin.MAIN));
+                                && !((field.isArray() || isContainer(field)) && outline.origin() == Origin.MAIN));
+    }
+
+    /** Even a library's immutable one may have members that change. */
+    private boolean isContainer(Outline.Field field) {
+        return !field.held().isEmpty()
+                && isSubtype(field.held().getFirst(), Set.of("java/util/Collection", "java/util/Map"));
     }
 
     private boolean isLive(String type, int depth) {

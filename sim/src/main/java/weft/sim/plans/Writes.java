@@ -113,7 +113,7 @@ public final class Writes {
                         .anyMatch(call -> Calls.any(List.of(call), UPDATE));
     }
 
-    private static boolean isWrite(FieldInstruction access) {
+    static boolean isWrite(FieldInstruction access) {
         return access.opcode() == Opcode.PUTFIELD || access.opcode() == Opcode.PUTSTATIC;
     }
 }

@@ -2,7 +2,10 @@ package weft.sim.statics;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Array;
+import java.util.Collection;
+import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import weft.hub.JdkAccess;
 import weft.sim.machine.Internals;
 import weft.sim.machine.Machine;
@@ -53,17 +56,20 @@ record Copier(Machine machine, Inheritance inheritance) {
     private Object copyCollection(Object real) {
         Object container = machine.apart(() -> Member.containerLike(real));
         if (container == null) {
-            return !Member.canBeReplacedIn(real) && holdsOnlyConstants(real) ? real : share(real);
+            return neverChanges(real) ? real : share(real);
         }
         Object copy = inheritance.remember(real, machine.apart(() -> Member.guardedLike(real, container)));
         inheritance.fill(real, container, Holder.COPY);
         return copy;
     }
 
-    private boolean holdsOnlyConstants(Object container) {
-        return Member.allIn(container).stream()
-                .allMatch(member -> inheritance.isConstant(member.key())
-                        && (member.value() == null || inheritance.isConstant(member.value())));
+    private boolean neverChanges(@Nullable Object value) {
+        if (value instanceof Collection || value instanceof Map) {
+            return !Member.canBeReplacedIn(value)
+                    && Member.allIn(value).stream()
+                            .allMatch(member -> neverChanges(member.key()) && neverChanges(member.value()));
+        }
+        return value == null || inheritance.isConstant(value);
     }
 
     /** Only its constructor can set a lambda's fields. */

@@ -58,10 +58,10 @@ final class Copy {
             return;
         }
         for (RenewedField field : machine.apart(group::renewedFields)) {
-            if (field.name().equals(name) && field.isLazy()) {
-                Inheritance inheritance = Inheritance.of(machine, field.scope(), rewriter);
-                machine.withoutSwitches(
-                        () -> inheritance.adopt(field.outside(machine), value, field.asLazy(inheritance)));
+            Inheritance inheritance = Inheritance.of(machine, field.scope(), rewriter);
+            Holder lazy = field.name().equals(name) ? field.asLazy(inheritance) : null;
+            if (lazy != null) {
+                machine.withoutSwitches(() -> inheritance.adopt(field.outside(machine), value, lazy));
             }
         }
     }

@@ -110,8 +110,8 @@ final class Inheritance {
 
     /** For a field whose class works it out itself: whether the set-up has done so, to a count or a flag. A lazy singleton stays lazy. */
     boolean isWorkedOutBySetUp(@Nullable Object real, Use use) {
-        return isConstant(real)
-                ? use == Use.ASSIGNS
+        return (isConstant(real) || use == Use.REPLACES)
+                ? use.assigns()
                 : use != Use.NONE && (real instanceof Number || real instanceof AtomicBoolean);
     }
 
@@ -179,7 +179,7 @@ final class Inheritance {
 
     private boolean isChangedBySetUp(Object real, Holder holder) {
         return real.getClass() != Object.class
-                && (holder.use() == Use.ASSIGNS
+                && (holder.use().assigns()
                         || (holder.isSetUp()
                                 && machine.apart(() -> renewals.setUp().changesObjectsOf(real.getClass()))));
     }

@@ -60,15 +60,15 @@ record RenewedField(
                 .toList();
     }
 
-    /** Whether only its class can fill it, with an object of its own making. */
-    boolean isLazy() {
-        return !isSetting && !field.isPrimitive() && field.flags().contains(AccessFlag.PRIVATE);
-    }
-
-    /** For the object that the run has just made for a lazy field, and that is to stay. */
+    /** For the first object that the run puts in it. Null unless its class has made that, as it has made the real one. */
+    @Nullable
     Holder asLazy(Inheritance inheritance) {
         String name = SetUpCode.nameOf(owner, name());
-        return new Holder(name, true, false, inheritance.useOf(name)).ofPart(true);
+        Use use = inheritance.useOf(name);
+        boolean isLazy = !isSetting
+                && !field.isPrimitive()
+                && (field.flags().contains(AccessFlag.PRIVATE) || use == Use.ASSIGNS);
+        return isLazy ? new Holder(name, true, false, use).ofPart(true) : null;
     }
 
     String name() {
@@ -92,13 +92,12 @@ record RenewedField(
         }
         Use use = inheritance.useOf(SetUpCode.nameOf(owner, name()));
         if (field.isPrimitive() || outside == null) { // The JVM's own pass may have failed for want of a network.
-            return use == Use.ASSIGNS ? outside : own;
+            return use.assigns() ? outside : own;
         }
         if (!isSetting && !(own == null && field.isCollection()) && !inheritance.isWorkedOutBySetUp(outside, use)) {
             return !field.isFinal() && inheritance.belongsToTest(outside) ? outside : own;
         }
-        boolean isDrawn =
-                (usesClockOrChance || scope == Scope.HOST) && inheritance.isConstant(own) && use != Use.ASSIGNS;
+        boolean isDrawn = (usesClockOrChance || scope == Scope.HOST) && inheritance.isConstant(own) && !use.assigns();
         return inheritance.adopt(
                 outside,
                 own,

@@ -134,7 +134,7 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
             return Kind.LAMBDA;
         } else if (HOLDER_OF_SETTING.matcher(name).matches()) {
             return Kind.FIELDS;
-        } else if (isJdksCollection(type)) {
+        } else if (isJdksCollection(type) || (origin != Origin.MAIN && isContainer(type) && !isLive(type))) {
             return Kind.COLLECTION;
         } else if (Constable.class.isAssignableFrom(type)) {
             return Kind.CONSTANT;
@@ -142,11 +142,11 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
                 && Plans.of(type.getClassLoader()).types().isConstant(name)) {
             return Kind.CONSTANT;
         }
-        if (origin == Origin.MAIN || HOLDER.matcher(name).matches()) {
-            return Kind.FIELDS;
-        }
-        boolean isContainer = Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type);
-        return isContainer && !isLive(type) ? Kind.COLLECTION : Kind.OPAQUE;
+        return origin == Origin.MAIN || HOLDER.matcher(name).matches() ? Kind.FIELDS : Kind.OPAQUE;
+    }
+
+    private static boolean isContainer(Class<?> type) {
+        return Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type);
     }
 
     private static boolean isLive(Class<?> type) {
@@ -157,7 +157,7 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
         return hierarchyOf(type)
                 .anyMatch(each -> each.getClassLoader() == null
                         && !Modifier.isAbstract(each.getModifiers())
-                        && (Collection.class.isAssignableFrom(each) || Map.class.isAssignableFrom(each)));
+                        && isContainer(each));
     }
 
     private static List<Slot> slotsOf(Class<?> type) {
