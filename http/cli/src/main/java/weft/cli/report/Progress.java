@@ -131,7 +131,7 @@ public final class Progress implements AutoCloseable {
             while (!closed.await((live ? BETWEEN_FRAMES : BETWEEN_LINES).toMillis(), TimeUnit.MILLISECONDS)) {
 
                 String line = source.isOffline()
-                        ? "Hosts cannot be reached or looked up. Waiting for the network..."
+                        ? "Hosts cannot be reached or looked up. Waiting up to 10 minutes for the network..."
                         : line(source, unit, pace(), live);
                 System.err.print(live ? ERASE_LINE + line : line + System.lineSeparator());
             }

@@ -38,10 +38,6 @@ final class ResolverWatch {
     private final SequencedSet<String> lastFound = new LinkedHashSet<>();
     private final SequencedSet<String> suspects = new LinkedHashSet<>();
     private final Set<String> foundDomains = new HashSet<>();
-
-    /** The top-level domains in which some name was found not to exist. So there a made-up name is answered, unless the resolver fails. */
-    private final Set<String> denyingDomains = new HashSet<>();
-
     private final Set<String> firstSeen = new HashSet<>();
     private final WaitQueue news = WaitQueue.external("the resolver to answer");
     private boolean everAnswered;
@@ -89,7 +85,6 @@ final class ResolverWatch {
                 lastFound.removeFirst();
             }
         } else {
-            denyingDomains.add(topLevelOf(host));
             waitedInVainFor = 0;
         }
     }
@@ -171,13 +166,10 @@ final class ResolverWatch {
         if (!isFailing()) {
             return;
         }
-        boolean hasWorked = behindCache && denyingDomains.contains(domainToProbe());
-        if (!behindCache || hasWorked || suspects.size() >= OutageDetector.HOSTS_IN_A_ROW) {
+        if (!behindCache || suspects.size() >= OutageDetector.HOSTS_IN_A_ROW) {
             setPaused(true);
         }
-        // A hosts file answers a few names, and fails all others for good.
-        int namesToBeSure = behindCache ? OutageDetector.HOSTS_IN_A_ROW : 1;
-        Duration limit = hasWorked || (paused && lastFound.size() >= namesToBeSure) ? policy.sure() : policy.unsure();
+        Duration limit = paused && !lastFound.isEmpty() ? policy.sure() : policy.unsure();
         boolean isOverdue = hub.ioTimers().now() - failingSince > limit.toNanos();
         if (isOverdue && behindCache) {
             waitedInVainFor = paused ? Integer.MAX_VALUE : OutageDetector.HOSTS_IN_A_ROW - 1;
@@ -190,9 +182,9 @@ final class ResolverWatch {
         return names.get((int) (probes % names.size()));
     }
 
-    /** An office's resolver may serve a top-level domain itself, so it is that of most suspects, among those that have had answers. */
-    private String domainToProbe() {
-        return suspects.stream()
+    /** An office's resolver may serve a top-level domain itself, so it is in that of most suspects, among those that have had answers. */
+    private String madeUpName(String witness) {
+        String domain = suspects.stream()
                 .map(ResolverWatch::topLevelOf)
                 .filter(foundDomains::contains)
                 .collect(Collectors.groupingBy(each -> each, Collectors.counting()))
@@ -200,11 +192,8 @@ final class ResolverWatch {
                 .stream()
                 .max(Map.Entry.comparingByValue())
                 .map(Map.Entry::getKey)
-                .orElseGet(() -> lastFound.isEmpty() ? "" : topLevelOf(lastFound.getLast()));
-    }
-
-    private String madeUpName() {
-        return "weft-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()) + domainToProbe();
+                .orElse(topLevelOf(witness));
+        return "weft-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()) + domain;
     }
 
     /** With its dot. Empty for a name of one label. */
@@ -250,7 +239,7 @@ final class ResolverWatch {
                 window.countDuration(lookup.nanosTaken());
             }
             if (witnessWasAnswered && newestAnsweredProbe < awaitedProbe && suspects.size() > waitedInVainFor) {
-                ask(madeUpName(), madeUp -> end(!madeUp.failedTemporarily()));
+                ask(madeUpName(witness), madeUp -> end(!madeUp.failedTemporarily()));
             } else {
                 end(witnessWasAnswered);
             }

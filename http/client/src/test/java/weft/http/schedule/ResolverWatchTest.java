@@ -49,25 +49,14 @@ class ResolverWatchTest {
         }
     }
 
-    @ParameterizedTest(name = "{0} found, {1} missing, {2} waiting")
-    @CsvSource(textBlock = """
-            20,           , 20, true
-            20, gone.test ,  1, true
-             3, gone.test , 20, true
-            20,           , 19, false
-            20, gone.other, 19, false
-             3,           , 20, false
-            """)
-    void waitsLongBehindACacheOnlyWithSignsOfAnOutage(int found, String missing, int waiting, boolean waitsItOut)
-            throws Exception {
+    @ParameterizedTest(name = "{0} found, {1} waiting")
+    @CsvSource({"20, 20, true", "1, 20, true", "20, 19, false"})
+    void waitsLongBehindACacheOnlyForManyNames(int found, int waiting, boolean waitsItOut) throws Exception {
         Weft.hub().environment(new Cache()).run(() -> {
             Hub hub = Fiber.current("A test").hub();
             ResolverWatch watch = new ResolverWatch(
                     hub, new LookupWindow(hub.ioTimers(), () -> {}), FOR_EVER_OR_NOT_AT_ALL, () -> {});
             IntStream.range(0, found).forEach(i -> watch.answered("found" + i + ".test", true));
-            if (missing != null) {
-                watch.answered(missing, false);
-            }
             IntStream.range(0, waiting).forEach(i -> watch.suspect("new" + i + ".test"));
             watch.awaitSignOfLife();
             assertThat(madeUpNames.get() > QUESTIONS_IN_OUTAGE).isEqualTo(waitsItOut);
