@@ -52,7 +52,7 @@ record Verdict(Function<Steps, Run> script, Function<Steps, String> command, boo
             return report(
                     found.toldBy(again),
                     found.result(),
-                    "\nIt cannot be shrunk, since each run finds what earlier ones have left, as in a mock or a folder.");
+                    "\nIt cannot be shrunk, since each run finds what earlier ones have left, as in a mock or a folder, or in a static field that the set-up adds to.");
         }
         int needed = smallest.steps().taken().size();
         int drawn = found.steps().taken().size();

@@ -102,7 +102,7 @@ final class World extends Owner {
                 () -> callersHost().life(),
                 machine::isCallerInside,
                 machine.initialisers()::peek,
-                Plans::isPerHost);
+                Plans::canBePostponed);
         this.names = new Names(network, trace, () -> callersHost().life().node());
     }
 

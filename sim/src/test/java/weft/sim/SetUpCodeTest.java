@@ -60,6 +60,8 @@ class SetUpCodeTest {
             static List<String> lazy; static Object get() { return lazy == null ? lazy = new Vector<>() : lazy; } | lazy = List.of("a"); | get() | [a]
             private static long seed = System.nanoTime(); static long seed() { return seed; } | var f = Service.class.getDeclaredField("seed"); f.setAccessible(true); f.set(null, 7); | seed() | 7
             static final wiremock.com.google.common.collect.ImmutableList<Account> L = wiremock.com.google.common.collect.ImmutableList.of(new Account()); | L.get(0).deposit(2); | L.get(0).balance++ | 2
+            static final AtomicLong N = new AtomicLong(); | CompletableFuture.runAsync(() -> N.addAndGet(4)).get(); | N | 4
+            static final AtomicLong N = new AtomicLong(); | class Fixture { static { N.set(4); } } new Fixture(); | N | 4
             `` | order(); | order() + "" + Orders.ALL | true[1, 2]
             static int threads = Runtime.getRuntime().availableProcessors(); | threads = 77; | threads | 77
             static String node = UUID.randomUUID().toString(); | node = "fixed"; | node | fixed
@@ -80,6 +82,7 @@ class SetUpCodeTest {
     @ParameterizedTest(name = "{1}")
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             static final Fields F = new Fields(); | F.add("a", "b"); | F.getValue("a") | b | Fields in Service.F
+            static final ScheduledExecutorService S = Executors.newScheduledThreadPool(0); static boolean on; static boolean start() { if (on) { return false; } S.schedule(() -> {}, 0, TimeUnit.DAYS); return on = true; } | start(); | start() | true | Executor in Service.S
             static Fields f = new Fields(); | f = new org.eclipse.jetty.util.Fields(true); | f.getSize() | 0 | Fields in Service.f
             static final ThreadPoolExecutor P = new ScheduledThreadPoolExecutor(1); | P.setCorePoolSize(9); | P.getCorePoolSize() | 1 | Executor in Service.P
             """)
@@ -97,6 +100,7 @@ class SetUpCodeTest {
             static final Fields F = new Fields(); | `` | F.add("a", "b"); | F.getSize() | 0
             static final Fields F = new Fields(); | F.clear(); F.getSize(); | `` | F.getSize() | 0
             static final Fields F = new Fields(); | Runnable later = () -> F.add("a", "b"); | `` | F.getSize() | 0
+            static final Fields F = new Fields(); | F.getSize(); new org.eclipse.jetty.util.Fields().add("a", "b"); | `` | F.getSize() | 0
             static final ExecutorService P = Executors.newCachedThreadPool(); | P.execute(() -> {}); | `` | P.isShutdown() | false
             """)
     void whatIsNoSetUpChangesNothing(

@@ -328,6 +328,61 @@ class StaticStateTest {
     }
 
     @Test
+    void initialiserThatRetriesAndLoadsGetsTheSimulatedNetwork(@TempDir Path project) throws Exception {
+        String loading = """
+                import java.net.*;
+                import java.util.*;
+                public class Service implements java.util.concurrent.Callable<String> {
+                    static final Map<String, Integer> PORTS = new HashMap<>();
+                    static String state = "new";
+                    static boolean isUp;
+                    static {
+                        while (PORTS.isEmpty()) {
+                            try (Socket socket = new Socket("db.test", 7)) {
+                                PORTS.put("db", socket.getPort());
+                                state = "up";
+                                isUp = true;
+                            } catch (Exception e) {
+                                state = "down";
+                            }
+                        }
+                    }
+                    public String call() { return state + PORTS + isUp; }
+                }
+                """;
+        try (var loader = asMainCode(loading, project)) {
+            Class<?> service = loader.loadClass("Service");
+            replayed(1, sim -> {
+                sim.host("db.test", Programs.echo());
+                assertThat(call(service)).isEqualTo("up{db=7}true");
+            });
+        }
+    }
+
+    @Test
+    void flagBesideAPoolStartsAgainWithItsHost(@TempDir Path project) throws Exception {
+        String guarded = """
+                import java.util.concurrent.*;
+                import java.util.concurrent.atomic.*;
+                public class Service implements Callable<String> {
+                    static final ExecutorService POOL = Executors.newCachedThreadPool();
+                    static final AtomicBoolean STARTED = new AtomicBoolean();
+                    public String call() { return STARTED.compareAndSet(false, true) ? "starts" : "runs"; }
+                }
+                """;
+        try (var loader = asMainCode(guarded, project)) {
+            Class<?> service = loader.loadClass("Service");
+            replayed(1, sim -> {
+                sim.host(
+                        "api.test",
+                        () -> assertThat(call(service) + call(service)).isEqualTo("startsruns"));
+                sim.restart("api.test");
+                Thread.sleep(1);
+            });
+        }
+    }
+
+    @Test
     void initialiserThatListensDoesSoOnEachHost(@TempDir Path project) throws Exception {
         String listening = """
                 import java.io.*;
@@ -358,7 +413,7 @@ class StaticStateTest {
             Throwable failure = catchThrowable(
                     () -> Simulation.run(1, _ -> assertThat(call(service)).isEqualTo("default 1 1")));
             assertThat(SimulationReport.of(failure))
-                    .hasMessageContaining("what earlier code has left in Service.CACHE, Service.calls.");
+                    .hasMessageContainingAll("has changed Service.CACHE, ", "Service.calls.");
         }
     }
 

@@ -24,7 +24,7 @@ public abstract class Owner extends Sandbox {
     /** The test's methods that wait for the simulation. None, if JUnit has started it. */
     public abstract List<CallSite> callers();
 
-    /** Notes a static field that the run has begun with as code outside has left it, though the test has not set it up. */
+    /** Notes a field of main code that code outside has changed, other than the test's set-up. */
     public abstract void foundLeftovers(String field);
 
     /** Adds a line to the trace, as the calling host's. */

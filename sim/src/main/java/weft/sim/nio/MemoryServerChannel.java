@@ -53,7 +53,7 @@ final class MemoryServerChannel extends ServerSocketChannel implements MemoryKey
         }
         Node node = gate.host.node();
         if (Addresses.local(local).getPort() != 0) {
-            gate.transport.refuseInInitialiser("bind", gate.transport.isRepeatedByHosts);
+            gate.transport.postponeInitialiser();
         }
         Binding binding = Binding.tcp(node, gate.transport.addressToBind(local), settings);
         listener = new Listener(node, binding, backlog < 1 ? DEFAULT_BACKLOG : backlog, settings, gate::changed);

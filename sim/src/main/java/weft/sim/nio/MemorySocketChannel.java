@@ -255,7 +255,7 @@ final class MemorySocketChannel extends SocketChannel implements MemoryKey.Sourc
         }
         Endpoint end;
         try {
-            gate.transport.refuseInInitialiser("connect", _ -> true);
+            gate.transport.checkConnect();
             if (binding == null) {
                 binding = Binding.tcp(node, gate.transport.addressToBind(null), settings);
             }

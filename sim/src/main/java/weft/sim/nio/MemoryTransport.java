@@ -48,12 +48,10 @@ public final class MemoryTransport extends SelectorProvider {
     final Network network;
     final SupportedOptions options = SupportedOptions.REAL;
 
-    /** Whether each host runs the initialiser of the class with that name again, and so needs its ports. */
-    final Predicate<String> isRepeatedByHosts;
-
     private final Supplier<Node.Life> callersHost;
     private final BooleanSupplier callerIsInside;
     private final Supplier<@Nullable String> initialiser;
+    private final Predicate<String> isRepeated;
     private final Map<String, Integer> portsByInitialiser = new HashMap<>();
     private int hashes;
 
@@ -61,14 +59,15 @@ public final class MemoryTransport extends SelectorProvider {
      * Call this outside any simulation.
      *
      * @param initialiser names the class that the caller is initialising, if any
+     * @param isRepeated whether runs repeat the initialiser of the class with that name
      */
     public MemoryTransport(
             Network network,
             Supplier<Node.Life> callersHost,
             BooleanSupplier callerIsInside,
             Supplier<@Nullable String> initialiser,
-            Predicate<String> isRepeatedByHosts) {
-        this.isRepeatedByHosts = isRepeatedByHosts;
+            Predicate<String> isRepeated) {
+        this.isRepeated = isRepeated;
         this.network = network;
         this.callersHost = callersHost;
         this.callerIsInside = callerIsInside;
@@ -144,12 +143,20 @@ public final class MemoryTransport extends SelectorProvider {
         return initialiser.get() == null ? ++hashes : 0;
     }
 
-    /** The JVM's own pass through an initialiser happens in one run only, and must leave no mark on that. */
-    void refuseInInitialiser(String call, Predicate<String> applies) throws SocketException {
+    /** The JVM initialises a class in one run only, so that must leave no mark on the run. */
+    void checkConnect() throws SocketException {
+        postponeInitialiser();
+        if (initialiser.get() != null) {
+            throw new SocketException("Socket.connect is refused in a simulation: it is in the static initialiser of "
+                    + initialiser.get());
+        }
+    }
+
+    /** For a call that would take what the initialiser needs when it is repeated, such as a port. */
+    void postponeInitialiser() {
         String className = initialiser.get();
-        if (className != null && applies.test(className)) {
-            throw new SocketException("A socket's " + call
-                    + " is refused in a simulation: it is in the static initialiser of " + className);
+        if (className != null && isRepeated.test(className)) {
+            throw new NoNetworkYet(className);
         }
     }
 

@@ -96,15 +96,20 @@ final class Plan {
                 .map(statement -> Footprint.of(statement, outline, plans.classes()))
                 .toList();
         footprints.forEach(this::isolateWhatHelpersTakeFromTheMachine);
-        Writes writes = statics.stream().allMatch(Outline.Field::isFinal) ? null : Writes.in(plans.classes(), name);
+        boolean ownsThreads = statics.stream().anyMatch(this::isLive);
+        Writes writes = statics.stream().allMatch(Outline.Field::isFinal) && !ownsThreads
+                ? null
+                : Writes.in(plans.classes(), name);
         for (Outline.Field field : statics) {
             boolean isInitialised =
                     footprints.stream().anyMatch(each -> each.written().contains(field.name()));
             // A plain count may have given ids to constants, which no run makes again.
             boolean isPlainCount =
                     field.descriptor().matches("[IJ]") && !field.flags().contains(AccessFlag.VOLATILE);
-            if ((isInitialised && plans.types().holdsChangingObjects(field))
-                    || (writes != null && writes.computes(field.name()) && !isPlainCount)) {
+            boolean isComputed = writes != null && writes.computes(field.name());
+            if (ownsThreads && isComputed && Writes.isFlag(field.descriptor())) {
+                scopes.put(field.name(), Scope.HOST); // It may say that those have been started.
+            } else if ((isInitialised && plans.types().holdsChangingObjects(field)) || (isComputed && !isPlainCount)) {
                 scopes.putIfAbsent(field.name(), Scope.RUN);
             } else if (!field.isFinal() || field.isArray()) {
                 scopes.putIfAbsent(field.name(), Scope.RUN_FROM_OUTSIDE);
@@ -194,7 +199,7 @@ final class Plan {
 
     private void isolateLiveFields() {
         for (Outline.Field field : statics) {
-            if (field.held().stream().anyMatch(plans.types()::isLive)) {
+            if (isLive(field)) {
                 scopes.put(field.name(), Scope.HOST);
             }
         }
@@ -209,9 +214,7 @@ final class Plan {
 
     private void isolateAllThatCanChange() {
         for (Outline.Field field : statics) {
-            if (!field.isFinal()
-                    || !plans.types().isConstant(field)
-                    || field.held().stream().anyMatch(plans.types()::isLive)) {
+            if (!field.isFinal() || !plans.types().isConstant(field) || isLive(field)) {
                 scopes.put(field.name(), Scope.HOST);
             }
         }
@@ -268,6 +271,10 @@ final class Plan {
         String owner = read.owner().asInternalName();
         String field = read.name().stringValue();
         return (owner.equals(name) ? scopes.get(field) : plans.scopeOf(owner, field)) == Scope.HOST;
+    }
+
+    private boolean isLive(Outline.Field field) {
+        return field.held().stream().anyMatch(plans.types()::isLive);
     }
 
     private boolean isLiveAndNoTestType(String type) {

@@ -31,6 +31,7 @@ public final class Plans {
     private static final Map<ClassLoader, Plans> BY_LOADER = new WeakHashMap<>();
 
     private static final Set<String> PER_HOST = ConcurrentHashMap.newKeySet();
+    private static final Set<String> POSTPONABLE = ConcurrentHashMap.newKeySet();
 
     /** Initialisers may read each other's fields. */
     private static final ThreadLocal<Set<String>> BEING_PLANNED = ThreadLocal.withInitial(HashSet::new);
@@ -69,6 +70,11 @@ public final class Plans {
     /** Whether each host has its own copy of some field of the class with that binary name. */
     public static boolean isPerHost(String className) {
         return PER_HOST.contains(className.replace('.', '/'));
+    }
+
+    /** Whether the class with that binary name is the project's, and runs repeat some of its initialiser. An enum's cannot be split. */
+    public static boolean canBePostponed(String className) {
+        return POSTPONABLE.contains(className.replace('.', '/'));
     }
 
     public static Plans of(@Nullable ClassLoader loader) {
@@ -116,6 +122,11 @@ public final class Plans {
             scopesByClass.put(key, scopes);
             if (scopes.containsValue(Scope.HOST)) {
                 PER_HOST.add(className);
+            }
+            if ((origin == Origin.MAIN || origin == Origin.TEST)
+                    && !outline.flags().contains(AccessFlag.ENUM)
+                    && scopes.values().stream().anyMatch(Scope::isRenewed)) {
+                POSTPONABLE.add(className);
             }
             return scopes;
         } finally {

@@ -1,7 +1,10 @@
 package weft.sim.plans;
 
+import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
+
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.CodeElement;
+import java.lang.classfile.Instruction;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.constantpool.ClassEntry;
@@ -23,13 +26,12 @@ import weft.sim.classes.Outline;
 
 /** Finds the project's code that some methods may call. A virtual call may go to any subclass that the classes on the way name. */
 final class Reach {
-    /** A test's other lambdas are mostly scripts, hosts and handlers, which run inside a simulation. */
     private static final Pattern CALLED_AT_ONCE = Pattern.compile("L(java/util/function|org/junit|org/assertj)/.*");
 
-    /** All of a method's code, or its beginning. */
-    record Body(MethodModel method, List<CodeElement> code) {
+    /** All of a method's code; or, if it is waiting for the simulation, its beginning. */
+    record Body(MethodModel method, List<CodeElement> code, boolean isWaiting) {
         Body(MethodModel method) {
-            this(method, Calls.codeOf(method));
+            this(method, Calls.codeOf(method), false);
         }
 
         String owner() {
@@ -70,10 +72,14 @@ final class Reach {
 
     private void read(Body body) {
         modelOf(body.owner());
-        for (CodeElement element : body.code()) {
+        List<CodeElement> code =
+                body.code().stream().filter(Instruction.class::isInstance).toList();
+        for (int i = 0; i < code.size(); i++) {
+            CodeElement element = code.get(i);
             if (element instanceof FieldInstruction access) {
                 modelOf(access.owner().asInternalName()); // It names the class of the object in the field.
-            } else if (!(element instanceof InvokeDynamicInstruction lambda) || mayRun(lambda, body)) {
+            } else if (!(element instanceof InvokeDynamicInstruction lambda)
+                    || mayRun(lambda, code.get(Math.min(i + 1, code.size() - 1)), body)) {
                 boolean isVirtual = !(element instanceof InvokeInstruction call)
                         || call.opcode() == Opcode.INVOKEVIRTUAL
                         || call.opcode() == Opcode.INVOKEINTERFACE;
@@ -82,13 +88,20 @@ final class Reach {
         }
     }
 
-    private boolean mayRun(InvokeDynamicInstruction lambda, Body maker) {
-        return originOf(maker.owner()) == Origin.MAIN
-                || (CALLED_AT_ONCE
-                                .matcher(lambda.typeSymbol().returnType().descriptorString())
-                                .matches()
-                        && Calls.madeBy(lambda)
-                                .noneMatch(call -> call.type().stringValue().contains("Lweft/sim/")));
+    /** A test's lambda may be a script, a host or a handler, which runs inside the simulation, and so is no set-up. */
+    private boolean mayRun(InvokeDynamicInstruction lambda, CodeElement next, Body maker) {
+        String type = lambda.typeSymbol().returnType().descriptorString();
+        if (originOf(maker.owner()) == Origin.MAIN) {
+            return true;
+        }
+        if (type.startsWith("Lweft/")
+                || Calls.madeBy(lambda)
+                        .anyMatch(call -> call.type().stringValue().contains("Lweft/sim/"))) {
+            return false;
+        }
+        return CALLED_AT_ONCE.matcher(type).matches()
+                || (next instanceof InvokeInstruction taker
+                        && !(maker.isWaiting && isProjects(taker.owner().asInternalName())));
     }
 
     private void follow(MemberRefEntry call, boolean isVirtual) {
@@ -132,6 +145,12 @@ final class Reach {
         return models.computeIfAbsent(type, _ -> {
             Optional<ClassModel> model = isProjects(type) ? plans.classes().model(type) : Optional.empty();
             model.ifPresent(this::noteClassesIn);
+            if (originOf(type) == Origin.TEST) { // No run repeats a fixture's initialiser.
+                model.stream()
+                        .flatMap(found -> found.methods().stream())
+                        .filter(method -> method.methodName().equalsString(CLASS_INIT_NAME))
+                        .forEach(method -> reached.add(new Body(method)));
+            }
             return model;
         });
     }

@@ -1,6 +1,5 @@
 package weft.sim.plans;
 
-import static java.lang.constant.ConstantDescs.CD_void;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
 
 import java.lang.classfile.CodeElement;
@@ -41,12 +40,7 @@ public final class SetUpCode {
         }
     }
 
-    private static final Pattern SETTER =
-            Pattern.compile("(set|register|enable|disable|configure|install|on(?=[A-Z]))([A-Z]\\w*)?");
-
-    /** After one of these, an object is as good as new, whatever it returns. */
-    private static final Pattern NO_CHANGE = Pattern.compile("<init>|(get|read|write|print|format|parse|check|validate"
-            + "|forEach|clear|clean|reset|invalidate|close|lock|unlock|wait|await|notify)\\w*");
+    private static final Pattern START = Pattern.compile("java/.*\\.(schedule|start|execute|submit)\\w*");
 
     private static final Pattern REFLECTION =
             Pattern.compile(".*\\.(getDeclaredField|setField|write(Declared)?(Static)?Field|setInternalState)");
@@ -61,6 +55,7 @@ public final class SetUpCode {
     };
 
     private final Plans plans;
+    private final LibraryCalls libraryCalls;
 
     /** By names such as {@code app/Config.url}. */
     private final Map<String, Use> uses = new HashMap<>();
@@ -68,19 +63,11 @@ public final class SetUpCode {
     /** The strings beside its uses of reflection. */
     private final Set<String> reflected = new HashSet<>();
 
-    /** Those on whose objects it calls a setter. */
-    private final Set<String> configuredTypes = new HashSet<>();
-
-    /** Those on whose objects it calls a method only for its effect. */
-    private final Set<String> changedTypes = new HashSet<>();
-
-    /** Those of which it calls a static setter. */
-    private final Set<String> configuredClasses = new HashSet<>();
-
     private boolean usesStaticState;
 
     private SetUpCode(Plans plans, List<Body> roots) {
         this.plans = plans;
+        this.libraryCalls = new LibraryCalls(plans.types());
         Reach.from(roots, plans).forEach(this::read);
     }
 
@@ -115,15 +102,8 @@ public final class SetUpCode {
                 : uses.getOrDefault(field, Use.NONE);
     }
 
-    /** For a library's class. To use a pool or a client does not count as a change. */
-    public boolean changesObjectsOf(Class<?> type) {
-        String name = Types.nameOf(type);
-        return plans.types().isSubtype(name, configuredTypes)
-                || (!plans.types().isLive(name) && plans.types().isSubtype(name, changedTypes));
-    }
-
-    public boolean callsStaticSetterOf(Class<?> type) {
-        return configuredClasses.contains(Types.nameOf(type));
+    public LibraryCalls libraryCalls() {
+        return libraryCalls;
     }
 
     private void read(Body body) {
@@ -131,11 +111,15 @@ public final class SetUpCode {
                 body.code().stream().filter(Instruction.class::isInstance).toList();
         Set<String> fromMachine = Writes.takenFromTheMachine(code);
         boolean reflects = Calls.any(code, REFLECTION);
+        boolean startsWork = Calls.any(code, START);
         usesStaticState |= reflects;
         for (int i = 0; i < code.size(); i++) {
             List<CodeElement> after = code.subList(i + 1, code.size());
             switch (code.get(i)) {
-                case InvokeInstruction call -> read(call, after);
+                case InvokeInstruction call -> libraryCalls.read(call, code.subList(0, i), after);
+                // That work goes on outside, so the run must not take it for started.
+                case FieldInstruction flag
+                when startsWork && Writes.isFlag(flag.type().stringValue()) -> note(flag, Use.NONE);
                 case ConstantInstruction constant
                 when reflects -> reflected.add(constant.constantValue().toString());
                 case FieldInstruction read
@@ -157,22 +141,6 @@ public final class SetUpCode {
         }
         boolean isOwn = Footprint.outermost(owner).equals(Footprint.outermost(writer.owner()));
         return isOwn ? Use.ASSIGNS : Use.REPLACES;
-    }
-
-    private void read(InvokeInstruction call, List<CodeElement> after) {
-        String owner = call.owner().asInternalName();
-        boolean isStatic = call.opcode() == Opcode.INVOKESTATIC;
-        boolean isResultUnused = call.typeSymbol().returnType().equals(CD_void)
-                || (!after.isEmpty()
-                        && after.getFirst() instanceof Instruction next
-                        && (next.opcode() == Opcode.POP || next.opcode() == Opcode.POP2));
-        if (SETTER.matcher(call.name()).matches()) {
-            (isStatic ? configuredClasses : configuredTypes).add(owner);
-        } else if (!isStatic
-                && isResultUnused
-                && !NO_CHANGE.matcher(call.name()).matches()) {
-            changedTypes.add(owner);
-        }
     }
 
     private void note(FieldInstruction access, Use use) {

@@ -7,9 +7,12 @@ import java.lang.classfile.MethodModel;
 import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.classfile.constantpool.Utf8Entry;
 import java.lang.classfile.instruction.LineNumber;
+import java.lang.reflect.AccessFlag;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import weft.sim.classes.CallSite;
@@ -21,7 +24,8 @@ import weft.sim.plans.Reach.Body;
 /** Finds the code of a test that has run before its simulation begins. */
 final class SetUpMethods {
     private static final Pattern BEFORE = Pattern.compile("L.*/Before\\w*;");
-    private static final Pattern CALLBACK = Pattern.compile("before(All|Each|TestExecution)");
+    private static final Pattern CALLBACK =
+            Pattern.compile("before(All|Each|TestExecution)|resolveParameter|postProcessTestInstance|provideArguments");
     private static final Pattern TYPE = Pattern.compile("L[\\w/$]+;");
 
     private final ClassPath classes;
@@ -52,24 +56,41 @@ final class SetUpMethods {
     }
 
     private static boolean runsFirst(MethodModel method) {
+        boolean givesArguments = method.flags().has(AccessFlag.STATIC)
+                && method.methodType().stringValue().startsWith("()Ljava/util/");
         return method.methodName().stringValue().startsWith("<")
+                || givesArguments
                 || method.findAttribute(Attributes.runtimeVisibleAnnotations()).stream()
                         .flatMap(all -> all.annotations().stream())
                         .anyMatch(each -> BEFORE.matcher(each.className()).matches());
     }
 
-    /** The test names an extension in an annotation, or as the type of a field. */
+    /** The test names an extension in an annotation, which may be a composed one, or as the type of a field. */
     private Stream<MethodModel> callbacksOfExtensionsIn(ClassModel test) {
+        List<ClassModel> named = new ArrayList<>(List.of(test));
+        Set<String> seen = new HashSet<>();
+        for (int i = 0; i < named.size(); i++) {
+            ClassModel type = named.get(i);
+            List<String> next = new ArrayList<>();
+            type.superclass().ifPresent(parent -> next.add(parent.asInternalName()));
+            if (i == 0 || type.flags().has(AccessFlag.ANNOTATION)) {
+                next.addAll(typesIn(type));
+            }
+            next.stream().filter(seen::add).flatMap(this::testsModel).forEach(named::add);
+        }
+        return named.stream()
+                .flatMap(type -> type.methods().stream())
+                .filter(method -> CALLBACK.matcher(method.methodName()).matches());
+    }
+
+    private static List<String> typesIn(ClassModel type) {
         List<String> types = new ArrayList<>();
-        for (PoolEntry entry : test.constantPool()) {
+        for (PoolEntry entry : type.constantPool()) {
             if (entry instanceof Utf8Entry text && TYPE.matcher(text).matches()) {
                 types.add(text.stringValue().substring(1, text.length() - 1));
             }
         }
-        return types.stream()
-                .flatMap(this::testsModel)
-                .flatMap(type -> type.methods().stream())
-                .filter(method -> CALLBACK.matcher(method.methodName()).matches());
+        return types;
     }
 
     /** By lines, since rewriting moves the instructions. */
@@ -88,7 +109,7 @@ final class SetUpMethods {
                             before.add(element);
                         }
                     }
-                    return new Body(method, before);
+                    return new Body(method, before, true);
                 });
     }
 

@@ -50,6 +50,10 @@ public final class Writes {
         return counted.contains(field);
     }
 
+    static boolean isFlag(String descriptor) {
+        return descriptor.equals("Z") || descriptor.endsWith("/AtomicBoolean;");
+    }
+
     /** The names of the fields into which the code puts a reading of a clock or of chance. */
     static Set<String> takenFromTheMachine(List<CodeElement> code) {
         Set<String> names = new HashSet<>();

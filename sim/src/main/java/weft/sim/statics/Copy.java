@@ -75,6 +75,9 @@ final class Copy {
 
     /** Whether the caller's write to a field of main code only repeats what an earlier pass of the initialiser has done. */
     static boolean isRepeatedWrite(Machine machine, Group group, Scope scope, boolean isPrimitive, Rewriter rewriter) {
+        if (scope == Scope.RUN_FROM_OUTSIDE && Postponed.in(group.owner).isPending()) {
+            return false;
+        }
         if (scope == Scope.RUN_FROM_OUTSIDE
                 && isPrimitive
                 && Renewals.of(machine, rewriter).isCallerRenewing()) {

@@ -70,6 +70,7 @@ final class Inheritance {
             return holder.isFixed() ? own : real;
         }
         Shape shape = shapeOf(real);
+        noteIfCountsDiffer(real, own, holder);
         if (!holder.isFixed()) {
             if (shape.kind() == Kind.CONSTANT) {
                 return areEqual(real, own) ? own : real;
@@ -177,11 +178,22 @@ final class Inheritance {
         return known != null ? known : real;
     }
 
+    void noteIfCountsDiffer(@Nullable Object real, @Nullable Object own, Holder holder) {
+        if (real instanceof Number outside
+                && own instanceof Number inside
+                && outside.longValue() != inside.longValue()
+                && !holder.isSetUp()
+                && !holder.usesClockOrChance()) {
+            renewals.noteIfLeftover(holder.field());
+        }
+    }
+
     private boolean isChangedBySetUp(Object real, Holder holder) {
         return real.getClass() != Object.class
                 && (holder.use().assigns()
                         || (holder.isSetUp()
-                                && machine.apart(() -> renewals.setUp().changesObjectsOf(real.getClass()))));
+                                && machine.apart(
+                                        () -> renewals.setUp().libraryCalls().changesObjectsOf(real.getClass()))));
     }
 
     private boolean canPair(Object real, Object own, Shape shape, boolean isFixed) {
@@ -228,7 +240,12 @@ final class Inheritance {
                 name == null ? holder.isSetUp() && Shape.holdsData(real) : isWorkedOutBySetUp(realPart, holder.use());
         if (slot.isSetting() || isSetUp) {
             slot.set(own, adopt(realPart, slot.in(own), holder));
-        } else if (realPart != null && !slot.isFinal()) {
+            return;
+        }
+        if (slot.isCount()) {
+            noteIfCountsDiffer(realPart, slot.in(own), holder);
+        }
+        if (realPart != null && !slot.isFinal()) {
             Kind kind = shapeOf(realPart).kind();
             if (kind == Kind.STAND_IN || (kind == Kind.COLLECTION && slot.in(own) == null)) {
                 slot.set(own, copyOf(realPart));

@@ -140,6 +140,8 @@ final class Initialiser {
             return false;
         }
         Outline.Field field = outline.field(write.name().stringValue());
-        return field == null || field.isEnumConstant() || !group.renews(field.name());
+        return field == null
+                || field.isEnumConstant()
+                || group.scopes.getOrDefault(field.name(), Scope.SHARED) == Scope.SHARED;
     }
 }

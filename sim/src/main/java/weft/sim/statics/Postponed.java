@@ -1,12 +1,14 @@
 package weft.sim.statics;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
-import weft.sim.classes.Origin;
 import weft.sim.machine.Internals;
 import weft.sim.machine.Machine;
+import weft.sim.plans.Plans;
 import weft.sim.rewrite.Rewriter;
 import weft.sim.statics.Initialiser.Step;
 
@@ -41,30 +43,30 @@ public final class Postponed {
 
     /** For an initialiser that has thrown in a run. Runs the rest of it, and returns whether all that fails can wait. */
     public static boolean recover(Machine machine, Class<?> type, Rewriter rewriter) {
-        if (type.getClassLoader() == null || type.isEnum() || type.isHidden()) {
+        if (!Plans.canBePostponed(type.getName())) {
             return false;
         }
         Group group = StaticField.groupOf(machine, type);
-        if ((group.origin != Origin.MAIN && group.origin != Origin.TEST) || !group.renewsAny()) {
-            return false;
-        }
         List<Step> all = Internals.call(() -> Initialiser.forReal(group, rewriter));
-        int done = all.size();
-        while (done > 0 && !hasLeftAValue(all.get(done - 1), machine, type)) {
-            done--;
-        }
         Postponed postponed = in(type);
-        for (Step step : all.subList(done, all.size())) {
-            if (!succeeds(step)) {
-                if (step.scopes().isEmpty() || !step.assigned().stream().allMatch(group::renews)) {
+        for (Step step : all.subList(countDone(all, machine, type), all.size())) {
+            if (step.scopes().isEmpty() || !group.scopes.keySet().containsAll(step.assigned())) {
+                // No run repeats it, so it gets an ordinary refusal, which it may get over.
+                if (!machine.apart(() -> succeeds(step))) {
                     return false;
                 }
+            } else if (!succeeds(step)) {
                 postponed.steps.add(step);
                 postponed.hasHadAny = true;
                 any = true;
             }
         }
-        return postponed.hasHadAny;
+        return true;
+    }
+
+    /** Whether the real fields are still incomplete. Then no code outside has used them. */
+    boolean isPending() {
+        return !steps.isEmpty();
     }
 
     /** Whether the class's fields may have been set after the JVM took them for constants. */
@@ -94,9 +96,21 @@ public final class Postponed {
         }
     }
 
-    private static boolean hasLeftAValue(Step step, Machine machine, Class<?> type) {
-        return step.assigned().stream()
-                .anyMatch(field -> StaticField.of(machine, type, field).isSetOutside());
+    /** Up to the last that has filled the fields which it is the first to assign. */
+    private static int countDone(List<Step> steps, Machine machine, Class<?> type) {
+        Set<String> assigned = new HashSet<>();
+        int done = 0;
+        for (int i = 0; i < steps.size(); i++) {
+            List<String> fields =
+                    steps.get(i).assigned().stream().filter(assigned::add).toList();
+            if (!fields.isEmpty()
+                    && fields.stream()
+                            .allMatch(field ->
+                                    StaticField.of(machine, type, field).isSetOutside())) {
+                done = i + 1;
+            }
+        }
+        return done;
     }
 
     private static boolean succeeds(Step step) {

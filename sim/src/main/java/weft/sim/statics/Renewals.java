@@ -48,7 +48,7 @@ public final class Renewals {
         return setUp;
     }
 
-    /** For a field whose value from outside the run has taken over. */
+    /** For a field whose value outside is not what its initialiser gives. */
     void noteIfLeftover(String field) {
         if (!field.isEmpty() && setUp().useOf(field) == SetUpCode.Use.NONE) {
             machine.owner().foundLeftovers(field);

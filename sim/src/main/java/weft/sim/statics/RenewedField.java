@@ -68,7 +68,7 @@ record RenewedField(
         boolean isLazy = !isSetting
                 && !field.isPrimitive()
                 && (field.flags().contains(AccessFlag.PRIVATE) || use == Use.ASSIGNS);
-        return isLazy ? new Holder(name, true, false, use).ofPart(true) : null;
+        return isLazy ? holder(true, use == Use.NONE ? use : Use.READS) : null;
     }
 
     String name() {
@@ -95,12 +95,14 @@ record RenewedField(
             return use.assigns() ? outside : own;
         }
         if (!isSetting && !(own == null && field.isCollection()) && !inheritance.isWorkedOutBySetUp(outside, use)) {
+            inheritance.noteIfCountsDiffer(outside, own, holder(true, use));
             return !field.isFinal() && inheritance.belongsToTest(outside) ? outside : own;
         }
         boolean isDrawn = (usesClockOrChance || scope == Scope.HOST) && inheritance.isConstant(own) && !use.assigns();
-        return inheritance.adopt(
-                outside,
-                own,
-                new Holder(SetUpCode.nameOf(owner, name()), field.isFinal() || isDrawn, usesClockOrChance, use));
+        return inheritance.adopt(outside, own, holder(field.isFinal() || isDrawn, use));
+    }
+
+    private Holder holder(boolean isFixed, Use use) {
+        return new Holder(SetUpCode.nameOf(owner, name()), isFixed, usesClockOrChance, use);
     }
 }

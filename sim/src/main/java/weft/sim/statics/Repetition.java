@@ -40,7 +40,7 @@ final class Repetition {
     /** Returns what the JVM would have thrown, if the simulated network has failed a statement. The rest still run, for other hosts. */
     @Nullable
     Error run() {
-        if (group.origin == Origin.LIBRARY && renewals.setUp().callsStaticSetterOf(group.owner)) {
+        if (group.origin == Origin.LIBRARY && renewals.setUp().libraryCalls().callsStaticSetterOf(group.owner)) {
             machine.owner()
                     .escaped(
                             "the static settings of " + group.owner.getName()
@@ -48,7 +48,7 @@ final class Repetition {
         }
         machine.withoutSwitches(
                 group.origin == Origin.MAIN
-                        ? () -> renewals.renew(group.owner, this::runSteps, () -> due.forEach(this::inherit))
+                        ? () -> renewals.renew(group.owner, this::runSteps, this::inherit)
                         : this::runSteps);
         return failure;
     }
@@ -67,9 +67,9 @@ final class Repetition {
         }
     }
 
-    /** A library may refuse to register a name twice, as for a metric. Then the real object has to serve. */
+    /** A library may refuse to register a name twice, as for a metric. Then the real object has to serve, if there is one. */
     private void failed(Step step, Throwable thrown) {
-        if (Postponed.in(group.owner).hasHadAny() || isNetworksFault(thrown)) {
+        if (Postponed.in(group.owner).isPending() || isNetworksFault(thrown)) {
             failure = thrown instanceof Error error ? error : new ExceptionInInitializerError(thrown);
             return;
         }
@@ -81,6 +81,12 @@ final class Repetition {
             if (Scope.isRenewed(scope)) {
                 Copy.find(machine, group, scope).values.put(field, Copy.REAL);
             }
+        }
+    }
+
+    private void inherit() {
+        if (!Postponed.in(group.owner).isPending()) {
+            due.forEach(this::inherit);
         }
     }
 
