@@ -28,7 +28,6 @@ import weft.sim.machine.Owner;
 import weft.sim.machine.ThreadReport;
 import weft.sim.machine.VirtualClock;
 import weft.sim.nio.MemoryTransport;
-import weft.sim.plans.Plans;
 import weft.sim.report.Place;
 import weft.sim.search.Conditions;
 import weft.sim.tcp.Names;
@@ -67,6 +66,7 @@ final class World extends Owner {
     private final RandomGenerator jitter;
     private final RandomGenerator offloads;
     private final MemoryTransport transport;
+    private final SocketsOfInitialisers initialisers;
     private final Names names;
     private final Set<String> escapes = new ConcurrentSkipListSet<>();
     private @Nullable Hub hub;
@@ -97,12 +97,13 @@ final class World extends Owner {
         this.network = new Network(clock::elapsedNanos, clock::schedule, forNetwork, trace);
         this.main = new HostProcess(network.add(Simulation.MAIN).life());
         this.conditions = new Conditions(machine, main);
+        this.initialisers = new SocketsOfInitialisers(machine);
         this.transport = new MemoryTransport(
                 network,
                 () -> callersHost().life(),
                 machine::isCallerInside,
                 machine.initialisers()::peek,
-                Plans::canBePostponed);
+                initialisers::postpone);
         this.names = new Names(network, trace, () -> callersHost().life().node());
     }
 
@@ -144,7 +145,9 @@ final class World extends Owner {
     }
 
     List<String> escapes() {
-        return Stream.concat(escapes.stream(), Hooks.failures().stream()).toList();
+        return Stream.of(escapes.stream(), initialisers.escapes(), Hooks.failures().stream())
+                .flatMap(each -> each)
+                .toList();
     }
 
     @Override

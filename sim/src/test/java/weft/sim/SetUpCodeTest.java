@@ -62,6 +62,7 @@ class SetUpCodeTest {
             static final wiremock.com.google.common.collect.ImmutableList<Account> L = wiremock.com.google.common.collect.ImmutableList.of(new Account()); | L.get(0).deposit(2); | L.get(0).balance++ | 2
             static final AtomicLong N = new AtomicLong(); | CompletableFuture.runAsync(() -> N.addAndGet(4)).get(); | N | 4
             static final AtomicLong N = new AtomicLong(); | class Fixture { static { N.set(4); } } new Fixture(); | N | 4
+            static boolean done; static int n; static int load() { if (!done && "a".startsWith("a")) { done = true; n++; } return n; } | load(); | load() | 1
             `` | order(); | order() + "" + Orders.ALL | true[1, 2]
             static int threads = Runtime.getRuntime().availableProcessors(); | threads = 77; | threads | 77
             static String node = UUID.randomUUID().toString(); | node = "fixed"; | node | fixed

@@ -360,6 +360,45 @@ class StaticStateTest {
     }
 
     @Test
+    void postponedStatementsKeepTheirOrderOutside(@TempDir Path project) throws Exception {
+        String ordered = """
+                import java.net.*;
+                import java.util.*;
+                public class Service implements java.util.concurrent.Callable<String> {
+                    static final List<String> STEPS = new ArrayList<>();
+                    static { STEPS.add("first"); STEPS.add(probe()); STEPS.add("last"); }
+                    static String probe() {
+                        try (var _ = new Socket("localhost", PORT)) { return "up"; } catch (Exception e) { return "down"; }
+                    }
+                    public String call() { return STEPS.toString(); }
+                }
+                """;
+        try (ServerSocket real = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                var loader = asMainCode(ordered.replace("PORT", "" + real.getLocalPort()), project)) {
+            Class<?> service = loader.loadClass("Service");
+            replayed(1, _ -> assertThat(call(service)).isEqualTo("[first, down, last]"));
+            assertThat(call(service)).isEqualTo("[first, up, last]");
+        }
+    }
+
+    @Test
+    void constantThatFallsBackForWantOfANetworkIsAnEscape(@TempDir Path project) throws Exception {
+        String derived = """
+                import java.net.*;
+                import java.util.*;
+                public class Service implements java.util.concurrent.Callable<String> {
+                    static final List<String> STATE = new ArrayList<>(List.of(probe()));
+                    static final String FIRST = STATE.getFirst();
+                    static String probe() {
+                        try (var _ = new Socket("localhost", 7)) { return "up"; } catch (Exception e) { return "down"; }
+                    }
+                    public String call() { return FIRST; }
+                }
+                """;
+        assertSharedAndNamed(derived, project, "down", "the static initialiser of Service, which has had no network");
+    }
+
+    @Test
     void flagBesideAPoolStartsAgainWithItsHost(@TempDir Path project) throws Exception {
         String guarded = """
                 import java.util.concurrent.*;
@@ -367,7 +406,7 @@ class StaticStateTest {
                 public class Service implements Callable<String> {
                     static final ExecutorService POOL = Executors.newCachedThreadPool();
                     static final AtomicBoolean STARTED = new AtomicBoolean();
-                    public String call() { return STARTED.compareAndSet(false, true) ? "starts" : "runs"; }
+                    public String call() throws Exception { return STARTED.compareAndSet(false, true) ? POOL.submit(() -> "starts").get() : "runs"; }
                 }
                 """;
         try (var loader = asMainCode(guarded, project)) {

@@ -51,7 +51,7 @@ public final class MemoryTransport extends SelectorProvider {
     private final Supplier<Node.Life> callersHost;
     private final BooleanSupplier callerIsInside;
     private final Supplier<@Nullable String> initialiser;
-    private final Predicate<String> isRepeated;
+    private final Predicate<String> postpones;
     private final Map<String, Integer> portsByInitialiser = new HashMap<>();
     private int hashes;
 
@@ -59,15 +59,15 @@ public final class MemoryTransport extends SelectorProvider {
      * Call this outside any simulation.
      *
      * @param initialiser names the class that the caller is initialising, if any
-     * @param isRepeated whether runs repeat the initialiser of the class with that name
+     * @param postpones is told of such a class when it uses a socket, and says whether that is to wait for the run's own pass
      */
     public MemoryTransport(
             Network network,
             Supplier<Node.Life> callersHost,
             BooleanSupplier callerIsInside,
             Supplier<@Nullable String> initialiser,
-            Predicate<String> isRepeated) {
-        this.isRepeated = isRepeated;
+            Predicate<String> postpones) {
+        this.postpones = postpones;
         this.network = network;
         this.callersHost = callersHost;
         this.callerIsInside = callerIsInside;
@@ -155,7 +155,7 @@ public final class MemoryTransport extends SelectorProvider {
     /** For a call that would take what the initialiser needs when it is repeated, such as a port. */
     void postponeInitialiser() {
         String className = initialiser.get();
-        if (className != null && isRepeated.test(className)) {
+        if (className != null && postpones.test(className)) {
             throw new NoNetworkYet(className);
         }
     }

@@ -8,6 +8,7 @@ final class NoNetworkYet extends LinkageError {
     private static final long serialVersionUID = 1;
 
     NoNetworkYet(String className) {
-        super("The static initialiser of " + className + " uses a socket, so Weft will run it again in the simulation");
+        super("The static initialiser of " + className
+                + " has no network in a simulation, unless it only fills fields that each run renews");
     }
 }

@@ -29,6 +29,9 @@ final class Calls {
 
     static final Pattern THREAD_START = Pattern.compile("java/lang/Thread.*\\.start\\w*");
 
+    static final Pattern WORK_START =
+            Pattern.compile("java/(lang/Thread.*|util/Timer|util/concurrent/.*)\\.(schedule|start|execute|submit)\\w*");
+
     private static final Set<String> HANDLE_MAKERS =
             Set.of("findStaticVarHandle", "staticFieldOffset", "findVarHandle", "newUpdater");
 

@@ -36,7 +36,7 @@ public record Footprint(
         Set<String> fed,
         boolean usesClockOrChance) {
     private static final Pattern FOR_EACH = Pattern.compile(".*\\.forEach\\w*");
-    private static final Pattern SCHEDULE = Pattern.compile("java/.*\\.(schedule|start)\\w*");
+    private static final Pattern SCHEDULE = Pattern.compile("java/(lang/Thread.*|util/.*)\\.(schedule|start)\\w*");
     private static final Pattern INSERTION = Pattern.compile("java/util/.*\\.(add|offer|push|put|merge|compute)\\w*");
 
     public static Footprint of(Statement statement, Outline owner, ClassPath classes) {

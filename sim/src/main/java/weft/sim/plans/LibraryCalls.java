@@ -21,7 +21,7 @@ public final class LibraryCalls {
 
     /** These change an object, whatever they return. */
     private static final Pattern CHANGE = Pattern.compile(
-            "(put|add|remove|offer|insert|replace|merge|compute|config|schedule|(getAnd)?([iI]n|[dD]e)crement|asMap)([A-Z]\\w*)?");
+            "(put|add|remove|offer|insert|replace|merge|compute|config|schedule|(getAnd)?([iI]n|[dD]e)crement)([A-Z]\\w*)?");
 
     /** After one of these, an object is as good as new, whatever it returns. */
     private static final Pattern NO_CHANGE = Pattern.compile("<init>|(get|read|write|print|format|parse|check|validate"
@@ -62,7 +62,14 @@ public final class LibraryCalls {
                 || (!after.isEmpty()
                         && after.getFirst() instanceof Instruction next
                         && (next.opcode() == Opcode.POP || next.opcode() == Opcode.POP2));
-        if (SETTER.matcher(call.name()).matches()) {
+        if (call.name().equalsString("asMap")) { // A cache's view, which the next call of a map may change.
+            after.stream()
+                    .flatMap(Calls::madeBy)
+                    .filter(next -> next.owner().asInternalName().endsWith("Map"))
+                    .limit(1)
+                    .filter(next -> CHANGE.matcher(next.name()).matches())
+                    .forEach(_ -> configuredTypes.add(owner));
+        } else if (SETTER.matcher(call.name()).matches()) {
             (isStatic ? configuredClasses : configuredTypes).add(owner);
         } else if (!isStatic && CHANGE.matcher(call.name()).matches()) {
             configuredTypes.add(owner);

@@ -107,8 +107,9 @@ final class Plan {
             boolean isPlainCount =
                     field.descriptor().matches("[IJ]") && !field.flags().contains(AccessFlag.VOLATILE);
             boolean isComputed = writes != null && writes.computes(field.name());
-            if (ownsThreads && isComputed && Writes.isFlag(field.descriptor())) {
-                scopes.put(field.name(), Scope.HOST); // It may say that those have been started.
+            boolean guardsWork = writes != null && Writes.isFlag(field.descriptor()) && writes.guardsWork(field.name());
+            if (ownsThreads && isComputed && guardsWork) {
+                scopes.put(field.name(), Scope.HOST);
             } else if ((isInitialised && plans.types().holdsChangingObjects(field)) || (isComputed && !isPlainCount)) {
                 scopes.putIfAbsent(field.name(), Scope.RUN);
             } else if (!field.isFinal() || field.isArray()) {

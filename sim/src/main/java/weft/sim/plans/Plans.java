@@ -31,6 +31,7 @@ public final class Plans {
     private static final Map<ClassLoader, Plans> BY_LOADER = new WeakHashMap<>();
 
     private static final Set<String> PER_HOST = ConcurrentHashMap.newKeySet();
+    private static final Set<String> PROJECTS = ConcurrentHashMap.newKeySet();
     private static final Set<String> POSTPONABLE = ConcurrentHashMap.newKeySet();
 
     /** Initialisers may read each other's fields. */
@@ -70,6 +71,11 @@ public final class Plans {
     /** Whether each host has its own copy of some field of the class with that binary name. */
     public static boolean isPerHost(String className) {
         return PER_HOST.contains(className.replace('.', '/'));
+    }
+
+    /** Whether the class with that binary name has static fields, and is main code or a test. */
+    public static boolean isProjects(String className) {
+        return PROJECTS.contains(className.replace('.', '/'));
     }
 
     /** Whether the class with that binary name is the project's, and runs repeat some of its initialiser. An enum's cannot be split. */
@@ -123,10 +129,12 @@ public final class Plans {
             if (scopes.containsValue(Scope.HOST)) {
                 PER_HOST.add(className);
             }
-            if ((origin == Origin.MAIN || origin == Origin.TEST)
-                    && !outline.flags().contains(AccessFlag.ENUM)
-                    && scopes.values().stream().anyMatch(Scope::isRenewed)) {
-                POSTPONABLE.add(className);
+            if (origin == Origin.MAIN || origin == Origin.TEST) {
+                PROJECTS.add(className);
+                if (!outline.flags().contains(AccessFlag.ENUM)
+                        && scopes.values().stream().anyMatch(Scope::isRenewed)) {
+                    POSTPONABLE.add(className);
+                }
             }
             return scopes;
         } finally {

@@ -40,8 +40,6 @@ public final class SetUpCode {
         }
     }
 
-    private static final Pattern START = Pattern.compile("java/.*\\.(schedule|start|execute|submit)\\w*");
-
     private static final Pattern REFLECTION =
             Pattern.compile(".*\\.(getDeclaredField|setField|write(Declared)?(Static)?Field|setInternalState)");
 
@@ -111,7 +109,7 @@ public final class SetUpCode {
                 body.code().stream().filter(Instruction.class::isInstance).toList();
         Set<String> fromMachine = Writes.takenFromTheMachine(code);
         boolean reflects = Calls.any(code, REFLECTION);
-        boolean startsWork = Calls.any(code, START);
+        boolean startsWork = Calls.any(code, Calls.WORK_START);
         usesStaticState |= reflects;
         for (int i = 0; i < code.size(); i++) {
             List<CodeElement> after = code.subList(i + 1, code.size());

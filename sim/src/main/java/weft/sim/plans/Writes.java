@@ -28,6 +28,7 @@ public final class Writes {
     private final Set<String> computed = new HashSet<>();
     private final Set<String> counted = new HashSet<>();
     private final Set<String> given = new HashSet<>();
+    private final Set<String> besideStart = new HashSet<>();
 
     private Writes(String owner) {
         this.owner = owner;
@@ -48,6 +49,11 @@ public final class Writes {
 
     public boolean counts(String field) {
         return counted.contains(field);
+    }
+
+    /** Whether a method that starts a thread or a task uses the field. */
+    boolean guardsWork(String field) {
+        return besideStart.contains(field);
     }
 
     static boolean isFlag(String descriptor) {
@@ -104,6 +110,9 @@ public final class Writes {
             } else if (!isConstructor && hasParameters) {
                 given.add(name);
             }
+        }
+        if (Calls.any(code, Calls.WORK_START)) {
+            besideStart.addAll(read);
         }
     }
 

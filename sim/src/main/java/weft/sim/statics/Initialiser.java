@@ -18,6 +18,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -36,14 +37,14 @@ final class Initialiser {
     private static final MethodHandle NEW_LOOKUP =
             Internals.constructor(MethodHandles.Lookup.class.getName(), Class.class);
 
-    /** A statement, the scopes that need it, and the fields that it assigns. */
-    record Step(MethodHandle method, Set<Scope> scopes, Set<String> assigned) {
+    /** A statement, the scopes that need it, the fields that it assigns, and all that it uses. */
+    record Step(MethodHandle method, Set<Scope> scopes, Set<String> assigned, Set<String> used) {
         void run() {
             Internals.call(() -> method.invoke());
         }
     }
 
-    private record Kept(Statement statement, Set<Scope> scopes, Set<String> assigned) {}
+    private record Kept(Footprint footprint, Set<Scope> scopes) {}
 
     private final Group group;
     private final Class<?> owner;
@@ -77,7 +78,7 @@ final class Initialiser {
             Footprint footprint = Footprint.of(statement, outline, classes);
             Set<Scope> scopes = footprint.renewedIn(group.scopes, group.origin);
             if (isReal || !scopes.isEmpty()) {
-                kept.add(new Kept(statement, scopes, footprint.assigned()));
+                kept.add(new Kept(footprint, scopes));
             }
         }
         MethodHandles.Lookup inOwner = Internals.call(() -> (MethodHandles.Lookup) NEW_LOOKUP.invoke(owner));
@@ -89,7 +90,10 @@ final class Initialiser {
         for (Kept each : kept) {
             MethodHandle method =
                     hidden.findStatic(hidden.lookupClass(), "step" + steps.size(), MethodType.methodType(void.class));
-            steps.add(new Step(method, each.scopes, each.assigned));
+            Set<String> used = new HashSet<>(each.footprint.read());
+            used.addAll(each.footprint.written());
+            used.retainAll(group.scopes.keySet());
+            steps.add(new Step(method, each.scopes, each.footprint.assigned(), used));
         }
         return steps;
     }
@@ -105,7 +109,7 @@ final class Initialiser {
                 type.withSuperclass(ClassDesc.of(parent.getName())); // For its protected members.
             }
             for (int i = 0; i < kept.size(); i++) {
-                Statement statement = kept.get(i).statement;
+                Statement statement = kept.get(i).footprint.statement();
                 type.withMethodBody("step" + i, MTD_void, ACC_STATIC, code -> {
                     statement.code().forEach(element -> copy(element, code));
                     code.return_();

@@ -1,11 +1,15 @@
 package weft.sim.statics;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 import weft.sim.machine.Internals;
 import weft.sim.machine.Machine;
 import weft.sim.plans.Plans;
@@ -24,8 +28,8 @@ public final class Postponed {
         }
     };
 
-    /** Spares most JVMs the look-up. */
-    private static volatile boolean any;
+    /** By their names. It spares most JVMs any look-up. */
+    private static final Set<String> RECOVERED = ConcurrentHashMap.newKeySet();
 
     private final Queue<Step> steps = new ConcurrentLinkedQueue<>();
     private final ReentrantLock finishing = new ReentrantLock();
@@ -38,7 +42,11 @@ public final class Postponed {
     }
 
     public static boolean areThereAny() {
-        return any;
+        return !RECOVERED.isEmpty();
+    }
+
+    public static boolean hasRecovered(String className) {
+        return RECOVERED.contains(className);
     }
 
     /** For an initialiser that has thrown in a run. Runs the rest of it, and returns whether all that fails can wait. */
@@ -49,19 +57,10 @@ public final class Postponed {
         Group group = StaticField.groupOf(machine, type);
         List<Step> all = Internals.call(() -> Initialiser.forReal(group, rewriter));
         Postponed postponed = in(type);
-        for (Step step : all.subList(countDone(all, machine, type), all.size())) {
-            if (step.scopes().isEmpty() || !group.scopes.keySet().containsAll(step.assigned())) {
-                // No run repeats it, so it gets an ordinary refusal, which it may get over.
-                if (!machine.apart(() -> succeeds(step))) {
-                    return false;
-                }
-            } else if (!succeeds(step)) {
-                postponed.steps.add(step);
-                postponed.hasHadAny = true;
-                any = true;
-            }
-        }
-        return true;
+        postponed.hasHadAny = true;
+        RECOVERED.add(type.getName());
+        return stillToRun(all, countDone(all, machine, type), group).stream()
+                .allMatch(step -> postponed.runOrKeep(step, group, machine));
     }
 
     /** Whether the real fields are still incomplete. Then no code outside has used them. */
@@ -94,6 +93,38 @@ public final class Postponed {
         } finally {
             finishing.unlock();
         }
+    }
+
+    private boolean runOrKeep(Step step, Group group, Machine machine) {
+        boolean needsKept = steps.stream().anyMatch(kept -> !Collections.disjoint(kept.used(), step.used()));
+        if (isRepeated(step, group)) {
+            if (needsKept || !succeeds(step)) {
+                steps.add(step);
+            }
+            return true;
+        }
+        // It cannot wait, and so nor can what it needs. Apart from the initialiser, they get a refusal that they may
+        // get over.
+        List<Step> due = new ArrayList<>();
+        while (needsKept && !steps.isEmpty()) {
+            due.add(steps.remove());
+        }
+        due.add(step);
+        return machine.apart(() -> due.stream().allMatch(Postponed::succeeds));
+    }
+
+    /** A statement that assigns nothing may have run already, so the objects that it changes are made again. */
+    private static List<Step> stillToRun(List<Step> all, int done, Group group) {
+        List<Step> rest = all.subList(done, all.size());
+        Set<String> changed = new HashSet<>();
+        rest.stream().filter(step -> step.assigned().isEmpty()).forEach(step -> changed.addAll(step.used()));
+        Stream<Step> again = all.subList(0, done).stream()
+                .filter(step -> isRepeated(step, group) && !Collections.disjoint(step.used(), changed));
+        return Stream.concat(again, rest.stream()).toList();
+    }
+
+    private static boolean isRepeated(Step step, Group group) {
+        return !step.scopes().isEmpty() && group.scopes.keySet().containsAll(step.assigned());
     }
 
     /** Up to the last that has filled the fields which it is the first to assign. */
