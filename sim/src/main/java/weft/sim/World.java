@@ -30,6 +30,7 @@ import weft.sim.machine.VirtualClock;
 import weft.sim.nio.MemoryTransport;
 import weft.sim.report.Place;
 import weft.sim.search.Conditions;
+import weft.sim.statics.SocketsOfInitialisers;
 import weft.sim.tcp.Names;
 import weft.sim.tcp.Network;
 import weft.sim.tcp.Node;

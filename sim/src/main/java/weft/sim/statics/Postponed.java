@@ -45,7 +45,7 @@ public final class Postponed {
         return !RECOVERED.isEmpty();
     }
 
-    public static boolean hasRecovered(String className) {
+    static boolean hasRecovered(String className) {
         return RECOVERED.contains(className);
     }
 

@@ -1,24 +1,23 @@
-package weft.sim;
+package weft.sim.statics;
 
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import weft.sim.machine.Machine;
 import weft.sim.plans.Plans;
-import weft.sim.statics.Postponed;
 
 /** The project's static initialisers that have wanted the network in one run. One that goes on without it may keep a fallback for good. */
-final class SocketsOfInitialisers {
+public final class SocketsOfInitialisers {
     private final Machine machine;
     private final Set<String> refused = new TreeSet<>();
     private final Set<String> interrupted = new TreeSet<>();
 
-    SocketsOfInitialisers(Machine machine) {
+    public SocketsOfInitialisers(Machine machine) {
         this.machine = machine;
     }
 
     /** For the innermost initialiser, as it uses a socket. Returns whether its statement is to be postponed. */
-    boolean postpone(String className) {
+    public boolean postpone(String className) {
         if (Plans.canBePostponed(className)) {
             interrupted.add(className);
             return true;
@@ -27,7 +26,7 @@ final class SocketsOfInitialisers {
         return false;
     }
 
-    Stream<String> escapes() {
+    public Stream<String> escapes() {
         return Stream.concat(refused.stream(), interrupted.stream().filter(name -> !Postponed.hasRecovered(name)))
                 .distinct()
                 .map(name -> "the static initialiser of " + name
