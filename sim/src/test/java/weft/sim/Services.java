@@ -56,4 +56,14 @@ final class Services {
     static String call(Class<?> service) throws Exception {
         return (String) ((Callable<?>) service.getConstructor().newInstance()).call();
     }
+
+    static void assertSharedAndNamed(String code, Path project, String answer, String escape) throws Exception {
+        try (var loader = asMainCode(code, project)) {
+            Class<?> service = loader.loadClass("Service");
+            SimulationResult result =
+                    Simulation.run(1, _ -> assertThat(call(service)).isEqualTo(answer));
+            assertThat(result.isReproducible()).isFalse();
+            assertThat(result.toString()).contains(escape);
+        }
+    }
 }

@@ -28,8 +28,12 @@ import weft.sim.classes.Outline;
 final class Reach {
     private static final Pattern CALLED_AT_ONCE = Pattern.compile("L(java/util/function|org/junit|org/assertj)/.*");
 
-    /** All of a method's code; or, if it is waiting for the simulation, its beginning. */
+    /** All of a method's instructions; or, if it is waiting for the simulation, the first ones. */
     record Body(MethodModel method, List<CodeElement> code, boolean isWaiting) {
+        Body {
+            code = code.stream().filter(Instruction.class::isInstance).toList();
+        }
+
         Body(MethodModel method) {
             this(method, Calls.codeOf(method), false);
         }
@@ -72,8 +76,7 @@ final class Reach {
 
     private void read(Body body) {
         modelOf(body.owner());
-        List<CodeElement> code =
-                body.code().stream().filter(Instruction.class::isInstance).toList();
+        List<CodeElement> code = body.code();
         for (int i = 0; i < code.size(); i++) {
             CodeElement element = code.get(i);
             if (element instanceof FieldInstruction access) {

@@ -3,7 +3,6 @@ package weft.sim.plans;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
 
 import java.lang.classfile.CodeElement;
-import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.instruction.ConstantInstruction;
 import java.lang.classfile.instruction.FieldInstruction;
@@ -105,8 +104,7 @@ public final class SetUpCode {
     }
 
     private void read(Body body) {
-        List<CodeElement> code =
-                body.code().stream().filter(Instruction.class::isInstance).toList();
+        List<CodeElement> code = body.code();
         Set<String> fromMachine = Writes.takenFromTheMachine(code);
         boolean reflects = Calls.any(code, REFLECTION);
         boolean startsWork = Calls.any(code, Calls.WORK_START);

@@ -58,10 +58,8 @@ final class Copy {
             return;
         }
         for (RenewedField field : machine.apart(group::renewedFields)) {
-            Inheritance inheritance = Inheritance.of(machine, field.scope(), rewriter);
-            Holder lazy = field.name().equals(name) ? field.asLazy(inheritance) : null;
-            if (lazy != null) {
-                machine.withoutSwitches(() -> inheritance.adopt(field.outside(machine), value, lazy));
+            if (field.name().equals(name)) {
+                field.adoptIfLazy(value, machine, Inheritance.of(machine, field.scope(), rewriter));
             }
         }
     }

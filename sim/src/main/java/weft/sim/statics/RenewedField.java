@@ -60,15 +60,14 @@ record RenewedField(
                 .toList();
     }
 
-    /** For the first object that the run puts in it. Null unless its class has made that, as it has made the real one. */
-    @Nullable
-    Holder asLazy(Inheritance inheritance) {
-        String name = SetUpCode.nameOf(owner, name());
-        Use use = inheritance.useOf(name);
-        boolean isLazy = !isSetting
-                && !field.isPrimitive()
-                && (field.flags().contains(AccessFlag.PRIVATE) || use == Use.ASSIGNS);
-        return isLazy ? holder(true, use == Use.NONE ? use : Use.READS) : null;
+    /** For the first object that the run puts in it. If its class has made that, as it has made the real one, it gets the same settings. */
+    void adoptIfLazy(@Nullable Object made, Machine machine, Inheritance inheritance) {
+        Use use = inheritance.useOf(SetUpCode.nameOf(owner, name()));
+        boolean isFilledByItsClass = field.flags().contains(AccessFlag.PRIVATE) || use == Use.ASSIGNS;
+        if (!isSetting && !field.isPrimitive() && isFilledByItsClass) {
+            machine.withoutSwitches(() ->
+                    inheritance.adopt(outside(machine), made, holder(true, use).ofPart(true)));
+        }
     }
 
     String name() {
