@@ -32,10 +32,13 @@ public final class HubExecutor extends AbstractLifeCycle implements Executor, Sc
         this.hub = hub;
     }
 
+    /** After the end it keeps nothing, since a timer of a hub that lives on may still refer to it. */
     @Override
     public void execute(Runnable task) {
-        tasks.add(task);
-        idle.wakeOne();
+        if (!finished) {
+            tasks.add(task);
+            idle.wakeOne();
+        }
     }
 
     @Override
@@ -103,6 +106,9 @@ public final class HubExecutor extends AbstractLifeCycle implements Executor, Sc
                 passOnKill(e);
                 System.getLogger("weft.http").log(Level.WARNING, "A task of Jetty's failed", e);
             }
+        }
+        if (finished) {
+            tasks.clear();
         }
     }
 }
