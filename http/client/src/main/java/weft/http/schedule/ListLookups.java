@@ -58,7 +58,7 @@ public final class ListLookups {
         this.shared = shared;
         this.dispatcher = dispatcher;
         this.window = new LookupWindow(hub.ioTimers(), dispatcher::wake);
-        this.watch = new ResolverWatch(hub, window, OutagePolicy.DEFAULT, this::pauseHasChanged);
+        this.watch = new ResolverWatch(hub, new TopLevelDomains(), window, OutagePolicy.DEFAULT, this::pauseHasChanged);
     }
 
     /** Whether a further item could have its name looked up at once. */

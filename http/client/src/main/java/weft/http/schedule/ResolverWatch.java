@@ -3,15 +3,12 @@ package weft.http.schedule;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.SequencedSet;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import weft.Weft;
 import weft.http.connect.Lookup;
 import weft.http.connect.OutageDetector;
 import weft.http.connect.OutageDetector.OutagePolicy;
@@ -32,15 +29,16 @@ final class ResolverWatch {
     private static final long BETWEEN_PROBES_NANOS = 250_000_000;
 
     private final Hub hub;
+    private final TopLevelDomains domains;
     private final LookupWindow window;
     private final OutagePolicy policy;
     private final Runnable onChange;
     private final SequencedSet<String> lastFound = new LinkedHashSet<>();
     private final SequencedSet<String> suspects = new LinkedHashSet<>();
-    private final Set<String> foundDomains = new HashSet<>();
     private final Set<String> firstSeen = new HashSet<>();
     private final WaitQueue news = WaitQueue.external("the resolver to answer");
     private boolean everAnswered;
+    private boolean hasSeenNameServer;
     private boolean probing;
     private boolean paused;
     private boolean givenUp;
@@ -58,8 +56,9 @@ final class ResolverWatch {
     private int waitedInVainFor;
 
     /** @param onChange is told when a pause begins or ends */
-    ResolverWatch(Hub hub, LookupWindow window, OutagePolicy policy, Runnable onChange) {
+    ResolverWatch(Hub hub, TopLevelDomains domains, LookupWindow window, OutagePolicy policy, Runnable onChange) {
         this.hub = hub;
+        this.domains = domains;
         this.window = window;
         this.policy = policy;
         this.onChange = onChange;
@@ -79,13 +78,16 @@ final class ResolverWatch {
         everAnswered = true;
         givenUp = false;
         if (exists) {
-            foundDomains.add(topLevelOf(host));
+            domains.found(host);
             lastFound.addLast(host);
             if (lastFound.size() > OutageDetector.HOSTS_IN_A_ROW) {
                 lastFound.removeFirst();
             }
         } else {
             waitedInVainFor = 0;
+        }
+        if (hasManyHosts()) {
+            domains.tryNewOnes();
         }
     }
 
@@ -119,17 +121,18 @@ final class ResolverWatch {
     }
 
     private void note(String host) {
-        if (firstSeen.size() < OutageDetector.HOSTS_IN_A_ROW) {
+        if (!hasManyHosts()) {
             firstSeen.add(host);
         }
     }
 
+    private boolean hasManyHosts() {
+        return firstSeen.size() == OutageDetector.HOSTS_IN_A_ROW;
+    }
+
     /** A list of few hosts never pauses. Nor does one that has only names which do not exist to compare with. */
     private boolean hasReasonToProbe() {
-        return !suspects.isEmpty()
-                && !givenUp
-                && (!lastFound.isEmpty() || !everAnswered)
-                && firstSeen.size() == OutageDetector.HOSTS_IN_A_ROW;
+        return !suspects.isEmpty() && !givenUp && (!lastFound.isEmpty() || !everAnswered) && hasManyHosts();
     }
 
     private void probe() {
@@ -161,6 +164,9 @@ final class ResolverWatch {
     /** Behind a cache, a few suspects may just be dead. They wait, and the list goes on. */
     private void countFailure(boolean behindCache) {
         if (++failuresInARow == FAILURES_IN_A_ROW) {
+            List<String> found = List.copyOf(lastFound);
+            hasSeenNameServer =
+                    hasSeenNameServer || (!found.isEmpty() && !Weft.offload(() -> HostsFile.listsAll(found)));
             failingSince = hub.ioTimers().now();
         }
         if (!isFailing()) {
@@ -169,7 +175,7 @@ final class ResolverWatch {
         if (!behindCache || suspects.size() >= OutageDetector.HOSTS_IN_A_ROW) {
             setPaused(true);
         }
-        Duration limit = paused && !lastFound.isEmpty() ? policy.sure() : policy.unsure();
+        Duration limit = isSureOfOutage() ? policy.sure() : policy.unsure();
         boolean isOverdue = hub.ioTimers().now() - failingSince > limit.toNanos();
         if (isOverdue && behindCache) {
             waitedInVainFor = paused ? Integer.MAX_VALUE : OutageDetector.HOSTS_IN_A_ROW - 1;
@@ -177,29 +183,16 @@ final class ResolverWatch {
         givenUp = isOverdue && !behindCache;
     }
 
+    /** Whether what fails now has worked before. */
+    private boolean isSureOfOutage() {
+        return (paused && hasSeenNameServer)
+                || (!lastFound.isEmpty()
+                        && domains.hasAnsweredForMadeUpName(domains.toProbe(suspects, lastFound.getLast())));
+    }
+
     private String nextWitness() {
         List<String> names = new ArrayList<>(lastFound.isEmpty() ? suspects : lastFound);
         return names.get((int) (probes % names.size()));
-    }
-
-    /** An office's resolver may serve a top-level domain itself, so it is in that of most suspects, among those that have had answers. */
-    private String madeUpName(String witness) {
-        String domain = suspects.stream()
-                .map(ResolverWatch::topLevelOf)
-                .filter(foundDomains::contains)
-                .collect(Collectors.groupingBy(each -> each, Collectors.counting()))
-                .entrySet()
-                .stream()
-                .max(Map.Entry.comparingByValue())
-                .map(Map.Entry::getKey)
-                .orElse(topLevelOf(witness));
-        return "weft-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()) + domain;
-    }
-
-    /** With its dot. Empty for a name of one label. */
-    private static String topLevelOf(String host) {
-        int dot = host.lastIndexOf('.', host.length() - 2);
-        return dot < 0 ? "" : host.substring(dot);
     }
 
     private void setPaused(boolean now) {
@@ -239,7 +232,9 @@ final class ResolverWatch {
                 window.countDuration(lookup.nanosTaken());
             }
             if (witnessWasAnswered && newestAnsweredProbe < awaitedProbe && suspects.size() > waitedInVainFor) {
-                ask(madeUpName(witness), madeUp -> end(!madeUp.failedTemporarily()));
+                ask(
+                        TopLevelDomains.madeUpNameIn(domains.toProbe(suspects, witness)),
+                        madeUp -> end(!madeUp.failedTemporarily()));
             } else {
                 end(witnessWasAnswered);
             }

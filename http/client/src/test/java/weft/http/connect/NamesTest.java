@@ -130,7 +130,7 @@ class NamesTest extends FetcherFixture {
         withResolver(() -> {
             try (Fetcher http = builder.retries(2).build()) {
                 Tasklet<Boolean> wasPaused = Weft.spawnDaemon(() -> {
-                    while (madeUpNames().size() < 4) {
+                    while (madeUpNames().size() < 6) {
                         Weft.sleep(Duration.ofMillis(10));
                     }
                     boolean paused = http.isWaitingForNetwork();
@@ -147,7 +147,7 @@ class NamesTest extends FetcherFixture {
 
     @ParameterizedTest
     @ValueSource(strings = {"Name or service not known", "nodename nor servname provided, or not known"})
-    void deadNameIsGivenUpAfterOneQuestionForAMadeUpName(String systemsWords) throws Exception {
+    void deadNameIsGivenUpAfterOneMoreQuestionForAMadeUpName(String systemsWords) throws Exception {
         words = systemsWords;
         withResolver(() -> {
             try (Fetcher http = builder.retries(2).build()) {
@@ -157,7 +157,7 @@ class NamesTest extends FetcherFixture {
                         .hasSize(1);
             }
         });
-        assertThat(madeUpNames()).singleElement().asString().matches("weft-\\p{XDigit}{16}\\.test");
+        assertThat(madeUpNames()).hasSize(2).allMatch(name -> name.matches("weft-\\p{XDigit}{16}\\.test"));
     }
 
     @Test

@@ -25,7 +25,9 @@ class ResolverWatchTest {
 
     private final AtomicInteger madeUpNames = new AtomicInteger();
 
-    /** It answers known names throughout, and others once its upstream is back. */
+    private volatile boolean isUpstreamDown;
+
+    /** It answers known names throughout, and others while its upstream is there. */
     private final class Cache implements Environment, InetAddressResolver {
         @Override
         public Optional<InetAddressResolver> resolver() {
@@ -34,11 +36,11 @@ class ResolverWatchTest {
 
         @Override
         public Stream<InetAddress> lookupByName(String host, LookupPolicy policy) throws UnknownHostException {
-            if (host.startsWith("found")) {
+            if (!host.startsWith("weft-")) {
                 return Stream.of(InetAddress.getLoopbackAddress());
             }
             throw new UnknownHostException(
-                    madeUpNames.incrementAndGet() > QUESTIONS_IN_OUTAGE
+                    !isUpstreamDown || madeUpNames.incrementAndGet() > QUESTIONS_IN_OUTAGE
                             ? host + ": Name or service not known"
                             : host + ": Temporary failure in name resolution");
         }
@@ -49,14 +51,27 @@ class ResolverWatchTest {
         }
     }
 
-    @ParameterizedTest(name = "{0} found, {1} waiting")
-    @CsvSource({"20, 20, true", "1, 20, true", "20, 19, false"})
-    void waitsLongBehindACacheOnlyForManyNames(int found, int waiting, boolean waitsItOut) throws Exception {
+    @ParameterizedTest(name = "{1} {0} found, upstream at first: {2}, {3} waiting")
+    @CsvSource({
+        "found%d.test, 20, true,   1, true",
+        "found%d.test, 20, false, 20, true",
+        "found%d.test,  1, false, 20, true",
+        "found%d.test, 20, false, 19, false",
+        "localhost,     1, false, 20, false"
+    })
+    void waitsLongBehindACacheOnlyForWhatHasWorked(
+            String name, int found, boolean hadUpstream, int waiting, boolean waitsItOut) throws Exception {
+        isUpstreamDown = !hadUpstream;
         Weft.hub().environment(new Cache()).run(() -> {
             Hub hub = Fiber.current("A test").hub();
+            TopLevelDomains domains = new TopLevelDomains();
             ResolverWatch watch = new ResolverWatch(
-                    hub, new LookupWindow(hub.ioTimers(), () -> {}), FOR_EVER_OR_NOT_AT_ALL, () -> {});
-            IntStream.range(0, found).forEach(i -> watch.answered("found" + i + ".test", true));
+                    hub, domains, new LookupWindow(hub.ioTimers(), () -> {}), FOR_EVER_OR_NOT_AT_ALL, () -> {});
+            IntStream.range(0, found).forEach(i -> watch.answered(name.formatted(i), true));
+            while (hadUpstream && !domains.hasAnsweredForMadeUpName(".test")) {
+                Weft.sleep(Duration.ofMillis(1));
+            }
+            isUpstreamDown = true;
             IntStream.range(0, waiting).forEach(i -> watch.suspect("new" + i + ".test"));
             watch.awaitSignOfLife();
             assertThat(madeUpNames.get() > QUESTIONS_IN_OUTAGE).isEqualTo(waitsItOut);
