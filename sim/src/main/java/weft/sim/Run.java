@@ -16,7 +16,7 @@ import weft.sim.trace.Steps;
  * @param faults how many chaos has struck with
  * @param hits those of them that hit something
  * @param reached for each condition given to {@code sometimes}, whether it held
- * @param leftovers the static fields that code outside had changed, other than the set-up
+ * @param leftovers the static fields whose changes the run has left out, since they are not the set-up's
  */
 record Run(
         Steps steps,

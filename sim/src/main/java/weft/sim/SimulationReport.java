@@ -69,8 +69,8 @@ public final class SimulationReport extends Exception {
         lines.add(result + remark);
         lines.add("To run it again: " + command);
         if (!run.leftovers().isEmpty()) {
-            lines.add("Code outside the test's set-up has changed " + String.join(", ", run.leftovers())
-                    + ". If that matters, reset it or set it up in a @BeforeEach.");
+            lines.add("The run began without what other code had put in " + String.join(", ", run.leftovers())
+                    + ". If it needs that, set it up in a @BeforeEach.");
         }
         Path page = null;
         if (run.steps().isSearch()) {

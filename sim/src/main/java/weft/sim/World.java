@@ -245,7 +245,7 @@ final class World extends Owner {
     }
 
     @Override
-    public void foundLeftovers(String field) {
+    public void leftOut(String field) {
         leftovers.add(field.replace('/', '.'));
     }
 

@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weft.sim.Programs.replayed;
 import static weft.sim.Services.asMainCode;
-import static weft.sim.Services.assertSharedAndNamed;
 import static weft.sim.Services.call;
+import static weft.sim.Services.runCheck;
+import static weft.sim.Services.withSetUp;
 
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -136,19 +137,50 @@ class InitialiserSocketTest {
     }
 
     @Test
-    void constantThatFallsBackForWantOfANetworkIsAnEscape(@TempDir Path project) throws Exception {
+    void constantThatComesFromTheNetworkIsFetchedInEachRun(@TempDir Path project) throws Exception {
         String derived = """
                 import java.net.*;
                 import java.util.*;
                 public class Service implements java.util.concurrent.Callable<String> {
                     static final List<String> STATE = new ArrayList<>(List.of(probe()));
                     static final String FIRST = STATE.getFirst();
+                    record Config(String state) { static final Config LOADED = new Config(probe()); }
+                    static class Derived { static final String TEXT = "is " + Config.LOADED.state; }
+                    static class Setting { static String state = "none"; static { state = probe(); } }
                     static String probe() {
-                        try (var _ = new Socket("localhost", 7)) { return "up"; } catch (Exception e) { return "down"; }
+                        try (var _ = new Socket("db.test", 7)) { return "up"; } catch (Exception e) { return "down"; }
                     }
-                    public String call() { return FIRST; }
+                    public String call() { return FIRST + " " + Derived.TEXT + " " + Setting.state; }
                 }
                 """;
-        assertSharedAndNamed(derived, project, "down", "the static initialiser of Service, which has had no network");
+        try (var loader = asMainCode(derived, project)) {
+            Class<?> service = loader.loadClass("Service");
+            replayed(1, sim -> {
+                sim.host("db.test", Programs.echo());
+                assertThat(call(service)).isEqualTo("up is up up");
+            });
+            replayed(1, _ -> assertThat(call(service)).isEqualTo("down is down down"));
+        }
+    }
+
+    @Test
+    void enumThatFallsBackForWantOfANetworkIsAnEscapeInEachRun(@TempDir Path project) throws Exception {
+        String probing = """
+                public class Service implements java.util.concurrent.Callable<String> {
+                    enum Backend { ONE; final String state = probe(); }
+                    static String probe() {
+                        try (var _ = new java.net.Socket("localhost", 7)) { return "up"; } catch (Exception e) { return "down"; }
+                    }
+                    public String call() { return Backend.ONE.state; }
+                }
+                """;
+        try (var loader = withSetUp(probing, "", project)) {
+            for (int run = 0; run < 2; run++) {
+                assertThat(runCheck(loader).escapes())
+                        .singleElement()
+                        .asString()
+                        .contains("Backend, which has had no network");
+            }
+        }
     }
 }

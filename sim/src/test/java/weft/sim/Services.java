@@ -41,6 +41,40 @@ final class Services {
         return new URLClassLoader(new URL[] {main, tests});
     }
 
+    /** Calls the {@code main} of the class named Check, as a test runner calls a test. */
+    static SimulationResult runCheck(ClassLoader loader) throws Exception {
+        Class<?> check = loader.loadClass("Check");
+        return (SimulationResult)
+                check.getMethod("main").invoke(check.getConstructor().newInstance());
+    }
+
+    /** Calls the service's {@code call} in a test whose set-up is the given code, and is all that Weft needs to read. */
+    static URLClassLoader withSetUp(String code, String setUp, Path project) throws IOException {
+        String check = """
+                import weft.sim.*;
+                public class Check {
+                    public SimulationResult main() throws Exception {
+                        %s
+                        return Simulation.run(1, sim -> sim.log("<" + new Service().call() + ">"));
+                    }
+                }
+                """.formatted(setUp);
+        return withTest(code, check, project);
+    }
+
+    /** What the check has logged between angle brackets, in a run that nothing has escaped. */
+    static String answerIn(ClassLoader loader) throws Exception {
+        SimulationResult result = runCheck(loader);
+        assertThat(result.escapes()).isEmpty();
+        return answerIn(result);
+    }
+
+    static String answerIn(SimulationResult result) {
+        assertThat(result.trace()).hasSize(1);
+        String line = result.trace().getFirst();
+        return line.substring(line.indexOf('<') + 1, line.lastIndexOf('>'));
+    }
+
     static URLClassLoader asMainCode(String code, Path project) throws IOException {
         return new URLClassLoader(new URL[] {compile(code, project).toUri().toURL()});
     }

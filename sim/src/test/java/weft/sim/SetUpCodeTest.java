@@ -1,10 +1,12 @@
 package weft.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static weft.sim.Services.answerIn;
+import static weft.sim.Services.runCheck;
 import static weft.sim.Services.withTest;
 
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,8 +40,8 @@ class SetUpCodeTest {
             import java.util.*;
             import java.util.concurrent.*;
             import weft.sim.*;
-            public class Check extends Service implements Callable<SimulationResult> {
-                public SimulationResult call() throws Exception {
+            public class Check extends Service {
+                public SimulationResult main() throws Exception {
                     %s
                     SimulationResult result = Simulation.run(1, sim -> sim.log("<" + (%s) + ">"));
                     %s
@@ -63,6 +65,10 @@ class SetUpCodeTest {
             static final AtomicLong N = new AtomicLong(); | CompletableFuture.runAsync(() -> N.addAndGet(4)).get(); | N | 4
             static final AtomicLong N = new AtomicLong(); | class Fixture { static { N.set(4); } } new Fixture(); | N | 4
             static boolean done; static int n; static int load() { if (!done && "a".startsWith("a")) { done = true; n++; } return n; } | load(); | load() | 1
+            static final Config C = new Config(); static Config now = C; | now = new Config(); now.values.clear(); | now.values | {}
+            static final AtomicLong N = new AtomicLong(); public static void warm() { N.set(4); } | Service.class.getMethod("warm").invoke(null); | N | 4
+            static String dir = "a"; | dir = "b" + System.nanoTime() / Long.MAX_VALUE; | dir | b0
+            static class Tags extends AbstractSet<String> { final List<String> all = new ArrayList<>(); public boolean add(String tag) { return all.add(tag); } public int size() { return all.size(); } public Iterator<String> iterator() { return all.iterator(); } } static final Set<String> T = new Tags(); | T.add("a"); | T | [a]
             `` | order(); | order() + "" + Orders.ALL | true[1, 2]
             static int threads = Runtime.getRuntime().availableProcessors(); | threads = 77; | threads | 77
             static String node = UUID.randomUUID().toString(); | node = "fixed"; | node | fixed
@@ -115,15 +121,16 @@ class SetUpCodeTest {
         }
     }
 
+    @Test
+    void loopAroundTheRunIsSetUpToItsEnd(@TempDir Path project) throws Exception {
+        String check = CHECK.formatted("for (int i = 0; ; i++) {", "url", "if (i == 0) { url = \"b\"; continue; }")
+                .replace("return result;", "return result; }");
+        assertThat(answerIn(run("static String url = \"a\";", check, project))).isEqualTo("b");
+    }
+
     private static SimulationResult run(String fields, String check, Path project) throws Exception {
         try (var loader = withTest(SERVICE.formatted(fields), check, project)) {
             return runCheck(loader);
         }
-    }
-
-    private static SimulationResult runCheck(ClassLoader loader) throws Exception {
-        Callable<?> check =
-                (Callable<?>) loader.loadClass("Check").getConstructor().newInstance();
-        return (SimulationResult) check.call();
     }
 }

@@ -2,16 +2,23 @@ package weft.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static weft.sim.Programs.replayed;
+import static weft.sim.Services.answerIn;
 import static weft.sim.Services.asMainCode;
 import static weft.sim.Services.call;
+import static weft.sim.Services.runCheck;
+import static weft.sim.Services.withSetUp;
 
+import java.lang.reflect.InvocationTargetException;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.aggregator.ArgumentsAccessor;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import weft.sim.plans.SetUpCode;
 
 /** A run sees what was put in main code's static fields outside, and changes none of it. */
@@ -52,8 +59,11 @@ class StaticSetUpTest {
             }
             """;
 
-    @ParameterizedTest(name = "{1} {2}")
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+    @TempDir
+    Path project;
+
+    /** Fields, a change of them, a question, and its answer after the change. */
+    private static final String CHANGES = """
             `` | CONFIG.url = "test"; CONFIG.enableRetries(); | CONFIG.url + CONFIG.retries | testtrue
             `` | CONFIG.peers = List.of("a"); CONFIG.gateway = () -> "fake"; | CONFIG.peers + CONFIG.gateway.get() | [a]fake
             `` | CONFIG.account.owner = "test"; | CONFIG.account.owner + --CONFIG.account.balance | test99
@@ -70,27 +80,56 @@ class StaticSetUpTest {
             static Address at = new Address("a", List.of()); | at = new Address("b", List.of(1)); | at | Address[host=b, ports=[1]]
             static Config current = new Config(); | current = CONFIG; | current == CONFIG | true
             static final Map<String, Account> BANK = new HashMap<>(); | BANK.put("a", new Account()); | --BANK.get("a").balance | 99
+            static int retries = 3; static java.time.Duration wait = java.time.Duration.ofSeconds(1); | retries = 0; wait = null; | retries + "" + wait | 0null
+            static String url = System.getProperty("no.such", "a"); | url = "b"; | url | b
+            static int next; | next++; | ++next | 2
+            static final int[] HITS = new int[2]; | HITS[1]++; | ++HITS[1] | 2
+            enum Store { ONE; final List<String> all = new ArrayList<>(); } | Store.ONE.all.add("a"); | Store.ONE.all | [a]
             static Account given; | given = new Account(); | --given.balance | 99
             private static Account lazy; static Account get() { return lazy == null ? lazy = new Account() : lazy; } | get().owner = "test"; | get().owner + --get().balance | test99
             static final List<IntSupplier> L = new ArrayList<>(); | var a = new Account(); L.add(() -> --a.balance); | L.getFirst().getAsInt() | 99
             static final AtomicLong SOLD = Metrics.counter("sold"); | `` | SOLD.incrementAndGet() + "" + Metrics.ALL | 1{sold=1}
             static final AtomicLong SOLD = Metrics.counter("sold"); | `` | Metrics.counter("sold").incrementAndGet() + "" + SOLD | 11
+            `` | `` | ++Json.ONE.uses + "" + ((Json) Plugins.ALL.get("json")).uses | 11
+            """;
+
+    @ParameterizedTest(name = "{1} {2}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = CHANGES + """
             `` | var _ = Json.ONE; | ++((Json) Plugins.ALL.get("json")).uses + "" + Json.ONE.uses | 11
             `` | Format.values(); | Plugins.ALL + "" + ++Format.XML.uses | {xml=XML}1
-            `` | `` | ++Json.ONE.uses + "" + ((Json) Plugins.ALL.get("json")).uses | 11
             """)
-    void eachRunAnswersAsTheFirstCallOutsideDoes(
-            String fields, String setUp, String question, String answer, @TempDir Path project) throws Exception {
-        try (var loader = asMainCode(TEMPLATE.formatted(fields, setUp, question), project)) {
-            Class<?> service = loader.loadClass("Service");
-            ((Runnable) service.getConstructor().newInstance()).run();
-            replayed(1, _ -> assertThat(call(service)).isEqualTo(answer));
-            assertThat(call(service)).isEqualTo(answer);
+    void eachRunAnswersAsTheFirstCallOutsideDoes(String fields, String setUp, String question, String answer)
+            throws Exception {
+        String code = TEMPLATE.formatted(fields, setUp, question);
+        try (var loader =
+                withSetUp(code, "new Service().run(); Simulation.run(1, _ -> new Service().call());", project)) {
+            assertThat(answerIn(loader)).isEqualTo(answer);
+            assertThat(call(loader.loadClass("Service"))).isEqualTo(answer);
+        }
+    }
+
+    @ParameterizedTest(name = "{1} {2}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = CHANGES)
+    void whatAnotherTestHasChangedIsLeftOut(ArgumentsAccessor row) throws Exception {
+        String code = TEMPLATE.formatted(row.get(0), row.get(1), row.get(2));
+        try (var alone = withSetUp(code, "", project);
+                var besideOthers = new URLClassLoader(alone.getURLs())) {
+            ((Runnable) besideOthers.loadClass("Service").getConstructor().newInstance()).run();
+            assertThat(outcomeIn(besideOthers)).isEqualTo(outcomeIn(alone));
+        }
+    }
+
+    /** Without the change, some questions have no answer. */
+    private static Object outcomeIn(ClassLoader loader) throws Exception {
+        try {
+            return answerIn(loader);
+        } catch (InvocationTargetException e) {
+            return e.getCause().getClass();
         }
     }
 
     @Test
-    void objectThatCannotBeCopiedIsNamed(@TempDir Path project) throws Exception {
+    void objectThatCannotBeCopiedIsNamed() throws Exception {
         String code =
                 TEMPLATE.formatted("static Future<String> task;", "task = new CompletableFuture<>();", "task.isDone()");
         try (var loader = asMainCode(code, project)) {
@@ -109,7 +148,7 @@ class StaticSetUpTest {
             Format.XML.uses++;         | true
             new Config().reset();      | false
             """)
-    void setUpThatUsesStaticStateIsRecognised(String setUp, boolean uses, @TempDir Path project) throws Exception {
+    void setUpThatUsesStaticStateIsRecognised(String setUp, boolean uses) throws Exception {
         try (var loader = asMainCode(TEMPLATE.formatted("", setUp, "0"), project)) {
             assertThat(SetUpCode.usesStaticState(loader.loadClass("Service").getMethod("run")))
                     .isEqualTo(uses);
@@ -117,7 +156,7 @@ class StaticSetUpTest {
     }
 
     @Test
-    void objectThatTheScriptCapturesIsNotCopied(@TempDir Path project) throws Exception {
+    void objectThatTheScriptCapturesIsNotCopied() throws Exception {
         String code = TEMPLATE.formatted("public static List<String> sink;", "", "sink.add(\"sent\")");
         try (var loader = asMainCode(code, project)) {
             Class<?> service = loader.loadClass("Service");
@@ -130,42 +169,46 @@ class StaticSetUpTest {
         }
     }
 
-    @Test
-    void runSeesTheTestsSettingsAndStandInsButNotItsCounts(@TempDir Path project) throws Exception {
-        String configured = """
-                import java.util.*;
-                import java.util.function.*;
-                public class Service implements java.util.concurrent.Callable<String>, Runnable {
-                    static class Config {
-                        String url = "production";
-                        final List<String> features = new ArrayList<>();
-                        void setUrl(String url) { this.url = url; }
-                    }
-                    static class Mailer { int sent; String name() { return "smtp"; } }
-                    static final Config CONFIG = new Config();
-                    static final Mailer COUNTED = new Mailer();
-                    static Mailer mailer = new Mailer();
-                    public void run() {
-                        CONFIG.setUrl("test");
-                        CONFIG.features.add("beta");
-                        COUNTED.sent++;
-                        mailer = new Mailer() { String name() { return "fake"; } };
-                    }
-                    public String call() {
-                        CONFIG.features.add("own");
-                        return List.of(CONFIG.url, CONFIG.features, mailer.name(), ++COUNTED.sent).toString();
-                    }
-                }
-                """;
-        try (var loader = asMainCode(configured, project)) {
-            Class<?> service = loader.loadClass("Service");
-            ((Runnable) service.getConstructor().newInstance()).run();
-            replayed(1, _ -> assertThat(call(service)).isEqualTo("[test, [beta, own], fake, 1]"));
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "((Runnable) new Service()).run();",
+                "Thread.ofPlatform().start(new Service()).join();",
+                "for (var each : Service.class.getMethods()) { if (each.getName().startsWith(\"ru\")) { each.invoke(new Service()); } }",
+                "new org.eclipse.jetty.util.thread.Invocable.ReadyTask(null, new Service()).run();"
+            })
+    void changeThatMayBeHiddenSetUpIsAnEscape(String setUp) throws Exception {
+        String change = "CONFIG.url = \"test\"; ALL.add(1); IDS.set(7);";
+        String fields =
+                "static final List<Integer> ALL = new ArrayList<>(); static final AtomicLong IDS = new AtomicLong();";
+        try (var loader = withSetUp(TEMPLATE.formatted(fields, change, "CONFIG.url + ALL + IDS"), setUp, project)) {
+            SimulationResult result = runCheck(loader);
+            assertThat(answerIn(result)).isEqualTo("test[1]7");
+            assertThat(result.escapes())
+                    .map(escape -> escape.substring(0, escape.indexOf(", which code outside has changed")))
+                    .containsExactlyInAnyOrder("Service.CONFIG", "Service.ALL", "Service.IDS");
         }
     }
 
     @Test
-    void registryKeepsWhatInitialisersHavePutInAndLosesWhatRunsHave(@TempDir Path project) throws Exception {
+    void libraryObjectThatAFrameworkMayHaveSetUpIsAnEscape() throws Exception {
+        String fields = """
+                @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) @interface PostConstruct {}
+                static final org.eclipse.jetty.util.Fields F = new org.eclipse.jetty.util.Fields();
+                @PostConstruct public void start() { F.add("a", "b"); }
+                """;
+        String setUp =
+                "for (var each : Service.class.getMethods()) { if (each.getAnnotations().length > 0 && each.getDeclaringClass() == Service.class) { each.invoke(new Service()); } }";
+        try (var loader = withSetUp(TEMPLATE.formatted(fields, "", "F.getSize()"), setUp, project)) {
+            assertThat(runCheck(loader).escapes())
+                    .singleElement()
+                    .asString()
+                    .startsWith("Service.F, which code outside may have changed");
+        }
+    }
+
+    @Test
+    void registryKeepsWhatInitialisersHavePutInAndLosesWhatRunsHave() throws Exception {
         String registries = """
                 import java.util.*;
                 public class Service implements java.util.concurrent.Callable<String> {

@@ -5,10 +5,13 @@ import static java.util.concurrent.TimeUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static weft.sim.Programs.replayed;
+import static weft.sim.Services.answerIn;
 import static weft.sim.Services.asLibrary;
 import static weft.sim.Services.asMainCode;
 import static weft.sim.Services.assertSharedAndNamed;
 import static weft.sim.Services.call;
+import static weft.sim.Services.runCheck;
+import static weft.sim.Services.withSetUp;
 
 import java.net.URI;
 import java.nio.file.Path;
@@ -68,13 +71,10 @@ class StaticStateTest {
 
     @Test
     void mainCodeStartsAfreshInEachRunWithWhatTheTestHasSet(@TempDir Path project) throws Exception {
-        try (var loader = asMainCode(SERVICE, project)) {
-            Class<?> service = loader.loadClass("Service");
-            Simulation.Script twoCalls = sim -> sim.log(call(service) + ", " + call(service));
-            assertThat(replayed(1, twoCalls).trace()).singleElement().asString().endsWith("default 1 1, default 2 2");
-            service.getField("greeting").set(null, "set");
-            assertThat(replayed(1, twoCalls).trace()).singleElement().asString().endsWith("set 1 1, set 2 2");
-            assertThat(call(service)).isEqualTo("set 1 1");
+        try (var loader = withSetUp(SERVICE, "Service.greeting = \"set\";", project)) {
+            assertThat(answerIn(loader)).isEqualTo("set 1 1");
+            assertThat(call(loader.loadClass("Service"))).isEqualTo("set 1 1");
+            assertThat(answerIn(loader)).isEqualTo("set 1 1");
         }
     }
 
@@ -110,14 +110,14 @@ class StaticStateTest {
                     }
                 }
                 """;
-        try (var loader = asMainCode(stateful, project)) {
+        try (var loader = withSetUp(stateful, "", project)) {
             Class<?> service = loader.loadClass("Service");
             replayed(
                     1,
                     _ -> assertThat(call(service) + call(service))
                             .isEqualTo("[1, 1, 1, 1, 1, 1, 1, 1, 1][2, 2, 2, 2, 2, 2, 2, 2, 2]"));
             assertThat(call(service)).isEqualTo("[1, 1, 1, 1, 1, 1, 1, 1, 1]");
-            replayed(1, _ -> assertThat(call(service)).isEqualTo("[2, 2, 1, 1, 2, 1, 2, 1, 2]"));
+            assertThat(answerIn(loader)).isEqualTo("[1, 1, 1, 1, 1, 1, 1, 1, 1]");
         }
     }
 
@@ -307,13 +307,15 @@ class StaticStateTest {
 
     @Test
     void failureNamesWhatEarlierCodeHasLeft(@TempDir Path project) throws Exception {
-        try (var loader = asMainCode(SERVICE, project)) {
+        String failing =
+                SERVICE.replace("return greeting", "Objects.checkIndex(greeting.length(), 4); return greeting");
+        try (var loader = withSetUp(failing, "", project)) {
             Class<?> service = loader.loadClass("Service");
-            assertThat(call(service)).isEqualTo("default 1 1");
-            Throwable failure = catchThrowable(
-                    () -> Simulation.run(1, _ -> assertThat(call(service)).isEqualTo("default 1 1")));
+            service.getField("greeting").set(null, "set");
+            call(service);
+            Throwable failure = catchThrowable(() -> runCheck(loader)).getCause();
             assertThat(SimulationReport.of(failure))
-                    .hasMessageContainingAll("has changed Service.CACHE, ", "Service.calls.");
+                    .hasMessageContainingAll("without what other code had put in Service.CACHE, ", "Service.greeting.");
         }
     }
 

@@ -24,8 +24,8 @@ public abstract class Owner extends Sandbox {
     /** The test's methods that wait for the simulation. None, if JUnit has started it. */
     public abstract List<CallSite> callers();
 
-    /** Notes a field of main code that code outside has changed, other than the test's set-up. */
-    public abstract void foundLeftovers(String field);
+    /** Notes a static field of main code in which the run does not have what another test has left. */
+    public abstract void leftOut(String field);
 
     /** Adds a line to the trace, as the calling host's. */
     public abstract void log(String text);

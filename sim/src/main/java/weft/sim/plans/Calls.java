@@ -1,5 +1,6 @@
 package weft.sim.plans;
 
+import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.CodeElement;
 import java.lang.classfile.CodeModel;
@@ -27,6 +28,13 @@ final class Calls {
             + "|java/util/UUID\\.randomUUID|java/lang/Math\\.random|java/.*Random\\.next\\w+"
             + "|java/net/InetAddress\\.getLocalHost|.*/channel/(epoll|kqueue|uring)/\\w+\\.isAvailable");
 
+    private static final Pattern NETWORK = Pattern.compile(
+            "java/net/(Socket\\.(<init>|connect)|InetAddress\\.get(All)?ByName|http/HttpClient\\.send\\w*)"
+                    + "|java/nio/channels/SocketChannel\\.(open|connect)|javax?/sql/\\w+\\.getConnection");
+
+    private static final Pattern OPEN_URL = Pattern.compile("java/net/URL\\.open\\w+");
+    private static final Pattern FIND_RESOURCE = Pattern.compile("java/lang/\\w+\\.get\\w*Resources?");
+
     static final Pattern THREAD_START = Pattern.compile("java/lang/Thread.*\\.start\\w*");
 
     static final Pattern WORK_START =
@@ -44,6 +52,10 @@ final class Calls {
                         .matches());
     }
 
+    static boolean useNetwork(List<CodeElement> code) {
+        return any(code, NETWORK) || (any(code, OPEN_URL) && !any(code, FIND_RESOURCE));
+    }
+
     /** A method reference counts, since one that was made before the hooks were in has none. */
     static Stream<MemberRefEntry> madeBy(CodeElement element) {
         return switch (element) {
@@ -55,6 +67,13 @@ final class Calls {
                                 : Stream.empty());
             default -> Stream.empty();
         };
+    }
+
+    /** As descriptors. */
+    static Stream<String> annotationsOf(MethodModel method) {
+        return method.findAttribute(Attributes.runtimeVisibleAnnotations()).stream()
+                .flatMap(all -> all.annotations().stream())
+                .map(annotation -> annotation.className().stringValue());
     }
 
     static List<CodeElement> codeOf(MethodModel method) {

@@ -26,6 +26,7 @@ import weft.sim.classes.Outline;
  * @param written likewise
  * @param fed the collections that work which it schedules may add to
  * @param usesClockOrChance whether it, or one of those methods, reads a clock or draws a number
+ * @param usesNetwork whether it, or one of those, connects or looks a name up
  */
 public record Footprint(
         Outline owner,
@@ -34,7 +35,8 @@ public record Footprint(
         Set<String> read,
         Set<String> written,
         Set<String> fed,
-        boolean usesClockOrChance) {
+        boolean usesClockOrChance,
+        boolean usesNetwork) {
     private static final Pattern FOR_EACH = Pattern.compile(".*\\.forEach\\w*");
     private static final Pattern SCHEDULE = Pattern.compile("java/(lang/Thread.*|util/.*)\\.(schedule|start)\\w*");
     private static final Pattern INSERTION = Pattern.compile("java/util/.*\\.(add|offer|push|put|merge|compute)\\w*");
@@ -52,7 +54,8 @@ public record Footprint(
                 fields(reached, owner, Opcode.GETSTATIC, Opcode.GETFIELD),
                 fields(reached, owner, Opcode.PUTSTATIC, Opcode.PUTFIELD),
                 Calls.any(later, INSERTION) ? fields(later, owner, Opcode.GETSTATIC, Opcode.GETFIELD) : Set.of(),
-                Calls.any(reached, Calls.MACHINE));
+                Calls.any(reached, Calls.MACHINE),
+                isMain && Calls.useNetwork(reached));
     }
 
     /** The scopes whose renewal needs the statement to run again. */

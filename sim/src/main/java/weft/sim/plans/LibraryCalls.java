@@ -23,6 +23,8 @@ public final class LibraryCalls {
     private static final Pattern CHANGE = Pattern.compile(
             "(put|add|remove|offer|insert|replace|merge|compute|config|schedule|(getAnd)?([iI]n|[dD]e)crement)([A-Z]\\w*)?");
 
+    private static final Pattern CACHE_LOAD = Pattern.compile(".*Cache\\.(get|getAll|getUnchecked|refresh)");
+
     /** After one of these, an object is as good as new, whatever it returns. */
     private static final Pattern NO_CHANGE = Pattern.compile("<init>|(get|read|write|print|format|parse|check|validate"
             + "|forEach|clear|clean|reset|invalidate|close|lock|unlock|wait|await|notify)\\w*");
@@ -71,7 +73,7 @@ public final class LibraryCalls {
                     .forEach(_ -> configuredTypes.add(owner));
         } else if (SETTER.matcher(call.name()).matches()) {
             (isStatic ? configuredClasses : configuredTypes).add(owner);
-        } else if (!isStatic && CHANGE.matcher(call.name()).matches()) {
+        } else if (!isStatic && (CHANGE.matcher(call.name()).matches() || Calls.any(List.of(call), CACHE_LOAD))) {
             configuredTypes.add(owner);
         } else if (!isStatic
                 && isResultUnused

@@ -9,7 +9,9 @@ import java.lang.classfile.constantpool.MemberRefEntry;
 import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.NewObjectInstruction;
 import java.lang.reflect.AccessFlag;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -95,6 +97,7 @@ final class Plan {
         List<Footprint> footprints = statements.stream()
                 .map(statement -> Footprint.of(statement, outline, plans.classes()))
                 .toList();
+        isolateConstantsFromTheNetwork(footprints);
         footprints.forEach(this::isolateWhatHelpersTakeFromTheMachine);
         boolean ownsThreads = statics.stream().anyMatch(this::isLive);
         Writes writes = statics.stream().allMatch(Outline.Field::isFinal) && !ownsThreads
@@ -125,13 +128,33 @@ final class Plan {
         } while (renewsMore);
     }
 
+    /** The JVM's own pass has no network in a simulation, so each host has to fetch them, and what is made from them. */
+    private void isolateConstantsFromTheNetwork(List<Footprint> footprints) {
+        Set<String> fetched = new HashSet<>();
+        for (Footprint footprint : footprints) {
+            if (footprint.usesNetwork() || !Collections.disjoint(footprint.read(), fetched)) {
+                statics.stream()
+                        .filter(field -> footprint.written().contains(field.name())
+                                || (footprint.read().contains(field.name()) && field.isCollection()))
+                        .forEach(field -> fetched.add(field.name()));
+                assignedBy(footprint.statement())
+                        .filter(this::isPlainConstant)
+                        .forEach(field -> scopes.put(field.name(), field.isFinal() ? Scope.HOST : Scope.RUN));
+            }
+        }
+    }
+
+    private boolean isPlainConstant(Outline.Field field) {
+        return !field.isArray()
+                && !field.isUntyped()
+                && !field.descriptor().contains("Logger")
+                && !plans.types().holdsChangingObjects(field);
+    }
+
     private void isolateWhatHelpersTakeFromTheMachine(Footprint footprint) {
         if (footprint.usesClockOrChance() || Calls.any(withHelpers(footprint.statement()), Calls.MACHINE)) {
             assignedBy(footprint.statement())
-                    .filter(field -> !field.isArray()
-                            && !field.isUntyped()
-                            && !field.descriptor().contains("Logger"))
-                    .filter(field -> !plans.types().holdsChangingObjects(field))
+                    .filter(this::isPlainConstant)
                     .forEach(field -> scopes.putIfAbsent(field.name(), Scope.RUN));
         }
     }

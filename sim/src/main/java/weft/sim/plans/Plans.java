@@ -4,11 +4,13 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.lang.classfile.constantpool.FieldRefEntry;
 import java.lang.reflect.AccessFlag;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.sim.classes.ClassPath;
 import weft.sim.classes.Origin;
@@ -39,16 +41,25 @@ public final class Plans {
 
     private final ClassPath classes;
     private final Types types;
+    private final LoadedCode loaded;
     private final Map<String, Map<String, Scope>> scopesByClass = new ConcurrentHashMap<>();
 
     private Plans(ClassLoader loader) {
         this.classes = ClassPath.of(loader);
         this.types = new Types(classes);
+        this.loaded = new LoadedCode(this);
     }
 
     /** As the classes of that loader see it. */
     public static Isolation isolationIn(@Nullable ClassLoader loader) {
         return new Isolation() {
+            @Override
+            public void noteLoaded(String className) {
+                if (loader != null && of(loader).isMain(className)) {
+                    of(loader).loaded.add(className);
+                }
+            }
+
             @Override
             public boolean covers(FieldRefEntry field) {
                 String owner = field.owner().asInternalName();
@@ -90,6 +101,21 @@ public final class Plans {
         }
     }
 
+    /** With its own. */
+    static List<Plans> ofLoadersBelow(ClassLoader ancestor) {
+        synchronized (BY_LOADER) {
+            return BY_LOADER.entrySet().stream()
+                    .filter(each -> Stream.iterate(each.getKey(), Objects::nonNull, ClassLoader::getParent)
+                            .anyMatch(ancestor::equals))
+                    .map(Map.Entry::getValue)
+                    .toList();
+        }
+    }
+
+    LoadedCode loaded() {
+        return loaded;
+    }
+
     public ClassPath classes() {
         return classes;
     }
@@ -108,6 +134,13 @@ public final class Plans {
                         && (declared.isStatic() || outline.flags().contains(AccessFlag.ENUM))
                 ? scopesIn(outline.name(), outline.origin()).get(field)
                 : null;
+    }
+
+    /** Whether all runs see one value in that static field. */
+    boolean isConstant(String owner, String field) {
+        Outline outline = classes.declaring(owner, field);
+        Outline.Field declared = outline == null ? null : outline.field(field);
+        return declared == null ? Origin.isPlatform(owner) : declared.isFinal() && scopeOf(owner, field) == null;
     }
 
     public Map<String, Scope> scopesIn(String className, Origin origin) {
@@ -144,21 +177,22 @@ public final class Plans {
 
     /** Whether it is main code whose initialiser makes a pool or starts a thread, which each host is to have. */
     public boolean startsWork(String className) {
-        Outline outline = isShared(className) ? null : classes.outline(className);
-        return outline != null
-                && outline.origin() == Origin.MAIN
+        return isMain(className)
                 && (scopesIn(className, Origin.MAIN).containsValue(Scope.HOST)
                         || Statement.allIn(classes.model(className).orElseThrow()).stream()
                                 .anyMatch(Statement::startsThread));
     }
 
     private boolean hasTwins(String enumName) {
-        Outline outline = isShared(enumName) ? null : classes.outline(enumName);
-        return outline != null
-                && outline.origin() == Origin.MAIN
-                && outline.fields().stream()
+        return isMain(enumName)
+                && Objects.requireNonNull(classes.outline(enumName)).fields().stream()
                         .filter(Outline.Field::isEnumConstant)
                         .anyMatch(constant -> scopesIn(enumName, Origin.MAIN).containsKey(constant.name()));
+    }
+
+    private boolean isMain(String className) {
+        Outline outline = isShared(className) ? null : classes.outline(className);
+        return outline != null && outline.origin() == Origin.MAIN;
     }
 
     private static boolean isShared(String className) {

@@ -10,23 +10,31 @@ import java.lang.classfile.Opcode;
 import java.lang.classfile.constantpool.ClassEntry;
 import java.lang.classfile.constantpool.MemberRefEntry;
 import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.classfile.instruction.ConstantInstruction;
 import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.reflect.AccessFlag;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import weft.sim.classes.Origin;
 import weft.sim.classes.Outline;
 
-/** Finds the project's code that some methods may call. A virtual call may go to any subclass that the classes on the way name. */
+/** The project's code that some methods may call. A virtual call may go to any subclass that is loaded, or that the classes on the way name. */
 final class Reach {
     private static final Pattern CALLED_AT_ONCE = Pattern.compile("L(java/util/function|org/junit|org/assertj)/.*");
+
+    private static final Pattern BY_NAME =
+            Pattern.compile("java/lang/(reflect/Method|invoke/MethodHandle)\\.invoke\\w*|.*\\.invoke\\w*Method");
+    private static final Pattern CLASS_NAME = Pattern.compile("[\\w$.]+");
 
     /** All of a method's instructions; or, if it is waiting for the simulation, the first ones. */
     record Body(MethodModel method, List<CodeElement> code, boolean isWaiting) {
@@ -43,35 +51,42 @@ final class Reach {
         }
     }
 
-    private record Callee(String owner, String name, String descriptor) {}
+    record Callee(String owner, String name, String descriptor) {}
 
     private final Plans plans;
     private final List<Body> reached;
+    private final Subtypes named;
     private final Map<String, Optional<ClassModel>> models = new HashMap<>();
-    private final Set<String> named = new HashSet<>();
     private final Set<Callee> followed = new HashSet<>();
-    private final Set<Callee> virtual = new HashSet<>();
+    private final Set<Callee> virtual = new LinkedHashSet<>();
+    private final List<Callee> unfollowed = new ArrayList<>();
 
-    private Reach(Plans plans, List<Body> roots) {
+    /** The strings in the code, which reflection may turn into calls. */
+    private final Set<String> constants = new LinkedHashSet<>();
+
+    Reach(Plans plans, List<Body> roots) {
         this.plans = plans;
         this.reached = new ArrayList<>(roots);
+        this.named = new Subtypes(plans.classes());
         // A root that is only a method's beginning must not be read whole for its caller.
-        roots.forEach(root -> followed.add(new Callee(
-                root.owner(),
-                root.method.methodName().stringValue(),
-                root.method.methodType().stringValue())));
+        roots.forEach(root -> followed.add(calleeOf(root.owner(), root.method)));
+        for (int i = 0; i < reached.size(); i++) {
+            read(reached.get(i));
+            if (i == reached.size() - 1) {
+                followOverrides();
+                followNames();
+            }
+        }
     }
 
     /** With the roots. */
-    static List<Body> from(List<Body> roots, Plans plans) {
-        Reach reach = new Reach(plans, roots);
-        for (int i = 0; i < reach.reached.size(); i++) {
-            reach.read(reach.reached.get(i));
-            if (i == reach.reached.size() - 1) {
-                reach.followOverrides();
-            }
-        }
-        return reach.reached;
+    List<Body> bodies() {
+        return reached;
+    }
+
+    /** The calls behind which more of the project's code may run. */
+    List<Callee> unfollowed() {
+        return unfollowed;
     }
 
     private void read(Body body) {
@@ -81,6 +96,9 @@ final class Reach {
             CodeElement element = code.get(i);
             if (element instanceof FieldInstruction access) {
                 modelOf(access.owner().asInternalName()); // It names the class of the object in the field.
+            } else if (element instanceof ConstantInstruction constant
+                    && constant.constantValue() instanceof String text) {
+                constants.add(text);
             } else if (!(element instanceof InvokeDynamicInstruction lambda)
                     || mayRun(lambda, code.get(Math.min(i + 1, code.size() - 1)), body)) {
                 boolean isVirtual = !(element instanceof InvokeInstruction call)
@@ -113,35 +131,75 @@ final class Reach {
                 call.name().stringValue(),
                 call.type().stringValue());
         follow(callee);
-        if (isVirtual && isProjects(callee.owner)) {
+        boolean isPlainContainers = callee.owner.startsWith("java/util/") && !BlindSpots.hidesCalls(callee);
+        if (isVirtual && (isProjects(callee.owner) || isPlainContainers)) {
             virtual.add(callee);
         }
     }
 
     private void follow(Callee callee) {
-        ClassModel type = followed.add(callee) ? modelOf(callee.owner).orElse(null) : null;
-        if (type == null) {
+        if (!followed.add(callee)) {
             return;
         }
-        type.methods().stream()
-                .filter(method -> method.methodName().equalsString(callee.name)
-                        && method.methodType().equalsString(callee.descriptor))
-                .findFirst()
-                .ifPresentOrElse(method -> reached.add(new Body(method)), () -> followInherited(type, callee));
+        ClassModel type = modelOf(callee.owner).orElse(null);
+        if (type == null ? BlindSpots.hidesCalls(callee) : mayBeLambda(type, callee)) {
+            unfollowed.add(callee);
+        }
+        if (type != null) {
+            type.methods().stream()
+                    .filter(method -> calleeOf(callee.owner, method).equals(callee))
+                    .findFirst()
+                    .ifPresentOrElse(method -> reached.add(new Body(method)), () -> followInherited(type, callee));
+        }
+    }
+
+    /** An initialiser may have made that lambda, where nothing here leads. */
+    private static boolean mayBeLambda(ClassModel type, Callee callee) {
+        List<MethodModel> open = type.methods().stream()
+                .filter(method -> method.flags().has(AccessFlag.ABSTRACT))
+                .toList();
+        return type.flags().has(AccessFlag.INTERFACE)
+                && open.size() == 1
+                && open.getFirst().methodName().equalsString(callee.name);
     }
 
     private void followInherited(ClassModel type, Callee callee) {
-        List<ClassEntry> parents = new ArrayList<>(type.interfaces());
-        type.superclass().ifPresent(parents::add);
-        parents.forEach(parent -> follow(new Callee(parent.asInternalName(), callee.name, callee.descriptor)));
+        Stream.concat(
+                        type.interfaces().stream().filter(each -> isProjects(each.asInternalName())),
+                        type.superclass().stream())
+                .forEach(parent -> follow(new Callee(parent.asInternalName(), callee.name, callee.descriptor)));
     }
 
     private void followOverrides() {
-        for (String type : List.copyOf(named)) {
-            virtual.stream()
-                    .filter(callee -> plans.types().isSubtype(type, Set.of(callee.owner)))
-                    .forEach(callee -> follow(new Callee(type, callee.name, callee.descriptor)));
+        for (Callee callee : virtual) {
+            Stream.of(named, plans.loaded().subtypes())
+                    .flatMap(known -> known.of(callee.owner).stream())
+                    .toList()
+                    .forEach(type -> follow(new Callee(type, callee.name, callee.descriptor)));
         }
+    }
+
+    /** Reflection may call any method whose name is at hand, in any class that is. */
+    private void followNames() {
+        if (unfollowed.stream()
+                .noneMatch(callee ->
+                        BY_NAME.matcher(callee.owner + "." + callee.name).matches())) {
+            return;
+        }
+        Stream<String> byName =
+                constants.stream().filter(CLASS_NAME.asMatchPredicate()).map(name -> name.replace('.', '/'));
+        for (String type : Stream.concat(named.of("java/lang/Object").stream(), byName.filter(this::isProjects))
+                .toList()) {
+            plans.classes().model(type).stream()
+                    .flatMap(model -> model.methods().stream())
+                    .filter(method -> constants.contains(method.methodName().stringValue()))
+                    .forEach(method -> follow(calleeOf(type, method)));
+        }
+    }
+
+    private static Callee calleeOf(String owner, MethodModel method) {
+        return new Callee(
+                owner, method.methodName().stringValue(), method.methodType().stringValue());
     }
 
     private Optional<ClassModel> modelOf(String type) {

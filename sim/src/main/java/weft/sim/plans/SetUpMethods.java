@@ -1,17 +1,21 @@
 package weft.sim.plans;
 
-import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.CodeElement;
+import java.lang.classfile.Label;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.classfile.constantpool.Utf8Entry;
+import java.lang.classfile.instruction.BranchInstruction;
+import java.lang.classfile.instruction.LabelTarget;
 import java.lang.classfile.instruction.LineNumber;
 import java.lang.reflect.AccessFlag;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -24,28 +28,50 @@ import weft.sim.plans.Reach.Body;
 /** Finds the code of a test that has run before its simulation begins. */
 final class SetUpMethods {
     private static final Pattern BEFORE = Pattern.compile("L.*/Before\\w*;");
-    private static final Pattern CALLBACK =
-            Pattern.compile("before(All|Each|TestExecution)|resolveParameter|postProcessTestInstance|provideArguments");
+    private static final Pattern CALLBACK = Pattern.compile(
+            "before(All|Each|TestExecution)|intercept\\w+|resolveParameter|(create|postProcess)TestInstance|provideArguments");
     private static final Pattern TYPE = Pattern.compile("L[\\w/$]+;");
 
     private final ClassPath classes;
+    private final List<CallSite> callers;
+    private final List<ClassModel> tests;
 
-    SetUpMethods(ClassPath classes) {
+    SetUpMethods(ClassPath classes, Class<?> test, List<CallSite> callers) {
         this.classes = classes;
-    }
-
-    /** Its initialisers, constructors, "before" methods and extensions, and each caller up to the line of its call. */
-    List<Body> of(Class<?> test, List<CallSite> callers) {
-        Stream<Body> beforeTest = Stream.concat(
-                        Stream.of(test), callers.stream().map(CallSite::type))
+        this.callers = callers;
+        this.tests = Stream.concat(Stream.of(test), callers.stream().map(CallSite::type))
                 .flatMap(SetUpMethods::withOuterAndSupertypes)
                 .distinct()
                 .flatMap(type -> testsModel(Types.nameOf(type)))
-                .flatMap(type -> Stream.concat(
-                        type.methods().stream().filter(SetUpMethods::runsFirst), callbacksOfExtensionsIn(type)))
-                .map(Body::new);
-        return Stream.concat(beforeTest, callers.stream().flatMap(this::upToCall))
                 .toList();
+    }
+
+    /** Its initialisers, constructors, "before" methods and extensions, and each caller up to the line of its call. */
+    List<Body> bodies() {
+        Stream<MethodModel> own =
+                tests.stream().flatMap(type -> type.methods().stream()).filter(SetUpMethods::runsFirst);
+        Stream<MethodModel> callbacks = namedTypes()
+                .flatMap(this::testsModel)
+                .flatMap(type -> type.methods().stream())
+                .filter(method -> CALLBACK.matcher(method.methodName()).matches());
+        return Stream.concat(
+                        Stream.concat(own, callbacks).map(Body::new),
+                        callers.stream()
+                                .flatMap(caller -> methodOf(caller).map(method -> upToLine(method, caller.line()))))
+                .toList();
+    }
+
+    /** The test names an extension in an annotation, which may be a composed one, or as the type of a field. */
+    Stream<String> namedTypes() {
+        Set<String> named = new LinkedHashSet<>();
+        tests.forEach(test -> addTypesIn(test, true, named));
+        return named.stream();
+    }
+
+    Optional<MethodModel> outermostCaller() {
+        return callers.isEmpty()
+                ? Optional.empty()
+                : methodOf(callers.getLast()).findFirst();
     }
 
     private static Stream<Class<?>> withOuterAndSupertypes(Class<?> type) {
@@ -60,27 +86,17 @@ final class SetUpMethods {
                 && method.methodType().stringValue().startsWith("()Ljava/util/");
         return method.methodName().stringValue().startsWith("<")
                 || givesArguments
-                || method.findAttribute(Attributes.runtimeVisibleAnnotations()).stream()
-                        .flatMap(all -> all.annotations().stream())
-                        .anyMatch(each -> BEFORE.matcher(each.className()).matches());
+                || Calls.annotationsOf(method).anyMatch(BEFORE.asMatchPredicate());
     }
 
-    /** The test names an extension in an annotation, which may be a composed one, or as the type of a field. */
-    private Stream<MethodModel> callbacksOfExtensionsIn(ClassModel test) {
-        List<ClassModel> named = new ArrayList<>(List.of(test));
-        Set<String> seen = new HashSet<>();
-        for (int i = 0; i < named.size(); i++) {
-            ClassModel type = named.get(i);
-            List<String> next = new ArrayList<>();
-            type.superclass().ifPresent(parent -> next.add(parent.asInternalName()));
-            if (i == 0 || type.flags().has(AccessFlag.ANNOTATION)) {
-                next.addAll(typesIn(type));
-            }
-            next.stream().filter(seen::add).flatMap(this::testsModel).forEach(named::add);
+    private void addTypesIn(ClassModel type, boolean isTest, Set<String> named) {
+        named.add(type.thisClass().asInternalName());
+        List<String> next = new ArrayList<>();
+        type.superclass().ifPresent(parent -> next.add(parent.asInternalName()));
+        if (isTest || type.flags().has(AccessFlag.ANNOTATION)) {
+            next.addAll(typesIn(type));
         }
-        return named.stream()
-                .flatMap(type -> type.methods().stream())
-                .filter(method -> CALLBACK.matcher(method.methodName()).matches());
+        next.stream().filter(named::add).flatMap(this::testsModel).forEach(model -> addTypesIn(model, false, named));
     }
 
     private static List<String> typesIn(ClassModel type) {
@@ -93,24 +109,34 @@ final class SetUpMethods {
         return types;
     }
 
-    /** By lines, since rewriting moves the instructions. */
-    private Stream<Body> upToCall(CallSite caller) {
+    private Stream<MethodModel> methodOf(CallSite caller) {
         return testsModel(Types.nameOf(caller.type()))
                 .flatMap(type -> type.methods().stream())
                 .filter(method -> method.methodName().equalsString(caller.method())
-                        && method.methodType().equalsString(caller.descriptor()))
-                .map(method -> {
-                    List<CodeElement> before = new ArrayList<>();
-                    boolean isBefore = true;
-                    for (CodeElement element : Calls.codeOf(method)) {
-                        if (element instanceof LineNumber number) {
-                            isBefore = number.line() <= caller.line() || caller.line() < 0;
-                        } else if (isBefore) {
-                            before.add(element);
-                        }
-                    }
-                    return new Body(method, before, true);
-                });
+                        && method.methodType().equalsString(caller.descriptor()));
+    }
+
+    /** By lines, since rewriting moves the instructions. A loop around that line counts to its end. */
+    private static Body upToLine(MethodModel method, int line) {
+        List<CodeElement> before = new ArrayList<>();
+        List<CodeElement> after = new ArrayList<>();
+        Set<Label> earlier = new HashSet<>();
+        boolean isBefore = true;
+        boolean hasPassed = false;
+        for (CodeElement element : Calls.codeOf(method)) {
+            if (element instanceof LineNumber number) {
+                isBefore = number.line() <= line || line < 0;
+                hasPassed |= number.line() == line;
+            } else if (element instanceof LabelTarget target && !hasPassed) {
+                earlier.add(target.label());
+            } else if (element instanceof BranchInstruction jump && hasPassed && earlier.contains(jump.target())) {
+                before.addAll(after);
+                after.clear();
+            } else {
+                (isBefore ? before : after).add(element);
+            }
+        }
+        return new Body(method, before, true);
     }
 
     private Stream<ClassModel> testsModel(String type) {

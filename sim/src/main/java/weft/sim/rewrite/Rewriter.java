@@ -101,6 +101,7 @@ public final class Rewriter implements ClassFileTransformer {
             machine.initialisers().push(name); // Like an initialiser, this happens in one run only.
         }
         try {
+            isolation.apply(loader).noteLoaded(name);
             return rewriteIfNeeded(loader, name, bytes, redefined == null || isUninitialised(redefined));
         } catch (RuntimeException | LinkageError e) {
             noteFailure(name, e);

@@ -25,6 +25,9 @@ final class Copy {
     /** A field that is missing has not been set. */
     final Map<String, @Nullable Object> values = new HashMap<>();
 
+    /** The fields that begin with their real value, and of which it is known whether they may. */
+    final Set<String> judged = new HashSet<>();
+
     private final Set<String> assignedByRun = new HashSet<>();
     private boolean begun;
     private @Nullable Error failure;

@@ -1,17 +1,18 @@
 package weft.sim.statics;
 
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import weft.sim.classes.ClassPath;
 import weft.sim.classes.Origin;
 import weft.sim.classes.Outline;
+import weft.sim.plans.Footprint;
 import weft.sim.plans.Plans;
 import weft.sim.plans.Scope;
+import weft.sim.plans.Statement;
 import weft.sim.plans.Types;
-import weft.sim.plans.Writes;
 import weft.sim.rewrite.Rewriter;
 
 /** The static fields of one class of which a simulation has copies. Thread-safe. */
@@ -25,11 +26,9 @@ final class Group {
     /** Whether to use any field renews them all, in the initialiser's order. In main code, one statement may use both scopes. */
     final boolean isRenewedWhole;
 
-    /** Those that the class adds to, and that still begin with their value outside. */
-    final Set<String> plainCounts = new HashSet<>();
-
     private volatile @Nullable List<Initialiser.Step> steps;
     private volatile @Nullable List<RenewedField> fields;
+    private volatile @Nullable FirstValues firstValues;
 
     Group(Class<?> owner, boolean isScriptsCode) {
         String name = Types.nameOf(owner);
@@ -41,11 +40,28 @@ final class Group {
         this.scopes = new HashMap<>(plans.scopesIn(name, origin));
         scopes.keySet().retainAll(plans.scopesIn(name, declared).keySet()); // No other is redirected.
         this.isRenewedWhole = origin == Origin.MAIN && plans.startsWork(name);
-        if (origin == Origin.MAIN && scopes.containsValue(Scope.RUN_FROM_OUTSIDE)) {
-            scopes.keySet().stream()
-                    .filter(Writes.in(plans.classes(), name)::counts)
-                    .forEach(plainCounts::add);
+    }
+
+    Outline outline() {
+        return Objects.requireNonNull(Plans.of(owner.getClassLoader()).classes().outline(Types.nameOf(owner)));
+    }
+
+    /** Of its initialiser's statements, in order. */
+    List<Footprint> footprints() {
+        ClassPath classes = Plans.of(owner.getClassLoader()).classes();
+        return Statement.allIn(classes.model(Types.nameOf(owner)).orElseThrow()).stream()
+                .map(statement -> Footprint.of(statement, outline(), classes))
+                .toList();
+    }
+
+    /** For main code. */
+    FirstValues firstValues() {
+        FirstValues known = firstValues;
+        if (known == null) {
+            known = new FirstValues(this);
+            firstValues = known;
         }
+        return known;
     }
 
     boolean renewsAny() {

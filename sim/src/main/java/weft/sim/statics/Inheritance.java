@@ -11,11 +11,12 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weft.sim.machine.Machine;
+import weft.sim.plans.Effects;
+import weft.sim.plans.Effects.Use;
 import weft.sim.plans.Scope;
-import weft.sim.plans.SetUpCode;
-import weft.sim.plans.SetUpCode.Use;
 import weft.sim.rewrite.Rewriter;
 import weft.sim.statics.Shape.Kind;
 import weft.sim.statics.Shape.Slot;
@@ -30,6 +31,7 @@ final class Inheritance {
 
     private final Machine machine;
     private final Renewals renewals;
+    private final OutsideChanges changes;
     private final Copier copier;
 
     /** Null for a run's. A host's also knows the counterparts in its run's. */
@@ -44,6 +46,7 @@ final class Inheritance {
     private Inheritance(Machine machine, Renewals renewals, @Nullable Inheritance outer) {
         this.machine = machine;
         this.renewals = renewals;
+        this.changes = OutsideChanges.of(machine);
         this.copier = new Copier(machine, this);
         this.outer = outer;
         this.paired = outer == null ? Collections.newSetFromMap(new IdentityHashMap<>()) : outer.paired;
@@ -66,42 +69,61 @@ final class Inheritance {
      */
     @Nullable
     Object adopt(@Nullable Object real, @Nullable Object own, Holder holder) {
-        if (real == null || Member.areSame(real, own)) {
-            return holder.isFixed() ? own : real;
+        if (Member.areSame(real, own)) {
+            return own;
+        }
+        if (real == null) {
+            return replace(own, holder, () -> null);
         }
         Shape shape = shapeOf(real);
         noteIfCountsDiffer(real, own, holder);
         if (!holder.isFixed()) {
             if (shape.kind() == Kind.CONSTANT) {
-                return areEqual(real, own) ? own : real;
+                return areEqual(real, own) ? own : replace(own, holder, () -> real);
             }
-            Object known = counterpartOf(real);
-            if (known != null || belongsToTest(real)) {
-                return Objects.requireNonNullElse(known, real);
-            }
-            if (depth >= DEEPEST) {
-                return copier.share(real);
+            Object known = Objects.requireNonNullElse(counterpartOf(real), real);
+            if (!Member.areSame(known, real) || belongsToTest(real)) {
+                return Member.areSame(known, own) ? own : replace(own, holder, () -> known);
             }
         }
-        if (own != null && shape.kind() == Kind.OPAQUE && isChangedBySetUp(real, holder)) {
-            machine.owner()
-                    .escaped(
-                            "the " + real.getClass().getName() + " in "
-                                    + holder.field().replace('/', '.')
-                                    + ", which the test has set up outside, and which Weft cannot copy. Set it up in the script");
-            return shape.isLive() ? own : real;
+        if (own != null && shape.kind() == Kind.OPAQUE) {
+            if (isChangedBySetUp(real, holder)) {
+                return escapeWith(real, own, holder);
+            }
+            changes.noteIfFrameworkSets(holder, real);
         }
         depth++;
         try {
-            if (own != null && canPair(real, own, shape, holder.isFixed()) && paired.add(own)) {
-                merge(real, own, holder);
-                return own;
-            }
-            boolean keepsOwnPool = shape.isLive() && shape.kind() == Kind.OPAQUE && own != null;
-            return holder.isFixed() || keepsOwnPool ? own : copier.copy(real, shape);
+            return pairOrCopy(real, own, holder);
         } finally {
             depth--;
         }
+    }
+
+    private @Nullable Object pairOrCopy(Object real, @Nullable Object own, Holder holder) {
+        Shape shape = shapeOf(real);
+        if (depth > DEEPEST && !holder.isFixed()) {
+            return replace(own, holder, () -> copier.share(real));
+        }
+        if (own != null && canPair(real, own, shape, holder.isFixed()) && paired.add(own)) {
+            merge(real, own, holder);
+            return own;
+        }
+        boolean keepsOwnPool = shape.isLive() && shape.kind() == Kind.OPAQUE && own != null;
+        return keepsOwnPool ? own : replace(own, holder, () -> copier.copy(real, shape));
+    }
+
+    /** For a real value that is not the run's own, made again. */
+    private @Nullable Object replace(@Nullable Object own, Holder holder, Supplier<@Nullable Object> replacement) {
+        return !holder.isFixed() && changes.admit(holder) ? replacement.get() : own;
+    }
+
+    private Object escapeWith(Object real, Object own, Holder holder) {
+        machine.owner()
+                .escaped("the " + real.getClass().getName() + " in "
+                        + holder.field().replace('/', '.')
+                        + ", which the test has set up outside, and which Weft cannot copy. Set it up in the script");
+        return shapeOf(real).isLive() ? own : real;
     }
 
     @Nullable
@@ -116,18 +138,18 @@ final class Inheritance {
                 : use != Use.NONE && (real instanceof Number || real instanceof AtomicBoolean);
     }
 
-    /** @param field as {@link SetUpCode#nameOf} gives it */
+    /** @param field as {@link Effects#nameOf} gives it */
     Use useOf(String field) {
-        return renewals.setUp().useOf(field);
+        return changes.setUp().useOf(field);
     }
 
     void fill(Object real, Object own, Holder holder) {
-        renewals.add(new InheritedCollection(this, renewals, real, own, holder));
+        renewals.add(new InheritedCollection(this, renewals, changes, real, own, holder));
     }
 
     /** An enum constant stays itself, and its twin has its fields. */
-    void adoptFields(Object constant, Object twin) {
-        mergeFields(constant, twin, Holder.COPY.ofPart(true));
+    void adoptFields(Object constant, Object twin, Holder holder) {
+        mergeFields(constant, twin, holder);
     }
 
     /** For counts beside a collection that has inherited members, since they may be its size or its next id. */
@@ -182,9 +204,10 @@ final class Inheritance {
         if (real instanceof Number outside
                 && own instanceof Number inside
                 && outside.longValue() != inside.longValue()
-                && !holder.isSetUp()
+                && !(holder.isFixed() && real instanceof Constable)
                 && !holder.usesClockOrChance()) {
-            renewals.noteIfLeftover(holder.field());
+            // No run takes a count over, unless it is the set-up's. But it may have to say so.
+            var _ = changes.admit(real instanceof Constable ? holder : holder.ofPart(false));
         }
     }
 
@@ -193,7 +216,7 @@ final class Inheritance {
                 && (holder.use().assigns()
                         || (holder.isSetUp()
                                 && machine.apart(
-                                        () -> renewals.setUp().libraryCalls().changesObjectsOf(real.getClass()))));
+                                        () -> changes.setUp().libraryCalls().changesObjectsOf(real.getClass()))));
     }
 
     private boolean canPair(Object real, Object own, Shape shape, boolean isFixed) {
@@ -233,9 +256,7 @@ final class Inheritance {
         Object realPart = slot.in(real);
         boolean isFixed = slot.isFinal() && (ofObject.isFixed() || ofObject.usesClockOrChance());
         String name = slot.nameInMainCode();
-        Holder holder = name == null
-                ? ofObject.ofPart(isFixed)
-                : new Holder(name, isFixed, ofObject.usesClockOrChance(), useOf(name));
+        Holder holder = name == null ? ofObject.ofPart(isFixed) : ofObject.ofField(name, isFixed, useOf(name));
         boolean isSetUp =
                 name == null ? holder.isSetUp() && Shape.holdsData(real) : isWorkedOutBySetUp(realPart, holder.use());
         if (slot.isSetting() || isSetUp) {
@@ -248,7 +269,7 @@ final class Inheritance {
         if (realPart != null && !slot.isFinal()) {
             Kind kind = shapeOf(realPart).kind();
             if (kind == Kind.STAND_IN || (kind == Kind.COLLECTION && slot.in(own) == null)) {
-                slot.set(own, copyOf(realPart));
+                slot.set(own, replace(slot.in(own), holder, () -> copyOf(realPart)));
             }
         }
     }
@@ -263,6 +284,8 @@ final class Inheritance {
             }
         } else if (holder.isSetUp() && !holder.usesClockOrChance()) {
             System.arraycopy(real, 0, own, 0, Array.getLength(real));
+        } else if (!holder.usesClockOrChance() && !Objects.deepEquals(real, own)) {
+            var _ = changes.admit(holder.ofPart(false));
         }
     }
 

@@ -21,6 +21,7 @@ final class InheritedCollection {
 
     private final Inheritance inheritance;
     private final Renewals renewals;
+    private final OutsideChanges changes;
     private final Object real;
     private final Object own;
     private final Holder holder;
@@ -29,10 +30,18 @@ final class InheritedCollection {
     private final List<Member> inherited = new ArrayList<>();
 
     private List<Member> seen = List.of();
+    private @Nullable Boolean isAdmitted;
 
-    InheritedCollection(Inheritance inheritance, Renewals renewals, Object real, Object own, Holder holder) {
+    InheritedCollection(
+            Inheritance inheritance,
+            Renewals renewals,
+            OutsideChanges changes,
+            Object real,
+            Object own,
+            Holder holder) {
         this.inheritance = inheritance;
         this.renewals = renewals;
+        this.changes = changes;
         this.real = real;
         this.own = own;
         this.holder = holder;
@@ -88,6 +97,7 @@ final class InheritedCollection {
         List<Member> all = Member.allIn(real);
         List<Member> arrivals = Member.difference(all, seen);
         seen = all;
+        isAdmitted = null;
         renewals.afterClassesOf(arrivals, () -> merge(arrivals, kept));
     }
 
@@ -103,9 +113,16 @@ final class InheritedCollection {
             if (partner == null && isLive && !holder.isSetUp()) {
                 continue; // Such as a real connection that another test has left in a pool.
             }
+            if (partner == null && !mayDiffer()) {
+                continue;
+            }
             Member member = new Member(
-                    inheritance.adoptMember(arrival.key(), partner == null ? null : partner.key(), holder),
-                    inheritance.adoptMember(arrival.value(), partner == null ? null : partner.value(), holder));
+                    partner == null
+                            ? inheritance.copyOf(arrival.key())
+                            : inheritance.adoptMember(arrival.key(), partner.key(), holder),
+                    partner == null
+                            ? inheritance.copyOf(arrival.value())
+                            : inheritance.adoptMember(arrival.value(), partner.value(), holder));
             merged.add(member);
             if (!member.equals(partner)) {
                 inherited.add(member);
@@ -114,15 +131,20 @@ final class InheritedCollection {
         boolean differs = own instanceof List
                 ? !merged.equals(made)
                 : (inherited.size() > inheritedBefore || merged.size() != made.size() || hasLostAKey(merged));
-        if (differs && Member.canBeReplacedIn(own)) {
+        if (differs && Member.canBeReplacedIn(own) && mayDiffer()) {
             renewals.changes++;
-            if (!holder.isSetUp()) {
-                renewals.noteIfLeftover(holder.field());
-            }
             merged.addAll(0, kept);
             Member.replaceAllIn(own, merged);
             renewals.watch(this);
         }
+    }
+
+    /** Asks once for each batch of arrivals. */
+    private boolean mayDiffer() {
+        if (isAdmitted == null) {
+            isAdmitted = changes.admit(holder.ofPart(false));
+        }
+        return isAdmitted;
     }
 
     /** A key that has taken over other settings may have another hash code. */

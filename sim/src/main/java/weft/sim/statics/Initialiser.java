@@ -22,14 +22,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import weft.sim.classes.ClassPath;
 import weft.sim.classes.Outline;
 import weft.sim.machine.Internals;
 import weft.sim.plans.Footprint;
-import weft.sim.plans.Plans;
 import weft.sim.plans.Scope;
 import weft.sim.plans.Statement;
-import weft.sim.plans.Types;
 import weft.sim.rewrite.Rewriter;
 
 /** Makes methods of those statements of a static initialiser that set up a group's fields, so that a copy can run them again. */
@@ -48,7 +45,6 @@ final class Initialiser {
 
     private final Group group;
     private final Class<?> owner;
-    private final ClassPath classes;
     private final Outline outline;
     private final Rewriter rewriter;
     private final boolean isReal;
@@ -58,8 +54,7 @@ final class Initialiser {
         this.isReal = isReal;
         this.group = group;
         this.owner = group.owner;
-        this.classes = Plans.of(owner.getClassLoader()).classes();
-        this.outline = Objects.requireNonNull(classes.outline(Types.nameOf(owner)));
+        this.outline = group.outline();
     }
 
     static List<Step> forCopies(Group group, Rewriter rewriter) throws ReflectiveOperationException {
@@ -72,20 +67,20 @@ final class Initialiser {
     }
 
     /** A loaded class can get no new method, so they go into a hidden class of the same nest. */
+    static MethodHandles.Lookup defineInNestOf(Class<?> owner, byte[] type) throws IllegalAccessException {
+        return Internals.call(() -> (MethodHandles.Lookup) NEW_LOOKUP.invoke(owner))
+                .defineHiddenClass(type, true, MethodHandles.Lookup.ClassOption.NESTMATE);
+    }
+
     private List<Step> define() throws ReflectiveOperationException {
         List<Kept> kept = new ArrayList<>();
-        for (Statement statement : Statement.allIn(classes.model(outline.name()).orElseThrow())) {
-            Footprint footprint = Footprint.of(statement, outline, classes);
+        for (Footprint footprint : group.footprints()) {
             Set<Scope> scopes = footprint.renewedIn(group.scopes, group.origin);
             if (isReal || !scopes.isEmpty()) {
                 kept.add(new Kept(footprint, scopes));
             }
         }
-        MethodHandles.Lookup inOwner = Internals.call(() -> (MethodHandles.Lookup) NEW_LOOKUP.invoke(owner));
-        MethodHandles.Lookup hidden = inOwner.defineHiddenClass(
-                rewriter.rewrite(owner.getClassLoader(), classOf(kept)),
-                true,
-                MethodHandles.Lookup.ClassOption.NESTMATE);
+        MethodHandles.Lookup hidden = defineInNestOf(owner, rewriter.rewrite(owner.getClassLoader(), classOf(kept)));
         List<Step> steps = new ArrayList<>();
         for (Kept each : kept) {
             MethodHandle method =

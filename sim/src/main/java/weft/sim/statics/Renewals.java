@@ -7,10 +7,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import weft.sim.machine.Machine;
 import weft.sim.machine.Strand;
-import weft.sim.plans.SetUpCode;
 import weft.sim.rewrite.Rewriter;
 
 /** Keeps one run's inherited collections in step with the initialisers that list things in them, as plug-ins do in a registry. */
@@ -25,7 +23,6 @@ public final class Renewals {
     private final Rewriter rewriter;
     private final List<InheritedCollection> collections = new ArrayList<>();
     private final List<Renewal> underWay = new ArrayList<>();
-    private @Nullable SetUpCode setUp;
     private int classesSeen = CLASSES_INITIALISED.get();
 
     /** How often a collection or an array has got other members than its initialiser gives it. */
@@ -38,21 +35,6 @@ public final class Renewals {
 
     static Renewals of(Machine machine, Rewriter rewriter) {
         return machine.locals().get(Renewals.class, () -> new Renewals(machine, rewriter));
-    }
-
-    SetUpCode setUp() {
-        if (setUp == null) {
-            setUp = machine.apart(() -> SetUpCode.of(
-                    machine.owner().test().getClass(), machine.owner().callers()));
-        }
-        return setUp;
-    }
-
-    /** For a field whose value outside is not what its initialiser gives. */
-    void noteIfLeftover(String field) {
-        if (!field.isEmpty() && setUp().useOf(field) == SetUpCode.Use.NONE) {
-            machine.owner().foundLeftovers(field);
-        }
     }
 
     /** For the end of every real initialiser, in any run or outside. */

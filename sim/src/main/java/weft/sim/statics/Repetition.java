@@ -40,7 +40,8 @@ final class Repetition {
     /** Returns what the JVM would have thrown, if the simulated network has failed a statement. The rest still run, for other hosts. */
     @Nullable
     Error run() {
-        if (group.origin == Origin.LIBRARY && renewals.setUp().libraryCalls().callsStaticSetterOf(group.owner)) {
+        if (group.origin == Origin.LIBRARY
+                && OutsideChanges.of(machine).setUp().libraryCalls().callsStaticSetterOf(group.owner)) {
             machine.owner()
                     .escaped(
                             "the static settings of " + group.owner.getName()

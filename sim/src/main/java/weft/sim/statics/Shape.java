@@ -20,8 +20,8 @@ import weft.hub.JdkAccess;
 import weft.sim.classes.Origin;
 import weft.sim.classes.Outline;
 import weft.sim.machine.Internals;
+import weft.sim.plans.Effects;
 import weft.sim.plans.Plans;
-import weft.sim.plans.SetUpCode;
 import weft.sim.plans.Writes;
 
 /**
@@ -185,7 +185,7 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
                 ? null
                 : Internals.call(() -> JdkAccess.lookup().findSetter(owner, field.getName(), field.getType()));
         return new Slot(
-                writes == null ? null : SetUpCode.nameOf(owner, field.getName()),
+                writes == null ? null : Effects.nameOf(owner, field.getName()),
                 JdkAccess.field(owner, field.getName()),
                 setter,
                 Modifier.isFinal(field.getModifiers()),

@@ -16,9 +16,10 @@ import weft.sim.classes.Outline;
 import weft.sim.machine.Internals;
 import weft.sim.machine.Machine;
 import weft.sim.machine.Quarantine;
+import weft.sim.plans.Effects;
+import weft.sim.plans.Effects.Use;
 import weft.sim.plans.Plans;
 import weft.sim.plans.Scope;
-import weft.sim.plans.SetUpCode;
 import weft.sim.plans.Types;
 import weft.sim.rewrite.Rewriter;
 
@@ -89,18 +90,30 @@ public final class StaticField {
             Renewals.of(machine, rewriter).catchUp();
         }
         if (scope == Scope.RUN_FROM_OUTSIDE && !copy.values.containsKey(name)) {
-            if (group.plainCounts.contains(name) && !Objects.equals(real, zero)) {
-                Renewals.of(machine, rewriter).noteIfLeftover(SetUpCode.nameOf(owner, name));
-            }
-            return type.isPrimitive()
-                    ? real
-                    : Inheritance.of(machine, scope, rewriter).copyOf(real);
+            return startingValue(machine, group, copy, real, rewriter);
         }
         Object own = copy.values.get(name);
         if (own == null) {
             return zero;
         }
         return Copy.REAL.equals(own) ? real : own;
+    }
+
+    /** For a field that no run renews, and that this run has not assigned. */
+    private @Nullable Object startingValue(
+            Machine machine, Group group, Copy copy, @Nullable Object real, Rewriter rewriter) {
+        if (copy.judged.add(name)) {
+            Object first = machine.apart(() -> group.firstValues().of(name, zero, real));
+            Holder holder = Holder.ofStatic(group, Effects.nameOf(owner, name), false, false, Use.NONE);
+            if (!Objects.deepEquals(first, real)
+                    && !OutsideChanges.of(machine).admit(type.isArray() ? holder.ofPart(false) : holder)) {
+                copy.values.put(name, first);
+                return first;
+            }
+        }
+        return type.isPrimitive()
+                ? real
+                : Inheritance.of(machine, Scope.RUN_FROM_OUTSIDE, rewriter).copyOf(real);
     }
 
     public void set(Machine machine, @Nullable Object value, Rewriter rewriter) {

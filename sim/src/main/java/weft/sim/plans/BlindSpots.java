@@ -1,0 +1,90 @@
+package weft.sim.plans;
+
+import java.lang.classfile.MethodModel;
+import java.lang.reflect.AccessFlag;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import weft.sim.classes.Origin;
+import weft.sim.classes.Outline;
+import weft.sim.plans.Reach.Callee;
+
+/** Finds the ways in which a set-up may run more of the project's code than its class files show. In doubt, a way counts. */
+final class BlindSpots {
+    /** These only call the methods of the objects that they are given, if any. */
+    private static final Pattern PLAIN_CALL = Pattern.compile(
+            "(java/(lang|util|time|math|text|io|nio/(file|charset)|security)/|java/net/(URI|Inet)|weft/sim/|org/hamcrest/|kotlin/|\\[).*"
+                    + "|.*\\.<init>\\(\\)V");
+
+    /** Except these. A property may decide what an initialiser gives. */
+    private static final Pattern INDIRECT_CALL = Pattern.compile(
+            "java/(lang/(reflect/|invoke/|Class\\.newInstance|Runnable\\.|Thread.*\\.(start|run)|System\\.(set|clear)Propert)"
+                    + "|io/ObjectInput|util/(function/|ServiceLoader|Timer\\.sched)"
+                    + "|util/concurrent/.*\\.(call|run|schedule|execute|submit|invoke|fork|\\w+Async)).*");
+
+    private static final Pattern PLAIN_ANNOTATION =
+            Pattern.compile("(org/(jspecify|jetbrains)|com/google/errorprone|javax/annotation|kotlin)/.*");
+
+    /** Earlier tests are then meant as set-up. */
+    private static final Pattern ORDER = Pattern.compile("org/junit/.*(MethodOrder|ClassOrder)");
+
+    private static final String EXTENSION = "org/junit/jupiter/api/extension/Extension";
+    private static final Set<String> RULES =
+            Set.of("org/junit/rules/TestRule", "org/junit/rules/MethodRule", "org/junit/runner/Runner");
+    private static final Set<String> LISTENERS = Set.of(
+            EXTENSION,
+            "org/junit/platform/launcher/LauncherSessionListener",
+            "org/junit/platform/launcher/TestExecutionListener");
+
+    private final Plans plans;
+
+    BlindSpots(Plans plans) {
+        this.plans = plans;
+    }
+
+    /** Whether it is a call out of the project whose effects on the project no class file shows. */
+    static boolean hidesCalls(Callee callee) {
+        String call = callee.owner() + "." + callee.name() + callee.descriptor();
+        boolean isTestToolOrLogger = Origin.isPlatform(callee.owner()) && !call.matches("(java|jdk|sun)/.*");
+        return INDIRECT_CALL.matcher(call).matches()
+                || !(isTestToolOrLogger || PLAIN_CALL.matcher(call).matches());
+    }
+
+    Optional<String> firstIn(Class<?> test, SetUpMethods methods, Reach reach) {
+        return Stream.of(
+                        methods.namedTypes().filter(this::runsCodeForTest),
+                        reach.unfollowed().stream().map(callee -> callee.owner() + "." + callee.name()),
+                        methods.outermostCaller().stream()
+                                .filter(BlindSpots::hasUnknownCaller)
+                                .map(_ -> "the code that calls " + test.getName()),
+                        LISTENERS.stream().sorted().filter(type -> isProvidedByProject(type, test)))
+                .flatMap(Function.identity())
+                .findFirst()
+                .map(name -> name.replace('/', '.'));
+    }
+
+    private boolean runsCodeForTest(String type) {
+        Outline outline = plans.classes().outline(type);
+        if (outline == null || outline.origin() == Origin.PLATFORM) {
+            return ORDER.matcher(type).matches();
+        }
+        boolean isHook = plans.types().isSubtype(type, Set.of(EXTENSION))
+                || (outline.flags().contains(AccessFlag.ANNOTATION)
+                        && !PLAIN_ANNOTATION.matcher(type).matches());
+        return (isHook && outline.origin() == Origin.LIBRARY) || plans.types().isSubtype(type, RULES);
+    }
+
+    /** Such as a task on a pool's thread, whose test is elsewhere. */
+    private static boolean hasUnknownCaller(MethodModel outermost) {
+        return !outermost.methodName().equalsString("main")
+                && Calls.annotationsOf(outermost).findAny().isEmpty();
+    }
+
+    private static boolean isProvidedByProject(String service, Class<?> test) {
+        return test.getClassLoader()
+                .resources("META-INF/services/" + service.replace('/', '.'))
+                .anyMatch(file -> file.getProtocol().equals("file"));
+    }
+}

@@ -1,0 +1,80 @@
+package weft.sim.plans;
+
+import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
+
+import java.lang.classfile.MethodModel;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import weft.sim.plans.Reach.Body;
+
+/** The main code that one loader has defined so far, and what of it runs without a call from the test. Thread-safe. */
+public final class LoadedCode {
+    private static final Pattern START_UP = Pattern.compile(
+            "L.*[/$](PostConstruct|Bean|Provides|Produces|Inject|Autowired|Value|EventListener|Subscribe);");
+
+    private final Plans plans;
+    private final Subtypes subtypes;
+    private final Map<String, Effects> initialisers = new ConcurrentHashMap<>();
+    private final Map<String, Effects> startUps = new ConcurrentHashMap<>();
+
+    LoadedCode(Plans plans) {
+        this.plans = plans;
+        this.subtypes = new Subtypes(plans.classes());
+    }
+
+    /** The static initialisers of all the other classes that can name that one. */
+    public static Stream<Effects> initialisersBeside(Class<?> owner) {
+        String name = Types.nameOf(owner);
+        return beside(owner)
+                .flatMap(code ->
+                        code.classes().filter(type -> !type.equals(name)).map(code::initialiserOf));
+    }
+
+    /** The methods that a framework such as Spring calls as it starts. */
+    public static Stream<Effects> startUpBeside(Class<?> owner) {
+        return beside(owner).flatMap(code -> code.classes().map(code::startUpOf));
+    }
+
+    void add(String className) {
+        subtypes.add(className);
+    }
+
+    Subtypes subtypes() {
+        return subtypes;
+    }
+
+    private static Stream<LoadedCode> beside(Class<?> owner) {
+        return Plans.ofLoadersBelow(owner.getClassLoader()).stream().map(Plans::loaded);
+    }
+
+    private Stream<String> classes() {
+        return subtypes.of("java/lang/Object").stream();
+    }
+
+    private Effects initialiserOf(String type) {
+        return effectsOf(type, initialisers, method -> method.methodName().equalsString(CLASS_INIT_NAME));
+    }
+
+    private Effects startUpOf(String type) {
+        return effectsOf(type, startUps, method -> Calls.annotationsOf(method).anyMatch(START_UP.asMatchPredicate()));
+    }
+
+    /** Not computeIfAbsent: a loader may load classes as it reads. */
+    private Effects effectsOf(String type, Map<String, Effects> known, Predicate<MethodModel> isRoot) {
+        Effects effects = known.get(type);
+        if (effects == null) {
+            List<Body> roots = plans.classes().model(type).stream()
+                    .flatMap(model -> model.methods().stream())
+                    .filter(isRoot)
+                    .map(Body::new)
+                    .toList();
+            effects = new Effects(plans, new Reach(plans, roots));
+            known.put(type, effects);
+        }
+        return effects;
+    }
+}
