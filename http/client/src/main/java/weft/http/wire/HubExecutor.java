@@ -2,7 +2,10 @@ package weft.http.wire;
 
 import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.jetty.util.component.AbstractLifeCycle;
@@ -11,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import weft.TaskletExit;
 import weft.hub.Fiber;
 import weft.hub.Hub;
+import weft.hub.Timers;
 import weft.hub.WaitQueue;
 
 /**
@@ -23,6 +27,7 @@ public final class HubExecutor extends AbstractLifeCycle implements Executor, Sc
 
     private Hub hub;
     private final Queue<Runnable> tasks = new ArrayDeque<>();
+    private final Set<Scheduled> scheduled = new LinkedHashSet<>();
     private final WaitQueue idle = WaitQueue.internal("work for the fetcher");
     private long bytesRead;
     private boolean finished;
@@ -32,18 +37,15 @@ public final class HubExecutor extends AbstractLifeCycle implements Executor, Sc
         this.hub = hub;
     }
 
-    /** After the end it keeps nothing, since a timer of a hub that lives on may still refer to it. */
     @Override
     public void execute(Runnable task) {
-        if (!finished) {
-            tasks.add(task);
-            idle.wakeOne();
-        }
+        tasks.add(task);
+        idle.wakeOne();
     }
 
     @Override
     public Task schedule(Runnable task, long delay, TimeUnit unit) {
-        return hub.ioTimers().schedule(unit.toNanos(delay), () -> execute(task))::cancel;
+        return finished ? () -> false : new Scheduled(task, unit.toNanos(delay));
     }
 
     Hub hub() {
@@ -53,6 +55,7 @@ public final class HubExecutor extends AbstractLifeCycle implements Executor, Sc
     /** The timers that were set on the hub before are lost. */
     void moveTo(Hub next) {
         hub = next;
+        scheduled.clear();
     }
 
     /** Runs the task and one batch of others in the calling thread, while no fiber is in {@link #runTasks}. */
@@ -92,9 +95,14 @@ public final class HubExecutor extends AbstractLifeCycle implements Executor, Sc
         return Thread.currentThread().equals(thread);
     }
 
-    /** Ends {@link #runTasks} after the tasks that are queued now. */
+    /** Ends {@link #runTasks} after the tasks that are queued now. A timer would keep all that is closed in memory, if its hub lives on. */
     void finish() {
-        execute(() -> finished = true);
+        execute(() -> {
+            finished = true;
+            if (hub.isCurrent()) {
+                List.copyOf(scheduled).forEach(Scheduled::cancel);
+            }
+        });
     }
 
     private void runBatch(long mostBytes) {
@@ -107,8 +115,23 @@ public final class HubExecutor extends AbstractLifeCycle implements Executor, Sc
                 System.getLogger("weft.http").log(Level.WARNING, "A task of Jetty's failed", e);
             }
         }
-        if (finished) {
-            tasks.clear();
+    }
+
+    private final class Scheduled implements Task {
+        private final Timers.Timer timer;
+
+        Scheduled(Runnable task, long nanos) {
+            timer = hub.ioTimers().schedule(nanos, () -> {
+                scheduled.remove(this);
+                execute(task);
+            });
+            scheduled.add(this);
+        }
+
+        @Override
+        public boolean cancel() {
+            scheduled.remove(this);
+            return timer.cancel();
         }
     }
 }

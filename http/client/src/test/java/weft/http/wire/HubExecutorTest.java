@@ -1,7 +1,6 @@
 package weft.http.wire;
 
 import static java.util.concurrent.TimeUnit.DAYS;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.ref.WeakReference;
@@ -12,24 +11,23 @@ import weft.hub.Fiber;
 
 class HubExecutorTest {
     @Test
-    void keepsNoTaskOnceItHasFinished() throws Exception {
+    void hubKeepsNoTaskOfOneThatHasFinished() throws Exception {
         Weft.run(() -> {
-            HubExecutor executor = new HubExecutor(Fiber.current("A test").hub());
-            var idleTimer = executor.schedule(() -> {}, 1, DAYS);
-            WeakReference<Runnable> late = scheduleSoon(executor);
-            executor.runHere(executor::finish);
+            WeakReference<Runnable> late = scheduleAndFinish();
             for (int tries = 0; !late.refersTo(null); tries++) {
                 assertThat(tries).isLessThan(100);
                 Weft.sleep(Duration.ofMillis(2));
                 System.gc();
             }
-            idleTimer.cancel();
         });
     }
 
-    private static WeakReference<Runnable> scheduleSoon(HubExecutor executor) {
+    private static WeakReference<Runnable> scheduleAndFinish() {
+        HubExecutor executor = new HubExecutor(Fiber.current("A test").hub());
         Runnable task = new StringBuilder()::reverse;
-        executor.schedule(task, 1, MILLISECONDS);
+        executor.schedule(task, 1, DAYS);
+        executor.runHere(executor::finish);
+        executor.schedule(task, 1, DAYS);
         return new WeakReference<>(task);
     }
 }
