@@ -69,6 +69,7 @@ class SetUpCodeTest {
             static final AtomicLong N = new AtomicLong(); public static void warm() { N.set(4); } | Service.class.getMethod("warm").invoke(null); | N | 4
             static String dir = "a"; | dir = "b" + System.nanoTime() / Long.MAX_VALUE; | dir | b0
             static class Tags extends AbstractSet<String> { final List<String> all = new ArrayList<>(); public boolean add(String tag) { return all.add(tag); } public int size() { return all.size(); } public Iterator<String> iterator() { return all.iterator(); } } static final Set<String> T = new Tags(); | T.add("a"); | T | [a]
+            static java.lang.ref.SoftReference<int[]> cache; | cache = new java.lang.ref.SoftReference<>(new int[1]); | cache.get() | null
             `` | order(); | order() + "" + Orders.ALL | true[1, 2]
             static int threads = Runtime.getRuntime().availableProcessors(); | threads = 77; | threads | 77
             static String node = UUID.randomUUID().toString(); | node = "fixed"; | node | fixed

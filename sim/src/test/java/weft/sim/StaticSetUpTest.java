@@ -13,6 +13,8 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -82,6 +84,7 @@ class StaticSetUpTest {
             static final Map<String, Account> BANK = new HashMap<>(); | BANK.put("a", new Account()); | --BANK.get("a").balance | 99
             static int retries = 3; static java.time.Duration wait = java.time.Duration.ofSeconds(1); | retries = 0; wait = null; | retries + "" + wait | 0null
             static String url = System.getProperty("no.such", "a"); | url = "b"; | url | b
+            static int size; static final List<String> L = load(); static List<String> load() { size = 3; return new ArrayList<>(); } | L.add("a"); | size + "" + L | 3[a]
             static int next; | next++; | ++next | 2
             static final int[] HITS = new int[2]; | HITS[1]++; | ++HITS[1] | 2
             enum Store { ONE; final List<String> all = new ArrayList<>(); } | Store.ONE.all.add("a"); | Store.ONE.all | [a]
@@ -187,6 +190,20 @@ class StaticSetUpTest {
             assertThat(result.escapes())
                     .map(escape -> escape.substring(0, escape.indexOf(", which code outside has changed")))
                     .containsExactlyInAnyOrder("Service.CONFIG", "Service.ALL", "Service.IDS");
+        }
+    }
+
+    @Test
+    void changeThatALongInitialiserMayHaveMadeIsAnEscape() throws Exception {
+        String chain = IntStream.range(0, 500)
+                .mapToObj(i -> "static void m" + i + "() { m" + (i + 1) + "(); }")
+                .collect(Collectors.joining());
+        String fields = "static class Boot { static { m0(); } %s static void m500() { CONFIG.url = \"test\"; } }"
+                .formatted(chain);
+        try (var loader = withSetUp(TEMPLATE.formatted(fields, "", "CONFIG.url"), "new Service.Boot();", project)) {
+            SimulationResult result = runCheck(loader);
+            assertThat(answerIn(result)).isEqualTo("test");
+            assertThat(result.escapes()).singleElement().asString().contains("the static initialiser of Service$Boot");
         }
     }
 

@@ -12,8 +12,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import weft.sim.classes.Origin;
 import weft.sim.classes.Outline;
 import weft.sim.plans.Reach.Body;
@@ -34,6 +36,8 @@ public final class Effects {
         }
     }
 
+    private static final int MOST_METHODS = 500;
+
     private static final Pattern REFLECTION =
             Pattern.compile(".*\\.(getDeclaredField|setField|write(Declared)?(Static)?Field|setInternalState)");
 
@@ -52,6 +56,8 @@ public final class Effects {
 
     private boolean usesStaticState;
 
+    private @Nullable String unfinished;
+
     Effects(Plans plans, Reach reach) {
         this.plans = plans;
         this.libraryCalls = new LibraryCalls(plans.types());
@@ -59,15 +65,25 @@ public final class Effects {
     }
 
     /** Those of some statements of a class's initialiser. */
-    public static Effects of(Class<?> owner, List<Statement> statements) {
+    public static Effects of(Class<?> owner, List<Footprint> statements) {
         Plans plans = Plans.of(owner.getClassLoader());
-        List<CodeElement> code =
-                statements.stream().flatMap(each -> each.code().stream()).toList();
+        List<CodeElement> code = statements.stream()
+                .flatMap(each -> each.statement().code().stream())
+                .toList();
         List<Body> roots = plans.classes().model(Types.nameOf(owner)).orElseThrow().methods().stream()
                 .filter(method -> method.methodName().equalsString(CLASS_INIT_NAME))
                 .map(method -> new Body(method, code, false))
                 .toList();
-        return new Effects(plans, new Reach(plans, roots));
+        return ofFirstMethods(plans, roots);
+    }
+
+    /** For code of which each class may have some. To follow it all through a large project would take quadratic time. */
+    static Effects ofFirstMethods(Plans plans, List<Body> roots) {
+        Reach reach = new Reach(plans, roots, MOST_METHODS);
+        Effects effects = new Effects(plans, reach);
+        effects.unfinished =
+                reach.bodies().size() > MOST_METHODS ? roots.getFirst().owner() : null;
+        return effects;
     }
 
     public static String nameOf(Class<?> owner, String field) {
@@ -87,6 +103,11 @@ public final class Effects {
     /** Whether it puts anything in the field, be it a time. */
     public boolean writes(String field) {
         return written.contains(field) || isReflected(field);
+    }
+
+    /** The class where the code begins, if it leads too far to be read to the end. */
+    public Optional<String> unfinished() {
+        return Optional.ofNullable(unfinished);
     }
 
     public LibraryCalls libraryCalls() {

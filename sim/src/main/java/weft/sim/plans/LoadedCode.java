@@ -72,7 +72,7 @@ public final class LoadedCode {
                     .filter(isRoot)
                     .map(Body::new)
                     .toList();
-            effects = new Effects(plans, new Reach(plans, roots));
+            effects = Effects.ofFirstMethods(plans, roots);
             known.put(type, effects);
         }
         return effects;

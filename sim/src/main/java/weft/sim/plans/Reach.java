@@ -65,12 +65,17 @@ final class Reach {
     private final Set<String> constants = new LinkedHashSet<>();
 
     Reach(Plans plans, List<Body> roots) {
+        this(plans, roots, Integer.MAX_VALUE);
+    }
+
+    /** Stops early, with the nearest methods, if it has found more than that many. */
+    Reach(Plans plans, List<Body> roots, int mostMethods) {
         this.plans = plans;
         this.reached = new ArrayList<>(roots);
         this.named = new Subtypes(plans.classes());
         // A root that is only a method's beginning must not be read whole for its caller.
         roots.forEach(root -> followed.add(calleeOf(root.owner(), root.method)));
-        for (int i = 0; i < reached.size(); i++) {
+        for (int i = 0; i < reached.size() && reached.size() <= mostMethods; i++) {
             read(reached.get(i));
             if (i == reached.size() - 1) {
                 followOverrides();
@@ -170,12 +175,14 @@ final class Reach {
                 .forEach(parent -> follow(new Callee(parent.asInternalName(), callee.name, callee.descriptor)));
     }
 
+    /** Among all the loaded classes, some map or iterator would lead from any use of a collection to most of the project. */
     private void followOverrides() {
         for (Callee callee : virtual) {
-            Stream.of(named, plans.loaded().subtypes())
-                    .flatMap(known -> known.of(callee.owner).stream())
-                    .toList()
-                    .forEach(type -> follow(new Callee(type, callee.name, callee.descriptor)));
+            List<String> types = new ArrayList<>(named.of(callee.owner));
+            if (isProjects(callee.owner)) {
+                types.addAll(plans.loaded().subtypes().of(callee.owner));
+            }
+            types.forEach(type -> follow(new Callee(type, callee.name, callee.descriptor)));
         }
     }
 

@@ -1,6 +1,7 @@
 package weft.sim.statics;
 
 import java.lang.invoke.MethodHandle;
+import java.lang.ref.SoftReference;
 import java.lang.reflect.Array;
 import java.util.Collection;
 import java.util.Map;
@@ -15,6 +16,9 @@ record Copier(Machine machine, Inheritance inheritance) {
     private static final MethodHandle ALLOCATE = Internals.unsafe("allocateInstance", Class.class);
 
     Object copy(Object real, Shape shape) {
+        if (real.getClass() == SoftReference.class) {
+            return new SoftReference<>(null); // A cache, which the collector may empty at any time.
+        }
         return switch (shape.kind()) {
             case CONSTANT, STAND_IN -> real;
             case OPAQUE -> isHarmless(real, shape) ? real : share(real);

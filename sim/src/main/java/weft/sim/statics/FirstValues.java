@@ -24,16 +24,17 @@ import weft.sim.plans.Plans;
 import weft.sim.plans.Scope;
 import weft.sim.plans.Statement;
 
-/** What the statements that no run repeats have done to a class of main code. Immutable. */
+/** What its own initialiser has done to the real fields of a class of main code, and no run does again. Immutable. */
 final class FirstValues {
     /** By the names of the fields. */
     private final Map<String, MethodHandle> pureValues = new HashMap<>();
 
-    private final Effects otherStatements;
+    private final Effects impure;
+    private final Effects unrepeated;
 
     FirstValues(Group group) {
         Plans plans = Plans.of(group.owner.getClassLoader());
-        List<Statement> others = new ArrayList<>();
+        List<Footprint> others = new ArrayList<>();
         for (Footprint footprint : group.footprints()) {
             Statement statement = footprint.statement();
             FieldInstruction write = statement
@@ -43,11 +44,14 @@ final class FirstValues {
                     .orElse(null);
             if (write != null && group.scopes.get(write.name().stringValue()) == Scope.RUN_FROM_OUTSIDE) {
                 pureValues.put(write.name().stringValue(), methodFor(statement, write, group.owner));
-            } else if (footprint.renewedIn(group.scopes, group.origin).isEmpty()) {
-                others.add(statement);
+            } else {
+                others.add(footprint);
             }
         }
-        this.otherStatements = Effects.of(group.owner, others);
+        this.impure = Effects.of(group.owner, others);
+        others.removeIf(
+                footprint -> !footprint.renewedIn(group.scopes, group.origin).isEmpty());
+        this.unrepeated = Effects.of(group.owner, others);
     }
 
     /** What a field had before any other statement could change it. That is {@code otherwise}, if a property has since made it fail. */
@@ -61,9 +65,9 @@ final class FirstValues {
         }
     }
 
-    /** Those that do more than give a field a plain value, such as to list a constant, or to count it. */
-    Effects otherStatements() {
-        return otherStatements;
+    /** What else it may have done to a field, such as to list a constant there. A repeated statement only fills those that are renewed. */
+    Effects otherEffects(boolean isFieldRenewed) {
+        return isFieldRenewed ? unrepeated : impure;
     }
 
     private static MethodHandle methodFor(Statement statement, FieldInstruction write, Class<?> owner) {

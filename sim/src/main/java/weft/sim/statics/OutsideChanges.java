@@ -12,7 +12,7 @@ import weft.sim.plans.SetUpCode;
  *
  * <pre>
  * the test's set-up, or an initialiser, may have made it   the run has it
- * otherwise, if the set-up has a blind spot                the run has it, and has escaped
+ * otherwise, if either has a blind spot                    the run has it, and has escaped
  * otherwise                                                it is another test's, and is left out
  * </pre>
  */
@@ -35,27 +35,28 @@ final class OutsideChanges {
     /** For a real value that is not what its initialiser gives. Returns whether the run may have it. */
     boolean admit(Holder holder) {
         Group group = holder.group();
-        if (group == null
-                || machine.apart(() -> holder.mayBeFilledBy(setUp()) || mayBeFilledByInitialiser(holder, group))) {
+        if (group == null || machine.apart(() -> isExplained(holder, group))) {
             return true;
         }
-        if (code().blindSpot() == null) {
+        String blindSpot = machine.apart(() -> blindSpot(holder, group));
+        if (blindSpot == null) {
             machine.owner().leftOut(holder.staticField());
-            return false;
+        } else {
+            escape(holder, "has changed", blindSpot);
         }
-        escape(holder, "has changed");
-        return true;
+        return blindSpot != null;
     }
 
     /** For a value that cannot be compared with the run's own, since it is a library's object or has come from a clock. */
     void noteIfFrameworkSets(Holder holder, @Nullable Object real) {
         Group group = holder.group();
+        String blindSpot = code().blindSpot();
         if (group != null
                 && !holder.isSetUp()
-                && code().blindSpot() != null
+                && blindSpot != null
                 && machine.apart(
                         () -> LoadedCode.startUpBeside(group.owner).anyMatch(startUp -> sets(startUp, holder, real)))) {
-            escape(holder, "may have changed");
+            escape(holder, "may have changed", blindSpot);
         }
     }
 
@@ -66,18 +67,33 @@ final class OutsideChanges {
                         && code.libraryCalls().changesObjectsOf(real.getClass()));
     }
 
-    /** As a plug-in lists itself in a registry. */
-    private static boolean mayBeFilledByInitialiser(Holder holder, Group group) {
-        return Stream.concat(
-                        Stream.of(group.firstValues().otherStatements()), LoadedCode.initialisersBeside(group.owner))
-                .anyMatch(
-                        initialiser -> initialiser.touches(holder.staticField()) && holder.mayBeFilledBy(initialiser));
+    /** An initialiser may list a plug-in in a registry. Its constructors fill the same fields in other objects, so it must use the static one too. */
+    private boolean isExplained(Holder holder, Group group) {
+        return holder.mayBeFilledBy(setUp())
+                || initialisers(holder, group)
+                        .anyMatch(each -> each.touches(holder.staticField()) && holder.mayBeFilledBy(each));
     }
 
-    private void escape(Holder holder, String verb) {
+    private @Nullable String blindSpot(Holder holder, Group group) {
+        return code().blindSpot() != null
+                ? code().blindSpot()
+                : initialisers(holder, group)
+                        .flatMap(each -> each.unfinished().stream())
+                        .map(type -> "the static initialiser of " + type.replace('/', '.'))
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    private static Stream<Effects> initialisers(Holder holder, Group group) {
+        String field = holder.staticField();
+        Effects own = group.firstValues().otherEffects(group.renews(field.substring(field.indexOf('.') + 1)));
+        return Stream.concat(Stream.of(own), LoadedCode.initialisersBeside(group.owner));
+    }
+
+    private void escape(Holder holder, String verb, String blindSpot) {
         machine.owner()
                 .escaped(holder.staticField().replace('/', '.') + ", which code outside " + verb
-                        + ": another test, or set-up that Weft cannot follow through " + code().blindSpot()
+                        + ": another test, or set-up that Weft cannot follow through " + blindSpot
                         + ". Set it or reset it in the test itself");
     }
 
