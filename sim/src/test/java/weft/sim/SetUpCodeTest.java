@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /** What a test's own code does before a run is carried over whole, or else named. */
 class SetUpCodeTest {
@@ -70,6 +71,8 @@ class SetUpCodeTest {
             static String dir = "a"; | dir = "b" + System.nanoTime() / Long.MAX_VALUE; | dir | b0
             static class Tags extends AbstractSet<String> { final List<String> all = new ArrayList<>(); public boolean add(String tag) { return all.add(tag); } public int size() { return all.size(); } public Iterator<String> iterator() { return all.iterator(); } } static final Set<String> T = new Tags(); | T.add("a"); | T | [a]
             static java.lang.ref.SoftReference<int[]> cache; | cache = new java.lang.ref.SoftReference<>(new int[1]); | cache.get() | null
+            static final AtomicLong UNTIL = new AtomicLong(); static void extend() { UNTIL.set(System.currentTimeMillis() + 1); } | extend(); | UNTIL.get() > 0 | true
+            static int n; static class Tx implements AutoCloseable { public void close() { n = 1; } } | try (AutoCloseable tx = new Tx()) {} | n | 1
             `` | order(); | order() + "" + Orders.ALL | true[1, 2]
             static int threads = Runtime.getRuntime().availableProcessors(); | threads = 77; | threads | 77
             static String node = UUID.randomUUID().toString(); | node = "fixed"; | node | fixed
@@ -127,6 +130,30 @@ class SetUpCodeTest {
         String check = CHECK.formatted("for (int i = 0; ; i++) {", "url", "if (i == 0) { url = \"b\"; continue; }")
                 .replace("return result;", "return result; }");
         assertThat(answerIn(run("static String url = \"a\";", check, project))).isEqualTo("b");
+    }
+
+    @Test
+    void argumentsOnLaterLinesAreSetUp(@TempDir Path project) throws Exception {
+        String check = CHECK.formatted("", "Orders.ALL", "").replace("run(1,", "run(\norder() ? 1 : 2,\n");
+        SimulationResult result = run("", check, project);
+        assertThat(result.escapes()).isEmpty();
+        assertThat(answerIn(result)).isEqualTo("[1]");
+    }
+
+    @Test
+    void classThatInheritsTheTestHasItsSetUp(@TempDir Path project) throws Exception {
+        String check = CHECK.formatted("", "Orders.ALL", "")
+                        .replace("class Check extends", "class Contract extends")
+                        .replace("public class", "class")
+                + "public class Check extends Contract { @org.junit.jupiter.api.BeforeEach void fill() { order(); } }";
+        try (var loader = withTest(SERVICE.formatted(""), check, project)) {
+            Object test = loader.loadClass("Check").getConstructor().newInstance();
+            ReflectionSupport.invokeMethod(test.getClass().getDeclaredMethod("fill"), test);
+            Object result = ReflectionSupport.invokeMethod(
+                    test.getClass().getSuperclass().getMethod("main"), test);
+            assertThat(((SimulationResult) result).escapes()).isEmpty();
+            assertThat(answerIn((SimulationResult) result)).isEqualTo("[1]");
+        }
     }
 
     private static SimulationResult run(String fields, String check, Path project) throws Exception {

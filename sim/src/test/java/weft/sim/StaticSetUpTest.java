@@ -5,27 +5,20 @@ import static weft.sim.Programs.replayed;
 import static weft.sim.Services.answerIn;
 import static weft.sim.Services.asMainCode;
 import static weft.sim.Services.call;
-import static weft.sim.Services.runCheck;
 import static weft.sim.Services.withSetUp;
 
-import java.lang.reflect.InvocationTargetException;
-import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.aggregator.ArgumentsAccessor;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import weft.sim.plans.SetUpCode;
 
 /** A run sees what was put in main code's static fields outside, and changes none of it. */
 class StaticSetUpTest {
-    private static final String TEMPLATE = """
+    static final String TEMPLATE = """
             import java.util.*;
             import java.util.concurrent.*;
             import java.util.concurrent.atomic.*;
@@ -65,7 +58,7 @@ class StaticSetUpTest {
     Path project;
 
     /** Fields, a change of them, a question, and its answer after the change. */
-    private static final String CHANGES = """
+    static final String CHANGES = """
             `` | CONFIG.url = "test"; CONFIG.enableRetries(); | CONFIG.url + CONFIG.retries | testtrue
             `` | CONFIG.peers = List.of("a"); CONFIG.gateway = () -> "fake"; | CONFIG.peers + CONFIG.gateway.get() | [a]fake
             `` | CONFIG.account.owner = "test"; | CONFIG.account.owner + --CONFIG.account.balance | test99
@@ -85,6 +78,7 @@ class StaticSetUpTest {
             static int retries = 3; static java.time.Duration wait = java.time.Duration.ofSeconds(1); | retries = 0; wait = null; | retries + "" + wait | 0null
             static String url = System.getProperty("no.such", "a"); | url = "b"; | url | b
             static int size; static final List<String> L = load(); static List<String> load() { size = 3; return new ArrayList<>(); } | L.add("a"); | size + "" + L | 3[a]
+            static String env(String or) { return System.getenv("NO_SUCH") == null ? or : ""; } static String url = env("a"); static int n = Integer.getInteger("no.such", 3); | url = "b"; n = 4; | url + n | b4
             static int next; | next++; | ++next | 2
             static final int[] HITS = new int[2]; | HITS[1]++; | ++HITS[1] | 2
             enum Store { ONE; final List<String> all = new ArrayList<>(); } | Store.ONE.all.add("a"); | Store.ONE.all | [a]
@@ -108,26 +102,6 @@ class StaticSetUpTest {
                 withSetUp(code, "new Service().run(); Simulation.run(1, _ -> new Service().call());", project)) {
             assertThat(answerIn(loader)).isEqualTo(answer);
             assertThat(call(loader.loadClass("Service"))).isEqualTo(answer);
-        }
-    }
-
-    @ParameterizedTest(name = "{1} {2}")
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = CHANGES)
-    void whatAnotherTestHasChangedIsLeftOut(ArgumentsAccessor row) throws Exception {
-        String code = TEMPLATE.formatted(row.get(0), row.get(1), row.get(2));
-        try (var alone = withSetUp(code, "", project);
-                var besideOthers = new URLClassLoader(alone.getURLs())) {
-            ((Runnable) besideOthers.loadClass("Service").getConstructor().newInstance()).run();
-            assertThat(outcomeIn(besideOthers)).isEqualTo(outcomeIn(alone));
-        }
-    }
-
-    /** Without the change, some questions have no answer. */
-    private static Object outcomeIn(ClassLoader loader) throws Exception {
-        try {
-            return answerIn(loader);
-        } catch (InvocationTargetException e) {
-            return e.getCause().getClass();
         }
     }
 
@@ -169,58 +143,6 @@ class StaticSetUpTest {
                 call(service);
                 assertThat(sent).containsExactly("sent");
             });
-        }
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "((Runnable) new Service()).run();",
-                "Thread.ofPlatform().start(new Service()).join();",
-                "for (var each : Service.class.getMethods()) { if (each.getName().startsWith(\"ru\")) { each.invoke(new Service()); } }",
-                "new org.eclipse.jetty.util.thread.Invocable.ReadyTask(null, new Service()).run();"
-            })
-    void changeThatMayBeHiddenSetUpIsAnEscape(String setUp) throws Exception {
-        String change = "CONFIG.url = \"test\"; ALL.add(1); IDS.set(7);";
-        String fields =
-                "static final List<Integer> ALL = new ArrayList<>(); static final AtomicLong IDS = new AtomicLong();";
-        try (var loader = withSetUp(TEMPLATE.formatted(fields, change, "CONFIG.url + ALL + IDS"), setUp, project)) {
-            SimulationResult result = runCheck(loader);
-            assertThat(answerIn(result)).isEqualTo("test[1]7");
-            assertThat(result.escapes())
-                    .map(escape -> escape.substring(0, escape.indexOf(", which code outside has changed")))
-                    .containsExactlyInAnyOrder("Service.CONFIG", "Service.ALL", "Service.IDS");
-        }
-    }
-
-    @Test
-    void changeThatALongInitialiserMayHaveMadeIsAnEscape() throws Exception {
-        String chain = IntStream.range(0, 500)
-                .mapToObj(i -> "static void m" + i + "() { m" + (i + 1) + "(); }")
-                .collect(Collectors.joining());
-        String fields = "static class Boot { static { m0(); } %s static void m500() { CONFIG.url = \"test\"; } }"
-                .formatted(chain);
-        try (var loader = withSetUp(TEMPLATE.formatted(fields, "", "CONFIG.url"), "new Service.Boot();", project)) {
-            SimulationResult result = runCheck(loader);
-            assertThat(answerIn(result)).isEqualTo("test");
-            assertThat(result.escapes()).singleElement().asString().contains("the static initialiser of Service$Boot");
-        }
-    }
-
-    @Test
-    void libraryObjectThatAFrameworkMayHaveSetUpIsAnEscape() throws Exception {
-        String fields = """
-                @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) @interface PostConstruct {}
-                static final org.eclipse.jetty.util.Fields F = new org.eclipse.jetty.util.Fields();
-                @PostConstruct public void start() { F.add("a", "b"); }
-                """;
-        String setUp =
-                "for (var each : Service.class.getMethods()) { if (each.getAnnotations().length > 0 && each.getDeclaringClass() == Service.class) { each.invoke(new Service()); } }";
-        try (var loader = withSetUp(TEMPLATE.formatted(fields, "", "F.getSize()"), setUp, project)) {
-            assertThat(runCheck(loader).escapes())
-                    .singleElement()
-                    .asString()
-                    .startsWith("Service.F, which code outside may have changed");
         }
     }
 

@@ -24,15 +24,14 @@ final class BlindSpots {
                     + "|io/ObjectInput|util/(function/|ServiceLoader|Timer\\.sched)"
                     + "|util/concurrent/.*\\.(call|run|schedule|execute|submit|invoke|fork|\\w+Async)).*");
 
-    private static final Pattern PLAIN_ANNOTATION =
-            Pattern.compile("(org/(jspecify|jetbrains)|com/google/errorprone|javax/annotation|kotlin)/.*");
-
-    /** Earlier tests are then meant as set-up. */
-    private static final Pattern ORDER = Pattern.compile("org/junit/.*(MethodOrder|ClassOrder)");
+    /** These make a test runner call nothing but the test's own "before" methods, and extensions that it names. */
+    private static final Pattern PLAIN_ANNOTATION = Pattern.compile(
+            "org/junit/(jupiter/api/)?((Repeated)?Test|(Before|After)\\w*|Ignore|Disabled|Nested|Display\\w+|Tags?|Timeout|TestInstance|AutoClose"
+                    + "|(condition|io|parallel)/\\w+|extension/Exten\\w+)"
+                    + "|org/junit/jupiter/params/(ParameterizedTest|provider/(Value|Csv|Enum|Null|Empty)\\w*Source)|org/mockito/(Mock|Spy|Captor)"
+                    + "|(weft/sim|java/lang|org/(jspecify|jetbrains)|com/google/errorprone|javax/annotation|kotlin)/.*");
 
     private static final String EXTENSION = "org/junit/jupiter/api/extension/Extension";
-    private static final Set<String> RULES =
-            Set.of("org/junit/rules/TestRule", "org/junit/rules/MethodRule", "org/junit/runner/Runner");
     private static final Set<String> LISTENERS = Set.of(
             EXTENSION,
             "org/junit/platform/launcher/LauncherSessionListener",
@@ -55,6 +54,8 @@ final class BlindSpots {
     Optional<String> firstIn(Class<?> test, SetUpMethods methods, Reach reach) {
         return Stream.of(
                         methods.namedTypes().filter(this::runsCodeForTest),
+                        methods.unreadSupertypes(),
+                        methods.parameterTypes().filter(this::isMadeByRunner),
                         reach.unfollowed().stream().map(callee -> callee.owner() + "." + callee.name()),
                         methods.outermostCaller().stream()
                                 .filter(BlindSpots::hasUnknownCaller)
@@ -67,13 +68,18 @@ final class BlindSpots {
 
     private boolean runsCodeForTest(String type) {
         Outline outline = plans.classes().outline(type);
-        if (outline == null || outline.origin() == Origin.PLATFORM) {
-            return ORDER.matcher(type).matches();
-        }
-        boolean isHook = plans.types().isSubtype(type, Set.of(EXTENSION))
-                || (outline.flags().contains(AccessFlag.ANNOTATION)
-                        && !PLAIN_ANNOTATION.matcher(type).matches());
-        return (isHook && outline.origin() == Origin.LIBRARY) || plans.types().isSubtype(type, RULES);
+        return outline != null
+                && (outline.flags().contains(AccessFlag.ANNOTATION)
+                        ? !PLAIN_ANNOTATION.matcher(type).matches()
+                        : outline.origin() != Origin.PLATFORM && plans.types().isSubtype(type, Set.of(EXTENSION)));
+    }
+
+    /** JUnit turns a string into any object that has a constructor or a factory for one. */
+    private boolean isMadeByRunner(String type) {
+        Outline outline = plans.classes().outline(type);
+        return outline != null
+                && outline.origin() != Origin.PLATFORM
+                && !outline.flags().contains(AccessFlag.ENUM);
     }
 
     /** Such as a task on a pool's thread, whose test is elsewhere. */

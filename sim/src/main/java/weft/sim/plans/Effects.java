@@ -41,8 +41,6 @@ public final class Effects {
     private static final Pattern REFLECTION =
             Pattern.compile(".*\\.(getDeclaredField|setField|write(Declared)?(Static)?Field|setInternalState)");
 
-    private static final Pattern GETTER = Pattern.compile("get|sum|getTime|toString|\\w+Value");
-
     private final Plans plans;
     private final LibraryCalls libraryCalls;
 
@@ -50,6 +48,7 @@ public final class Effects {
     private final Map<String, Use> uses = new HashMap<>();
 
     private final Set<String> written = new HashSet<>();
+    private final Set<String> ownersOfUsedCollections = new HashSet<>();
 
     /** The strings beside its uses of reflection. */
     private final Set<String> reflected = new HashSet<>();
@@ -100,6 +99,11 @@ public final class Effects {
         return uses.containsKey(field) || isReflected(field);
     }
 
+    /** Whether it uses any collection of the class that declares the field. */
+    public boolean usesCollectionBeside(String field) {
+        return ownersOfUsedCollections.contains(field.substring(0, field.indexOf('.')));
+    }
+
     /** Whether it puts anything in the field, be it a time. */
     public boolean writes(String field) {
         return written.contains(field) || isReflected(field);
@@ -114,7 +118,8 @@ public final class Effects {
         return libraryCalls;
     }
 
-    boolean usesStaticState() {
+    /** Whether it uses any static field of main code that can change. */
+    public boolean usesStaticState() {
         return usesStaticState;
     }
 
@@ -124,7 +129,9 @@ public final class Effects {
 
     private void read(Body body) {
         List<CodeElement> code = body.code();
-        Set<String> fromMachine = Writes.takenFromTheMachine(code);
+        // A time that main code notes as it works is no setting. A deadline is, and so is a time that the test puts in.
+        boolean mayStamp = plans.isMain(body.owner()) && !Idioms.addsToClock(code);
+        Set<String> fromMachine = mayStamp ? Writes.takenFromTheMachine(code) : Set.of();
         boolean reflects = Calls.any(code, REFLECTION);
         boolean startsWork = Calls.any(code, Calls.WORK_START);
         usesStaticState |= reflects;
@@ -133,13 +140,15 @@ public final class Effects {
             switch (code.get(i)) {
                 case InvokeInstruction call -> libraryCalls.read(call, code.subList(0, i), after);
                 case FieldInstruction write when fillsNewObject(write, body) -> {}
+                case FieldInstruction read when Idioms.onlyQueries(read, after) -> {}
                 // That work goes on outside, so the run must not take it for started.
                 case FieldInstruction flag
                 when startsWork && Writes.isFlag(flag.type().stringValue()) -> note(flag, Use.NONE);
                 case ConstantInstruction constant
                 when reflects -> reflected.add(constant.constantValue().toString());
                 case FieldInstruction read
-                when !Writes.isWrite(read) -> note(read, onlyLooksOrStamps(read, after) ? Use.NONE : Use.READS);
+                when !Writes.isWrite(read) ->
+                    note(read, Idioms.onlyLooksOrStamps(read, after, mayStamp) ? Use.NONE : Use.READS);
                 case FieldInstruction write ->
                     note(write, fromMachine.contains(write.name().stringValue()) ? Use.NONE : useOf(write, body));
                 default -> {}
@@ -167,24 +176,13 @@ public final class Effects {
             if (Writes.isWrite(access)) {
                 written.add(owner.name() + "." + field);
             }
+            Outline.Field declared = owner.field(field);
+            if (declared != null
+                    && declared.isCollection()
+                    && (!declared.isStatic() || !plans.isConstant(owner.name(), field))) {
+                ownersOfUsedCollections.add(owner.name());
+            }
             usesStaticState |= plans.scopeOf(owner.name(), field) != null;
         }
-    }
-
-    /** Whether the field holds one of the JDK's numbers or dates, and the code only gets its value, or sets it from a clock. */
-    private static boolean onlyLooksOrStamps(FieldInstruction read, List<CodeElement> after) {
-        if (!read.type().stringValue().matches("Ljava/util/(Date|.*/(Atomic(Long|Integer)|\\w+Adder));")) {
-            return false;
-        }
-        for (CodeElement element : after) {
-            if (Calls.any(List.of(element), Calls.CLOCK)) {
-                return true;
-            }
-            if (element instanceof InvokeInstruction call
-                    && call.owner().asSymbol().equals(read.typeSymbol())) {
-                return GETTER.matcher(call.name()).matches();
-            }
-        }
-        return false;
     }
 }

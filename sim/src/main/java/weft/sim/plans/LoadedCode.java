@@ -5,19 +5,25 @@ import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
 import java.lang.classfile.MethodModel;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import weft.sim.classes.Origin;
+import weft.sim.classes.Outline;
+import weft.sim.machine.Internals;
 import weft.sim.plans.Reach.Body;
 
-/** The main code that one loader has defined so far, and what of it runs without a call from the test. Thread-safe. */
+/** The project's classes that one loader has defined so far, and what of their main code runs without a call from the test. Thread-safe. */
 public final class LoadedCode {
     private static final Pattern START_UP = Pattern.compile(
             "L.*[/$](PostConstruct|Bean|Provides|Produces|Inject|Autowired|Value|EventListener|Subscribe);");
 
     private final Plans plans;
     private final Subtypes subtypes;
+    private final Set<String> mainClasses = new ConcurrentSkipListSet<>();
     private final Map<String, Effects> initialisers = new ConcurrentHashMap<>();
     private final Map<String, Effects> startUps = new ConcurrentHashMap<>();
 
@@ -39,8 +45,19 @@ public final class LoadedCode {
         return beside(owner).flatMap(code -> code.classes().map(code::startUpOf));
     }
 
-    void add(String className) {
-        subtypes.add(className);
+    static Stream<Class<?>> subclassesOf(Class<?> type) {
+        ClassLoader loader = type.getClassLoader();
+        return Plans.of(loader).loaded().subtypes.of(Types.nameOf(type)).stream()
+                .map(name -> Internals.call(() -> Class.forName(name.replace('/', '.'), false, loader)));
+    }
+
+    void add(Outline type) {
+        if (type.origin() == Origin.MAIN) {
+            mainClasses.add(type.name());
+        }
+        if (type.origin() == Origin.MAIN || type.origin() == Origin.TEST) {
+            subtypes.add(type.name());
+        }
     }
 
     Subtypes subtypes() {
@@ -52,7 +69,7 @@ public final class LoadedCode {
     }
 
     private Stream<String> classes() {
-        return subtypes.of("java/lang/Object").stream();
+        return mainClasses.stream();
     }
 
     private Effects initialiserOf(String type) {

@@ -55,8 +55,11 @@ public final class Plans {
         return new Isolation() {
             @Override
             public void noteLoaded(String className) {
-                if (loader != null && of(loader).isMain(className)) {
-                    of(loader).loaded.add(className);
+                Outline outline = loader == null || isShared(className)
+                        ? null
+                        : of(loader).classes.outline(className);
+                if (outline != null) {
+                    of(loader).loaded.add(outline);
                 }
             }
 
@@ -190,7 +193,7 @@ public final class Plans {
                         .anyMatch(constant -> scopesIn(enumName, Origin.MAIN).containsKey(constant.name()));
     }
 
-    private boolean isMain(String className) {
+    boolean isMain(String className) {
         Outline outline = isShared(className) ? null : classes.outline(className);
         return outline != null && outline.origin() == Origin.MAIN;
     }

@@ -136,8 +136,8 @@ final class Reach {
                 call.name().stringValue(),
                 call.type().stringValue());
         follow(callee);
-        boolean isPlainContainers = callee.owner.startsWith("java/util/") && !BlindSpots.hidesCalls(callee);
-        if (isVirtual && (isProjects(callee.owner) || isPlainContainers)) {
+        boolean hasFewOverrides = !callee.owner.equals("java/lang/Object") && !BlindSpots.hidesCalls(callee);
+        if (isVirtual && (isProjects(callee.owner) || hasFewOverrides)) {
             virtual.add(callee);
         }
     }

@@ -3,7 +3,9 @@ package weft.sim.plans;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weft.sim.classes.CallSite;
 import weft.sim.plans.Reach.Body;
@@ -14,9 +16,11 @@ import weft.sim.plans.Reach.Body;
  * @param blindSpot a call or an annotation through which the set-up may do more than its class files show; or null
  */
 public record SetUpCode(Effects effects, @Nullable String blindSpot) {
-    private static final ClassValue<Map<List<CallSite>, SetUpCode>> BY_TEST = new ClassValue<>() {
+    private record Key(List<Class<?>> candidates, List<CallSite> callers) {}
+
+    private static final ClassValue<Map<Key, SetUpCode>> BY_TEST = new ClassValue<>() {
         @Override
-        protected Map<List<CallSite>, SetUpCode> computeValue(Class<?> test) {
+        protected Map<Key, SetUpCode> computeValue(Class<?> test) {
             return new ConcurrentHashMap<>();
         }
     };
@@ -24,14 +28,21 @@ public record SetUpCode(Effects effects, @Nullable String blindSpot) {
     /** The callers are the test's methods that wait for the simulation. */
     public static SetUpCode of(Class<?> test, List<CallSite> callers) {
         Class<?> named = test.isHidden() ? test.getNestHost() : test;
-        return BY_TEST.get(named).computeIfAbsent(callers, _ -> {
-            Plans plans = Plans.of(named.getClassLoader());
-            SetUpMethods methods = new SetUpMethods(plans.classes(), named, callers);
-            Reach reach = new Reach(plans, methods.bodies());
-            return new SetUpCode(
-                    new Effects(plans, reach),
-                    new BlindSpots(plans).firstIn(named, methods, reach).orElse(null));
-        });
+        Plans plans = Plans.of(named.getClassLoader());
+        // A stack shows which class declares a test, but not which one has inherited it.
+        Class<?> declaring = callers.isEmpty()
+                ? named.getEnclosingClass()
+                : callers.getLast().type();
+        Stream<Class<?>> heirs = Stream.<Class<?>>iterate(declaring, Objects::nonNull, Class::getEnclosingClass)
+                .flatMap(LoadedCode::subclassesOf);
+        return BY_TEST.get(named)
+                .computeIfAbsent(new Key(Stream.concat(Stream.of(named), heirs).toList(), callers), key -> {
+                    SetUpMethods methods = new SetUpMethods(plans.classes(), key.candidates, callers);
+                    Reach reach = new Reach(plans, methods.bodies());
+                    return new SetUpCode(
+                            new Effects(plans, reach),
+                            new BlindSpots(plans).firstIn(named, methods, reach).orElse(null));
+                });
     }
 
     /** Whether the method, or the project's code that it calls, uses a static field of main code that can change. */

@@ -9,6 +9,7 @@ import java.lang.classfile.constantpool.Utf8Entry;
 import java.lang.classfile.instruction.BranchInstruction;
 import java.lang.classfile.instruction.LabelTarget;
 import java.lang.classfile.instruction.LineNumber;
+import java.lang.constant.ClassDesc;
 import java.lang.reflect.AccessFlag;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -34,14 +35,18 @@ final class SetUpMethods {
 
     private final ClassPath classes;
     private final List<CallSite> callers;
+    private final List<Class<?>> hierarchy;
     private final List<ClassModel> tests;
 
-    SetUpMethods(ClassPath classes, Class<?> test, List<CallSite> callers) {
+    /** @param candidates the classes that the running test may be of, or be in */
+    SetUpMethods(ClassPath classes, List<Class<?>> candidates, List<CallSite> callers) {
         this.classes = classes;
         this.callers = callers;
-        this.tests = Stream.concat(Stream.of(test), callers.stream().map(CallSite::type))
+        this.hierarchy = Stream.concat(candidates.stream(), callers.stream().map(CallSite::type))
                 .flatMap(SetUpMethods::withOuterAndSupertypes)
                 .distinct()
+                .toList();
+        this.tests = hierarchy.stream()
                 .flatMap(type -> testsModel(Types.nameOf(type)))
                 .toList();
     }
@@ -68,6 +73,32 @@ final class SetUpMethods {
         return named.stream();
     }
 
+    /** Those from outside the tests whose annotations may have a test runner call them. */
+    Stream<String> unreadSupertypes() {
+        return hierarchy.stream()
+                .filter(type -> type.getClassLoader() != null)
+                .map(Types::nameOf)
+                .filter(type -> testsModel(type).findAny().isEmpty() && namesAnnotation(type));
+    }
+
+    private boolean namesAnnotation(String type) {
+        return classes.model(type).stream()
+                .flatMap(model -> typesIn(model).stream())
+                .map(classes::outline)
+                .anyMatch(named -> named != null && named.flags().contains(AccessFlag.ANNOTATION));
+    }
+
+    /** Of the methods that a test runner may call. */
+    Stream<String> parameterTypes() {
+        return tests.stream()
+                .flatMap(type -> type.methods().stream())
+                .filter(method -> Calls.annotationsOf(method).findAny().isPresent())
+                .flatMap(method -> method.methodTypeSymbol().parameterList().stream())
+                .map(ClassDesc::descriptorString)
+                .filter(TYPE.asMatchPredicate())
+                .map(type -> type.substring(1, type.length() - 1));
+    }
+
     Optional<MethodModel> outermostCaller() {
         return callers.isEmpty()
                 ? Optional.empty()
@@ -83,7 +114,7 @@ final class SetUpMethods {
 
     private static boolean runsFirst(MethodModel method) {
         boolean givesArguments = method.flags().has(AccessFlag.STATIC)
-                && method.methodType().stringValue().startsWith("()Ljava/util/");
+                && method.methodType().stringValue().matches("\\(\\)(\\[|Ljava/util/).*");
         return method.methodName().stringValue().startsWith("<")
                 || givesArguments
                 || Calls.annotationsOf(method).anyMatch(BEFORE.asMatchPredicate());
@@ -116,27 +147,25 @@ final class SetUpMethods {
                         && method.methodType().equalsString(caller.descriptor()));
     }
 
-    /** By lines, since rewriting moves the instructions. A loop around that line counts to its end. */
+    /** By lines, since rewriting moves the instructions. A call's arguments may be on later ones, and a loop around it counts to its end. */
     private static Body upToLine(MethodModel method, int line) {
-        List<CodeElement> before = new ArrayList<>();
-        List<CodeElement> after = new ArrayList<>();
-        Set<Label> earlier = new HashSet<>();
-        boolean isBefore = true;
-        boolean hasPassed = false;
-        for (CodeElement element : Calls.codeOf(method)) {
-            if (element instanceof LineNumber number) {
-                isBefore = number.line() <= line || line < 0;
-                hasPassed |= number.line() == line;
-            } else if (element instanceof LabelTarget target && !hasPassed) {
-                earlier.add(target.label());
-            } else if (element instanceof BranchInstruction jump && hasPassed && earlier.contains(jump.target())) {
-                before.addAll(after);
-                after.clear();
-            } else {
-                (isBefore ? before : after).add(element);
+        List<CodeElement> code = Calls.codeOf(method);
+        Set<Label> labels = new HashSet<>();
+        Set<Label> beforeCall = Set.of();
+        boolean isOnLine = line < 0;
+        int end = 0;
+        for (int i = 0; i < code.size(); i++) {
+            switch (code.get(i)) {
+                case LineNumber number -> {
+                    isOnLine = number.line() == line || line < 0;
+                    beforeCall = isOnLine ? Set.copyOf(labels) : beforeCall;
+                }
+                case LabelTarget target -> labels.add(target.label());
+                case BranchInstruction jump -> end = beforeCall.contains(jump.target()) ? i : end;
+                default -> end = isOnLine ? i + 1 : end;
             }
         }
-        return new Body(method, before, true);
+        return new Body(method, code.subList(0, end), true);
     }
 
     private Stream<ClassModel> testsModel(String type) {

@@ -10,10 +10,8 @@ import java.lang.classfile.Instruction;
 import java.lang.classfile.Label;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
-import java.lang.classfile.instruction.ArrayStoreInstruction;
 import java.lang.classfile.instruction.BranchInstruction;
 import java.lang.classfile.instruction.ConstantInstruction;
-import java.lang.classfile.instruction.ConvertInstruction;
 import java.lang.classfile.instruction.ExceptionCatch;
 import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
@@ -21,36 +19,21 @@ import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.classfile.instruction.LabelTarget;
 import java.lang.classfile.instruction.LoadInstruction;
 import java.lang.classfile.instruction.LookupSwitchInstruction;
-import java.lang.classfile.instruction.NewMultiArrayInstruction;
 import java.lang.classfile.instruction.NewObjectInstruction;
-import java.lang.classfile.instruction.NewPrimitiveArrayInstruction;
-import java.lang.classfile.instruction.NewReferenceArrayInstruction;
-import java.lang.classfile.instruction.OperatorInstruction;
-import java.lang.classfile.instruction.StackInstruction;
 import java.lang.classfile.instruction.StoreInstruction;
 import java.lang.classfile.instruction.TableSwitchInstruction;
-import java.lang.classfile.instruction.TypeCheckInstruction;
 import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A part of a static initialiser that can run without the rest: no jump, handler, local variable or operand leads out of it. */
 public record Statement(List<CodeElement> code) {
     /** More than any real depth, so that no count leads back to zero. */
     private static final int UNKNOWN_EFFECT = 1000;
-
-    /** Calls without an effect, whose results are equal if their arguments and the JVM's properties are. */
-    private static final Pattern PURE_CALL = Pattern.compile(
-            "java/(lang/(String|Boolean|Byte|Character|Short|Integer|Long|Float|Double)|math/\\w+|net/URI|util/Locale|io/File|nio/file/Paths?"
-                    + "|nio/charset/Charset|time/\\w+)\\.(<init>|of\\w*|valueOf|create|for\\w+|parse\\w*|get|get(Integer|Long|Boolean))"
-                    + "|java/lang/System\\.get(Property|env)|java/util/Map\\.getOrDefault|java/time/Clock\\.system\\w+"
-                    + "|java/util/concurrent/TimeUnit\\.to\\w+");
 
     /** The initialiser's statements, in order. */
     public static List<Statement> allIn(ClassModel type) {
@@ -64,38 +47,6 @@ public record Statement(List<CodeElement> code) {
 
     public boolean startsThread() {
         return Calls.any(code, Calls.THREAD_START);
-    }
-
-    /** The field that it assigns, if it does nothing else, and would give an equal value at any time. */
-    public Optional<FieldInstruction> pureAssignment(Plans plans) {
-        List<Instruction> steps = all(Instruction.class).toList();
-        return !steps.isEmpty()
-                        && steps.getLast() instanceof FieldInstruction write
-                        && write.opcode() == Opcode.PUTSTATIC
-                        && steps.subList(0, steps.size() - 1).stream().allMatch(step -> isPure(step, plans))
-                ? Optional.of(write)
-                : Optional.empty();
-    }
-
-    private static boolean isPure(Instruction step, Plans plans) {
-        return switch (step) {
-            case InvokeInstruction _ -> Calls.any(List.of(step), PURE_CALL);
-            case FieldInstruction read ->
-                read.opcode() == Opcode.GETSTATIC
-                        && plans.isConstant(
-                                read.owner().asInternalName(), read.name().stringValue());
-            case ConstantInstruction _,
-                    OperatorInstruction _,
-                    ConvertInstruction _,
-                    StackInstruction _,
-                    TypeCheckInstruction _ -> true;
-            case NewObjectInstruction _,
-                    NewPrimitiveArrayInstruction _,
-                    NewReferenceArrayInstruction _,
-                    NewMultiArrayInstruction _,
-                    ArrayStoreInstruction _ -> true;
-            default -> false;
-        };
     }
 
     /** The static fields that it reads, or writes. */

@@ -2,9 +2,7 @@ package weft.sim.statics;
 
 import static java.lang.classfile.ClassFile.ACC_STATIC;
 
-import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeElement;
-import java.lang.classfile.Instruction;
 import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.constant.ClassDesc;
@@ -21,6 +19,7 @@ import weft.sim.machine.Internals;
 import weft.sim.plans.Effects;
 import weft.sim.plans.Footprint;
 import weft.sim.plans.Plans;
+import weft.sim.plans.Purity;
 import weft.sim.plans.Scope;
 import weft.sim.plans.Statement;
 
@@ -33,12 +32,11 @@ final class FirstValues {
     private final Effects unrepeated;
 
     FirstValues(Group group) {
-        Plans plans = Plans.of(group.owner.getClassLoader());
+        Purity purity = new Purity(Plans.of(group.owner.getClassLoader()));
         List<Footprint> others = new ArrayList<>();
         for (Footprint footprint : group.footprints()) {
             Statement statement = footprint.statement();
-            FieldInstruction write = statement
-                    .pureAssignment(plans)
+            FieldInstruction write = purity.assignmentIn(statement)
                     .filter(each ->
                             each.owner().name().equalsString(footprint.owner().name()))
                     .orElse(null);
@@ -72,13 +70,11 @@ final class FirstValues {
 
     private static MethodHandle methodFor(Statement statement, FieldInstruction write, Class<?> owner) {
         MethodTypeDesc type = MethodTypeDesc.of(write.typeSymbol());
-        byte[] bytes = ClassFile.of()
+        byte[] bytes = Initialiser.classFilesFor(owner)
                 .build(
                         ClassDesc.of(owner.getName() + "$FirstValue"),
                         file -> file.withMethodBody("value", type, ACC_STATIC, code -> {
-                            List<CodeElement> steps = statement.code().stream()
-                                    .filter(Instruction.class::isInstance)
-                                    .toList();
+                            List<CodeElement> steps = statement.code();
                             steps.subList(0, steps.size() - 1).forEach(code::with);
                             code.return_(TypeKind.from(write.typeSymbol()));
                         }));

@@ -79,7 +79,7 @@ final class Inheritance {
         noteIfCountsDiffer(real, own, holder);
         if (!holder.isFixed()) {
             if (shape.kind() == Kind.CONSTANT) {
-                return areEqual(real, own) ? own : replace(own, holder, () -> real);
+                return adoptConstant(real, own, holder);
             }
             Object known = Objects.requireNonNullElse(counterpartOf(real), real);
             if (!Member.areSame(known, real) || belongsToTest(real)) {
@@ -98,6 +98,14 @@ final class Inheritance {
         } finally {
             depth--;
         }
+    }
+
+    private @Nullable Object adoptConstant(Object real, @Nullable Object own, Holder holder) {
+        if (areEqual(real, own)) {
+            return own;
+        }
+        boolean isSurelyOther = !Shape.areAlike(real, own) || machine.apart(() -> Shape.canBeCompared(real));
+        return (isSurelyOther ? changes.admit(holder) : changes.mayHave(holder)) ? real : own;
     }
 
     private @Nullable Object pairOrCopy(Object real, @Nullable Object own, Holder holder) {
@@ -207,7 +215,7 @@ final class Inheritance {
                 && !(holder.isFixed() && real instanceof Constable)
                 && !holder.usesClockOrChance()) {
             // No run takes a count over, unless it is the set-up's. But it may have to say so.
-            var _ = changes.admit(real instanceof Constable ? holder : holder.ofPart(false));
+            changes.report(real instanceof Constable ? holder : holder.ofPart(false));
         }
     }
 
@@ -285,7 +293,7 @@ final class Inheritance {
         } else if (holder.isSetUp() && !holder.usesClockOrChance()) {
             System.arraycopy(real, 0, own, 0, Array.getLength(real));
         } else if (!holder.usesClockOrChance() && !Objects.deepEquals(real, own)) {
-            var _ = changes.admit(holder.ofPart(false));
+            changes.report(holder.ofPart(false));
         }
     }
 

@@ -93,11 +93,14 @@ final class Initialiser {
         return steps;
     }
 
-    private byte[] classOf(List<Kept> kept) {
+    static ClassFile classFilesFor(Class<?> owner) {
         ClassLoader loader = Objects.requireNonNullElse(owner.getClassLoader(), ClassLoader.getPlatformClassLoader());
-        ClassFile files = ClassFile.of(
+        return ClassFile.of(
                 ClassFile.ClassHierarchyResolverOption.of(ClassHierarchyResolver.ofResourceParsing(loader)));
-        return files.build(ClassDesc.of(owner.getName() + "$Initialiser"), type -> {
+    }
+
+    private byte[] classOf(List<Kept> kept) {
+        return classFilesFor(owner).build(ClassDesc.of(owner.getName() + "$Initialiser"), type -> {
             type.withFlags(ACC_ABSTRACT);
             Class<?> parent = owner.getSuperclass();
             if (parent != null && !parent.isSealed() && !owner.isEnum() && !owner.isRecord()) {

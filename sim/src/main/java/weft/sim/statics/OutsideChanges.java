@@ -32,11 +32,23 @@ final class OutsideChanges {
         return code().effects();
     }
 
-    /** For a real value that is not what its initialiser gives. Returns whether the run may have it. */
+    /** Whether the run may have a real value that is not what its initialiser gives. Reports it too. */
     boolean admit(Holder holder) {
+        report(holder);
+        return mayHave(holder);
+    }
+
+    /** For a real value that may well be what its initialiser gives. */
+    boolean mayHave(Holder holder) {
+        Group group = holder.group();
+        return group == null || machine.apart(() -> isExplained(holder, group) || blindSpot(holder, group) != null);
+    }
+
+    /** Names a real value that is not what its initialiser gives, unless that is explained. */
+    void report(Holder holder) {
         Group group = holder.group();
         if (group == null || machine.apart(() -> isExplained(holder, group))) {
-            return true;
+            return;
         }
         String blindSpot = machine.apart(() -> blindSpot(holder, group));
         if (blindSpot == null) {
@@ -44,7 +56,6 @@ final class OutsideChanges {
         } else {
             escape(holder, "has changed", blindSpot);
         }
-        return blindSpot != null;
     }
 
     /** For a value that cannot be compared with the run's own, since it is a library's object or has come from a clock. */
@@ -69,25 +80,33 @@ final class OutsideChanges {
 
     /** An initialiser may list a plug-in in a registry. Its constructors fill the same fields in other objects, so it must use the static one too. */
     private boolean isExplained(Holder holder, Group group) {
-        return holder.mayBeFilledBy(setUp())
-                || initialisers(holder, group)
-                        .anyMatch(each -> each.touches(holder.staticField()) && holder.mayBeFilledBy(each));
+        String root = holder.staticField();
+        Effects own = ownInitialiser(holder, group);
+        return (setUp().usesStaticState() && mayHaveChanged(setUp(), holder))
+                || (own.touches(root) && holder.mayBeFilledBy(own))
+                || LoadedCode.initialisersBeside(group.owner)
+                        .anyMatch(other -> (other.touches(root) || other.usesCollectionBeside(root))
+                                && mayHaveChanged(other, holder));
+    }
+
+    /** A class's other fields may index or count its collection, so a run must have them all or none. */
+    private static boolean mayHaveChanged(Effects code, Holder holder) {
+        return holder.mayBeFilledBy(code) || code.usesCollectionBeside(holder.field());
     }
 
     private @Nullable String blindSpot(Holder holder, Group group) {
         return code().blindSpot() != null
                 ? code().blindSpot()
-                : initialisers(holder, group)
+                : Stream.concat(Stream.of(ownInitialiser(holder, group)), LoadedCode.initialisersBeside(group.owner))
                         .flatMap(each -> each.unfinished().stream())
                         .map(type -> "the static initialiser of " + type.replace('/', '.'))
                         .findFirst()
                         .orElse(null);
     }
 
-    private static Stream<Effects> initialisers(Holder holder, Group group) {
+    private static Effects ownInitialiser(Holder holder, Group group) {
         String field = holder.staticField();
-        Effects own = group.firstValues().otherEffects(group.renews(field.substring(field.indexOf('.') + 1)));
-        return Stream.concat(Stream.of(own), LoadedCode.initialisersBeside(group.owner));
+        return group.firstValues().otherEffects(group.renews(field.substring(field.indexOf('.') + 1)));
     }
 
     private void escape(Holder holder, String verb, String blindSpot) {

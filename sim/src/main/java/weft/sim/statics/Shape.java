@@ -103,6 +103,19 @@ record Shape(Kind kind, boolean isLive, List<Slot> slots) {
         return HOLDER.matcher(name).matches() && !name.contains("/locks/");
     }
 
+    /** For a constant: whether one that is not equal must be different. A {@code Random} or a {@code Pattern} only equals itself. */
+    static boolean canBeCompared(Object constant) {
+        List<Slot> slots = of(constant.getClass()).slots();
+        if (constant instanceof Enum || slots.isEmpty()) {
+            return Internals.call(() -> constant.getClass().getMethod("equals", Object.class))
+                            .getDeclaringClass()
+                    != Object.class;
+        }
+        return slots.stream()
+                .map(slot -> slot.in(constant))
+                .allMatch(part -> part == null || part instanceof Constable);
+    }
+
     /** A class that has no file is a proxy or a mock. */
     private static Origin originOf(Class<?> type) {
         Class<?> source = type.isHidden() ? type.getNestHost() : type;
