@@ -261,7 +261,7 @@ public final class Fetcher implements AutoCloseable {
         return engine.usage();
     }
 
-    /** Whether a {@link #map} has paused, because no host can be reached. */
+    /** Whether items of a {@link #map} wait, because no host can be reached or the resolver is failing. */
     public boolean isWaitingForNetwork() {
         return engine.isWaitingForNetwork();
     }

@@ -129,10 +129,10 @@ public final class Progress implements AutoCloseable {
         try {
             pace();
             while (!closed.await((live ? BETWEEN_FRAMES : BETWEEN_LINES).toMillis(), TimeUnit.MILLISECONDS)) {
-
-                String line = source.isOffline()
+                Pace pace = pace();
+                String line = source.isOffline() && pace.items == 0
                         ? "Hosts cannot be reached or looked up. Waiting up to 10 minutes for the network..."
-                        : line(source, unit, pace(), live);
+                        : line(source, unit, pace, live);
                 System.err.print(live ? ERASE_LINE + line : line + System.lineSeparator());
             }
         } catch (InterruptedException _) {

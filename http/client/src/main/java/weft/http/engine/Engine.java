@@ -164,7 +164,7 @@ public final class Engine {
     }
 
     public boolean isWaitingForNetwork() {
-        return connections.isWaitingForNetwork() || names.pausedLists().get() > 0;
+        return connections.isWaitingForNetwork() || names.waitingLists().get() > 0;
     }
 
     public void whenClosed(Runnable action) {

@@ -33,9 +33,9 @@ public final class ListLookups {
      * What the lists of one fetcher share. Thread-safe.
      *
      * @param needsLookup whether the request is to open a connection, for which we must resolve its host
-     * @param pausedLists how many wait for the resolver
+     * @param waitingLists how many wait for the resolver
      */
-    public record Shared(Predicate<RealCall> needsLookup, Retries retries, AtomicInteger pausedLists) {}
+    public record Shared(Predicate<RealCall> needsLookup, Retries retries, AtomicInteger waitingLists) {}
 
     private static final int MOST_NAMES = 4096;
     private static final int MOST_MISSING_KEPT = 10_000;
@@ -54,11 +54,13 @@ public final class ListLookups {
     /** When each was found not to exist. */
     private final Map<String, Long> missing = new RecentlyUsed<>(MOST_MISSING_KEPT);
 
+    private boolean isWaiting;
+
     public ListLookups(Shared shared, Dispatcher dispatcher) {
         this.shared = shared;
         this.dispatcher = dispatcher;
         this.window = new LookupWindow(hub.ioTimers(), dispatcher::wake);
-        this.watch = new ResolverWatch(hub, new TopLevelDomains(), window, OutagePolicy.DEFAULT, this::pauseHasChanged);
+        this.watch = new ResolverWatch(hub, window, OutagePolicy.DEFAULT, this::watchHasChanged);
     }
 
     /** Whether a further item could have its name looked up at once. */
@@ -113,8 +115,11 @@ public final class ListLookups {
         return name;
     }
 
-    private void pauseHasChanged() {
-        shared.pausedLists.addAndGet(watch.isPaused() ? 1 : -1);
+    private void watchHasChanged() {
+        if (isWaiting != watch.isWaiting()) {
+            isWaiting = !isWaiting;
+            shared.waitingLists.addAndGet(isWaiting ? 1 : -1);
+        }
         dispatcher.wake();
     }
 
@@ -157,7 +162,7 @@ public final class ListLookups {
                 for (Lookup lookup : tries) {
                     awaitEnd(lookup, limitNanos);
                 }
-                watch.awaitSignOfLife();
+                watch.awaitSignOfLife(host);
                 if (!closed && !hasTriesLeft()) {
                     giveUp();
                 }

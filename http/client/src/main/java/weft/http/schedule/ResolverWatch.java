@@ -7,7 +7,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.SequencedSet;
 import java.util.Set;
-import java.util.function.Consumer;
 import weft.Weft;
 import weft.http.connect.Lookup;
 import weft.http.connect.OutageDetector;
@@ -19,7 +18,7 @@ import weft.hub.WaitQueue;
 /**
  * Tells dead names from a resolver that is failing. While some name of a list goes unanswered, it asks again for names that were
  * answered before. If those fail too, the list's look-ups pause until one is answered. A cache may answer those names while all
- * others fail, so before a name is given up, the probe also asks for a made-up one.
+ * others fail, so before a name is given up, it also waits for the {@link UpstreamWatch}.
  */
 final class ResolverWatch {
     private static final int FAILURES_IN_A_ROW = 3;
@@ -29,7 +28,7 @@ final class ResolverWatch {
     private static final long BETWEEN_PROBES_NANOS = 250_000_000;
 
     private final Hub hub;
-    private final TopLevelDomains domains;
+    private final UpstreamWatch upstream;
     private final LookupWindow window;
     private final OutagePolicy policy;
     private final Runnable onChange;
@@ -39,6 +38,7 @@ final class ResolverWatch {
     private final WaitQueue news = WaitQueue.external("the resolver to answer");
     private boolean everAnswered;
     private boolean hasSeenNameServer;
+    private List<String> comparedWithHostsFile = List.of();
     private boolean probing;
     private boolean paused;
     private boolean givenUp;
@@ -49,19 +49,18 @@ final class ResolverWatch {
     private long newestAnsweredProbe;
     private long failingSince;
 
-    /** The first probe whose answer would let all the names that wait for one be given up. */
-    private long awaitedProbe;
-
-    /** With so many suspects or fewer, no made-up name is asked for: an earlier wait has timed out, as where there is only a hosts file. */
-    private int waitedInVainFor;
-
-    /** @param onChange is told when a pause begins or ends */
-    ResolverWatch(Hub hub, TopLevelDomains domains, LookupWindow window, OutagePolicy policy, Runnable onChange) {
+    /** @param onChange is told when {@link #isPaused} or {@link #isWaiting} may have changed */
+    ResolverWatch(Hub hub, LookupWindow window, OutagePolicy policy, Runnable onChange) {
         this.hub = hub;
-        this.domains = domains;
+        this.upstream = new UpstreamWatch(hub, window::patienceNanos, policy, onChange);
         this.window = window;
         this.policy = policy;
         this.onChange = onChange;
+    }
+
+    /** Whether any name waits for an outage to end. */
+    boolean isWaiting() {
+        return paused || upstream.isFailing();
     }
 
     boolean isPaused() {
@@ -70,7 +69,7 @@ final class ResolverWatch {
 
     /** How many outages have ended in an answer. */
     int recoveries() {
-        return recoveries;
+        return recoveries + upstream.recoveries();
     }
 
     void answered(String host, boolean exists) {
@@ -78,16 +77,13 @@ final class ResolverWatch {
         everAnswered = true;
         givenUp = false;
         if (exists) {
-            domains.found(host);
             lastFound.addLast(host);
             if (lastFound.size() > OutageDetector.HOSTS_IN_A_ROW) {
                 lastFound.removeFirst();
             }
-        } else {
-            waitedInVainFor = 0;
         }
-        if (hasManyHosts()) {
-            domains.tryNewOnes();
+        if (exists && hasManyHosts()) {
+            lastFound.forEach(upstream::tryToProve);
         }
     }
 
@@ -111,13 +107,30 @@ final class ResolverWatch {
         }
     }
 
-    /** Waits until a probe that begins after this call is answered, or there is no more to learn. */
-    void awaitSignOfLife() {
+    /** For a suspect. Waits until a probe that begins after this call is answered, or there is no more to learn. */
+    void awaitSignOfLife(String host) {
         long before = probes;
-        awaitedProbe = before + 1;
         while (probing && newestAnsweredProbe <= before) {
             Fiber.current("A look-up").await(news.place());
         }
+        if (hasReasonToProbe() && !lastFound.isEmpty()) {
+            upstream.awaitSignOfLife(host, () -> suspects.contains(host) && !givenUp, this::isLikelyOutage);
+        }
+    }
+
+    private boolean isLikelyOutage() {
+        return suspects.size() >= OutageDetector.HOSTS_IN_A_ROW && hasSeenNameServer();
+    }
+
+    /** Not so on a machine that has only a hosts file. Other names take it for true while that is read. */
+    private boolean hasSeenNameServer() {
+        if (!hasSeenNameServer && !comparedWithHostsFile.containsAll(lastFound)) {
+            List<String> found = List.copyOf(lastFound);
+            comparedWithHostsFile = found;
+            hasSeenNameServer = true;
+            hasSeenNameServer = !Weft.offload(() -> HostsFile.listsAll(found));
+        }
+        return hasSeenNameServer;
     }
 
     private void note(String host) {
@@ -136,17 +149,10 @@ final class ResolverWatch {
     }
 
     private void probe() {
-        boolean behindCache = false;
         try {
             while (hasReasonToProbe()) {
-                boolean isAnswered = false;
-                if (probesUnderWay < MOST_PROBES_UNDER_WAY) {
-                    Probe probe = new Probe();
-                    isAnswered = probe.isAnsweredInTime();
-                    behindCache = probe.witnessWasAnswered;
-                }
-                if (!isAnswered) {
-                    countFailure(behindCache);
+                if (probesUnderWay >= MOST_PROBES_UNDER_WAY || !new Probe().isAnsweredInTime()) {
+                    countFailure();
                 }
                 awaitNews(isFailing() ? policy.betweenProbes().toNanos() : BETWEEN_PROBES_NANOS);
             }
@@ -161,33 +167,15 @@ final class ResolverWatch {
         return failuresInARow >= FAILURES_IN_A_ROW;
     }
 
-    /** Behind a cache, a few suspects may just be dead. They wait, and the list goes on. */
-    private void countFailure(boolean behindCache) {
+    private void countFailure() {
         if (++failuresInARow == FAILURES_IN_A_ROW) {
-            List<String> found = List.copyOf(lastFound);
-            hasSeenNameServer =
-                    hasSeenNameServer || (!found.isEmpty() && !Weft.offload(() -> HostsFile.listsAll(found)));
             failingSince = hub.ioTimers().now();
         }
-        if (!isFailing()) {
-            return;
-        }
-        if (!behindCache || suspects.size() >= OutageDetector.HOSTS_IN_A_ROW) {
+        if (isFailing()) {
             setPaused(true);
+            Duration limit = lastFound.isEmpty() ? policy.unsure() : policy.sure();
+            givenUp = hub.ioTimers().now() - failingSince > limit.toNanos();
         }
-        Duration limit = isSureOfOutage() ? policy.sure() : policy.unsure();
-        boolean isOverdue = hub.ioTimers().now() - failingSince > limit.toNanos();
-        if (isOverdue && behindCache) {
-            waitedInVainFor = paused ? Integer.MAX_VALUE : OutageDetector.HOSTS_IN_A_ROW - 1;
-        }
-        givenUp = isOverdue && !behindCache;
-    }
-
-    /** Whether what fails now has worked before. */
-    private boolean isSureOfOutage() {
-        return (paused && hasSeenNameServer)
-                || (!lastFound.isEmpty()
-                        && domains.hasAnsweredForMadeUpName(domains.toProbe(suspects, lastFound.getLast())));
     }
 
     private String nextWitness() {
@@ -207,55 +195,28 @@ final class ResolverWatch {
         Fiber.current("A look-up").await(news.place().or(hub.ioTimers().after(mostNanos)));
     }
 
-    /** A question for a name that was answered before and, if some name is about to be given up, then one for a made-up name. */
+    /** A question for a name that was answered before. The list's own threads may all be taken, so it uses a single call's. */
     private final class Probe {
         private final long number = ++probes;
-        private final String witness = nextWitness();
-        private long deadline;
-        private boolean ended;
-        private boolean answered;
-        boolean witnessWasAnswered;
 
         /** An answer that comes later still counts. */
         boolean isAnsweredInTime() {
+            long deadline = hub.ioTimers().now() + window.patienceNanos();
             probesUnderWay++;
-            ask(witness, this::witnessHasEnded);
-            while (!ended && deadline - hub.ioTimers().now() > 0) {
+            Lookup lookup = new Lookup(nextWitness(), this::progressed).start(false, true);
+            while (lookup.outcome() == null && deadline - hub.ioTimers().now() > 0) {
                 awaitNews(deadline - hub.ioTimers().now());
             }
-            return answered;
+            return lookup.isAnswered();
         }
 
-        private void witnessHasEnded(Lookup lookup) {
-            witnessWasAnswered = lookup.isAnswered();
-            if (witnessWasAnswered) {
-                window.countDuration(lookup.nanosTaken());
+        private void progressed(Lookup lookup) {
+            if (lookup.outcome() == null) {
+                return;
             }
-            if (witnessWasAnswered && newestAnsweredProbe < awaitedProbe && suspects.size() > waitedInVainFor) {
-                ask(
-                        TopLevelDomains.madeUpNameIn(domains.toProbe(suspects, witness)),
-                        madeUp -> end(!madeUp.failedTemporarily()));
-            } else {
-                end(witnessWasAnswered);
-            }
-        }
-
-        /** The list's own threads may all be taken, so it uses a single call's. */
-        private void ask(String name, Consumer<Lookup> onEnd) {
-            deadline = hub.ioTimers().now() + window.patienceNanos();
-            new Lookup(name, lookup -> {
-                        if (lookup.outcome() != null) {
-                            onEnd.accept(lookup);
-                        }
-                    })
-                    .start(false, true);
-        }
-
-        private void end(boolean withAnswer) {
             probesUnderWay--;
-            ended = true;
-            answered = withAnswer;
-            if (answered) {
+            if (lookup.isAnswered()) {
+                window.countDuration(lookup.nanosTaken());
                 newestAnsweredProbe = Math.max(newestAnsweredProbe, number);
                 recoveries += isFailing() ? 1 : 0;
                 failuresInARow = 0;

@@ -99,7 +99,7 @@ public final class HubExecutor extends AbstractLifeCycle implements Executor, Sc
     void finish() {
         execute(() -> {
             finished = true;
-            if (hub.isCurrent()) {
+            if (hub.isCurrent()) { // Otherwise it has ended, and its timers with it.
                 List.copyOf(scheduled).forEach(Scheduled::cancel);
             }
         });

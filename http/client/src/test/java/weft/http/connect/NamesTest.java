@@ -23,7 +23,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import weft.Tasklet;
 import weft.Weft;
 import weft.env.Environment;
 import weft.http.FetchException;
@@ -129,18 +128,16 @@ class NamesTest extends FetcherFixture {
         answersOnlyFromCache = true;
         withResolver(() -> {
             try (Fetcher http = builder.retries(2).build()) {
-                Tasklet<Boolean> wasPaused = Weft.spawnDaemon(() -> {
-                    while (madeUpNames().size() < 6) {
+                Weft.spawnDaemon(() -> {
+                    while (!http.isWaitingForNetwork()) {
                         Weft.sleep(Duration.ofMillis(10));
                     }
-                    boolean paused = http.isWaitingForNetwork();
                     answersOnlyFromCache = false;
-                    return paused;
                 });
                 assertThat(http.fetchAll(urls))
                         .hasSameSizeAs(urls)
                         .allMatch(each -> each.error().isEmpty());
-                assertThat(wasPaused.join()).isEqualTo(rowsLeft >= 20);
+                assertThat(http.isWaitingForNetwork()).isFalse();
             }
         });
     }
