@@ -3,6 +3,7 @@ package weft.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 import static weft.sim.Services.answerIn;
 import static weft.sim.Services.runCheck;
+import static weft.sim.Services.runOtherTest;
 import static weft.sim.Services.withSetUp;
 import static weft.sim.Services.withTest;
 import static weft.sim.StaticSetUpTest.CHANGES;
@@ -11,8 +12,6 @@ import static weft.sim.StaticSetUpTest.TEMPLATE;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +30,8 @@ class OutsideChangesTest {
             private static Random dice = new Random();
             """;
 
+    private static final String CHANGE = "new Service().run();";
+
     @TempDir
     Path project;
 
@@ -38,9 +39,9 @@ class OutsideChangesTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = CHANGES)
     void whatAnotherTestHasChangedIsLeftOut(ArgumentsAccessor row) throws Exception {
         String code = TEMPLATE.formatted(row.get(0), row.get(1), row.get(2));
-        try (var alone = withSetUp(code, "", project);
+        try (var alone = withSetUp(code, "", CHANGE, project);
                 var besideOthers = new URLClassLoader(alone.getURLs())) {
-            runAnotherTestIn(besideOthers);
+            runOtherTest(besideOthers);
             assertThat(outcomeIn(besideOthers)).isEqualTo(outcomeIn(alone));
         }
     }
@@ -63,9 +64,36 @@ class OutsideChangesTest {
             """)
     void classWhoseCollectionTheSetUpMayChangeIsCarriedWhole(String setUp, String answer) throws Exception {
         String code = TEMPLATE.formatted(STORE, "Store.add(\"other\");", "Store.BY_NAME.keySet() + \"\" + Store.next");
-        try (var loader = withSetUp(code, setUp, project)) {
-            runAnotherTestIn(loader);
+        try (var loader = withSetUp(code, setUp, CHANGE, project)) {
+            runOtherTest(loader);
             assertThat(answerIn(loader)).isEqualTo(answer);
+        }
+    }
+
+    @Test
+    void countsAndDrawnValuesStartAfreshAlsoBesideATestThatCannotBeRead() throws Exception {
+        String fields = """
+                static final AtomicLong IDS = new AtomicLong();
+                static class Node { String id; Node(String id) { this.id = id; } }
+                static final Node SELF = new Node(UUID.randomUUID().toString());
+                """;
+        String code = TEMPLATE.formatted(fields, "IDS.incrementAndGet();", "IDS.incrementAndGet() + SELF.id");
+        try (var alone = withSetUp(code, "", "((Runnable) new Service()).run();", project);
+                var besideOthers = new URLClassLoader(alone.getURLs())) {
+            runOtherTest(besideOthers);
+            assertThat(answerIn(besideOthers)).startsWith("1").isEqualTo(answerIn(alone));
+        }
+    }
+
+    @Test
+    void changedSettingWhoseFirstValueIsUnknownIsAnEscape() throws Exception {
+        String fields = "static int port = load(); static int load() { return new Properties().size(); }";
+        try (var loader = withSetUp(TEMPLATE.formatted(fields, "port = 5;", "port"), "", CHANGE, project)) {
+            runOtherTest(loader);
+            assertThat(runCheck(loader).escapes())
+                    .singleElement()
+                    .asString()
+                    .startsWith("Service.port, which code outside");
         }
     }
 
@@ -98,9 +126,10 @@ class OutsideChangesTest {
                         return Simulation.run(1, sim -> sim.log("<" + new Service().call() + ">"));
                     }
                 }
+                class Other { @Test void test() { new Service().run(); } }
                 """.formatted(member);
         try (var loader = withTest(TEMPLATE.formatted("", "CONFIG.url = \"test\";", "CONFIG.url"), check, project)) {
-            runAnotherTestIn(loader);
+            runOtherTest(loader);
             SimulationResult result = runCheck(loader);
             assertThat(answerIn(result)).isEqualTo("test");
             assertThat(result.escapes())
@@ -131,17 +160,18 @@ class OutsideChangesTest {
         }
     }
 
-    @Test
-    void changeThatALongInitialiserMayHaveMadeIsAnEscape() throws Exception {
-        String chain = IntStream.range(0, 500)
-                .mapToObj(i -> "static void m" + i + "() { m" + (i + 1) + "(); }")
-                .collect(Collectors.joining());
-        String fields = "static class Boot { static { m0(); } %s static void m500() { CONFIG.url = \"test\"; } }"
-                .formatted(chain);
-        try (var loader = withSetUp(TEMPLATE.formatted(fields, "", "CONFIG.url"), "new Service.Boot();", project)) {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void changeThatNoTestShowsIsKept(boolean isOtherTestHidden) throws Exception {
+        String fields =
+                "static final List<String> L = new ArrayList<>(); static class Adder implements Consumer<String> { public void accept(String s) { L.add(s); } }";
+        String setUp = "java.util.List.of(\"a\").forEach(new Service.Adder());";
+        String other = isOtherTestHidden ? "((Runnable) new Service()).run();" : "";
+        try (var loader = withSetUp(TEMPLATE.formatted(fields, "", "L"), setUp, other, project)) {
+            runOtherTest(loader);
             SimulationResult result = runCheck(loader);
-            assertThat(answerIn(result)).isEqualTo("test");
-            assertThat(result.escapes()).singleElement().asString().contains("the static initialiser of Service$Boot");
+            assertThat(answerIn(result)).isEqualTo("[a]");
+            assertThat(result.isReproducible()).isEqualTo(!isOtherTestHidden);
         }
     }
 
@@ -160,9 +190,5 @@ class OutsideChangesTest {
                     .asString()
                     .startsWith("Service.F, which code outside may have changed");
         }
-    }
-
-    private static void runAnotherTestIn(ClassLoader loader) throws Exception {
-        ((Runnable) loader.loadClass("Service").getConstructor().newInstance()).run();
     }
 }

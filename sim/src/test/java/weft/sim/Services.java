@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import javax.tools.ToolProvider;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /** Compiles a class named Service, and loads it from where a project or a library would have it. */
 final class Services {
@@ -48,8 +49,12 @@ final class Services {
                 check.getMethod("main").invoke(check.getConstructor().newInstance());
     }
 
-    /** Calls the service's {@code call} in a test whose set-up is the given code, and is all that Weft needs to read. */
     static URLClassLoader withSetUp(String code, String setUp, Path project) throws IOException {
+        return withSetUp(code, setUp, "", project);
+    }
+
+    /** Calls the service's {@code call} in a test with that set-up, beside another test for {@link #runOtherTest}. */
+    static URLClassLoader withSetUp(String code, String setUp, String otherTest, Path project) throws IOException {
         String check = """
                 import weft.sim.*;
                 public class Check {
@@ -58,8 +63,14 @@ final class Services {
                         return Simulation.run(1, sim -> sim.log("<" + new Service().call() + ">"));
                     }
                 }
-                """.formatted(setUp);
+                class Other { @org.junit.jupiter.api.Test void test() throws Exception { %s } }
+                """.formatted(setUp, otherTest);
         return withTest(code, check, project);
+    }
+
+    static void runOtherTest(ClassLoader loader) throws Exception {
+        Class<?> other = loader.loadClass("Other");
+        ReflectionSupport.invokeMethod(other.getDeclaredMethod("test"), ReflectionSupport.newInstance(other));
     }
 
     /** What the check has logged between angle brackets, in a run that nothing has escaped. */

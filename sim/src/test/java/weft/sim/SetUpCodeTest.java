@@ -73,6 +73,11 @@ class SetUpCodeTest {
             static java.lang.ref.SoftReference<int[]> cache; | cache = new java.lang.ref.SoftReference<>(new int[1]); | cache.get() | null
             static final AtomicLong UNTIL = new AtomicLong(); static void extend() { UNTIL.set(System.currentTimeMillis() + 1); } | extend(); | UNTIL.get() > 0 | true
             static int n; static class Tx implements AutoCloseable { public void close() { n = 1; } } | try (AutoCloseable tx = new Tx()) {} | n | 1
+            static class Session { String user; long since = 0; Session(String user, long now) { this.user = user; } } static Session current; static void login(String user) { current = new Session(user, System.nanoTime()); } | login("ann"); | current.user | ann
+            static final AtomicLong N = new AtomicLong(2); | N.set(N.get() * 2); | N | 4
+            static class Url { static String value; } static class App { static final App ONE = new App(); int uses; App() { Url.value = "prod"; } } | App.ONE.uses++; Url.value = "test"; | App.ONE.uses + Url.value | 1test
+            static class Numbers { static int last; } static class Key { final int id = ++Numbers.last; int uses; } static class Keys { static final Key A = new Key(); static final Key B = new Key(); } | `` | Keys.A.id + "" + Keys.B.id + new Key().id | 123
+            static class Timed { final long born = System.nanoTime(); final int[] cells = new int[1]; } static final Timed T = new Timed(); | T.cells[0] = 7; | T.cells[0] | 7
             `` | order(); | order() + "" + Orders.ALL | true[1, 2]
             static int threads = Runtime.getRuntime().availableProcessors(); | threads = 77; | threads | 77
             static String node = UUID.randomUUID().toString(); | node = "fixed"; | node | fixed

@@ -11,6 +11,7 @@ import static weft.sim.Services.asMainCode;
 import static weft.sim.Services.assertSharedAndNamed;
 import static weft.sim.Services.call;
 import static weft.sim.Services.runCheck;
+import static weft.sim.Services.runOtherTest;
 import static weft.sim.Services.withSetUp;
 
 import java.net.URI;
@@ -71,9 +72,10 @@ class StaticStateTest {
 
     @Test
     void mainCodeStartsAfreshInEachRunWithWhatTheTestHasSet(@TempDir Path project) throws Exception {
-        try (var loader = withSetUp(SERVICE, "Service.greeting = \"set\";", project)) {
+        try (var loader = withSetUp(SERVICE, "Service.greeting = \"set\";", "new Service().call();", project)) {
             assertThat(answerIn(loader)).isEqualTo("set 1 1");
             assertThat(call(loader.loadClass("Service"))).isEqualTo("set 1 1");
+            runOtherTest(loader);
             assertThat(answerIn(loader)).isEqualTo("set 1 1");
         }
     }
@@ -110,13 +112,14 @@ class StaticStateTest {
                     }
                 }
                 """;
-        try (var loader = withSetUp(stateful, "", project)) {
+        try (var loader = withSetUp(stateful, "", "new Service().call();", project)) {
             Class<?> service = loader.loadClass("Service");
             replayed(
                     1,
                     _ -> assertThat(call(service) + call(service))
                             .isEqualTo("[1, 1, 1, 1, 1, 1, 1, 1, 1][2, 2, 2, 2, 2, 2, 2, 2, 2]"));
             assertThat(call(service)).isEqualTo("[1, 1, 1, 1, 1, 1, 1, 1, 1]");
+            runOtherTest(loader);
             assertThat(answerIn(loader)).isEqualTo("[1, 1, 1, 1, 1, 1, 1, 1, 1]");
         }
     }
@@ -309,10 +312,8 @@ class StaticStateTest {
     void failureNamesWhatEarlierCodeHasLeft(@TempDir Path project) throws Exception {
         String failing =
                 SERVICE.replace("return greeting", "Objects.checkIndex(greeting.length(), 4); return greeting");
-        try (var loader = withSetUp(failing, "", project)) {
-            Class<?> service = loader.loadClass("Service");
-            service.getField("greeting").set(null, "set");
-            call(service);
+        try (var loader = withSetUp(failing, "", "Service.greeting = \"set\"; new Service().call();", project)) {
+            runOtherTest(loader);
             Throwable failure = catchThrowable(() -> runCheck(loader)).getCause();
             assertThat(SimulationReport.of(failure))
                     .hasMessageContainingAll("without what other code had put in Service.CACHE, ", "Service.greeting.");

@@ -53,6 +53,15 @@ public final class ClassPath {
         return Optional.ofNullable(find(className)).map(ClassPath::parse);
     }
 
+    /** Without initialising it. Empty if it, or a supertype, is missing. */
+    public Optional<Class<?>> load(String className) {
+        try {
+            return Optional.of(Class.forName(className.replace('/', '.'), false, loader.get()));
+        } catch (ClassNotFoundException | LinkageError _) {
+            return Optional.empty();
+        }
+    }
+
     /** Those of all the classes that can reach its private fields. */
     public List<MethodModel> methodsOfNest(String className) {
         ClassModel member = model(className).orElseThrow();

@@ -19,12 +19,17 @@ public final class Internals {
     }
 
     private static final String POOL = "jdk.internal.reflect.ConstantPool";
+    private static final MethodHandle IS_UNINITIALISED = unsafe("shouldBeInitialized", Class.class);
     private static final MethodHandle POOL_OF = method("java.lang.Class", "getConstantPool");
     private static final MethodHandle POOL_SIZE = method(POOL, "getSize");
     private static final MethodHandle TAG_AT = method(POOL, "getTagAt0", Object.class, int.class);
     private static final MethodHandle MEMBER_AT = method(POOL, "getMemberRefInfoAt", int.class);
 
     private Internals() {}
+
+    public static boolean isInitialised(Class<?> type) {
+        return !call(() -> (boolean) IS_UNINITIALISED.invoke(type));
+    }
 
     public static Class<?> type(String name) {
         return find(() -> Class.forName(name));

@@ -12,10 +12,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import weft.sim.classes.Origin;
 import weft.sim.classes.Outline;
 import weft.sim.plans.Reach.Body;
@@ -53,13 +51,13 @@ public final class Effects {
     /** The strings beside its uses of reflection. */
     private final Set<String> reflected = new HashSet<>();
 
+    private final boolean areComplete;
     private boolean usesStaticState;
-
-    private @Nullable String unfinished;
 
     Effects(Plans plans, Reach reach) {
         this.plans = plans;
         this.libraryCalls = new LibraryCalls(plans.types());
+        this.areComplete = reach.isComplete();
         reach.bodies().forEach(this::read);
     }
 
@@ -78,11 +76,7 @@ public final class Effects {
 
     /** For code of which each class may have some. To follow it all through a large project would take quadratic time. */
     static Effects ofFirstMethods(Plans plans, List<Body> roots) {
-        Reach reach = new Reach(plans, roots, MOST_METHODS);
-        Effects effects = new Effects(plans, reach);
-        effects.unfinished =
-                reach.bodies().size() > MOST_METHODS ? roots.getFirst().owner() : null;
-        return effects;
+        return new Effects(plans, new Reach(plans, roots, MOST_METHODS));
     }
 
     public static String nameOf(Class<?> owner, String field) {
@@ -109,9 +103,9 @@ public final class Effects {
         return written.contains(field) || isReflected(field);
     }
 
-    /** The class where the code begins, if it leads too far to be read to the end. */
-    public Optional<String> unfinished() {
-        return Optional.ofNullable(unfinished);
+    /** Whether the code can do nothing else. */
+    public boolean areComplete() {
+        return areComplete;
     }
 
     public LibraryCalls libraryCalls() {
@@ -150,7 +144,11 @@ public final class Effects {
                 when !Writes.isWrite(read) ->
                     note(read, Idioms.onlyLooksOrStamps(read, after, mayStamp) ? Use.NONE : Use.READS);
                 case FieldInstruction write ->
-                    note(write, fromMachine.contains(write.name().stringValue()) ? Use.NONE : useOf(write, body));
+                    note(
+                            write,
+                            fromMachine.contains(write.name().stringValue()) && Writes.holdsTime(write)
+                                    ? Use.NONE
+                                    : useOf(write, body));
                 default -> {}
             }
         }

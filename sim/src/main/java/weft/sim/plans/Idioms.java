@@ -54,15 +54,11 @@ final class Idioms {
         if (!read.type().stringValue().matches("Ljava/util/(Date|.*/(Atomic(Long|Integer)|\\w+Adder));")) {
             return false;
         }
-        for (CodeElement element : after) {
-            if (mayStamp && Calls.any(List.of(element), Calls.CLOCK)) {
-                return true;
-            }
-            if (element instanceof InvokeInstruction call
-                    && call.owner().asSymbol().equals(read.typeSymbol())) {
-                return GETTER.matcher(call.name()).matches();
-            }
+        if (!after.isEmpty()
+                && after.getFirst() instanceof InvokeInstruction call
+                && call.owner().asSymbol().equals(read.typeSymbol())) {
+            return GETTER.matcher(call.name()).matches();
         }
-        return false;
+        return mayStamp && Calls.any(after.subList(0, Math.min(1, after.size())), Calls.CLOCK);
     }
 }

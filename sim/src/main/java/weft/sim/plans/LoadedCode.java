@@ -16,7 +16,7 @@ import weft.sim.classes.Outline;
 import weft.sim.machine.Internals;
 import weft.sim.plans.Reach.Body;
 
-/** The project's classes that one loader has defined so far, and what of their main code runs without a call from the test. Thread-safe. */
+/** The project's classes that one loader has defined so far, and what of them runs without a call from the test at hand. Thread-safe. */
 public final class LoadedCode {
     private static final Pattern START_UP = Pattern.compile(
             "L.*[/$](PostConstruct|Bean|Provides|Produces|Inject|Autowired|Value|EventListener|Subscribe);");
@@ -24,7 +24,9 @@ public final class LoadedCode {
     private final Plans plans;
     private final Subtypes subtypes;
     private final Set<String> mainClasses = new ConcurrentSkipListSet<>();
+    private final Set<String> testClasses = new ConcurrentSkipListSet<>();
     private final Map<String, Effects> initialisers = new ConcurrentHashMap<>();
+    private final Map<String, Effects> tests = new ConcurrentHashMap<>();
     private final Map<String, Effects> startUps = new ConcurrentHashMap<>();
 
     LoadedCode(Plans plans) {
@@ -36,26 +38,34 @@ public final class LoadedCode {
     public static Stream<Effects> initialisersBeside(Class<?> owner) {
         String name = Types.nameOf(owner);
         return beside(owner)
-                .flatMap(code ->
-                        code.classes().filter(type -> !type.equals(name)).map(code::initialiserOf));
+                .flatMap(code -> code.mainClasses.stream()
+                        .filter(type -> !type.equals(name))
+                        .map(code::initialiserOf));
     }
 
     /** The methods that a framework such as Spring calls as it starts. */
     public static Stream<Effects> startUpBeside(Class<?> owner) {
-        return beside(owner).flatMap(code -> code.classes().map(code::startUpOf));
+        return beside(owner).flatMap(code -> code.mainClasses.stream().map(code::startUpOf));
+    }
+
+    /** A test runner loads all its classes at first, but initialises each only to run it. */
+    public static Stream<Class<?>> begunTestsBeside(Class<?> owner) {
+        return beside(owner).flatMap(code -> code.load(code.testClasses)).filter(Internals::isInitialised);
+    }
+
+    public static Effects effectsOfTest(Class<?> test) {
+        LoadedCode code = Plans.of(test.getClassLoader()).loaded();
+        return code.effectsOf(Types.nameOf(test), code.tests, SetUpMethods::mayLeaveChanges);
     }
 
     static Stream<Class<?>> subclassesOf(Class<?> type) {
-        ClassLoader loader = type.getClassLoader();
-        return Plans.of(loader).loaded().subtypes.of(Types.nameOf(type)).stream()
-                .map(name -> Internals.call(() -> Class.forName(name.replace('/', '.'), false, loader)));
+        LoadedCode code = Plans.of(type.getClassLoader()).loaded();
+        return code.load(code.subtypes.of(Types.nameOf(type)));
     }
 
     void add(Outline type) {
-        if (type.origin() == Origin.MAIN) {
-            mainClasses.add(type.name());
-        }
         if (type.origin() == Origin.MAIN || type.origin() == Origin.TEST) {
+            (type.origin() == Origin.MAIN ? mainClasses : testClasses).add(type.name());
             subtypes.add(type.name());
         }
     }
@@ -68,8 +78,8 @@ public final class LoadedCode {
         return Plans.ofLoadersBelow(owner.getClassLoader()).stream().map(Plans::loaded);
     }
 
-    private Stream<String> classes() {
-        return mainClasses.stream();
+    private Stream<Class<?>> load(Set<String> names) {
+        return names.stream().flatMap(name -> plans.classes().load(name).stream());
     }
 
     private Effects initialiserOf(String type) {

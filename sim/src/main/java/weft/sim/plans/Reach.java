@@ -56,6 +56,7 @@ final class Reach {
     private final Plans plans;
     private final List<Body> reached;
     private final Subtypes named;
+    private final boolean isComplete;
     private final Map<String, Optional<ClassModel>> models = new HashMap<>();
     private final Set<Callee> followed = new HashSet<>();
     private final Set<Callee> virtual = new LinkedHashSet<>();
@@ -82,11 +83,16 @@ final class Reach {
                 followNames();
             }
         }
+        this.isComplete = reached.size() <= mostMethods && unfollowed.isEmpty();
     }
 
     /** With the roots. */
     List<Body> bodies() {
         return reached;
+    }
+
+    boolean isComplete() {
+        return isComplete;
     }
 
     /** The calls behind which more of the project's code may run. */
@@ -169,8 +175,9 @@ final class Reach {
     }
 
     private void followInherited(ClassModel type, Callee callee) {
+        boolean isInterface = type.flags().has(AccessFlag.INTERFACE);
         Stream.concat(
-                        type.interfaces().stream().filter(each -> isProjects(each.asInternalName())),
+                        type.interfaces().stream().filter(each -> isInterface || isProjects(each.asInternalName())),
                         type.superclass().stream())
                 .forEach(parent -> follow(new Callee(parent.asInternalName(), callee.name, callee.descriptor)));
     }

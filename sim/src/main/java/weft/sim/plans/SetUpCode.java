@@ -14,8 +14,9 @@ import weft.sim.plans.Reach.Body;
  * What a test's class files show it to do before a run. That tells a change which the test has made from one that is due to other tests, or to the clock.
  *
  * @param blindSpot a call or an annotation through which the set-up may do more than its class files show; or null
+ * @param siblings what the other tests in those classes may do
  */
-public record SetUpCode(Effects effects, @Nullable String blindSpot) {
+public record SetUpCode(Effects effects, @Nullable String blindSpot, List<Class<?>> testClasses, Effects siblings) {
     private record Key(List<Class<?>> candidates, List<CallSite> callers) {}
 
     private static final ClassValue<Map<Key, SetUpCode>> BY_TEST = new ClassValue<>() {
@@ -41,7 +42,9 @@ public record SetUpCode(Effects effects, @Nullable String blindSpot) {
                     Reach reach = new Reach(plans, methods.bodies());
                     return new SetUpCode(
                             new Effects(plans, reach),
-                            new BlindSpots(plans).firstIn(named, methods, reach).orElse(null));
+                            new BlindSpots(plans).firstIn(named, methods, reach).orElse(null),
+                            methods.hierarchy(),
+                            Effects.ofFirstMethods(plans, methods.siblings()));
                 });
     }
 

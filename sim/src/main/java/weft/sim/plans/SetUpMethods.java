@@ -1,9 +1,12 @@
 package weft.sim.plans;
 
+import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
+
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.CodeElement;
 import java.lang.classfile.Label;
 import java.lang.classfile.MethodModel;
+import java.lang.classfile.constantpool.ClassEntry;
 import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.classfile.constantpool.Utf8Entry;
 import java.lang.classfile.instruction.BranchInstruction;
@@ -18,8 +21,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import weft.sim.classes.CallSite;
 import weft.sim.classes.ClassPath;
 import weft.sim.classes.Origin;
@@ -59,10 +64,18 @@ final class SetUpMethods {
                 .flatMap(this::testsModel)
                 .flatMap(type -> type.methods().stream())
                 .filter(method -> CALLBACK.matcher(method.methodName()).matches());
+        Stream<MethodModel> fixtures = tests.stream()
+                .flatMap(SetUpMethods::classesIn)
+                .flatMap(this::testsModel)
+                .flatMap(type -> type.methods().stream())
+                .filter(method -> method.methodName().equalsString(CLASS_INIT_NAME));
         return Stream.concat(
-                        Stream.concat(own, callbacks).map(Body::new),
+                        Stream.of(own, callbacks, fixtures)
+                                .flatMap(Function.identity())
+                                .map(Body::new),
                         callers.stream()
-                                .flatMap(caller -> methodOf(caller).map(method -> upToLine(method, caller.line()))))
+                                .flatMap(caller ->
+                                        methodOf(caller).map(method -> upToLine(method, caller.lineIn(method)))))
                 .toList();
     }
 
@@ -99,6 +112,28 @@ final class SetUpMethods {
                 .map(type -> type.substring(1, type.length() - 1));
     }
 
+    List<Class<?>> hierarchy() {
+        return hierarchy;
+    }
+
+    /** The other tests in those classes. */
+    List<Body> siblings() {
+        return tests.stream()
+                .flatMap(type -> type.methods().stream())
+                .filter(method -> mayLeaveChanges(method)
+                        && callers.stream()
+                                .noneMatch(caller -> method.methodName().equalsString(caller.method())))
+                .map(Body::new)
+                .toList();
+    }
+
+    /** A test or its set-up. What comes after one is to undo its changes, and a simulation makes none. */
+    static boolean mayLeaveChanges(MethodModel method) {
+        return !method.methodType().stringValue().contains("Lweft/sim/")
+                && (method.methodName().equalsString("main")
+                        || Calls.annotationsOf(method).anyMatch(name -> !name.contains("/After")));
+    }
+
     Optional<MethodModel> outermostCaller() {
         return callers.isEmpty()
                 ? Optional.empty()
@@ -128,6 +163,15 @@ final class SetUpMethods {
             next.addAll(typesIn(type));
         }
         next.stream().filter(named::add).flatMap(this::testsModel).forEach(model -> addTypesIn(model, false, named));
+    }
+
+    /** Also those that only a script uses, whose initialisers are real all the same. */
+    private static Stream<String> classesIn(ClassModel test) {
+        return StreamSupport.stream(test.constantPool().spliterator(), false)
+                .flatMap(entry -> entry instanceof ClassEntry type
+                                && !type.name().stringValue().startsWith("[")
+                        ? Stream.of(type.asInternalName())
+                        : Stream.empty());
     }
 
     private static List<String> typesIn(ClassModel type) {

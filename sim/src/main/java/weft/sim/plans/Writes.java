@@ -24,6 +24,8 @@ public final class Writes {
     private static final Pattern UPDATE =
             Pattern.compile("java/util/concurrent/atomic/\\w+\\.(compareAnd|getAnd|updateAnd|accumulateAnd)\\w+");
 
+    private static final Pattern TIME = Pattern.compile("[IJD]|Ljava/(time/.*|util/Date|lang/Long);");
+
     private final String owner;
     private final Set<String> computed = new HashSet<>();
     private final Set<String> counted = new HashSet<>();
@@ -54,6 +56,10 @@ public final class Writes {
     /** Whether a method that starts a thread or a task uses the field. */
     boolean guardsWork(String field) {
         return besideStart.contains(field);
+    }
+
+    static boolean holdsTime(FieldInstruction access) {
+        return TIME.matcher(access.type()).matches();
     }
 
     static boolean isFlag(String descriptor) {
@@ -98,7 +104,7 @@ public final class Writes {
                 if (isUpdated(access, code.subList(i, code.size()))) {
                     computed.add(name);
                 }
-            } else if (fromMachine.contains(name)) {
+            } else if (fromMachine.contains(name) && (holdsTime(access) || isConstructor || !hasParameters)) {
                 computed.add(name);
             } else if (!isConstructor
                     && read.contains(name)

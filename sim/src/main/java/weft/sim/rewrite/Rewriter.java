@@ -7,7 +7,6 @@ import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
-import java.lang.invoke.MethodHandle;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -22,8 +21,6 @@ import weft.sim.machine.Machine;
 
 /** Rewrites every class of the JVM that needs it: those that are loaded, and those to come. Thread-safe. */
 public final class Rewriter implements ClassFileTransformer {
-    private static final MethodHandle IS_UNINITIALISED = Internals.unsafe("shouldBeInitialized", Class.class);
-
     /** What the hooks and the rewriting themselves run on. */
     private static final String[] LEFT_ALONE = {
         "weft/sim/machine/",
@@ -102,7 +99,7 @@ public final class Rewriter implements ClassFileTransformer {
         }
         try {
             isolation.apply(loader).noteLoaded(name);
-            return rewriteIfNeeded(loader, name, bytes, redefined == null || isUninitialised(redefined));
+            return rewriteIfNeeded(loader, name, bytes, redefined == null || !Internals.isInitialised(redefined));
         } catch (RuntimeException | LinkageError e) {
             noteFailure(name, e);
             return null;
@@ -155,7 +152,7 @@ public final class Rewriter implements ClassFileTransformer {
             if (classes.size() > 1) {
                 retransform(agent, classes.subList(0, classes.size() / 2));
                 retransform(agent, classes.subList(classes.size() / 2, classes.size()));
-            } else if (!isUninitialised(classes.getFirst())) { // Or else it cannot run either.
+            } else if (Internals.isInitialised(classes.getFirst())) { // Or else it cannot run either.
                 noteFailure(classes.getFirst().getName(), e);
             }
         }
@@ -167,9 +164,5 @@ public final class Rewriter implements ClassFileTransformer {
 
     private static boolean isLeftAlone(String name) {
         return HookTable.startsWithAny(name, LEFT_ALONE);
-    }
-
-    private static boolean isUninitialised(Class<?> type) {
-        return Internals.call(() -> (boolean) IS_UNINITIALISED.invoke(type));
     }
 }

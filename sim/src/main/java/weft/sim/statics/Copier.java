@@ -73,7 +73,7 @@ record Copier(Machine machine, Inheritance inheritance) {
                     && Member.allIn(value).stream()
                             .allMatch(member -> neverChanges(member.key()) && neverChanges(member.value()));
         }
-        return value == null || inheritance.isConstant(value);
+        return value == null || inheritance.shapes().isConstant(value);
     }
 
     /** Only its constructor can set a lambda's fields. */

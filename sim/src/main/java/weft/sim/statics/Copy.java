@@ -75,14 +75,15 @@ final class Copy {
     }
 
     /** Whether the caller's write to a field of main code only repeats what an earlier pass of the initialiser has done. */
-    static boolean isRepeatedWrite(Machine machine, Group group, Scope scope, boolean isPrimitive, Rewriter rewriter) {
+    static boolean isRepeatedWrite(Machine machine, Group group, Scope scope, boolean isPlainValue, Rewriter rewriter) {
         if (scope == Scope.RUN_FROM_OUTSIDE && Postponed.in(group.owner).isPending()) {
             return false;
         }
         if (scope == Scope.RUN_FROM_OUTSIDE
-                && isPrimitive
+                && isPlainValue
                 && Renewals.of(machine, rewriter).isCallerRenewing()) {
-            return true; // A count, such as that of the ids which another class's constants have taken.
+            return true; // A default that the set-up may have changed since, or the count of the ids that constants
+            // have taken.
         }
         boolean renewsRun = find(machine, group, Scope.RUN).isRenewedByCaller(machine);
         boolean renewsHost =

@@ -30,6 +30,7 @@ final class Inheritance {
     private static final int DEEPEST = 200;
 
     private final Machine machine;
+    private final Shapes shapes;
     private final Renewals renewals;
     private final OutsideChanges changes;
     private final Copier copier;
@@ -45,6 +46,7 @@ final class Inheritance {
 
     private Inheritance(Machine machine, Renewals renewals, @Nullable Inheritance outer) {
         this.machine = machine;
+        this.shapes = new Shapes(machine);
         this.renewals = renewals;
         this.changes = OutsideChanges.of(machine);
         this.copier = new Copier(machine, this);
@@ -75,7 +77,13 @@ final class Inheritance {
         if (real == null) {
             return replace(own, holder, () -> null);
         }
-        Shape shape = shapeOf(real);
+        Shape shape = shapes.of(real);
+        if (real instanceof Number
+                && shape.kind() == Kind.FIELDS
+                && own != null
+                && Member.areSame(counterpartOf(real), own)) {
+            return own; // The run may have counted in it since.
+        }
         noteIfCountsDiffer(real, own, holder);
         if (!holder.isFixed()) {
             if (shape.kind() == Kind.CONSTANT) {
@@ -101,7 +109,8 @@ final class Inheritance {
     }
 
     private @Nullable Object adoptConstant(Object real, @Nullable Object own, Holder holder) {
-        if (areEqual(real, own)) {
+        boolean isDrawn = holder.usesClockOrChance() && Shape.areAlike(real, own);
+        if (shapes.areEqual(real, own) || (isDrawn && !changes.mayBeSetUp(holder))) {
             return own;
         }
         boolean isSurelyOther = !Shape.areAlike(real, own) || machine.apart(() -> Shape.canBeCompared(real));
@@ -109,7 +118,7 @@ final class Inheritance {
     }
 
     private @Nullable Object pairOrCopy(Object real, @Nullable Object own, Holder holder) {
-        Shape shape = shapeOf(real);
+        Shape shape = shapes.of(real);
         if (depth > DEEPEST && !holder.isFixed()) {
             return replace(own, holder, () -> copier.share(real));
         }
@@ -131,7 +140,7 @@ final class Inheritance {
                 .escaped("the " + real.getClass().getName() + " in "
                         + holder.field().replace('/', '.')
                         + ", which the test has set up outside, and which Weft cannot copy. Set it up in the script");
-        return shapeOf(real).isLive() ? own : real;
+        return shapes.of(real).isLive() ? own : real;
     }
 
     @Nullable
@@ -141,7 +150,7 @@ final class Inheritance {
 
     /** For a field whose class works it out itself: whether the set-up has done so, to a count or a flag. A lazy singleton stays lazy. */
     boolean isWorkedOutBySetUp(@Nullable Object real, Use use) {
-        return (isConstant(real) || use == Use.REPLACES)
+        return (shapes.isConstant(real) || use == Use.REPLACES)
                 ? use.assigns()
                 : use != Use.NONE && (real instanceof Number || real instanceof AtomicBoolean);
     }
@@ -169,32 +178,19 @@ final class Inheritance {
         }
     }
 
+    Shapes shapes() {
+        return shapes;
+    }
+
     boolean isLive(@Nullable Object value) {
-        return value != null && shapeOf(value).isLive() && !belongsToTest(value);
-    }
-
-    /** Whether the run's object is likely to be the real one, made again. */
-    boolean resembles(@Nullable Object real, @Nullable Object own) {
-        return real != null
-                && own != null
-                && Shape.areAlike(real, own)
-                && (real.equals(own)
-                        || (!(real instanceof Constable)
-                                && shapeOf(real).slots().stream()
-                                        .allMatch(slot -> !slot.isSetting()
-                                                || !isConstant(slot.in(real))
-                                                || areEqual(slot.in(real), slot.in(own)))));
-    }
-
-    boolean isConstant(@Nullable Object value) {
-        return value != null && shapeOf(value).kind() == Kind.CONSTANT;
+        return value != null && shapes.of(value).isLive() && !belongsToTest(value);
     }
 
     /** Whether a run is to use that very object. */
     boolean belongsToTest(Object real) {
-        return shapeOf(real).kind() == Kind.STAND_IN
+        return shapes.of(real).kind() == Kind.STAND_IN
                 || machine.owner().isScriptsCode(real.getClass())
-                || (!isConstant(real) && TestsObjects.include(machine, real));
+                || (!shapes.isConstant(real) && TestsObjects.include(machine, real));
     }
 
     /** By a real key, in a map whose keys are the run's. */
@@ -214,8 +210,7 @@ final class Inheritance {
                 && outside.longValue() != inside.longValue()
                 && !(holder.isFixed() && real instanceof Constable)
                 && !holder.usesClockOrChance()) {
-            // No run takes a count over, unless it is the set-up's. But it may have to say so.
-            changes.report(real instanceof Constable ? holder : holder.ofPart(false));
+            changes.noteDifferentCount(real instanceof Constable ? holder : holder.ofPart(false));
         }
     }
 
@@ -239,7 +234,7 @@ final class Inheritance {
 
     private void merge(Object real, Object own, Holder holder) {
         remember(real, own);
-        switch (shapeOf(real).kind()) {
+        switch (shapes.of(real).kind()) {
             case ARRAY -> mergeElements(real, own, holder);
             case COLLECTION -> fill(real, own, holder);
             case FIELDS -> mergeFields(real, own, holder);
@@ -249,9 +244,9 @@ final class Inheritance {
 
     private void mergeFields(Object real, Object own, Holder holder) {
         int before = renewals.changes;
-        shapeOf(real).slots().forEach(slot -> mergeField(slot, real, own, holder));
+        shapes.of(real).slots().forEach(slot -> mergeField(slot, real, own, holder));
         if (renewals.changes != before) {
-            for (Slot slot : shapeOf(real).slots()) {
+            for (Slot slot : shapes.of(real).slots()) {
                 if (slot.isCount()) {
                     slot.set(own, slot.in(real));
                 }
@@ -267,6 +262,13 @@ final class Inheritance {
         Holder holder = name == null ? ofObject.ofPart(isFixed) : ofObject.ofField(name, isFixed, useOf(name));
         boolean isSetUp =
                 name == null ? holder.isSetUp() && Shape.holdsData(real) : isWorkedOutBySetUp(realPart, holder.use());
+        if (slot.isFinal()
+                && renewals.hasRepeatedCount()
+                && (realPart instanceof Integer || realPart instanceof Long)
+                && !holder.usesClockOrChance()) {
+            slot.set(own, realPart); // It may be an id, which the object has just taken a second time.
+            return;
+        }
         if (slot.isSetting() || isSetUp) {
             slot.set(own, adopt(realPart, slot.in(own), holder));
             return;
@@ -275,7 +277,7 @@ final class Inheritance {
             noteIfCountsDiffer(realPart, slot.in(own), holder);
         }
         if (realPart != null && !slot.isFinal()) {
-            Kind kind = shapeOf(realPart).kind();
+            Kind kind = shapes.of(realPart).kind();
             if (kind == Kind.STAND_IN || (kind == Kind.COLLECTION && slot.in(own) == null)) {
                 slot.set(own, replace(slot.in(own), holder, () -> copyOf(realPart)));
             }
@@ -290,10 +292,10 @@ final class Inheritance {
                 renewals.changes += Member.areSame(adopted, owns[i]) ? 0 : 1;
                 Array.set(own, i, adopted);
             }
-        } else if (holder.isSetUp() && !holder.usesClockOrChance()) {
+        } else if (holder.isSetUp()) {
             System.arraycopy(real, 0, own, 0, Array.getLength(real));
         } else if (!holder.usesClockOrChance() && !Objects.deepEquals(real, own)) {
-            changes.report(holder.ofPart(false));
+            changes.noteDifferentCount(holder.ofPart(false));
         }
     }
 
@@ -310,17 +312,6 @@ final class Inheritance {
                 && Member.difference(members, Member.allIn(own)).isEmpty();
     }
 
-    /** For objects that never change, which need not have an {@code equals}. */
-    private boolean areEqual(@Nullable Object real, @Nullable Object own) {
-        if (real == null || own == null || real.equals(own) || real instanceof Enum) {
-            return Objects.equals(real, own);
-        }
-        List<Slot> slots = shapeOf(real).slots();
-        return Shape.areAlike(real, own)
-                && !slots.isEmpty()
-                && slots.stream().allMatch(slot -> Objects.equals(slot.in(real), slot.in(own)));
-    }
-
     private @Nullable Object counterpartOf(Object real) {
         Object known = machine.apart(() -> counterparts.get(real));
         return known != null || outer == null ? known : outer.counterpartOf(real);
@@ -330,9 +321,5 @@ final class Inheritance {
         var _ = machine.apart(() -> counterparts.put(real, own));
         paired.add(own);
         return own;
-    }
-
-    private Shape shapeOf(Object object) {
-        return machine.apart(() -> Shape.of(object.getClass()));
     }
 }

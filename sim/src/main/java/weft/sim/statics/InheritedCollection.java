@@ -165,7 +165,7 @@ final class InheritedCollection {
         }
         Deque<Member> rest = new ArrayDeque<>();
         byKey.values().forEach(rest::addAll);
-        pairUp(arrivals, partners, rest, inheritance::resembles);
+        pairUp(arrivals, partners, rest, inheritance.shapes()::resembles);
         pairUp(
                 arrivals,
                 partners,

@@ -23,6 +23,7 @@ public final class Renewals {
     private final Rewriter rewriter;
     private final List<InheritedCollection> collections = new ArrayList<>();
     private final List<Renewal> underWay = new ArrayList<>();
+    private boolean hasRepeatedCount;
     private int classesSeen = CLASSES_INITIALISED.get();
 
     /** How often a collection or an array has got other members than its initialiser gives it. */
@@ -54,6 +55,15 @@ public final class Renewals {
             underWay.removeIf(each -> Member.areSame(each, renewal));
         }
         renewal.postponed.forEach(Runnable::run);
+    }
+
+    void noteRepeatedCount() {
+        hasRepeatedCount = true;
+    }
+
+    /** Whether a repeated statement has added to a count that already includes its first pass. */
+    boolean hasRepeatedCount() {
+        return hasRepeatedCount;
     }
 
     boolean isCallerRenewing() {

@@ -92,7 +92,9 @@ record RenewedField(
                     ? inheritance.adopt(outside, own, holder(false, use))
                     : own;
         }
-        boolean isDrawn = (usesClockOrChance || scope == Scope.HOST) && inheritance.isConstant(own) && !use.assigns();
+        boolean isDrawn = (usesClockOrChance || scope == Scope.HOST)
+                && inheritance.shapes().isConstant(own)
+                && !use.assigns();
         return inheritance.adopt(outside, own, holder(field.isFinal() || isDrawn, use));
     }
 

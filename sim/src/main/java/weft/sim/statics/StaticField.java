@@ -1,5 +1,6 @@
 package weft.sim.statics;
 
+import java.lang.constant.Constable;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
@@ -124,8 +125,11 @@ public final class StaticField {
             return;
         }
         Copy copy = Copy.of(machine, group, scope, rewriter);
-        if (group.origin != Origin.MAIN || !Copy.isRepeatedWrite(machine, group, scope, type.isPrimitive(), rewriter)) {
+        if (group.origin != Origin.MAIN
+                || !Copy.isRepeatedWrite(machine, group, scope, value instanceof Constable, rewriter)) {
             copy.assign(machine, group, name, value, rewriter);
+        } else if (value instanceof Number && !value.equals(machine.apart(this::outside))) {
+            Renewals.of(machine, rewriter).noteRepeatedCount();
         }
     }
 

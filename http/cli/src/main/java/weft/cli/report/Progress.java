@@ -129,8 +129,9 @@ public final class Progress implements AutoCloseable {
         try {
             pace();
             while (!closed.await((live ? BETWEEN_FRAMES : BETWEEN_LINES).toMillis(), TimeUnit.MILLISECONDS)) {
+                long doneBefore = readings.getLast().done;
                 Pace pace = pace();
-                String line = source.isOffline() && pace.items == 0
+                String line = source.isOffline() && readings.getLast().done == doneBefore
                         ? "Hosts cannot be reached or looked up. Waiting up to 10 minutes for the network..."
                         : line(source, unit, pace, live);
                 System.err.print(live ? ERASE_LINE + line : line + System.lineSeparator());
