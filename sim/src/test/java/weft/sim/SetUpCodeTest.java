@@ -78,6 +78,9 @@ class SetUpCodeTest {
             static class Url { static String value; } static class App { static final App ONE = new App(); int uses; App() { Url.value = "prod"; } } | App.ONE.uses++; Url.value = "test"; | App.ONE.uses + Url.value | 1test
             static class Numbers { static int last; } static class Key { final int id = ++Numbers.last; int uses; } static class Keys { static final Key A = new Key(); static final Key B = new Key(); } | `` | Keys.A.id + "" + Keys.B.id + new Key().id | 123
             static class Timed { final long born = System.nanoTime(); final int[] cells = new int[1]; } static final Timed T = new Timed(); | T.cells[0] = 7; | T.cells[0] | 7
+            static java.time.Instant opened; static void open() { opened = java.time.Instant.now(); } | open(); | opened != null | true
+            static final java.util.function.IntSupplier NEXT = new AtomicInteger()::incrementAndGet; | NEXT.getAsInt(); | NEXT.getAsInt() | 2
+            static final Deque<String> RING = new ArrayDeque<>(List.of("a", "b")); | RING.add(RING.remove()); | RING | [b, a]
             `` | order(); | order() + "" + Orders.ALL | true[1, 2]
             static int threads = Runtime.getRuntime().availableProcessors(); | threads = 77; | threads | 77
             static String node = UUID.randomUUID().toString(); | node = "fixed"; | node | fixed

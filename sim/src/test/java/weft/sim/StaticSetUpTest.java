@@ -146,6 +146,25 @@ class StaticSetUpTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            CONFIG.url = "plugin";                  | plugin{a=1, b=2}100
+            LIMITS.remove("a"); LIMITS.put("b", 3); | production{b=3}100
+            main = new Account(); main.balance = 5; | production{a=1, b=2}5
+            """)
+    void firstRunHasWhatAnInitialiserChangesAsItGoes(String change, String answer) throws Exception {
+        String fields = """
+                static final Map<String, Integer> LIMITS = new TreeMap<>(Map.of("a", 1, "b", 2));
+                static Account main = new Account();
+                static class Plugin { static { %s } }
+                static String state() { return CONFIG.url + LIMITS + main.balance; }
+                static String afterLoading() { state(); new Plugin(); return state(); }
+                """.formatted(change);
+        try (var loader = withSetUp(TEMPLATE.formatted(fields, "", "afterLoading()"), "", project)) {
+            assertThat(List.of(answerIn(loader), answerIn(loader))).containsOnly(answer);
+        }
+    }
+
     @Test
     void registryKeepsWhatInitialisersHavePutInAndLosesWhatRunsHave() throws Exception {
         String registries = """

@@ -2,6 +2,7 @@ package weft.sim.statics;
 
 import java.lang.constant.Constable;
 import java.lang.reflect.Array;
+import java.time.temporal.Temporal;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -155,6 +156,11 @@ final class Inheritance {
                 : use != Use.NONE && (real instanceof Number || real instanceof AtomicBoolean);
     }
 
+    /** A run has its own times. But where it would have none, the real one at least tells that something has happened. */
+    boolean isStampOfSetUp(@Nullable Object real, @Nullable Object own, String field) {
+        return own == null && real instanceof Temporal && changes.setUp().writes(field);
+    }
+
     /** @param field as {@link Effects#nameOf} gives it */
     Use useOf(String field) {
         return changes.setUp().useOf(field);
@@ -199,7 +205,8 @@ final class Inheritance {
         return machine.apart(() -> map.get(key));
     }
 
-    private @Nullable Object counterpartOrSelf(@Nullable Object real) {
+    @Nullable
+    Object counterpartOrSelf(@Nullable Object real) {
         Object known = real == null || real.getClass().getClassLoader() == null ? null : counterpartOf(real);
         return known != null ? known : real;
     }
@@ -238,7 +245,17 @@ final class Inheritance {
             case ARRAY -> mergeElements(real, own, holder);
             case COLLECTION -> fill(real, own, holder);
             case FIELDS -> mergeFields(real, own, holder);
+            case LAMBDA -> mergeCaptured(real, own, holder);
             default -> {}
+        }
+    }
+
+    /** A lambda that is made again has another class, with the same fields. */
+    private void mergeCaptured(Object real, Object own, Holder holder) {
+        List<Slot> realSlots = shapes.of(real).slots();
+        List<Slot> ownSlots = shapes.of(own).slots();
+        for (int i = 0; i < Math.min(realSlots.size(), ownSlots.size()); i++) {
+            var _ = adopt(realSlots.get(i).in(real), ownSlots.get(i).in(own), holder.ofPart(true));
         }
     }
 
@@ -269,8 +286,12 @@ final class Inheritance {
             slot.set(own, realPart); // It may be an id, which the object has just taken a second time.
             return;
         }
-        if (slot.isSetting() || isSetUp) {
-            slot.set(own, adopt(realPart, slot.in(own), holder));
+        if (slot.isSetting() || isSetUp || isStampOfSetUp(realPart, slot.in(own), holder.field())) {
+            Runnable adopt = () -> slot.set(own, adopt(slot.in(real), slot.in(own), holder));
+            adopt.run();
+            if (!slot.isFinal()) {
+                renewals.follow(() -> slot.in(real), adopt);
+            }
             return;
         }
         if (slot.isCount()) {

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,8 +52,14 @@ final class InheritedCollection {
         takeArrivals(List.of());
     }
 
-    /** For after a class has been initialised, which may have listed something in the real one. */
+    /** For after a class has been initialised, which may have changed the real one. */
     void catchUp() {
+        List<Member> gone = Member.difference(seen, Member.allIn(real));
+        seen = Member.difference(seen, gone);
+        if (!gone.isEmpty() && Member.canBeReplacedIn(own) && changes.admit(holder.ofPart(false))) {
+            Collection<?> keys = own instanceof Map<?, ?> map ? map.keySet() : (Collection<?>) own;
+            gone.forEach(member -> keys.remove(inheritance.counterpartOrSelf(member.key())));
+        }
         if (Member.countIn(real) > seen.size()) {
             takeArrivals(Member.allIn(own));
         }
@@ -128,7 +135,10 @@ final class InheritedCollection {
                 inherited.add(member);
             }
         }
-        boolean differs = own instanceof List
+        boolean hasOrder = own instanceof List
+                || (holder.isSetUp()
+                        && (own instanceof Deque || own instanceof LinkedHashMap || own instanceof LinkedHashSet));
+        boolean differs = hasOrder
                 ? !merged.equals(made)
                 : (inherited.size() > inheritedBefore || merged.size() != made.size() || hasLostAKey(merged));
         if (differs && Member.canBeReplacedIn(own) && mayDiffer()) {

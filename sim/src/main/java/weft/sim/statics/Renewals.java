@@ -6,12 +6,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weft.sim.machine.Machine;
 import weft.sim.machine.Strand;
 import weft.sim.rewrite.Rewriter;
 
-/** Keeps one run's inherited collections in step with the initialisers that list things in them, as plug-ins do in a registry. */
+/** Keeps one run's inherited settings and collections in step with the initialisers that change them, as plug-ins do in a registry. */
 public final class Renewals {
     private static final AtomicInteger CLASSES_INITIALISED = new AtomicInteger();
 
@@ -19,9 +21,30 @@ public final class Renewals {
     private record Renewal(
             Class<?> owner, Strand renewer, Map<InheritedCollection, List<Member>> watched, List<Runnable> postponed) {}
 
+    private static final class Setting {
+        private final Supplier<@Nullable Object> real;
+        private final Runnable adoptAgain;
+        private @Nullable Object seen;
+
+        Setting(Supplier<@Nullable Object> real, Runnable adoptAgain) {
+            this.real = real;
+            this.adoptAgain = adoptAgain;
+            this.seen = real.get();
+        }
+
+        void catchUp() {
+            Object now = real.get();
+            if (!Member.areSame(now, seen)) {
+                seen = now;
+                adoptAgain.run();
+            }
+        }
+    }
+
     private final Machine machine;
     private final Rewriter rewriter;
     private final List<InheritedCollection> collections = new ArrayList<>();
+    private final List<Setting> settings = new ArrayList<>();
     private final List<Renewal> underWay = new ArrayList<>();
     private boolean hasRepeatedCount;
     private int classesSeen = CLASSES_INITIALISED.get();
@@ -75,11 +98,19 @@ public final class Renewals {
         collection.fill();
     }
 
+    /** An initialiser that changes the real setting does so only in the run that loads its class. Later runs begin with its value. */
+    void follow(Supplier<@Nullable Object> real, Runnable adoptAgain) {
+        settings.add(new Setting(real, adoptAgain));
+    }
+
     void catchUp() {
         int classes = CLASSES_INITIALISED.get();
         if (classes != classesSeen) {
             classesSeen = classes;
-            machine.withoutSwitches(() -> List.copyOf(collections).forEach(InheritedCollection::catchUp));
+            machine.withoutSwitches(() -> {
+                List.copyOf(collections).forEach(InheritedCollection::catchUp);
+                List.copyOf(settings).forEach(Setting::catchUp);
+            });
         }
     }
 

@@ -86,6 +86,9 @@ record RenewedField(
             }
             return use.assigns() ? outside : own;
         }
+        if (inheritance.isStampOfSetUp(outside, own, Effects.nameOf(group.owner, name()))) {
+            return outside;
+        }
         if (!isSetting && !(own == null && field.isCollection()) && !inheritance.isWorkedOutBySetUp(outside, use)) {
             inheritance.noteIfCountsDiffer(outside, own, holder(field.isFinal(), use));
             return !field.isFinal() && inheritance.belongsToTest(outside)

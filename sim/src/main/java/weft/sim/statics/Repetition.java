@@ -98,7 +98,13 @@ final class Repetition {
                 .filter(field -> field.scope() == scope && !Copy.REAL.equals(values.get(field.name())))
                 .toList();
         int before = renewals.changes;
-        fields.forEach(each -> values.put(each.name(), each.applyTo(values.get(each.name()), machine, inheritance)));
+        for (RenewedField each : fields) {
+            Runnable adopt = () -> values.put(each.name(), each.applyTo(values.get(each.name()), machine, inheritance));
+            adopt.run();
+            if (each.isSetting() && !each.field().isFinal()) {
+                renewals.follow(() -> each.outside(machine), adopt);
+            }
+        }
         if (renewals.changes != before) {
             fields.forEach(each -> Inheritance.adoptCount(each.outside(machine), values.get(each.name())));
         }
