@@ -145,6 +145,8 @@ public final class ListLookups {
         private long countedSince = hub.environment().nanoTime();
         private int recoveriesSeen = recoveriesAtStart;
         private int freshStarts;
+        private UpstreamWatch.@Nullable Question sinceFirstFailure;
+        private boolean hasHadFairTry;
 
         Name(String host, int retries, long limitNanos) {
             this.host = host;
@@ -163,7 +165,12 @@ public final class ListLookups {
                     awaitEnd(lookup, limitNanos);
                 }
                 watch.awaitSignOfLife(host);
-                if (!closed && !hasTriesLeft()) {
+                if (closed || hasTriesLeft()) {
+                    continue;
+                }
+                if (!hasHadFairTry && isUpstreamBack()) { // An outage too short to notice may have taken them all.
+                    tryOnce();
+                } else {
                     giveUp();
                 }
             }
@@ -193,6 +200,18 @@ public final class ListLookups {
             return counted <= retries || evidence < window.triesToBeSure();
         }
 
+        private boolean isUpstreamBack() {
+            return sinceFirstFailure != null && sinceFirstFailure.isAnswered();
+        }
+
+        private void askUpstream() {
+            if (sinceFirstFailure == null) {
+                sinceFirstFailure = watch.askUpstream(host);
+            } else {
+                sinceFirstFailure.repeat();
+            }
+        }
+
         private void tryOnce() {
             long patience = Math.min(window.patienceNanos(), limitNanos);
             Lookup lookup;
@@ -201,6 +220,7 @@ public final class ListLookups {
                 if (closed || watch.isPaused()) {
                     return;
                 }
+                hasHadFairTry |= isUpstreamBack();
                 lookup = new Lookup(host, this::progressed).start(true, !tries.isEmpty());
                 tries.add(lookup);
                 awaitEnd(lookup, patience);
@@ -209,6 +229,7 @@ public final class ListLookups {
             }
             if (!closed) {
                 watch.suspect(host);
+                askUpstream();
                 counted++;
                 evidence += lookup.outcome() == null ? 2 : 1; // A resolver that hears nothing asks again by itself.
                 if (hasTriesLeft()) {

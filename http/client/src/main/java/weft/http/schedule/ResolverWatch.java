@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.SequencedSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import weft.Weft;
 import weft.http.connect.Lookup;
 import weft.http.connect.OutageDetector;
@@ -113,9 +114,15 @@ final class ResolverWatch {
         while (probing && newestAnsweredProbe <= before) {
             Fiber.current("A look-up").await(news.place());
         }
-        if (hasReasonToProbe() && !lastFound.isEmpty()) {
-            upstream.awaitSignOfLife(host, () -> suspects.contains(host) && !givenUp, this::isLikelyOutage);
+        UpstreamWatch.Question question = askUpstream(host);
+        if (question != null) {
+            question.await(() -> suspects.contains(host) && !givenUp, this::isLikelyOutage);
         }
+    }
+
+    /** For a suspect. Null if there is nothing to learn. */
+    UpstreamWatch.@Nullable Question askUpstream(String host) {
+        return hasReasonToProbe() && !lastFound.isEmpty() ? upstream.ask(host) : null;
     }
 
     private boolean isLikelyOutage() {

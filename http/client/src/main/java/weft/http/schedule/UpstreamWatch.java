@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import weft.http.connect.Lookup;
 import weft.http.connect.OutageDetector.OutagePolicy;
 import weft.hub.Fiber;
@@ -73,49 +74,82 @@ final class UpstreamWatch {
     void tryToProve(String host) {
         Domain domain = domainOf(host);
         if (!proven.contains(domain) && !domain.isProbed && domain.triesToProve++ < MOST_TRIES_TO_PROVE) {
-            domain.startProbes();
+            domain.probeSoon();
         }
     }
 
-    /**
-     * Waits until a made-up name is answered that is asked for after this call, or until that has taken too long.
-     *
-     * @param isLikelyOutage whether to wait long, though no domain is proven
-     */
-    void awaitSignOfLife(String host, BooleanSupplier isWanted, BooleanSupplier isLikelyOutage) {
-        Domain own = domainOf(host);
-        List<Domain> trusted = proven.contains(own)
-                ? List.of(own)
-                : proven.stream().limit(STAND_INS).toList();
-        Set<Domain> probed = new LinkedHashSet<>(trusted);
-        probed.add(own);
-        long before = probes;
-        long start = hub.ioTimers().now();
-        probed.forEach(Domain::addWaiter);
-        try {
-            while (isWanted.getAsBoolean() && own.newestAnswer <= before) {
-                List<Domain> silent = trusted.stream()
-                        .filter(each -> each.newestAnswer <= before && !each.isLost)
-                        .toList();
-                Duration limit = !trusted.isEmpty() || isLikelyOutage.getAsBoolean() ? policy.sure() : policy.unsure();
-                if (trusted.isEmpty() ? limit.compareTo(longestWaitInVain) <= 0 : silent.isEmpty()) {
-                    return;
-                }
-                if (hub.ioTimers().now() - start > limit.toNanos()) {
-                    silent.forEach(each -> each.isLost = true);
-                    longestWaitInVain = limit;
-                    return;
-                }
-                Fiber.current("A look-up").await(news.place());
-            }
-        } finally {
-            probed.forEach(each -> each.waiters--);
-        }
+    /** Asks for a made-up name, without waiting. */
+    Question ask(String host) {
+        Question question = new Question(domainOf(host));
+        question.repeat();
+        return question;
     }
 
     private Domain domainOf(String host) {
         int dot = host.lastIndexOf('.', host.length() - 2);
         return domains.computeIfAbsent(dot < 0 ? "" : host.substring(dot), Domain::new);
+    }
+
+    /** Whether the resolver has worked for some name's domain since a certain moment. */
+    final class Question {
+        private final long before = probes;
+        private final Domain own;
+
+        /** Those whose silence shows an outage. */
+        private final List<Domain> trusted;
+
+        private Question(Domain own) {
+            this.own = own;
+            this.trusted = proven.contains(own)
+                    ? List.of(own)
+                    : proven.stream().limit(STAND_INS).toList();
+        }
+
+        boolean isAnswered() {
+            return own.newestAnswer > before
+                    || (!trusted.isEmpty() && trusted.stream().allMatch(each -> each.newestAnswer > before));
+        }
+
+        void repeat() {
+            if (!isAnswered()) {
+                domains().forEach(Domain::probeSoon);
+            }
+        }
+
+        /**
+         * Returns once it is answered, or that has taken too long.
+         *
+         * @param isLikelyOutage whether to wait long, though no domain is proven
+         */
+        void await(BooleanSupplier isWanted, BooleanSupplier isLikelyOutage) {
+            long start = hub.ioTimers().now();
+            domains().forEach(each -> each.waiters++);
+            repeat();
+            try {
+                while (isWanted.getAsBoolean() && !isAnswered()) {
+                    List<Domain> silent = trusted.stream()
+                            .filter(each -> each.newestAnswer <= before && !each.isLost)
+                            .toList();
+                    Duration limit =
+                            !trusted.isEmpty() || isLikelyOutage.getAsBoolean() ? policy.sure() : policy.unsure();
+                    if (trusted.isEmpty() ? limit.compareTo(longestWaitInVain) <= 0 : silent.isEmpty()) {
+                        return;
+                    }
+                    if (hub.ioTimers().now() - start > limit.toNanos()) {
+                        silent.forEach(each -> each.isLost = true);
+                        longestWaitInVain = limit;
+                        return;
+                    }
+                    Fiber.current("A look-up").await(news.place());
+                }
+            } finally {
+                domains().forEach(each -> each.waiters--);
+            }
+        }
+
+        private Stream<Domain> domains() {
+            return Stream.concat(Stream.of(own), trusted.stream()).distinct();
+        }
     }
 
     private final class Domain {
@@ -124,6 +158,7 @@ final class UpstreamWatch {
 
         private final WaitQueue probeEnded = WaitQueue.external("the resolver to answer");
         private int failuresInARow;
+        private boolean isProbeDue;
         int triesToProve;
         int waiters;
         boolean isProbed;
@@ -138,28 +173,28 @@ final class UpstreamWatch {
             this.suffix = suffix;
         }
 
-        void addWaiter() {
-            waiters++;
-            startProbes();
-        }
-
-        /** They go on while any name waits. */
-        void startProbes() {
+        /** Further probes follow while any name waits. */
+        void probeSoon() {
+            isProbeDue = true;
             if (!isProbed) {
                 isProbed = true;
                 hub.spawnService(this::probe);
             }
         }
 
+        /** Silence from a domain that has never answered says little, so those leave room for the others. */
         private void probe() {
             try {
-                do {
-                    if (probesUnderWay >= MOST_PROBES_UNDER_WAY || !isAnsweredInTime()) {
+                while (isProbeDue || waiters > 0) {
+                    isProbeDue = false;
+                    boolean isTelling = proven.isEmpty() || proven.contains(this);
+                    boolean hasRoom = probesUnderWay < (isTelling ? MOST_PROBES_UNDER_WAY : MOST_PROBES_UNDER_WAY / 2);
+                    if (hasRoom && !isAnsweredInTime() && isTelling) {
                         setFailures(failuresInARow + 1);
                     }
                     news.wakeAll();
                     await(isFailing() ? policy.betweenProbes().toNanos() : BETWEEN_PROBES_NANOS);
-                } while (waiters > 0);
+                }
             } finally {
                 isProbed = false;
                 setFailures(0);

@@ -52,7 +52,8 @@ class NamesTest extends FetcherFixture {
                 unstuck.join();
             }
             boolean needsUpstream = !cache.contains(host) && !host.endsWith(".office");
-            if (host.startsWith("lame") || (answersOnlyFromCache && needsUpstream)) {
+            boolean isInShortOutage = host.startsWith("late") && Collections.frequency(asked, host) == 1;
+            if (isInShortOutage || host.startsWith("lame") || (answersOnlyFromCache && needsUpstream)) {
                 throw new UnknownHostException(host + ": Temporary failure in name resolution");
             }
             if (host.startsWith("gone") || host.startsWith("weft-")) {
@@ -144,7 +145,7 @@ class NamesTest extends FetcherFixture {
 
     @ParameterizedTest
     @ValueSource(strings = {"Name or service not known", "nodename nor servname provided, or not known"})
-    void deadNameIsGivenUpAfterOneMoreQuestionForAMadeUpName(String systemsWords) throws Exception {
+    void deadNameIsGivenUpAfterAFewQuestionsForMadeUpNames(String systemsWords) throws Exception {
         words = systemsWords;
         withResolver(() -> {
             try (Fetcher http = builder.retries(2).build()) {
@@ -154,7 +155,18 @@ class NamesTest extends FetcherFixture {
                         .hasSize(1);
             }
         });
-        assertThat(madeUpNames()).hasSize(2).allMatch(name -> name.matches("weft-\\p{XDigit}{16}\\.test"));
+        assertThat(madeUpNames()).hasSizeBetween(2, 6).allMatch(name -> name.matches("weft-\\p{XDigit}{16}\\.test"));
+    }
+
+    @Test
+    void nameWhoseTriesAllCameBeforeASignOfLifeGetsOneMore() throws Exception {
+        withResolver(() -> {
+            try (Fetcher http = builder.retries(0).build()) {
+                assertThat(http.fetchAll(Stream.concat(urls("live", 100).stream(), Stream.of(at("late.test")))
+                                .toList()))
+                        .allMatch(each -> each.error().isEmpty());
+            }
+        });
     }
 
     @Test

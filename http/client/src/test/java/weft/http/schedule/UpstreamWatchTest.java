@@ -70,7 +70,7 @@ class UpstreamWatchTest {
                 }
             }
             failing = List.of(down.split(" ", 0));
-            watch.awaitSignOfLife(host, () -> true, () -> isLikelyOutage);
+            watch.ask(host).await(() -> true, () -> isLikelyOutage);
             assertThat(failedQuestions.get() > QUESTIONS_IN_OUTAGE).as(what).isEqualTo(waitsItOut);
             assertThat(watch.recoveries() > 0).isEqualTo(waitsItOut);
         });
