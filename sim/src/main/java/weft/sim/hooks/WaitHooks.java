@@ -163,10 +163,13 @@ public final class WaitHooks {
     /** The thread cannot leave the carrier, so only a thread outside can end its wait. */
     @Hook(kind = ENTRY, at = "java/lang/VirtualThread.parkOnCarrierThread")
     public static void parkPinned(@Nullable Machine machine, Thread virtual, boolean timed) {
-        if (machine == null) {
+        Object blocker = LockSupport.getBlocker(virtual);
+        // A map's bin only waits for its readers. To link a lambda here could need that very bin, in the JDK's table of
+        // method types.
+        if (machine == null
+                || (blocker != null && blocker.getClass().getName().endsWith("ConcurrentHashMap$TreeBin"))) {
             return;
         }
-        Object blocker = LockSupport.getBlocker(virtual);
         boolean awaitsOutsider =
                 Contention.isLock(blocker) ? !machine.contention().isHeldInside(blocker) : machine.isInitialising();
         if (!awaitsOutsider || blocker instanceof Channel || blocker instanceof Selector) {
