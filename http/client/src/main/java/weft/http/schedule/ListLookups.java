@@ -42,7 +42,7 @@ public final class ListLookups {
     private static final long MISSING_NANOS = Duration.ofMinutes(10).toNanos();
 
     /** A resolver that comes and goes would otherwise have a dead name tried for ever. */
-    private static final int MOST_FRESH_STARTS = 3;
+    private static final int MOST_FRESH_STARTS = 10;
 
     private final Hub hub = Fiber.current("A list").hub();
     private final Shared shared;
