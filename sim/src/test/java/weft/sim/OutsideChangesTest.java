@@ -78,7 +78,8 @@ class OutsideChangesTest {
                 static final Node SELF = new Node(UUID.randomUUID().toString());
                 """;
         String code = TEMPLATE.formatted(fields, "IDS.incrementAndGet();", "IDS.incrementAndGet() + SELF.id");
-        try (var alone = withSetUp(code, "", "((Runnable) new Service()).run();", project);
+        try (var alone = withSetUp(
+                        code, "", "((Runnable) Service.class.getConstructor().newInstance()).run();", project);
                 var besideOthers = new URLClassLoader(alone.getURLs())) {
             runOtherTest(besideOthers);
             assertThat(answerIn(besideOthers)).startsWith("1").isEqualTo(answerIn(alone));
@@ -94,6 +95,18 @@ class OutsideChangesTest {
                     .singleElement()
                     .asString()
                     .startsWith("Service.port, which code outside");
+        }
+    }
+
+    @Test
+    void whatAnotherTestsHandlerHasChangedIsLeftOutBesideAStub() throws Exception {
+        String fields =
+                "interface Gateway { void charge(); } static class Stub implements Gateway { public void charge() {} }";
+        String code = TEMPLATE.formatted(fields, "CONFIG.url = \"test\";", "CONFIG.url");
+        String setUp = "((Service.Gateway) new Service.Stub()).charge();";
+        try (var loader = withSetUp(code, setUp, "Thread.ofPlatform().start(new Service()).join();", project)) {
+            runOtherTest(loader);
+            assertThat(answerIn(loader)).isEqualTo("production");
         }
     }
 
@@ -166,7 +179,7 @@ class OutsideChangesTest {
         String fields =
                 "static final List<String> L = new ArrayList<>(); static class Adder implements Consumer<String> { public void accept(String s) { L.add(s); } }";
         String setUp = "java.util.List.of(\"a\").forEach(new Service.Adder());";
-        String other = isOtherTestHidden ? "((Runnable) new Service()).run();" : "";
+        String other = isOtherTestHidden ? "Thread.ofPlatform().start(() -> {}).join();" : "";
         try (var loader = withSetUp(TEMPLATE.formatted(fields, "", "L"), setUp, other, project)) {
             runOtherTest(loader);
             SimulationResult result = runCheck(loader);

@@ -79,6 +79,7 @@ class StaticSetUpTest {
             static String url = System.getProperty("no.such", "a"); | url = "b"; | url | b
             static int size; static final List<String> L = load(); static List<String> load() { size = 3; return new ArrayList<>(); } | L.add("a"); | size + "" + L | 3[a]
             static String env(String or) { return System.getenv("NO_SUCH") == null ? or : ""; } static String url = env("a"); static int n = Integer.getInteger("no.such", 3); | url = "b"; n = 4; | url + n | b4
+            static class Sales { static final AtomicLong SOLD = Metrics.counter("sold"); } | Sales.SOLD.addAndGet(5); | Sales.SOLD.incrementAndGet() + "" + Metrics.ALL | 6{sold=6}
             static int next; | next++; | ++next | 2
             static final int[] HITS = new int[2]; | HITS[1]++; | ++HITS[1] | 2
             enum Store { ONE; final List<String> all = new ArrayList<>(); } | Store.ONE.all.add("a"); | Store.ONE.all | [a]
@@ -93,6 +94,7 @@ class StaticSetUpTest {
     @ParameterizedTest(name = "{1} {2}")
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = CHANGES + """
             `` | var _ = Json.ONE; | ++((Json) Plugins.ALL.get("json")).uses + "" + Json.ONE.uses | 11
+            static class Bus { static final List<Consumer<String>> ALL = new ArrayList<>(); } static class Audit { static final List<String> LINES = new ArrayList<>(); static { Bus.ALL.add(LINES::add); } } static Object fire() { Bus.ALL.forEach(each -> each.accept("a")); return Audit.LINES; } | new Audit(); | fire() | [a]
             `` | Format.values(); | Plugins.ALL + "" + ++Format.XML.uses | {xml=XML}1
             """)
     void eachRunAnswersAsTheFirstCallOutsideDoes(String fields, String setUp, String question, String answer)

@@ -34,8 +34,6 @@ public final class Effects {
         }
     }
 
-    private static final int MOST_METHODS = 500;
-
     private static final Pattern REFLECTION =
             Pattern.compile(".*\\.(getDeclaredField|setField|write(Declared)?(Static)?Field|setInternalState)");
 
@@ -71,12 +69,7 @@ public final class Effects {
                 .filter(method -> method.methodName().equalsString(CLASS_INIT_NAME))
                 .map(method -> new Body(method, code, false))
                 .toList();
-        return ofFirstMethods(plans, roots);
-    }
-
-    /** For code of which each class may have some. To follow it all through a large project would take quadratic time. */
-    static Effects ofFirstMethods(Plans plans, List<Body> roots) {
-        return new Effects(plans, new Reach(plans, roots, MOST_METHODS));
+        return new Effects(plans, new Reach(plans, roots, Reach.Extent.NEAREST));
     }
 
     public static String nameOf(Class<?> owner, String field) {

@@ -15,6 +15,7 @@ import weft.sim.classes.Origin;
 import weft.sim.classes.Outline;
 import weft.sim.machine.Internals;
 import weft.sim.plans.Reach.Body;
+import weft.sim.plans.Reach.Extent;
 
 /** The project's classes that one loader has defined so far, and what of them runs without a call from the test at hand. Thread-safe. */
 public final class LoadedCode {
@@ -55,7 +56,8 @@ public final class LoadedCode {
 
     public static Effects effectsOfTest(Class<?> test) {
         LoadedCode code = Plans.of(test.getClassLoader()).loaded();
-        return code.effectsOf(Types.nameOf(test), code.tests, SetUpMethods::mayLeaveChanges);
+        return code.effectsOf(
+                Types.nameOf(test), code.tests, Extent.NEAREST_WITH_CALLBACKS, SetUpMethods::mayLeaveChanges);
     }
 
     static Stream<Class<?>> subclassesOf(Class<?> type) {
@@ -83,15 +85,23 @@ public final class LoadedCode {
     }
 
     private Effects initialiserOf(String type) {
-        return effectsOf(type, initialisers, method -> method.methodName().equalsString(CLASS_INIT_NAME));
+        return effectsOf(
+                type,
+                initialisers,
+                Extent.NEAREST,
+                method -> method.methodName().equalsString(CLASS_INIT_NAME));
     }
 
     private Effects startUpOf(String type) {
-        return effectsOf(type, startUps, method -> Calls.annotationsOf(method).anyMatch(START_UP.asMatchPredicate()));
+        return effectsOf(
+                type,
+                startUps,
+                Extent.NEAREST,
+                method -> Calls.annotationsOf(method).anyMatch(START_UP.asMatchPredicate()));
     }
 
     /** Not computeIfAbsent: a loader may load classes as it reads. */
-    private Effects effectsOf(String type, Map<String, Effects> known, Predicate<MethodModel> isRoot) {
+    private Effects effectsOf(String type, Map<String, Effects> known, Extent extent, Predicate<MethodModel> isRoot) {
         Effects effects = known.get(type);
         if (effects == null) {
             List<Body> roots = plans.classes().model(type).stream()
@@ -99,7 +109,7 @@ public final class LoadedCode {
                     .filter(isRoot)
                     .map(Body::new)
                     .toList();
-            effects = Effects.ofFirstMethods(plans, roots);
+            effects = new Effects(plans, new Reach(plans, roots, extent));
             known.put(type, effects);
         }
         return effects;

@@ -1,6 +1,7 @@
 package weft.sim.plans;
 
 import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
+import static java.lang.constant.ConstantDescs.INIT_NAME;
 
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.CodeElement;
@@ -8,6 +9,7 @@ import java.lang.classfile.Instruction;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.constantpool.ClassEntry;
+import java.lang.classfile.constantpool.InvokeDynamicEntry;
 import java.lang.classfile.constantpool.MemberRefEntry;
 import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.classfile.instruction.ConstantInstruction;
@@ -30,6 +32,8 @@ import weft.sim.classes.Outline;
 
 /** The project's code that some methods may call. A virtual call may go to any subclass that is loaded, or that the classes on the way name. */
 final class Reach {
+    private static final int NEAREST_METHODS = 500;
+
     private static final Pattern CALLED_AT_ONCE = Pattern.compile("L(java/util/function|org/junit|org/assertj)/.*");
 
     private static final Pattern BY_NAME =
@@ -51,26 +55,37 @@ final class Reach {
         }
     }
 
+    enum Extent {
+        WHOLE,
+        /** For code of which each class may have some. To follow it all through a large project would take quadratic time. */
+        NEAREST,
+        /** Also through the objects that it makes for the JDK or a library to call, such as a server's handlers. */
+        NEAREST_WITH_CALLBACKS
+    }
+
     record Callee(String owner, String name, String descriptor) {}
 
     private final Plans plans;
     private final List<Body> reached;
+    private final Extent extent;
     private final Subtypes named;
     private final boolean isComplete;
     private final Map<String, Optional<ClassModel>> models = new HashMap<>();
     private final Set<Callee> followed = new HashSet<>();
     private final Set<Callee> virtual = new LinkedHashSet<>();
+    private final Set<String> typesOfLambdas = new HashSet<>();
     private final List<Callee> unfollowed = new ArrayList<>();
 
     /** The strings in the code, which reflection may turn into calls. */
     private final Set<String> constants = new LinkedHashSet<>();
 
     Reach(Plans plans, List<Body> roots) {
-        this(plans, roots, Integer.MAX_VALUE);
+        this(plans, roots, Extent.WHOLE);
     }
 
-    /** Stops early, with the nearest methods, if it has found more than that many. */
-    Reach(Plans plans, List<Body> roots, int mostMethods) {
+    Reach(Plans plans, List<Body> roots, Extent extent) {
+        int mostMethods = extent == Extent.WHOLE ? Integer.MAX_VALUE : NEAREST_METHODS;
+        this.extent = extent;
         this.plans = plans;
         this.reached = new ArrayList<>(roots);
         this.named = new Subtypes(plans.classes());
@@ -83,6 +98,10 @@ final class Reach {
                 followNames();
             }
         }
+        // An initialiser may have made that lambda, where nothing here leads.
+        virtual.stream()
+                .filter(callee -> isProjects(callee.owner) && typesOfLambdas.contains(callee.owner))
+                .forEach(unfollowed::add);
         this.isComplete = reached.size() <= mostMethods && unfollowed.isEmpty();
     }
 
@@ -142,10 +161,23 @@ final class Reach {
                 call.name().stringValue(),
                 call.type().stringValue());
         follow(callee);
+        if (extent == Extent.NEAREST_WITH_CALLBACKS && callee.name.equals(INIT_NAME)) {
+            modelOf(callee.owner).filter(this::mayBeCalledBack).stream()
+                    .flatMap(type -> type.methods().stream())
+                    .filter(method -> !method.flags().has(AccessFlag.STATIC)
+                            && !method.flags().has(AccessFlag.PRIVATE))
+                    .forEach(method -> follow(calleeOf(callee.owner, method)));
+        }
         boolean hasFewOverrides = !callee.owner.equals("java/lang/Object") && !BlindSpots.hidesCalls(callee);
         if (isVirtual && (isProjects(callee.owner) || hasFewOverrides)) {
             virtual.add(callee);
         }
+    }
+
+    private boolean mayBeCalledBack(ClassModel type) {
+        return Stream.concat(type.interfaces().stream(), type.superclass().stream())
+                .map(ClassEntry::asInternalName)
+                .anyMatch(parent -> !isProjects(parent) && !parent.matches("java/lang/(Object|Record|Enum)"));
     }
 
     private void follow(Callee callee) {
@@ -153,25 +185,14 @@ final class Reach {
             return;
         }
         ClassModel type = modelOf(callee.owner).orElse(null);
-        if (type == null ? BlindSpots.hidesCalls(callee) : mayBeLambda(type, callee)) {
+        if (type == null && BlindSpots.hidesCalls(callee)) {
             unfollowed.add(callee);
-        }
-        if (type != null) {
+        } else if (type != null) {
             type.methods().stream()
                     .filter(method -> calleeOf(callee.owner, method).equals(callee))
                     .findFirst()
                     .ifPresentOrElse(method -> reached.add(new Body(method)), () -> followInherited(type, callee));
         }
-    }
-
-    /** An initialiser may have made that lambda, where nothing here leads. */
-    private static boolean mayBeLambda(ClassModel type, Callee callee) {
-        List<MethodModel> open = type.methods().stream()
-                .filter(method -> method.flags().has(AccessFlag.ABSTRACT))
-                .toList();
-        return type.flags().has(AccessFlag.INTERFACE)
-                && open.size() == 1
-                && open.getFirst().methodName().equalsString(callee.name);
     }
 
     private void followInherited(ClassModel type, Callee callee) {
@@ -234,6 +255,8 @@ final class Reach {
         for (PoolEntry entry : type.constantPool()) {
             if (entry instanceof ClassEntry other && isProjects(other.asInternalName())) {
                 named.add(other.asInternalName());
+            } else if (entry instanceof InvokeDynamicEntry lambda) {
+                typesOfLambdas.add(lambda.type().stringValue().replaceFirst(".*\\)L(.*);", "$1"));
             }
         }
     }

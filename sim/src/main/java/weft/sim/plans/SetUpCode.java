@@ -44,7 +44,8 @@ public record SetUpCode(Effects effects, @Nullable String blindSpot, List<Class<
                             new Effects(plans, reach),
                             new BlindSpots(plans).firstIn(named, methods, reach).orElse(null),
                             methods.hierarchy(),
-                            Effects.ofFirstMethods(plans, methods.siblings()));
+                            new Effects(
+                                    plans, new Reach(plans, methods.siblings(), Reach.Extent.NEAREST_WITH_CALLBACKS)));
                 });
     }
 

@@ -121,6 +121,7 @@ final class SetUpMethods {
         return tests.stream()
                 .flatMap(type -> type.methods().stream())
                 .filter(method -> mayLeaveChanges(method)
+                        && !runsFirst(method)
                         && callers.stream()
                                 .noneMatch(caller -> method.methodName().equalsString(caller.method())))
                 .map(Body::new)

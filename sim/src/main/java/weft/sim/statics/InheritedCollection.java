@@ -120,7 +120,10 @@ final class InheritedCollection {
             if (partner == null && isLive && !holder.isSetUp()) {
                 continue; // Such as a real connection that another test has left in a pool.
             }
-            if (partner == null && !mayDiffer()) {
+            if (partner == null
+                    && !(isUsedCounter(arrival.value())
+                            ? changes.admitUsedCounter(holder.ofPart(false))
+                            : mayDiffer())) {
                 continue;
             }
             Member member = new Member(
@@ -147,6 +150,10 @@ final class InheritedCollection {
             Member.replaceAllIn(own, merged);
             renewals.watch(this);
         }
+    }
+
+    private static boolean isUsedCounter(@Nullable Object value) {
+        return value instanceof Number count && Shape.holdsData(count) && count.longValue() != 0;
     }
 
     /** Asks once for each batch of arrivals. */

@@ -47,7 +47,17 @@ final class OutsideChanges {
         return cause != Cause.OTHER_TEST;
     }
 
-    /** Likewise, for a value that may well be what its initialiser gives, and so is not reported. */
+    /** For a counter in a registry, which has counted. An initialiser may have listed it, but other code will have done that. */
+    boolean admitUsedCounter(Holder holder) {
+        Group group = holder.group();
+        Cause cause = group == null
+                ? Cause.SET_UP
+                : machine.apart(() -> isDueToSetUp(holder) ? Cause.SET_UP : causeAmongTests(holder, group));
+        report(holder, cause);
+        return cause != Cause.OTHER_TEST;
+    }
+
+    /** Like {@link #admit}, for a value that may well be what its initialiser gives, and so is not reported. */
     boolean mayHave(Holder holder) {
         return causeOf(holder) != Cause.OTHER_TEST;
     }
@@ -99,6 +109,10 @@ final class OutsideChanges {
                     !isRenewed(holder, group) && otherTests(group).anyMatch(test -> test.writes(holder.staticField()));
             return isOverwritten ? Cause.UNKNOWN : Cause.SET_UP;
         }
+        return causeAmongTests(holder, group);
+    }
+
+    private Cause causeAmongTests(Holder holder, Group group) {
         if (code().blindSpot() != null) {
             return Cause.UNKNOWN;
         }

@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weft.sim.classes.ClassPath;
 import weft.sim.machine.Machine;
 import weft.sim.machine.Strand;
 import weft.sim.rewrite.Rewriter;
@@ -120,8 +121,7 @@ public final class Renewals {
         members.stream()
                 .flatMap(member -> Stream.of(member.key(), member.value()))
                 .filter(Objects::nonNull)
-                .<Class<?>>map(
-                        part -> part instanceof Enum<?> constant ? constant.getDeclaringClass() : part.getClass())
+                .map(this::makerOf)
                 .filter(type -> type.getClassLoader() != null && !type.isHidden() && !classes.contains(type))
                 .forEachOrdered(classes::add);
         classes.forEach(type -> Copy.renewIfMain(machine, type, rewriter));
@@ -129,6 +129,16 @@ public final class Renewals {
                 .filter(renewal -> classes.contains(renewal.owner))
                 .findFirst()
                 .ifPresentOrElse(renewal -> renewal.postponed.add(merge), merge);
+    }
+
+    /** For a lambda, that is the class which its name begins with. */
+    private Class<?> makerOf(Object member) {
+        Class<?> type = member instanceof Enum<?> constant ? constant.getDeclaringClass() : member.getClass();
+        return type.isHidden() && type.getClassLoader() != null
+                ? machine.apart(() -> ClassPath.of(type.getClassLoader())
+                        .load(type.getName().split("\\$\\$Lambda", 2)[0])
+                        .orElse(type))
+                : type;
     }
 
     void watch(InheritedCollection collection) {
