@@ -157,7 +157,7 @@ public final class ListLookups {
         void settle() {
             while (!closed) {
                 watch.awaitEndOfPause();
-                if (hasTriesLeft()) {
+                if (hasTriesLeft() || deservesFairTry()) {
                     tryOnce();
                     continue;
                 }
@@ -165,12 +165,7 @@ public final class ListLookups {
                     awaitEnd(lookup, limitNanos);
                 }
                 watch.awaitSignOfLife(host);
-                if (closed || hasTriesLeft()) {
-                    continue;
-                }
-                if (!hasHadFairTry && isUpstreamBack()) { // An outage too short to notice may have taken them all.
-                    tryOnce();
-                } else {
+                if (!closed && !hasTriesLeft()) {
                     giveUp();
                 }
             }
@@ -200,8 +195,9 @@ public final class ListLookups {
             return counted <= retries || evidence < window.triesToBeSure();
         }
 
-        private boolean isUpstreamBack() {
-            return sinceFirstFailure != null && sinceFirstFailure.isAnswered();
+        /** An outage too short to notice may have taken all its tries. Waits until one could follow a sign of life. */
+        private boolean deservesFairTry() {
+            return !hasHadFairTry && sinceFirstFailure != null && watch.awaitAnswer(sinceFirstFailure, host);
         }
 
         private void askUpstream() {
@@ -220,7 +216,7 @@ public final class ListLookups {
                 if (closed || watch.isPaused()) {
                     return;
                 }
-                hasHadFairTry |= isUpstreamBack();
+                hasHadFairTry |= sinceFirstFailure != null && sinceFirstFailure.isAnswered();
                 lookup = new Lookup(host, this::progressed).start(true, !tries.isEmpty());
                 tries.add(lookup);
                 awaitEnd(lookup, patience);

@@ -116,8 +116,14 @@ final class ResolverWatch {
         }
         UpstreamWatch.Question question = askUpstream(host);
         if (question != null) {
-            question.await(() -> suspects.contains(host) && !givenUp, this::isLikelyOutage);
+            awaitAnswer(question, host);
         }
+    }
+
+    /** Returns whether it has come. */
+    boolean awaitAnswer(UpstreamWatch.Question question, String host) {
+        question.await(() -> suspects.contains(host) && !givenUp, this::isLikelyOutage);
+        return question.isAnswered();
     }
 
     /** For a suspect. Null if there is nothing to learn. */
