@@ -144,7 +144,8 @@ class CrossingContractTest {
         }
         eventually(ending + ": no socket is open", () -> server.hangUps.availablePermits() == server.connections.get());
         assertThat(folder.toFile().list()).as("the files when %s", ending).allMatch(name -> name.startsWith("file"));
-        assertThat(openFiles()).as("the open files when %s", ending).noneMatch(file -> file.startsWith(folder));
+        // A killed tasklet does not wait for the pool, which closes its file a moment later.
+        eventually(ending + ": no file is open", () -> openFiles().stream().noneMatch(file -> file.startsWith(folder)));
         server.visits.clear();
     }
 
